@@ -1,0 +1,19 @@
+PYTHON ?= python3.11
+BIN := .venv/bin
+
+.PHONY: test demo
+
+test: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+demo: .venv/installed
+	$(BIN)/specbound run examples/tool-library.md --out out/demo --assume
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[local,files,dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Gates, the text analysis that they share, and their use as DSPy metrics and assertions."""

@@ -1,0 +1,1 @@
+"""The DSPy modules of the pipeline, and their compilation."""

@@ -1,0 +1,28 @@
+"""The errors that cross module boundaries."""
+
+from specbound.signatures.usage import Usage
+
+
+class SpecboundError(Exception):
+    """The job could not run. The message is one line with the cause and the remedy; `usage` is the spend so far."""
+
+    def __init__(self, message: str, *, usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.usage = usage or Usage()
+
+
+class BadReply(Exception):
+    """The model answered, but the answer was cut off, refused, empty or malformed. A repair may mend it."""
+
+    def __init__(self, reason: str, text: str = "") -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.text = text
+
+
+class PromptTooLong(BadReply):
+    """The server refused or truncated the prompt. Only a smaller prompt can mend it."""
+
+
+class BudgetSpent(Exception):
+    """A budget ran out or the job was cancelled. Stages return what they have, with this as `stopped_reason`."""
