@@ -1,0 +1,1 @@
+"""From a rough request to validated requirements."""
