@@ -1,0 +1,71 @@
+"""Rows of cells, from CSV and Excel files."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from specbound.files.text import MAX_FILE_BYTES
+from specbound.signatures.errors import SpecboundError
+
+Rows = list[list[str]]
+
+_SEPARATORS = ",;\t|"
+_SAMPLE_CHARS = 100_000
+_EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ \t]*(?:\r\n?|\n)', re.IGNORECASE)
+
+
+def csv_rows(text: str, path: Path) -> Rows:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    if declared := _EXCEL_SEPARATOR_LINE.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        # csv.Sniffer is misled by a title row and by prose cells, and backlogs have both.
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:_SAMPLE_CHARS], candidate))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows = list(reader)
+    if text.count('"') % 2 and rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
+        raise SpecboundError(f"{path}: a quote in row {len(rows)} is never closed. Close it, or double it.")
+    return tidy(rows)
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many rows share the commonest width above one, and that width."""
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def excel_sheets(data: bytes) -> dict[str, Rows]:
+    """The visible sheets that hold anything, by name."""
+    import openpyxl
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It warns of styles and extensions, which are not read here.
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        sheets = {}
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # Some exporters state a range smaller than the data.
+            if sheet.sheet_state == "visible" and (rows := tidy([[_shown(c) for c in row] for row in sheet.rows])):
+                sheets[sheet.title] = rows
+    return sheets
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return f"{value * 100:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
+    return "" if value is None else str(value)
+
+
+def tidy(rows: Rows) -> Rows:
+    """Equally wide rows of trimmed cells, without empty rows and columns."""
+    rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
+    return [[row[index] if index < len(row) else "" for index in used] for row in rows]

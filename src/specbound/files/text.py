@@ -1,0 +1,43 @@
+"""Opening a file, within the size limit, as bytes or as text."""
+
+import re
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from specbound.signatures.errors import SpecboundError
+
+MAX_FILE_BYTES = 50_000_000
+_BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise SpecboundError(f"{path} does not exist. Check the path.") from None
+    except IsADirectoryError:
+        raise SpecboundError(f"{path} is a folder. Name a file in it.") from None
+    except OSError as error:
+        raise SpecboundError(f"{path} cannot be read ({error.strerror}). Check the path and its rights.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise SpecboundError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    return data
+
+
+def decode(data: bytes, name: str | Path) -> str:
+    """The text with its line ends as they are, so that spans point into what the author saved."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    # A stray control character is still text; they make up a fiftieth or more of a binary file.
+    if text is None or len(_BINARY.findall(text)) > max(2, len(text) // 50) or "\0\0" in text:
+        raise SpecboundError(f"{name} is binary, not text. Save it as UTF-8 text.")
+    return text
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def one_line(text: object) -> str:
+    return " ".join(str(text).split())
