@@ -1,0 +1,123 @@
+"""One call of `finalize`, `write` or `run`: its model, settings and spend.
+
+Modules keep no state between calls. They find the job in DSPy's context, which also reaches the optimisers' workers.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, TypeVar
+
+import dspy
+import numpy as np
+from numpy.typing import NDArray
+
+from specbound.program.meter import Meter
+from specbound.program.profile import Decision, Profile
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.settings import ModelChoice, Settings
+from specbound.signatures.usage import Usage
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Encoder(Protocol):
+    def encode(self, texts: list[str]) -> NDArray[np.float32]:
+        """One unit-length row for each text."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model that is ready to call. `lm` is None for the model "none"."""
+
+    name: str
+    lm: Any
+    profile: Profile
+    embedded: bool = False
+    server: str = ""
+    # Turns an error of the model's client into one line with cause and remedy, free of keys.
+    explain: Callable[[Exception], str] = str
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Model
+    settings: Settings
+    meter: Meter
+    connect: Callable[[ModelChoice], Model]
+    load_encoder: Callable[[], Encoder | None]
+    # What compilation measured: True where the language model beat the rules and the encoder.
+    deciders: Mapping[str, bool] = field(default_factory=dict)
+    trace_id: str | None = None
+    stage: str = "other"
+
+    @property
+    def lm(self) -> Any:
+        return self.model.lm
+
+    @property
+    def model_name(self) -> str:
+        return self.model.name
+
+    @property
+    def profile(self) -> Profile:
+        return self.model.profile
+
+    @property
+    def usage(self) -> Usage:
+        """The spend so far."""
+        return self.meter.usage()
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """None without the `local` extra. It loads on first use, so ask only when rules make the decision."""
+        return self.load_encoder()
+
+    def by_model(self, decision: Decision) -> bool:
+        """Whether the language model makes this decision, in place of rules and the encoder."""
+        return self.lm is not None and self.deciders.get(decision, decision in self.profile.decides)
+
+
+def current_job() -> Job:
+    job: Job | None = dspy.settings.get("specbound_job")
+    if job is None:
+        raise SpecboundError("This module needs a job. Call it through specbound.finalize, write or run.")
+    return job
+
+
+@contextmanager
+def stage(name: str) -> Iterator[None]:
+    """Report progress, and book the calls inside to this name."""
+    job = current_job()
+    if job.settings.on_stage and name != job.stage:
+        job.settings.on_stage(name)
+    with dspy.context(specbound_job=replace(job, stage=name)):
+        yield
+
+
+@contextmanager
+def using(choice: ModelChoice | None) -> Iterator[Job]:
+    """Send the calls inside to another model, on the same budget. None keeps the current one."""
+    job = current_job()
+    if choice is None:
+        yield job
+        return
+    job = replace(job, model=job.connect(choice), deciders={})
+    with dspy.context(specbound_job=job, lm=job.lm):
+        yield job
+
+
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], *, workers: int | None = None) -> list[Result]:
+    """Do `work` on each item inside the current job, as many at once as the profile allows, keeping their order."""
+    items = list(items)
+    workers = min(workers or current_job().profile.concurrent_calls, len(items))
+    if workers <= 1:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(workers)
+    try:
+        return [done.result() for done in [pool.submit(copy_context().run, work, item) for item in items]]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,33 @@
+"""How much is asked of a model at once, and which decisions it is trusted with."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Decision = Literal["file", "conflict", "route", "contract", "policy"]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A profile sizes the work. It never selects another pipeline."""
+
+    name: Literal["small", "strong"]
+    chunk_chars: int
+    evidence_chars: int
+    sections_per_call: int
+    concurrent_calls: int
+    decides: frozenset[Decision]
+
+
+PROFILES = {
+    "small": Profile(
+        "small", chunk_chars=2_000, evidence_chars=2_400, sections_per_call=1, concurrent_calls=1, decides=frozenset()
+    ),
+    "strong": Profile(
+        "strong",
+        chunk_chars=12_000,
+        evidence_chars=60_000,
+        sections_per_call=16,
+        concurrent_calls=8,
+        decides=frozenset({"file", "conflict", "route", "contract", "policy"}),
+    ),
+}
