@@ -14,6 +14,7 @@ _HEADER_SEARCH_ROWS = 25
 _ID = re.compile(r"#?[A-Za-z]{0,12}[-_.]?(?:[A-Za-z]{1,8}[-_.])?\d[\w.-]*")
 _LEADING_ID = re.compile(r"([A-Za-z]{1,8}[-_]?\d[\d.]*?)[.:]?\s+(?=[A-Z])")
 _OBLIGATION = re.compile(r"\b(?:shall|must|should|will|can|needs? to|i want)\b", re.IGNORECASE)
+_REMARK = re.compile(r"(?<=\n)(?=[ \t]*(?:Rationale|Reason|Source|Comments?):)")
 _BULLET = re.compile(r"^\s*[-*•+]\s+")
 
 
@@ -39,7 +40,7 @@ def backlog_text(rows: Rows) -> str:
 def table_text(rows: Rows) -> str:
     """A table inside a document: requirements if its header says so, and otherwise plain rows."""
     at = _known_header(rows)
-    if at is not None and _holds_requirements(rows[at]):
+    if at is not None and _holds_requirements(rows[at], rows[at + 1 :]):
         return _items(rows[:at], rows[at], rows[at + 1 :])
     if len(rows[0]) <= 2 or len(rows) == 1:
         return "\n".join("- " + ": ".join(_flat(cell).rstrip(":") for cell in row if cell) for row in rows)
@@ -75,9 +76,9 @@ def _find(header: list[str], role: str, skip: int | None = None) -> int | None:
     return next((keys.index(name) for name in _roles()[role] if name in keys), None)
 
 
-def _holds_requirements(header: list[str]) -> bool:
+def _holds_requirements(header: list[str], body: Rows) -> bool:
     text = _find(header, "text")
-    if text is not None and re.search("requirement|stor", _key(header[text])):
+    if text is not None and sum(bool(_OBLIGATION.search(row[text])) for row in body) * 2 > len(body):
         return True
     worded = text is not None or _find(header, "title") is not None
     return worded and (_find(header, "id") is not None or _find(header, "priority") is not None)
@@ -132,7 +133,7 @@ def _item(row: list[str], columns: _Columns) -> str:
     def take(index: int | None) -> str:
         return "" if index is None else _flat(cells.pop(index, ""))
 
-    text = take(columns.text)
+    text, *remarks = map(_flat, _REMARK.split(cells.pop(columns.text)))
     title = "" if columns.title is None else _flat(row[columns.title])
     # A title beside a full requirement only names it. Beside a fragment, it is part of what is asked.
     if title and (not _OBLIGATION.search(text) or _OBLIGATION.search(title)):
@@ -146,7 +147,8 @@ def _item(row: list[str], columns: _Columns) -> str:
     if not id_ and (leading := _LEADING_ID.match(text)):
         id_, text = leading[1], text[leading.end() :]
     item = "- " + (f"{id_.rstrip('.:')}: " if id_ else "") + text + (f" (Priority: {priority})" if priority else "")
-    return item + "".join(f"\n  > {_named(columns.names[index], cell)}" for index, cell in cells.items() if cell)
+    remarks += [_named(columns.names[index], cell) for index, cell in cells.items() if cell]
+    return "\n  > ".join([item, *remarks])
 
 
 def _flat(cell: str) -> str:

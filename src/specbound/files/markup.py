@@ -5,7 +5,8 @@ import re
 import warnings
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter
 
 from specbound.files.backlogs import table_text
@@ -65,17 +66,14 @@ def html_text(html: str | bytes) -> str:
         if table.find("table") or len(table.find_all(["td", "th"])) == len(table.find_all("tr")):
             _unwrap_layout(table)
     for words in page.find_all(string=True):
-        if type(words).__name__ == "NavigableString" and not words.find_parent("pre"):
+        if type(words) is NavigableString and not words.find_parent("pre"):
             words.replace_with(re.sub(r"\s+", " ", words))
     converter = _Converter(
         heading_style="atx", bullets="-", strip=["i", "em"], escape_asterisks=False, escape_underscores=False
     )
-    text = _BOLD_LINE.sub(lambda line: f"#### {one_line(line[1])}", _trimmed(converter.convert_soup(page)))
-    return re.sub(r"\n{3,}", "\n\n", text.replace("****", "")).strip()
-
-
-def _trimmed(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.splitlines())
+    text = re.sub(r"^ (?=\S)| +$|\*{4}", "", converter.convert_soup(page), flags=re.MULTILINE)
+    text = _BOLD_LINE.sub(lambda line: f"#### {one_line(line[1])}", text)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"\*\*([^*]+)\*\*", r"\1", text)).strip()
 
 
 def _unwrap_layout(table: Tag) -> None:

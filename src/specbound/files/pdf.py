@@ -5,7 +5,7 @@ import logging
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from pdfminer.high_level import extract_pages
@@ -16,10 +16,11 @@ from specbound.files.text import one_line
 from specbound.signatures.errors import SpecboundError
 
 _MARGIN = 0.12  # The share of a page's height, at the top and at the bottom, where headers and footers stand.
-_BULLET = re.compile(r"(?:[•●○◦▪■□➢✓\ue000-\uf8ff]|\(cid:\d+\)|[-–*](?= )|o(?= [A-Z]))\s*")
-_LABEL = re.compile(r"\d+(?:\.\d+)+\.? [A-Z]|\d+[a-z]?[.)] |\(?[a-z]\) |[A-Z][A-Za-z]{0,7}[-_]?\d[\d.]*:")
+_BULLET = re.compile(r"(?:[•·●○◦▪■□➢✓\ue000-\uf8ff]|\(cid:\d+\)|[-–*](?= )|o(?= [A-Z]))\s*")
+_LABEL = re.compile(r"\d+(?:\.\d+)+\.? [A-Z]|\d{1,3}[a-z]?[.)] |\(?[a-z]\) |[A-Z][A-Za-z]{0,7}[-_]?\d[\d.]*:")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:\d+|[ivx]+)[-– ]*(?:(?:of|/) ?\d+)?", re.IGNORECASE)
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s*(?:\d+|[ivx]+)$")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_CONTENTS_ENTRY = re.compile(r"(?:(?:\. ?){6}|……\.*)\s*(?:\d+|[ivx]+)$")
 
 
 @dataclass
@@ -83,9 +84,6 @@ def _lines(page: LTPage, number: int) -> list[_Line]:
     return lines
 
 
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-
-
 def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
     """Drop page numbers, contents entries, and what stands at the same place in the margin of many pages."""
 
@@ -113,7 +111,7 @@ def _blocks(lines: list[_Line]) -> list[str]:
     body_size = sizes.most_common(1)[0][0]
     edge = sorted(line.right for line in lines)[len(lines) * 9 // 10]
     starts = [0]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         starts.append(starts[-1] + (not _continues(before, line, edge)))
     groups = groupby(zip(starts, lines, strict=True), key=lambda pair: pair[0])
     return [_block([line for _, line in group], body_size) for _, group in groups]
@@ -125,7 +123,7 @@ def _continues(before: _Line, line: _Line, edge: float) -> bool:
     if before.page == line.page and before.bottom - line.bottom > line.size * 2.6:
         return False
     ended = before.text.endswith((".", "!", "?", ":"))
-    if line.text[0].islower() and not ended:
+    if line.text[0].islower() and not ended and not (before.bold and _LABEL.match(before.text)):
         return True
     if before.bold != line.bold or (
         ended and (before.page != line.page or before.bottom - line.bottom > line.size * 1.7)

@@ -11,17 +11,24 @@ from specbound.signatures.errors import SpecboundError
 
 MAX_UNPACKED_BYTES = 200_000_000
 CONVERTED_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".tsv", ".xlsx", ".xlsm"})
-_SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".pptx": ".pdf"}
+SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".pptx": ".pdf"}
 
 
 def read_source(path: Path) -> str:
     """Read a request. Text and Markdown come back as they are; other kinds of file become Markdown."""
+    text = source_text(path)
+    if not text.strip():
+        raise SpecboundError(f"{path} is empty. Give a file with text in it.")
+    return text
+
+
+def source_text(path: Path) -> str:
     data = read_bytes(path)
     suffix = path.suffix.lower()
-    if suffix in _SAVE_AS:
-        raise SpecboundError(f"{path}: {suffix} files are not read. Save it as {_SAVE_AS[suffix]}.")
+    if suffix in SAVE_AS:
+        raise SpecboundError(f"{path}: {suffix} files are not read. Save it as {SAVE_AS[suffix]}.")
     try:
-        text = _convert(data, suffix, path) if data else ""
+        return _convert(data, suffix, path) if data else ""
     except SpecboundError:
         raise
     except ImportError:
@@ -29,9 +36,6 @@ def read_source(path: Path) -> str:
     except Exception as error:  # The parsers raise dozens of unrelated types for a damaged file.
         cause = one_line(error)[:100] or type(error).__name__
         raise SpecboundError(f"{path} is damaged, locked or not a {suffix} file ({cause}). Save it again.") from error
-    if not text.strip():
-        raise SpecboundError(f"{path} is empty. Give a file with text in it.")
-    return text
 
 
 def _convert(data: bytes, suffix: str, path: Path) -> str:

@@ -1,0 +1,104 @@
+"""Evidence from a list of records, a table, a document or a folder of them."""
+
+from pathlib import Path
+from typing import Any
+
+from specbound.files.backlogs import labelled
+from specbound.files.grids import Rows, csv_rows
+from specbound.files.passages import passages
+from specbound.files.sources import CONVERTED_SUFFIXES, SAVE_AS, source_text
+from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
+from specbound.files.text import read_text
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.evidence import Evidence, as_evidence
+
+MAX_FILES = 5_000
+_LINES = {".jsonl", ".ndjson"}
+_PLAIN = {".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc"}
+_READ_IN_FOLDERS = _PLAIN | _LINES | CONVERTED_SUFFIXES | STRUCTURED_SUFFIXES | set(SAVE_AS)
+_SNIPPET_COLUMNS = ("snippet", "text", "content", "passage")
+
+
+def read_evidence(path: Path) -> list[Evidence]:
+    """Read evidence in a stable order, so that `[n]` means the same on every machine."""
+    if path.is_dir():
+        names = _documents(path)
+        evidence = [item for name in names for item in _from_file(path / name, name)]
+    else:
+        evidence = _from_file(path, path.name)
+    if not evidence:
+        raise SpecboundError(f"{path} holds no evidence. Give records with a snippet, a table, or documents.")
+    return evidence
+
+
+def _documents(root: Path) -> list[str]:
+    names, waiting = [], [root]
+    while waiting:
+        folder = waiting.pop()
+        try:
+            entries = [entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$"))]
+        except OSError as error:
+            raise SpecboundError(f"{folder} cannot be read ({error.strerror}). Check its rights.") from None
+        for entry in entries:
+            if entry.is_dir() and not entry.is_symlink() and not _holds_results(entry):
+                waiting.append(entry)
+            elif entry.suffix.lower() in _READ_IN_FOLDERS and entry.is_file() and entry.stat().st_size:
+                names.append(entry.relative_to(root).as_posix())
+        if len(names) > MAX_FILES:
+            raise SpecboundError(f"{root} holds over {MAX_FILES:,} documents. Name a smaller folder.")
+    return sorted(names, key=lambda name: (name.casefold(), name))
+
+
+def _holds_results(folder: Path) -> bool:
+    """A generated document must not become the evidence for the next one."""
+    return (folder / "result.json").is_file() and (folder / "report.html").is_file()
+
+
+def _from_file(path: Path, name: str) -> list[Evidence]:
+    suffix = path.suffix.lower()
+    if suffix in _LINES:
+        lines = enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+        records = [parse(line, "JSON", f"{path}, line {number},") for number, line in lines if line.strip()]
+    elif suffix in STRUCTURED_SUFFIXES:
+        records = _listed(read_structured(path))
+    elif suffix in {".csv", ".tsv"}:
+        records = _from_rows(csv_rows(read_text(path), path), name)
+    else:
+        found = enumerate(passages(source_text(path)), 1)
+        records = [{"snippet": text, "source": "doc", "ref": f"{name}#{number}"} for number, text in found]
+    try:
+        return as_evidence(records)
+    except SpecboundError as error:
+        raise SpecboundError(f"{path}: {error}") from None
+
+
+def _listed(data: Any) -> Any:
+    """A list, one record, or an object with the list under `evidence`, as a saved result has it."""
+    if not isinstance(data, dict):
+        return data
+    return data["written"].get("evidence") if isinstance(data.get("written"), dict) else data.get("evidence", [data])
+
+
+def _from_rows(rows: Rows, name: str) -> list[dict[str, Any]]:
+    if not rows:
+        return []
+    keys = [[cell.lower() for cell in row] for row in rows[:25]]
+    named = (at for at, row in enumerate(keys) if set(row) & set(_SNIPPET_COLUMNS))
+    at = next(named, max(range(len(keys)), key=lambda at: sum(map(bool, keys[at]))))
+    header = keys[at]
+    column = next((column for column in _SNIPPET_COLUMNS if column in header), None)
+    # Beside a snippet, these columns describe it. In a table of figures, every cell is part of the fact.
+    describing = {column, *Evidence.model_fields} if column else set()
+    records = []
+    for number, row in enumerate((row for row in rows[at + 1 :] if row != rows[at]), 1):
+        cells = {key: cell for key, cell in zip(header, row, strict=True) if cell}
+        rest = labelled(rows[at], ["" if key in describing else cell for key, cell in zip(header, row, strict=True)])
+        records.append(
+            {
+                "snippet": " ".join(filter(None, [cells.get(column or "snippet"), rest])) or None,
+                "source": cells.get("source", "doc"),
+                "ref": cells.get("ref", f"{name}#{number}"),
+                "confidence": cells.get("confidence", "").replace(",", ".") or None if column else None,
+            }
+        )
+    return records

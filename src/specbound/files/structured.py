@@ -1,0 +1,69 @@
+"""JSON, YAML and TOML as plain data, with no entry dropped or reinterpreted."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from specbound.files.text import one_line, read_text
+from specbound.signatures.errors import SpecboundError
+
+STRUCTURED_SUFFIXES = frozenset({".json", ".yaml", ".yml", ".toml"})
+_TYPED_KEYS = {"json_schema", "format_version"}
+_GUESSED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("bool", "int", "float", "timestamp", "value")}
+_MAX_YAML_NODES = 200_000
+
+
+def read_structured(path: Path) -> Any:
+    """Read by the file's suffix. Any other suffix is read as YAML, which covers JSON from a pipe."""
+    text = read_text(path)
+    if not text.strip():
+        raise SpecboundError(f"{path} is empty. Fill it in, or leave it out.")
+    return parse(text, {".json": "JSON", ".toml": "TOML"}.get(path.suffix.lower(), "YAML"), path)
+
+
+def parse(text: str, language: str, name: str | Path) -> Any:
+    try:
+        if language == "JSON":
+            return json.loads(text, object_pairs_hook=_unique)
+        return tomllib.loads(text) if language == "TOML" else _yaml(text)
+    except yaml.MarkedYAMLError as error:
+        cause = f"{error.problem}, line {error.problem_mark.line + 1 if error.problem_mark else 1}"
+    except (ValueError, yaml.YAMLError) as error:
+        cause = one_line(error)
+    except RecursionError:
+        cause = "it is nested too deeply"
+    raise SpecboundError(f"{name} is not valid {language} ({cause}). Correct it.")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f"the key {key!r} is given twice")
+        mapping[key] = value
+    return mapping
+
+
+def _yaml(text: str) -> Any:
+    """YAML would turn the term `no` into false and version `1.10` into 1.1, so values stay as typed."""
+    loader = yaml.SafeLoader(text)
+    root = loader.get_single_node()
+    if root is None:
+        return None
+    waiting = [(root, False)]
+    for _ in range(_MAX_YAML_NODES):
+        if not waiting:
+            return loader.construct_document(root)
+        node, typed = waiting.pop()
+        if isinstance(node, yaml.MappingNode):
+            _unique([(str(key.value), None) for key, _ in node.value])
+            for key, value in node.value:
+                waiting += [(key, False), (value, typed or str(key.value) in _TYPED_KEYS)]
+        elif isinstance(node, yaml.SequenceNode):
+            waiting += [(entry, typed) for entry in node.value]
+        elif not typed and node.tag in _GUESSED_TAGS:
+            node.tag = "tag:yaml.org,2002:str"
+    raise ValueError(f"it expands to over {_MAX_YAML_NODES:,} values")
