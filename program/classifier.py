@@ -1,0 +1,84 @@
+"""Labels a text without a language model: weighted cue phrases, plus a linear layer over the encoder's vector.
+
+Both give log-odds, so they add up, and the cues still decide when there is no encoder.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from specbound.program.job import Encoder
+
+Scores = NDArray[np.float64]
+
+
+class Cue(NamedTuple):
+    label: str
+    weight: float
+    pattern: re.Pattern[str]
+
+
+def whole_words(patterns: str) -> re.Pattern[str]:
+    """Compile a data file's pattern. Line breaks are layout, and so are the spaces of a spaced " | "."""
+    joined = re.sub(r" \|[ \n]", "|", patterns.strip()).replace("\n", "")
+    return re.compile(rf"(?<!\w)(?:{joined})(?!\w)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """The text on one line, with straight apostrophes and no emphasis marks."""
+    return " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split())
+
+
+def read_cues(listed: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Cue]:
+    return [Cue(label, cue["weight"], whole_words(cue["words"])) for label, cues in listed.items() for cue in cues]
+
+
+@cache
+def _layer(name: str) -> dict[str, Any]:
+    layer: dict[str, Any] = json.loads(files(__package__).joinpath(f"data/{name}.json").read_text(encoding="utf-8"))
+    return layer
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`name` is that of the fitted layer in `data/`. `prior` is each label's score before any evidence."""
+
+    name: str
+    prior: Mapping[str, float]
+    cues: Sequence[Cue]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.prior)
+
+    def cue_scores(self, text: str, cues: Sequence[Cue]) -> Scores:
+        scores = dict.fromkeys(self.prior, 0.0)
+        for cue in cues:
+            if cue.pattern.search(text):
+                scores[cue.label] += cue.weight
+        return np.array(list(scores.values()))
+
+    def scores(self, texts: Sequence[str], encoder: Encoder | None) -> Scores:
+        """A row for each text, and a column for each label."""
+        distinct = list(dict.fromkeys(texts))
+        if not distinct:
+            return np.zeros((0, len(self.prior)))
+        scores = np.array([self.cue_scores(text, self.cues) for text in distinct]) + list(self.prior.values())
+        if encoder is not None:
+            layer = _layer(self.name)
+            weights = np.array([layer["weights"][label] for label in self.prior])
+            scores += encoder.encode(distinct) @ weights.T + [layer["bias"][label] for label in self.prior]
+        row = dict(zip(distinct, scores, strict=True))
+        return np.array([row[text] for text in texts])
+
+    def shares(self, scores: Scores) -> dict[str, float]:
+        """One row of scores as shares that sum to 1."""
+        odds = np.exp(scores - scores.max())
+        return dict(zip(self.prior, (odds / odds.sum()).tolist(), strict=True))
