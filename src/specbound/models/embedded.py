@@ -1,0 +1,96 @@
+"""A model that runs inside this process, on llama.cpp."""
+
+import atexit
+import os
+import secrets
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import dspy
+import xllamacpp
+
+from specbound.models.chat_server import ChatServer
+from specbound.models.weights import gguf_file
+from specbound.program.job import Model
+from specbound.program.profile import Profile
+from specbound.signatures.errors import SpecboundError
+
+CONTEXT_TOKENS = 4096
+# Holds the shared prefix of each predictor between its calls. The default of 8 GB would pass the memory limit.
+_PROMPT_CACHE_MIB = 768
+_LONGEST_REPLY_TOKENS = 1024
+_PATIENCE_SECONDS = 3600
+
+
+class EmbeddedServer:
+    """A DSPy engine. llama.cpp always listens on a port, so it gets a key that only this process knows."""
+
+    supports_response_schema = True
+    supported_params = frozenset({"response_format"})
+
+    def __init__(self, weights: Path) -> None:
+        self._weights = weights
+        self._lock = threading.Lock()
+        self._server: Any = None
+        self._client: ChatServer | None = None
+
+    def complete(self, request: Any) -> Any:
+        with self._lock:
+            self._client = self._client or self._start()
+        return self._client.complete(request)
+
+    def _start(self) -> ChatServer:
+        key = secrets.token_urlsafe(32)
+        params = xllamacpp.CommonParams()
+        params.model.path = str(self._weights)
+        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, 1, _PROMPT_CACHE_MIB
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+        # The weights are repacked for this processor, so a memory map would hold them twice.
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
+        params.offline, params.ui, params.endpoint_slots, params.warmup, params.verbosity = True, False, False, False, 0
+        try:
+            self._server = xllamacpp.Server(params)
+        except RuntimeError:
+            raise SpecboundError(
+                f"The model in {self._weights} could not be loaded. Check that there are 3 GB of free memory, "
+                "or delete the file and fetch it again."
+            ) from None
+        atexit.register(self._stop)
+        url = f"{self._server.listening_address}/v1"
+        return ChatServer("local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False)
+
+    def _stop(self) -> None:
+        self._server = self._client = None
+
+    def __deepcopy__(self, memo: object) -> "EmbeddedServer":
+        """Optimisers copy programs freely; the loaded model is shared."""
+        return self
+
+
+def embedded_model(name: str, profile: Profile) -> Model:
+    weights = gguf_file(name)
+    engine = _server_for(weights.resolve())
+    lm = dspy.LM("embedded/local", engine=engine, cache=False, temperature=0.0, max_tokens=_LONGEST_REPLY_TOKENS)
+    shown = f"local:{weights.name}" if name.lower().endswith(".gguf") else name
+    return Model(shown, lm, profile, embedded=True, server=weights.name, explain=_explain)
+
+
+@cache
+def _server_for(weights: Path) -> EmbeddedServer:
+    """Loaded at its first call, and kept for the life of the process."""
+    return EmbeddedServer(weights)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error.__cause__, SpecboundError):
+        return str(error.__cause__)
+    return f"The embedded model failed ({' '.join(str(error).split())[:200]}). Try again, or name another model."
+
+
+def _threads() -> int:
+    """Past four, half of the processors are usually second threads of a core, which only slow llama.cpp down."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable if usable <= 4 else min(usable // 2, 16)

@@ -1,0 +1,90 @@
+"""The GGUF file behind `local` and `local:...`: found, or downloaded and converted once."""
+
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from huggingface_hub import list_repo_files
+from platformdirs import user_cache_path
+from rich.console import Console
+from rich.progress import track
+
+from specbound.models.hub import download_failed, fetch
+from specbound.signatures.errors import SpecboundError
+
+DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_PREFERRED_QUANTISATIONS = ("q4_0", "q4_k_m", "q8_0")
+
+
+def gguf_file(name: str) -> Path:
+    source = name.partition(":")[2] or DEFAULT_REPOSITORY
+    if source.lower().endswith(".gguf"):
+        return _checked(Path(source).expanduser())
+    target = user_cache_path("specbound") / "models" / f"{source.replace('/', '--')}.v1.gguf"
+    if not target.exists():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.with_suffix(".lock")):
+                if not target.exists():
+                    _make(source, target)
+        except OSError as error:
+            raise SpecboundError(
+                f"The model could not be stored in {target.parent} ({error.strerror or error}). "
+                "Free some space, or point XDG_CACHE_HOME at a folder with room."
+            ) from None
+    return target
+
+
+def _checked(path: Path) -> Path:
+    if not path.is_file():
+        raise SpecboundError(f"There is no model file at {path}. Check the path after 'local:'.")
+    with path.open("rb") as file:
+        if file.read(4) != b"GGUF":
+            raise SpecboundError(f"{path} is not a GGUF model file. Download it again.")
+    return path
+
+
+def _make(repository: str, target: Path) -> None:
+    """The file gets its name only when it is whole, so an interrupted run leaves nothing that a later one trusts."""
+    partial = target.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    try:
+        files = ["model.safetensors"] if repository == DEFAULT_REPOSITORY else list_repo_files(repository)
+    except Exception as error:  # The hub's client raises HTTP and validation errors with no common base.
+        raise download_failed(repository, error) from None
+    try:
+        if ready := sorted((file for file in files if file.endswith(".gguf")), key=_preference):
+            partial.symlink_to(fetch(repository, ready[0]))
+        else:
+            _convert(repository, [file for file in files if file.endswith(".safetensors")], partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _preference(filename: str) -> list[bool]:
+    return [quantisation not in filename.lower() for quantisation in _PREFERRED_QUANTISATIONS]
+
+
+def _convert(repository: str, weight_files: list[str], target: Path) -> None:
+    from specbound.models.conversion import check_convertible, convert
+
+    config, tokenizer, chat = (
+        json.loads(fetch(repository, f"{name}.json").read_bytes())
+        for name in ("config", "tokenizer", "tokenizer_config")
+    )
+    check_convertible(repository, config, tokenizer)
+    if not weight_files or "chat_template" not in chat:
+        raise SpecboundError(f"{repository} has no safetensors or no chat template. Name an instruction-tuned model.")
+    weights = [fetch(repository, file) for file in weight_files]
+    needed = sum(file.stat().st_size for file in weights) * 0.6
+    if shutil.disk_usage(target.parent).free < needed:
+        raise OSError(f"it needs {needed / 1e9:.1f} GB of free space")
+    convert(config, tokenizer, chat["chat_template"], weights, target, _with_progress)
+
+
+def _with_progress(tensors: Sequence[Any]) -> Iterator[Any]:
+    yield from track(tensors, description="Converting the model, once", console=Console(stderr=True))
