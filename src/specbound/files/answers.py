@@ -4,11 +4,11 @@ It is plain Markdown, as a typed colon, `#` or "no" would break or change a YAML
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
-from specbound.files.text import one_line, read_text
+from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import Clarification
 
@@ -18,7 +18,7 @@ _QUESTION = re.compile(r"\s*##\s+(\S+)\s+\((?:blocking|optional)\)", re.IGNORECA
 _ANSWER = re.compile(r"\s*answer\s*:", re.IGNORECASE)
 
 
-def answers_form(questions: Sequence[Clarification]) -> str:
+def answers_form(questions: Sequence[Clarification], answers: Mapping[str, str] | None = None) -> str:
     parts = [
         f"<!-- specbound answers {_VERSION} -->\n# Questions",
         "Type after each `Answer:`, on as many lines as you need, or leave it empty. Then run the same command\n"
@@ -26,8 +26,9 @@ def answers_form(questions: Sequence[Clarification]) -> str:
     ]
     for question in questions:
         notes = [question.question, question.context, question.default and f"With --assume: {question.default}"]
-        quoted = "\n>\n".join(f"> {one_line(note)}".replace("<", r"\<") for note in notes if note)
-        parts.append(f"## {question.id} ({question.severity})\n\n{quoted}\n\nAnswer: ")
+        quoted = "\n>\n".join(f"> {printable(one_line(note))}".replace("<", r"\<") for note in notes if note)
+        answer = (answers or {}).get(question.id, "")
+        parts.append(f"## {question.id} ({question.severity})\n\n{quoted}\n\nAnswer: {answer}")
     return "\n\n".join(parts) + "\n"
 
 

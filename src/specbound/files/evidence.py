@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from specbound.files.backlogs import labelled
+from specbound.files.folder import REPORT, RESULT
 from specbound.files.grids import Rows, csv_rows
 from specbound.files.passages import passages
 from specbound.files.sources import CONVERTED_SUFFIXES, SAVE_AS, source_text
@@ -51,7 +52,7 @@ def _documents(root: Path) -> list[str]:
 
 def _holds_results(folder: Path) -> bool:
     """A generated document must not become the evidence for the next one."""
-    return (folder / "result.json").is_file() and (folder / "report.html").is_file()
+    return (folder / RESULT).is_file() and (folder / REPORT).is_file()
 
 
 def _from_file(path: Path, name: str) -> list[Evidence]:

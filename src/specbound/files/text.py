@@ -9,6 +9,7 @@ from specbound.signatures.errors import SpecboundError
 
 MAX_FILE_BYTES = 50_000_000
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -41,3 +42,8 @@ def read_text(path: Path) -> str:
 
 def one_line(text: object) -> str:
     return " ".join(str(text).split())
+
+
+def printable(text: str) -> str:
+    """Control characters spelled out, so that no terminal acts on them. Tabs and line ends stay."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))

@@ -1,0 +1,113 @@
+"""Gathers what the templates show."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from specbound.report import wording
+from specbound.report.diagram import Diagram
+from specbound.report.document import Document, Link, render_document
+from specbound.report.items import by_kind, list_items
+from specbound.report.wording import Result
+from specbound.signatures.report import Report
+from specbound.signatures.requirements import Finalized, Statement
+from specbound.signatures.written import Written
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_TITLE_CHARS = 120
+
+
+@dataclass
+class _Piece:
+    """A statement, or the text between two."""
+
+    text: str
+    statement: Statement | None = None
+
+
+def report_html(result: Result) -> str:
+    """One page that loads nothing and runs no script."""
+    return _templates().get_template("page.html").render(_view(result, linked=True))
+
+
+def notebook_html(result: Result | Report) -> str:
+    """A fragment with no styles or anchors of its own, so it takes the notebook's theme and can be shown twice."""
+    if isinstance(result, Report):
+        return _templates().get_template("check.html").render(report=result)
+    return _templates().get_template("notebook.html").render(_view(result, linked=False))
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    templates = Environment(
+        loader=PackageLoader("specbound.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals["wording"] = wording
+    return templates
+
+
+def _view(result: Result, *, linked: bool) -> dict[str, Any]:
+    finalized, written = wording.parts(result)
+    requirements = finalized.requirements if finalized else None
+    items = list_items(finalized) if finalized else []
+    statements = finalized.statements if finalized else []
+    # Anchors are numbered here, as ids come from the author and may hold anything.
+    item_links = {item.key: Link(f"item-{number}", item.label) for number, item in enumerate(items, 1)}
+    texts = {item.key: item.text for item in items}
+    evidence = dict(enumerate(written.evidence if written else [], 1))
+    numbers = {source.ref: number for number, source in evidence.items() if source.ref in item_links}
+    links = {number: Link(f"evidence-{number}", source.snippet[:200]) for number, source in evidence.items()}
+    links |= {n: Link(item_links[key].anchor, f"{item_links[key].label}: {texts[key]}") for key, n in numbers.items()}
+    request = written.provenance.request if written else ""
+    return {
+        "result": result,
+        "finalized": finalized,
+        "written": written,
+        "requirements": requirements,
+        "title": requirements.title if requirements else _shortened(request) or "Specbound report",
+        "request": request if not finalized and _shortened(request) != request else "",
+        "items": items,
+        "groups": by_kind(items),
+        "item_links": item_links,
+        "numbers": numbers,
+        "statements": {statement.id: statement for statement in statements},
+        "statement_anchors": {statement.id: f"source-{number}" for number, statement in enumerate(statements, 1)},
+        "pieces": _pieces(finalized) if finalized else [],
+        "document": _document(written, links if linked else {}) if written and written.draft.strip() else None,
+        "other_evidence": {number: source for number, source in evidence.items() if numbers.get(source.ref) != number},
+    }
+
+
+def _shortened(request: str) -> str:
+    line = request.strip().split("\n")[0]
+    return line if len(line) <= _TITLE_CHARS else line[:_TITLE_CHARS].rsplit(" ", 1)[0] + "…"
+
+
+def _pieces(finalized: Finalized) -> list[_Piece]:
+    pieces, at = [], 0
+    for statement in sorted(finalized.statements, key=lambda statement: statement.start):
+        start = max(at, statement.start)
+        pieces += [_Piece(finalized.source[at:start]), _Piece(finalized.source[start : statement.end], statement)]
+        at = max(at, statement.end)
+    return [*pieces, _Piece(finalized.source[at:].rstrip())]
+
+
+def _document(written: Written, links: dict[int, Link]) -> Document:
+    text = wording.without_secrets(written.draft, written.report)
+    if written.contract.response_format == "json":
+        return Document(Markup("<pre><code>{}</code></pre>").format(text))
+    return render_document(text, links, written.provenance.rendered, _draw)
+
+
+def _draw(diagram: Diagram, mermaid: str) -> str:
+    return _templates().get_template("diagram.html").render(diagram=diagram, mermaid=mermaid)
