@@ -1,0 +1,1 @@
+"""Reading text: words, sentences, figures and Markdown."""

@@ -1,0 +1,177 @@
+"""Finds numbers, in digits or words, and tells a figure from a version, date, code or label."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from specbound.metrics.text.rules import either, from_rules, listed, phrases, rules
+from specbound.metrics.text.words import is_plural
+
+_DIGITS = (
+    r"\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3}){1,6},\d{1,2}(?!\d)"
+    r"|\d{1,3}(?:\.\d{3}){1,5}\.000(?!\d)|\d{1,3}(?:['_]\d{3}){1,6}(?!\d)|\d{1,3}(?: \d{3}){0,5} \d00(?![\d,.]\d|\d)"
+    r"|(?:\d{1,3} )?[1-3][/⁄][2348](?![\d/])|\d{0,3} ?[¼½¾⅓⅔](?<! .)|\d{1,3} [¼½¾⅓⅔]|(?<!\d,)\d++,\d{1,2}(?!,?\d)"
+    r"|\d++(?:\.\d++)?(?:e[+-]?\d{1,2}(?!\w))?|(?<![\w.)\]])\.\d++"
+)
+_CLOCK = r"(?:[ap]\.?m\b|o'clock)"
+# Whatever these match holds no figure.
+_NOT_FIGURES = (
+    r"https?://\S+|www\.\S+|\[\^?\d[\d ,;–-]{0,80}\]|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\d{4}/\d\d?/\d\d?"
+    r"|\d\d?[/-]\d\d?[/-]\d{2,4}|24 ?[/x×] ?7(?:[/x]365)?|\+\d{1,3}(?:[ .()-]{1,2}\d{2,4}){3,5}|\d{3}-\d{3}-\d{4}"
+    rf"|\d\d?(?::\d\d)?(?: ?[-–] ?| to | and )\d\d?(?::\d\d)? ?{_CLOCK}|\d\d?(?:[:.]\d\d)? ?{_CLOCK}"
+    r"|\d{1,4}(?::[\dn]{1,4}){1,3}(?!\w)|\d{1,4}\.x\b|\d{1,4}(?:\.\d{1,4}){2,8}(?<!\.000)(?!\d)(?:[/:]\d+)?|0\d{2,}+(?![.,]\d)"
+)
+_WORD_BEFORE = re.compile(r"([\w.+#©-]*[\w+#©])(\.? ?|: | = | is | number )\Z")
+_LIST_GAP = re.compile(r" ?[,/&–-] ?|,? (?:and|or|to|through) ")
+_NEXT_WORD = re.compile(r" ([^\W\d_][\w'-]*)")
+
+
+class Numeral(NamedTuple):
+    start: int
+    end: int
+    value: float
+    in_words: bool
+
+
+@from_rules
+def _pattern() -> re.Pattern[str]:
+    small, large = either(rules("numbers")["number_words"]), either(rules("numbers")["magnitudes"])
+    month = either(listed("numbers", "months") - {"may"})
+    date = rf"\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?)? (?:of )?{month}\b(?:,? \d{{4}})?"
+    spelled = (
+        rf"(?:(?:half )?a {large}|{small})\b(?:[ -](?:{small}|{large})\b"
+        rf"|(?:(?<=hundred)|(?<=thousand)) and {small}\b){{0,12}}(?: point(?: {small}\b){{1,4}}| and a half)?"
+        r"|(?:half an?|a half|a quarter of an?|once|twice|an?(?= (?:second|minute|hour|day|week|month|year)\b))\b"
+    )
+    return re.compile(
+        rf"(?=[\d.\[+¼½¾⅓⅔hw])(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))|(?<![\w-])(?P<words>{spelled})"
+    )
+
+
+def _from_digits(digits: str) -> float:
+    if digits[-1] in "¼½¾⅓⅔":
+        return float(digits[:-1].strip() or 0) + unicodedata.numeric(digits[-1])
+    if digits[-2:-1] in ("/", "⁄"):
+        return float(digits[:-3] or 0) + int(digits[-3]) / int(digits[-1])
+    digits = re.sub(r"[ '_]", "", digits)
+    if digits.count(".") > 1 or re.search(r",\d\d?\Z|\A0,", digits):
+        return float(digits.replace(".", "").replace(",", ".", 1).replace(",", ""))
+    return float(digits.replace(",", ""))
+
+
+def _from_words(spelled: str) -> float:
+    small, large = rules("numbers")["number_words"], rules("numbers")["magnitudes"]
+    whole, _, decimals = spelled.removesuffix(" and a half").partition(" point ")
+    total = group = 0.0
+    for word in re.split(r"[ -]", whole):
+        if word in large and float(large[word]) >= 1000:
+            total, group = total + (group or 1) * float(large[word]), 0
+        elif word in large:
+            group = (group or 1) * float(large[word])
+        else:
+            group += float(small.get(word) or {"half": 0.5, "quarter": 0.25, "twice": 2}.get(word, 0))
+    value = total + group or float(whole != "zero")
+    return value + float("0." + "".join(small[word] for word in decimals.split())) + spelled.endswith("and a half") / 2
+
+
+def numerals(folded: str) -> Iterator[Numeral]:
+    """Every number outside addresses, dates, clock times and citation markers."""
+    for match in _pattern().finditer(folded):
+        if match["words"]:
+            yield Numeral(*match.span(), _from_words(match[0]), in_words=True)
+        elif match["digits"] and len(match[0]) < 30:
+            yield Numeral(*match.span(), _from_digits(match[0]), in_words=False)
+
+
+def is_attached(text: str, start: int) -> bool:
+    """Whether the number is the tail of a name: S3, FR-2, HTTP/2, #12, O(1) or host:8080."""
+    before = text[max(0, start - 4) : start]
+    return bool(re.search(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.|[ (]:|[a-z]/v)\Z", before)) and before != "sub-"
+
+
+def continues_list(folded: str, previous_end: int, numeral: Numeral) -> bool:
+    """Whether only a comma, a dash or a word such as "and" parts the number from the one before."""
+    return bool(_LIST_GAP.fullmatch(folded, previous_end, numeral.start))
+
+
+def _is_status_code(folded: str, numeral: Numeral, counts: bool) -> bool:
+    if folded[numeral.start : numeral.end] not in listed("numbers", "status_codes"):
+        return False
+    if phrases("numbers", "status_names").match(folded, numeral.end + 1 + folded.startswith(" (", numeral.end)):
+        return True
+    before = re.findall(r"[a-z]+", folded[max(0, numeral.start - 40) : numeral.start].rpartition("\n")[2])
+    cues = listed("numbers", "status_cues")
+    if counts:
+        names_replies = folded.startswith((" errors", " responses"), numeral.end) and numeral.value % 100 > 0
+        return names_replies or before[-1:] == ["a"]
+    if not before or re.fullmatch(r"\(\d+\)", folded[numeral.start - 1 : numeral.end + 1]):
+        return numeral.value % 100 > 0 or folded.startswith((":", " if", " when", " -", " –"), numeral.end)
+    if folded[numeral.start - 2 : numeral.start] == ": ":
+        return False
+    return before[-1] in cues or (before[-1] in ("with", "or", "and", "else", "otherwise") and bool(cues & {*before}))
+
+
+def is_name(text: str, folded: str, numeral: Numeral, counts: bool) -> bool:
+    """Whether a number with no unit names something. `counts` says that a plural follows it."""
+    start, end = numeral.start, numeral.end
+    typed = text[start:end]
+    line = text[max(0, start - 40) : start].rpartition("\n")[2]
+    if _is_numbering(text, line, numeral) or _is_status_code(folded, numeral, counts):
+        return True
+    before = _WORD_BEFORE.search(line)
+    word, gap = (before[1], before[2]) if before else ("", "")
+    lower = word.lower()
+    if re.fullmatch(r"1[5-9]\d\d|20\d\d", typed):
+        is_round = numeral.value % 100 == 0
+        dated = lower in listed("numbers", "year_cues") and not (counts and is_round)
+        if dated or (not counts and not is_round and numeral.value > 1900 and gap != " is "):
+            return True
+    if not before:
+        return False
+    if gap not in (" ", "", " number "):
+        abbreviated = gap == ". " and lower in ("no", "nr", "fig", "ver", "rev", "ext", *listed("numbers", "months"))
+        return abbreviated or (gap[0] != "." and lower in listed("numbers", "naming_labels") and not counts)
+    if numeral.in_words:
+        return lower in listed("numbers", "labels") and not counts
+    if "," in typed and len(typed) > 4:
+        return False
+    if lower in listed("numbers", "products") or (lower in listed("numbers", "months") and numeral.value <= 31):
+        return True
+    if lower in listed("numbers", "labels"):
+        return not (counts and line[: before.start()].lower().endswith(("each ", "per ", "every ", "a ", "this ", "last ")))
+    single = lower.removesuffix("s")
+    if single in listed("numbers", "labels") or single in listed("numbers", "weak_labels"):
+        opens_list = bool(re.match(r"(?:,| and| or| to| through| ?[-–]) ?\d", folded[end : end + 12]))
+        return not counts and (single == lower or opens_list)
+    if word.islower() or not word[0].isalpha() or lower in listed("words", "function_words"):
+        return False
+    if re.search(r"[\w,] \Z", line[: before.start()]) or not word[1:].islower():
+        return not (counts and numeral.value >= 100 and (word.istitle() or numeral.value % 50 == 0))
+    # The first word of a sentence has a capital either way: "Keep 3 copies" and "Quarkus 3 is required".
+    after = _NEXT_WORD.match(folded, end)
+    is_verb = bool(after and after[1] in listed("words", "auxiliaries"))
+    return is_verb or (bool(after) and "." in typed and not counts)
+
+
+def _is_numbering(text: str, line: str, numeral: Numeral) -> bool:
+    """Whether the number opens a list item or heading, or is one of "(1) this, (2) that"."""
+    after = text[numeral.end : numeral.end + 3]
+    if not line.strip(" #>*-"):
+        is_dotted = "." in text[numeral.start : numeral.end]
+        return bool(re.match(r"[.)] \S", after) or (is_dotted and re.match(r" [A-Z][a-z]", after)))
+    is_small = numeral.value < 20 and not numeral.in_words
+    return is_small and after[:2] == ") " and after[2:].isalpha() and (line.endswith("(") or "(" not in line)
+
+
+def counted_noun(folded: str, position: int) -> tuple[str, int]:
+    """The plural that a number ending at `position` counts, as in "2,000 concurrent users", and where it ends."""
+    end = position
+    for _ in range(3):
+        word = _NEXT_WORD.match(folded, end)
+        if not word or word[1] in listed("words", "function_words") or word[1] in listed("words", "negations"):
+            break
+        end = word.end()
+        if is_plural(word[1]):
+            return word[1], end
+    return "", position

@@ -1,0 +1,230 @@
+"""Reads the figures in a text, each with its unit and comparator."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from specbound.metrics.text.comparators import comparator_of
+from specbound.metrics.text.numerals import Numeral, continues_list, counted_noun, is_attached, is_name, numerals
+from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+from specbound.metrics.text.units import COUNT, Unit, currency_before, reported, spellings, unit_at
+from specbound.signatures.quantity import Comparator, Quantity
+
+_SPACES = re.compile("[\t\r\u00a0\u2009\u202f]")
+_WRAP = re.compile(r"(?<=\S) *+\n *+(?=[^\s#>*+-])(?!\d+[.)] )| {2,}+")
+_SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9}
+_SUFFIX = re.compile(r"(?:bn|mn|[kKmMbB]| [kM]| bn)(?![A-Za-z])")
+_RESOLUTION = re.compile(r"[248]k (?:video|display|screen|monitor|resolution|stream|image|footage|tv|uhd)")
+_DURATION_CUE = re.compile(r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|about|around|than|of|by) \Z")
+_RANGE_GAP = re.compile(r" ?[-–—~] ?| to | through | and ")
+_CHANGE = re.compile(r"(?<!range )(?<!ranges )(?<!ranging )(?<!vary )(?<!varies )(?<!anywhere )\bfrom \Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A figure as found. `text` is its number with the unit or counted noun, at `start` to `end`.
+
+    `phrase` is that span widened to the comparator's words. Two figures of one `kind` compare by `amount`.
+    """
+
+    text: str
+    start: int
+    end: int
+    number: float
+    unit: Unit
+    noun: str = ""
+    per: Unit | None = None
+    in_words: bool = False
+    comparator: Comparator = "="
+    phrase: tuple[int, int] = (0, 0)
+
+    @property
+    def kind(self) -> str:
+        """What is measured: `duration`, `size`, `rate`, `share`, `count`, a currency code and so on."""
+        return {"count": "rate", "size": "bandwidth"}.get(self.unit.kind, self.unit.kind) if self.per else self.unit.kind
+
+    @property
+    def amount(self) -> float:
+        """The value in the first unit of its kind. A month is a twelfth of 365.25 days."""
+        is_rate = self.per and self.kind != self.unit.kind
+        return self.number * self.unit.size * (1000 / self.per.size if self.per and is_rate else 1)
+
+    @property
+    def quantity(self) -> Quantity:
+        value, unit = reported(self.number, self.unit)
+        if self.per and self.kind != self.unit.kind:
+            prefix = "" if self.unit is COUNT else "bytes_"
+            is_calendar = self.per.name in listed("units", "reported_as_typed")
+            value, unit = (value, f"{prefix}per_{self.per.name}") if is_calendar else (self.amount, f"{prefix}per_second")
+        return Quantity(text=self.text, value=float(f"{value:.15g}"), unit=unit, comparator=self.comparator)
+
+
+def supports(source: Figure, claim: Figure) -> bool:
+    """Whether the claimed figure is the source's, after unit conversion. Comparators are not compared."""
+    if source.kind == claim.kind:
+        other_period = source.per and claim.per and source.per != claim.per and source.kind == source.unit.kind
+        return not other_period and math.isclose(source.amount, claim.amount, rel_tol=1e-9)
+    if not math.isclose(source.number, claim.number, rel_tol=1e-9):
+        return False
+    # The claim leaves out the source's period or unit, which a table's header may give.
+    if claim.per is None and (claim.unit == source.unit or (claim.unit is COUNT and not claim.noun)):
+        return True
+    kinds = {source.kind, claim.kind}
+    return kinds in ({"count", "factor"}, {"angle", "celsius"}, {"angle", "fahrenheit"})
+
+
+@from_rules
+def _tails() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    period = either(spelling for spelling, unit in spellings().items() if unit.kind == "duration")
+    return (
+        re.compile(rf" ({either(rules('numbers')['magnitudes'])})\b"),
+        re.compile(
+            rf"(?: [a-z]+(?=/| per ))??(?:(?: per |/)[a-z]+(?= per |/))??(?:(?: ?/ ?| per | an? | each | every )"
+            rf"({period})\b(?!(?<= a second) [a-z])| ({either(rules('units')['periods'])})\b(?! [a-z]+s\b| active))"
+        ),
+    )
+
+
+def _magnitude(text: str, folded: str, numeral: Numeral, is_money: bool) -> tuple[float, int]:
+    """The number with its "k" or "million" applied, and where that ends."""
+    if word := _tails()[0].match(folded, numeral.end):
+        return numeral.value * float(rules("numbers")["magnitudes"][word[1]]), word.end()
+    suffix = _SUFFIX.match(text, numeral.end)
+    if not suffix or _RESOLUTION.match(folded, numeral.start):
+        return numeral.value, numeral.end
+    # "5m" is five minutes and "5B" five bytes, unless they are money or count something.
+    if suffix[0] in ("m", "b", "B") and not is_money and not counted_noun(folded, suffix.end())[0]:
+        return numeral.value, numeral.end
+    return numeral.value * _SUFFIXES[suffix[0].strip()], suffix.end()
+
+
+def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
+    """The number with whatever measures it, or nothing if letters make it part of a name."""
+    currency = currency_before(text, folded, numeral.start)
+    number, end = _magnitude(text, folded, numeral, bool(currency))
+    unit, start = currency or (COUNT, numeral.start)
+    end += text.startswith("+", end)
+    noun = ""
+    if not currency and (measured := unit_at(text, folded, end)):
+        unit, end = spellings()["min"] if text[end : measured[1]] == "m" else measured[0], measured[1]
+        if text[numeral.end : end] == "s" and re.fullmatch(r"(?:19|20)\d0|40[1349]|429|50[23]", text[start : end - 1]):
+            return None
+        if folded.startswith(" and a half", end):
+            number, end = number + 0.5, end + len(" and a half")
+    elif re.match(r"[A-Za-z_]", text[end : end + 1]):
+        return None
+    elif compound := re.match(r"-([a-z]+)", folded[end : end + 20]):
+        if numeral.in_words or compound[1] in listed("numbers", "compound_names"):
+            return None
+        noun, end = compound[1], end + compound.end()
+    elif not currency:
+        noun, end = counted_noun(folded, end)
+    per = None
+    if rate := _tails()[1].match(folded, end):
+        per, end = spellings()[rate[1] or rules("units")["periods"][rate[2]]], rate.end()
+    if re.search(r"(?:^|[^\w\n] ?|[a-z] )[-−]\Z", folded[max(0, start - 3) : start]) and not numeral.in_words:
+        number, start = -number, start - 1
+    return Figure(text[start:end], start, end, number, unit, noun, per, numeral.in_words)
+
+
+def _is_idiom(folded: str, numeral: Numeral, figure: Figure) -> bool:
+    """Whether a word such as "one", "a" or "once" is there for the grammar: "a second booking", "one of them"."""
+    spelled = folded[numeral.start : numeral.end]
+    if spelled in ("once", "twice"):
+        return figure.per is None
+    is_bounded = figure.comparator != "="
+    if spelled in ("a", "an"):
+        is_adjective = re.match(r" (?!(?:of|or|and|for|at|on|in|to|after|when|if|from|with)\b)[a-z]", folded[figure.end :][:8])
+        cued = is_bounded or _DURATION_CUE.search(folded, max(0, figure.start - 8), figure.start)
+        return not cued or bool(figure.unit.name == "second" and is_adjective and not is_bounded)
+    if spelled.endswith((" a", " an", "a half")) and figure.number < 1:
+        return figure.unit is COUNT
+    if spelled in ("one", "zero") and figure.unit is COUNT and not figure.per:
+        return not is_bounded or folded.startswith((" of ", " or more"), numeral.end)
+    return False
+
+
+def _join(text: str, folded: str, first: Figure, second: Figure) -> list[Figure] | None:
+    """Two neighbours as one duration ("1 h 30 min") or as the ends of a range, if they are either."""
+    gap = folded[first.end : second.start]
+    lead = folded[max(0, first.start - 20) : first.start]
+    is_between = lead.endswith("between ")
+    is_sum = first.kind == second.kind == "duration" and first.unit.size > second.amount
+    if is_sum and gap in ("", " ", " and ") and not is_between:
+        number = first.number * first.unit.size / second.unit.size + second.number
+        whole = replace(first, text=text[first.start : second.end], end=second.end, number=number, unit=second.unit)
+        return [_compared(folded, whole)]
+    is_bare = first.unit is COUNT and not first.noun and not first.per
+    is_range = _RANGE_GAP.fullmatch(gap) and (gap != " and " or is_between)
+    if not is_range and not (is_bare and gap in (" or ", "/")):
+        return None
+    if is_bare or (first.unit == second.unit and not first.per):
+        magnitude = re.match(r"\W*([\d.]+) ?(?:[kmb]n?\b|[a-z]+(?:lion|sand))", second.text.lower())
+        scale = second.number / (float(magnitude[1]) or 1) if magnitude and first.number <= float(magnitude[1]) else 1
+        first = replace(first, number=first.number * scale, unit=second.unit, noun=second.noun, per=second.per)
+    elif second.unit is COUNT and first.unit.name == first.unit.kind:
+        second = replace(second, unit=first.unit)
+    if is_range and first.kind == second.kind and first.amount < second.amount and not _CHANGE.search(lead):
+        return [replace(first, comparator=">="), replace(second, comparator="<=")]
+    return [first, second]
+
+
+def _compared(folded: str, figure: Figure) -> Figure:
+    comparator, start, end = comparator_of(folded, figure.start, figure.end)
+    if comparator == "=" and ("+" in figure.text or folded.startswith("+", figure.end)):
+        comparator = ">="
+    return replace(figure, comparator=comparator, phrase=(start, end))
+
+
+def read_unwrapped(text: str) -> list[Figure]:
+    """`read_quantities` for text with single spaces, in which a line break ends a block."""
+    folded = fold(text)
+    figures: list[Figure] = []
+    name_end = -100
+    for numeral in numerals(folded):
+        previous = figures[-1] if figures else None
+        if previous and numeral.start < previous.end:
+            continue
+        figure = _read(text, folded, numeral)
+        follows_figure = previous and numeral.start - previous.end <= 1
+        if figure and not follows_figure and is_attached(text, figure.start):
+            figure = None
+        if figure and figure.unit is COUNT and not figure.per and figure.number == numeral.value:
+            in_list = continues_list(folded, name_end, numeral) and not figure.noun
+            if in_list or is_name(text, folded, numeral, bool(figure.noun)):
+                figure = None
+        if figure is None:
+            name_end = numeral.end
+            continue
+        figure = _compared(folded, figure)
+        if numeral.in_words and _is_idiom(folded, numeral, figure):
+            continue
+        if previous and figure.start - previous.end < 10 and (joined := _join(text, folded, previous, figure)):
+            figures[-1:] = joined
+        else:
+            figures.append(figure)
+    return figures
+
+
+def read_quantities(text: str) -> list[Figure]:
+    """The figures in plain text, in order. Versions, dates, clock times, ids, codes and labels are not figures."""
+    spaced = _SPACES.sub(" ", text)
+    pieces, origin, position = [], list[int](), 0
+    for wrap in _WRAP.finditer(spaced):
+        pieces += [spaced[position : wrap.start()], " "]
+        origin += range(position, wrap.start() + 1)
+        position = wrap.end()
+    figures = read_unwrapped("".join([*pieces, spaced[position:]]))
+    if spaced == text and not pieces:
+        return figures
+    origin += range(position, len(text))
+    return [
+        replace(
+            figure,
+            text=text[origin[figure.start] : origin[figure.end - 1] + 1],
+            start=origin[figure.start],
+            end=origin[figure.end - 1] + 1,
+            phrase=(origin[figure.phrase[0]], origin[figure.phrase[1] - 1] + 1),
+        )
+        for figure in figures
+    ]

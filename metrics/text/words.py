@@ -1,0 +1,127 @@
+"""Words: stems, whole-word search and negation."""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
+
+# Scripts that put no spaces between words, or attach particles to them: Thai, kana, Han and Hangul.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{UNSPACED}]"
+WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*(?:\+\+|#)?|[^\W_]")
+_IS_LETTER = re.compile(_LETTER).match
+_JOINED_BEFORE = re.compile(rf"{_LETTER}_{{0,2}}\Z").search
+_JOINED_AFTER = re.compile(rf"_{{0,2}}{_LETTER}|\+\+|#(?!\w)").match
+_ENGLISH = Stemmer.Stemmer("english", 0)
+_STEMMING = threading.Lock()
+
+
+@from_rules
+def _base_forms() -> dict[str, str]:
+    words = rules("words")
+    return {plural: single for single, plural in words["irregular_plurals"].items()} | dict(words["irregular_verbs"])
+
+
+@from_rules
+def stem(word: str) -> str:
+    """The form that a word shares with its inflections: "stored" and "stores" give "store"."""
+    word = fold(word)
+    with _STEMMING:
+        return str(_ENGLISH.stemWord(_base_forms().get(word, word)))
+
+
+@from_rules
+def content_stem(word: str) -> str:
+    """The stem of a folded word, or nothing for a function word, a negation or a number."""
+    is_grammar = word in listed("words", "function_words") or word in listed("words", "negations")
+    return "" if is_grammar or word.isdigit() else stem(word)
+
+
+def content_stems(text: str) -> frozenset[str]:
+    """The stems of the words that carry the text's meaning."""
+    return frozenset(filter(None, map(content_stem, WORD.findall(fold(text)))))
+
+
+def is_plural(word: str) -> bool:
+    """Whether a folded word has the form of a plural. So has a verb such as "returns"."""
+    if word in rules("words")["irregular_plurals"].values():
+        return True
+    return len(word) > 2 and word[-1] == "s" and word[-2] not in "su'" and word not in listed("words", "not_plurals")
+
+
+def _plurals(word: str) -> list[str]:
+    if len(word) < 2 or not word[-1].isalnum():
+        return []
+    if re.search(r"[^aeiou]y\Z", word):
+        forms = [word[:-1] + "ies", word + "s"]
+    else:
+        forms = [word + ("es" if word.endswith(("s", "x", "z", "sh")) else "s")]
+    if word.endswith("ch"):
+        forms.append(word + "es")
+    if irregular := rules("words")["irregular_plurals"].get(word):
+        forms.append(irregular)
+    return [form for form in forms if form not in listed("words", "not_plurals")]
+
+
+@from_rules
+def _term_pattern(term: str) -> re.Pattern[str]:
+    *leading, last = re.split(r"\s+|(?<=\w)[-‐‑](?=\w)", fold(unicodedata.normalize("NFKC", term)).strip())
+    # A blank line ends a paragraph, so a term never runs across one.
+    gap = r"(?:[-‐‑]|(?=\s)[^\S\n]*+\n?[^\S\n]*+)"
+    return re.compile("".join(re.escape(word) + gap for word in leading) + either([last, *_plurals(last)]))
+
+
+def find_term(text: str, term: str) -> list[tuple[int, int]]:
+    """The spans where a term or its plural stands as a whole word, in any case. C++ and .NET are terms too."""
+    return find_folded(fold(text), term)
+
+
+def find_folded(folded: str, term: str) -> list[tuple[int, int]]:
+    """`find_term` for text that is already folded, when many terms are sought in it."""
+    spans, position, search = [], 0, _term_pattern(term).search
+    while match := search(folded, position):
+        start, end = match.span()
+        joined_before = (_IS_LETTER(folded, start) or folded[start] == ".") and _JOINED_BEFORE(
+            folded, max(0, start - 3), start
+        )
+        if joined_before or (_IS_LETTER(folded, end - 1) and _JOINED_AFTER(folded, end)):
+            position = start + 1
+        else:
+            spans.append((start, end))
+            position = end
+    return spans
+
+
+@from_rules
+def _clause_break() -> re.Pattern[str]:
+    opener = either(listed("words", "clause_openers"))
+    subject = "(?:the|a|an|we|it|they|you|each|every|all)"
+    return re.compile(
+        rf"[;()—|]|[:.!?] | [-–] |,(?= (?:and|not|never|which|instead|{subject})\b)| (?<!not ){opener}(?= )"
+        rf"| and(?= (?:{subject}|no|not|never|instead|{either(listed('words', 'auxiliaries'))}) )"
+    )
+
+
+def clause_spans(sentence: str) -> list[tuple[int, int]]:
+    """Cut a sentence where a negation stops reaching."""
+    cuts = [0, *(match.start() + 1 for match in _clause_break().finditer(fold(sentence))), len(sentence)]
+    return [(start, end) for start, end in zip(cuts, cuts[1:], strict=False) if start < end]
+
+
+def negation_spans(text: str) -> list[tuple[int, int]]:
+    """The words that deny something. "Not only" and "no more than" deny nothing."""
+    folded = fold(text)
+    found = [match.span() for match in phrases("words", "negations").finditer(folded)]
+    if found:
+        harmless = phrases("words", "false_negations").finditer(folded)
+        covered = {position for match in harmless for position in range(*match.span())}
+        found = [span for span in found if span[0] not in covered]
+    return found
+
+
+def is_negated(text: str) -> bool:
+    """Whether the text denies something: "no database", "cannot export", "never stored", "without a login"."""
+    return bool(negation_spans(" ".join(text.split())))
