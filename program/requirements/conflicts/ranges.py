@@ -1,0 +1,108 @@
+"""Figures on one subject that no value satisfies together."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from specbound.metrics.text.quantities import Figure
+from specbound.program.requirements.conflicts.claims import Claim, Terms
+from specbound.program.requirements.conflicts.index import Clash, Comparisons
+from specbound.program.requirements.conflicts.lexicon import read_terms, terms
+from specbound.program.requirements.conflicts.subjects import same_subject
+
+_REFUSED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+# "One month" and "30 days", or "1 GB" and "1024 MB", are one figure to their author.
+_ROUNDING = 0.035
+
+
+class Range(NamedTuple):
+    """The values that a claim needs to be possible."""
+
+    low: float
+    high: float
+    is_open: bool
+    text: str
+    unit: str
+    # "Up to 1 GB" permits anything less, yet a lower cap takes away what it promises.
+    reach: float = -math.inf
+    is_cap: bool = False
+
+
+def _measure(claim: Claim, figure: Figure) -> tuple[str, ...]:
+    """What the figure measures. Only figures of one measure are compared."""
+    if figure.kind == "duration":
+        named = (name for name in ("period", "retention", "validity") if claim.says(name))
+        return ("duration", next(named, "delay"))
+    noun = [term for _, term in read_terms(figure.noun) if term][-1:]
+    return (figure.kind, figure.per.name if figure.per and figure.kind != "rate" else "", *noun)
+
+
+def _range(claim: Claim, figure: Figure, measure: tuple[str, ...]) -> Range | None:
+    sign: str = figure.comparator
+    if claim.says("refusal") or (claim.denied and sign in ("<", ">")):
+        sign = _REFUSED.get(sign, "")
+    elif sign == "=" and claim.denied:
+        sign = ""
+    elif sign == "=" and (claim.says("cap") or (measure[1] == "delay" and claim.says("deadline"))):
+        sign = "<="
+    elif sign == "=" and figure.kind != "duration" and claim.says("capacity"):
+        sign = ">="
+    elif measure[1] == "period" and claim.says("how_often"):
+        sign = {">=": "<=", "<=": ">="}.get(sign, sign)
+    if not sign:
+        return None
+    low, high = -math.inf if "<" in sign else figure.amount, math.inf if ">" in sign else figure.amount
+    promised = (
+        sign == "<=" and "up to" in claim.statement.text.lower() and claim.says("offer") and not claim.says("cap")
+    )
+    reach = figure.amount if promised else -math.inf
+    return Range(low, high, sign in ("<", ">"), figure.text, figure.unit.name, reach, not promised)
+
+
+def _exceeds(floor: Range, ceiling: Range) -> bool:
+    low = max(floor.low, floor.reach) if ceiling.is_cap else floor.low
+    if math.isclose(low, ceiling.high, rel_tol=1e-9 if floor.unit == ceiling.unit else _ROUNDING):
+        return math.isclose(low, ceiling.high) and floor.reach < low and (floor.is_open or ceiling.is_open)
+    return low > ceiling.high
+
+
+def _ignored(measure: tuple[str, ...]) -> Terms:
+    own = terms(measure[1]) if measure[0] == "duration" else terms("size") if measure[0] == "size" else frozenset()
+    return terms("measuring") | own
+
+
+def _other_figures(claim: Claim, measure: tuple[str, ...]) -> dict[tuple[str, ...], float]:
+    return {key: figure.amount for figure in claim.figures if (key := _measure(claim, figure)) != measure}
+
+
+def _ranges(claims: Sequence[Claim]) -> dict[tuple[str, ...], dict[Claim, list[Range]]]:
+    found: dict[tuple[str, ...], dict[Claim, list[Range]]] = defaultdict(lambda: defaultdict(list))
+    for claim in claims:
+        for figure in claim.figures:
+            measure = _measure(claim, figure)
+            if allowed := _range(claim, figure, measure):
+                found[measure][claim].append(allowed)
+        if not claim.figures and claim.says("for_ever"):
+            for name in ("retention", "validity"):
+                if claim.says(name):
+                    found["duration", name][claim].append(Range(math.inf, math.inf, False, "for ever", ""))
+    return found
+
+
+def disjoint_ranges(claims: Sequence[Claim], comparisons: Comparisons) -> Iterator[Clash]:
+    for measure, ranges in _ranges(claims).items():
+        index, ignored = comparisons.among(ranges), _ignored(measure)
+        for claim, own in ranges.items():
+            loads = _other_figures(claim, measure)
+            for other in index.partners(claim, claim.topic - ignored):
+                # Two figures of one measure are a range only if they bound it from both sides.
+                if any(len(side) > 2 or (len(side) == 2 and side[1].low > -math.inf) for side in (own, ranges[other])):
+                    continue
+                pairs = [(a, b) for a in own for b in ranges[other] if _exceeds(a, b) or _exceeds(b, a)]
+                if not pairs or not same_subject(claim, other, ignored):
+                    continue
+                if all(loads.get(key, amount) == amount for key, amount in _other_figures(other, measure).items()):
+                    reason = f"No value meets both figures, {pairs[0][0].text} and {pairs[0][1].text}"
+                    certain = claim.topic == other.topic and claim.condition == other.condition
+                    yield Clash(claim, other, reason, "say which case each figure is for", certain)
