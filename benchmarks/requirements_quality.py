@@ -1,0 +1,94 @@
+"""Measures the requirements stage on the labelled datasets.
+
+python benchmarks/requirements_quality.py facts|wording|criteria --model none --split test [--show]
+"""
+
+import argparse
+import json
+import time
+from collections import Counter
+from importlib.resources import files
+
+from specbound.metrics.labels import score_criterion, score_facts, score_wording
+from specbound.models import open_job
+from specbound.program.job import current_job
+from specbound.program.requirements.finalizer import Finalizer
+from specbound.program.requirements.splitting import split, unwrap_story
+from specbound.program.requirements.wording import CriterionWriter, Reworder
+from specbound.signatures.errors import BadReply
+
+
+def facts(row):
+    result = Finalizer()(text=row["text"]).finalized
+    score = score_facts(result.requirements, row["facts"], row["text"])
+    counts = {
+        "facts": score.facts,
+        "kept": score.kept,
+        "right field": score.in_right_field,
+        "invented numbers": len(score.invented),
+        "right status": result.status in row["status"],
+        "conflicts": row["conflict"],
+        "conflicts found": row["conflict"] and bool(result.requirements.contradiction),
+        "false conflicts": not row["conflict"] and bool(result.requirements.contradiction),
+    }
+    status = [] if counts["right status"] else [result.status, *(q.question for q in result.requirements.clarifications)]
+    return counts, {"lost": score.lost, "misfiled": score.misfiled, "invented": score.invented, "status": status}
+
+
+def wording(row):
+    sentence = unwrap_story(row["sentence"])[0]
+    items, faults = split(sentence), []
+    if current_job().lm:
+        result = Reworder()(sentence=sentence, before=row["before"])
+        items, faults = result["items"], result.faults and [*result.faults, result.proposed]
+    score = score_wording(items, row["items"], row["sentence"], row["before"])
+    counts = {
+        "items": score.wanted,
+        "correct": score.correct,
+        "wrong": len(score.wrong),
+        "whole sentences right": not score.missed and not score.wrong,
+        "replies refused": bool(faults),
+    }
+    return counts, {"from": f"{row['before']} | {row['sentence']}", "gave": items, "missed": score.missed, "faults": faults}
+
+
+def criteria(row):
+    result = CriterionWriter()(requirement=unwrap_story(row["requirement"])[0])
+    counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
+    return counts, {"from": row["requirement"], "gave": [result.given, result.when, result.then], "faults": result.faults}
+
+
+TASKS = {"facts": (facts, "requests"), "wording": (wording, "wording"), "criteria": (criteria, "criteria")}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=TASKS)
+    parser.add_argument("--model", default="none")
+    parser.add_argument("--base-url")
+    parser.add_argument("--split", default="dev", help="train, dev or test; several with commas")
+    parser.add_argument("--limit", type=int)
+    parser.add_argument("--reply-cache", help="a folder of replies to reuse")
+    parser.add_argument("--show", action="store_true", help="print each row's output and faults")
+    given = parser.parse_args()
+    measure, name = TASKS[given.task]
+    lines = files("specbound").joinpath(f"datasets/{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if row["split"] in given.split.split(",")][: given.limit]
+    total = Counter()
+    with open_job(model=given.model, base_url=given.base_url, settings={"reply_cache": given.reply_cache}) as job:
+        started = time.perf_counter()
+        for row in rows:
+            try:
+                counts, notes = measure(row)
+            except BadReply as bad:
+                counts, notes = {"bad replies": 1, "items": len(row.get("items", ()))}, {"bad reply": bad.reason}
+            total.update({name: int(count) for name, count in counts.items()})
+            if given.show and any(notes.values()):
+                print(row["id"], {name: note for name, note in notes.items() if note}, flush=True)
+        usage, seconds = job.usage, time.perf_counter() - started
+    print(f"{len(rows)} rows:", ", ".join(f"{name} {count}" for name, count in total.items()))
+    print(f"{usage.calls} calls, {usage.prompt_tokens} + {usage.completion_tokens} tokens, {seconds:.0f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Scores requirements against the labels in `datasets/`. Benchmarks and compilation share these functions."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from specbound.metrics.fidelity import additions, new_figures
+from specbound.metrics.text.rules import fold
+from specbound.metrics.text.words import WORD, is_negated, stem
+from specbound.signatures.requirements import Requirements
+
+Labelled = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class FactScore:
+    """`lost` and `misfiled` hold facts by their key words. A misfiled fact is in a wrong field, even if also in its own."""
+
+    facts: int
+    lost: list[str]
+    misfiled: list[str]
+    invented: list[str]
+
+    @property
+    def kept(self) -> int:
+        return self.facts - len(self.lost)
+
+    @property
+    def in_right_field(self) -> int:
+        return self.kept - len(self.misfiled)
+
+
+@dataclass(frozen=True)
+class WordingScore:
+    """`correct` counts the labelled items that were given alone; `wrong` holds given items that change the meaning."""
+
+    wanted: int
+    correct: int
+    missed: list[str]
+    wrong: list[str]
+
+    @property
+    def score(self) -> float:
+        return self.correct / (self.wanted + len(self.wrong))
+
+
+def holds(text: str, words: Sequence[str]) -> bool:
+    """Whether one text has all the key words, in any inflection. Figures count only as typed."""
+    folded = fold(text)
+    stems = {stem(word) for word in WORD.findall(folded)}
+
+    def has(word: str) -> bool:
+        if re.search(r"\d", word):
+            return bool(re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(word)}(?![.,]?\d)", folded))
+        return (word == "not" and is_negated(text)) or all(stem(part) in stems for part in WORD.findall(word))
+
+    return all(has(fold(word)) for word in words)
+
+
+def items_by_field(requirements: Requirements) -> dict[str, list[str]]:
+    return {
+        "functional": [item.description for item in requirements.functional_requirements],
+        "non_functional": [item.description for item in requirements.non_functional_requirements],
+        "constraint": requirements.constraints,
+        "dependency": requirements.dependencies,
+        "non_goal": requirements.non_goals,
+    }
+
+
+def score_facts(requirements: Requirements | None, facts: Sequence[Labelled], source: str) -> FactScore:
+    """Score a result against a row of `requests.jsonl`. A fact is kept when one item holds all of its key words."""
+    fields = items_by_field(requirements) if requirements else {}
+    lost, misfiled = [], []
+    for fact in facts:
+        found = {name for name, items in fields.items() if any(holds(item, fact["words"]) for item in items)}
+        if not found:
+            lost.append(" ".join(fact["words"]))
+        elif found != {fact["field"]}:
+            misfiled.append(f"{' '.join(fact['words'])} ({fact['field']}, filed as {' and '.join(sorted(found))})")
+    written = [item for items in fields.values() for item in items]
+    if requirements:
+        written += [requirements.title, requirements.summary]
+        written += [criterion.description for criterion in requirements.acceptance_criteria]
+    plain = " ".join(source.split())
+    return FactScore(len(facts), lost, misfiled, [figure for text in written for figure in new_figures(text, plain)])
+
+
+def score_wording(items: Sequence[str], wanted: Sequence[Labelled], sentence: str, before: str = "") -> WordingScore:
+    """Score items against a row of `wording.jsonl`. An item is correct when it holds one labelled item and no other."""
+    wrong = [item for item in items if additions(item, sentence, before)]
+    missed = []
+    for label in wanted:
+        # What sets each other labelled item apart from this one.
+        others = [[word for word in other["words"] if not holds(label["text"], [word])] for other in wanted]
+        if not any(
+            item not in wrong and holds(item, label["words"]) and not any(own and holds(item, own) for own in others)
+            for item in items
+        ):
+            missed.append(label["text"])
+    return WordingScore(len(wanted), len(wanted) - len(missed), missed, wrong)
+
+
+def score_criterion(criterion: str, words: Sequence[str]) -> float:
+    """The share of the key words of a row of `criteria.jsonl` that a criterion holds."""
+    return sum(holds(criterion, [word]) for word in words) / len(words)

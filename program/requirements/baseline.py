@@ -1,0 +1,117 @@
+"""Items by rule, in the author's words. They are the result of the model "none", and every model's fallback."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from specbound.program.requirements.filing import Filed
+from specbound.program.requirements.layout import section_name
+from specbound.program.requirements.ledger import Item, Passage
+from specbound.program.requirements.splitting import split, unwrap_story
+from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar
+from specbound.signatures.requirements import Kind
+
+_GOAL = re.compile(
+    r"(?i)(?:(?:please|(?:can|could) (?:you|someone)|let['’]s|(?:we|i)(?: need| want| would like|['’]d like) to) )?"
+    r"(?:build|make|create|write|develop|design|(?:(?:we|i) )?(?:need|want|would like)|(?:we|i)['’]d like) (?:me |us )?"
+    rf"(?P<product>an? (?:[\w+#./-]+ ){{0,4}}{either(grammar('products'))}\b|an? (?:[\w+#./-]+ ){{0,3}}[\w-]+(?=\.?\Z))"
+)
+_SHALL = re.compile(r"(?i)\bshall\b")
+# With this many formal requirements, a document's other sentences are there to explain them.
+_FORMAL_REQUIREMENTS = 20
+_SURE_OF_PART = 0.6
+_UNREAD_CONFIDENCE = 0.3
+
+File = Callable[[Sequence[tuple[str, str]]], list[Filed]]
+
+
+@dataclass
+class Baseline:
+    """A passage's kind, and its items. Background has none."""
+
+    kind: Kind
+    confidence: float
+    items: list[Item]
+
+
+def product_named(text: str) -> str:
+    """What a sentence such as "Build a notes app" asks for, with its article."""
+    goal = _GOAL.match(text)
+    return goal["product"] if goal else ""
+
+
+def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:
+    """File and split every passage that may ask for something."""
+    readable = [passage for passage in passages if passage.is_readable]
+    worded = [(passage.text, "") if passage.foreign else unwrap_story(passage.text) for passage in readable]
+    parts = [
+        [text] if passage.foreign or passage.kind else split(text)
+        for passage, (text, _) in zip(readable, worded, strict=True)
+    ]
+    asked = [(passage.text, passage.section) for passage in readable]
+    asked += [(part, one.section) for one, some in zip(readable, parts, strict=True) if some[1:] for part in some]
+    asked = list(dict.fromkeys(asked))
+    filed = dict(zip(asked, file(asked), strict=True))
+    is_formal = sum(bool(_SHALL.search(one.text) or _has_id(one)) for one in readable) >= _FORMAL_REQUIREMENTS
+    lead_ins = {passage.lead_in.id for passage in readable if passage.lead_in}
+    baselines = {}
+    for passage, (text, reason), pieces in zip(readable, worded, parts, strict=True):
+        whole = _overruled(passage, filed[passage.text, passage.section], is_formal)
+        kinds = [filed[piece, passage.section] for piece in pieces] if pieces[1:] else [whole]
+        if passage.id in lead_ins or (whole.kind == "background" and not _any_sure(kinds, is_formal)):
+            baselines[passage.id] = Baseline("background", whole.confidence, [])
+            continue
+        if pieces[1:] and whole.kind == "non_goal" and all(one.kind != "non_goal" for one in kinds):
+            pieces, kinds = [text], [whole]
+        items = []
+        for piece, own in zip(pieces, kinds, strict=True):
+            kind = _kind_of_part(own, whole, kinds)
+            if kind.kind != "background":
+                items.append(Item(kind.kind, piece, passage.sources, kind.confidence, passage.rationale or reason))
+        kept = whole.kind if any(item.kind == whole.kind for item in items) else items[0].kind
+        baselines[passage.id] = Baseline(kept, whole.confidence, items)
+    return baselines
+
+
+def _has_id(passage: Passage) -> bool:
+    return bool(passage.statement.label and not passage.statement.label[0].isdigit())
+
+
+def _any_sure(parts: list[Filed], is_formal: bool) -> bool:
+    return not is_formal and any(part.kind != "background" and part.confidence > 0.8 for part in parts)
+
+
+def _kind_of_part(own: Filed, whole: Filed, parts: list[Filed]) -> Filed:
+    """A part is filed on its own when that is sure, or when the whole owes its kind to another part."""
+    if own.kind == "background":
+        return own if whole.kind == "background" or (own.confidence > 0.8 and _shared(whole, parts)) else whole
+    return own if own.confidence >= _SURE_OF_PART or whole.kind == "background" or _shared(whole, parts) else whole
+
+
+def _shared(whole: Filed, parts: list[Filed]) -> bool:
+    return whole.kind != "functional" and any(part.kind == whole.kind for part in parts)
+
+
+def _overruled(passage: Passage, filed: Filed, is_formal: bool) -> Filed:
+    """What the document as a whole tells of a statement, which its words alone do not."""
+    if passage.kind:
+        return Filed(passage.kind, 1.0)
+    if passage.foreign and filed.kind == "background":
+        return Filed("functional", _UNREAD_CONFIDENCE)
+    if is_open_question(passage):
+        return Filed("background", filed.confidence)
+    is_marked = _has_id(passage) or passage.priority or passage.lead_in or passage.role == "answer"
+    if filed.kind == "background" and (is_marked or product_named(passage.text)):
+        return Filed("functional", 1 - filed.confidence)
+    is_worded = HAS_MODAL.search(passage.text) or unwrap_story(passage.text)[0] != passage.text
+    is_listed = section_name(passage.section) in grammar("headings") - {"background", "overview", "purpose", "scope"}
+    if is_formal and not (is_marked or is_worded or is_listed or passage.foreign or filed.confidence > 0.97):
+        return Filed("background", 1 - filed.confidence)
+    return filed
+
+
+def is_open_question(passage: Passage) -> bool:
+    """A question that the author has listed as one."""
+    return passage.text.endswith("?") and bool(
+        re.search(r"(?i)question|open (?:issue|point)", passage.statement.heading)
+    )

@@ -1,0 +1,102 @@
+# The English that segmenting and splitting rest on. Each entry is a list of words separated by spaces or commas.
+
+# A line that ends on one of these is wrapped, not finished.
+dangling: >-
+  a an the and or but of to for in on at by with from into than that which who whose is are be been was were has have
+  must shall should can may will not as if when so per via our their its my each every any between within under over
+
+modals: must shall should can cannot can't could may will won't would mustn't shouldn't
+
+determiners: >-
+  a an the their his her its our my your each every any all some this that these those it them one another new no both
+
+# Verbs that start a requirement and are seldom nouns.
+verbs: >-
+  accept activate add adjust allow analyse analyze annotate apply approve assign attach authenticate be browse
+  calculate cancel choose collect compare comply compute configure confirm connect convert create deactivate decline
+  decrypt define delete deliver deny detect disable edit enable encrypt enrol enroll enter expire extend fetch find
+  follow forward generate get give hide include increment inform integrate invite join keep leave let lock make manage
+  modify move notify open pay perform pick prevent print provide publish raise read receive recover redeem reject
+  remind remove rename renew reopen reorder reply reschedule resend reserve reset resolve respond restore resume
+  retain retrieve retry revoke rotate run save see select send show submit subscribe suggest suspend take tell
+  translate unlock earn ingest nominate override moderate rebook reassign redact escalate acknowledge suppress
+  attend borrow collaborate compose correct customise customize discover draw duplicate identify lend listen organise
+  organize produce refresh replace require sell unpublish unsubscribe validate verify warn withdraw write
+
+# Verbs that are nouns as often ("reports", "order totals"), so they need an object that is plainly one.
+noun_verbs: >-
+  access alert archive ban block book build buy call capture change charge check clear close comment complete copy
+  display download draft email export file filter flag group handle hold import issue link list load log mark merge
+  message monitor offer order pause pin plan play post process rate record refund register report request return
+  review scan schedule search serve set share sign sort split start stop store support swap sync tag text track
+  transfer update upload use view vote work
+
+# A clause that opens with one of these may govern every part of a list, so the list is not split.
+conditions: if when whenever unless until before after once while provided except because so within only without
+
+# After one of these, what looks like a new clause may belong to the old one.
+relatives: that which who whose whom where whether how what why either between both
+
+prepositions: of to for in on at by with from into than as per via about over under
+particles: in up out off back
+pronouns: it they them he she him we i you
+
+# Verbs that need no object, so "register, log in and pay" shares none.
+objectless: register subscribe unsubscribe enrol enroll pay vote apply comment reply
+
+# A sentence that opens with one of these leans on the sentence before.
+leaning: it they this these those he she same ditto likewise otherwise then such both their its that
+
+# These point back from anywhere in a sentence.
+pointing: it them they he she him ones those
+
+# What a product is called when its name is not used.
+products: >-
+  system app application tool service platform site website portal product software api dashboard bot program game
+  pipeline library solution shop tracker
+
+# Plain lines that are headings even without any mark.
+headings: >-
+  must, should, could, won't, needs, uses, limits, wanted, not now, later, exclusions, purpose, problem,
+  background, overview, summary, context, goals, goal, scope, in scope, out of scope, not in scope, non-goals,
+  non goals, features, requirements, functional requirements, non-functional requirements, constraints, dependencies,
+  assumptions, notes, open questions, must have, should have, could have, won't have, nice to have, performance,
+  security, integrations, action items, decisions, attendees, agenda, references, glossary
+
+# Sections that describe the document or its history, and ask for nothing.
+front_matter: >-
+  table of contents, contents, references, glossary, definitions, acronyms, abbreviations, revision history,
+  change log, changelog, change summary, document control, distribution list, approval, approvals, attendees,
+  acknowledgements, purpose of this document, overview of document, document conventions, intended audience,
+  related documents, applicable documents
+
+# Whatever stands under one of these, however deep, is left out of the work.
+exclusions: out of scope, not in scope, non-goals, non goals, exclusions
+
+greetings: hi, hello, hey, dear, good morning, good afternoon, morning, greetings
+sign_offs: >-
+  thanks, thank you, many thanks, thanks again, thanks in advance, cheers, regards, best, best regards, kind regards,
+  warm regards, best wishes, all the best, sincerely, yours sincerely, talk soon
+
+# Function words, for telling English from other languages in Latin script.
+english: >-
+  the and of to is are be must should can shall will with for that it we our not have has an each when their by from
+foreign: >-
+  der das und nicht muss müssen soll sollen können kann eine ein einen mit für ist sind werden wird wir auf von zu dem
+  le les des une est sont doit doivent peut peuvent pour avec dans nous pas du et qui sur être
+  el los las una debe deben puede pueden para con por que del y se ser
+  os uma deve devem pode podem não em com são
+  il gli di che è devono può possono della essere
+  het een moet moeten kunnen niet voor zijn worden
+  och att ska är inte för som på
+  się nie musi może jest oraz
+  bir ve için ile yang dan untuk harus dapat
+
+roles: >-
+  accountant admin administrator agent analyst applicant approver attendee auditor author borrower buyer carer cashier
+  citizen clerk client clinician coach contractor coordinator courier customer dentist designer developer director
+  dispatcher doctor donor driver editor employee engineer farmer guest inspector instructor intern landlord learner
+  librarian manager mechanic member moderator nurse officer operator organiser organizer owner parent participant
+  passenger patient pharmacist planner player reader receptionist recruiter researcher resident reviewer rider seller
+  shopper staff student subscriber supervisor supplier teacher technician tenant tester trainer traveller tutor user
+  vendor vet visitor volunteer waiter worker

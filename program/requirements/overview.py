@@ -1,0 +1,53 @@
+"""The title, summary and stakeholders by rule. They use the author's words, so they can invent nothing."""
+
+import re
+from collections import Counter
+
+from specbound.program.requirements.baseline import product_named
+from specbound.program.requirements.layout import section_name
+from specbound.program.requirements.ledger import Item, Passage, shortened
+from specbound.program.requirements.vocabulary import grammar
+
+_MOST_STAKEHOLDERS = 10
+
+
+def own_title(passages: list[Passage]) -> str:
+    """The subject line, the first heading or the product that is asked for, if the author gave any."""
+    for passage in passages[:8]:
+        if subject := re.match(r"(?i)subject: (?:(?:re|fwd?): )*(.+)", passage.text):
+            return subject[1]
+    first = passages[0] if passages else None
+    if (
+        first
+        and first.role == "heading"
+        and section_name(first.text) not in grammar("headings") | grammar("front_matter")
+    ):
+        return first.text
+    return next((name.partition(" ")[2] for one in passages[:12] if (name := product_named(one.text))), "")
+
+
+def fitted_title(title: str, items: list[Item]) -> str:
+    """From 3 to 8 words. With no title, the first item lends its words."""
+    words = (title or (items[0].text if items else "No request found")).split()[:8]
+    while len(words) > 1 and words[-1].lower() in grammar("dangling"):
+        words.pop()
+    text = " ".join(words)[:100].rstrip(" .,:;-") or "this request"
+    text = f"{text} requirements" if len(words) == 2 else f"Requirements for {text}" if len(words) < 2 else text
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+
+
+def summary_of(items: list[Item]) -> str:
+    """The goal, if there is one, and the first things that it must do."""
+    wanted = [item for item in items if item.kind == "functional"] or items
+    opening = sorted(wanted[:12], key=lambda item: not product_named(item.text))[:3]
+    sentences = [shortened(item.text, 240).rstrip(":;,") for item in opening]
+    return " ".join(text if text.endswith((".", "?", "!", "。", "…")) else f"{text}." for text in sentences)
+
+
+def stakeholders_of(items: list[Item]) -> list[str]:
+    """The roles that the items name, the most often named first."""
+    words = (word for item in items if item.kind != "non_goal" for word in re.findall(r"[a-z]+", item.text.lower()))
+    roles = Counter(
+        role for word in words for role in {word, word.removesuffix("s"), word.removesuffix("es")} & grammar("roles")
+    )
+    return [role for role, _ in roles.most_common(_MOST_STAKEHOLDERS)]
