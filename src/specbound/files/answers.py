@@ -44,7 +44,7 @@ def read_answers(path: Path) -> dict[str, str]:
 def _from_mapping(path: Path) -> dict[str, str]:
     data = read_structured(path)
     if not isinstance(data, dict) or any(isinstance(answer, dict | list) for answer in data.values()):
-        raise SpecboundError(f'{path} must map each question\'s id to its answer, as in {{"Q1": "30 days"}}.')
+        raise SpecboundError(f'{path} must map each question\'s id to its answer, as in {{"Q-1a2b3c": "30 days"}}.')
     return {
         str(id_): ("yes" if answer else "no") if isinstance(answer, bool) else str(answer)
         for id_, answer in data.items()

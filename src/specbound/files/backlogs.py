@@ -122,7 +122,9 @@ def _columns(header: list[str], body: Rows) -> _Columns:
 
 def _items(above: Rows, header: list[str], body: Rows) -> str:
     columns = _columns(header, body)
-    lines = [f"# {one_line(' '.join(row))}\n" for row in above]
+    preamble = [one_line(" ".join(row)).lstrip("# ") for row in above]
+    # "Exported: 3 May" is a remark on the file, and no title for what it asks.
+    lines = [f"{'>' if ':' in line else '#'} {line}\n" for line in preamble]
     lines += [_item(row, columns) for row in body if row != header]
     return "\n".join(lines).strip()
 

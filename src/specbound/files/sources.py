@@ -1,6 +1,7 @@
 """Whatever people bring, as the text that the pipeline reads and that spans point into."""
 
 import io
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def source_text(path: Path) -> str:
     if suffix in SAVE_AS:
         raise SpecboundError(f"{path}: {suffix} files are not read. Save it as {SAVE_AS[suffix]}.")
     try:
-        return _convert(data, suffix, path) if data else ""
+        text = _convert(data, suffix, path) if data else ""
     except SpecboundError:
         raise
     except ImportError:
@@ -36,6 +37,7 @@ def source_text(path: Path) -> str:
     except Exception as error:  # The parsers raise dozens of unrelated types for a damaged file.
         cause = one_line(error)[:100] or type(error).__name__
         raise SpecboundError(f"{path} is damaged, locked or not a {suffix} file ({cause}). Save it again.") from error
+    return unicodedata.normalize("NFC", text) if suffix in CONVERTED_SUFFIXES else text
 
 
 def _convert(data: bytes, suffix: str, path: Path) -> str:

@@ -27,7 +27,7 @@ def read_structured(path: Path) -> Any:
 def parse(text: str, language: str, name: str | Path) -> Any:
     try:
         if language == "JSON":
-            return json.loads(text, object_pairs_hook=_unique)
+            return json.loads(text, object_pairs_hook=_unique, parse_constant=_refuse)
         return tomllib.loads(text) if language == "TOML" else _yaml(text)
     except yaml.MarkedYAMLError as error:
         cause = f"{error.problem}, line {error.problem_mark.line + 1 if error.problem_mark else 1}"
@@ -36,6 +36,10 @@ def parse(text: str, language: str, name: str | Path) -> Any:
     except RecursionError:
         cause = "it is nested too deeply"
     raise SpecboundError(f"{name} is not valid {language} ({cause}). Correct it.")
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

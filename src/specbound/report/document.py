@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from specbound.report.diagram import Diagram, lay_out
 
-_MARKER = re.compile(r"\[\d{1,6}(?:, ?\d{1,6})*\]")
+_MARKER = re.compile(r"\[\^?\d[\d ,;–-]{0,200}\]")
 
 
 @dataclass(frozen=True)

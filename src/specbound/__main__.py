@@ -1,0 +1,7 @@
+"""`python -m specbound`."""
+
+import sys
+
+from specbound.cli import main
+
+sys.exit(main())

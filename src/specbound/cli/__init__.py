@@ -1,0 +1,38 @@
+"""The command line. Exit status: 0 done, 1 needs a person, 2 could not run, 130 interrupted."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from specbound.cli.terminal import show_error
+from specbound.signatures.errors import SpecboundError
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command, and turn every failure into one line."""
+    args = list(sys.argv[1:] if args is None else args)
+    try:
+        from specbound.cli.app import app
+
+        status: int = app(args or ["--help"], prog_name="specbound", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except Exception as error:  # Python's own status for a crash is 1, which here means "needs a person".
+        if os.environ.get("SPECBOUND_DEBUG"):
+            raise
+        show_error(_explain(error))
+        return 2
+    if status == 130:
+        show_error("Interrupted.")
+    return status
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, SpecboundError):
+        return str(error)
+    if isinstance(error, typer.TyperException):
+        command = getattr(getattr(error, "ctx", None), "command_path", "specbound")
+        return f"{error.format_message()} See '{command} --help'."
+    return f"Unexpected {type(error).__name__}: {str(error)[:300]}. Set SPECBOUND_DEBUG=1 for the traceback."

@@ -1,0 +1,40 @@
+"""The table of commands. A command's module imports DSPy and MLflow only inside functions, to keep `check` quick."""
+
+from importlib import import_module, metadata
+from typing import Annotated
+
+import typer
+
+# Each name is a module of this package with a function of the same name.
+COMMANDS = [
+    "run",
+    "finalize",
+    "write",
+    "check",
+    "schema",
+]
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit status: 0 done, 1 needs a person, 2 could not run.",
+)
+for name in COMMANDS:
+    app.command(name)(getattr(import_module(f"specbound.cli.{name}"), name))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"specbound {metadata.version('specbound')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a rough request into validated requirements and a document that passes its contract."""

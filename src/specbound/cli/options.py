@@ -1,0 +1,120 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from specbound import api
+from specbound.cli.own_gates import load_gates
+from specbound.cli.terminal import stage_printer
+from specbound.files.structured import read_structured
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.settings import Settings, as_settings
+
+
+def option(*names: str, help: str, metavar: str | None = None, panel: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+_model = functools.partial(option, panel="Model")
+_budget = functools.partial(option, panel="Budget")
+_record = functools.partial(option, panel="Tracing")
+
+Json = Annotated[bool, option("--json", help="Print only the result, as JSON.")]
+Out = Annotated[Path | None, option("--out", "-o", metavar="DIR", help="The output folder. Default: out/NAME.")]
+ContractFile = Annotated[Path | None, option("--contract", metavar="FILE", help="A contract in JSON, YAML or TOML.")]
+EvidencePath = Annotated[
+    Path | None, option("--evidence", metavar="PATH", help="JSON, JSONL, CSV, a document or a folder of them.")
+]
+Gates = Annotated[
+    list[str] | None, option("--gate", metavar="FILE.py:NAME", help="A gate of your own; may be repeated.")
+]
+Council = Annotated[bool, option("--council", help="Write with specialists, a critic, a synthesizer and a judge.")]
+Policy = Annotated[
+    list[str] | None, option("--policy", metavar="TEXT", help="Content that no document may hold; may be repeated.")
+]
+RequestFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="Text, Markdown, HTML, Word, PDF, CSV or Excel; - for standard input.")
+]
+ContextFile = Annotated[
+    Path | None, option("--context", metavar="FILE", help="existing_systems, user_persona and notes, in JSON or YAML.")
+]
+AnswersFile = Annotated[Path | None, option("--answers", metavar="FILE", help="The filled-in answers.md, or JSON.")]
+PreviousFile = Annotated[
+    Path | None, option("--previous", metavar="FILE", help="An earlier result.json, whose ids and answers are kept.")
+]
+
+
+@dataclass(frozen=True)
+class JobOptions:
+    """The options of every command that calls a model. See `with_job_options`."""
+
+    model: Annotated[
+        str | None, _model(metavar="NAME", help="local (default), local:FILE.gguf, PROVIDER/NAME or none.")
+    ] = None
+    base_url: Annotated[str | None, _model(metavar="URL", help="An OpenAI-compatible server.")] = None
+    program: Annotated[Path | None, _model(metavar="PATH", help="A compiled program.")] = None
+    profile: Annotated[Literal["small", "strong"] | None, _model(help="How far the model is trusted.")] = None
+    function_calling: Annotated[
+        bool, _model("--function-calling", help="Send schemas as a function call, not as response_format.")
+    ] = False
+    fallback_model: Annotated[str | None, _model(metavar="NAME", help="A stronger model for the last repair.")] = None
+    fallback_base_url: Annotated[str | None, _model(metavar="URL", help="The fallback model's server.")] = None
+    settings_file: Annotated[
+        Path | None, _model("--settings", metavar="FILE", help="Any settings, such as roles. Flags win over it.")
+    ] = None
+    max_calls: Annotated[int | None, _budget(metavar="N", help="Stop after this many model calls.")] = None
+    max_tokens: Annotated[int | None, _budget(metavar="N", help="Stop after this many tokens.")] = None
+    max_cost: Annotated[float | None, _budget(metavar="USD", help="Stop after this cost.")] = None
+    max_seconds: Annotated[float | None, _budget(metavar="S", help="Stop after this time.")] = None
+    timeout: Annotated[float | None, _budget(metavar="S", help="How long one call may take.")] = None
+    no_trace: Annotated[bool, _record("--no-trace", help="Record nothing in MLflow.")] = False
+    store_text: Annotated[bool, _record("--store-text", help="Keep text in traces, not only hashes.")] = False
+    quiet: Annotated[bool, option("--quiet", "-q", help="Show no progress.")] = False
+    as_json: Json = False
+
+    def settings(self, *, gates: list[str] | None = None, **more: Any) -> Settings:
+        """Flags over the settings file over the defaults. `more` is a command's own settings; None is not given."""
+        saved = read_structured(self.settings_file) if self.settings_file else {}
+        if not isinstance(saved, dict):
+            raise SpecboundError(f"{self.settings_file} must hold keys and values, such as max_calls: 20.")
+        if self.fallback_base_url and not self.fallback_model:
+            raise SpecboundError("--fallback-base-url names no model. Add --fallback-model.")
+        flags = {
+            **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
+            "fallback_model": self.fallback_model
+            and {"model": self.fallback_model, "base_url": self.fallback_base_url},
+            "gates": load_gates(gates),
+            "on_stage": None if self.quiet else stage_printer(),
+            **more,
+        }
+        given = {name: value for name, value in flags.items() if value is not None and value is not False}
+        return as_settings({"trace": True} | saved | given | ({"trace": False} if self.no_trace else {}))
+
+    def call(self, job: str, *args: Any, settings: Settings, **arguments: Any) -> Any:
+        """Call `finalize`, `write` or `run`, on the compiled program if one is named."""
+        model: dict[str, Any] = {"model": self.model, "base_url": self.base_url, "settings": settings}
+        if self.program:
+            return getattr(api.load(self.program, **model), job)(*args, **arguments)
+        return getattr(api, job)(*args, **arguments, **model)
+
+
+def with_job_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Turn a command's `options: JobOptions` parameter into one command-line option for each field."""
+    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
+    shared = inspect.signature(JobOptions).parameters
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
+
+    @functools.wraps(command)
+    def expanded(**given: Any) -> int:
+        options = JobOptions(**{name: given.pop(name) for name in shared})
+        return command(options=options, **given)
+
+    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return expanded

@@ -1,0 +1,29 @@
+"""Loading the gates that a user names with `--gate`."""
+
+import pkgutil
+import runpy
+from collections.abc import Callable
+from typing import Any
+
+from specbound.signatures.errors import SpecboundError
+
+
+def load_gates(names: list[str] | None) -> list[Callable[..., Any]]:
+    """Each name is `FILE.py:FUNCTION` or `MODULE:FUNCTION`."""
+    return [_load(name) for name in names or []]
+
+
+def _load(name: str) -> Callable[..., Any]:
+    where, _, function = name.rpartition(":")
+    if not where or not function.isidentifier():
+        raise SpecboundError(f"--gate {name} names no function. Write FILE.py:FUNCTION or MODULE:FUNCTION.")
+    try:
+        gate = runpy.run_path(where).get(function) if where.endswith(".py") else pkgutil.resolve_name(name)
+    except Exception as error:  # The user's module may raise anything.
+        raise SpecboundError(
+            f"--gate {name} cannot be loaded ({type(error).__name__}: {error}). Correct it."
+        ) from error
+    if not callable(gate):
+        raise SpecboundError(f"{where} has no function {function}. Check the name.")
+    found: Callable[..., Any] = gate
+    return found

@@ -1,0 +1,100 @@
+"""The few lines that end a job."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from specbound.cli.terminal import plain
+from specbound.files.folder import ANSWERS
+from specbound.report.items import list_items
+from specbound.report.wording import (
+    Result,
+    counted,
+    finding_counts,
+    is_done,
+    item_counts,
+    outcome,
+    parts,
+    spend_counts,
+)
+from specbound.signatures.report import Finding
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.written import Run, Written
+
+_MOST_LISTED = 5
+_Rows = Iterator[tuple[str, Sequence[Text]]]
+
+
+def summary(result: Result, saved: list[Path]) -> RenderableType:
+    finalized, written = parts(result)
+    colour = "green" if is_done(result) else "red" if written else "yellow"
+    title = finalized.requirements.title if finalized and finalized.requirements else ""
+    rows = [*(_requirements(finalized) if finalized else ()), *(_document(written) if written else ())]
+    if saved:
+        names = ", ".join(path.name for path in saved[1:])
+        rows.append(("Files", [plain(saved[0], "bold"), plain(f"beside it: {names}", "dim")]))
+    rows += [("Usage", [plain(spend_counts(result.usage))]), ("Next", _next(result, saved))]
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, lines in rows:
+        if lines:
+            table.add_row(f" {name}", Text("\n").join(lines))
+    headline = Text.assemble((f" {outcome(result)} ", f"bold reverse {colour}"), " ", plain(title, "bold"))
+    return Group("", headline, "", table)
+
+
+def _requirements(finalized: Finalized) -> _Rows:
+    yield "Requirements", [plain(f"{finalized.status}: {item_counts(list_items(finalized))}")]
+    yield "Stopped", [plain(finalized.stopped_reason, "yellow")] if finalized.stopped_reason else []
+    yield "Errors", _listed([finding for finding in finalized.findings if finding.severity == "error"])
+    if found := finalized.requirements:
+        issues = found.contradiction.issues if found.contradiction else []
+        yield "Conflicts", _first([plain(issue.explanation, "red") for issue in issues])
+        yield (
+            "Questions",
+            [
+                plain(f"{ask.id} ({ask.severity}) {ask.question}", "yellow" if ask.severity == "blocking" else "")
+                for ask in found.clarifications
+            ],
+        )
+    yield "Not checked", _first([plain(f"{skipped.code}: {skipped.reason}") for skipped in finalized.skipped])
+
+
+def _document(written: Written) -> _Rows:
+    attempts = counted(len(written.attempts), "attempt")
+    yield "Document", [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}")]
+    yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
+    yield "Errors", _listed(written.report.errors)
+    if council := written.provenance.council:
+        still_open = sum(objection.status == "open" for objection in council.objections)
+        counts = f"{counted(len(council.proposals), 'proposal')}, {counted(len(council.objections), 'objection')}"
+        absent = [plain(f"{role} was absent: {cause}", "yellow") for role, cause in council.absent.items()]
+        yield "Council", [plain(f"{counts} ({still_open} open)"), *absent]
+
+
+def _listed(findings: list[Finding]) -> list[Text]:
+    return _first([Text.assemble(plain(finding.code, "red"), " ", plain(finding.message)) for finding in findings])
+
+
+def _first(lines: list[Text]) -> list[Text]:
+    more = len(lines) - _MOST_LISTED
+    return lines[:_MOST_LISTED] + ([Text(f"and {more} more in the report", "dim")] if more > 0 else [])
+
+
+def _next(result: Result, saved: list[Path]) -> list[Text]:
+    finalized, _ = parts(result)
+    form = next((path for path in saved if path.name == ANSWERS), None)
+    if is_done(result) or not saved:
+        return []
+    if outcome(result) == "FAIL":
+        return [plain("Read the findings in report.html. Then change the contract or evidence, or the model.")]
+    contradicts = bool(finalized and finalized.requirements and finalized.requirements.contradiction)
+    if form and (contradicts or outcome(result) == "needs_clarification"):
+        assume = [plain("Or go on with --assume.")] if isinstance(result, Run) and not contradicts else []
+        return [plain(f"Fill in {ANSWERS}, then run again with --answers {shlex.quote(str(form))}"), *assume]
+    return [plain("Read report.html, then correct the request or try another model.")]

@@ -1,0 +1,84 @@
+"""`specbound write`."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from specbound.cli.delivery import default_folder, deliver, open_folder
+from specbound.cli.options import (
+    ContractFile,
+    Council,
+    EvidencePath,
+    Gates,
+    JobOptions,
+    Out,
+    Policy,
+    option,
+    with_job_options,
+)
+from specbound.cli.reading import STDIN, read_argument
+from specbound.files.inputs import read_contract, read_evidence
+from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
+from specbound.files.text import printable
+from specbound.signatures.written import OutputMode, Written
+
+# A mistyped file name must not become the subject of a document.
+_FILE_NAME = re.compile(r"\S+\.(?:json|ya?ml|toml|md|txt|html?|docx|pdf)", re.IGNORECASE)
+_OBJECT = re.compile(r'\s*\{\s*"')
+
+
+@with_job_options
+def write(
+    options: JobOptions,
+    request: Annotated[
+        str, typer.Argument(metavar="REQUEST", help="Text, a JSON request object, a file, or - for standard input.")
+    ],
+    out: Out = None,
+    contract: ContractFile = None,
+    evidence: EvidencePath = None,
+    track: Annotated[
+        Literal["QUALITY", "FAST"] | None,
+        typer.Option(case_sensitive=False, help="QUALITY asks the architect; FAST takes the template and one repair."),
+    ] = None,
+    council: Council = False,
+    output_mode: Annotated[
+        OutputMode,
+        option(metavar="MODE", help="deliverable-only (default), deliverable-ownership, audit or full-transcript."),
+    ] = "deliverable-only",
+    transparency: Annotated[bool, option("--transparency", help="Open with the stages and models used.")] = False,
+    policy: Policy = None,
+    gate: Gates = None,
+) -> int:
+    """Answer a request from evidence, with a document that passes its contract."""
+    # Unlike Path.is_file, this takes a request that is too long to be a name.
+    is_file = request == str(STDIN) or os.path.isfile(request) or _FILE_NAME.fullmatch(request)  # noqa: PTH113
+    file = Path(request) if is_file else None
+    to_stdout = not out and not options.as_json
+    out = default_folder(file or Path("write")) if to_stdout else out
+    folder = open_folder(out, file, contract, evidence) if out else None
+    result: Written = options.call(
+        "write",
+        _read_request(request, file),
+        contract=read_contract(contract) if contract else None,
+        evidence=read_evidence(evidence) if evidence else None,
+        track=track,
+        council=council,
+        output_mode=output_mode,
+        transparency_mode=transparency,
+        settings=options.settings(gates=gate, policy=policy),
+    )
+    if to_stdout and result.document is not None:
+        sys.stdout.buffer.write((printable(result.document).rstrip("\n") + "\n").encode())
+        sys.stdout.flush()
+    return deliver(result, folder, as_json=options.as_json, stderr=to_stdout)
+
+
+def _read_request(request: str, file: Path | None) -> Any:
+    if file and file.suffix.lower() in STRUCTURED_SUFFIXES:
+        return read_structured(file)
+    text = read_argument(file) if file else request
+    return parse(text, "JSON", "The request object") if _OBJECT.match(text) else text
