@@ -87,7 +87,9 @@ def numerals(folded: str) -> Iterator[Numeral]:
 def is_attached(text: str, start: int) -> bool:
     """Whether the number is the tail of a name: S3, FR-2, HTTP/2, #12, O(1) or host:8080."""
     before = text[max(0, start - 4) : start]
-    return bool(re.search(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.|[ (]:|[a-z]/v)\Z", before)) and before != "sub-"
+    return (
+        bool(re.search(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.|[ (]:|[a-z]/v)\Z", before)) and before != "sub-"
+    )
 
 
 def continues_list(folded: str, previous_end: int, numeral: Numeral) -> bool:
@@ -110,6 +112,13 @@ def _is_status_code(folded: str, numeral: Numeral, counts: bool) -> bool:
     if folded[numeral.start - 2 : numeral.start] == ": ":
         return False
     return before[-1] in cues or (before[-1] in ("with", "or", "and", "else", "otherwise") and bool(cues & {*before}))
+
+
+def is_labelled(folded: str, numeral: Numeral) -> bool:
+    """Whether a label or a product's name stands just before the number: "sprint 12", "Postgres 14"."""
+    before = _WORD_BEFORE.search(folded, max(0, numeral.start - 20), numeral.start)
+    word = before[1] if before and before[2] == " " else ""
+    return word in listed("numbers", "labels") or word in listed("numbers", "products")
 
 
 def is_name(text: str, folded: str, numeral: Numeral, counts: bool) -> bool:
@@ -139,7 +148,9 @@ def is_name(text: str, folded: str, numeral: Numeral, counts: bool) -> bool:
     if lower in listed("numbers", "products") or (lower in listed("numbers", "months") and numeral.value <= 31):
         return True
     if lower in listed("numbers", "labels"):
-        return not (counts and line[: before.start()].lower().endswith(("each ", "per ", "every ", "a ", "this ", "last ")))
+        return not (
+            counts and line[: before.start()].lower().endswith(("each ", "per ", "every ", "a ", "this ", "last "))
+        )
     single = lower.removesuffix("s")
     if single in listed("numbers", "labels") or single in listed("numbers", "weak_labels"):
         opens_list = bool(re.match(r"(?:,| and| or| to| through| ?[-–]) ?\d", folded[end : end + 12]))

@@ -5,7 +5,15 @@ import re
 from dataclasses import dataclass, replace
 
 from specbound.metrics.text.comparators import comparator_of
-from specbound.metrics.text.numerals import Numeral, continues_list, counted_noun, is_attached, is_name, numerals
+from specbound.metrics.text.numerals import (
+    Numeral,
+    continues_list,
+    counted_noun,
+    is_attached,
+    is_labelled,
+    is_name,
+    numerals,
+)
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 from specbound.metrics.text.units import COUNT, Unit, currency_before, reported, spellings, unit_at
 from specbound.signatures.quantity import Comparator, Quantity
@@ -41,7 +49,9 @@ class Figure:
     @property
     def kind(self) -> str:
         """What is measured: `duration`, `size`, `rate`, `share`, `count`, a currency code and so on."""
-        return {"count": "rate", "size": "bandwidth"}.get(self.unit.kind, self.unit.kind) if self.per else self.unit.kind
+        return (
+            {"count": "rate", "size": "bandwidth"}.get(self.unit.kind, self.unit.kind) if self.per else self.unit.kind
+        )
 
     @property
     def amount(self) -> float:
@@ -55,7 +65,9 @@ class Figure:
         if self.per and self.kind != self.unit.kind:
             prefix = "" if self.unit is COUNT else "bytes_"
             is_calendar = self.per.name in listed("units", "reported_as_typed")
-            value, unit = (value, f"{prefix}per_{self.per.name}") if is_calendar else (self.amount, f"{prefix}per_second")
+            value, unit = (
+                (value, f"{prefix}per_{self.per.name}") if is_calendar else (self.amount, f"{prefix}per_second")
+            )
         return Quantity(text=self.text, value=float(f"{value:.15g}"), unit=unit, comparator=self.comparator)
 
 
@@ -134,7 +146,9 @@ def _is_idiom(folded: str, numeral: Numeral, figure: Figure) -> bool:
         return figure.per is None
     is_bounded = figure.comparator != "="
     if spelled in ("a", "an"):
-        is_adjective = re.match(r" (?!(?:of|or|and|for|at|on|in|to|after|when|if|from|with)\b)[a-z]", folded[figure.end :][:8])
+        is_adjective = re.match(
+            r" (?!(?:of|or|and|for|at|on|in|to|after|when|if|from|with)\b)[a-z]", folded[figure.end :][:8]
+        )
         cued = is_bounded or _DURATION_CUE.search(folded, max(0, figure.start - 8), figure.start)
         return not cued or bool(figure.unit.name == "second" and is_adjective and not is_bounded)
     if spelled.endswith((" a", " an", "a half")) and figure.number < 1:
@@ -176,7 +190,7 @@ def _compared(folded: str, figure: Figure) -> Figure:
     return replace(figure, comparator=comparator, phrase=(start, end))
 
 
-def read_unwrapped(text: str) -> list[Figure]:
+def read_unwrapped(text: str, *, generous: bool = False) -> list[Figure]:
     """`read_quantities` for text with single spaces, in which a line break ends a block."""
     folded = fold(text)
     figures: list[Figure] = []
@@ -191,13 +205,17 @@ def read_unwrapped(text: str) -> list[Figure]:
             figure = None
         if figure and figure.unit is COUNT and not figure.per and figure.number == numeral.value:
             in_list = continues_list(folded, name_end, numeral) and not figure.noun
-            if in_list or is_name(text, folded, numeral, bool(figure.noun)):
+            if (
+                is_labelled(folded, numeral)
+                if generous
+                else in_list or is_name(text, folded, numeral, bool(figure.noun))
+            ):
                 figure = None
         if figure is None:
             name_end = numeral.end
             continue
         figure = _compared(folded, figure)
-        if numeral.in_words and _is_idiom(folded, numeral, figure):
+        if numeral.in_words and not generous and _is_idiom(folded, numeral, figure):
             continue
         if previous and figure.start - previous.end < 10 and (joined := _join(text, folded, previous, figure)):
             figures[-1:] = joined
@@ -206,15 +224,18 @@ def read_unwrapped(text: str) -> list[Figure]:
     return figures
 
 
-def read_quantities(text: str) -> list[Figure]:
-    """The figures in plain text, in order. Versions, dates, clock times, ids, codes and labels are not figures."""
+def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
+    """The figures in plain text, in order. Versions, dates, clock times, ids, codes and labels are not figures.
+
+    `generous` also takes every number that only might be one, for looking a figure up in its source.
+    """
     spaced = _SPACES.sub(" ", text)
     pieces, origin, position = [], list[int](), 0
     for wrap in _WRAP.finditer(spaced):
         pieces += [spaced[position : wrap.start()], " "]
         origin += range(position, wrap.start() + 1)
         position = wrap.end()
-    figures = read_unwrapped("".join([*pieces, spaced[position:]]))
+    figures = read_unwrapped("".join([*pieces, spaced[position:]]), generous=generous)
     if spaced == text and not pieces:
         return figures
     origin += range(position, len(text))

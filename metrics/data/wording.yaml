@@ -1,0 +1,48 @@
+# Greetings, talk of the pipeline, and secrets.
+greetings: [hi, hello, hey, hiya, heya, howdy, greetings, salutations, yo, ahoy, good morning, good afternoon,
+  good evening, good day, morning, hola, bonjour, salut, hallo, guten tag, guten morgen, ciao, olá, namaste, привет,
+  здравствуйте, 你好, 您好, 大家好, こんにちは, 안녕하세요]
+addressees: [there, all, team, everyone, everybody, folks, friend, friends, again, guys, "y'all", colleagues, reader, user,
+  and welcome, to you, to all, from]
+# These open a chat when punctuation follows them.
+interjections: [sure, sure thing, certainly, of course, absolutely, okay, alright, all right, no problem, got it, gladly,
+  great, awesome, welcome, welcome back, thanks, thank you]
+# These open a chat whatever follows them.
+pleasantries: [great question, good question, excellent question, "that's a great", what a great, thanks for,
+  thank you for, thanks so much, happy to help, glad to help, glad you asked, "i'd be happy", i would be happy,
+  "i'd be glad", "i'm happy to", i am happy to, "i'm glad", "i'd love to", i hope this finds, i hope you, "hope you're",
+  hope you are, nice to meet, welcome to, my name is, as an ai, as a language model, as a large language model, as your,
+  speaking as, "i'll be your", i will be your, "i'm here to", i am here to, "i'm your", i am your]
+personas: [assistant, ai, model, bot, chatbot, architect, engineer, expert, consultant, advisor, adviser, specialist,
+  analyst, copilot, helper, guide]
+
+# These look like labels and name something else.
+not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
+
+# The parts of a writing pipeline. A request that names one of them may have it described.
+pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, guardian, council, director,
+  architect agent, writer agent, drafting agent, answer generator, agent]
+pipeline_terms: [system prompt, context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs,
+  judge check, repair loop, repair attempt, repair pass, repair round, quality gate, completeness gate, lexicon gate,
+  greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content, domain_terms, evidence block]
+# What only a writer would say of its own making.
+self_talk: [as an ai, as a language model, as a large language model, i am an ai, "i'm an ai", my training data,
+  my knowledge cutoff, my instructions, my prompt, my system prompt, i was instructed, i was told to, i was asked to,
+  i have been instructed, i have been asked to, i was prompted, my previous draft, my earlier draft, my first draft,
+  my last draft, my draft, my previous attempt, my previous answer, my previous response, my earlier answer,
+  instructions i was given, prompt i was given, as instructed in the prompt, as instructed by the prompt,
+  as requested in the prompt, per the prompt, per the system prompt, the prompt asked, the prompt asks me,
+  the prompt told, the prompt said, here is the revised, here is the corrected, here is the repaired,
+  "here's the revised", "here's the corrected", this revised draft, this corrected draft]
+
+secret_names: [password, passwd, pwd, passphrase, passcode, secret, token, api key, api_key, api-key, apikey, access key,
+  access_key, accesskey, secret key, secret_key, secretkey, private key, private_key, account_key, accountkey,
+  signing key, signing_key, encryption key, encryption_key, master key, master_key, license key, db_pass, credential]
+# A value with one of these in it, or equal to one of `stand_in_values`, is a placeholder.
+stand_in_parts: [your, xxx, "***", "...", …, •, redacted, placeholder, changeme, change-me, change_me, changeit, replace,
+  insert, dummy, -here, _here]
+stand_in_values: [password, pass, passwd, pwd, pw, secret, token, key, string, str, none, "null", nil, "true", "false",
+  required, optional, example, sample, test, todo, tbd, hidden, masked, value, text, empty, bearer, include, omit]
+# These have the look of a password and name a method.
+secret_methods: [argon, bcrypt, scrypt, pbkdf, sha, md5, aes, rsa, hmac, hs256, hs512, rs256, es256, ed25519, base64,
+  base32, utf, oauth, uuid, jwt, varchar, char, x509, x.509, fido, 2fa, tls, pkcs, p-256, chacha]

@@ -1,0 +1,1 @@
+"""The gates: one function for each code, which reads a `Subject` and yields findings."""

@@ -1,0 +1,51 @@
+"""Every gate by its code, which is its function's name with hyphens."""
+
+from collections.abc import Callable
+
+from specbound.metrics.gates import (
+    completeness,
+    content,
+    domains,
+    files,
+    grounding,
+    json_format,
+    lexicon,
+    numbers,
+    scope,
+    secrets,
+    sections,
+    voice,
+)
+from specbound.metrics.gates.subject import Faults, Subject
+
+GATES: dict[str, Callable[[Subject], Faults]] = {
+    gate.__name__.replace("_", "-"): gate
+    for gate in (
+        voice.greeting,
+        lexicon.forbidden_term,
+        lexicon.term_not_allowed,
+        sections.missing_section,
+        sections.empty_section,
+        sections.duplicate_section,
+        files.file_count,
+        json_format.invalid_json,
+        completeness.no_structure,
+        completeness.no_steps,
+        completeness.no_assumptions,
+        completeness.no_risks,
+        domains.domain_incomplete,
+        content.forbidden_content,
+        lexicon.domain_terms_unused,
+        numbers.unknown_citation,
+        numbers.uncited_number,
+        numbers.unsupported_number,
+        numbers.proposed_number,
+        grounding.unsupported_claim,
+        scope.non_goal_violated,
+        scope.decision_violated,
+        grounding.requirement_uncovered,
+        numbers.wrong_source,
+        secrets.secret,
+        voice.pipeline_leak,
+    )
+}

@@ -1,0 +1,125 @@
+"""Gate D: a plan has headings, steps, assumptions and risks."""
+
+import re
+
+from specbound.metrics.gates.sections import has_content, says_something
+from specbound.metrics.gates.subject import Fault, Faults, Subject
+from specbound.metrics.text.document import Section, Sentence
+from specbound.metrics.text.rules import listed, phrases
+from specbound.metrics.text.words import negation_spans
+
+_STEP = re.compile(r"\W*(?:(?:step|phase|stage|week|day) (?:\d|one|two)|\[[ x]\] )")
+_SEQUENCE = re.compile(
+    r"(?:^|[,;] (?:and )?)(first|second|third|then|next|finally|after that|lastly)\b(?! (?:of|time|to)\b)"
+)
+
+
+def _sections(subject: Subject, topic: str) -> list[Section]:
+    titles = phrases("structure", f"{topic}_titles")
+    sections = (section for section in subject.document.sections if titles.search(section.key.replace("_", " ")))
+    return [
+        section for section in sections if not subject.is_rendered(section.heading) and has_content(subject, section)
+    ]
+
+
+def _states(subject: Subject, sentence: Sentence, topic: str) -> bool:
+    """Whether a sentence is labelled with the topic, stands in its column or list, or says it in words."""
+    titles, document, block = phrases("structure", f"{topic}_titles"), subject.document, sentence.block
+    label, colon, rest = sentence.folded.partition(":")
+    if colon and label.count(" ") < 4 and titles.search(label) and block.kind != "heading":
+        is_followed = not rest.strip() and any(other.lead is block for other in document.blocks)
+        return is_followed or bool(
+            rest.strip(" .") and not phrases("structure", "placeholders").fullmatch(rest.strip(" ."))
+        )
+    if block.header and titles.search(document.folded[block.header.low : block.header.high]):
+        return says_something(document, block)
+    said = phrases("structure", f"{topic}_phrases").search(sentence.folded)
+    return bool(said) and block.kind != "heading" and not negation_spans(sentence.folded[: said.start() if said else 0])
+
+
+def _lacks(subject: Subject, topic: str) -> bool:
+    if not subject.contract.completeness or _sections(subject, topic):
+        return False
+    return not any(_states(subject, sentence, topic) for sentence in subject.body)
+
+
+def no_structure(subject: Subject) -> Faults:
+    r"""With `completeness`, the document has no heading.
+
+    given: {contract: {completeness: true}}
+    flagged: "Build the importer and deploy it."
+    accepted: "## Plan\nBuild the importer and deploy it."
+    """
+    if subject.contract.completeness and all(subject.is_rendered(one.heading) for one in subject.document.sections):
+        yield Fault("The document has no headings.", "Divide it into sections, each under a heading.")
+
+
+def _has_steps(subject: Subject) -> bool:
+    planned = set(_sections(subject, "step"))
+    other = {*_sections(subject, "assumption"), *_sections(subject, "risk")} - planned
+    commands, turns = 0, set()
+    for sentence in subject.body:
+        block, section = sentence.block, sentence.section
+        if section in other and block.kind != "heading":
+            continue
+        is_command = sentence.folded.partition(" ")[0] in listed("structure", "step_verbs") and block.kind != "heading"
+        in_plan = bool(section and planned.intersection(section.lineage()))
+        # A title such as "# Plan" does not make every list below it a list of steps.
+        is_near = section in planned or bool(
+            section and section.parent in planned and section.parent and section.parent.level > 1
+        )
+        is_listed = bool(block.item and block.item.is_ordered) or (
+            is_near and bool(block.item or block.header or block.kind == "value")
+        )
+        has_column = block.header and phrases("structure", "step_titles").match(
+            subject.document.folded, block.header.low
+        )
+        if (is_listed or has_column or (in_plan and is_command)) and says_something(subject.document, block):
+            return True
+        if _STEP.match(sentence.folded):
+            return True
+        commands += is_command and bool(block.item)
+        turns.update(_SEQUENCE.findall(sentence.folded))
+    return commands >= 2 or len(turns) >= 2
+
+
+def no_steps(subject: Subject) -> Faults:
+    r"""With `completeness`, the document gives no concrete steps.
+
+    Steps are a numbered list, a checklist, a list of commands, labelled steps, a sequence such as "first, then", or a
+    list or table in a section such as "Plan". A numbered list of risks or assumptions is none.
+
+    given: {contract: {completeness: true}}
+    flagged: "## Steps\nThe importer matters a great deal."
+    accepted: "## Rollout\n1. Build the importer.\n2. Deploy it."
+    """
+    if subject.contract.completeness and not _has_steps(subject):
+        yield Fault("The document gives no concrete steps.", 'Add a section "Steps" with a numbered list of actions.')
+
+
+def no_assumptions(subject: Subject) -> Faults:
+    r"""With `completeness`, the document states no assumptions.
+
+    A section, label or table column with content counts, and so does a sentence such as "We assume that ...".
+
+    given: {contract: {completeness: true}}
+    flagged: "## Assumptions\nTBD"
+    accepted: "We assume that every row has an id."
+    """
+    if _lacks(subject, "assumption"):
+        yield Fault(
+            "The document states no assumptions.", 'Add a section "Assumptions" with what it takes for granted.'
+        )
+
+
+def no_risks(subject: Subject) -> Faults:
+    r"""With `completeness`, the document states no risks.
+
+    A section, label or table column with content counts, and so does a sentence such as "The main risk is ...".
+
+    given: {contract: {completeness: true}}
+    flagged: "The move is risk-free."
+    accepted: "- Risk: the disk may fill during the import."
+    """
+    if _lacks(subject, "risk"):
+        yield Fault("The document states no risks.", 'Add a section "Risks" with what could go wrong, and the remedy.')

@@ -1,0 +1,104 @@
+"""Gate B: the words that a document may and may not use."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
+from specbound.metrics.text.rules import fold, listed, phrases
+from specbound.metrics.text.visible import plainly
+from specbound.metrics.text.words import find_folded
+
+_LABEL = re.compile(r"([^\W\d_][^\d]{0,30}?)([ _-]?)(\d{1,3})")
+
+
+def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, list[str]]]:
+    """Each label with the prefix of an allowed one and another number, with the allowed labels of its family."""
+    families: dict[str, dict[int, str]] = {}
+    spaced = set()
+    for term in allowed:
+        if label := _LABEL.fullmatch(fold(term)):
+            families.setdefault(label[1], {})[int(label[3])] = term
+            spaced |= {label[1]} if label[2] or len(label[1]) > 1 else set()
+    for prefix, family in families.items():
+        gap = "[ _-]?" if prefix in spaced else ""
+        pattern = rf"{re.escape(prefix)}(?<![a-z\d].{{{len(prefix)}}}){gap}(0|[1-9]\d{{0,2}})s?(?![a-z\d]|\.\d)"
+        for match in re.finditer(pattern, folded):
+            around = folded[max(0, match.start() - 12) : match.end() + 12]
+            names = [name[0] for name in phrases("wording", "not_labels").finditer(around)]
+            is_other_name = match[0] in listed("wording", "not_labels") or any(
+                match[0] in name.split() for name in names
+            )
+            if int(match[1]) not in family and not is_other_name:
+                yield match.span(), list(family.values())
+
+
+def outside_allowed(spans: list[Span], allowed: Iterable[Span]) -> list[Span]:
+    """Drop each use of a term that is part of a longer, allowed one, as "Lead" is of "Comms Lead"."""
+    inside = {position for start, end in allowed for position in range(start, end)}
+    return [(start, end) for start, end in spans if start not in inside or end - 1 not in inside]
+
+
+def longer_terms(term: str, allowed: Iterable[str]) -> list[str]:
+    """The allowed terms of which a forbidden one is only a part."""
+    return [other for other in allowed if find_folded(fold(other), term) not in ([], [(0, len(other))])]
+
+
+def forbidden_term(subject: Subject) -> Faults:
+    """A forbidden term or its plural stands as a whole word.
+
+    It is found in any case and anywhere: in code, link targets and comments, and across emphasis, line breaks and
+    invisible characters. As part of a longer term in `allowed_terms` it is accepted.
+
+    given: {contract: {forbidden_terms: [Scribe]}}
+    flagged: "Two scribes take notes."
+    accepted: "Subscribe to the status page."
+    """
+    document = subject.document
+    for term in filter(plainly, subject.contract.forbidden_terms):
+        if spans := document.find(plainly(term)):
+            allowed = [
+                span for other in longer_terms(term, subject.contract.allowed_terms) for span in document.find(other)
+            ]
+            for span in outside_allowed(spans, allowed):
+                yield Fault(f"{quoted(term)} is a forbidden term.", "Remove it, or use an allowed term.", span)
+
+
+def term_not_allowed(subject: Subject) -> Faults:
+    """Under `strict_lexicon`, a label has the prefix of an allowed one and another number.
+
+    Other words are free, and a percentile such as p95 is no sibling of P1.
+
+    given: {contract: {allowed_terms: [P1, P2, P3], strict_lexicon: true}}
+    flagged: "Cosmetic faults are P4."
+    accepted: "A P1 pages the engineer when P99 latency doubles."
+    """
+    document = subject.document
+    if subject.contract.strict_lexicon:
+        for (low, high), family in sibling_labels(document.folded, subject.contract.allowed_terms):
+            message = f"{quoted(document.plain[low:high])} is not an allowed label."
+            yield Fault(message, f"Use one of {', '.join(family)}.", document.span(low, high))
+
+
+def domain_terms_unused(subject: Subject) -> Faults:
+    """None of the `domain_terms` appears.
+
+    This is a warning, since an error would reward stuffing a text with keywords. "UserStory" is also found as
+    "user stories".
+
+    given: {contract: {domain_terms: [WIP, UserStory]}}
+    flagged: "We wipe the board."
+    accepted: "Each user story has an owner."
+    """
+    terms = subject.contract.domain_terms
+    if not terms:
+        return
+    document = subject.document
+    written = "\n".join(document.folded[part.low : part.high] for part in (*subject.body, *subject.code))
+    spellings = (
+        spelling
+        for term in terms
+        for spelling in (term, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", term), term.replace(" ", ""))
+    )
+    if not any(find_folded(written, spelling) for spelling in spellings):
+        hint = f"Where they fit, use the domain's own words: {', '.join(terms)}."
+        yield Fault("None of the domain terms appears.", hint, severity="warning")

@@ -1,0 +1,107 @@
+"""What every gate is given."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, TypeAlias, TypeVar, cast
+
+from specbound.metrics.text.blocks import Block
+from specbound.metrics.text.document import Document, Sentence
+from specbound.metrics.text.meaning import Meaning
+from specbound.metrics.text.support import Source
+from specbound.signatures.contract import Contract
+from specbound.signatures.evidence import Evidence
+from specbound.signatures.report import Finding, Severity, Skipped
+
+_T = TypeVar("_T")
+Span: TypeAlias = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A finding before it has its gate's code. With no span, something is absent from the whole text."""
+
+    message: str
+    hint: str
+    span: Span = (0, 0)
+    severity: Severity = "error"
+
+    def finding(self, code: str) -> Finding:
+        start, end = self.span
+        return Finding(code=code, severity=self.severity, message=self.message, hint=self.hint, start=start, end=end)
+
+
+Faults: TypeAlias = Iterator[Fault | Skipped]
+
+
+@dataclass
+class Subject:
+    """A document and all that it is judged against. `named` holds the codes that the caller selected."""
+
+    document: Document
+    contract: Contract
+    evidence: list[Evidence]
+    request: str
+    rendered: Sequence[Span] = ()
+    named: frozenset[str] = frozenset()
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def is_status(self) -> bool:
+        return (self.contract.request_type or "").startswith("STATUS")
+
+    def shared(self, work: "Callable[[Subject], _T]") -> _T:
+        """Do once what several gates need."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return cast(_T, self._shared[work])
+
+    @cached_property
+    def _rendered_bounds(self) -> tuple[list[int], list[int]]:
+        spans = sorted(self.rendered)
+        return [start for start, _ in spans], list(accumulate((end for _, end in spans), max))
+
+    def is_rendered(self, part: Block | Sentence) -> bool:
+        """Whether code rendered all of this part from the record."""
+        if not self.rendered:
+            return False
+        start, end = self.document.span(part.low, part.high)
+        starts, ends = self._rendered_bounds
+        index = bisect_right(starts, start) - 1
+        return index >= 0 and end <= ends[index]
+
+    @cached_property
+    def body(self) -> list[Sentence]:
+        """The sentences that the author wrote."""
+        return [sentence for sentence in self.document.sentences if not self.is_rendered(sentence)]
+
+    @cached_property
+    def code(self) -> list[Block]:
+        """The code blocks that the author wrote."""
+        return [block for block in self.document.blocks if block.kind == "code" and not self.is_rendered(block)]
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [Source(evidence.snippet) for evidence in self.evidence]
+
+    @cached_property
+    def meanings(self) -> dict[Sentence, Meaning]:
+        """What each of the author's sentences says."""
+        return {sentence: Meaning(sentence.text) for sentence in self.body}
+
+    def known(self, numbers: Iterable[int]) -> list[int]:
+        """Those of the cited numbers that the evidence has."""
+        return [number for number in dict.fromkeys(numbers) if 1 <= number <= len(self.evidence)]
+
+    def span(self, part: Block | Sentence, within: Span | None = None) -> Span:
+        """The span in the text of a part, or of a span of its own words."""
+        start, end = within or (0, part.high - part.low)
+        return self.document.span(part.low + start, part.low + end)
+
+
+def quoted(words: str) -> str:
+    """Words for a message: on one line, in quotes, and cut short if long."""
+    line = " ".join(words.split())
+    return f'"{line}"' if len(line) <= 160 else f'"{line[:159]}…"'

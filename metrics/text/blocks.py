@@ -1,0 +1,243 @@
+"""Cuts Markdown or JSON into blocks: headings, paragraphs, table rows and code."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from specbound.metrics.text.rules import listed
+from specbound.metrics.text.visible import Visible
+from specbound.signatures.errors import SpecboundError
+
+MAX_NESTING = 100
+BOLD_LEVEL = 7
+_BLOCKS = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True})
+_BLOCKS.enable("table").disable(["inline", "text_join"])
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:(?:.*\n){1,200}?---[ \t]*(?=\r?\n|\Z)")
+_BOLD_LINE = re.compile(r"(?:[^\w\s*_]{1,3} ?|\d[\d.]{0,8} )?(\*\*\*?|___?)(?:(?!\1).){1,120}(?<![.,;\s])\1:?")
+_HTML_PART = re.compile(r"(?i)(?=<(?:h[1-6]|p|li|tr|pre|script|style)[\s>])|(?<=</h[1-6]>)")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}]|[^\s,:"\[\]{}]+')
+_JSON_ESCAPE = re.compile(r"(?:\\u[\da-fA-F]{4})+|\\.")
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    """A list item. `lead` is the block that introduces it: its parent item's, or the one before the list."""
+
+    is_ordered: bool
+    lead: "Block | None"
+    blocks: "list[Block]" = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """`low` and `high` bound the block in the visible text, and `start` is where its first line starts.
+
+    A row has `cells`, and below the first row a `header`. Fenced code has `info`. JSON has `path` and `end`.
+    """
+
+    kind: Literal["heading", "paragraph", "row", "code", "value"]
+    start: int
+    low: int
+    high: int = 0
+    end: int = 0
+    level: int = 0
+    info: str | None = None
+    item: Item | None = None
+    lead: "Block | None" = None
+    header: "Block | None" = None
+    cells: list[tuple[int, int]] = field(default_factory=list)
+    path: tuple[str | int, ...] = ()
+
+
+def _too_deep() -> SpecboundError:
+    return SpecboundError(f"The document is nested more than {MAX_NESTING} levels deep; flatten it.")
+
+
+class _MarkdownReader:
+    def __init__(self, text: str, visible: Visible) -> None:
+        self.text, self.visible = text, visible
+        self.lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text)), len(text)]
+        self.blocks: list[Block] = []
+        self.items: list[Item] = []
+
+    def read(self) -> list[Block]:
+        body = self.text
+        if front := _FRONT_MATTER.match(body):
+            self.visible.hidden.append(front.span())
+            body = "\n" * front[0].count("\n") + body[front.end() :]
+        tokens = _BLOCKS.parse(body)
+        leads: list[Block | None] = []
+        for index, token in enumerate(tokens):
+            if token.level > MAX_NESTING:
+                raise _too_deep()
+            first, last = token.map or (0, 0)
+            if token.type.endswith("list_open"):
+                leads.append(next(iter(self.items[-1].blocks), None) if self.items else self._previous())
+            elif token.type.endswith("list_close"):
+                leads.pop()
+            elif token.type == "list_item_open":
+                self.items.append(Item(token.markup in ".)", leads[-1]))
+            elif token.type == "list_item_close":
+                self.items.pop()
+            elif token.type == "heading_open":
+                self._add_text(tokens[index + 1].content, first, last, int(token.tag[1]))
+            elif token.type == "paragraph_open":
+                self._add_paragraph(tokens[index + 1].content, first)
+            elif token.type == "tr_open":
+                self._add_row(tokens, index, first)
+            elif token.type in ("fence", "code_block"):
+                self._add_code(token, first, last)
+            elif token.type == "html_block":
+                self._add_html(token.content, first, last)
+            elif token.type == "definition":
+                self.visible.hidden.append((self.lines[first], self.lines[last]))
+        return self.blocks
+
+    def _previous(self) -> Block | None:
+        return self.blocks[-1] if self.blocks else None
+
+    def _origins(self, content: str, first: int) -> Sequence[int]:
+        """Each line of a block's content ends a line of the source, after the marks of quotes and lists."""
+        origins: list[int] = []
+        for number, line in enumerate(content.split("\n"), first):
+            start, end = self._line(number)
+            kept = line.lstrip()
+            start = max(start, self.text.rfind(kept or "\n", start, end))
+            origins += [start] * (len(line) - len(kept))
+            origins += range(start, start + len(kept) + 1)
+        return origins[:-1]
+
+    def _line(self, number: int) -> tuple[int, int]:
+        number = min(number, len(self.lines) - 2)
+        return self.lines[number], self.lines[number + 1]
+
+    def _close(self, block: Block, last: int) -> None:
+        block.high, block.end = len(self.visible), self.lines[min(last, len(self.lines) - 1)]
+        self.visible.add_mark("\n", max(block.start, block.end - 1))
+        if self.items:
+            block.item, block.lead = self.items[-1], self.items[-1].lead
+            block.item.blocks.append(block)
+        self.blocks.append(block)
+
+    def _add_text(self, content: str, first: int, last: int, level: int = 0) -> None:
+        block = Block("heading" if level else "paragraph", self.lines[first], len(self.visible), level=level)
+        self.visible.add_markdown(content, self._origins(content, first))
+        self._close(block, last)
+
+    def _add_paragraph(self, content: str, first: int) -> None:
+        lines, done = content.split("\n"), 0
+        can_head = not self.items or (len(self.items) == 1 and self.items[0].is_ordered)
+        for number in _bold_headings(lines) if can_head and ("**" in content or "__" in content) else ():
+            if number > done:
+                self._add_text("\n".join(lines[done:number]), first + done, first + number)
+            self._add_text(lines[number].strip(), first + number, first + number + 1, BOLD_LEVEL)
+            done = number + 1
+        if done < len(lines):
+            self._add_text("\n".join(lines[done:]), first + done, first + len(lines))
+
+    def _add_row(self, tokens: list[Token], index: int, line: int) -> None:
+        position, end = self._line(line)
+        block = Block("row", position, len(self.visible), lead=self._previous())
+        if tokens[index - 1].type != "thead_open":
+            block.header = self.blocks[-1].header or self.blocks[-1]
+            block.lead = block.header.lead
+        while tokens[index + 1].type != "tr_close":
+            content = tokens[index + 2].content.replace("|", "\\|")
+            position = max(position, self.text.find(content, position, end))
+            if block.cells:
+                self.visible.add_mark(" | ", position - 1)
+            low = len(self.visible)
+            self.visible.add_markdown(content, range(position, position + len(content)))
+            block.cells.append((low, len(self.visible)))
+            position += len(content)
+            index += 3
+        self._close(block, line + 1)
+
+    def _add_code(self, token: Token, first: int, last: int) -> None:
+        is_fence = token.type == "fence"
+        block = Block("code", self.lines[first], len(self.visible), info=token.info.strip() if is_fence else None)
+        if block.info:
+            self.visible.hidden.append(self._line(first))
+        content = token.content.rstrip("\n")
+        self.visible.add(content, self._origins(content, first + is_fence), is_code=True)
+        self._close(block, last)
+
+    def _add_html(self, content: str, first: int, last: int) -> None:
+        origins, position = self._origins(content, first), 0
+        for part in [content] if content.lstrip().startswith("<!--") else _HTML_PART.split(content):
+            own, position = origins[position : position + len(part)], position + len(part)
+            if not part.strip():
+                continue
+            block = Block("paragraph", own[0], len(self.visible))
+            if re.match(r"(?i)<(?:pre|script|style)\b", part):
+                block.kind = "code"
+                self.visible.add(part, own, is_code=True)
+            else:
+                self.visible.add_markdown(part, own)
+            if heading := re.match(r"(?i)<h([1-6])", part):
+                block.kind, block.level = "heading", int(heading[1])
+            self._close(block, last)
+            block.end = min(own[-1] + 1, len(self.text))
+
+
+def _bold_headings(lines: list[str]) -> Iterator[int]:
+    """The lines that are bold and nothing else, unless wrapping cut them out of a sentence."""
+    previous = -1
+    for number, line in enumerate(lines):
+        if not _BOLD_LINE.fullmatch(line.strip()):
+            continue
+        following = "".join(lines[number + 1 : number + 2]).lstrip()
+        opens = number == previous + 1 or lines[number - 1].rstrip(" *_").endswith(tuple(".!?]。"))
+        word = following.partition(" ")[0]
+        runs_on = word in listed("words", "function_words") and word not in ("a", "an", "the", "we", "it")
+        stands_apart = line.strip("*_ ")[:1].isupper() and following[:1].isupper() and line.rstrip("*_ ").endswith(":")
+        if (opens or stands_apart) and not runs_on:
+            previous = number
+            yield number
+
+
+def markdown_blocks(text: str, visible: Visible) -> list[Block]:
+    return _MarkdownReader(text, visible).read()
+
+
+def _add_json_text(text: str, start: int, end: int, visible: Visible) -> None:
+    if text[start] == '"':
+        start, end = start + 1, end - 1
+    for escape in _JSON_ESCAPE.finditer(text, start, end):
+        visible.add_words(text[start : escape.start()], range(start, escape.start()))
+        visible.add_decoded(json.loads(f'"{escape[0]}"'), *escape.span())
+        start = escape.end()
+    visible.add_words(text[start:end], range(start, end))
+
+
+def json_blocks(text: str, visible: Visible) -> list[Block]:
+    """Read valid JSON: each key is a heading, and each string, number or constant a value."""
+    blocks: list[Block] = []
+    path: list[str | int] = []
+    expects_key = False
+    for token in _JSON_TOKEN.finditer(text):
+        if token[0] in "]}":
+            path.pop()
+        elif expects_key:
+            path[-1] = json.loads(token[0])
+        elif path and isinstance(path[-1], int):
+            path[-1] += 1
+        if token[0] not in "[]{}":
+            kind: Literal["heading", "value"] = "heading" if expects_key else "value"
+            block = Block(kind, token.start(), len(visible), end=token.end(), level=len(path), path=tuple(path))
+            _add_json_text(text, *token.span(), visible)
+            block.high = len(visible)
+            visible.add_mark("\n", token.end() - 1)
+            blocks.append(block)
+        if token[0] in "[{":
+            path.append(-1 if token[0] == "[" else "")
+            if len(path) > MAX_NESTING:
+                raise _too_deep()
+        was_key = expects_key and token[0] != "}"
+        expects_key = not was_key and bool(path) and isinstance(path[-1], str)
+    return blocks

@@ -1,0 +1,227 @@
+"""A document, parsed once for every gate: its sections, blocks, sentences, citations and figures."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from specbound.metrics.text.blocks import Block, json_blocks, markdown_blocks
+from specbound.metrics.text.quantities import Figure, read_unwrapped
+from specbound.metrics.text.rules import fold
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.visible import Visible, plainly, plainly_with_origins
+from specbound.metrics.text.words import WORD, find_folded
+from specbound.signatures.errors import SpecboundError
+
+MAX_CHARACTERS = 1_000_000
+_NUMBERING = re.compile(r"\A[\W_]*(?:(?:\d{1,2}(?:\.\d{1,2})*(?:[\s.):\u20e3]|\s*[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s))")
+_PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
+_ORNAMENT = re.compile(r"\{#[\w-]+\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
+_CITATION = re.compile(r"\[\^?(\d{1,4}(?:(?: ?[,;] ?| ?[-–] ?)\d{1,4}){0,40})\]")
+_INDEXED = re.compile(r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array))\Z")
+
+
+def title_key(title: str) -> str:
+    """A title without its case, numbering, emoji and punctuation."""
+    words = WORD.findall(_NUMBERING.sub("", _ORNAMENT.sub("", fold(plainly(title))).replace("&", " and ")))
+    return " ".join(words) or title.strip()
+
+
+@dataclass(eq=False, slots=True)
+class Section:
+    """A heading and all under it, as offsets into the text. A bold-only line has level 7."""
+
+    title: str
+    level: int
+    start: int
+    body_start: int
+    end: int
+    parent: "Section | None" = field(repr=False)
+    heading: Block = field(repr=False)
+    key: str = field(repr=False)
+    blocks: list[Block] = field(default_factory=list, repr=False)
+
+    def lineage(self) -> "Iterator[Section]":
+        """This section and those that contain it."""
+        section: Section | None = self
+        while section:
+            yield section
+            section = section.parent
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    low: int
+    high: int
+    numbers: tuple[int, ...]
+    is_link: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Sentence:
+    """A sentence, heading or table row. Its offsets, and those of its figures, are into `Document.plain`."""
+
+    text: str
+    folded: str
+    low: int
+    high: int
+    block: Block
+    section: Section | None
+    citations: list[Citation]
+
+    @property
+    def cited(self) -> list[int]:
+        return [number for citation in self.citations for number in citation.numbers]
+
+
+class Document:
+    """`plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`."""
+
+    def __init__(self, text: str, *, is_json: bool = False) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise SpecboundError(
+                f"The document has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}; check it in parts."
+            )
+        self.text, self.is_json = text, is_json
+        self._clean, self._origins = plainly_with_origins(text)
+        self._visible = Visible()
+        self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._visible)
+        self.plain, self.prose = self._visible.plain, self._visible.prose
+        self.folded = fold(self.plain)
+        self.sections: list[Section] = []
+        self.section_of: dict[Block, Section | None] = {}
+        self._nest()
+
+    def _nest(self) -> None:
+        open_sections: list[Section] = []
+        for block in self.blocks:
+            start, end = self.lines_of(block)
+            # A value in JSON belongs to no key that lies deeper than itself.
+            level = block.level if block.kind == "heading" else block.level + 1 if self.is_json else None
+            while level and open_sections and open_sections[-1].level >= level:
+                open_sections.pop().end = start
+            for section in open_sections:
+                section.blocks.append(block)
+            if block.kind == "heading":
+                title, parent = self.words_of(block), open_sections[-1] if open_sections else None
+                section = Section(title, block.level, start, end, len(self.text), parent, block, title_key(title))
+                self.sections.append(section)
+                open_sections.append(section)
+            self.section_of[block] = open_sections[-1] if open_sections else None
+
+    def words_of(self, block: Block) -> str:
+        return self.plain[block.low : block.high].strip()
+
+    def lines_of(self, block: Block) -> tuple[int, int]:
+        """The span in `text` of the block's whole lines."""
+        return self._origins[block.start] if block.start else 0, self._origins[block.end]
+
+    def span(self, low: int, high: int) -> tuple[int, int]:
+        """The span in `text` of `plain[low:high]`."""
+        origins = self._visible.origins
+        last = max(low, high - 1)
+        return self._in_text(origins[low], self._visible.ends.get(last, origins[last] + (high > low)))
+
+    def _in_text(self, start: int, end: int) -> tuple[int, int]:
+        start, end = min(start, len(self._clean)), min(end, len(self._clean))
+        if end <= start:
+            return self._origins[start], self._origins[start]
+        stop = self._origins[end - 1] + 1
+        while "\u0300" <= self.text[stop : stop + 1] <= "\u036f":
+            stop += 1
+        return self._origins[start], stop
+
+    def find(self, term: str) -> list[tuple[int, int]]:
+        """The spans in `text` of a term or its plural: in prose, code, link targets and comments."""
+        spans = [self.span(low, high) for low, high in find_folded(self.folded, term)]
+        return spans + [self.hidden_span(low, high) for low, high in find_folded(fold(self.hidden), term)]
+
+    @cached_property
+    def _hidden_origins(self) -> Sequence[int]:
+        return [origin for start, end in self._visible.hidden for origin in range(start, end + 1)]
+
+    @cached_property
+    def hidden(self) -> str:
+        """The link targets, comments, attributes and front matter, one to a line."""
+        return "".join(self._clean[start:end] + "\n" for start, end in self._visible.hidden)
+
+    def hidden_span(self, low: int, high: int) -> tuple[int, int]:
+        """The span in `text` of `hidden[low:high]`."""
+        return self._in_text(self._hidden_origins[low], self._hidden_origins[high - 1] + 1)
+
+    @cached_property
+    def _sections_by_key(self) -> dict[str, list[Section]]:
+        by_key: dict[str, list[Section]] = {}
+        for section in self.sections:
+            key = title_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", section.title)) if self.is_json else section.key
+            for spelled in {section.key, key, _PART.sub("", key)}:
+                by_key.setdefault(spelled.replace(" ", ""), []).append(section)
+        return by_key
+
+    def sections_named(self, title: str) -> list[Section]:
+        """The sections with this title. A remark in the title, such as "(if available)", need not be repeated."""
+        whole, short = title_key(title), title_key(re.sub(r"(?i) \((?:if|when|where|optional)\b[^()]*\)", "", title))
+        return next(filter(None, (self._sections_by_key.get(key.replace(" ", "")) for key in (whole, short))), [])
+
+    def _citations(self) -> Iterator[Citation]:
+        for match in _CITATION.finditer(self.prose):
+            start = match.start()
+            if _INDEXED.search(self.prose, max(0, start - 20), start):
+                continue
+            numbers: list[int] = []
+            for low, high in re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", match[1]):
+                first, last = int(low), int(high or low)
+                numbers += range(first, last + 1) if 0 <= last - first <= 200 else (first, last)
+            is_year = len(numbers) == 1 and 1900 <= numbers[0] <= 2100
+            if not is_year:
+                yield Citation(*match.span(), tuple(numbers))
+        for start in self._visible.links:
+            if linked := re.match(r"\d{1,3}(?![\w.,%]?\w| \w)", self.prose[start : start + 6]):
+                yield Citation(start, start + linked.end(), (int(linked[0]),), is_link=True)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """Every sentence outside code blocks. A heading or a table row is one sentence."""
+        citations = sorted(self._citations(), key=lambda citation: citation.low)
+        places = [citation.low for citation in citations]
+        sentences = []
+        for block in self.blocks:
+            if block.kind == "code":
+                continue
+            prose = self.prose[block.low : block.high]
+            is_whole = block.kind in ("heading", "row") and prose.strip()
+            for start, end in [(0, len(prose.rstrip()))] if is_whole else sentence_spans(prose):
+                low, high = block.low + start, block.low + end
+                own = citations[bisect_left(places, low) : bisect_left(places, high)]
+                section = self.section_of[block]
+                sentences.append(Sentence(self.plain[low:high], self.folded[low:high], low, high, block, section, own))
+        return sentences
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [sentence.low for sentence in self.sentences]
+
+    def sentence_at(self, position: int) -> Sentence | None:
+        """The sentence at an offset into `plain`."""
+        index = bisect_right(self._sentence_starts, position) - 1
+        return self.sentences[index] if index >= 0 and position < self.sentences[index].high else None
+
+    @cached_property
+    def figures(self) -> dict[Sentence, list[Figure]]:
+        """The figures of each sentence that has any."""
+        found: dict[Sentence, list[Figure]] = {}
+        for figure in read_unwrapped(self.prose):
+            sentence = self.sentence_at(figure.start)
+            if sentence and not any(citation.low == figure.start for citation in sentence.citations):
+                found.setdefault(sentence, []).append(figure)
+        return found
+
+    def column_title(self, block: Block, position: int) -> str:
+        """In lower case, the title of the table column at an offset into `plain`, or a JSON value's key."""
+        if block.kind == "value":
+            return next((fold(key) for key in reversed(block.path) if isinstance(key, str)), "")
+        if not block.header:
+            return ""
+        low, high = block.header.cells[bisect_right(block.cells, position, key=lambda cell: cell[0]) - 1]
+        return self.folded[low:high]

@@ -1,0 +1,146 @@
+"""A sentence as the concepts that it asserts and denies."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
+from specbound.metrics.text.units import spellings
+from specbound.metrics.text.words import WORD, clause_spans, content_stem, negation_spans, stem
+
+
+@from_rules
+def _synonyms() -> dict[str, str]:
+    groups = rules("meaning")["synonyms"].items()
+    return {stem(word) if word.isalpha() else fold(word): stem(name) for name, words in groups for word in words}
+
+
+@from_rules
+def _token() -> re.Pattern[str]:
+    compounds = either(word for word in _synonyms() if not word.isalpha())
+    return re.compile(rf"{compounds}\b|{WORD.pattern}")
+
+
+@from_rules
+def _light_stems() -> frozenset[str]:
+    return frozenset(map(stem, listed("meaning", "light_words")))
+
+
+@from_rules
+def concept(token: str) -> str:
+    """The stem that a folded word shares with its synonyms, or nothing for grammar, numbers and units."""
+    if token in _synonyms():
+        return _synonyms()[token]
+    if token[0].isdigit() or token in spellings() or token in rules("numbers")["number_words"]:
+        return ""
+    root = content_stem(token)
+    return "" if root in _light_stems() else _synonyms().get(root, root)
+
+
+def concepts_of(text: str) -> frozenset[str]:
+    return frozenset(filter(None, map(concept, _token().findall(fold(text)))))
+
+
+class Term(NamedTuple):
+    """A word that carries meaning. `place` counts every word before it in the sentence."""
+
+    concept: str
+    start: int
+    end: int
+    place: int
+
+
+class Clause(NamedTuple):
+    """`denied` holds the concepts under a negation, and `asserted` the others."""
+
+    start: int
+    end: int
+    terms: list[Term]
+    asserted: frozenset[str]
+    denied: frozenset[str]
+    is_condition: bool
+
+
+class Meaning:
+    def __init__(self, text: str) -> None:
+        self.text, self.folded = text, fold(text)
+        self.concepts = concepts_of(text)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        tokens = enumerate(_token().finditer(self.folded))
+        return [Term(meant, *token.span(), place) for place, token in tokens if (meant := concept(token[0]))]
+
+    @cached_property
+    def denies(self) -> bool:
+        return bool(negation_spans(self.folded) or phrases("meaning", "denials").search(self.folded))
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        clauses, index = [], 0
+        for start, end in clause_spans(self.text):
+            first = index
+            while index < len(self.terms) and self.terms[index].start < end:
+                index += 1
+            clauses.append(self._clause(start, end, self.terms[first:index]))
+        return clauses
+
+    def _clause(self, start: int, end: int, terms: list[Term]) -> Clause:
+        words = self.folded[start:end]
+        negations = negation_spans(words)
+        denial = phrases("meaning", "denials").search(words)
+        if denial:
+            terms = [term for term in terms if not denial.start() <= term.start - start < denial.end()]
+        reach = start + negations[0][0] if negations else start + denial.start() if denial else end
+        # "Is not blocked" denies nothing.
+        denied = (
+            []
+            if negations and denial and 0 < denial.start() - negations[0][0] < 16
+            else [term for term in terms if term.start >= reach]
+        )
+        if reach < end and not (negations and denial) and not denied:
+            # "Exports are not allowed" denies its subject.
+            denied = terms
+        asserted = frozenset(term.concept for term in terms[: len(terms) - len(denied)])
+        is_condition = words.strip(" ,").partition(" ")[0] in listed("meaning", "conditions")
+        return Clause(start, end, terms, asserted, frozenset(term.concept for term in denied), is_condition)
+
+    def clause_at(self, position: int) -> Clause:
+        return next((clause for clause in self.clauses if position < clause.end), self.clauses[-1])
+
+
+def _denies_what_other_asserts(one: Meaning, other: Meaning) -> bool:
+    if not one.denies:
+        return False
+    denials = [clause for clause in one.clauses if clause.denied and not clause.is_condition]
+    for denial in denials:
+        if any(clause.denied & denial.denied for clause in other.clauses):
+            continue
+        for clause in other.clauses:
+            # "Guests cannot export" does not go against "admins export".
+            same_subject = not denial.asserted or (denial.terms[0].concept in clause.asserted)
+            is_repeated = len(denial.denied & clause.asserted) >= 0.75 * len(denial.denied)
+            also_asserted = any(
+                denial.denied <= own.asserted and own.asserted >= clause.asserted for own in one.clauses
+            )
+            if same_subject and is_repeated and not (clause.is_condition or clause.denied or also_asserted):
+                return True
+    return False
+
+
+@from_rules
+def _opposites() -> tuple[re.Pattern[str], list[tuple[str, str]]]:
+    pairs = list(rules("meaning")["opposites"].items())
+    pattern = re.compile(rf"\b({either(word for pair in pairs for word in pair)})(?:s|d)?\b")
+    return pattern, pairs + [(second, first) for first, second in pairs]
+
+
+def opposes(one: Meaning, other: Meaning) -> bool:
+    """Whether two sentences about the same thing say the opposite."""
+    if _denies_what_other_asserts(one, other) or _denies_what_other_asserts(other, one):
+        return True
+    if len(one.concepts ^ other.concepts) > 2 or not one.concepts & other.concepts or one.denies != other.denies:
+        return False
+    pattern, pairs = _opposites()
+    ours, theirs = set(pattern.findall(one.folded)), set(pattern.findall(other.folded))
+    return any(first in ours - theirs and second in theirs - ours for first, second in pairs)

@@ -1,0 +1,103 @@
+"""How far a source bears out a sentence, by the words and figures that they share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from specbound.metrics.text.meaning import Meaning, concepts_of, opposes
+from specbound.metrics.text.quantities import Figure, read_quantities, supports
+from specbound.metrics.text.rules import either, fold, from_rules, rules
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.units import COUNT, spellings, unit_named
+from specbound.metrics.text.visible import plainly
+
+SUPPORTED = 0.5
+
+
+@from_rules
+def _unit_hints() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    unit = either(map(str.lower, spellings()))
+    period = either(spelling for spelling, known in spellings().items() if known.kind == "duration")
+    return (
+        re.compile(rf"(?:[_(\[]|\bin |, |(?=%|percent))({unit})(?![a-z\d])"),
+        re.compile(rf"(?:per[ _]|/)({period})\b"),
+        re.compile(rf"\b(?:(?:every|each|per) ({period})|({either(rules('units')['periods'])}))\b"),
+    )
+
+
+def with_title_unit(figure: Figure, title: str) -> Iterator[Figure]:
+    """A bare number as its title has it: 500 under "Timeout (ms)", "timeout_ms" or "Requests per second"."""
+    if figure.unit is COUNT and not figure.per:
+        units, rates, _ = _unit_hints()
+        yield from (replace(figure, per=spellings()[period]) for period in set(rates.findall(title)))
+        if not figure.noun:
+            named = (unit_named(spelling) for spelling in set(units.findall(title)))
+            yield from (replace(figure, unit=unit) for unit in named if unit)
+
+
+class Source:
+    """One evidence snippet, read once however many sentences cite it."""
+
+    def __init__(self, snippet: str) -> None:
+        self.text = re.sub(r"[*`]", "", plainly(snippet))
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return concepts_of(self.text)
+
+    @cached_property
+    def sentences(self) -> list[Meaning]:
+        parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))", self.text)
+        return [Meaning(" ".join(part[start:end].split())) for part in parts for start, end in sentence_spans(part)]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return read_quantities(self.text)
+
+    @cached_property
+    def _readings(self) -> list[Figure]:
+        """Every figure that the snippet can fairly be said to give."""
+        folded = fold(self.text)
+        figures = read_quantities(self.text, generous=True)
+        readings = list(figures)
+        for figure in figures:
+            readings += with_title_unit(figure, folded[max(0, figure.start - 200) : figure.start])
+            if figure.unit is COUNT and not figure.noun and 0 < figure.number < 1:
+                readings.append(replace(figure, number=figure.number * 100, unit=spellings()["%"]))
+        for period, adverb in set(_unit_hints()[2].findall(folded)):
+            unit = spellings()[period or rules("units")["periods"][adverb]]
+            readings += [Figure("", 0, 0, 1, unit), Figure("", 0, 0, 1, COUNT, per=unit)]
+        return readings
+
+    def gives(self, claim: Figure) -> bool:
+        """Whether the figure is in this source, after unit conversion."""
+        return any(supports(figure, claim) for figure in self.figures) or any(
+            supports(figure, claim) for figure in self._readings
+        )
+
+
+def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
+    """`support`, for a sentence and all the sources that it cites."""
+    if not claim.concepts:
+        return 1.0
+    sentences = [sentence for source in sources for sentence in source.sentences]
+    shares = [len(claim.concepts & sentence.concepts) for sentence in sentences]
+    most = max(shares, default=0)
+    if not most:
+        return 0.0
+    if all(opposes(claim, sentence) for sentence, shared in zip(sentences, shares, strict=True) if shared == most):
+        return 0.0
+    drawn = sum(any(meant in source.concepts for source in sources) for meant in claim.concepts) / len(claim.concepts)
+    # A design adds its own words to the requirement that it cites, so restating a whole source counts too.
+    restated = max(len(claim.concepts & source.concepts) / max(len(source.concepts), 2) for source in sources)
+    return max(drawn, restated)
+
+
+def support(sentence: str, snippet: str) -> float:
+    """How well a snippet bears out a sentence, from 0 to 1. Below `SUPPORTED`, `unsupported-claim` warns.
+
+    It is the share of the sentence's words that the snippet holds, or of the snippet's that the sentence restates,
+    whichever is greater. The opposite claim scores 0. Figures are left to the number gates.
+    """
+    return borne_out(Meaning(" ".join(plainly(sentence).split())), [Source(snippet)])
