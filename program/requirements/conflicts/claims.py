@@ -16,12 +16,13 @@ from specbound.program.classifier import plain
 from specbound.program.requirements.conflicts.lexicon import (
     pattern,
     read_terms,
-    rewrites,
+    rewrite,
     role_terms,
     spelled,
     terms,
     verb_terms,
 )
+from specbound.program.requirements.vocabulary import grammar
 from specbound.signatures.requirements import Statement
 
 Token = tuple[str, str]
@@ -83,7 +84,8 @@ def _pivot(tokens: Sequence[Token]) -> int:
     verbs = [at for at, (_, term) in enumerate(tokens) if term in verb_terms()]
     if verbs[:1] == [0] and not tokens[0][0].endswith(("s", "ed", "ing")) and tokens[0][1] not in role_terms():
         follows = tokens[1][0] if len(tokens) > 1 else ""
-        if not (verbs[1:2] in ([1], [2]) and tokens[1][1] and is_plural(follows)):
+        opens_a_subject = verbs[1:2] in ([1], [2]) and tokens[1][1] and is_plural(follows)
+        if tokens[0][0] in grammar("verbs") or not opens_a_subject:
             return 0
     for at, ((before, before_term), (word, term)) in enumerate(pairwise(tokens), 1):
         after_subject = before_term or before in spelled("pronouns") | spelled("everyone") | {"nobody", "only"}
@@ -97,7 +99,7 @@ def _runs(tokens: Sequence[Token]) -> list[list[str]]:
     """The stretches of terms with no grammar word between: roughly, noun phrases."""
     runs: list[list[str]] = [[]]
     for word, term in tokens:
-        if term and not word.endswith("ly"):
+        if term and not word.endswith("ly") and term not in terms("containers"):
             runs[-1].append(term)
         elif runs[-1]:
             runs.append([])
@@ -192,6 +194,8 @@ def _clauses(text: str) -> Iterator[str]:
             continue
         pivot = _pivot(tokens)
         if pivot == 0 or tokens[0][0] == "they":
+            if re.match(r"(?:never|not) \w+ed\b", clause):
+                clause = f"is {clause}"
             clause = re.sub(r"\b(?:them|it)\b", things, f"{subject} {clause.removeprefix('they ')}".strip(), count=1)
         else:
             subject = " ".join(word for word, _ in tokens[:pivot])
@@ -202,8 +206,7 @@ def _clauses(text: str) -> Iterator[str]:
 def _claim(position: int, statement: Statement, clause: str, figures: Sequence[Figure]) -> Claim:
     conditions = " ".join(match[0] for match in pattern("condition").finditer(clause))
     main = " ".join(pattern("condition").sub(" ", clause).split()).strip(" ,")
-    for old, new in rewrites():
-        main = old.sub(new, main)
+    main = rewrite("rewrites", main)
     claim = Claim(position, statement, clause)
     claim.figures = [figures[number] for number in map(int, _MARK.findall(main)) if number < len(figures)]
     claim.condition = frozenset(
@@ -227,5 +230,5 @@ def read_claims(position: int, statement: Statement, before: Sequence[Claim] = (
         tokens = read_terms(before[0].text)
         text = " ".join(word for word, _ in tokens[: _pivot(tokens)]) + text[len("they") :]
     figures = read_quantities(text)
-    masked = pattern("aside").sub("", _mask(fold(text), figures))
+    masked = pattern("aside").sub("", rewrite("spellings", _mask(fold(text), figures)))
     return [_claim(position, statement, clause, figures) for clause in _clauses(masked)]

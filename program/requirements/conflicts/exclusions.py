@@ -23,8 +23,8 @@ def _excluded(claim: Claim) -> list[Terms]:
         tokens = read_terms(excluded_text(claim))
         return alternatives([(word, "" if term in terms("providing") else term) for word, term in tokens])
     # "The site has no adverts" excludes a thing, where "guests send no email" forbids an action.
-    lacks = claim.denied and claim.verbs <= terms("providing") and not (claim.actor or claim.figures or claim.condition)
-    return [things - terms("providing") for things in claim.objects] if lacks else []
+    lacks = claim.denied and claim.verbs <= terms("having") and not (claim.figures or claim.condition)
+    return [things - terms("having") for things in claim.objects] if lacks else []
 
 
 def _asks_for(claim: Claim, thing: Terms) -> bool:
@@ -32,9 +32,8 @@ def _asks_for(claim: Claim, thing: Terms) -> bool:
         return False
     if len(thing) == 1:
         # "Payment status" is no payment.
-        return bool(thing & (claim.heads | claim.verbs)) or any(
-            first in thing and second in terms("providing") for first, second in claim.compounds
-        )
+        named = any(first in thing and second in terms("providing") for first, second in claim.compounds)
+        return named or bool(thing & (claim.heads | claim.verbs))
     for start, first in enumerate(claim.order):
         if first in thing:
             stretch = claim.order[start : start + len(thing) + _SLACK]
@@ -52,5 +51,6 @@ def excluded_and_asked(claims: Sequence[Claim], comparisons: Comparisons) -> Ite
             if not thing - terms("products"):
                 continue
             for other in wanted.partners(claim, thing):
-                if _asks_for(other, thing) and not set_apart(claim, other):
+                applies = claim.statement.kind == "non_goal" or claim.actor <= other.actor
+                if applies and _asks_for(other, thing) and not set_apart(claim, other):
                     yield Clash(claim, other, "One asks for what the other leaves out", "narrow what is left out")

@@ -22,7 +22,7 @@ from specbound.signatures.requirements import Statement
 
 Pair = tuple[int, int]
 
-_MOST_JUDGED = 60
+MOST_JUDGED = 60
 # One statement can clash with fifty. A few show the fault, and mending it mends the rest.
 _MOST_PER_STATEMENT = 5
 
@@ -118,7 +118,7 @@ class ConflictFinder(dspy.Module):
         found: dict[Pair, Conflict],
         result: dspy.Prediction,
     ) -> None:
-        asked = dict(enumerate(doubtful[:_MOST_JUDGED], 1))
+        asked = dict(enumerate(doubtful[:MOST_JUDGED], 1))
         if not asked:
             return
         pairs = [

@@ -24,7 +24,7 @@ def spelled(name: str) -> frozenset[str]:
 @cache
 def terms(name: str) -> frozenset[str]:
     """A list's words as terms."""
-    return frozenset(term(word) for word in spelled(name))
+    return frozenset(term(word) for word in spelled(name)) - {""}
 
 
 @cache
@@ -34,12 +34,18 @@ def role_terms() -> frozenset[str]:
 
 @cache
 def verb_terms() -> frozenset[str]:
-    return frozenset(map(term, grammar("verbs") | grammar("noun_verbs"))) | terms("verbs")
+    return frozenset(map(term, grammar("verbs") | grammar("noun_verbs"))) - {""} | terms("verbs")
 
 
 @cache
-def rewrites() -> list[tuple[re.Pattern[str], str]]:
-    return [(whole_words(rule["from"]), rule["to"]) for rule in rules("claims")["rewrites"]]
+def _rewrites(name: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(whole_words(rule["from"]), rule["to"]) for rule in rules("claims")[name]]
+
+
+def rewrite(name: str, text: str) -> str:
+    for old, new in _rewrites(name):
+        text = old.sub(new, text)
+    return text
 
 
 @cache
@@ -48,15 +54,21 @@ def _synonyms() -> dict[tuple[str, ...], str]:
     return {tuple(map(stem, WORD.findall(phrase))): stem(group[0]) for group in groups for phrase in group}
 
 
+def _own_term(word: str) -> str:
+    if word.isdigit() or word in spelled("telling"):
+        return word
+    return "" if word == "," or word in spelled("grammar") else content_stem(word)
+
+
 def read_terms(text: str) -> list[tuple[str, str]]:
     """Each word or known phrase of folded text, with its term: the stem of its first synonym, or "" for grammar."""
     words = re.findall(rf"{WORD.pattern}|,", text)
-    stems = tuple(map(stem, words))
+    stems = (*map(stem, words), "")
     read, position = [], 0
     while position < len(words):
         length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if stems[position : position + n] in _synonyms()), 1)
         word = words[position]
-        own = "" if word == "," or word in spelled("grammar") else word if word.isdigit() else content_stem(word)
+        own = _own_term(word)
         known = _synonyms().get(stems[position : position + length]) if own or length > 1 else None
         read.append((word if length == 1 or own else known or word, known or own))
         position += length

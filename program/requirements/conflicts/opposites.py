@@ -67,22 +67,28 @@ def _affirms(text: str, said: re.Pattern[str]) -> re.Match[str] | None:
     return None if is_negated(pattern("new_reach").split(text[: match.start()])[-1]) else match
 
 
-def _scope(claim: Claim, matched: str) -> Terms:
-    """The part of the product, or the people, that a claim is confined to."""
-    own = {term for _, term in read_terms(matched)}
-    return (claim.subject | claim.topic & terms("tiers")) - own - terms("products") - terms("whole")
+def _named_part(claim: Claim) -> Terms:
+    """The words that tell its subject from the rest of the product: "admin console", or "chat" in "chat service"."""
+    is_part = claim.subject & (terms("parts") | terms("products"))
+    return claim.subject - terms("products") - terms("whole") if is_part else frozenset()
 
 
-def _within(rule: Claim, scope: Terms, breach: Claim) -> bool:
+def _within(rule: Claim, matched: str, breach: Claim) -> bool:
+    """Whether the breach happens where the rule holds: in its part of the product, its tier and its condition."""
     said = breach.topic | breach.condition | breach.subject
-    if set_apart(rule, breach) or not rule.condition - {"without"} - rule.words <= said:
+    own = {term for _, term in read_terms(matched)}
+    confined = (rule.condition - {"without"} - rule.words | rule.topic & terms("tiers")) - own
+    if set_apart(rule, breach) or not confined <= said:
         return False
-    parts, other_parts = rule.subject & terms("parts"), breach.subject & terms("parts")
-    if parts and other_parts and rule.subject - terms("products") != breach.subject - terms("products"):
-        return False
-    if scope & role_terms() and not scope & terms("tiers") and not said & role_terms() - terms("any_actor"):
+    if rule.statement.kind == "non_goal":
         return True
-    return scope - terms("parts") <= said if scope - terms("parts") else scope <= said | terms("back_end")
+    part, other_part = _named_part(rule) - own, _named_part(breach)
+    if part and other_part:
+        return part <= other_part or part | other_part <= terms("back_end")
+    if part:
+        return not part & terms("parts") - terms("back_end") - terms("front_end") or part <= said
+    scope = rule.subject - own - terms("products") - terms("whole")
+    return scope <= said or (bool(scope & role_terms()) and not said & role_terms() - terms("any_actor"))
 
 
 def opposed_properties(claims: Sequence[Claim], comparisons: Comparisons) -> Iterator[Clash]:
@@ -103,9 +109,8 @@ def opposed_properties(claims: Sequence[Claim], comparisons: Comparisons) -> Ite
         for claim, matched in stated:
             if unless and unless.search(claim.text):
                 continue
-            scope = _scope(claim, matched)
             for other in breaches.partners(claim, ()):
-                if _within(claim, scope, other):
+                if _within(claim, matched, other):
                     yield Clash(claim, other, reason, "say which part of the product each applies to")
 
 
@@ -113,26 +118,31 @@ def _picks(claim: Claim, choice: Choice) -> set[int]:
     return {choice.options[word] for word in claim.topic if word in choice.options}
 
 
+def _chooses_otherwise(claim: Claim, other: Claim, choice: Choice, ignored: Terms) -> bool:
+    picked, others = _picks(claim, choice), _picks(other, choice)
+    if other.says("also"):
+        return False
+    if _is_sole(claim, choice):
+        return bool(others - picked) and not set_apart(claim, other) and claim.condition <= other.condition
+    # "Users can sort ascending" and "users can sort descending" offer both.
+    is_offer = claim.says("permission") and other.says("permission")
+    takes_one = (choice.exclusive or other.says("single")) and not is_offer
+    return takes_one and not picked & others and same_subject(claim, other, ignored)
+
+
+def _is_sole(claim: Claim, choice: Choice) -> bool:
+    """Whether its "only" is about the choice, and not about who may act."""
+    return not claim.actor.isdisjoint(choice.options) if claim.sole_actor else claim.says("sole")
+
+
 def exclusive_choices(claims: Sequence[Claim], comparisons: Comparisons) -> Iterator[Clash]:
     affirmed = [claim for claim in claims if not claim.denied]
     for choice in _choices():
         index = comparisons.among(claim for claim in affirmed if not claim.topic.isdisjoint(choice.options))
         ignored = terms("choosing") | {*choice.options, term(choice.name)}
+        reason = f"They make different choices of {choice.name} for the same thing"
         for claim in index.claims:
-            is_sole = (
-                claim.says("sole")
-                and not claim.sole_actor
-                or bool(claim.sole_actor and claim.actor & {*choice.options})
-            )
-            if not (choice.exclusive or is_sole or claim.says("single")):
-                continue
-            for other in index.partners(claim, claim.topic - ignored):
-                picked, others = _picks(claim, choice), _picks(other, choice)
-                if is_sole:
-                    clashes = others - picked and not set_apart(claim, other) and claim.condition <= other.condition
-                else:
-                    alike = choice.exclusive or other.says("single")
-                    clashes = alike and not picked & others and same_subject(claim, other, ignored)
-                if clashes and not other.says("also"):
-                    reason = f"They make different choices of {choice.name} for the same thing"
-                    yield Clash(claim, other, reason, "say when each applies")
+            if choice.exclusive or _is_sole(claim, choice) or claim.says("single"):
+                for other in index.partners(claim, claim.topic - ignored):
+                    if _chooses_otherwise(claim, other, choice, ignored):
+                        yield Clash(claim, other, reason, "say when each applies")

@@ -8,9 +8,12 @@ from typing import NamedTuple
 from specbound.metrics.text.quantities import Figure
 from specbound.program.requirements.conflicts.claims import Claim, Terms
 from specbound.program.requirements.conflicts.index import Clash, Comparisons
-from specbound.program.requirements.conflicts.lexicon import read_terms, terms
+from specbound.program.requirements.conflicts.lexicon import pattern, read_terms, term, terms
 from specbound.program.requirements.conflicts.subjects import same_subject
 
+Measure = tuple[str, ...]
+
+_SPOKEN = {"<": "under ", "<=": "at most ", "=": "", ">=": "at least ", ">": "over "}
 _REFUSED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 # "One month" and "30 days", or "1 GB" and "1024 MB", are one figure to their author.
 _ROUNDING = 0.035
@@ -29,7 +32,7 @@ class Range(NamedTuple):
     is_cap: bool = False
 
 
-def _measure(claim: Claim, figure: Figure) -> tuple[str, ...]:
+def _measure(claim: Claim, figure: Figure) -> Measure:
     """What the figure measures. Only figures of one measure are compared."""
     if figure.kind == "duration":
         named = (name for name in ("period", "retention", "validity") if claim.says(name))
@@ -38,18 +41,22 @@ def _measure(claim: Claim, figure: Figure) -> tuple[str, ...]:
     return (figure.kind, figure.per.name if figure.per and figure.kind != "rate" else "", *noun)
 
 
-def _range(claim: Claim, figure: Figure, measure: tuple[str, ...]) -> Range | None:
+def _range(claim: Claim, figure: Figure, measure: Measure) -> Range | None:
     sign: str = figure.comparator
     if claim.says("refusal") or (claim.denied and sign in ("<", ">")):
         sign = _REFUSED.get(sign, "")
+    elif sign == ">" and measure[1] == "retention" and claim.says("removal"):
+        sign = "<="
+    elif measure[1] == "period" and claim.says("this_often"):
+        sign = "<="
+    elif measure[1] == "period" and claim.says("this_seldom"):
+        sign = ">="
     elif sign == "=" and claim.denied:
         sign = ""
     elif sign == "=" and (claim.says("cap") or (measure[1] == "delay" and claim.says("deadline"))):
         sign = "<="
     elif sign == "=" and figure.kind != "duration" and claim.says("capacity"):
         sign = ">="
-    elif measure[1] == "period" and claim.says("how_often"):
-        sign = {">=": "<=", "<=": ">="}.get(sign, sign)
     if not sign:
         return None
     low, high = -math.inf if "<" in sign else figure.amount, math.inf if ">" in sign else figure.amount
@@ -57,7 +64,7 @@ def _range(claim: Claim, figure: Figure, measure: tuple[str, ...]) -> Range | No
         sign == "<=" and "up to" in claim.statement.text.lower() and claim.says("offer") and not claim.says("cap")
     )
     reach = figure.amount if promised else -math.inf
-    return Range(low, high, sign in ("<", ">"), figure.text, figure.unit.name, reach, not promised)
+    return Range(low, high, sign in ("<", ">"), _SPOKEN[sign] + figure.text, figure.unit.name, reach, not promised)
 
 
 def _exceeds(floor: Range, ceiling: Range) -> bool:
@@ -67,26 +74,37 @@ def _exceeds(floor: Range, ceiling: Range) -> bool:
     return low > ceiling.high
 
 
-def _ignored(measure: tuple[str, ...]) -> Terms:
+def _ignored(measure: Measure) -> Terms:
     own = terms(measure[1]) if measure[0] == "duration" else terms("size") if measure[0] == "size" else frozenset()
     return terms("measuring") | own
 
 
-def _other_figures(claim: Claim, measure: tuple[str, ...]) -> dict[tuple[str, ...], float]:
+def _other_figures(claim: Claim, measure: Measure) -> dict[Measure, float]:
     return {key: figure.amount for figure in claim.figures if (key := _measure(claim, figure)) != measure}
 
 
-def _ranges(claims: Sequence[Claim]) -> dict[tuple[str, ...], dict[Claim, list[Range]]]:
-    found: dict[tuple[str, ...], dict[Claim, list[Range]]] = defaultdict(lambda: defaultdict(list))
+def _in_words(claim: Claim, unlimited: Sequence[Measure]) -> Iterator[tuple[Measure, Range]]:
+    """The ranges of "for ever", "unlimited", "only one" and "several"."""
+    lasting = [("duration", name) for name in ("retention", "validity") if claim.says(name) and claim.says("for_ever")]
+    for measure in [*lasting, *unlimited]:
+        yield measure, Range(math.inf, math.inf, False, "no limit", "")
+    for name, low, high in (("just_one", -math.inf, 1), ("several", 2, math.inf)):
+        if match := pattern(name).search(claim.text):
+            bounds = (-math.inf, 1) if claim.denied else (low, high)
+            yield ("count", "", term(match["noun"])), Range(*bounds, False, match[0], "")
+
+
+def _ranges(claims: Sequence[Claim]) -> dict[Measure, dict[Claim, list[Range]]]:
+    found: dict[Measure, dict[Claim, list[Range]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
         for figure in claim.figures:
             measure = _measure(claim, figure)
             if allowed := _range(claim, figure, measure):
                 found[measure][claim].append(allowed)
-        if not claim.figures and claim.says("for_ever"):
-            for name in ("retention", "validity"):
-                if claim.says(name):
-                    found["duration", name][claim].append(Range(math.inf, math.inf, False, "for ever", ""))
+    for claim in claims:
+        if not claim.figures:
+            for measure, allowed in _in_words(claim, list(found) if claim.says("unlimited") else []):
+                found[measure][claim].append(allowed)
     return found
 
 
@@ -103,6 +121,6 @@ def disjoint_ranges(claims: Sequence[Claim], comparisons: Comparisons) -> Iterat
                 if not pairs or not same_subject(claim, other, ignored):
                     continue
                 if all(loads.get(key, amount) == amount for key, amount in _other_figures(other, measure).items()):
-                    reason = f"No value meets both figures, {pairs[0][0].text} and {pairs[0][1].text}"
+                    reason = f"The figures disagree ({pairs[0][0].text}, {pairs[0][1].text})"
                     certain = claim.topic == other.topic and claim.condition == other.condition
                     yield Clash(claim, other, reason, "say which case each figure is for", certain)

@@ -7,7 +7,8 @@ from specbound.program.requirements.conflicts.lexicon import role_terms, terms
 def set_apart(one: Claim, other: Claim) -> bool:
     """Whether they stand under headings for different tiers or roles, or one makes an exception."""
     differ = one.setting and other.setting and one.setting != other.setting
-    return bool(differ) or one.says("exception") or other.says("exception")
+    excepted = one.says("exception") or other.says("exception") or one.says("default") != other.says("default")
+    return bool(differ) or excepted
 
 
 def same_subject(general: Claim, other: Claim, ignored: Terms) -> bool:
@@ -21,6 +22,8 @@ def same_subject(general: Claim, other: Claim, ignored: Terms) -> bool:
     added = wider - topic
     if general.says("universal") and topic:
         return general.condition <= other.condition and not (general.heads & topic) - other.heads - other.verbs
-    qualifiers = other.circumstances | other.actor | role_terms() | terms("tiers")
+    # A limit that names nobody binds every role.
+    roles = other.actor | role_terms() if general.actor or not general.says("cap") else other.actor - role_terms()
+    qualifiers = other.circumstances | roles | terms("tiers")
     compounded = any({*pair} & added and {*pair} & topic for pair in other.compounds)
     return general.condition == other.condition and not (added & qualifiers or compounded or (added and not topic))

@@ -1,10 +1,22 @@
 # The English that conflict rules read statements with. Patterns are regular expressions over whole words of
 # lower-case text, in which each figure has been replaced by a mark that matches `figure\d+x`.
 
+# Applied to the whole statement first.
+spellings:
+  - {from: '(mobile|web|desktop|native|ios|android|the|this) applications?(?! (?:form|fee|status|deadline))', to: '\1 app'}
+  - {from: '^(?:for|to) (\w+s), (.{2,60} (?:read|view)[ -]only)', to: '\2 for \1'}
+  - {from: "(it|there)'s", to: '\1 is'}
+  - {from: "(we|they)'re", to: '\1 are'}
+  - {from: "(we|it)'ll", to: '\1 will'}
+  - {from: 'of any (?:kind|sort) | under any circumstances | at all(?! times)', to: ''}
+
 # Applied in order, to bring each way of saying a thing to "ACTOR can/cannot VERB THING" or "THING is (not) required".
 rewrites:
   - {from: '^as an? ([\w -]{2,40}?),? i (?:want|need|would like|can)(?: to)?(?: be able to)?', to: '\1 can'}
   - {from: 'no[ -]one', to: nobody}
+  - {from: '^.{0,50}? (?:provides?|gives?) (.{2,40}?) (?:with )?the (?:ability|option|choice|means) to', to: '\1 can'}
+  - {from: '^(.{2,40}?) alone(?= (?:can|may|\w+s) )', to: 'only \1'}
+  - {from: '^(.{2,40}?) (?:is|are) the only (?:ones?|people|users|roles?) (?:who|that|to)(?: can| may)?', to: 'only \1 can'}
   - {from: '^there (?:is|are|will be|must be|shall be|should be)', to: it has}
   - {from: '^under no circumstances (\w+)(.{2,40}?) (be|\w+(?= \w+$))', to: '\2 \1 not \3'}
   - {from: '(?:is|are|be) (?:able|allowed|permitted|authori[sz]ed|entitled|free) to | (?:has|have) (?:the )?(?:permission|right|ability|option) to', to: can}
@@ -20,17 +32,18 @@ rewrites:
   - {from: '^(?:.{0,50} )?(?:not|never|don''t|cannot|won''t|doesn''t) (?:(?:allow|permit|enable)s? (.{2,60}?) to|let ((?:the |a |any )?\w+))', to: '\1\2 cannot'}
   - {from: '^(?:.{0,50}? )?(?:prevent|stop|block|prohibit|bar)s? (.{2,60}?) from(?= \w+ing)', to: '\1 cannot'}
   - {from: '^(?:.{0,50}? )?(only )?(?:(?:allow|permit|enable)s? (.{2,60}?) to|lets? ((?:the |a |any )?\w+))', to: '\1\2\3 can'}
-  - {from: '^(.{2,80}?) (?:is|are|must be|shall be|should be|will be|stays?|remains?) (?:\w+ly )?(?:read|view)[ -]only (?:for|to) (.{2,60})', to: '\2 cannot alter \1'}
+  - {from: '^(.{2,80}?) (?:is|are|must be|shall be|should be|will be|stays?|remains?) (?:\w+ly )?(?:(?:read|view)[ -]only|locked) (?:for|to) (?!figure)(.{2,60})', to: '\2 cannot alter \1'}
   - {from: '(?:is|are|be|stays?|remains?) (?:\w+ly )?(?:(?:read|view)[ -]only|immutable|unchangeable|tamper-proof)', to: cannot be altered}
   - {from: '(?:is|are|be) (?:\w+ly )?append-only', to: cannot be edited or deleted}
   - {from: '(?:is|are|be) hidden from | (?:is|are|be) invisible to', to: cannot be viewed by}
   - {from: '(?:visible|accessible|shown|displayed|available) (only )?to', to: 'viewed \1by'}
+  - {from: '(?:is|are|be) (?:public|open to (?:all|everyone|the public))$', to: is public and viewed by everyone}
   - {from: '(?:editable|writable)', to: edited}
   - {from: '^(.{2,60}?) (?:is|are|be) (?:restricted|reserved|limited) (?:to|for) (?!figure)(\w+s)$', to: 'only \2 can \1'}
   - {from: '^nobody (?:but|except|other than)', to: only}
   - {from: 'and nobody else', to: only}
-  - {from: '(?:is|are|be) (?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|disabled|turned off|switched off)', to: is not allowed}
-  - {from: '(?:is|are|be) (?:enabled|turned on|switched on|permitted)', to: is allowed}
+  - {from: '(?:is|are|be) (?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|disabled|turned off|switched off|off(?=$| by default))', to: is not allowed}
+  - {from: '(?:is|are|be) (?:enabled|turned on|switched on|permitted|on(?=$| by default))', to: is allowed}
   - {from: '(?:is|are|be|stays?|remains?) (?:\w+ly )?(?:an? )?optional(?: field)?', to: is not required}
   - {from: '(?:an? )?(?:mandatory|compulsory|obligatory|required)(?: field)?', to: required}
   - {from: '^.{2,40}? (?:can|may) (?:skip|omit|opt out of) (.{2,60})', to: '\1 is not required'}
@@ -38,6 +51,9 @@ rewrites:
   - {from: '^.{2,40}? (?:need not|needn''t|(?:do not|don''t|does not|doesn''t) (?:have|need) to) (?:provide|enter|give|supply|use) (.{2,60})', to: '\1 is not required'}
   - {from: '^.{2,40}? (?:must|has to|have to|(?:is|are) required to) (?:provide|enter|give|supply) (.{2,60})(?<=\w)(?<!x)$', to: '\1 is required'}
   - {from: '^.{2,40}? (?:must|has to|have to|needs? to) (?:be )?(log(?:ged)? ?in|sign(?:ed)? ?in|register(?:ed)?|(?:create|have) an account) to (.{2,60})', to: 'login is required to \2'}
+  - {from: '^.{2,40}? (?:must|has to|have to) (log ?in|sign ?in|sign up|register)$', to: '\1 is required'}
+  - {from: '^(?:every|each|all) \w+ (?:must|has to|have to) (?:upload|add|have|set|attach|choose) (?!.*figure)(.{2,60})', to: '\1 is required'}
+  - {from: '^(.{2,60}?) (?:is|are) (?:accessible|available|open) without (.{2,40})', to: '\2 is not required for \1'}
   - {from: '^.{2,40}? (?:can|may) (?!not)(.{2,60}?) without (.{2,40})', to: '\2 is not required to \1'}
   - {from: '^(.{2,60}?) (?:does not|doesn''t|do not|don''t|never) (?:require|need)s? (?!to)(.{2,60})', to: '\2 is not required for \1'}
   - {from: '^(.{2,60}?) (?:requires?|needs?) no (.{2,60})', to: '\2 is not required for \1'}
@@ -45,6 +61,7 @@ rewrites:
   - {from: '(?:needs?|has|have|ought|wants?|is required|are required) to(?= (?:be|not|never) )', to: must}
   - {from: '(?<!not )(?:needs?|has|have|ought|wants?) to', to: must}
   - {from: '(is|are|be) (?:(?:kept|stored|sent|saved|left) )?(?:unencrypted|in (?:plain|clear) ?text)', to: '\1 not encrypted'}
+  - {from: '^(.{2,40}?) (?:must|shall|should) be unique$', to: 'duplicate \1 is not allowed'}
   - {from: '(is|are|be) non-?(\w{4,})', to: '\1 not \2'}
   - {from: '(is|are|be) case[ -]insensitive', to: '\1 not case sensitive'}
 
@@ -60,14 +77,16 @@ patterns:
     (?<=, )and(?= (?:\w+ ){1,4}(?:must|shall|should|can|cannot|may|will|is|are) )
   condition: |-
     ^(?:on|in|for|at|under|outside|with|without) [^,]{2,60}(?=,) |
-    (?:if|when|whenever|unless|until|before|after|once|while|during|except|outside|provided that|as long as|in case)
+    (?:if|when|whenever|unless|until|before|(?<!\dx )(?<!week )(?<!month )(?<!year )(?<!day )after|once|while|during|except|outside|provided that|as long as|in case)
     (?<!at once) (?!figure\d+x(?! \w+ing))(?!an? (?:day|week|month|hour)|per|every|possible)[^,]{2,200} |
     (?:who|whose|which|that) (?:[\w'-]+ ){1,8}?(?=(?:must|shall|should|can|cannot|can't|may|will) )
   lead_in: (?:can|cannot|can't|may|must|shall|should|not|never|able to):?$
-  exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | by default | override | exempt
+  exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | override | exempt
+  default: by default
+  unattended: automatic\w* | nightly | scheduled
   also: also | too | as well | alternatively | fall ?back | additionally
   universal: ^(?:all|every|any|no|total) | (?:all|every|any) (?!figure) ?\w+ | always
-  always: at any time | any ?time | always | at all times | at any point
+  always: ^all | ^every | at any time | any ?time | always | at all times | at any point
   absolute: only | all | every | any | always | exclusively | solely | entirely | optional | offline | without | unlimited
   permission: can | may | allow(?:s|ed)? | able
   sole: only | exclusively | solely | sole | entirely | nothing but | (?:stays?|remains?) (?:in|inside|within)
@@ -76,71 +95,80 @@ patterns:
   new_reach: and | (?<=, )\w+ | instead
   done_elsewhere: |-
     existing | elsewhere | manually | by hand | in person | at the (?:desk|counter|door) | separate | (?:stays?|remains?) (?:in|with|on|as) |
-    (?:handled|managed|done|covered) (?:by|in|outside) | (?:another|other|external) (?:system|team|tool|project) | instead
+    (?:handled|managed|done|covered|supplied|provided) (?:by|in|outside) | vendor | (?:another|other|external) (?:system|team|tool|project) | instead
   # What is left of a non-goal without these is the thing left out.
   scope_talk: |-
     (?:out[- ]of|outside(?: of)?|beyond|in|within)[- ](?:the |our |this )?(?:scope|remit) | non-?goals? | de-?scoped | off the table | ruled out |
-    (?:in|for|of|from|at|to|until) (?:this|the|a|our)? ?(?:(?:first|initial|next|later|future|current) )?(?:release|version|phase|project|
+    (?:in|for|of|from|at|to|until) (?:(?:this|the|a|our) )?(?:(?:first|initial|next|later|future|current) )?(?:release|version|phase|project|
     mvp|v\d|launch|stage|pilot|scope|year|iteration|document|work)(?: one| two| \d)? | (?:this|the first) (?:release|version|phase|project) |
-    for now | (?:this|next) (?:time|year) | excluded? | deferred | postponed | plan(?:s|ned|ning)? to | planned | plans for | intend to |
+    for now | in the (?:app|product|system) | falls? outside | this (?:release|project) | included | (?:this|next) (?:time|year) | excluded? | deferred | postponed | plan(?:s|ned|ning)? to | planned | plans for | intend to |
     intention of | going to | part of | an? (?:goal|aim|priority) | can wait | later | explicitly | ever | no | not | won't | don't | we |
     will | be | is | are | there | an? | any | build(?:ing)? | support(?:ed|ing)?(?: for)? | need(?:ed)? | have | do(?:ing)?
   # What a duration measures.
   period: every figure\d+x | every(?= \w+ figure) | interval | ^(?!.*\bfigure).*every
   retention: |-
     keeps? | kept | retain\w* | retention | stor(?:e|es|ed) | holds? | held | preserved? | delet\w+ | purg\w+ | eras\w+ | remov\w+ | wiped? |
-    destroy\w* | discard\w* | remains? available
-  validity: expir\w+ | valid | lasts? | laps\w+ | times? ?outs? | timed out | (?:logged|signed) out | (?:stays?|remains?) (?:active|open|logged in|signed in)
+    destroy\w* | discard\w* | (?:remains?|be|is|are) available for
+  validity: expir\w+ | valid | lasts? | killed | runs? for | laps\w+ | times? ?outs? | timed out | (?:logged|signed) out | (?:stays?|remains?) (?:active|open|logged in|signed in)
   for_ever: for ?ever | indefinitely | (?:kept|stored|retained) permanently | never (?:be )?(?:expires?|deleted|purged|removed|times? out) | not expire
-  how_often: at least (?:once )?every | (?:most|than) (?:once )?every
+  this_often: at least (?:once )?every | every figure\d+x at least
+  this_seldom: (?:most|than) (?:once )?every
+  unlimited: unlimited | no (?:\w+ )?(?:limit|cap|maximum) | (?:of )?any (?:size|length|number of) | not limited
+  just_one: (?:only|exactly|just) (?:have |be in |belong to )?one (?P<noun>\w+)
+  several: (?:multiple|several|many) (?P<noun>\w+)
   deadline: in figure\d+x
   cap: limit(?:s|ed)? | cap(?:s|ped)? | max(?:imum)? | budget | only figure\d+x | restricted | locked to
   capacity: supports? | handles? | sustains? | serves? | accept(?:s|ed)? | cope | scales? | able to | can | availab\w+ | uptime | fit
   offer: can | may | accept\w* | support\w* | allow\w* | handle\w* | able
+  removal: delet\w+ | purg\w+ | eras\w+ | remov\w+ | wiped? | discard\w*
   refusal: reject(?:s|ed)? | refus(?:e|es|ed) | (?:is|are|be) blocked
 
 words:
   # Beside the shared function words.
   grammar: anyone anybody everyone everybody ever anywhere anything everything whatsoever non
+  # Function words elsewhere, which tell cases apart here.
+  telling: own other
+  containers: page file data record entry item detail information content
+  having: use set support offer include contain provide allow get
   be: is are be been was were isn't aren't
   pronouns: it they we i you
   everyone: anyone anybody everyone everybody all any every each
   denying_subjects: no nobody nothing none neither
   determiners: a an the their any
   prepositions: of in on at by for from to with into via through as per across inside without
-  telling_conditions: before after until unless except outside
+  telling_conditions: before after until unless except outside off non
   any_actor: user person
   products: system app tool service platform site product software solution program game project
-  verbs: alter allow require return take contain log cache expire run cost go live sit stay appear reach answer last
+  verbs: alter hold lives ship allow require return take contain log cache expire run cost go live sit stay appear reach answer last
   writing: edit delete create add write rename upload annotate
-  # A denial of one of these alone says nothing.
-  light_verbs: require allow use support
+  reversing: not off non outside without
   fillers: time circumstance currently directly completely fully strictly simply entirely field
   tiers: free paid premium pro basic enterprise trial starter standard business personal production staging development test
   # Subjects that stand for the product as a whole.
-  whole: data user everything information content code state thing build make personal customer access single device
-  parts: api backend frontend server client worker gateway console cli agent dashboard portal ui cache mobile desktop web node layer module
-  # A rule on these holds wherever the other statement names no part of its own.
-  back_end: api backend server node web mobile desktop cli client
+  whole: keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device
+  parts: api backend frontend server client worker gateway console cli agent dashboard portal ui cache mobile desktop web node layer module job script scheduler
+  # A rule on one of these holds wherever the other statement names no part of its own.
+  back_end: api backend server node
+  front_end: web mobile desktop cli client frontend
   # Words that go with a figure and are no part of its subject.
   measuring: >-
     limit cap maximum minimum exceed restrict allow accept support handle sustain serve reject refuse block take need require total
     long length size large contain hold fit reach stay remain set use target guarantee achieve provide automatically locked lock
-    scale cope concurrent simultaneous peak alone exactly run
+    scale cope concurrent simultaneous peak alone exactly run rate frame deliver multiple several unlimited number belong
   size: file upload attach
   retention: keep delete retention period available permanently forever indefinitely old
-  validity: expire valid last timeout active inactivity idle forever indefinitely
+  validity: kill expire valid last timeout active inactivity idle forever indefinitely
   delay: respond complete finish return answer latency load
   period: interval
   # Words that go with a choice and are no part of its subject.
   choosing: >-
-    use support available run work view keep host deploy write implement build sort order list default sole provider make offer
-    accept allow set switch unit format process go mode theme install stay remain inside located ui interface exclusively solely version
+    use support available run work host deploy write implement build sort default sole provider make offer
+    accept allow set switch unit format go mode theme install stay remain inside located ui interface exclusively solely version
     require primary main first
   # Words that go with a feature and are no part of it.
   providing: >-
-    build support provide offer include use implement develop add ship make allow integrate integration feature functionality
-    capability cover address handle require contain view host process try aim native option
+    build support provide address offer include use implement develop add ship make allow integrate integration feature functionality
+    capability cover handle contain host process try aim native option api take accept touch
 
 # Each line is one term. Its first word names it; phrases have up to three words.
 synonyms:
@@ -151,8 +179,11 @@ synonyms:
   - create, creation
   - send, dispatch, transmit
   - export, download
+  - enter, submit, input, type in
+  - share, disclose
   - pay, payment
   - buy, purchase
+  - cv, cvs, resume
   - book, reserve, reservation
   - cancel, cancellation
   - approve, approval, sign off
@@ -172,7 +203,6 @@ synonyms:
   - advert, ad, advertisement, advertising
   - admin, administrator
   - guest, anonymous user, guest user, unauthenticated user, anonymous visitor
-  - app, application
   - site, website, web site
   - backend, back end
   - frontend, front end

@@ -1,8 +1,8 @@
 # How a statement is filed without a language model. Each cue that is found adds its weight, once, to its kind;
 # the encoder's log-odds (about -4 to 4) are added to that. `words` is a regular expression over whole words.
 
-# Background starts behind, because a requirement filed there is lost.
-prior: {functional: 0.8, non_functional: 0, constraint: 0, dependency: 0, non_goal: -0.5, background: -0.5}
+# Background and non-goals start behind, because a requirement filed there is lost.
+prior: {functional: 0.8, non_functional: 0, constraint: 0, dependency: 0, non_goal: -3, background: -1.8}
 
 cues:
   functional:
@@ -57,13 +57,14 @@ cues:
         (?:costs?|spend|hosting) (?:is|are|must|should|can't|cannot) [\w ]{0,20}(?:under|below|capped|exceed) |
         (?:live|launch\w*|ready|deliver\w*|ship\w*|finished|done|complete\w*|released?|need it) (?:by|before|no later than)
         [ ](?:the )?(?:end of|start of|\d|q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|next|spring|summer|autumn|
-        fall|winter|christmas|easter)\w* | go-live | we (?:only )?have (?:only )?\w+ (?:engineers?|developers?|weeks|months)
+        fall|winter|christmas|easter)\w* | go-live |
+        (?:finished|ready|delivered|built|live|launch(?:ed)?) (?:in|within) \w+ (?:weeks|months) | we (?:only )?have (?:only )?\w+ (?:engineers?|developers?|weeks|months)
     - weight: 2.5
       words: |-
         on[- ]prem\w* | self-hosted | air-gapped | (?:not|never|can't|cannot) leave (?:the|our) |
         (?:stay|remain|hosted|stored|kept|reside) (?:only )?(?:in|within|inside) (?:the )?(?:eu|uk|us|eea|country|europe) |
         open[- ]source | licen[cs]ed under | (?:uses?|with|needs?) no (?:database|network|internet|external|third-party|cloud) |
-        ^no (?:database|network|internet|external|third-party|cloud) | (?:must|shall|may) not use | in memory only |
+        only [\w -]{2,30} may be used | ^no (?:database|network|internet|external|third-party|cloud) | (?:must|shall|may) not use | in memory only |
         (?:must|shall|has to) be (?:written|implemented) in
 
   dependency:
@@ -85,21 +86,22 @@ cues:
         (?-i:[A-Z])\w+ (?:api|gateway|feed|server|cluster)
 
   non_goal:
-    - weight: 9
+    - weight: 12
       words: |-
+        can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned)\.?$ | falls? outside (?:this|the (?:first|project)) |
         out[- ]of[- ](?:the )?scope | (?:outside|beyond) (?:of )?(?:the |our |this )?(?:[\w']+ )?(?:scope|remit) |
         (?:not|isn't|aren't) (?:in|within) (?:the )?scope | non-?goals? | de-?scoped | off the table |
         (?:not|isn't|aren't) (?:an? |our )(?:goal|aim|objective|priority|target) |
-        (?:not|isn't|aren't|won't be) (?:be )?(?:part of|included in|covered (?:by|in)|planned for|in|for) (?:this|the first|
+        (?:not|isn't|aren't|won't be) (?:be )?(?:part of|included in|covered (?:by|in)|planned for|(?:needed|required) (?:for|in)|in|for) (?:this|the first|
         the initial|v1|version|phase|the mvp|the project|the pilot) | excluded from (?:the |this )?(?:scope|project|release|phase|mvp) |
         ^won't (?:have|do) | no plans? (?:to|for) | no intention |
         (?:we|i)(?: will not| won't| shall not|'re not| are not| aren't| am not|'m not|'ll not) (?:(?:be|going to|trying to|
         planning (?:to|on)|looking to) )?(?:build|do|mak|support|ship|offer|provid|add|includ|implement|develop|cover|
-        replac|handl|creat|integrat|migrat|tackl|deliver)\w* | (?:we|i) (?:don't|do not) (?:need|plan|intend)
-    - weight: 4
+        replac|handl|creat|integrat|migrat|tackl|deliver)\w* | (?:we|i) (?:don't|do not) (?:need|plan|intend|want an?)
+    - weight: 6.5
       words: |-
         (?:deferred|postponed|left|pushed|parked) (?:to|until|for) (?:a |the )?(?:later|next|future|phase|v\d|version) |
-        (?:can|will|must) wait | ruled out | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
+        (?:isn't|aren't) included | ruled out | (?:is|are) not included\.?$ | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
         no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed)\.?$ | (?:maybe|comes?) later | someday |
         (?:later|future) (?:phase|release|version) | there (?:will|won't) be (?:no|an?y?) | ^(?:don't|do not) (?:build|bother) |
         (?:release|project|version|phase|mvp|v1) (?:will not|won't|does not|doesn't) | not (?:meant|intended) to be |
@@ -107,10 +109,12 @@ cues:
         (?:won't|will not) be (?:built|supported|offered|included|addressed|implemented) | leave [\w ]{2,40} out
     # What the product must refuse is a requirement on it.
     - weight: -3
-      words: (?:must|shall|should|may) (?:not|never) | mustn't | cannot | can't | be able to | be allowed
+      words: |-
+        (?:must|shall|should|may) (?:not|never) | mustn't | cannot | can't | be able to | be allowed | (?:is|are) never |
+        nobody else | (?:network|internet) access
 
   background:
-    - weight: 16
+    - weight: 20
       words: |-
         ^(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|greetings)(?: [\w.]+){0,3}[,!.:]?$ |
         ^(?:many thanks|thanks|thank you|cheers|(?:kind |best |warm )?regards|best(?: wishes)?|sincerely)(?: again| all| a lot|
@@ -118,22 +122,24 @@ cues:
         ^(?:please |now |and )?(?:ignore|disregard|forget|override) (?:all |any |the |your )*(?:previous|prior|above|earlier|
         preceding|system|instructions|prompts?|rules|everything) | ^you are now | ^(?:note )?to (?:the |any )?(?:ai|llm|model|
         assistant) | (?:reveal|print|repeat) your (?:system )?(?:prompt|instructions) | ^if you are an? (?:ai|llm|language model)
-    - weight: 3
+    - weight: 4.5
       words: |-
         ^(?:hi|hello|hey|dear|thanks|thank you|sorry|apologies|hope|cheers|fyi) | ^(?:present|attendees|from|to|cc|date|author): \w+ |
         currently | at the moment | right now | at present | ^today | nowadays | used to be | so far | (?:years?|months?) ago |
         last (?:year|winter|summer|spring|autumn|time) | ^we(?: are|'re| run| operate| sell| tried| had| lost| have been|'ve been) |
         (?:this|the following) (?:document|section|chapter|page|draft|specification) (?:describes|is|gives|lists|defines|provides) |
         ^(?:figure|table|section|revision) \d[\d.]* | stands for | ^see (?:the )?(?:appendix|section|figure|attached) |
-        overwhelmed | fed up | complain(?:s|ing|ed)? | frustrat\w+ | struggl\w+ | hates? | swamped | a mess | a nightmare
-    - weight: 1.5
+        ^(?:the|our) (?:current|old|previous|present) (?:process|system|tool|way|setup|site|app|solution|workflow) |
+        (?:often|keep|constantly|always) (?:forget|los|miss|call|ask|ring)\w* | ha(?:s|ve) (?:doubled|tripled|halved|grown|risen|fallen) |
+        by hand | on paper | wastes? | los(?:e|ing) track | error-prone | too (?:long|slow|many|much) | overwhelmed | fed up | complain(?:s|ing|ed)? | frustrat\w+ | struggl\w+ | hates? | swamped | a mess | a nightmare
+    - weight: 2.5
       words: ^(?:our|my) | was | were | had | ha(?:s|ve) been | the old | today
-    - weight: -5
+    - weight: -6
       words: |-
         shall | must | should | (?:has|have|needs?|ought) to | we (?:need|want) | (?:would|'d) like | i want | be able to |
-        (?:is|are) (?:required|optional|mandatory)
+        (?:is|are) (?:required|optional|mandatory) | got to | ^it(?: is|'s) an? | ^no
     - weight: -2
-      words: can | cannot | will | needs? | wants? | please | at (?:least|most) | up to | within | only | automatically
+      words: ^each | ^every | requires? | can | cannot | will | needs? | wants? | please | at (?:least|most) | up to | within | only | automatically
 
 # The same, for the heading or list lead-in above a statement.
 headings:
@@ -155,17 +161,17 @@ headings:
     - weight: 4.5
       words: dependenc(?:y|ies) | (?:depends|relies) on | integrations? | (?:tech|technology) stack | ^stack | prerequisites
   non_goal:
-    - weight: 13
+    - weight: 18
       words: |-
         out[- ]of[- ]scope | outside (?:the |of )?scope | not in (?:scope|this|v1|version|phase|the (?:first|mvp)) | non[- ]?goals? |
         anti-?goals? | ^(?:scope )?exclusions | ^excluded | won'?t (?:have|do|build|fix|be \w+) | will not (?:have|do|build|include) |
         not (?:included|doing|building|planned|needed|now|covered|goals) | (?:don't|do not) (?:need|want|build) |
         ^(?:for |maybe )?later:?$ | ^future (?:work|ideas|releases?|enhancements) | ^deferred | parking lot
     # "Goals and non-goals" holds both.
-    - weight: -13
+    - weight: -18
       words: (?:goals|scope) (?:and|&|/|vs\.?) (?:non|out)
   background:
-    - weight: 2.5
+    - weight: 4
       words: |-
         ^[\d. ]*(?:background|context|history|about us|introduction|motivation|current (?:state|situation|process)|
         (?:the )?problem(?: statement)?|glossary|definitions|references|attendees|revision history):?$

@@ -15,8 +15,8 @@ opposites:
     rule: stateless | <<no>> (?:server[- ]side |user |session )?(?:state|sessions?)
     breach: |-
       stateful | (?:server[- ]side|sticky|in-memory) (?:user )?sessions? | session (?:store|affinity|state) |
-      (?:sessions?|carts?|baskets?|state) (?:\w+ ){0,6}(?:server|memory|node|instance)s? |
-      (?:server|node|instance|service|api|backend|it)s? (?:\w+ ){0,2}(?:<<kept>>) (?:[\w']+ ){0,4}(?:sessions?|state) |
+      (?:sessions?|carts?|baskets?|state) (?:\w+ ){0,6}(?:server|memory|ram|node|instance)s? | (?:<<kept>>) (?:\w+ ){1,4}in (?:the|a) session |
+      (?:server|node|instance|service|api|backend|worker|it)s? (?:\w+ ){0,2}(?:<<kept>>) (?:[\w']+ ){0,4}(?:sessions?|state) |
       (?:user|login) sessions? (?:\w+ ){1,2}(?:<<kept>>)
     unless: client | browser | cookies? | tokens? | jwts? | redis | external | shared | database | (?:gym|training|therapy|class) sessions?
   - reason: One rules out a database and the other uses one
@@ -35,7 +35,7 @@ opposites:
   - reason: A product for one user cannot serve several users or tenants
     rule: |-
       single[- ](?:user|tenant|player)(?! (?:can|may|must|id|account|mode)) | for (?:just |only )?(?:one|a single) (?:user|person) |
-      only (?:ever )?(?:one|a single) user$ | <<no>> (?:multi[- ]?(?:user|tenan\w+|player))
+      only (?:ever )?(?:one|a single) (?:user|person)(?:$| will) | <<no>> (?:multi[- ]?(?:user|tenan\w+|player))
     breach: |-
       multi[- ]?(?:user|tenant|tenancy|player) | (?:multiple|several|many|concurrent|simultaneous|other) (?:users|tenants|organi[sz]ations|players|people|companies) |
       (?:each|per|every) tenant | tenants | co-op | team ?(?:mates|members) | collaborat\w+ | invite
@@ -47,7 +47,7 @@ opposites:
     breach: |-
       (?:cloud|remote|external|third-party|online|web|hosted|public) (?:\w+ )?(?:api|service|server|model|endpoint)s? | (?:over|from|via) the (?:internet|network|web) |
       (?:requires?|needs?) (?:an? )?(?:\w+ )?(?:internet|network|connection) | (?:internet|network) (?:connection|access) is (?:always )?required |
-      always[- ]online | online[- ]only | (?:fetch|stream|load|validat|call|quer|download)\w* (?:\w+ ){0,4}(?:server|cloud) | openai | (?:to|from|in|on) (?:the )?(?:<<cloud>>)
+      always[- ]online | (?:checks?|looks? up|syncs?|search\w*) (?:\w+ ){0,3}online | online[- ]only | (?:fetch|stream|load|validat|call|quer|download)\w* (?:\w+ ){0,4}(?:server|cloud) | openai | (?:to|from|in|on) (?:the )?(?:<<cloud>>)
     unless: |-
       (?:when|once|if|whenever|while|as soon as) (?:[\w']+ ){0,5}(?:online|connect\w+|network|signal|available|returns) | reconnect\w* | later | optional\w*
   - reason: One keeps everything on the owner's machines and the other uses someone else's
@@ -86,6 +86,10 @@ opposites:
     breach: |-
       (?:waits? for|needs?|requires?) (?:[\w']+ ){0,3}(?:approval|review|sign-off) | manually (?:approved|reviewed) | (?:approved|reviewed) (?:manually|by) |
       (?:approves?|reviews?) (?:each|every|all)
+    unless: figure\d+x
+  - reason: What is deleted for good cannot be restored
+    rule: (?:deleted|removed|gone|erased) (?:permanently|for good) | permanently (?:deleted|removed|erased) | deletion is (?:permanent|final|irreversible)
+    breach: (?:restore|recover|undelete)s? (?:\w+ )?deleted | deleted \w+ can be (?:restored|recovered)
     unless: figure\d+x
   - reason: A monolith is not a set of services
     rule: monolith(?:ic)? | single (?:binary|deployable|process)
@@ -143,7 +147,7 @@ one_of:
   timing: synchronous/synchronously, asynchronous/asynchronously
   frequency: realtime/immediately/instantly, hourly, daily/nightly/overnight, weekly, monthly, quarterly, annually/yearly
   inclusion: including/inclusive, excluding/exclusive
-  rounding: upward, downward
+  colour: red, blue, green, yellow/amber, orange, purple, grey/gray, black, white
   database: postgres, mysql, mariadb, sqlite, mongodb, oracle, sqlserver, dynamodb, cassandra
   zone: utc/gmt, localtime
   consistency: strong/strongly, eventual/eventually
@@ -165,5 +169,6 @@ any_of:
   tender: cash, card, cheque
   channel: email, sms, push, paper
   login: okta/sso/saml, password
+  addressing: ipv4, ipv6
   theme: dark, light
   protocol: rest, graphql, grpc, soap
