@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: test demo
+.PHONY: test demo picture
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -12,6 +12,9 @@ test: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/specbound run examples/tool-library.md --out out/demo --assume
+
+picture: .venv/installed
+	$(BIN)/python docs/images/retake.py out/demo/report.html
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -65,9 +65,10 @@ def _view(result: Result, *, linked: bool) -> dict[str, Any]:
     item_links = {item.key: Link(f"item-{number}", item.label) for number, item in enumerate(items, 1)}
     texts = {item.key: item.text for item in items}
     evidence = dict(enumerate(written.evidence if written else [], 1))
-    numbers = {source.ref: number for number, source in evidence.items() if source.ref in item_links}
+    numbers = {source.ref: number for number, source in evidence.items() if source.ref and source.ref in item_links}
     links = {number: Link(f"evidence-{number}", source.snippet[:200]) for number, source in evidence.items()}
     links |= {n: Link(item_links[key].anchor, f"{item_links[key].label}: {texts[key]}") for key, n in numbers.items()}
+    cited_items = set(numbers.values())
     request = written.provenance.request if written else ""
     return {
         "result": result,
@@ -84,7 +85,7 @@ def _view(result: Result, *, linked: bool) -> dict[str, Any]:
         "statement_anchors": {statement.id: f"source-{number}" for number, statement in enumerate(statements, 1)},
         "pieces": _pieces(finalized) if finalized else [],
         "document": _document(written, links if linked else {}) if written and written.draft.strip() else None,
-        "other_evidence": {number: source for number, source in evidence.items() if numbers.get(source.ref) != number},
+        "other_evidence": {number: source for number, source in evidence.items() if number not in cited_items},
     }
 
 

@@ -1,0 +1,141 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from markdown_it import MarkdownIt
+
+from specbound.files.deliverable import deliverable_files
+from specbound.files.exports import requirements_csv
+from specbound.files.folder import OutputFolder, latest_result
+from specbound.files.results import read_previous, result_files
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.requirements import requirements_schema
+from tests.report import samples
+
+DOCUMENTS = {"design.md", "draft.md", "document.md", "document.json"}
+
+
+def contents(folder):
+    """Every file's text, with the time taken out of the names under earlier/."""
+    names = {path: path.relative_to(folder).parts for path in folder.rglob("*") if path.is_file()}
+    return sorted(
+        ("/".join(part for part in name if "Z" not in part), path.read_text()) for path, name in names.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("result", "document"),
+    [
+        (samples.run(), {"design.md"}),
+        (samples.run(passed=False), {"draft.md"}),
+        (samples.written(), {"document.md"}),
+        (samples.written(text="{}", contract={"response_format": "json"}), {"document.json"}),
+        (samples.written(text="", passed=False), set()),
+        (samples.finalized(), set()),
+    ],
+)
+def test_only_a_pass_gets_a_document(tmp_path, result, document):
+    files = result_files(result)
+    assert DOCUMENTS & set(files) == document
+    assert {path.name for path in OutputFolder(tmp_path).save(files)} == set(files)
+
+
+def test_saved_requirements_are_valid_and_the_result_can_be_resumed(tmp_path):
+    OutputFolder(tmp_path).save(result_files(samples.run()))
+    jsonschema.validate(json.loads((tmp_path / "requirements.json").read_text()), requirements_schema())
+    assert read_previous(tmp_path / "result.json") == samples.finalized()
+
+
+def test_a_result_of_another_version_is_refused(tmp_path):
+    (tmp_path / "result.json").write_text(json.dumps(samples.finalized().model_dump() | {"format_version": 2}))
+    with pytest.raises(SpecboundError, match="format_version"):
+        read_previous(tmp_path / "result.json")
+
+
+def test_markdown_shows_every_item_and_keeps_markup_as_text():
+    html = MarkdownIt().render(result_files(samples.finalized(" <b>*x*</b> \x1b[2J"))["requirements.md"])
+    assert "Members reserve tools. &lt;b&gt;*x*&lt;/b&gt; \\x1b[2J" in html
+    assert "response time &lt;= 2,000 ms" in html
+    assert all(words in html for words in ["A free tool can", "The pilot runs", "No payments.", "How long is a loan?"])
+
+
+@pytest.mark.parametrize("text", ["=1+1", " +1", "-2 days", "@SUM(A1)", "\t=A1", "1.10"])
+def test_csv_cells_stay_text(text):
+    result = samples.finalized()
+    result.requirements.functional_requirements[0].description = text
+    rows = list(csv.DictReader(io.StringIO(requirements_csv(result).removeprefix("\ufeff"))))
+    assert [row["ID"] for row in rows] == ["FR-1", "NFR-1", "non_goals[0]", "AC-2"]
+    assert rows[0]["Requirement"] == f"'{text.strip()}"
+
+
+def test_earlier_files_are_moved_aside_and_others_left_alone(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for files in ({"design.md": "one"}, {"design.md": "two"}, {"draft.md": "three"}):
+        folder = OutputFolder(tmp_path)
+        folder.clear()
+        assert not (tmp_path / "design.md").exists()
+        folder.save(files)
+    earlier = [("earlier/design.md", "one"), ("earlier/design.md", "two")]
+    assert contents(tmp_path) == [("draft.md", "three"), *earlier, ("notes.txt", "mine")]
+
+
+def test_the_latest_result_is_found_after_it_was_moved_aside(tmp_path):
+    for text in ("one", "two", "three"):
+        OutputFolder(tmp_path).save({"result.json": text})
+    OutputFolder(tmp_path).clear()
+    assert latest_result(tmp_path).read_text() == "three"
+
+
+def test_an_input_stays_until_its_name_is_needed(tmp_path):
+    inputs = [tmp_path / "answers.md", tmp_path / "contract.json"]
+    for path in inputs:
+        path.write_text("typed")
+    folder = OutputFolder(tmp_path, inputs)
+    folder.clear()
+    assert all(path.exists() for path in inputs)
+    folder.save({"contract.json": "new"})
+    assert contents(tmp_path) == [("answers.md", "typed"), ("contract.json", "new"), ("earlier/contract.json", "typed")]
+
+
+@pytest.mark.parametrize("name", ["requirements.md", "."])
+def test_an_input_is_never_written_over(tmp_path, name):
+    (tmp_path / "requirements.md").write_text("mine")
+    with pytest.raises(SpecboundError, match="is an input"):
+        OutputFolder(tmp_path, [tmp_path / name])
+
+
+def test_an_interrupted_save_leaves_nothing(tmp_path, monkeypatch):
+    def interrupted(path, data):
+        path.write_text("half")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "write_bytes", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        OutputFolder(tmp_path).save({"design.md": "whole"})
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_that_cannot_be_made_fails_before_the_work(tmp_path):
+    (tmp_path / "taken").write_text("a file")
+    with pytest.raises(SpecboundError, match="cannot be written"):
+        OutputFolder(tmp_path / "taken" / "out").clear()
+
+
+def test_a_deliverable_is_unpacked_exactly():
+    text = "### src/app.py\n```python\nif a:\n\tb('é *x*')\n```\nThen run:\n```sh\nls\n```\n"
+    text += "```toml title=a.toml\nx = 1\n```"
+    assert deliverable_files(samples.written(text=text)) == {
+        "deliverable/src/app.py": "if a:\n\tb('é *x*')\n",
+        "deliverable/a.toml": "x = 1\n",
+    }
+
+
+@pytest.mark.parametrize(
+    "name", ["../up.py", "a/../../up.py", "/abs/up.py", ".git/hooks/x.py", "APP.py", "app.py/b.py"]
+)
+def test_a_name_that_leaves_the_folder_or_clashes_is_refused(name):
+    with pytest.raises(SpecboundError, match="no file was unpacked"):
+        deliverable_files(samples.written(text=f"```python app.py\na\n```\n```python {name}\nb\n```"))

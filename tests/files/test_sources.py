@@ -1,0 +1,140 @@
+import io
+
+import docx
+import openpyxl
+import pytest
+
+from specbound.files.inputs import read_source
+from specbound.signatures.errors import SpecboundError
+
+ROWS = [
+    ["ID", "Requirement", "Priority", "Owner"],
+    ["R-1", "Members must reserve a tool, at the café.", "Must", "Desk"],
+    ["R-2", "Search shall answer within 2 s.", "Should", ""],
+]
+ITEMS = (
+    "- R-1: Members must reserve a tool, at the café. (Priority: Must)\n  > Owner: Desk\n"
+    "- R-2: Search shall answer within 2 s. (Priority: Should)"
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def saved_and_read(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_source(tmp_path / name)
+
+    return saved_and_read
+
+
+def table(separator=",", end="\n", rows=ROWS):
+    return "".join(separator.join(f'"{cell}"' for cell in row) + end for row in rows)
+
+
+def saved(document):
+    document.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def pdf(*pages):
+    """Each page is a list of (height, size, text)."""
+    objects = ["<< /Type /Catalog /Pages 2 0 R >>", "", "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"]
+    for lines in pages:
+        drawn = "\n".join(f"BT /F {size} Tf 72 {height} Td ({text}) Tj ET" for height, size, text in lines)
+        objects.append(f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream")
+        page = "/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >>"
+        objects.append(f"<< {page} /Contents {len(objects)} 0 R >>")
+    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
+    objects[1] = f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_comes_back_as_typed(read, encoding):
+    assert read("a.txt", "The café’s till\r\nmust work.".encode(encoding)) == "The café’s till\r\nmust work."
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        table(),
+        table(";", "\r\n"),
+        table("\t", "\r"),
+        "sep=;\n" + table(";"),
+        table(end="\n,,,\n"),
+        table(rows=[[cell.upper() for cell in ROWS[0][:3]] + ["Owner"], *ROWS[1:]]),
+        table(rows=[*ROWS[:2], ROWS[0], ROWS[2]]),
+        table().replace("é", "e\u0301"),
+    ],
+)
+def test_a_backlog_reads_the_same_however_it_was_saved(read, content):
+    assert read("a.CSV", content) == ITEMS
+
+
+def test_rows_above_the_header_are_a_title_and_remarks(read):
+    assert (
+        read("a.csv", "Tool library\n# Exported: 3 May\n\n" + table())
+        == f"# Tool library\n\n> Exported: 3 May\n\n{ITEMS}"
+    )
+
+
+def test_excel_reads_visible_sheets_and_shows_percentages(read):
+    book = openpyxl.Workbook()
+    for row in [ROWS[0], ["R-1", "Uptime must hold.", "Must", 0.999]]:
+        book.active.append(row)
+    book.active["D2"].number_format = "0.0%"
+    hidden = book.create_sheet("Old")
+    hidden.append(["Dropped idea"])
+    hidden.sheet_state = "hidden"
+    assert read("a.xlsx", saved(book)) == "- R-1: Uptime must hold. (Priority: Must)\n  > Owner: 99.9%"
+
+
+def test_word_keeps_headings_lists_and_requirement_tables(read):
+    document = docx.Document()
+    document.add_heading("Scope", 1)
+    document.add_paragraph("No payments.", style="List Bullet")
+    grid = document.add_table(3, 4)
+    for row, cells in zip(grid.rows, ROWS, strict=True):
+        for cell, text in zip(row.cells, cells, strict=True):
+            cell.text = text
+    assert read("a.docx", saved(document)) == f"# Scope\n\n- No payments.\n\n{ITEMS}"
+
+
+def test_html_gives_only_what_a_reader_sees(read):
+    html = "<nav>Home</nav><script>x()</script><h2>Scope</h2><p>Search is\n  <b>quick</b> &amp; exact.<p hidden>Old"
+    assert read("a.html", html) == "## Scope\n\nSearch is quick & exact."
+
+
+def test_pdf_drops_page_furniture_and_joins_wrapped_lines(read):
+    def framed(number, *lines):
+        return [(760, 11, "Tool library spec"), *lines, (30, 11, f"Page {number} of 2")]
+
+    first = framed(1, (650, 18, "Scope"), (120, 11, "Members must be able to reserve a tool for up to"))
+    assert read("a.pdf", pdf(first, framed(2, (650, 11, "seven days.")))) == (
+        "## Scope\n\nMembers must be able to reserve a tool for up to seven days."
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", " \n", "is empty"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is binary"),
+        ("a.pdf", pdf([]), "scanned PDF"),
+        ("a.docx", b"not a zip", "damaged"),
+        ("a.doc", b"old", "Save it as .docx"),
+        ("a.csv", 'ID,Requirement\nR-1,"Never closed\nR-2,Lost\n', "never closed"),
+    ],
+)
+def test_an_unreadable_file_is_named_with_the_cause(read, name, content, cause):
+    with pytest.raises(SpecboundError, match=f"{name}.*{cause}"):
+        read(name, content)
+
+
+def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as huge:
+        huge.truncate(50_000_001)
+    for name, cause in {"none.txt": "does not exist", ".": "is a folder", "huge.txt": "over the limit"}.items():
+        with pytest.raises(SpecboundError, match=cause):
+            read_source(tmp_path / name)
