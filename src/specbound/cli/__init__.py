@@ -6,17 +6,16 @@ from collections.abc import Sequence
 
 import typer
 
+from specbound.cli.app import build_app
 from specbound.cli.terminal import show_error
 from specbound.signatures.errors import SpecboundError
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command, and turn every failure into one line."""
-    args = list(sys.argv[1:] if args is None else args)
+    args = list(sys.argv[1:] if args is None else args) or ["--help"]
     try:
-        from specbound.cli.app import app
-
-        status: int = app(args or ["--help"], prog_name="specbound", standalone_mode=False) or 0
+        status: int = build_app(args[0])(args, prog_name="specbound", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:  # Python's own status for a crash is 1, which here means "needs a person".

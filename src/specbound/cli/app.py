@@ -1,4 +1,4 @@
-"""The table of commands. A command's module imports DSPy and MLflow only inside functions, to keep `check` quick."""
+"""The table of commands. A command's module imports DSPy and MLflow only inside functions, to keep the help quick."""
 
 from importlib import import_module, metadata
 from typing import Annotated
@@ -14,15 +14,20 @@ COMMANDS = [
     "schema",
 ]
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit status: 0 done, 1 needs a person, 2 could not run.",
-)
-for name in COMMANDS:
-    app.command(name)(getattr(import_module(f"specbound.cli.{name}"), name))
+
+def build_app(asked: str) -> typer.Typer:
+    """Only the command that was asked for is loaded, so that `check` pays for no other."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Exit status: 0 done, 1 needs a person, 2 could not run.",
+    )
+    app.callback()(_root)
+    for name in [asked] if asked in COMMANDS else COMMANDS:
+        app.command(name)(getattr(import_module(f"specbound.cli.{name}"), name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -31,7 +36,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")

@@ -21,7 +21,8 @@ from specbound.cli.options import (
     option,
     with_job_options,
 )
-from specbound.cli.reading import read_argument, read_resumption
+from specbound.cli.reading import read_argument
+from specbound.cli.resuming import read_resumption
 from specbound.cli.terminal import console, plain, show_note
 from specbound.files.answers import answers_form
 from specbound.files.folder import ANSWERS

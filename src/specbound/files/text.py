@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from specbound.signatures.errors import SpecboundError
 
 MAX_FILE_BYTES = 50_000_000
@@ -29,7 +27,13 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes, name: str | Path) -> str:
     """The text with its line ends as they are, so that spans point into what the author saved."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    text: str | None
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from bs4.dammit import UnicodeDammit  # Loading it would add a quarter to the time of `check`.
+
+        text = UnicodeDammit(data, user_encodings=["windows-1252"]).unicode_markup
     # A stray control character is still text; they make up a fiftieth or more of a binary file.
     if text is None or len(_BINARY.findall(text)) > max(2, len(text) // 50) or "\0\0" in text:
         raise SpecboundError(f"{name} is binary, not text. Save it as UTF-8 text.")
