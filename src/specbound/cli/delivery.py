@@ -31,7 +31,8 @@ def deliver(result: Result, folder: OutputFolder | None, *, as_json: bool, stder
         if as_json:
             show_json(result.model_dump(mode="json"))
         else:
-            console(stderr=stderr).print(summary(result, saved))
+            screen = console(stderr=stderr)
+            screen.print(summary(result, saved, screen.width), soft_wrap=True)
     if folder and folder.moved_to:
         show_note(f"The earlier files are in {folder.moved_to}")
     return 0 if is_done(result) else 1

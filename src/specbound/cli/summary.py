@@ -1,11 +1,10 @@
 """The few lines that end a job."""
 
 import shlex
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from specbound.cli.terminal import plain
@@ -26,10 +25,11 @@ from specbound.signatures.requirements import Finalized
 from specbound.signatures.written import Run, Written
 
 _MOST_LISTED = 5
+_INDENT = 15
 _Rows = Iterator[tuple[str, Sequence[Text]]]
 
 
-def summary(result: Result, saved: list[Path]) -> RenderableType:
+def summary(result: Result, saved: list[Path], width: int) -> Text:
     finalized, written = parts(result)
     colour = "green" if is_done(result) else "red" if written else "yellow"
     title = finalized.requirements.title if finalized and finalized.requirements else ""
@@ -38,14 +38,17 @@ def summary(result: Result, saved: list[Path]) -> RenderableType:
         names = ", ".join(path.name for path in saved[1:])
         rows.append(("Files", [plain(saved[0], "bold"), plain(f"beside it: {names}", "dim")]))
     rows += [("Usage", [plain(spend_counts(result.usage))]), ("Next", _next(result, saved))]
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim", no_wrap=True)
-    table.add_column(overflow="fold")
-    for name, lines in rows:
-        if lines:
-            table.add_row(f" {name}", Text("\n").join(lines))
     headline = Text.assemble((f" {outcome(result)} ", f"bold reverse {colour}"), " ", plain(title, "bold"))
-    return Group("", headline, "", table)
+    shown = [Text(), headline, Text()]
+    for name, lines in rows:
+        for line in lines:
+            # A path is never broken, so that it can be copied.
+            for part in textwrap.wrap(
+                line.plain, max(30, width - _INDENT), break_long_words=False, break_on_hyphens=False
+            ):
+                shown.append(Text.assemble((f" {name}".ljust(_INDENT), "dim"), (part, line.style)))
+                name = ""
+    return Text("\n").join(shown)
 
 
 def _requirements(finalized: Finalized) -> _Rows:
@@ -78,7 +81,7 @@ def _document(written: Written) -> _Rows:
 
 
 def _listed(findings: list[Finding]) -> list[Text]:
-    return _first([Text.assemble(plain(finding.code, "red"), " ", plain(finding.message)) for finding in findings])
+    return _first([plain(f"{finding.code}: {finding.message}", "red") for finding in findings])
 
 
 def _first(lines: list[Text]) -> list[Text]:

@@ -8,7 +8,7 @@ from specbound.files.text import one_line, printable
 from specbound.report.items import Item, by_kind, list_items
 from specbound.signatures.requirements import Finalized, Requirements
 
-_MARKUP = re.compile(r"[\\`*\[\]|~]|<(?=\S)|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+-]")
+_MARKUP = re.compile(r"[\\`*\[\]|~]|<(?=[\w/!?])|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+-]")
 # A spreadsheet would run the first kind of cell as a formula, and turn an id such as 1.10 into a number or date.
 _NOT_KEPT_AS_TEXT = re.compile(r"[=+\-@＝＋－＠]|\d[\d.,/:eE-]*$")
 _COLUMNS = ["ID", "Kind", "Requirement", "Priority", "Target", "Rationale", "Acceptance criteria", "Source"]
