@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: test demo picture
+.PHONY: test demo picture refit
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -15,6 +15,9 @@ demo: .venv/installed
 
 picture: .venv/installed
 	$(BIN)/python docs/images/retake.py out/demo/report.html
+
+refit: .venv/installed
+	$(BIN)/python -m benchmarks.deciders_fit
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
