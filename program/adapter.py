@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 
 from specbound.program.job import Job, current_job
 from specbound.program.reply_cache import ReplyCache
-from specbound.program.reply_schema import Schema, is_strict, narrowed, reply_type
+from specbound.program.reply_schema import Schema, is_strict, reply_schema, reply_type
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply, PromptTooLong, SpecboundError
 
@@ -39,7 +39,7 @@ class WholeReplies(dspy.JSONAdapter):
     ) -> list[dict[str, Any]]:
         job = current_job()
         options = dict(lm_kwargs)
-        schema = narrowed(reply_type(signature)[1], options.pop("narrow", {}))
+        schema = reply_schema(signature, options.pop("narrow", {}))
         request = _request(job, lm, self.format(signature, demos, inputs), options, schema)
         stored = ReplyCache(job, request, lm_kwargs.get("rollout_id", lm.kwargs.get("rollout_id")))
         if response := stored.get():

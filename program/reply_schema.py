@@ -39,14 +39,20 @@ def _closed(schema: Schema, definitions: Mapping[str, Schema]) -> Schema:
     return closed
 
 
-def narrowed(schema: Schema, limits: Mapping[str, Schema]) -> Schema:
-    """Add this call's limits, such as the evidence numbers that exist, to the properties of those names."""
+def reply_schema(signature: Any, limits: Mapping[str, Schema]) -> Schema:
+    """The schema with this call's limits, such as the evidence numbers that exist, on the properties of those names."""
+    # References in a user's own schema point at the root, so what they point at goes there.
+    shared = {key: limit[key] for limit in limits.values() for key in ("$defs", "definitions") if key in limit}
+    return _narrowed(reply_type(signature)[1], limits) | shared
+
+
+def _narrowed(schema: Schema, limits: Mapping[str, Schema]) -> Schema:
     schema = dict(schema)
     if "items" in schema:
-        schema["items"] = narrowed(schema["items"], limits)
+        schema["items"] = _narrowed(schema["items"], limits)
     if "properties" in schema:
         schema["properties"] = {
-            name: narrowed(part, limits) | limits.get(name, {}) for name, part in schema["properties"].items()
+            name: _narrowed(part, limits) | limits.get(name, {}) for name, part in schema["properties"].items()
         }
     return schema
 

@@ -1,5 +1,8 @@
 """The base of every record that users receive or store."""
 
+from collections.abc import Callable
+from typing import Any, ClassVar
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -7,3 +10,16 @@ class Record(BaseModel):
     """A model that refuses unknown keys, so that a typo never passes in silence."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Result(Record):
+    """A record that a notebook shows as a page. The edge that draws pages hands in its renderer."""
+
+    _renderers: ClassVar[list[Callable[[Any], str]]] = []
+
+    @classmethod
+    def render_with(cls, renderer: Callable[[Any], str]) -> None:
+        cls._renderers[:] = [renderer]
+
+    def _repr_html_(self) -> str | None:
+        return next((render(self) for render in self._renderers), None)

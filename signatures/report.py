@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import Field, computed_field, model_validator
 
-from specbound.signatures.record import Record
+from specbound.signatures.record import Record, Result
 
 Severity: TypeAlias = Literal["error", "warning"]
 
@@ -31,7 +31,7 @@ class Skipped(Record):
     reason: str
 
 
-class Report(Record):
+class Report(Result):
     """The result of a check. `passed` and `complete` follow from the findings, so they cannot disagree with them."""
 
     findings: list[Finding] = Field(default_factory=list)

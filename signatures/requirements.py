@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from specbound.signatures.quantity import Quantity
-from specbound.signatures.record import Record
+from specbound.signatures.record import Record, Result
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.usage import Usage
 
@@ -146,7 +146,7 @@ class Answer(Record):
     answer: str
 
 
-class Finalized(Record):
+class Finalized(Result):
     """The result of `finalize`. `source` is the text as given, followed by any answers; spans point into it."""
 
     format_version: Literal[1] = 1

@@ -34,6 +34,7 @@ class Settings(Record):
 
     profile: Literal["small", "strong"] | None = None
     api_key: SecretStr | None = Field(default=None, exclude=True)
+    api_keys: dict[str, SecretStr] = Field(default_factory=dict, exclude=True)
     function_calling: bool = False
     timeout: float = Field(default=300, gt=0)
     retries: int = Field(default=2, ge=0)

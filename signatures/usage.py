@@ -33,3 +33,11 @@ class Usage(Spend):
     def record(self, stage: str, spend: Spend) -> None:
         self.add(spend)
         self.stages.setdefault(stage, Spend()).add(spend)
+
+    def since(self, earlier: "Usage") -> "Usage":
+        """The part of this spend that came after `earlier`, whose stages were over by then."""
+        later = Usage()
+        for stage, spend in self.stages.items():
+            if stage not in earlier.stages:
+                later.record(stage, spend)
+        return later

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
-from specbound.signatures.record import Record
+from specbound.signatures.record import Record, Result
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.usage import Usage
@@ -76,7 +76,7 @@ class Provenance(Record):
     trace_id: str | None = None
 
 
-class Written(Record):
+class Written(Result):
     """The result of `write`. `document` is null unless the verdict is PASS; `draft` is the best attempt."""
 
     format_version: Literal[1] = 1
@@ -92,7 +92,7 @@ class Written(Record):
     usage: Usage = Field(default_factory=Usage)
 
 
-class Run(Record):
+class Run(Result):
     """The result of `run`. `written` is null when it stopped for a person. `usage` covers both parts.
 
     In `written.evidence`, `ref` is the id or pointer of the requirement that each `[n]` stands for.

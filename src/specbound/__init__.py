@@ -1,9 +1,61 @@
 """Turn a rough request into validated requirements and a document that passes its contract."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from specbound.api import check, finalize, run, write
+from specbound.report import notebook_html
+from specbound.signatures.contract import Contract
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.evidence import Evidence
+from specbound.signatures.quantity import Quantity
+from specbound.signatures.record import Result
+from specbound.signatures.report import Finding, Report
+from specbound.signatures.request import CouncilRequest
+from specbound.signatures.requirements import Finalized, Requirements, Statement
+from specbound.signatures.settings import Settings
+from specbound.signatures.usage import Usage
+from specbound.signatures.written import Run, Written
+
+if TYPE_CHECKING:
+    from specbound.api.program import Program
+
+__all__ = [
+    "Contract",
+    "CouncilRequest",
+    "Evidence",
+    "Finalized",
+    "Finding",
+    "Program",
+    "Quantity",
+    "Report",
+    "Requirements",
+    "Run",
+    "Settings",
+    "SpecboundError",
+    "Statement",
+    "Usage",
+    "Written",
+    "check",
+    "finalize",
+    "run",
+    "write",
+]
 
 # DSPy and MLflow would each call home by default. They read these when they are first imported or used.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "true")
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
 os.environ.setdefault("MLFLOW_MODEL_CATALOG_URI", "")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+Result.render_with(notebook_html)
+
+# These need DSPy, which takes over a second to import.
+_ON_FIRST_USE = {"Program": "specbound.api.program"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'specbound' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)

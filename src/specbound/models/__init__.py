@@ -40,7 +40,8 @@ def connect(choice: ModelChoice, settings: Settings) -> Model:
                 "The embedded model needs the local extra: pip install 'specbound[local]', or name another model."
             ) from None
         return embedded_model(name, PROFILES[choice.profile or "small"])
-    key = choice.api_key.get_secret_value() if choice.api_key else provider_key(name)
+    secret = choice.api_key or settings.api_keys.get(name.partition("/")[0])
+    key = secret.get_secret_value() if secret else provider_key(name)
     return remote_model(name, choice.base_url, key, settings.timeout, PROFILES[choice.profile or "strong"])
 
 

@@ -1,9 +1,11 @@
 """A model that runs inside this process, on llama.cpp."""
 
 import atexit
+import json
 import os
 import secrets
 import threading
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,7 +41,7 @@ class EmbeddedServer:
     def complete(self, request: Any) -> Any:
         with self._lock:
             self._client = self._client or self._start()
-        return self._client.complete(request)
+        return self._client.complete(_without_layout(request))
 
     def _start(self) -> ChatServer:
         key = secrets.token_urlsafe(32)
@@ -82,6 +84,15 @@ def embedded_model(name: str, profile: Profile) -> Model:
 def _server_for(weights: Path) -> EmbeddedServer:
     """Loaded at its first call, and kept for the life of the process."""
     return EmbeddedServer(weights)
+
+
+def _without_layout(request: Any) -> Any:
+    """Left alone, a model indents its JSON, and a quarter of its time goes on white space."""
+    if not (wanted := request.config.response_format) or "schema" not in wanted:
+        return request
+    layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+    grammar = "%llguidance {}\nstart: %json " + json.dumps(wanted["schema"] | {"x-guidance": layout})
+    return replace(request, config=replace(request.config, response_format=None, extensions={"grammar": grammar}))
 
 
 def _explain(error: Exception) -> str:

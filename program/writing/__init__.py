@@ -1,0 +1,1 @@
+"""Contract-first writing: route, architect, draft, guard and repair."""

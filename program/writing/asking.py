@@ -1,0 +1,56 @@
+"""What the steps of a small model's draft share: one round of asking for parts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from specbound.program.writing.brief import Brief
+from specbound.program.writing.draft import Fault, Key, Parts
+from specbound.signatures.errors import BadReply
+
+# A small model barely heeds feedback, and at temperature 0 it would say the same again.
+_RETRY_TEMPERATURE = 0.7
+_MOST_BAD_REPLIES_IN_A_ROW = 2
+
+
+@dataclass
+class Round:
+    """`number` counts from 0, the first draft. The parts at fault are dropped, to be asked for again."""
+
+    brief: Brief
+    parts: Parts
+    faults: Sequence[Fault]
+    number: int
+    _bad_replies: int = field(default=0, init=False)
+
+    def __post_init__(self) -> None:
+        for fault in self.faults:
+            self.parts.pop(fault.key, None)
+
+    def part(self, key: Key, make: Callable[[], Any]) -> Any:
+        """The part, made now if it is missing. After an unusable reply it stays missing, and the gates say so."""
+        if key not in self.parts:
+            try:
+                self.parts[key] = make()
+                self._bad_replies = 0
+            except BadReply:
+                self._bad_replies += 1
+                if self._bad_replies >= _MOST_BAD_REPLIES_IN_A_ROW:
+                    raise
+        return self.parts.get(key)
+
+    def faults_in(self, key: Key) -> list[Fault]:
+        return [fault for fault in self.faults if fault.key == key]
+
+    def options(self, key: Key, max_tokens: int, **narrow: Any) -> dict[str, Any]:
+        """The arguments that every step's call takes."""
+        config: dict[str, Any] = {"max_tokens": max_tokens, "narrow": narrow}
+        if self.number:
+            config |= {"temperature": _RETRY_TEMPERATURE, "seed": self.number}
+        # The hint says what to do. The message would repeat the words at fault, and the model would too.
+        hints = dict.fromkeys(fault.finding.hint for fault in self.faults_in(key))
+        return {"pack": self.brief.pack, "mend": " ".join(list(hints)[:2]), "config": config}
+
+
+def exactly(count: int) -> dict[str, int]:
+    return {"minItems": count, "maxItems": count}

@@ -1,0 +1,87 @@
+"""Decides, for a small model, which passages concern the request and in which section each belongs."""
+
+import re
+
+from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.rules import rules
+from specbound.metrics.text.words import content_stems, find_term
+from specbound.program.job import current_job
+from specbound.program.writing.brief import Brief
+from specbound.program.writing.outline import Heading, Outline
+
+# Chosen on the train and dev tasks. A passage left out is a fact lost, so both lean towards keeping it.
+_NEAR_THE_REQUEST = 0.25
+_NEAR_A_KEPT_PASSAGE = 0.35
+_ASKS = re.compile(r"[?;]|,? and (?=(?:what|how|who|when|where|which|why|is|are|does|do|can)\b)", re.IGNORECASE)
+
+
+def relevant(brief: Brief) -> list[int]:
+    """The passages that concern the request, nearest first."""
+    job = current_job()
+    numbers = brief.concerning(brief.request, job.profile.evidence_chars)
+    if not numbers or job.encoder is None:
+        closeness = brief.closeness(brief.request)
+        return sorted(numbers, key=lambda number: -closeness[number])
+    request, *vectors = job.encoder.encode([brief.request, *(brief.passages[number] for number in numbers)])
+    vector = dict(zip(numbers, vectors, strict=True))
+    near = {number: float(vector[number] @ request) for number in numbers}
+    on_record = {"requirement", "db"} if brief.is_status else {"requirement"}
+    kept = [n for n in numbers if near[n] >= _NEAR_THE_REQUEST or brief.evidence[n - 1].source in on_record]
+    sources = {_origin(brief, number) for number in kept} - {""}
+    linked = [
+        number
+        for number in numbers
+        if _origin(brief, number) in sources
+        or any(vector[number] @ vector[other] >= _NEAR_A_KEPT_PASSAGE for other in kept)
+    ]
+    return sorted({*kept, *linked}, key=lambda number: -near[number])
+
+
+def _origin(brief: Brief, number: int) -> str:
+    """The document that a passage comes from: its reference without the place in it."""
+    return re.split(r"[ #§:]", brief.evidence[number - 1].ref or "")[0]
+
+
+def place(brief: Brief, outline: Outline) -> dict[str, list[int]]:
+    """Each relevant passage under one heading. A heading of the caller's own never goes without."""
+    headings = [heading for heading in outline.to_write if heading.role.name not in {"sources", "files"}]
+    placed: dict[str, list[int]] = {heading.title: [] for heading in headings}
+    numbers = relevant(brief)
+    if not headings or not numbers:
+        return placed
+    default = outline.first(*rules("templates")["default_roles"], "other", "deliverable") or headings[0]
+    for number in numbers:
+        fits = {heading.title: _fit(brief.passages[number], heading) for heading in headings}
+        best = max(fits, key=fits.__getitem__)
+        # The nearest figure is the value that was asked for, even if its sentence also compares it.
+        is_value = default.role.name == "value" and not placed[default.title] and _answers(brief, number)
+        placed[best if fits[best] and not is_value else default.title].append(number)
+    for heading in headings:
+        if not placed[heading.title] and heading.role.name in {"lead", "other", "deliverable"}:
+            closeness = brief.closeness(heading.title)
+            placed[heading.title] = [max(numbers, key=closeness.__getitem__)]
+        if not placed[heading.title] and heading.role.name == "trend":
+            placed[heading.title] = [number for number in numbers if _fit(brief.passages[number], heading)][:1]
+    return {title: sorted(chosen) for title, chosen in placed.items()}
+
+
+def _answers(brief: Brief, number: int) -> bool:
+    return not brief.is_status or bool(read_quantities(brief.passages[number]))
+
+
+def _fit(passage: str, heading: Heading) -> int:
+    """Longer cues count for more, so that "not started" outweighs "started"."""
+    named = len(content_stems(heading.title) & content_stems(passage)) if heading.role.name == "other" else 0
+    return named + sum(len(cue.split()) for cue in heading.role.cues if find_term(passage, cue))
+
+
+def unanswered(brief: Brief, numbers: list[int]) -> list[str]:
+    """The later parts of a compound question whose own words no one passage holds."""
+    first, *later = [ask.strip(" ,.") for ask in _ASKS.split(brief.request) if content_stems(ask)] or [""]
+    held = [content_stems(brief.passages[number]) for number in numbers]
+    missed = []
+    for ask in later[:3]:
+        own = content_stems(ask) - content_stems(first)
+        if own and not any(own & stems for stems in held):
+            missed.append(re.sub(r"^(?:and|also)\b,? ", "", ask, flags=re.IGNORECASE))
+    return missed

@@ -1,0 +1,156 @@
+"""Drafting for a small model: one section at a time, with citations from code."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import dspy
+
+from specbound.metrics.fidelity import new_figures
+from specbound.metrics.text.support import SUPPORTED, support
+from specbound.metrics.text.words import content_stems
+from specbound.program.writing.asking import Round, exactly
+from specbound.program.writing.brief import Brief
+from specbound.program.writing.design_steps import DESIGNED_ROLES, Designer
+from specbound.program.writing.draft import Key
+from specbound.program.writing.markdown import inline, listed, quoted, sentence
+from specbound.program.writing.outline import Heading, Outline
+from specbound.program.writing.placing import place, unanswered
+from specbound.program.writing.templates import taught
+from specbound.signatures.prompts.writing import ProposeSection, WordSection, WriteFiles
+
+_PASSAGES_PER_CALL = 4
+_SENTENCES_OF_A_LONG_PASSAGE = 2
+_LONG_PASSAGE = 300
+_TOKENS_PER_POINT = 80
+_FILE_TOKENS = 400
+
+
+class SectionWriter(dspy.Module):
+    """Words the passages for a heading. Returns `passage`, as pairs of a source's number and a sentence."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.word = taught(WordSection, "word_section")
+
+    def forward(self, turn: Round, title: str, numbers: list[int]) -> dspy.Prediction:
+        passages = turn.brief.passages
+        pairs: list[tuple[int, str]] = []
+        for first in range(0, len(numbers), _PASSAGES_PER_CALL):
+            batch = numbers[first : first + _PASSAGES_PER_CALL]
+            said = self._ask(turn, title, batch)
+            if len(batch) > 1:
+                said = [pair for pair in said if _is_faithful(pair[1], passages[pair[0]])]
+                for number in sorted(set(batch) - {number for number, _ in said}):
+                    said += self._ask(turn, title, [number])
+            pairs += said
+        return dspy.Prediction(passage=sorted(dict.fromkeys(pairs), key=lambda pair: pair[0]))
+
+    def _ask(self, turn: Round, title: str, numbers: list[int]) -> list[tuple[int, str]]:
+        passages = turn.brief.passages
+        most = sum(_SENTENCES_OF_A_LONG_PASSAGE if len(passages[number]) > _LONG_PASSAGE else 1 for number in numbers)
+        limits = {"passage": {"minItems": len(numbers), "maxItems": most}, "source": {"enum": numbers}}
+        reply = self.word(
+            section=title,
+            evidence="\n".join(f"[{number}] {passages[number]}" for number in numbers),
+            **turn.options(("section", title), most * _TOKENS_PER_POINT + 20, **limits),
+        )
+        # The number that the model gave only breaks a tie: a sentence cites the passage that bears it out.
+        return [
+            (max(numbers, key=lambda n: (support(one.sentence, passages[n]), n == one.source)), one.sentence)
+            for one in reply.passage
+            if one.sentence.strip()
+        ]
+
+
+def _is_faithful(said: str, passage: str) -> bool:
+    lost = len(passage) <= _LONG_PASSAGE and new_figures(passage, said)
+    return support(said, passage) >= SUPPORTED and not lost and not new_figures(said, passage)
+
+
+class StepDrafter(dspy.Module):
+    """Fills in the parts of a round. `notes` holds a council's advice for each heading."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sections = SectionWriter()
+        self.designer = Designer()
+        self.propose = taught(ProposeSection, "propose_section")
+        self.write_files = dspy.Predict(WriteFiles)
+
+    def forward(self, turn: Round, outline: Outline, notes: dict[str, str] | None = None) -> None:
+        brief, notes = turn.brief, notes or {}
+        if outline.is_design:
+            wishes = None
+            if not brief.requirements:
+                functions = Heading("Functions", outline.headings[0].role, "What the system must do.")
+                wishes = turn.part(("wishes", ""), partial(self._points, turn, functions, ""))
+            self.designer(turn=turn, outline=outline, wishes=wishes or [], notes=notes)
+        placed = {} if outline.is_design else place(brief, outline)
+        cites = any(placed.values())
+        for heading in outline.to_write:
+            key: Key = ("section", heading.title)
+            if heading.role.name == "sources" or (outline.is_design and heading.role.name in DESIGNED_ROLES):
+                continue
+            if heading.role.name == "files" and brief.contract.file_count:
+                turn.part(key, partial(self._files, turn, heading, brief.contract.file_count))
+            elif placed.get(heading.title):
+                turn.part(key, partial(self._from_evidence, turn, heading, placed, outline))
+            elif _must_propose(brief, heading, outline, cites):
+                turn.part(key, partial(self._proposed, turn, heading, notes.get(heading.title, "")))
+            else:
+                turn.parts["absent", heading.title] = heading.role.absent
+
+    def _from_evidence(self, turn: Round, heading: Heading, placed: dict[str, list[int]], outline: Outline) -> str:
+        brief = turn.brief
+        pairs = self.sections(turn=turn, title=heading.title, numbers=placed[heading.title]).passage
+        sentences = [("Unconfirmed: " if brief.is_weak(n) else "") + sentence(said, [n]) for n, said in pairs]
+        if heading is outline.first("value", "lead") and sentences:
+            missed = unanswered(brief, [number for numbers in placed.values() for number in numbers])
+            sentences += [
+                f"Unavailable: the evidence does not answer “{quoted(ask, brief.contract)}”." for ask in missed
+            ]
+        is_steps = heading.role.name == "steps"
+        is_prose = heading.role.name in {"lead", "value"} or (len(sentences) == 1 and not is_steps)
+        return " ".join(sentences) if is_prose else listed(sentences, numbered=is_steps)
+
+    def _proposed(self, turn: Round, heading: Heading, notes: str) -> str:
+        brief = turn.brief
+        given = " ".join([brief.request, *brief.contract.locked_decisions])
+        points = [sentence(point) for point in self._points(turn, heading, notes)]
+        labelled = [f"Proposed: {point}" if new_figures(point, given) else point for point in points]
+        return listed(labelled, numbered=heading.role.name == "steps")
+
+    def _points(self, turn: Round, heading: Heading, notes: str) -> list[str]:
+        count = 3 if heading.role.name in {"other", "steps", "deliverable"} or heading.title == "Functions" else 2
+        reply = self.propose(
+            section=f"{heading.title}. {heading.task}".strip(),
+            notes=notes,
+            **turn.options(("section", heading.title), count * _TOKENS_PER_POINT, points=exactly(count)),
+        )
+        return distinct(reply.points)
+
+    def _files(self, turn: Round, heading: Heading, count: int) -> str:
+        name = {"pattern": r"^[\w-]+\.[a-z]{1,5}$"}
+        reply = self.write_files(
+            evidence=turn.brief.quoted(turn.brief.concerning(turn.brief.request, 1000)) if turn.brief.passages else "",
+            **turn.options(("section", heading.title), count * _FILE_TOKENS, files=exactly(count), name=name),
+        )
+        fences = ["`" * max(3, file.content.count("`") + 1) if "```" in file.content else "```" for file in reply.files]
+        return "\n\n".join(
+            f"**{inline(file.name)}**\n\n{fence}\n{file.content.strip()}\n{fence}"
+            for file, fence in zip(reply.files, fences, strict=True)
+        )
+
+
+def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool) -> bool:
+    """Whether a section with no evidence is the model's to write, or is stated as not covered."""
+    if brief.is_status:
+        return False
+    if outline.is_design or brief.contract.completeness:
+        return True
+    return not cites and not brief.evidence and heading.role.name != "related"
+
+
+def distinct(points: Sequence[str]) -> list[str]:
+    """A small model often says one thing twice."""
+    return list({content_stems(point): point.strip() for point in points if content_stems(point)}.values())

@@ -1,0 +1,39 @@
+"""The forms that an argument may take: a record, a plain dict, a path or a retriever."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from specbound.files.inputs import read_contract, read_evidence, read_source
+from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.evidence import Evidence, as_evidence
+from specbound.signatures.request import CouncilRequest
+from specbound.signatures.settings import Settings
+
+_Passages: TypeAlias = Iterable[Evidence | Mapping[str, Any] | str]
+ContractLike: TypeAlias = Contract | Mapping[str, Any] | Path | None
+EvidenceLike: TypeAlias = _Passages | Path | Callable[[str], Any] | None
+RequestLike: TypeAlias = str | Path | CouncilRequest | Mapping[str, Any]
+SettingsLike: TypeAlias = Settings | Mapping[str, Any] | None
+
+
+def text_from(text: str | Path) -> str:
+    return read_source(text) if isinstance(text, Path) else text
+
+
+def contract_from(contract: ContractLike) -> Contract:
+    return read_contract(contract) if isinstance(contract, Path) else as_contract(contract)
+
+
+def evidence_from(evidence: EvidenceLike, request: str) -> list[Evidence]:
+    if isinstance(evidence, Path):
+        return read_evidence(evidence)
+    if not callable(evidence):
+        return as_evidence(evidence)
+    try:
+        found = evidence(request)
+    except Exception as error:  # It is the caller's code, and may raise anything.
+        raise SpecboundError(f"The retriever failed with {type(error).__name__}. Mend it, or pass a list.") from error
+    # DSPy's retrievers return a prediction that holds the passages.
+    return as_evidence(getattr(found, "passages", found))

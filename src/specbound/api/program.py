@@ -1,0 +1,136 @@
+"""A pipeline bound to a model, to be made once and called many times."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from specbound.api.inputs import (
+    ContractLike,
+    EvidenceLike,
+    RequestLike,
+    SettingsLike,
+    contract_from,
+    evidence_from,
+    text_from,
+)
+from specbound.metrics.checking import ensure_satisfiable
+from specbound.models import open_job
+from specbound.program.pipeline import Pipeline
+from specbound.program.requirements.intake import refuse_unreadable
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.request import as_council_request, joined
+from specbound.signatures.requirements import Context, Finalized
+from specbound.signatures.settings import Settings, as_settings
+from specbound.signatures.written import OutputMode, Run, Track, Written
+
+Result = TypeVar("Result", Finalized, Written, Run)
+
+
+class Program:
+    """It keeps nothing between calls, so threads can share one. A call's `settings` add to the program's."""
+
+    def __init__(self, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None) -> None:
+        self._model = model
+        self._base_url = base_url
+        self._settings = as_settings(settings)
+        self._pipeline = Pipeline()
+
+    def finalize(
+        self,
+        text: str | Path,
+        *,
+        context: Context | Mapping[str, Any] | str | None = None,
+        answers: Mapping[str, str] | None = None,
+        previous: Finalized | Mapping[str, Any] | None = None,
+        settings: SettingsLike = None,
+    ) -> Finalized:
+        """As `specbound.finalize`."""
+        source = text_from(text)
+        refuse_unreadable(source)
+
+        def work(pipeline: Pipeline) -> Finalized:
+            found = pipeline.finalizer(text=source, context=context, answers=answers, previous=previous)
+            finalized: Finalized = found.finalized
+            return finalized
+
+        return self._do("finalize", source, work, self._with(settings))
+
+    def write(
+        self,
+        request: RequestLike,
+        *,
+        contract: ContractLike = None,
+        evidence: EvidenceLike = None,
+        track: Track | None = None,
+        council: bool = False,
+        output_mode: OutputMode = "deliverable-only",
+        transparency_mode: bool = False,
+        settings: SettingsLike = None,
+    ) -> Written:
+        """As `specbound.write`."""
+        terms, chosen = contract_from(contract), self._with(settings)
+        if isinstance(request, str | Path):
+            query = text_from(request)
+        else:
+            given = as_council_request(request)
+            query, terms, council = given.query, joined(terms, given.terms()), True
+            output_mode = (given.output_mode if output_mode == "deliverable-only" else None) or output_mode
+            transparency_mode = transparency_mode or given.transparency_mode
+            chosen = chosen.model_copy(update={"api_keys": chosen.api_keys | (given.api_keys or {})})
+        refuse_unreadable(query)
+        ensure_satisfiable(terms)
+        options = {
+            "track": _one_of("track", track or "QUALITY", Track),
+            "output_mode": _one_of("output_mode", output_mode, OutputMode),
+            "transparency_mode": transparency_mode,
+            "council": council,
+        }
+        sources = evidence_from(evidence, query)
+
+        def work(pipeline: Pipeline) -> Written:
+            written: Written = pipeline.writer(request=query, contract=terms, evidence=sources, **options).written
+            return written
+
+        return self._do("write", query, work, chosen)
+
+    def run(
+        self,
+        text: str | Path,
+        *,
+        answers: Mapping[str, str] | None = None,
+        previous: Finalized | Mapping[str, Any] | None = None,
+        assume: bool = False,
+        contract: ContractLike = None,
+        council: bool = False,
+        context: Context | Mapping[str, Any] | str | None = None,
+        settings: SettingsLike = None,
+    ) -> Run:
+        """As `specbound.run`."""
+        source, terms = text_from(text), contract_from(contract)
+        refuse_unreadable(source)
+        ensure_satisfiable(terms)
+        options = {"answers": answers, "previous": previous, "assume": assume, "context": context, "council": council}
+
+        def work(pipeline: Pipeline) -> Run:
+            run: Run = pipeline(text=source, contract=terms, **options).run
+            return run
+
+        return self._do("run", source, work, self._with(settings))
+
+    def _with(self, settings: SettingsLike) -> Settings:
+        added = as_settings(settings)
+        return self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
+
+    def _do(self, name: str, text: str, work: Callable[[Pipeline], Result], settings: Settings) -> Result:
+        with open_job(model=self._model, base_url=self._base_url, settings=settings) as job:
+            if job.lm is None and name != "finalize":
+                raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
+            return work(self._pipeline)
+
+
+def _one_of(name: str, value: object, choices: Any) -> str:
+    allowed: tuple[str, ...] = get_args(choices)
+    for choice in allowed:
+        if choice.lower() == str(value).lower().replace("_", "-"):
+            return choice
+    raise SpecboundError(f"{name} cannot be {value!r}. Use one of: {', '.join(allowed)}.")
