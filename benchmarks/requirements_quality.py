@@ -31,7 +31,9 @@ def facts(row):
         "conflicts found": row["conflict"] and bool(result.requirements.contradiction),
         "false conflicts": not row["conflict"] and bool(result.requirements.contradiction),
     }
-    status = [] if counts["right status"] else [result.status, *(q.question for q in result.requirements.clarifications)]
+    status = (
+        [] if counts["right status"] else [result.status, *(q.question for q in result.requirements.clarifications)]
+    )
     return counts, {"lost": score.lost, "misfiled": score.misfiled, "invented": score.invented, "status": status}
 
 
@@ -40,7 +42,7 @@ def wording(row):
     items, faults = split(sentence), []
     if current_job().lm:
         result = Reworder()(sentence=sentence, before=row["before"])
-        items, faults = result["items"], result.faults and [*result.faults, result.proposed]
+        items, faults = result["items"], result.faults
     score = score_wording(items, row["items"], row["sentence"], row["before"])
     counts = {
         "items": score.wanted,
@@ -49,13 +51,22 @@ def wording(row):
         "whole sentences right": not score.missed and not score.wrong,
         "replies refused": bool(faults),
     }
-    return counts, {"from": f"{row['before']} | {row['sentence']}", "gave": items, "missed": score.missed, "faults": faults}
+    return counts, {
+        "from": f"{row['before']} | {row['sentence']}",
+        "gave": items,
+        "missed": score.missed,
+        "faults": faults,
+    }
 
 
 def criteria(row):
     result = CriterionWriter()(requirement=unwrap_story(row["requirement"])[0])
     counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
-    return counts, {"from": row["requirement"], "gave": [result.given, result.when, result.then], "faults": result.faults}
+    return counts, {
+        "from": row["requirement"],
+        "gave": [result.given, result.when, result.then],
+        "faults": result.faults,
+    }
 
 
 TASKS = {"facts": (facts, "requests"), "wording": (wording, "wording"), "criteria": (criteria, "criteria")}

@@ -11,7 +11,7 @@ from specbound.metrics.text.words import WORD, clause_spans, content_stem, conte
 _FILLER = content_stems(
     "system app application tool service software product platform user users allow enable support provide need want "
     "like require use able possible get make sure really currently maybe ideally obviously something thing things way "
-    "anyone anybody everyone someone people ensure we'd i'd it'll oh ok"
+    "anyone anybody everyone someone people ensure exceed take we'd i'd it'll oh ok"
 )
 _MOST_NEW_WORDS = 0.34
 _LEAST_KEPT_WORDS = 0.7

@@ -15,7 +15,7 @@ Labelled = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class FactScore:
-    """`lost` and `misfiled` hold facts by their key words. A misfiled fact is in a wrong field, even if also in its own."""
+    """Facts are named by their key words. A misfiled one is in a wrong field, even if it is also in its own."""
 
     facts: int
     lost: list[str]

@@ -15,8 +15,9 @@ _YES = re.compile(r"(?i)(?:yes|yep|y|correct|right|sure|confirmed|ok|true)(?: pl
 _NO = re.compile(r"(?i)(?:no|nope|n|false)(?: thanks)?[.!]?")
 _PROPOSAL = re.compile(r'(?P<asks>Is this right|Is this wanted|Should this be left out): "(?P<text>.+)"\?')
 _CHOICE = re.compile(
-    r"(?i)(?:(?P<drop>drop|remove|delete|ignore|withdraw|not) )?(?:keep |use )?(?:only )?(?:the |option |number |statement )?"
-    r"\(?(?:(?P<first>1|first|former)|2|second|latter)\)?(?: one| statement| option)?(?: holds| stands| is right| is correct| wins)?[.!]?"
+    r"(?i)(?:(?P<drop>drop|remove|delete|ignore|withdraw|not) )?(?:keep |use )?(?:only )?"
+    r"(?:the |option |number |statement )?\(?(?:(?P<first>1|first|former)|2|second|latter)\)?"
+    r"(?: one| statement| option)?(?: holds| stands| is right| is correct| wins)?[.!]?"
 )
 CHOICE_OPENING = "Which holds"
 
@@ -44,18 +45,14 @@ def with_answers(text: str, answers: dict[str, str], asked: dict[str, str], doub
         answered.source += f"\n{id_}: " + f"{answer.rstrip('.!')}: " * bool(confirmed)
         words = confirmed["text"] if confirmed else answer
         topic, kind = doubts.topics.get(id_, (question, None))
+        is_choice = question.startswith(CHOICE_OPENING) or (not topic and _CHOICE.fullmatch(answer))
         for start, end in sentence_spans(words):
             offset, said = len(answered.source), words[start:end]
             passage = passage_at(answered.source + words, offset + start, offset + end, said)
             passage.role, passage.statement.heading = "answer", f"Answer to: {question or id_}"
             if confirmed:
                 passage.kind = "non_goal" if confirmed["asks"].startswith("Should") else None
-            elif (
-                declines(answer)
-                or question.startswith(CHOICE_OPENING)
-                or (_CHOICE.fullmatch(answer) and not topic)
-                or (proposal and _NO.fullmatch(answer))
-            ):
+            elif declines(answer) or is_choice or (proposal and _NO.fullmatch(answer)):
                 passage.kind = "background"
             elif not start:
                 passage.kind = kind

@@ -7,8 +7,8 @@ from specbound.metrics.text.words import WORD, stem
 from specbound.program.requirements.baseline import product_named
 from specbound.program.requirements.identity import Known, numbered, own_ids
 from specbound.program.requirements.ledger import Item, Passage
+from specbound.program.requirements.pronouns import leans
 from specbound.program.requirements.qualities import is_checkable, measure
-from specbound.program.requirements.splitting import leans
 from specbound.program.requirements.vocabulary import phrase_pattern, rules
 from specbound.signatures.requirements import (
     AcceptanceCriterion,

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from specbound.program.requirements.filing import Filed
-from specbound.program.requirements.layout import section_name
 from specbound.program.requirements.ledger import Item, Passage
 from specbound.program.requirements.splitting import split, unwrap_story
-from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar
+from specbound.program.requirements.vocabulary import HAS_MODAL, bare, either, grammar, is_verb
 from specbound.signatures.requirements import Kind
 
 _GOAL = re.compile(
@@ -19,6 +18,8 @@ _GOAL = re.compile(
 _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
+_LONG_DOCUMENT = 100  # Statements.
+_SURE_OF_BACKGROUND = 0.75
 _SURE_OF_PART = 0.6
 _UNREAD_CONFIDENCE = 0.3
 
@@ -54,11 +55,23 @@ def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:
     filed = dict(zip(asked, file(asked), strict=True))
     is_formal = sum(bool(_SHALL.search(one.text) or _has_id(one)) for one in readable) >= _FORMAL_REQUIREMENTS
     lead_ins = {passage.lead_in.id for passage in readable if passage.lead_in}
-    baselines = {}
+    is_long = len(readable) > _LONG_DOCUMENT
+    baselines: dict[str, Baseline] = {}
+    follows_requirement = False
     for passage, (text, reason), pieces in zip(readable, worded, parts, strict=True):
-        whole = _overruled(passage, filed[passage.text, passage.section], is_formal)
+        whole = _overruled(passage, filed[passage.text, passage.section])
+        if is_long:
+            whole = _in_long_document(passage, whole, is_formal)
+        elif (
+            whole.kind == "background"
+            and whole.confidence < _SURE_OF_BACKGROUND
+            and (passage.listed or follows_requirement)
+        ):
+            # Background comes first, as a rule. In doubt, a statement among requirements is kept as one.
+            whole = Filed("non_functional" if _is_timed(passage) else "functional", 1 - whole.confidence)
+        follows_requirement = whole.kind != "background"
         kinds = [filed[piece, passage.section] for piece in pieces] if pieces[1:] else [whole]
-        if passage.id in lead_ins or (whole.kind == "background" and not _any_sure(kinds, is_formal)):
+        if passage.id in lead_ins or (whole.kind == "background" and not _any_sure(kinds, is_long)):
             baselines[passage.id] = Baseline("background", whole.confidence, [])
             continue
         if pieces[1:] and whole.kind == "non_goal" and all(one.kind != "non_goal" for one in kinds):
@@ -77,8 +90,14 @@ def _has_id(passage: Passage) -> bool:
     return bool(passage.statement.label and not passage.statement.label[0].isdigit())
 
 
-def _any_sure(parts: list[Filed], is_formal: bool) -> bool:
-    return not is_formal and any(part.kind != "background" and part.confidence > 0.8 for part in parts)
+def _is_timed(passage: Passage) -> bool:
+    return any(one.unit == "ms" and one.comparator in ("<", "<=") for one in passage.statement.quantities)
+
+
+def _any_sure(parts: list[Filed], is_long: bool) -> bool:
+    return (
+        not is_long and parts[1:] != [] and any(part.kind != "background" and part.confidence > 0.8 for part in parts)
+    )
 
 
 def _kind_of_part(own: Filed, whole: Filed, parts: list[Filed]) -> Filed:
@@ -92,20 +111,34 @@ def _shared(whole: Filed, parts: list[Filed]) -> bool:
     return whole.kind != "functional" and any(part.kind == whole.kind for part in parts)
 
 
-def _overruled(passage: Passage, filed: Filed, is_formal: bool) -> Filed:
-    """What the document as a whole tells of a statement, which its words alone do not."""
+def _overruled(passage: Passage, filed: Filed) -> Filed:
+    """What layout tells of a statement, which its words alone do not."""
     if passage.kind:
         return Filed(passage.kind, 1.0)
     if passage.foreign and filed.kind == "background":
         return Filed("functional", _UNREAD_CONFIDENCE)
     if is_open_question(passage):
-        return Filed("background", filed.confidence)
-    is_marked = _has_id(passage) or passage.priority or passage.lead_in or passage.role == "answer"
-    if filed.kind == "background" and (is_marked or product_named(passage.text)):
+        return Filed("background", 1.0)
+    if filed.kind == "background" and (_is_marked(passage) or product_named(passage.text)):
         return Filed("functional", 1 - filed.confidence)
-    is_worded = HAS_MODAL.search(passage.text) or unwrap_story(passage.text)[0] != passage.text
-    is_listed = section_name(passage.section) in grammar("headings") - {"background", "overview", "purpose", "scope"}
-    if is_formal and not (is_marked or is_worded or is_listed or passage.foreign or filed.confidence > 0.97):
+    return filed
+
+
+def _is_marked(passage: Passage) -> bool:
+    return bool(_has_id(passage) or passage.priority or passage.lead_in or passage.role == "answer")
+
+
+def _in_long_document(passage: Passage, filed: Filed, is_formal: bool) -> Filed:
+    """A long document also holds captions, names, scenarios and explanation, which only look like requirements."""
+    text = passage.text
+    if passage.kind or passage.foreign or _is_marked(passage) or unwrap_story(text)[0] != text:
+        return filed
+    has_modal, is_action = HAS_MODAL.search(text), passage.listed and is_verb(bare(text.split()[0]))
+    in_section = re.search(r"(?i)requirement|constraint|dependenc|scope|non-?goal|exclu", passage.section)
+    is_fragment = not passage.listed and not re.search(r"[.!?;][\"”’)]*\Z", text) and len(text.split()) < 8
+    is_denial = filed.kind == "non_goal" and re.match(r"(?i)no(?:thing)?\b|there\b", text) and not in_section
+    is_explanation = is_formal and not (is_action or in_section or filed.kind == "non_goal")
+    if is_denial or (not has_modal and (is_fragment or is_explanation)):
         return Filed("background", 1 - filed.confidence)
     return filed
 

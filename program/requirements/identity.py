@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.ledger import Passage
 from specbound.signatures.requirements import Statement
@@ -72,13 +73,20 @@ def own_ids(labels: list[str | None]) -> list[str]:
     return ids
 
 
+def _subject(text: str) -> frozenset[str]:
+    """What a requirement is about. With another figure it is still the same requirement."""
+    return content_stems(text) - content_stems(
+        " ".join(figure.text for figure in read_quantities(text) if not figure.noun)
+    )
+
+
 def _match_edited(ids: list[str], new: list[Known], free: list[Known]) -> None:
     unmatched = [index for index, id_ in enumerate(ids) if not id_]
     if len(unmatched) * len(free) > _MOST_COMPARISONS:
         return
-    old = {one.id: content_stems(one.text) for one in free}
+    old = {one.id: _subject(one.text) for one in free}
     for index in unmatched if old else ():
-        stems = content_stems(new[index].text)
+        stems = _subject(new[index].text)
         likeness, id_ = max(
             ((len(stems & was) / (len(stems | was) or 1), id_) for id_, was in old.items()), default=(0, "")
         )

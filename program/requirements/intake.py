@@ -12,6 +12,7 @@ from specbound.signatures.record import Record
 from specbound.signatures.requirements import Context, Finalized
 
 MAX_CHARS = 2_000_000
+_LONGEST_ANSWER = 10_000
 _QUESTION_ID = re.compile(r"Q-[0-9a-f]{6}")
 
 Given = TypeVar("Given", bound=Record)
@@ -54,8 +55,8 @@ def as_answers(answers: Mapping[str, Any] | None, previous: Finalized | None) ->
         if key not in asked and (previous or not _QUESTION_ID.fullmatch(str(key))):
             known = f"The ids are {', '.join(asked)}." if asked else "Use the ids in `clarifications`."
             raise SpecboundError(f"No question has the id {str(key)[:40]!r}. {known}")
-        if isinstance(answer, Mapping | list):
-            raise SpecboundError(f"The answer to {key} must be plain text.")
+        if isinstance(answer, Mapping | list) or len(str(answer)) > _LONGEST_ANSWER:
+            raise SpecboundError(f"The answer to {key} must be plain text of at most {_LONGEST_ANSWER:,} characters.")
         merged[key] = " ".join(
             ({True: "yes", False: "no"}[answer] if isinstance(answer, bool) else str(answer)).split()
         )

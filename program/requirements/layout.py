@@ -12,7 +12,8 @@ Shape = Literal["heading", "item", "row", "prose", "aside", "remark"]
 # An author's id: "FR-1:", "[SRSreq 01]", "cES1005.2:", "#G04#", "CC-01 The", "B.4 The".
 LABEL = re.compile(
     r"(?:\*\*)?(?:\[(?P<bracketed>[A-Za-z][\w.-]{0,15} ?\d[\w.-]{0,8})\]|#(?P<tag>\w{1,12})#"
-    r"|(?P<marked>[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10}){0,2}[-_]?\d{1,6}(?:[.-]\w{1,4}){0,4})(?:\*\*)?(?:[:)]|\.(?=\s)|\s[-–—])"
+    r"|(?P<marked>[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10}){0,2}[-_]?\d{1,6}(?:[.-]\w{1,4}){0,4})"
+    r"(?:\*\*)?(?:[:)]|\.(?=\s)|\s[-–—])"
     r"|(?P<bare>[A-Z]{1,8}(?:-[A-Z]{1,8})?[-.]?\d{1,6}(?:\.\d{1,3}){0,4})(?=(?:\*\*)?\s+[A-Z]))(?:\*\*)?:?[ \t]+"
 )
 _MOSCOW = re.compile(r"(?:MUST|SHOULD|COULD|WON['’]T|Must|Should|Could|Won['’]t|[MSCW])(?i:[ -]have)?(?::| [-–—]) ")
@@ -23,7 +24,8 @@ _BULLET = re.compile(
     r"(?:[-*+–—]\s+|[•◦▪●·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|z(?=[A-Z][a-z]+ )|\(?(?:\d{1,3}|[a-z])[.)]\s+)(?:\[[ xX]\]\s+)?"
 )
 _MARKED_HEADING = re.compile(r"#{1,6}\s+(?P<a>.+)|(?:\*\*|__)(?P<b>[^*_]{1,80})(?:\*\*|__):?")
-_OUTLINE = re.compile(r"\d{1,2}(?:\.\d{1,3})+\.?\s+(?=[A-Z])")
+# "2.1 The system" is numbered, and "2.1 GB" is a figure.
+_OUTLINE = re.compile(r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z])|\.\d{1,3}\.?\s+(?=[A-Z])(?![KMGT]i?[BbH]))")
 _RULE = re.compile(r"[-=_*~ ]{3,}|[|:\- ]*-{2}[|:\- ]*")
 _CONTENTS_LINE = re.compile(r"\.{5,}\s*\d*$")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
@@ -40,7 +42,7 @@ _PAGE_FURNITURE_REACH = 6
 class Block:
     """A span of the text without its bullet or heading mark.
 
-    An `aside` is a greeting, signature, code or the like, and a `remark` a backlog's other column, quoted under its row.
+    An `aside` is a greeting, signature, code or the like, and a `remark` a backlog's other column.
     """
 
     shape: Shape
@@ -48,7 +50,7 @@ class Block:
     end: int
     indent: int = 0
     number: str = ""  # Its place in an outline, such as "2.1".
-    level: int = 0  # How many "#" mark a heading.
+    level: int = 0  # A heading's depth, where its marks or number show it.
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,9 @@ def _blocks(lines: list[_Line]) -> list[Block]:
             above = None
             continue
         following = [other.text for other in lines[index + 1 : index + 9]]
-        block = _marked(line)
+        # A wrap after "at most" can leave "30." or "2.5 Gbit" at the start of a line.
+        is_wrapped = above and line.text[0].isdigit() and above.text.split()[-1] in grammar("dangling") - {"and", "or"}
+        block = None if is_wrapped else _marked(line)
         signed = bool(_SIGN_OFF.fullmatch(line.text)) or (signed and not block and _is_signature(line.text))
         if not block and above and not signed and _continues(opening, above.text, line.text, following, width):
             blocks[-1].end, above = line.end, line
@@ -165,9 +169,14 @@ def _marked(line: _Line) -> Block | None:
         return Block("aside", line.start, line.end)
     if found := _OUTLINE.match(text):
         title = text[found.end() :]
+        number = found[0].rstrip(". \t")
         is_title = len(title.split()) <= 9 and not HAS_MODAL.search(title) and not title.endswith(".")
         return Block(
-            "heading" if is_title else "item", line.start + found.end(), line.end, number=found[0].rstrip(". \t")
+            "heading" if is_title else "item",
+            line.start + found.end(),
+            line.end,
+            number=number,
+            level=number.removesuffix(".0").count(".") + 1,
         )
     if (found := _BULLET.match(text)) and found.end() < len(text):
         title = text[found.end() :]
@@ -210,9 +219,13 @@ def section_name(heading: str) -> str:
     return heading.lower().replace("’", "'").partition(" (")[0].strip("0123456789.:*_ ")
 
 
+def is_front_matter(heading: str) -> bool:
+    """Whether a heading such as "Definitions, Acronyms and Abbreviations" names only front matter."""
+    return grammar("front_matter").issuperset(re.split(r",? and |, | & ", section_name(heading)))
+
+
 def _is_named_section(text: str) -> bool:
-    name = section_name(text)
-    return name in grammar("headings") or name in grammar("front_matter")
+    return section_name(text) in grammar("headings") or is_front_matter(text)
 
 
 def _is_signature(text: str) -> bool:
@@ -234,4 +247,6 @@ def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
     )
     stands_alone = not following[0] or bool(_BULLET.match(below))
     is_name = not is_verb(words[0]) and (is_first or (len(words) <= 5 and ":" not in text))
-    return opens_section and (is_title or (stands_alone and is_name))
+    return (opens_section and (is_title or (stands_alone and is_name))) or (
+        is_first and is_title and len(words) > 1 and is_name
+    )

@@ -23,6 +23,8 @@ class Passage:
     priority: Priority | None = None
     rationale: str = ""
     lead_in: Statement | None = None
+    listed: bool = False
+    continues: bool = False  # It follows another statement in the same paragraph or list item.
     foreign: bool = False
 
     @property

@@ -1,18 +1,18 @@
 """Checks a strong model's items against the statements, and keeps what they bear out."""
 
+import re
 from dataclasses import dataclass, field
 
 from specbound.metrics.fidelity import additions, criterion_faults, key_stems, omissions, passengers
 from specbound.metrics.text.words import content_stems, is_negated
 from specbound.program.requirements.baseline import Baseline
 from specbound.program.requirements.ledger import Item, Passage
-from specbound.program.requirements.vocabulary import HAS_MODAL
 from specbound.signatures.prompts.requirements import ProposedItem
 from specbound.signatures.report import Finding, Report
 
 _MODEL_CONFIDENCE = 0.8
 _SURE = 0.9
-_LONGEST_ITEM = 2_000
+_DEMAND = re.compile(r"(?i)(?<!\bwe )(?<!\bi )(?<!\byou )\b(?:must|shall|should|can|cannot|(?:has|have|needs?) to)\b")
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Checker:
         checked = Checked()
         cited: dict[str, list[tuple[ProposedItem, Item]]] = {id_: [] for id_ in wanted}
         for proposal in proposed:
-            text = " ".join(proposal.text.split())[:_LONGEST_ITEM]
+            text = " ".join(proposal.text.split())
             sources = self._sources(text, proposal.statements)
             if not sources:
                 checked.unsourced.append(proposal)
@@ -59,7 +59,7 @@ class Checker:
                 for id_ in cited.keys() & sources:
                     cited[id_].append((proposal, item))
         # A reply that finds nothing at all to build is not believed about what is background.
-        waived = set(background) if any(cited.values()) or len(wanted) < len(self._passages) else set()
+        waived = set(background) if any(cited.values()) or len(wanted) < len(self._baselines) else set()
         standing = {}
         for id_, pairs in cited.items():
             flaws = self._flaws(id_, [item for _, item in pairs])
@@ -131,10 +131,11 @@ class Checker:
         return flaws
 
     def _is_sure(self, id_: str) -> bool:
-        baseline = self._baselines[id_]
-        return baseline.confidence >= _SURE or (
-            baseline.kind == "functional" and bool(HAS_MODAL.search(self._passages[id_].text))
-        )
+        """Whether the rules' reading of a statement outweighs the model's."""
+        baseline, passage = self._baselines[id_], self._passages[id_]
+        has_limit = any(quantity.comparator != "=" for quantity in passage.statement.quantities)
+        is_demand = has_limit or bool(_DEMAND.search(passage.text))
+        return baseline.confidence >= _SURE or (is_demand and baseline.kind not in ("background", "non_goal"))
 
     def _lost(self, id_: str, items: list[Item], waived: bool) -> list[str]:
         passage, baseline = self._passages[id_], self._baselines[id_]

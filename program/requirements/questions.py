@@ -13,6 +13,8 @@ from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Clarification, Kind
 
 MOST_QUESTIONS = 3
+# With more items than this there is enough to design from, whatever one vague word leaves open.
+_DETAILED_REQUEST = 40
 # "It must be fast" asks for a quality. "A quick link to the map" only has the word in it.
 _ASKS_FOR_QUALITY = re.compile(
     r"(?i)(?:\b(?:be|feel|feels|stay|stays|remain|is|are|handle|handles|support|supports|serve|cope with|keep up with|"
@@ -49,7 +51,7 @@ def find_doubts(passages: list[Passage], items: list[Item]) -> Doubts:
         if is_open_question(passage) or (own and phrase_pattern(rules("qualities")["undecided"]).search(passage.text)):
             doubts.questions.append(_undecided(passage))
         if own:
-            _vague(doubts, passage, own, measured)
+            _vague(doubts, passage, own, measured, may_block=len(items) <= _DETAILED_REQUEST)
     if not any(passage.foreign for passage in passages):
         _minimal(doubts, [item for item in items if item.kind != "non_goal"])
     return doubts
@@ -83,7 +85,7 @@ def _undecided(passage: Passage) -> Clarification:
     )
 
 
-def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str]) -> None:
+def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str], may_block: bool) -> None:
     """A finding for each vague phrase, and one question for each quality in the whole request."""
     statement = passage.statement
     is_quality = any(item.kind == "non_functional" for item in own)
@@ -110,7 +112,7 @@ def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str]
         if not is_asked_for or id_ in doubts.topics or vague.quality == "other":
             continue
         doubts.topics[id_] = (quality["topic"], "constraint" if vague.quality == "cost" else "non_functional")
-        blocks = quality.get("shapes_design") and not metrics & measured
+        blocks = may_block and quality.get("shapes_design") and not metrics & measured
         doubts.questions.append(
             Clarification(
                 id=id_,

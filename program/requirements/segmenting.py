@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.program.requirements.layout import LABEL, Block, read_layout, section_name
+from specbound.program.requirements.layout import LABEL, Block, is_front_matter, read_layout, section_name
 from specbound.program.requirements.ledger import Passage
 from specbound.program.requirements.vocabulary import HAS_MODAL, either, entries, grammar, rules
 from specbound.signatures.requirements import Priority, Statement
@@ -18,18 +18,20 @@ _EXCLUDED = frozenset(entries(rules("priorities")["excluded"]))
 _INITIALS = {"M": "must", "S": "should", "C": "could", "W": "won't"}
 _TAG = either([*_PRIORITIES, *_EXCLUDED])
 _LEADING_TAG = re.compile(
-    rf"(?:\*\*)?(?:(?i:[\[(](?P<a>{_TAG})[\])]:?|(?P<b>{_TAG})(?: priority)?(?:\*\*)?(?::| [-–—]))|(?P<c>[MSCW])(?::| [-–—]))(?:\*\*)? +"
+    rf"(?:\*\*)?(?:(?i:[\[(](?P<a>{_TAG})[\])]:?|(?P<b>{_TAG})(?: priority)?(?:\*\*)?(?::| [-–—]))"
+    r"|(?P<c>[MSCW])(?::| [-–—]))(?:\*\*)? +"
 )
 _TRAILING_TAG = re.compile(
-    rf"(?i) (?:[\[(](?:priority:? ?(?P<a>[^()\[\]]{{1,30}})|(?P<b>{_TAG})(?: priority)?)[\])]|(?:[-–—] )?priority: ?(?P<c>{_TAG}))\.?\Z"
+    rf"(?i) (?:[\[(](?:priority:? ?(?P<a>[^()\[\]]{{1,30}})|(?P<b>{_TAG})(?: priority)?)[\])]"
+    rf"|(?:[-–—] )?priority: ?(?P<c>{_TAG}))\.?\Z"
 )
 _USUAL_PREFIX = re.compile(r"(?i)n?fr|req|us|uc|br|sr|ac|r|[a-z]\.")
 _MARKUP = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|[\u00ad\u200b]|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])")
-_OBLIGATION = re.compile(r"(?i)\b(?:shall|must)\b")
 _OPEN_LEAD_IN = re.compile(
     r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:\Z"
 )
 _LONGEST_LEAD_IN = 300
+_LONG_DOCUMENT = 60  # Blocks.
 
 
 @dataclass
@@ -38,6 +40,7 @@ class _Place:
 
     headings: list[tuple[int, str]] = field(default_factory=list)
     lead_ins: list[tuple[int, Passage]] = field(default_factory=list)
+    is_long: bool = False
     title: str = ""
     list_seen: bool = False
     lapsed: bool = False
@@ -57,6 +60,11 @@ class _Place:
         self.headings = [*((depth, name) for depth, name in self.headings if depth < level), (level, text)]
 
     @property
+    def in_front_matter(self) -> bool:
+        """In a short text, what follows "Attendees" without a heading of its own is the request itself."""
+        return self.is_long and any(is_front_matter(name) for _, name in self.headings)
+
+    @property
     def heading(self) -> str:
         return self.lead_ins[-1][1].text if self.lead_ins else self.headings[-1][1] if self.headings else ""
 
@@ -73,7 +81,7 @@ def segment(text: str) -> list[Passage]:
     labels = [LABEL.match(readable, block.start, block.end) for block in blocks]
     prefixes = Counter(_prefix(label) for label in labels if label)
     passages: list[Passage] = []
-    place = _Place()
+    place = _Place(is_long=len(blocks) > _LONG_DOCUMENT)
     row: list[Passage] = []
     for index, (block, label) in enumerate(zip(blocks, labels, strict=True)):
         place.enter(block)
@@ -92,7 +100,7 @@ def segment(text: str) -> list[Passage]:
                     (block.indent if following.indent > block.indent and not is_prose else -1, row[-1]),
                 ]
                 place.list_seen = False
-                if len(row[-1].text.split()) <= 4 and not row[-1].statement.quantities:
+                if _only_leads(row[-1]):
                     row[-1].kind = "background"
     _mark_foreign(passages)
     return passages
@@ -101,6 +109,10 @@ def segment(text: str) -> list[Passage]:
 def passage_at(source: str, start: int, end: int, text: str) -> Passage:
     quantities = [figure.quantity for figure in read_quantities(text)]
     return Passage(Statement(id="", start=start, end=end, text=source[start:end], quantities=quantities), text)
+
+
+def _only_leads(lead: Passage) -> bool:
+    return not lead.statement.quantities and not lead.statement.label and len(lead.text.split()) <= 4
 
 
 def _plain(text: str) -> str:
@@ -150,16 +162,24 @@ def _sentences(source: str, readable: str, block: Block, label: re.Match[str] | 
     name = None if label is None or label["tag"] else label[label.lastgroup or 0]
     if block.shape == "row":
         body, name, tag = _row(body)
-    # Blank lines inside a block are only where a page header was.
-    spans = [(0, end - start)] if block.shape == "row" else sentence_spans(re.sub(r"\s", " ", body))
+    spans = [(0, end - start)] if block.shape == "row" else _sentence_spans(body)
     passages = []
     for index, (first, last) in enumerate(spans):
         span = (start + first if index else block.start, start + last if index + 1 < len(spans) else block.end)
         passage = passage_at(source, *span, _plain(body if block.shape == "row" else body[first:last]))
         passage.statement.label = name or block.number or None
+        passage.listed, passage.continues = block.shape != "prose", index > 0
         _place(passage, place, tag, joins=not index and block.shape != "row")
         passages.append(passage)
     return passages
+
+
+def _sentence_spans(body: str) -> list[tuple[int, int]]:
+    # Blank lines inside a block are only where a page header was.
+    body = re.sub(r"\s", " ", body)
+    if ": 1. " in body:
+        body = re.sub(r"(?<= \d)\.|(?<= \d\d)\.", ")", body)
+    return sentence_spans(body)
 
 
 def _row(row: str) -> tuple[str, str | None, str]:
@@ -180,10 +200,9 @@ def _place(passage: Passage, place: _Place, tag: str, joins: bool) -> None:
     passage.statement.heading = place.heading
     passage.section = path[-1] if path else ""
     passage.priority = next((_PRIORITIES[mark] for mark in marks if mark in _PRIORITIES), None)
-    is_front_matter = any(section_name(name) in grammar("front_matter") for _, name in place.headings[-1:])
     if not _EXCLUDED.isdisjoint(marks) or not grammar("exclusions").isdisjoint(names[:-1]):
         passage.kind = "non_goal"
-    elif not re.search(r"[^\W_]", passage.text) or (is_front_matter and not _OBLIGATION.search(passage.text)):
+    elif not re.search(r"[^\W_]", passage.text) or (place.in_front_matter and not HAS_MODAL.search(passage.text)):
         passage.kind = "background"
     if joins and place.lead_ins and _needs_lead_in(lead := place.lead_ins[-1][1], passage.text):
         first = passage.text.split()[0]
@@ -211,6 +230,6 @@ def _mark_foreign(passages: list[Passage]) -> None:
 
 
 def _language_marks(text: str) -> tuple[int, int]:
-    words = re.findall(r"[^\W\d_]+", text.lower())
+    words = re.findall(r"[^\W\d_]+", re.sub(r"https?:\S+|\.com\b", "", text.lower()))
     foreign = sum(word in grammar("foreign") or (max(word) > "\u024f") * max(1, len(word) // 3) for word in words)
     return foreign, sum(word in grammar("english") for word in words)

@@ -1,8 +1,9 @@
-"""Splits a compound sentence into requirements by rule, in the author's words. In doubt it leaves the sentence whole."""
+"""Splits a compound sentence by rule, in the author's words. In doubt it leaves the sentence whole."""
 
 import re
 from itertools import pairwise
 
+from specbound.metrics.text.words import content_stem
 from specbound.program.requirements.vocabulary import MODAL, bare, grammar, is_role, is_verb, verb_form
 
 _LONGEST = 600
@@ -24,10 +25,20 @@ _THIRD_PERSON = {
 }
 _FIRST_PERSON = re.compile(r"\b(?:I am|I was|I['’]m|I|my|me|myself|mine)\b(?![/-])")
 _ENCLOSED = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|`[^`]*`")
-_JOINT = re.compile(r";\s+(?:(?:and|but) )?|,? (?:and then|and also|and|but) |, (?:then )?")
+_JOINT = re.compile(
+    r";\s+(?:(?:and|but) )?|,? (?:and then|and also|as well as|and|but) |, (?:(?:then|plus|while|whereas|though) )?"
+)
+_OPENING = re.compile(
+    r"(?i)(?:if|when|whenever|once|after|before|on|upon|at|for|in|during|unless|where|while|each|every)"
+    r" [^;]{3,200}?, (?:then )?"
+)
+# A condition at the end may govern every action before it.
+_TRAILING_CONDITION = re.compile(
+    r"(?i) (?:if|when|whenever|unless|until|provided|except|without|only|so|because|once|while) "
+)
 _MODAL = re.compile(rf"(?i){MODAL}(?= )")
 _HEAD = re.compile(
-    rf"(?i)\b(?:{MODAL}(?: also| then)?(?: be able to| (?:allow|enable)(?: [\w'’-]+){{1,3}} to| let(?: [\w'’-]+){{1,2}}?)?"
+    rf"(?i)\b(?:{MODAL}(?: also| then)?(?: be able to| (?:allow|enable)(?: [\w'’-]+){{1,3}} to| let [\w'’-]+)?"
     rf"|(?:is|are) able to|(?:wants?|needs?|like)(?: [\w'’-]+){{0,3}} to) (?=\w)"
 )
 _NEGATIVE = re.compile(r"(?i)\b(?:not|never|no|cannot|nobody|neither|nor)\b|n['’]t\b")
@@ -50,24 +61,36 @@ def split(sentence: str) -> list[str]:
     """The requirements in a sentence, each with its subject."""
     if len(sentence) > _LONGEST:
         return [sentence]
-    parts = [part for clause in _clauses(sentence.rstrip(".")) for part in _actions(clause)]
-    stop = "." * sentence.endswith(".")
-    return [_opened(part, sentence) + stop for part in parts] if len(parts) > 1 else [sentence]
+    opening, rest = opening_of(sentence)
+    parts = [part for clause in _clauses(rest.rstrip(".")) for part in _actions(clause)]
+    if len(parts) == 1 or (opening and ";" in rest):
+        return [sentence]
+    return [_opened(opening + part, sentence) + "." * sentence.endswith(".") for part in parts]
 
 
-def leans(sentence: str) -> bool:
-    """Whether the sentence needs another to be understood."""
-    words = [bare(word) for word in sentence.split()]
-    return bool(words) and (words[0] in grammar("leaning") or not grammar("pointing").isdisjoint(words))
+def opening_of(sentence: str) -> tuple[str, str]:
+    """A phrase such as "When a policy lapses, ", which governs all that follows, and the rest."""
+    opening = _OPENING.match(sentence)
+    if not opening or (opening[0].lower().startswith(("each", "every")) and len(opening[0].split()) > 2):
+        return "", sentence
+    return opening[0], sentence[opening.end() :]
 
 
 def may_be_compound(sentence: str) -> bool:
-    """Whether a verb follows an "and" closely enough that a second requirement may start there."""
-    for joint in _joints(sentence):
-        words = [bare(word) for word in sentence[joint.end() :].split()[:5]]
-        if joint[0].strip() != "," and any(verb_form(word) or word in grammar("modals") for word in words[:-1]):
+    """Whether a second requirement may start after an "and", with no condition that could govern both."""
+    rest = opening_of(sentence)[1]
+    if _TRAILING_CONDITION.search(rest) or _has(rest, "relatives") or _NEGATIVE.search(rest):
+        return False
+    for joint in _joints(rest):
+        words = [bare(word) for word in rest[joint.end() :].split()[:5]]
+        has_verb = any(verb_form(word) or word in grammar("modals") or word.endswith("ed") for word in words[:-1])
+        if joint[0].strip() != "," and has_verb and len(rest[: joint.start()].split()) > 2:
             return True
     return False
+
+
+def has_subject(text: str) -> bool:
+    return _starts_clause(text, firm=True)
 
 
 def _third_person(text: str) -> str:
@@ -93,7 +116,9 @@ def _clauses(sentence: str) -> list[str]:
         left, right = sentence[start : joint.start()], sentence[joint.end() :]
         firm = joint[0].startswith(";")
         is_open = _has(_PRODUCT_WHERE.sub(r"\1", left), "conditions", "relatives") and not _ends_in_limit(left)
-        if (firm or not is_open) and _has_verb(left) and _starts_clause(right, firm):
+        # After a bare comma comes chat as often as a requirement, so it takes an actor.
+        is_chat = joint[0] == ", " and not any(_is_actor(bare(word)) for word in right.split()[:3])
+        if (firm or not (is_open or is_chat)) and _has_verb(left) and _starts_clause(right, firm):
             clauses.append(left)
             start = joint.end()
     return [*clauses, sentence[start:]]
@@ -115,6 +140,8 @@ def _starts_clause(text: str, firm: bool) -> bool:
     words = [bare(word) for word in text.split()[:7]]
     if len(words) < 3 or is_verb(words[0]) or _MODAL.match(text):
         return False
+    if words[0] == "only":
+        return _starts_clause(text.partition(" ")[2], firm)
     if words[0] in grammar("pronouns"):
         return firm or words[0] in ("we", "i") or bool(_MODAL.match(" ".join(words[1:])))
     for at in range(1, min(5, len(words) - 1)):
@@ -122,12 +149,14 @@ def _starts_clause(text: str, firm: bool) -> bool:
         if _has(subject, "conditions", "relatives", "prepositions") or re.search(r"[,;]| (?:and|or)$", subject):
             return False
         if _is_finite(words, at):
+            if at == 1 and verb_form(words[1]) == "third" and not _is_plain_verb(words[1]):
+                return words[2] in grammar("determiners")  # "user groups in bulk" is one noun.
             return subject.lower() not in grammar("determiners") | {"also", "then", "never"}
     return False
 
 
 def _is_finite(words: list[str], at: int) -> bool:
-    """Whether this word is the verb of the words before it. One that may be a noun needs an actor that it agrees with."""
+    """Whether this word is the verb of those before it. One that may be a noun needs an actor."""
     word, before = words[at], words[at - 1]
     if word in ("is", "are") or _MODAL.match(" ".join(words[at : at + 2]) + " "):
         return True
@@ -135,9 +164,15 @@ def _is_finite(words: list[str], at: int) -> bool:
     if not form or before in grammar("determiners") - {"it"} or before in grammar("prepositions"):
         return False
     is_plural = before in ("they", "we", "i", "staff", "people") or (before.endswith("s") and not before.endswith("ss"))
-    is_actor = is_role(before) or before in grammar("pronouns") or before in grammar("products")
-    is_plain_verb = not grammar("verbs").isdisjoint({word, word[:-1], word[:-2]})
-    return (form == "base") == is_plural and (is_actor or is_plain_verb)
+    return (form == "base") == is_plural and (_is_actor(before) or _is_plain_verb(word))
+
+
+def _is_actor(word: str) -> bool:
+    return is_role(word) or word in grammar("pronouns") or word in grammar("products")
+
+
+def _is_plain_verb(word: str) -> bool:
+    return bool(verb_form(word)) and not grammar("verbs").isdisjoint({word, word[:-1], word[:-2], word[:-3] + "y"})
 
 
 def _actions(clause: str) -> list[str]:
@@ -155,7 +190,7 @@ def _actions(clause: str) -> list[str]:
     edges = [(0, 0), *(joint.span() for joint in joints), (len(rest), 0)]
     parts = [rest[before[1] : after[0]].removeprefix("to ") for before, after in pairwise(edges)]
     has_own_modal = all(_MODAL.match(part) for part in parts[1:])
-    if not has_own_modal and (_NEGATIVE.search(rest) or _has(rest, "conditions")):
+    if not has_own_modal and (_NEGATIVE.search(rest) or _is_governed(parts)):
         return [clause]
     if any(_has(part, "relatives") or (" to " in part and _has_infinitive(part)) for part in parts[:-1]):
         return [clause]
@@ -167,6 +202,12 @@ def _actions(clause: str) -> list[str]:
     return [(subject if _MODAL.match(part) else head) + part for part in whole] if whole else [clause]
 
 
+def _is_governed(parts: list[str]) -> bool:
+    """Whether the last action ends in a condition or a deadline that may be meant for the others too."""
+    has_own = all(_has(part, "prepositions", "conditions") for part in parts[:-1])
+    return bool(_TRAILING_CONDITION.search(" ".join(parts))) or (_has(parts[-1], "conditions") and not has_own)
+
+
 def _has_infinitive(part: str) -> bool:
     return any(first == "to" and is_verb(second) for first, second in pairwise(part.split()))
 
@@ -176,7 +217,7 @@ def _first_verb(clause: str) -> int | None:
     for head in _HEAD.finditer(clause):
         if _has_verb(clause[: head.start()].rpartition(",")[2]) and "," not in clause[: head.start()]:
             break
-        if is_verb(bare(clause[head.end() :].split()[0])):
+        if content_stem(word := bare(clause[head.end() :].split()[0])) or is_verb(word):
             return head.end()
     for at in range(1, min(5, len(words) - 1)):
         if verb_form(words[at]) and _is_finite(words, at):
@@ -191,13 +232,21 @@ def _starts_action(rest: str, joint: re.Match[str], form: str) -> bool:
         return bool(typed)
     word, after = bare(typed[0]), bare(typed[1]) if typed[1:] else ""
     if verb_form(word) != form:
+        # An unknown word with an object after it is a verb: "and weigh each pallet".
+        is_unknown = content_stem(word) and not verb_form(word) and not word.endswith(("ing", "ed", "ly"))
+        return bool(is_unknown and word.endswith("s") == (form == "third") and after in ("a", "an", "the", "their"))
+    if after in grammar("prepositions") and _is_set_phrase(rest[: joint.start()].split()):
         return False
     before = re.split(r",? ", rest[: joint.start()])
     follows_verb = verb_form(bare(before[-1])) == form and all(verb_form(bare(w)) for w in before)
     has_object = after in grammar("determiners") | grammar("particles") - {"in"} or f"{word} {after}" in _SIGNING_IN
-    is_plain_verb = not grammar("verbs").isdisjoint({word, word[:-1], word[:-2]})
     in_series = bool(after) and after not in grammar("prepositions") and _is_series(rest, form)
-    return is_plain_verb or has_object or follows_verb or in_series or following.startswith("to ")
+    return _is_plain_verb(word) or has_object or follows_verb or in_series or following.startswith("to ")
+
+
+def _is_set_phrase(before: list[str]) -> bool:
+    """A verb and one singular word before "and", as in "choose click and collect"."""
+    return len(before) == 2 and not before[1].endswith(("s", "ly", "line")) and not _has(before[1], "particles")
 
 
 def _is_series(rest: str, form: str) -> bool:

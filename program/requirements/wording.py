@@ -7,20 +7,25 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import dspy
 
-from specbound.metrics.fidelity import additions, criterion_faults, omissions, passengers, title_faults
-from specbound.program.job import stage
+from specbound.metrics.fidelity import additions, criterion_faults, key_stems, omissions, title_faults
+from specbound.program.job import current_job, stage
 from specbound.program.requirements.baseline import product_named
-from specbound.program.requirements.ledger import Item, Passage, Reading, warning
-from specbound.program.requirements.splitting import leans, may_be_compound, split
+from specbound.program.requirements.ledger import Item, Passage, Reading, chunks, warning
+from specbound.program.requirements.pronouns import asking_for, leans, noun_in, pronouns, with_noun
+from specbound.program.requirements.qualities import measure
+from specbound.program.requirements.splitting import has_subject, may_be_compound, opening_of, split
 from specbound.program.requirements.vocabulary import rules
 from specbound.signatures.errors import BadReply, BudgetSpent
-from specbound.signatures.prompts.requirements import RewordSentence, WriteCriterion, WriteTitle
+from specbound.signatures.prompts.requirements import NameReferent, SplitSentence, WriteCriterion, WriteTitle
 
-MOST_REWORDINGS = 12
-MOST_CRITERIA = 8
+# For each chunk, up to `_MOST_CHUNKS` of them. A call takes the embedded model 3 to 6 s on two cores.
+_JOBS = {"pronouns": 4, "splits": 2, "criteria": 3}
+_MOST_CHUNKS = 3
+_MOST_PRONOUNS = 2
 _MOST_ITEMS = 4
 _LONGEST_SENTENCE = 300
 _BAD_REPLIES_IN_A_ROW = 3
@@ -32,30 +37,67 @@ def _predictor(signature: type[dspy.Signature], name: str) -> dspy.Predict:
     return predictor
 
 
-def needs_rewording(text: str) -> bool:
-    return len(text) <= _LONGEST_SENTENCE and (leans(text) or may_be_compound(text))
-
-
 class Reworder(dspy.Module):
-    """Returns `items` that stand alone. With `faults`, the model's wording was refused, and the rules' stands."""
+    """Returns `items` that stand alone. `faults` says which of the model's replies were refused, and why.
+
+    The model names what a pronoun stands for, and splits what the rules cannot. Code does the rewriting.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.reword = _predictor(RewordSentence, "reword")
+        self.resolve = _predictor(NameReferent, "resolve")
+        self.divide = _predictor(SplitSentence, "split")
 
     def forward(self, sentence: str, before: str = "") -> dspy.Prediction:
-        by_rule = split(sentence)
-        if not any(map(needs_rewording, by_rule)):
-            return dspy.Prediction(items=by_rule, faults=[], proposed=[])
-        limits = {"max_tokens": 40 + len(sentence) // 2, "narrow": {"items": {"minItems": 1, "maxItems": _MOST_ITEMS}}}
-        reply = self.reword(before=before[-_LONGEST_SENTENCE:], sentence=sentence, config=limits)
-        items = list(
-            dict.fromkeys(part for item in reply["items"] if item.strip() for part in split(" ".join(item.split())))
+        resolved = self.resolved(sentence, before)
+        divided = [self.divided(part) for part in resolved["items"]]
+        items = [item for part in divided for item in part["items"]]
+        return dspy.Prediction(items=items, faults=[fault for step in [resolved, *divided] for fault in step.faults])
+
+    def resolved(self, sentence: str, before: str) -> dspy.Prediction:
+        """The sentence with nouns for its first pronouns, split by rule."""
+        faults: list[str] = []
+        before, reached, named = before[-_LONGEST_SENTENCE:], 0, dict[str, str]()
+        while pronoun := next((one for one in pronouns(sentence) if one.start >= reached), None):
+            if pronoun.word not in named and len(named) < _MOST_PRONOUNS and (before or pronoun.start):
+                question = asking_for(pronoun, sentence)
+                answer = self.resolve(
+                    text=f"{before} {sentence}".strip(), question=question, config={"max_tokens": 40}
+                ).noun
+                named[pronoun.word] = noun_in(answer, pronoun, sentence, before)
+                if not named[pronoun.word]:
+                    faults.append(f"{answer!r} is not an earlier noun that {pronoun.word!r} can stand for")
+            if noun := named.get(pronoun.word):
+                sentence = with_noun(sentence, pronoun, noun)
+            reached = pronoun.start + 1
+        return dspy.Prediction(
+            items=split(sentence), faults=faults, named={word: noun for word, noun in named.items() if noun}
         )
-        faults = [fault for item in items for fault in additions(item, sentence, before)] + omissions(items, sentence)
-        if passengers(items, sentence, before):
-            faults.append("an item is not from this sentence")
-        return dspy.Prediction(items=by_rule if faults else items, faults=faults, proposed=items)
+
+    def divided(self, sentence: str) -> dspy.Prediction:
+        if not may_be_compound(sentence):
+            return dspy.Prediction(items=[sentence], faults=[])
+        opening, rest = opening_of(sentence)
+        limits = {"max_tokens": 40 + len(rest) // 2, "narrow": {"items": {"minItems": 1, "maxItems": _MOST_ITEMS}}}
+        reply = self.divide(sentence=rest, config=limits)
+        items = list(dict.fromkeys(" ".join(item.split()) for item in reply["items"] if item.strip()))
+        faults = [fault for item in items for fault in additions(item, rest)] + omissions(items, rest)
+        if {stem for item in items for stem in key_stems(item)} != key_stems(rest):
+            faults.append("splitting must keep every word and add none")
+        subject = rest.lower().split()[0]
+        if any(
+            len(pronouns(item)) > len(pronouns(rest))
+            or not (item.lower().startswith(f"{subject} ") or has_subject(item))
+            for item in items
+        ):
+            faults.append("an item does not stand alone")
+        if faults or len(items) < 2:
+            return dspy.Prediction(items=[sentence], faults=faults)
+        items = [
+            opening + item[0].lower() + item[1:] if opening and item[0].lower() + item[1:3] in rest else opening + item
+            for item in items
+        ]
+        return dspy.Prediction(items=items, faults=[])
 
 
 class CriterionWriter(dspy.Module):
@@ -94,10 +136,15 @@ class Titler(dspy.Module):
 class _Attempts:
     """Runs one call's jobs, and gives up on a model that keeps failing."""
 
-    def __init__(self) -> None:
+    def __init__(self, chunk_count: int) -> None:
+        self._left = {sort: jobs * chunk_count for sort, jobs in _JOBS.items()}
         self.failures: list[str] = []
         self.stopped_reason: str | None = None
         self._answered = False
+
+    def allow(self, sort: str) -> bool:
+        self._left[sort] -= 1
+        return self._left[sort] >= 0
 
     def run(self, job: Callable[[], dspy.Prediction]) -> dspy.Prediction | None:
         if self.stopped_reason:
@@ -131,59 +178,68 @@ class Wording(dspy.Module):
         self.titler = Titler()
 
     def forward(self, passages: list[Passage], items: list[Item], needs_title: bool) -> dspy.Prediction:
-        reading, attempts = Reading(), _Attempts()
-        english = {passage.id for passage in passages if not passage.foreign}
+        readable = [passage for passage in passages if passage.is_readable]
+        attempts = _Attempts(min(len(chunks(readable, current_job().profile.chunk_chars)), _MOST_CHUNKS))
+        english = {passage.id for passage in readable if not passage.foreign}
+        wordable = partial(_is_wordable, english)
         # Jobs of one sort run together, so that the model reads each prefix once.
         with stage("word"):
-            reading.items = self._reworded(passages, items, english, attempts)
+            reading = self._resolved(passages, items, wordable, attempts)
+            reading.items = [part for item in reading.items for part in self._divided(item, wordable, attempts)]
+        actions = [item for item in reading.items if item.kind == "functional" and wordable(item)]
         with stage("criteria"):
-            testable = [
-                item
-                for item in reading.items
-                if item.kind == "functional" and item.statements[0] in english and _is_testable(item.text)
-            ]
-            for item in testable[:MOST_CRITERIA]:
-                written = attempts.run(partial(self.criteria, requirement=item.text))
-                item.criterion = written.criterion if written else ""
-        if needs_title and testable:
+            for item in actions:
+                if not leans(item.text) and attempts.allow("criteria"):
+                    written = attempts.run(partial(self.criteria, requirement=item.text))
+                    item.criterion = written.criterion if written else ""
+        if needs_title and actions:
             with stage("title"):
-                opening = " ".join(item.text for item in testable[:3])[:_LONGEST_SENTENCE]
+                opening = " ".join(item.text for item in actions[:2])[:_LONGEST_SENTENCE]
                 named = attempts.run(partial(self.titler, request=opening))
                 reading.title = named.title if named else ""
-        if len(testable) > MOST_CRITERIA:
-            message = f"The model wrote at most {MOST_CRITERIA} criteria and {MOST_REWORDINGS} rewordings; rules did the rest."
-            reading.findings.append(warning("wording-bounded", message, "A stronger model words every item."))
         reading.stopped_reason = attempts.stopped_reason or attempts.all_failed()
         return dspy.Prediction(reading=reading)
 
-    def _reworded(
-        self, passages: list[Passage], items: list[Item], english: set[str], attempts: _Attempts
-    ) -> list[Item]:
-        before = {
-            passage.id: above.text
-            for above, passage in zip(passages, passages[1:], strict=False)
-            if above.role == "content"
-        }
-        reworded: list[Item] = []
-        left = MOST_REWORDINGS
+    def _resolved(
+        self, passages: list[Passage], items: list[Item], wordable: Callable[[Item], bool], attempts: _Attempts
+    ) -> Reading:
+        reading = Reading()
+        statements = {passage.id: passage.statement for passage in passages}
+        above = {passage.id: one for one, passage in pairwise(passages) if one.role == "content" and passage.continues}
+        latest: dict[str, list[str]] = {}
         for item in items:
-            source = item.statements[0]
-            texts = [item.text]
-            if (
-                left
-                and source in english
-                and item.kind in ("functional", "non_functional")
-                and needs_rewording(item.text)
-            ):
-                left -= 1
-                above = (
-                    reworded[-1].text if reworded and reworded[-1].statements[0] == source else before.get(source, "")
+            source, texts = item.statements[0], [item.text]
+            if wordable(item) and pronouns(item.text) and not _is_about_product(item):
+                before = latest.get(source) or (
+                    latest.get(above[source].id, [above[source].text]) if source in above else []
                 )
-                if result := attempts.run(partial(self.reworder, sentence=item.text, before=above)):
+                result = None
+                if (before or pronouns(item.text)[-1].start) and attempts.allow("pronouns"):
+                    result = attempts.run(partial(self.reworder.resolved, item.text, " ".join(before[-2:])))
+                if result and result.named:
                     texts = result["items"]
-            reworded += [replace(item, text=text) for text in texts]
-        return reworded
+                    message = "The model read " + " and ".join(
+                        f"{word!r} as {noun!r}" for word, noun in result.named.items()
+                    )
+                    reading.findings.append(warning("pronoun-resolved", f"{message}.", "Check it.", statements[source]))
+            latest.setdefault(source, []).extend(texts)
+            reading.items += [replace(item, text=text) for text in texts]
+        return reading
+
+    def _divided(self, item: Item, wordable: Callable[[Item], bool], attempts: _Attempts) -> list[Item]:
+        is_due = wordable(item) and may_be_compound(item.text) and attempts.allow("splits")
+        result = attempts.run(partial(self.reworder.divided, item.text)) if is_due else None
+        return [replace(item, text=text) for text in result["items"]] if result else [item]
 
 
-def _is_testable(text: str) -> bool:
-    return len(text) <= _LONGEST_SENTENCE and not product_named(text)
+def _is_wordable(english: set[str], item: Item) -> bool:
+    is_short = len(item.text) <= _LONGEST_SENTENCE and not product_named(item.text)
+    return is_short and item.statements[0] in english and item.kind in ("functional", "non_functional")
+
+
+def _is_about_product(item: Item) -> bool:
+    """In "It must be fast" and "It must handle 500 users", "it" is the product, whatever came before."""
+    if item.kind != "non_functional" or not re.search(r"(?i)\bit (?:must|should|shall|has|needs)\b", item.text):
+        return False
+    measured = measure(item.text)
+    return not measured or measured[0] not in ("latency", "size", "retention", "interval", "freshness")

@@ -69,16 +69,23 @@ class RepairRequirements(dspy.Signature):
     background: list[str] = dspy.OutputField(desc="Ids of the statements that ask for nothing")
 
 
-class RewordSentence(dspy.Signature):
-    """Rewrite the sentence as short requirements, one for each action. Replace pronouns with the nouns they stand for. Keep all other words."""  # noqa: E501
+class NameReferent(dspy.Signature):
+    """Answer with a noun from the text."""
 
-    before: str = dspy.InputField(desc="The sentence before, only to tell what the pronouns stand for")
+    text: str = dspy.InputField()
+    question: str = dspy.InputField()
+    noun: str = dspy.OutputField()
+
+
+class SplitSentence(dspy.Signature):
+    """Write one full sentence for each action."""
+
     sentence: str = dspy.InputField()
     items: list[str] = dspy.OutputField()
 
 
 class WriteCriterion(dspy.Signature):
-    """Write a short acceptance test for the requirement: the situation, the action and the visible result."""
+    """Write a short acceptance test."""
 
     requirement: str = dspy.InputField()
     given: str = dspy.OutputField()
@@ -87,7 +94,7 @@ class WriteCriterion(dspy.Signature):
 
 
 class WriteTitle(dspy.Signature):
-    """Name the software that the request asks for, in 3 to 6 words."""
+    """Name this software in 3 to 6 words."""
 
     request: str = dspy.InputField()
     title: str = dspy.OutputField()

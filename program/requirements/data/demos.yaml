@@ -1,23 +1,19 @@
-# The examples that a small model sees before compilation. They are short, since a prefix is read at about 40 tokens/s.
-reword:
-  - before: Curators create an exhibition.
-    sentence: They add objects to it and publish it.
-    items: [Curators add objects to an exhibition., Curators publish an exhibition.]
-  - before: The kiosk prints a locker code.
-    sentence: It must expire after 6 hours.
-    items: [The locker code must expire after 6 hours.]
-  - before: We run a laundry.
-    sentence: Staff should weigh bags and the system bills the hotel.
-    items: [Staff should weigh bags., The system bills the hotel.]
+# What a small model sees before compilation. Reading a token costs it half as much as writing one, so they are few.
+resolve:
+  - text: The kiosk prints a locker code. It must expire at noon.
+    question: What must expire at noon?
+    noun: locker code
+  - text: Curators list loans. They can extend them.
+    question: Who can extend them?
+    noun: Curators
+split:
+  - sentence: The kiosk weighs bags and bills the hotel.
+    items: [The kiosk weighs bags., The kiosk bills the hotel.]
 criterion:
   - requirement: Curators can publish an exhibition.
     given: an unpublished exhibition
     when: a curator publishes it
     then: the exhibition is shown as published
-  - requirement: Guests must not open staff lockers.
-    given: a staff locker
-    when: a guest tries to open it
-    then: the locker stays shut
 title:
-  - request: Staff weigh bags of linen. The system bills the hotel.
+  - request: Staff weigh linen. The system bills the hotel.
     title: Hotel linen billing system

@@ -4,6 +4,7 @@
 dangling: >-
   a an the and or but of to for in on at by with from into than that which who whose is are be been was were has have
   must shall should can may will not as if when so per via our their its my each every any between within under over
+  most least
 
 modals: must shall should can cannot can't could may will won't would mustn't shouldn't
 
@@ -25,6 +26,7 @@ verbs: >-
 
 # Verbs that are nouns as often ("reports", "order totals"), so they need an object that is plainly one.
 noun_verbs: >-
+  crop mute page weigh pack ship label mask rank score bill chat hand ask count tap redirect
   access alert archive ban block book build buy call capture change charge check clear close comment complete copy
   display download draft email export file filter flag group handle hold import issue link list load log mark merge
   message monitor offer order pause pin plan play post process rate record refund register report request return
@@ -66,7 +68,7 @@ headings: >-
 # Sections that describe the document or its history, and ask for nothing.
 front_matter: >-
   table of contents, contents, references, glossary, definitions, acronyms, abbreviations, revision history,
-  change log, changelog, change summary, document control, distribution list, approval, approvals, attendees,
+  change log, changelog, change summary, document control, distribution list, attendees,
   acknowledgements, purpose of this document, overview of document, document conventions, intended audience,
   related documents, applicable documents
 
@@ -97,6 +99,7 @@ roles: >-
   citizen clerk client clinician coach contractor coordinator courier customer dentist designer developer director
   dispatcher doctor donor driver editor employee engineer farmer guest inspector instructor intern landlord learner
   librarian manager mechanic member moderator nurse officer operator organiser organizer owner parent participant
-  passenger patient pharmacist planner player reader receptionist recruiter researcher resident reviewer rider seller
+  passenger patient pharmacist planner player reader policyholder pupil photographer journalist producer referee runner foreman surveyor
+  receptionist recruiter researcher resident reviewer rider seller
   shopper staff student subscriber supervisor supplier teacher technician tenant tester trainer traveller tutor user
   vendor vet visitor volunteer waiter worker

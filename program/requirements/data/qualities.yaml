@@ -9,7 +9,7 @@ vague:
       fast, faster, quick, quickly, quicker, rapid, rapidly, speedy, snappy, swift, swiftly, slow, sluggish, laggy,
       lag, no lag, low latency, low-latency, minimal delay, minimal latency, without delay, no noticeable delay,
       performant, high performance, high-performance, good performance, great performance, perform well, smooth,
-      smoothly, stay responsive, remain responsive, feel responsive, be responsive, very responsive, instant,
+      smoothly, stay responsive, remain responsive, feel responsive, and responsive, very responsive, instant,
       instantaneous, instantly, lightning-fast, super-fast, reasonable time, acceptable time, timely
     ask: How fast, in seconds or milliseconds?
     default: Ordinary interactive response times are enough, with no fixed target

@@ -1,0 +1,39 @@
+import re
+
+from specbound.models import open_job
+from specbound.program.requirements.finalizer import Finalizer
+
+
+def finalize(text, *, server=None, settings=None, program=None, **arguments):
+    with open_job(**(server.model if server else {"model": "none"}), settings=settings):
+        return (program or Finalizer())(text=text, **arguments).finalized
+
+
+def item(statement, text, kind="functional", **more):
+    return {"statements": [statement], "kind": kind, "text": text, "rationale": "", "criterion": "", **more}
+
+
+def reply(*items, **more):
+    empty = {"title": "", "summary": "", "stakeholders": [], "background": [], "assumptions": [], "questions": []}
+    return empty | {"items": list(items)} | more
+
+
+def copying(seen):
+    """A model that makes one item of each statement."""
+    return reply(*(item(id_, text) for id_, text in re.findall(r"(?m)^(S\d+): (.+)$", seen.question)))
+
+
+def functional(result):
+    return [one.description for one in result.requirements.functional_requirements]
+
+
+def ids(result):
+    items = [*result.requirements.functional_requirements, *result.requirements.non_functional_requirements]
+    return {one.description: one.id for one in items}
+
+
+def everything_required(result):
+    requirements = result.requirements
+    criteria = [one.description for one in requirements.acceptance_criteria]
+    lists = [*requirements.dependencies, *requirements.constraints, *requirements.non_goals]
+    return " ".join([requirements.title, requirements.summary, *ids(result), *criteria, *lists])

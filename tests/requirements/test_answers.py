@@ -1,0 +1,71 @@
+import pytest
+
+from specbound.signatures.errors import SpecboundError
+from tests.requirements.support import finalize, functional, ids
+
+VAGUE = "Build a ticket shop. Customers can buy tickets. It must be fast and handle lots of users."
+TORN = "Logs must be kept for at least 90 days. Logs must be deleted within 30 days. Admins can search logs."
+
+
+def asked(result):
+    return [one.id for one in result.requirements.clarifications]
+
+
+@pytest.mark.parametrize("with_previous", [True, False])
+def test_answers_become_traceable_targets_and_ids_stay(with_previous):
+    first = finalize(VAGUE)
+    answers = dict(zip(asked(first), ["under 2 s", "500 concurrent users"], strict=True))
+    second = finalize(VAGUE, answers=answers, previous=first if with_previous else None)
+    targets = {one.metric: one.target for one in second.requirements.non_functional_requirements if one.verifiable}
+
+    assert (second.status, targets) == ("ok", {"latency": 2000, "concurrency": 500})
+    assert ids(first).items() <= ids(second).items()
+    assert second.requirements.id == first.requirements.id
+    assert second.source.startswith(VAGUE)
+    assert all(second.source[one.start : one.end] == one.text for one in second.statements)
+
+
+def test_a_later_round_needs_only_the_new_answers_and_a_blank_is_none():
+    first = finalize(VAGUE)
+    speed, load = asked(first)
+    second = finalize(VAGUE, answers={speed: "under 2 s", load: " "}, previous=first)
+    third = finalize(VAGUE, answers={load: 500}, previous=second)
+
+    assert (second.status, asked(second)) == ("needs_clarification", [load])
+    assert (third.status, [one.id for one in third.answers]) == ("ok", [speed, load])
+    assert ids(second).items() <= ids(third).items()
+
+
+def test_assume_records_what_was_assumed():
+    result = finalize(VAGUE, assume=True)
+    assert result.status == "partially_ok"
+    assert [one.severity for one in result.requirements.clarifications] == ["optional", "optional"]
+    assert all(id_ in text for id_, text in zip(asked(result), result.requirements.assumptions, strict=True))
+
+
+def test_dont_know_takes_the_default_and_is_no_requirement():
+    first = finalize(VAGUE)
+    second = finalize(VAGUE, answers=dict.fromkeys(asked(first), "I don't know"), previous=first)
+    assert (ids(second), len(second.requirements.assumptions), asked(second)) == (ids(first), 2, [])
+
+
+def test_an_unknown_id_is_refused_with_the_known_ones():
+    first = finalize(VAGUE)
+    with pytest.raises(SpecboundError, match=asked(first)[0]):
+        finalize(VAGUE, answers={"Q1": "soon"}, previous=first)
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("1", "90"), ("the second", "30"), ("drop 1", "30"), ("90 days", "90")])
+def test_an_answer_settles_a_contradiction(answer, kept):
+    first = finalize(TORN)
+    second = finalize(TORN, answers={asked(first)[0]: answer}, previous=first)
+
+    assert (second.status, second.requirements.contradiction) == ("ok", None)
+    assert [kept in text for text in ids(second) if "days" in text] == [True]
+    assert [one.code for one in second.findings] == ["withdrawn"]
+
+
+def test_an_answer_that_chooses_neither_leaves_the_contradiction():
+    first = finalize(TORN)
+    second = finalize(TORN, answers={asked(first)[0]: "ask legal"}, previous=first)
+    assert (second.status, functional(second)) == ("needs_clarification", functional(first))

@@ -1,0 +1,64 @@
+import pytest
+
+from specbound.metrics.fidelity import additions, criterion_faults, omissions
+
+
+@pytest.mark.parametrize(
+    ("source", "item", "fault"),
+    [
+        ("Keep logs 365 days.", "Keep logs 36 days.", "figure"),
+        ("Keep logs 365 days.", "Keep logs 365 hours.", "figure"),
+        ("Search answers within 2 s.", "Search answers within 2000 ms.", "figure"),
+        ("Keep logs for at least 90 days.", "Keep logs for at most 90 days.", "limit"),
+        ("Orders are saved in a shared database.", "Orders are saved in a shared Redis database.", "name"),
+        ("Guests must not export reports.", "Guests can export reports.", "negation"),
+        ("Guests can export reports.", "Guests cannot export reports.", "negation"),
+        ("Vets can view the history but cannot alter it.", "Vets cannot view the history.", "negation"),
+        ("Admins can delete posts.", "Only admins can delete posts.", "only"),
+        ("Users can add a task.", "Managers approve each task.", "words"),
+    ],
+)
+def test_an_addition_is_named(source, item, fault):
+    assert fault in " ".join(additions(item, source))
+
+
+@pytest.mark.parametrize(
+    ("source", "item", "fault"),
+    [
+        ("Users can upload photos of up to 5 MB.", "Users can upload photos.", "figure"),
+        ("Only admins can delete posts.", "Admins can delete posts.", "Only"),
+        (
+            "Clerks can print, sign and archive the monthly tax return.",
+            "Clerks print and archive the monthly tax return.",
+            "sign",
+        ),
+        ("Drivers scan the parcel if the label is torn.", "Drivers scan the torn parcel label.", "if"),
+    ],
+)
+def test_an_omission_is_named(source, item, fault):
+    assert fault in " ".join(omissions([item], source))
+
+
+@pytest.mark.parametrize(
+    ("source", "items"),
+    [
+        (
+            "We'd like carriers to reserve a slot and get a code.",
+            ["Carriers can reserve a slot.", "Carriers get a code."],
+        ),
+        ("Responses must not exceed 200 ms.", ["Responses take at most 200 ms."]),
+        (
+            "Vets can view the history but can't alter it.",
+            ["Vets can view the history.", "Vets must not alter the history."],
+        ),
+    ],
+)
+def test_a_faithful_rewording_passes(source, items):
+    assert [fault for item in items for fault in additions(item, source)] + omissions(items, source) == []
+
+
+def test_a_criterion_may_bring_words_and_no_figures():
+    requirement = "Users can pin a note."
+    assert criterion_faults("Given a note, when the user pins it, then it stays on top.", requirement) == []
+    assert criterion_faults("Given a note, when the user pins it, then it moves within 200 ms.", requirement)
+    assert criterion_faults("Given a cart, when it is paid, then a receipt is sent.", requirement)

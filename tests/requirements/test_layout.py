@@ -1,0 +1,81 @@
+import textwrap
+
+import pytest
+
+from specbound.program.requirements.segmenting import segment
+from tests.requirements.support import finalize, functional
+
+SENTENCES = [
+    "Drivers can photograph a damaged parcel before they hand it to the Recipient at the door.",
+    "The depot must keep each photograph for at most 30 days, e.g. for insurance claims.",
+    "Uploads are limited to 1.5 GB per driver and are checked by the Fleet Office every night.",
+]
+
+
+def content(text):
+    return [passage.text for passage in segment(text) if passage.is_readable]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", " \n"])
+@pytest.mark.parametrize("width", range(40, 100, 3))
+def test_hard_wraps_change_nothing(width, ending):
+    assert content(ending.join(textwrap.wrap(" ".join(SENTENCES), width))) == SENTENCES
+
+
+def test_a_page_header_inside_a_sentence_is_left_out_of_the_item():
+    header = "\n\nParcel App Specification\nPage {} of 9\n\n"
+    text = f"{SENTENCES[0]}{header.format(1)}The depot must keep each photograph for{header.format(2)}at most 30 days."
+    last = finalize(text).statements[-1]
+
+    assert content(text) == [SENTENCES[0], "The depot must keep each photograph for at most 30 days."]
+    assert [(one.value, one.comparator) for one in last.quantities] == [(30 * 86_400_000, "<=")]
+
+
+def test_greetings_signatures_and_code_ask_for_nothing():
+    text = "Subject: Parcel photos\n\nHi all,\n\nDrivers can add photos.\n\n```\nmust = 1\n```\n\nThanks,\nDepot lead\n"
+    assert content(text) == ["Drivers can add photos."]
+    assert finalize(text).requirements.title == "Parcel photos requirements"
+
+
+def test_a_bare_list_is_one_statement_for_each_line():
+    assert content("add a recipe\nsearch by ingredient\nprint a list") == [
+        "add a recipe",
+        "search by ingredient",
+        "print a list",
+    ]
+
+
+def test_a_lead_in_is_part_of_each_entry_so_its_not_is_kept():
+    result = finalize("Guests must not:\n- Delete comments\n- Edit posts\n\nAdmins can ban users.")
+    assert functional(result) == [
+        "Guests must not delete comments",
+        "Guests must not edit posts",
+        "Admins can ban users.",
+    ]
+    assert result.statements[0].used_by == ["FR-1", "FR-2"]
+
+
+def test_an_exclusion_reaches_subsections_and_ends_with_its_list():
+    text = "# Shop\n## Out of scope\n### Payments\n- Gift cards\n\nCustomers can return an order.\n"
+    result = finalize(text)
+    assert (result.requirements.non_goals, functional(result)) == (["Gift cards"], ["Customers can return an order."])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("CC-01 Users can pay.\nCC-02 Users can vote.", ["CC-01", "CC-02"]),
+        ("R1. Users can pay.\n[SRS 02] Users can vote.", ["R1", "SRS 02"]),
+        ("2.1 Users can pay.\n2.1.1 the app shall print.", ["2.1", "2.1.1"]),
+        ("- S3: files go here.\n- AES-256 Encryption is required.\n- 1.5 GB is the limit.", [None] * 3),
+        ("| Id | Need | Priority |\n|--|--|--|\n| U-1 | Users can pay | High |", ["U-1"]),
+    ],
+)
+def test_ids_are_told_from_names(text, labels):
+    assert [passage.statement.label for passage in segment(text) if passage.is_readable] == labels
+
+
+def test_a_backlog_rows_other_columns_give_only_its_rationale():
+    text = "- B-1: Users can export notes. (Priority: Low)\n  > Owner: Sales\n  > Rationale: Auditors ask for them."
+    [item] = finalize(text).requirements.functional_requirements
+    assert (item.id, item.priority, item.rationale) == ("B-1", "low", "Auditors ask for them.")
