@@ -1,1 +1,21 @@
-"""Gates, the text analysis that they share, and their use as DSPy metrics and assertions."""
+"""The gates, and the same gates as DSPy metrics and assertions."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from specbound.metrics.text.rules import use_rules
+
+if TYPE_CHECKING:
+    from specbound.metrics.assertions import UnderContract
+    from specbound.metrics.scoring import gate_metric
+
+__all__ = ["UnderContract", "gate_metric", "use_rules"]
+
+# These need DSPy, which `check` must not load.
+_ON_FIRST_USE = {"UnderContract": "assertions", "gate_metric": "scoring"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

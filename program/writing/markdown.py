@@ -22,7 +22,8 @@ def quoted(text: str, contract: Contract) -> str:
     """Words from the record. The lock holds in them too, and a `[1]` of their own is no citation of ours."""
     text = " ".join(text.split())
     lock = contract.model_copy(update={"required_sections": [], "response_format": None, "json_schema": None})
-    hidden = {place for one in check(text, lock, select=_LOCK_CODES).errors for place in range(one.start, one.end)}
+    broken = check(text, lock, select=_LOCK_CODES, rendered=[(0, len(text))]).errors
+    hidden = {place for one in broken for place in range(one.start, one.end)}
     masked = re.sub("\0+", "(withheld)", "".join("\0" if place in hidden else mark for place, mark in enumerate(text)))
     return inline(CITATION.sub(r"(\1)", masked))
 

@@ -1,0 +1,127 @@
+"""Puts any DSPy module under a contract."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import dspy
+from dspy.utils.callback import BaseCallback
+from pydantic import TypeAdapter, ValidationError
+
+from specbound.metrics.checking import Gate, check, ensure_satisfiable
+from specbound.metrics.repair import Settled, settle
+from specbound.metrics.scoring import as_document, feedback, judged_field, sources_in
+from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.errors import BadReply
+from specbound.signatures.prompts.repair import RepairText
+from specbound.signatures.report import Finding, Report
+
+
+class UnderContract(dspy.Module):
+    """Checks a module's output, repairs it from the findings, and marks a failure.
+
+    The prediction has the module's outputs, and `verdict`, `report`, `repairs` and `best_draft`. On FAIL the judged
+    output is None. `contract` and `gates` must hold; `soft` and `soft_gates` are repaired too, but only warn.
+    Inputs named `evidence` and `request` are shown to the gates. It can be optimised and saved like any module.
+    """
+
+    def __init__(
+        self,
+        module: Any,
+        contract: Contract | Mapping[str, Any] | None = None,
+        *,
+        gates: Iterable[Gate] = (),
+        soft: Contract | Mapping[str, Any] | None = None,
+        soft_gates: Iterable[Gate] = (),
+        field: str | None = None,
+        max_repairs: int = 2,
+    ) -> None:
+        super().__init__()
+        self.module = module
+        self.repair = dspy.Predict(RepairText)
+        self.contract, self.gates = as_contract(contract), tuple(gates)
+        self.soft, self.soft_gates = as_contract(soft), tuple(soft_gates)
+        self.field, self.max_repairs = field, max_repairs
+        self._has_soft = soft is not None or bool(self.soft_gates)
+        ensure_satisfiable(self.contract)
+
+    def forward(self, **inputs: Any) -> dspy.Prediction:
+        unmet_wishes: list[Finding] = []
+
+        def judge(prediction: Any) -> Report:
+            text, sources = self._text(prediction), sources_in(inputs)
+            if not text.strip():
+                raise BadReply("the answer was empty")
+            report = check(text, self.contract, gates=self.gates, **sources)
+            wished = check(text, self.soft, gates=self.soft_gates, **sources) if self._has_soft else Report()
+            unmet = [
+                one.model_copy(update={"severity": "warning"}) for one in wished.errors if one not in report.findings
+            ]
+            unmet_wishes[:] = unmet
+            skipped = [one for one in wished.skipped if one not in report.skipped]
+            return Report(findings=report.findings + unmet, skipped=report.skipped + skipped)
+
+        step = partial(self._attempt, inputs)
+        steps = [("draft", step), *[("repair", step)] * self.max_repairs]
+        return self._marked(settle(steps, judge, done=lambda report: report.passed and not unmet_wishes))
+
+    def _attempt(self, inputs: dict[str, Any], settled: Settled[Any]) -> Any:
+        best = settled.best
+        if best is None or best.value is None:
+            # With no draft there is nothing to repair, so the module runs again, past any cache of the bad reply.
+            lm = dspy.settings.lm
+            fresh = {"lm": lm.copy(cache=False)} if settled.trials and lm is not None else {}
+            return _whole_reply(partial(self.module, **inputs), **fresh)
+        name, text = judged_field(best.value, self.field), self._text(best.value)
+        told = feedback(Report(findings=best.report.findings), text)
+        asked = {"inputs": as_document(inputs), "draft": text, "findings": told, "attempt": len(settled.trials)}
+        repaired = _whole_reply(partial(self.repair, **asked)).repaired
+        try:
+            kind = type(best.value[name])
+            return best.value.copy(**{name: repaired if kind is str else TypeAdapter(kind).validate_json(repaired)})
+        except ValidationError:
+            raise BadReply("the repair does not have the output's type", repaired) from None
+
+    def _text(self, prediction: Any) -> str:
+        return as_document(prediction[judged_field(prediction, self.field)])
+
+    def _marked(self, settled: Settled[Any]) -> dspy.Prediction:
+        best = settled.best
+        outputs = dict(best.value.items()) if best and best.value is not None else {}
+        name = judged_field(outputs, self.field) if outputs else self.field or self._last_output()
+        reports = [trial.report for trial in ([best] if best else settled.trials[-1:])]
+        stopped = Report(findings=[Finding(code="stopped", message=settled.stopped_reason or "")])
+        return dspy.Prediction(
+            **(outputs | {name: outputs[name] if settled.passed else None})
+            | {
+                "verdict": "PASS" if settled.passed else "FAIL",
+                "report": reports[0] if reports else stopped,
+                "repairs": max(len(settled.trials) - 1, 0),
+                "best_draft": outputs.get(name),
+            }
+        )
+
+    def _last_output(self) -> str:
+        names = [name for predictor in self.module.predictors() for name in predictor.signature.output_fields]
+        return str(names[-1]) if names else "output"
+
+
+class _CutOffWatch(BaseCallback):
+    """DSPy accepts a cut-off reply if what arrived can be parsed."""
+
+    cut_off = False
+
+    def on_lm_end(self, call_id: str, outputs: Any, exception: Any = None) -> None:
+        self.cut_off = getattr(outputs, "finish_reason", None) in {"length", "content_filter"} or self.cut_off
+
+
+def _whole_reply(call: Callable[[], Any], **context: Any) -> Any:
+    watch = _CutOffWatch()
+    try:
+        with dspy.context(callbacks=[*dspy.settings.callbacks, watch], **context):
+            prediction = call()
+    except dspy.AdapterParseError as error:
+        raise BadReply("the reply could not be read", error.lm_response or "") from None
+    if watch.cut_off:
+        raise BadReply("the reply was cut off")
+    return prediction
