@@ -42,7 +42,7 @@ def _stays_inside(path: PurePosixPath) -> bool:
 
 
 def _named_files(written: Written) -> dict[str, str]:
-    """Each file's exact text, under the name that the `file-count` gate reads. A file in several blocks is joined."""
+    """The exact text of each block that the `file-count` gate counts: the first under each name."""
     text = written.draft
     subject = Subject(parse(text), written.contract, [], "", written.provenance.rendered, frozenset())
     line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
@@ -56,5 +56,5 @@ def _named_files(written: Written) -> dict[str, str]:
     for above, block in zip([None, *blocks], blocks, strict=False):
         if block.info is not None and not subject.is_rendered(block) and (name := _name_of(subject, block, above)):
             at, _ = subject.document.lines_of(block)
-            files[name] = files.get(name, "") + "".join(content for start, end, content in fences if start <= at < end)
+            files.setdefault(name, "".join(content for start, end, content in fences if start <= at < end))
     return files
