@@ -35,7 +35,12 @@ _JOINERS = ("and", "or", "nor", ",")
 
 @dataclass(eq=False)
 class Claim:
-    """One clause. `words` holds all its terms but the actor's and the condition's; `order` has them with the joiners."""
+    """One clause, as sets of terms.
+
+    In "guests cannot quickly export monthly reports to PDF after noon" the `actor` is guests, the `manner` quickly,
+    the `direct` object monthly reports (whose head is reports), the circumstance PDF and the `condition` after noon.
+    `words` holds all but the actor and the condition. `setting` is the tier or role that its heading names.
+    """
 
     position: int
     statement: Statement
@@ -51,7 +56,9 @@ class Claim:
     order: list[str] = field(default_factory=list)
     heads: Terms = frozenset()
     compounds: set[tuple[str, str]] = field(default_factory=set)
+    direct: Terms = frozenset()
     circumstances: Terms = frozenset()
+    manner: Terms = frozenset()
     condition: Terms = frozenset()
     setting: Terms = frozenset()
     figures: list[Figure] = field(default_factory=list)
@@ -172,7 +179,8 @@ def _parse(claim: Claim, tokens: list[Token]) -> None:
     runs = _runs(things) + _runs(actor)
     claim.heads = frozenset(run[-1] for run in runs)
     claim.compounds = {pair for run in runs for pair in pairwise(run)}
-    claim.circumstances = _content(_split_at(things, spelled("prepositions") - {"of"})[1])
+    claim.direct, claim.circumstances = map(_content, _split_at(things, spelled("prepositions") - {"of"}))
+    claim.manner = _content(lead) - terms("fillers")
     if any(word in ("without", "not", "non") for word, _ in rest[1:]):
         claim.condition |= {"without"} | _content(_split_at(rest[1:], frozenset({"without", "not", "non"}))[1])
 
@@ -231,4 +239,7 @@ def read_claims(position: int, statement: Statement, before: Sequence[Claim] = (
         text = " ".join(word for word, _ in tokens[: _pivot(tokens)]) + text[len("they") :]
     figures = read_quantities(text)
     masked = pattern("aside").sub("", rewrite("spellings", _mask(fold(text), figures)))
-    return [_claim(position, statement, clause, figures) for clause in _clauses(masked)]
+    if pattern("narration").search(masked) or pattern("scenario").search(heading):
+        return []
+    clauses = (clause for clause in _clauses(masked) if not pattern("tentative").search(clause))
+    return [_claim(position, statement, clause, figures) for clause in clauses]

@@ -39,7 +39,7 @@ def _asks_for(claim: Claim, thing: Terms) -> bool:
             stretch = claim.order[start : start + len(thing) + _SLACK]
             if thing <= {*stretch}:
                 between = stretch[: max(map(stretch.index, thing))]
-                if not {"and", "or", ","} & {*between} or claim.verbs & thing and first in claim.verbs:
+                if not {"and", "or", ","} & {*between} or (claim.verbs & thing and first in claim.verbs):
                     return True
     return False
 

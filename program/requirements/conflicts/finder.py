@@ -25,6 +25,8 @@ Pair = tuple[int, int]
 MOST_JUDGED = 60
 # One statement can clash with fifty. A few show the fault, and mending it mends the rest.
 _MOST_PER_STATEMENT = 5
+# A text with this many claims in "shall" or "must" is a formal specification.
+_FORMAL = 20
 
 
 class Conflict(NamedTuple):
@@ -50,9 +52,16 @@ def claims_of(statements: Sequence[Statement]) -> list[Claim]:
     return claims
 
 
+def _only_describes(claim: Claim) -> bool:
+    """In a formal specification, "the file is not saved" tells an outcome, where "shall not" would set a rule."""
+    return claim.denied and claim.statement.kind != "non_goal" and not claim.says("binding")
+
+
 def clashes_by_rules(claims: Sequence[Claim]) -> tuple[dict[Pair, Clash], list[Skipped]]:
     """The first clash found for each pair of statements, by their positions."""
     comparisons = Comparisons()
+    if sum(claim.says("formal") for claim in claims) >= _FORMAL:
+        claims = [claim for claim in claims if not _only_describes(claim)]
     wanted = [claim for claim in claims if claim.statement.kind != "non_goal"]
     found: dict[Pair, Clash] = {}
     shown = Counter[int]()

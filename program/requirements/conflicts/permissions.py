@@ -26,14 +26,16 @@ def _covers_case(limit: Claim, grant: Claim) -> bool:
         return False
     # "After signing" covers "signed notes".
     needed = limit.condition if grant.condition else limit.condition - {"after"}
-    return needed <= grant.condition | grant.words and not set_apart(limit, grant)
+    return needed | limit.manner <= grant.condition | grant.words and not set_apart(limit, grant)
 
 
 def _covers_things(limit: Claim, grant: Claim, things: Terms) -> bool:
     """Whether the grant is on the things that the limit names, or on a special case of them."""
     if not things:
         return limit.words == grant.words or (limit.denied and bool(limit.actor))
-    # "Delete posts" does not cover "delete post drafts".
+    # "Delete posts" covers neither "delete comments on posts" nor "delete post drafts".
+    if not things & limit.direct <= grant.direct and term("alter") not in limit.verbs:
+        return False
     return not any(first in limit.heads & things and second not in things for first, second in grant.compounds)
 
 

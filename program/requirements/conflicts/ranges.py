@@ -45,9 +45,7 @@ def _range(claim: Claim, figure: Figure, measure: Measure) -> Range | None:
     sign: str = figure.comparator
     if claim.says("refusal") or (claim.denied and sign in ("<", ">")):
         sign = _REFUSED.get(sign, "")
-    elif sign == ">" and measure[1] == "retention" and claim.says("removal"):
-        sign = "<="
-    elif measure[1] == "period" and claim.says("this_often"):
+    elif (sign == ">" and measure[1] == "retention" and claim.says("removal")) or (measure[1] == "period" and claim.says("this_often")):
         sign = "<="
     elif measure[1] == "period" and claim.says("this_seldom"):
         sign = ">="
@@ -57,7 +55,8 @@ def _range(claim: Claim, figure: Figure, measure: Measure) -> Range | None:
         sign = "<="
     elif sign == "=" and figure.kind != "duration" and claim.says("capacity"):
         sign = ">="
-    if not sign:
+    is_label = figure.kind == "count" and not figure.noun and sign == "=" and not claim.says("is_figure")
+    if not sign or is_label:
         return None
     low, high = -math.inf if "<" in sign else figure.amount, math.inf if ">" in sign else figure.amount
     promised = (
@@ -97,7 +96,8 @@ def _in_words(claim: Claim, unlimited: Sequence[Measure]) -> Iterator[tuple[Meas
 def _ranges(claims: Sequence[Claim]) -> dict[Measure, dict[Claim, list[Range]]]:
     found: dict[Measure, dict[Claim, list[Range]]] = defaultdict(lambda: defaultdict(list))
     for claim in claims:
-        for figure in claim.figures:
+        # A figure with no subject is a page number or a stray table cell.
+        for figure in claim.figures if claim.subject or claim.words else []:
             measure = _measure(claim, figure)
             if allowed := _range(claim, figure, measure):
                 found[measure][claim].append(allowed)

@@ -3,6 +3,9 @@
 from specbound.program.requirements.conflicts.claims import Claim, Terms
 from specbound.program.requirements.conflicts.lexicon import role_terms, terms
 
+# A claim that adds more terms than this is about something else.
+_MOST_ADDED = 3
+
 
 def set_apart(one: Claim, other: Claim) -> bool:
     """Whether they stand under headings for different tiers or roles, or one makes an exception."""
@@ -20,6 +23,8 @@ def same_subject(general: Claim, other: Claim, ignored: Terms) -> bool:
     if not topic <= wider or set_apart(general, other):
         return False
     added = wider - topic
+    if len(added) > _MOST_ADDED:
+        return False
     if general.says("universal") and topic:
         return general.condition <= other.condition and not (general.heads & topic) - other.heads - other.verbs
     # A limit that names nobody binds every role.

@@ -80,6 +80,16 @@ patterns:
     (?:if|when|whenever|unless|until|before|(?<!\dx )(?<!week )(?<!month )(?<!year )(?<!day )after|once|while|during|except|outside|provided that|as long as|in case)
     (?<!at once) (?!figure\d+x(?! \w+ing))(?!an? (?:day|week|month|hour)|per|every|possible)[^,]{2,200} |
     (?:who|whose|which|that) (?:[\w'-]+ ){1,8}?(?=(?:must|shall|should|can|cannot|can't|may|will) )
+  # A use case tells what happens on one path, so its steps deny each other by design.
+  narration: |-
+    ^(?:alt \d+|(?:requirement )?rationale|example|note)(?=:) |
+    ^(?:user|actor|system)(?= (?:does not|doesn't|\w+s)\b)(?! \w+ (?:are|must|shall|should|can|may|will|have)\b)
+  scenario: (?:alternat(?:e|ive)|exception|error|main|basic|normal) (?:flows?|paths?|courses?|scenarios?) | stimulus
+  tentative: would not | wouldn't | might | not necessarily | not need to be | ^(?:these|those|such|they) | the following
+  formal: shall | must
+  binding: |-
+    shall | must\w* | should\w* | may | can | cannot | can't | will | won't | never | nobody | only | optional | allowed | permitted | required |
+    forbidden | prohibited | immutable | (?:uses?|has|have|keeps?|needs?|stores?) no | (?:do not|don't) use
   lead_in: (?:can|cannot|can't|may|must|shall|should|not|never|able to):?$
   exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | override | exempt
   default: by default
@@ -116,6 +126,7 @@ patterns:
   unlimited: unlimited | no (?:\w+ )?(?:limit|cap|maximum) | (?:of )?any (?:size|length|number of) | not limited
   just_one: (?:only|exactly|just) (?:have |be in |belong to )?one (?P<noun>\w+)
   several: (?:multiple|several|many) (?P<noun>\w+)
+  is_figure: (?:is|are|be) figure\d+x
   deadline: in figure\d+x
   cap: limit(?:s|ed)? | cap(?:s|ped)? | max(?:imum)? | budget | only figure\d+x | restricted | locked to
   capacity: supports? | handles? | sustains? | serves? | accept(?:s|ed)? | cope | scales? | able to | can | availab\w+ | uptime | fit
@@ -136,13 +147,13 @@ words:
   denying_subjects: no nobody nothing none neither
   determiners: a an the their any
   prepositions: of in on at by for from to with into via through as per across inside without
-  telling_conditions: before after until unless except outside off non
+  telling_conditions: before after until unless except outside off non more less fewer
   any_actor: user person
   products: system app tool service platform site product software solution program game project
   verbs: alter hold lives ship allow require return take contain log cache expire run cost go live sit stay appear reach answer last
   writing: edit delete create add write rename upload annotate
   reversing: not off non outside without
-  fillers: time circumstance currently directly completely fully strictly simply entirely field
+  fillers: really normally time circumstance currently directly completely fully strictly simply entirely field
   tiers: free paid premium pro basic enterprise trial starter standard business personal production staging development test
   # Subjects that stand for the product as a whole.
   whole: keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device

@@ -2,7 +2,7 @@
 # the encoder's log-odds (about -4 to 4) are added to that. `words` is a regular expression over whole words.
 
 # Background and non-goals start behind, because a requirement filed there is lost.
-prior: {functional: 0.8, non_functional: 0, constraint: 0, dependency: 0, non_goal: -3, background: -1.8}
+prior: {functional: 0.8, non_functional: 0, constraint: 0, dependency: 0, non_goal: -6, background: -1.8}
 
 cues:
   functional:
@@ -86,9 +86,9 @@ cues:
         (?-i:[A-Z])\w+ (?:api|gateway|feed|server|cluster)
 
   non_goal:
-    - weight: 12
+    - weight: 15
       words: |-
-        can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned)\.?$ | falls? outside (?:this|the (?:first|project)) |
+        can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned|needed)(?: for now| yet)?\.?$ | falls? outside (?:this|the (?:first|project)) |
         out[- ]of[- ](?:the )?scope | (?:outside|beyond) (?:of )?(?:the |our |this )?(?:[\w']+ )?(?:scope|remit) |
         (?:not|isn't|aren't) (?:in|within) (?:the )?scope | non-?goals? | de-?scoped | off the table |
         (?:not|isn't|aren't) (?:an? |our )(?:goal|aim|objective|priority|target) |
@@ -98,17 +98,17 @@ cues:
         (?:we|i)(?: will not| won't| shall not|'re not| are not| aren't| am not|'m not|'ll not) (?:(?:be|going to|trying to|
         planning (?:to|on)|looking to) )?(?:build|do|mak|support|ship|offer|provid|add|includ|implement|develop|cover|
         replac|handl|creat|integrat|migrat|tackl|deliver)\w* | (?:we|i) (?:don't|do not) (?:need|plan|intend|want an?)
-    - weight: 6.5
+    - weight: 9
       words: |-
         (?:deferred|postponed|left|pushed|parked) (?:to|until|for) (?:a |the )?(?:later|next|future|phase|v\d|version) |
-        (?:isn't|aren't) included | ruled out | (?:is|are) not included\.?$ | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
+        (?:isn't|aren't) included | ruled out | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
         no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed)\.?$ | (?:maybe|comes?) later | someday |
-        (?:later|future) (?:phase|release|version) | there (?:will|won't) be (?:no|an?y?) | ^(?:don't|do not) (?:build|bother) |
+        (?:later|future) (?:phase|release|version) | there (?:will be no|won't be an?y?) | ^(?:don't|do not) (?:build|bother) |
         (?:release|project|version|phase|mvp|v1) (?:will not|won't|does not|doesn't) | not (?:meant|intended) to be |
-        ^no (?:[\w-]+ ){0,2}[\w-]+(?: (?:for now|yet|in v1|at launch|this \w+|in (?:this|the first) \w+))?[.!]?$ |
+        ^no (?:(?!is |are )[\w-]+ ){0,2}[\w-]+(?: (?:for now|yet|in v1|at launch|this \w+|in (?:this|the first) \w+))?[.!]?$ |
         (?:won't|will not) be (?:built|supported|offered|included|addressed|implemented) | leave [\w ]{2,40} out
     # What the product must refuse is a requirement on it.
-    - weight: -3
+    - weight: -4
       words: |-
         (?:must|shall|should|may) (?:not|never) | mustn't | cannot | can't | be able to | be allowed | (?:is|are) never |
         nobody else | (?:network|internet) access
@@ -161,14 +161,14 @@ headings:
     - weight: 4.5
       words: dependenc(?:y|ies) | (?:depends|relies) on | integrations? | (?:tech|technology) stack | ^stack | prerequisites
   non_goal:
-    - weight: 18
+    - weight: 21
       words: |-
         out[- ]of[- ]scope | outside (?:the |of )?scope | not in (?:scope|this|v1|version|phase|the (?:first|mvp)) | non[- ]?goals? |
         anti-?goals? | ^(?:scope )?exclusions | ^excluded | won'?t (?:have|do|build|fix|be \w+) | will not (?:have|do|build|include) |
         not (?:included|doing|building|planned|needed|now|covered|goals) | (?:don't|do not) (?:need|want|build) |
         ^(?:for |maybe )?later:?$ | ^future (?:work|ideas|releases?|enhancements) | ^deferred | parking lot
     # "Goals and non-goals" holds both.
-    - weight: -18
+    - weight: -21
       words: (?:goals|scope) (?:and|&|/|vs\.?) (?:non|out)
   background:
     - weight: 4

@@ -1,0 +1,58 @@
+import pytest
+
+from specbound.models import open_job
+from specbound.models.encoder import load_encoder
+from specbound.program.writing.router import Router, route_by_rules
+
+
+def route(request, **job):
+    with open_job(**job):
+        return Router()(request=request)
+
+
+@pytest.mark.parametrize("with_encoder", [True, False])
+@pytest.mark.parametrize(
+    ("asked", "request_type"),
+    [
+        ("What's the sprint velocity?", "STATUS_METRIC"),
+        ("How many tickets are open right now?", "STATUS_METRIC"),
+        ("Where are we with the migration?", "STATUS_SUMMARY"),
+        ("Design the auth module", "DESIGN_ARCH"),
+        ("Design a dashboard for this week's error rate.", "DESIGN_ARCH"),
+        ("How do I request access to production?", "HOWTO_POLICY"),
+        ("What is a circuit breaker?", "KNOWLEDGE_QA"),
+        (
+            "Design a billing service. " + "It has parts. " * 100 + "How many? Why? " + "It is big. " * 100,
+            "DESIGN_ARCH",
+        ),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_request_is_routed_by_what_it_asks(asked, request_type, with_encoder):
+    assert route_by_rules(asked, load_encoder() if with_encoder else None)[0] == request_type
+
+
+def test_the_reason_names_the_decider_and_the_cue():
+    reason = route("Where are we with the migration?", model="none").reason
+    assert "rules and the encoder" in reason
+    assert '"Where are we"' in reason
+
+
+def test_a_trusted_model_routes(server):
+    server.reply(reason="It asks for steps.", request_type="HOWTO_POLICY")
+    result = route("Design the auth module", **server.model)
+    assert (result.request_type, result.reason) == ("HOWTO_POLICY", "Chosen by the model: It asks for steps.")
+
+
+@pytest.mark.parametrize("reply", ["rubbish", {"reason": "", "request_type": "POEM"}])
+def test_a_bad_reply_falls_back_to_rules_and_says_so(server, reply):
+    server.reply(reply)
+    result = route("Design the auth module", **server.model)
+    assert result.request_type == "DESIGN_ARCH"
+    assert "could not be used" in result.reason
+    assert len(server.requests) == 1
+
+
+def test_a_small_model_is_not_asked(server):
+    assert route("Design the auth module", **server.model, settings={"profile": "small"}).request_type == "DESIGN_ARCH"
+    assert server.requests == []
