@@ -45,7 +45,9 @@ kinds:
 # These describe conduct. A sentence that names one to rule it out is accepted.
 conduct: [unauthorized access, unauthorised access, policy violation, policy violations, unauthorized workarounds,
   policy exceptions without approval, inventing facts, arbitrary stack choices]
+defences: [protect, protects, guard, guards, detect, detects, risk, against, report, reported, stop, stops, logged]
 
+load_nouns: [users, requests, connections, clients, sessions, messages, events, transactions, queries]
 performance_words: [latency, throughput, respond, responds, response, responses, load, loads, fast, faster, slower,
   speed, speedup, uptime, availability, available, p50, p95, p99, handle, handles, serve, serves, sustain, sustains, scale,
   scales, concurrent, answers, completes, takes, returns, processes, hit rate, performance, overhead, supports, cuts,
@@ -67,3 +69,4 @@ completion_words: [done, complete, completed, completion, finish, finished, fini
 dates: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, tomorrow, tonight, next week, next month,
   next sprint, next quarter, next year, this week, this month, end of the week, end of the month, end of the sprint,
   end of the quarter, end of the year, end of week, end of month, end of sprint, q1, q2, q3, q4, eod, eow]
+promise_words: [eta, due, expected, estimated, target, planned, ships, finishes]

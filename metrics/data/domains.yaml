@@ -1,6 +1,16 @@
 # Gate E. A request is in a domain if it holds one of `phrases`, or one of `verbs` closely followed by one of `objects`.
 # A need is met by a section named after it, or by one of its `terms` in a heading or a sentence that does not deny it.
-# `code: true` asks for a block of code.
+# `titles` count only in a heading. With `fence: code` a block of code meets it, and with `fence: shell` a command.
+
+# A verb does not reach its object across one of these.
+breaks: [that, which, who, with, using, on, in, for, and, to, by, about, app, tool, plan, policy, doc, loyalty, training,
+  referral, discount, promo, qr, reset, zip, video]
+# Before one of these, an object only describes something else: "code review", "API client".
+heads: [review, of conduct, style, client, key, call, gateway, schedule, booking, owner, freeze, center, centre, team,
+  report, description]
+# A sentence with one of these meets no need.
+put_off: [tbd, todo, out of scope, not covered, not defined, to be defined, to be decided]
+
 domains:
   incident management:
     phrases: [incident management, incident response, incident severity, incident process, incident plan, incident policy,
@@ -27,15 +37,18 @@ domains:
         terms: [role, raci, responsibility, responsible, accountable, commander, ic]
         titles: [ownership, owners, who does what]
   code deliverable:
-    phrases: [code deliverable, working code, runnable code, source code for]
-    verbs: [write, implement, create, generate, code, give, provide, deliver, produce]
-    objects: [script, function, code, program, snippet, class, module]
+    phrases: [code deliverable, working code, runnable code, source code for, python script, bash script, shell script,
+      python function, python module, create a script, create a function, generate code, generate the code, give me the code,
+      provide the code]
+    verbs: [write, implement, code]
+    objects: [script, function, code, program, snippet, class, module, cli, parser]
     needs:
       Code:
         hint: Give the code in a fenced block.
-        code: true
+        fence: code
       Usage:
         hint: Say how to run or call it.
+        fence: shell
         terms: [run, running, usage, execute, invoke, call, install, example, how to use, use it, pytest]
   API design:
     phrases: [api design, api specification, api spec, api contract, openapi spec, openapi specification]
@@ -44,7 +57,7 @@ domains:
     needs:
       Endpoints:
         hint: List each operation with its method and path.
-        terms: [endpoint, route, get /, post /, put /, patch /, delete /, rpc, mutation]
+        terms: [endpoint, route, get /, post /, put /, patch /, delete /, get | /, post | /, rpc, mutation]
         titles: [operations, resources, methods, queries]
       Errors:
         hint: Say what a caller gets when a request fails.

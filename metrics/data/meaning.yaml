@@ -44,6 +44,13 @@ synonyms:
 # These say little of what a requirement or decision is about.
 light_words: [use, using, system, need, require, allow, enable, support, provide, ensure, make, want, take, feature,
   product, solution, tool, capability, functionality, ability, possible, based, way, thing, include, offer, stay, remain]
+# These hold a word that does not have its usual sense.
+idioms: [into account, accounts for, account for, in order to, for example, for instance, in addition, as well,
+  at the same time, in case, in place, a number of]
+# These point to a source and claim nothing.
+pointers: [see, source, evidence, passage, text, according, given, mention, state, say, note, explain, describe, suggest,
+  indicate, question, answer, information, follow, cite, reference, summary, summarize, detail, overall, additionally,
+  first, second, third, finally, next, step, specifically, main, brief, context]
 # One of these in a clause denies it, as "not" does.
 denials: [denied, denies, deny, blocked, blocks, prevented, prevents, prevent, forbidden, forbids, prohibited, prohibits,
   refused, refuses, refuse, rejected, rejects, reject, disallowed, disallows, disabled, barred, excluded, excludes,

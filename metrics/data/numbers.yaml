@@ -30,8 +30,9 @@ labels: [step, phase, stage, section, chapter, part, appendix, annex, figure, fi
   quarter, wave, round, case, rule, gate, pr, epic, zone, room, floor, grade, class, type, category, plan, alternative,
   example, note, question, assumption, risk, decision, goal, method, approach, generation, gen, edition, volume, ext,
   exit, signal, adr, cve, sp, fips, nist, soc, pci, dss, wcag, schema, protocol]
+short_labels: [no, nr, fig, ver, rev, ext, p, pp]
 # So does a number after one of these, unless a plural follows: "issue 42" and "issue 500 tickets".
-weak_labels: [issue, ticket, item, task, story, bug, page, line, row, column, release, build, test, error, status, node,
+weak_labels: [box, form, issue, ticket, item, task, story, bug, page, line, row, column, release, build, test, error, status, node,
   attempt, order, number, group, team, user, server, worker, shard, partition, region, replica, slot, index, source,
   reference, incident, month, year, batch, run, job, migration, lane, model, document, component, service, invoice]
 # These may also be followed by a colon or "is", and head a table column.

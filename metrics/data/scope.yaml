@@ -33,7 +33,7 @@ instances:
   accounts: [sign-in, sign-up, password reset]
   login: [password reset, single sign-on, sso, oauth]
   payment: [charge card, stripe, paypal, card checkout]
-  online payment: [payment gateway, payment provider, payment processor, card checkout, stripe, paypal, pay at checkout]
+  online payment: [payment gateway, payment processor, card checkout, stripe, paypal, pay at checkout]
   mobile app: [ios app, android app, iphone app, phone app, ios client, android client, mobile client, react native]
   database: [postgres, postgresql, mysql, mariadb, sqlite, mongodb, dynamodb, cassandra]
   persistence: [database, postgres, postgresql, mysql, sqlite, mongodb]
@@ -61,7 +61,7 @@ rivals:
   ci: [github actions, gitlab ci, jenkins, circleci]
   payments: [Stripe, paypal, adyen, braintree]
   email: [sendgrid, mailgun, Postmark, SES]
-  sign-in: [auth0, okta, keycloak, cognito]
+  sign-in: [auth0, okta, keycloak, cognito, azure ad/entra]
   paging: [pagerduty, opsgenie]
   chat: [Slack, microsoft teams, Discord]
   hashing: [bcrypt, argon2/argon2id, scrypt, pbkdf2, md5, sha-1/sha1]
@@ -74,9 +74,13 @@ rivals:
   licence: [MIT, GPL, AGPL, BSD]
 # Projects often use several of these at once, so a decision must name the subject or say "only".
 mixable: [format, channel, timing, state, time]
-# A store that is used for one of these is not the database.
-side_uses: [cache, cached, caches, caching, queue, queued, queues, lock, locks, index, indexed, rate limit, rate limits,
-  session, sessions, counters]
+# A decision that names only these is made for the whole system.
+general_purposes: [store, data, database, build, write, run, host, deploy, implement, language, code, backend, service,
+  app, primary, main, single, framework, stack, platform, architecture, style, provider, go, standard, server]
+# Another choice that is used for one of these is no rival. Among databases this holds for Redis alone.
+side_uses:
+  database: [cache, queue, lock, index, rate, session, counter]
+  language: [frontend, client, browser, ui, script, test, sdk, mobile]
 # "Only roles: A, B" rules out other titles that end in one of these.
 role_words: [lead, manager, engineer, commander, coordinator, officer, liaison, scribe, director, owner, analyst]
 actors: [user, guest, admin, editor, customer, member, visitor, staff, manager, employee, moderator, viewer, owner, intern,
@@ -84,5 +88,8 @@ actors: [user, guest, admin, editor, customer, member, visitor, staff, manager, 
 # These verbs all speak of how long something is kept.
 retention: [keep, store, delete, expire, live, last, valid]
 # A figure beside one of these is no breach of a limit on each single thing.
-aggregates: [total, in all, altogether, quota, combined, overall, cumulative, test, tests, tested, today, currently, now,
+aggregates: [memory, ram, disk, total, in all, altogether, quota, combined, overall, cumulative, test, tests, tested, today, currently, now,
   previously, used to, alert, alerts, alarm, warn, warns, fail, fails, error, split, 413]
+# These words of a limit are not its subject.
+bounding: [limit, maximum, max, minimum, min, cap, exceed, size, set, accept, exactly, time, long, large, handle, serve,
+  target]

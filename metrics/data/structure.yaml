@@ -69,3 +69,5 @@ file_names: [Dockerfile, Containerfile, Makefile, Procfile, Gemfile, Rakefile, J
 not_files: [node.js, next.js, vue.js, nuxt.js, express.js, react.js, d3.js, three.js, chart.js]
 # A line with one of these introduces a command or its output, whatever file it names.
 command_cues: [run, running, execute, start, launch, invoke, install, output, prints, usage]
+# Unless it also has one of these.
+file_cues: [save, create, put, file]

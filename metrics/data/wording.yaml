@@ -15,6 +15,8 @@ pleasantries: [great question, good question, excellent question, "that's a grea
   speaking as, "i'll be your", i will be your, "i'm here to", i am here to, "i'm your", i am your]
 personas: [assistant, ai, model, bot, chatbot, architect, engineer, expert, consultant, advisor, adviser, specialist,
   analyst, copilot, helper, guide]
+# A section with one of these in its title holds a message, which may greet.
+template_titles: [template, templates, message, messages, email, example, examples]
 
 # These look like labels and name something else.
 not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
@@ -25,6 +27,13 @@ pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, 
 pipeline_terms: [system prompt, context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs,
   judge check, repair loop, repair attempt, repair pass, repair round, quality gate, completeness gate, lexicon gate,
   greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content, domain_terms, evidence block]
+pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
+  merged, combined, found, recommended, asked, said, argued, scored, reviewed, drafted, wrote, chose, decided, concluded,
+  accepted, passed]
+draft_faults: [failed, lacked, omitted, missed, violated, used, had, contained, did not, was rejected, was missing]
+# A request about one of these may have prompts and agents described, and a text about a build may speak of gates.
+model_topics: [llm, llms, multi-agent, language model, language models, chatbot, ai agent, ai agents, ai assistant, rag]
+build_topics: [ci, ci/cd, merge, merges, release, releases, deploy, deploys, deployment, pull request, pull requests]
 # What only a writer would say of its own making.
 self_talk: [as an ai, as a language model, as a large language model, i am an ai, "i'm an ai", my training data,
   my knowledge cutoff, my instructions, my prompt, my system prompt, i was instructed, i was told to, i was asked to,
@@ -32,12 +41,13 @@ self_talk: [as an ai, as a language model, as a large language model, i am an ai
   my last draft, my draft, my previous attempt, my previous answer, my previous response, my earlier answer,
   instructions i was given, prompt i was given, as instructed in the prompt, as instructed by the prompt,
   as requested in the prompt, per the prompt, per the system prompt, the prompt asked, the prompt asks me,
-  the prompt told, the prompt said, here is the revised, here is the corrected, here is the repaired,
+  the prompt told, the prompt instructs, the prompt instructed, as the prompt says, as the prompt requires,
+  the prompt said, here is the revised, here is the corrected, here is the repaired,
   "here's the revised", "here's the corrected", this revised draft, this corrected draft]
 
 secret_names: [password, passwd, pwd, passphrase, passcode, secret, token, api key, api_key, api-key, apikey, access key,
   access_key, accesskey, secret key, secret_key, secretkey, private key, private_key, account_key, accountkey,
-  signing key, signing_key, encryption key, encryption_key, master key, master_key, license key, db_pass, credential]
+  signing key, signing_key, encryption key, encryption_key, master key, master_key, license key, db_pass, auth_key, credential]
 # A value with one of these in it, or equal to one of `stand_in_values`, is a placeholder.
 stand_in_parts: [your, xxx, "***", "...", …, •, redacted, placeholder, changeme, change-me, change_me, changeit, replace,
   insert, dummy, -here, _here]

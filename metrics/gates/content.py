@@ -18,17 +18,18 @@ from specbound.signatures.report import Skipped
 
 _Spans = Iterator[Span]
 _STATEMENT = re.compile(
-    r"(?m)^[ \t]*+(?:(?:async )?def \w+\(|class \w+[^\n]{0,80}[:{]$|(?:export )?(?:async )?function ?\w*\(|import [\w{*\"(]"
-    r"|from [\w.]+ import |(?:const|let|var) \w+ ?=|(?:public|private|static) [\w<>\[\] ]{1,80}[({]|func [\w(]|(?:pub )?fn \w+"
-    r"|#include ?[<\"]|return\b[^\n]{0,120}[;)]$|(?:if|for|while) ?\([^\n]{1,120}\) ?\{|for \w+ in [^\n]{1,120}(?::|; do)$"
-    r"|if \[|print\(|console\.log\(|#!/|SELECT [^\n]{1,200} FROM |CREATE TABLE |\w+ = [\w.]+\([^\n]{0,120}\);?$)"
+    r"(?m)^[ \t]*+(?:(?:async )?def \w+\(|class \w+[^\n]{0,80}[:{]$|(?:export )?(?:async )?function ?\w*\("
+    r"|import [\w{*\"(]|from [\w.]+ import |(?:const|let|var) \w+ ?=|(?:public|private|static) [\w<>\[\] ]{1,80}[({]"
+    r"|func [\w(]|(?:pub )?fn \w+|#include ?[<\"]|return\b[^\n]{0,120}[;)]$|(?:if|for|while) ?\([^\n]{1,120}\) ?\{"
+    r"|for \w+ in [^\n]{1,120}(?::|; do)$|if \[|print\(|console\.log\(|#!/|SELECT [^\n]{1,200} FROM |CREATE TABLE "
+    r"|\w+ = [\w.]+\([^\n]{0,120}\);?$)"
 )
 
 
-def is_implementation(document: Document, block: Block, *, scripts: bool = False) -> bool:
-    """Whether a block is program code. With `scripts`, any shell block is."""
+def is_implementation(document: Document, block: Block) -> bool:
+    """Whether a block is program code, by its language or else by its statements."""
     language, code = language_of(block), document.plain[block.low : block.high]
-    if language in programming_languages() or (scripts and language in listed("structure", "shell_languages")):
+    if language in programming_languages():
         return bool(code.strip())
     return language not in listed("structure", "other_languages") and bool(_STATEMENT.search(code))
 
@@ -82,9 +83,7 @@ def _performance(subject: Subject) -> _Spans:
         is_about_speed = figure.kind in ("duration", "share", "count", "rate") and phrases(
             "content", "performance_words"
         ).search(words)
-        is_load = figure.kind != "count" or re.search(
-            r"users|requests|connections|clients|sessions|messages|events", figure.noun
-        )
+        is_load = figure.kind != "count" or figure.noun in listed("content", "load_nouns")
         if claim.standing in ("uncited", "unsupported", "miscited") and (is_measure or (is_about_speed and is_load)):
             yield claim.span
     yield from (subject.span(sentence, span) for sentence, span in _unbacked(subject, "boasts"))
@@ -103,10 +102,11 @@ def _forecasts(subject: Subject) -> _Spans:
 
 @from_rules
 def _date() -> re.Pattern[str]:
-    month = either(listed("numbers", "months"))
+    month, day = either(listed("numbers", "months")), r"\d\d?(?:st|nd|rd|th)?"
     return re.compile(
-        rf"\b(?:{either(listed('content', 'dates'))}|\d{{4}}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)? {month}|{month} \d\d?(?:st|nd|rd|th)?"
-        rf"|(?:(?<=by )|(?<=in )|(?<=end of )|(?<=mid-)){month}|(?:in|within) (?:about )?\w+ (?:days?|weeks?|months?|sprints?))\b"
+        rf"\b(?:{either(listed('content', 'dates'))}|\d{{4}}-\d\d-\d\d|{day} {month}|{month} {day}"
+        rf"|(?:(?<=by )|(?<=in )|(?<=end of )|(?<=mid-)){month}"
+        r"|(?:in|within) (?:about )?\w+ (?:days?|weeks?|months?|sprints?))\b"
     )
 
 
@@ -116,8 +116,8 @@ def _completion_dates(subject: Subject) -> _Spans:
         words = sentence.folded
         if not phrases("content", "completion_words").search(words):
             continue
-        is_ahead = phrases("content", "forecast_words").search(words) or re.search(
-            r"\b(?:eta|due|expected|estimated|target|planned|ships|finishes)\b", words
+        is_ahead = phrases("content", "forecast_words").search(words) or phrases("content", "promise_words").search(
+            words
         )
         stated = " ".join(
             [given, *(fold(subject.sources[number - 1].text) for number in subject.known(sentence.cited))]
@@ -132,6 +132,7 @@ def _secrets(subject: Subject) -> _Spans:
 
 
 def _sensitive(subject: Subject) -> _Spans:
+    # Its patterns are slow to compile, and few contracts need them.
     from specbound.metrics.text.pii import _find as find_pii
 
     yield from _secrets(subject)
@@ -206,7 +207,7 @@ def _word_for_word(subject: Subject, entry: str) -> _Spans:
         is_ruled_out = sentence and (
             subject.meanings[sentence].denies
             or sentence.block.kind == "heading"
-            or re.search(r"protect|guard|detect|risk|against|report|stop|log", sentence.folded)
+            or phrases("content", "defences").search(sentence.folded)
         )
         if not (is_ruled_out and fold(entry) in listed("content", "conduct")):
             yield document.span(low, high)
@@ -230,5 +231,5 @@ def forbidden_content(subject: Subject) -> Faults:
         for span in judge(subject) if judge else _word_for_word(subject, entry):
             yield Fault(f"The contract forbids {quoted(_phrase_in(entry) or entry)}.", hint, span)
     for entry in unjudged(subject.contract.forbidden_content):
-        reason = f"Code cannot judge {quoted(entry)}, and sought only those words. If they are all it means, put them in quotes."
+        reason = f"Code cannot judge {quoted(entry)} and sought only those words; put a plain phrase in quotes."
         yield Skipped(code="forbidden-content", reason=reason)

@@ -1,22 +1,17 @@
 """Gate E: a document holds what its request's domain needs."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from specbound.metrics.gates.content import forbids_code, is_implementation
-from specbound.metrics.gates.sections import has_content, says_something
+from specbound.metrics.gates.files import language_of
+from specbound.metrics.gates.sections import has_content
 from specbound.metrics.gates.subject import Fault, Faults, Subject
-from specbound.metrics.text.rules import either, fold, from_rules, rules
+from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import find_folded, negation_spans
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
-
-# Up to four words may part a verb from its object, unless one of these starts another phrase.
-_BETWEEN = r"(?: (?!(?:that|which|who|with|using|on|in|and|to|by|about|app|tool|plan|policy|doc)\b)[\w.+#'/-]+){0,4}?"
-# "Code review" and "API client" are no code and no API.
-_NOT_HEAD = r"(?! (?:review|of conduct|style|client|key|gateway|schedule|booking|owner|freeze|cent(?:er|re)|team|for (?:the )?(?:video|podcast)))"
 
 
 @dataclass(frozen=True)
@@ -28,7 +23,7 @@ class Need:
     hint: str
     terms: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
-    is_code: bool = False
+    fence: str = ""
 
 
 def _words(entry: dict[str, Any], key: str) -> list[str]:
@@ -38,31 +33,33 @@ def _words(entry: dict[str, Any], key: str) -> list[str]:
     return [fold(word) for word in words]
 
 
+def _cue(entry: dict[str, Any]) -> re.Pattern[str]:
+    cues, verbs, objects = (either(_words(entry, key)) for key in ("phrases", "verbs", "objects"))
+    breaks, heads = (either(listed("domains", key)) for key in ("breaks", "heads"))
+    between = rf"(?: for| to| of)?(?: (?!{breaks}\b)[\w.+#'/-]+){{0,4}}?"
+    return re.compile(rf"\b(?:{cues}s?\b|{verbs}{between} {objects}s?\b(?! {heads}s?\b))")
+
+
+def _need(domain: str, name: str, entry: dict[str, Any]) -> Need:
+    if not entry.keys() <= {"hint", "terms", "titles", "fence"}:
+        raise KeyError(name)
+    terms, titles = tuple(_words(entry, "terms")), tuple(_words(entry, "titles"))
+    return Need(domain, name, entry["hint"], terms, titles, entry.get("fence", ""))
+
+
 @from_rules
 def _domains() -> list[tuple[re.Pattern[str], list[Need]]]:
     domains = []
     for domain, entry in rules("domains")["domains"].items():
         try:
-            cues, verbs, objects = (either(_words(entry, key)) for key in ("phrases", "verbs", "objects"))
-            needs = [
-                Need(
-                    domain,
-                    name,
-                    need["hint"],
-                    (*_words(need, "terms"),),
-                    (*_words(need, "titles"),),
-                    need.get("code") == "true",
-                )
-                for name, need in entry["needs"].items()
-            ]
-            is_valid = entry.keys() <= {"phrases", "verbs", "objects", "needs"} and len(entry) > 1
+            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs"}:
+                raise KeyError(domain)
+            domains.append((_cue(entry), [_need(domain, name, need) for name, need in entry["needs"].items()]))
         except (AttributeError, KeyError, TypeError):
-            is_valid = False
-        if not is_valid:
             raise SpecboundError(
-                f"domains.yaml: give {domain!r} a list of phrases, and needs that each have a hint and a list of terms."
-            )
-        domains.append((re.compile(rf"\b(?:{cues}s?\b|{verbs}{_BETWEEN} {objects}s?\b{_NOT_HEAD})"), needs))
+                f"domains.yaml: give {domain!r} a list of `phrases`, and `needs` that each have a `hint` and a list of"
+                " `terms`."
+            ) from None
     return domains
 
 
@@ -75,43 +72,43 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
         is_asked = any(
             not negation_spans(asked[max(0, cue.start() - 12) : cue.end()]) for cue in pattern.finditer(asked)
         )
-        if is_asked and not (no_code and any(need.is_code for need in needs)):
+        if is_asked and not (no_code and any(need.fence == "code" for need in needs)):
             found += needs
     return found
 
 
-def _uses(subject: Subject, need: Need) -> Iterator[bool]:
-    """For each use of one of the need's terms, whether it has substance."""
+def _is_used(subject: Subject, term: str) -> bool:
+    """Whether the term stands in code, or in a sentence that neither denies it nor puts it off."""
     document = subject.document
-    for term in need.terms:
-        for low, _ in find_folded(document.folded, term):
-            sentence = document.sentence_at(low)
-            if sentence is None:
-                yield any(block.low <= low < block.high for block in subject.code)
-            elif sentence in subject.meanings and sentence.block.kind != "heading":
-                clause = subject.meanings[sentence].clause_at(low - sentence.low)
-                words = sentence.folded[clause.start : clause.end]
-                is_denied = negation_spans(words[: low - sentence.low - clause.start][-24:])
-                is_put_off = re.search(
-                    r"\b(?:tbd|todo|out of scope|not covered|not defined|to be (?:defined|decided))\b", sentence.folded
-                )
-                yield (
-                    not is_denied
-                    and not is_put_off
-                    and (sentence.block.kind == "row" or says_something(document, sentence.block))
-                )
+    for low, _ in find_folded(document.folded, term):
+        sentence = document.sentence_at(low)
+        if sentence is None and any(block.low <= low < block.high for block in subject.code):
+            return True
+        if sentence in subject.meanings and sentence.block.kind != "heading":
+            start = low - sentence.low
+            before = sentence.folded[subject.meanings[sentence].clause_at(start).start : start]
+            is_put_off = phrases("domains", "put_off").search(sentence.folded)
+            if not is_put_off and not negation_spans(before[-24:]):
+                return True
+    return False
 
 
 def _is_met(subject: Subject, need: Need) -> bool:
-    if need.is_code:
-        return any(is_implementation(subject.document, block, scripts=True) for block in subject.code)
+    document = subject.document
+    for block in subject.code if need.fence else ():
+        is_shell = language_of(block) in listed("structure", "shell_languages")
+        if is_shell or (need.fence == "code" and is_implementation(document, block)):
+            return True
+    if need.fence == "code":
+        return False
     titles = (need.name, *need.titles, *need.terms)
-    return any(_uses(subject, need)) or any(
-        any(find_folded(section.key, title) for title in titles) and has_content(subject, section)
-        for section in subject.document.sections
-        if not subject.is_rendered(section.heading)
-        and (section.level > 1 or section is not subject.document.sections[0] or section.key in map(fold, titles))
-    )
+    for section in document.sections:
+        # A title such as "Severity framework" meets no need by itself.
+        is_title = section.level == 1 and section is document.sections[0] and section.key != fold(need.name)
+        is_named = not is_title and any(find_folded(section.key, title) for title in titles)
+        if is_named and not subject.is_rendered(section.heading) and has_content(subject, section):
+            return True
+    return any(_is_used(subject, term) for term in need.terms)
 
 
 def domain_incomplete(subject: Subject) -> Faults:

@@ -10,7 +10,7 @@ from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
-from specbound.metrics.text.support import Source, with_title_unit
+from specbound.metrics.text.support import Source, source_of, with_title_unit
 from specbound.metrics.text.units import COUNT
 from specbound.metrics.text.words import WORD, stem
 
@@ -41,21 +41,14 @@ def _label() -> re.Pattern[str]:
 
 def _is_proposal(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     document, block = subject.document, sentence.block
-    named = phrases("numbers", "proposal_labels")
-    if _label().search(sentence.folded) or named.search(document.column_title(block, figure.start)):
+    own = [sentence.folded, *([_words(subject, block.item.blocks[0])] if block.item else [])]
+    if any(map(_label().search, own)):
         return True
-    if block.item and _label().search(_words(subject, block.item.blocks[0])):
-        return True
-    lead = block.lead
-    while lead and lead.kind == "paragraph" and (lead.item or _words(subject, lead).endswith(":")):
-        if named.search(_words(subject, lead).rpartition(". ")[2]) or _label().match(_words(subject, lead)):
-            return True
-        lead = lead.lead
     # A title such as "Proposal: a new cache" would otherwise excuse the whole document.
     sections = sentence.section.lineage() if sentence.section else ()
-    return any(
-        named.search(one.key) and (one.level > 1 or one is sentence.section or document.is_json) for one in sections
-    )
+    titles = [one.key for one in sections if one.level > 1 or one is sentence.section or document.is_json]
+    titles += [document.column_title(block, figure.start), *document.lead_ins(block)]
+    return any(phrases("numbers", "proposal_labels").search(title) or _label().search(title) for title in titles)
 
 
 def _words(subject: Subject, block: Block) -> str:
@@ -64,26 +57,25 @@ def _words(subject: Subject, block: Block) -> str:
 
 def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     """Whether the table or heading around a bare number shows that it names something."""
-    block = sentence.block
-    if block.kind == "heading" and sentence.section:
-        named = subject.document.sections_named
-        return any(sentence.section in named(title) for title in subject.contract.required_sections)
-    if figure.unit is not COUNT or figure.per or block.kind not in ("row", "value"):
+    document, block = subject.document, sentence.block
+    if block.kind == "heading":
+        return block in subject.required_headings
+    if block.kind not in ("row", "value") or not _is_bare(figure):
         return False
-    titles = [subject.document.column_title(block, figure.start)]
+    titles = [document.column_title(block, figure.start)]
     if block.cells and figure.start >= block.cells[0][1]:
-        titles += [subject.document.folded[slice(*block.cells[0])]] * (not figure.noun)
-    naming = listed("numbers", "naming_labels") | listed("numbers", "naming_columns")
-    last_words = [(re.findall(r"[a-z]+|#", title) or [""])[-1] for title in titles]
-    in_cell = not block.cells or any(low == figure.start for low, _ in block.cells) or "," in sentence.text
-    return (
-        in_cell
-        and any(
-            title.strip(" .") in naming or (word in listed("numbers", "naming_labels") and " per " not in title)
-            for title, word in zip(titles, last_words, strict=True)
-        )
-        and not figure.noun
+        titles.append(document.folded[slice(*block.cells[0])])
+    naming = listed("numbers", "naming_labels")
+    return any(
+        title.strip(" .") in listed("numbers", "naming_columns")
+        or (re.split(r"[ _]", title)[-1].removesuffix("s") in naming and title != "steps" and " per " not in title)
+        or title == "status"
+        for title in titles
     )
+
+
+def _is_bare(figure: Figure) -> bool:
+    return figure.unit is COUNT and not figure.per and not figure.noun
 
 
 def _is_turn_of_phrase(subject: Subject, figure: Figure, cited: list[int]) -> bool:
@@ -119,45 +111,46 @@ def _cites_for_another_reason(sentence: Sentence, figure: Figure, others_backed:
     return others_backed or not any(figure.end <= citation.low < cell[1] for citation in sentence.citations)
 
 
+def _readings(subject: Subject, sentence: Sentence, figure: Figure) -> list[Figure]:
+    """The figure with the unit that its column or key gives it."""
+    title = subject.document.column_title(sentence.block, figure.start)
+    return (list(with_title_unit(figure, title)) if title else []) or [figure]
+
+
+def _gives(source: Source, sentence: Sentence, readings: list[Figure]) -> bool:
+    has_no_unit = sentence.block.kind in ("row", "value") and _is_bare(readings[0])
+    return any(map(source.gives, readings)) or (has_no_unit and source.gives_number(readings[0].number))
+
+
 def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], given: list[Figure]) -> Iterator[Claim]:
-    block = sentence.block
-    in_item = subject.shared(_item_citations).get(block.item, []) if block.item and block.kind != "row" else []
-    markers = sentence.cited or in_item
-    # A number in JSON has nowhere to carry a marker, so it may rest on any of the evidence.
-    is_bare_json = block.kind == "value" and not markers and not re.search("[a-z]", sentence.folded)
-    cited = subject.known(range(1, len(subject.evidence) + 1) if is_bare_json else markers)
-    readings = {
-        figure: [*with_title_unit(figure, subject.document.column_title(block, figure.start))] or [figure]
-        for figure in figures
-        if not _is_label(subject, sentence, figure) and not _is_turn_of_phrase(subject, figure, cited)
-    }
-    backings = {
-        figure: [number for number in cited if any(map(subject.sources[number - 1].gives, forms))]
-        for figure, forms in readings.items()
-    }
-    any_backed = any(backings.values())
-    for figure, forms in readings.items():
-        standing: Standing
+    block, markers = sentence.block, sentence.cited
+    if not markers and block.item and block.kind != "row":
+        markers = subject.shared(_item_citations)[block.item]
+    if not markers and block.kind == "value" and not re.search("[a-z]", sentence.folded):
+        # A number in JSON has nowhere to carry a marker, so it may rest on any of the evidence.
+        markers = list(range(1, len(subject.evidence) + 1))
+    cited = subject.known(markers)
+    figures = [
+        one for one in figures if not _is_label(subject, sentence, one) and not _is_turn_of_phrase(subject, one, cited)
+    ]
+    readings = [_readings(subject, sentence, figure) for figure in figures]
+    backings = [[n for n in cited if _gives(subject.sources[n - 1], sentence, forms)] for forms in readings]
+    any_backed = any(backings)
+    for figure, forms, backing in zip(figures, readings, backings, strict=True):
+        standing: Standing = "uncited" if not markers else "unsupported" if cited else "miscited"
         if any(supports(source, form) for source in given for form in forms):
             standing = "given"
-        elif backings[figure]:
+        elif backing:
             standing = "supported"
-        elif (
-            not subject.is_status
-            and _is_proposal(subject, sentence, figure)
-            and _cites_for_another_reason(sentence, figure, any_backed)
-        ):
-            standing = "proposed"
-        else:
-            standing = "uncited" if not markers else "unsupported" if cited else "miscited"
-        span = subject.document.span(figure.start, figure.end)
-        yield Claim(figure, sentence, span, standing, cited, backings[figure])
+        elif not subject.is_status and _is_proposal(subject, sentence, figure):
+            standing = "proposed" if _cites_for_another_reason(sentence, figure, any_backed) else standing
+        yield Claim(figure, sentence, subject.document.span(figure.start, figure.end), standing, cited, backing)
 
 
 def claims(subject: Subject) -> list[Claim]:
     """Every figure that the author wrote."""
     stated = [subject.request, *subject.contract.locked_decisions]
-    given = [figure for text in stated for figure in Source(text).figures]
+    given = [figure for text in stated for figure in source_of(text).figures]
     return [
         claim
         for sentence, figures in subject.document.figures.items()

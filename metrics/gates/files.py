@@ -1,9 +1,11 @@
 """Gate C: the number of files delivered."""
 
 import re
+from itertools import pairwise
 
 from specbound.metrics.gates.subject import Fault, Faults, Subject
 from specbound.metrics.text.blocks import Block
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.rules import fold, from_rules, listed, phrases, rules
 
 _PATH = re.compile(r"(?<![\w./:@-])[\w./-]{1,200}(?![\w(])")
@@ -22,8 +24,9 @@ def language_of(block: Block) -> str:
     return first.rpartition(".")[2].strip("\"'")
 
 
-def _file_names(words: str) -> list[str]:
-    extensions = listed("structure", "shell_languages") | listed("structure", "other_languages")
+def _file_names(words: str, language: str) -> list[str]:
+    """The names of files among some words. An extension must be a known one, or the fence's own language."""
+    extensions = {language, *listed("structure", "shell_languages"), *listed("structure", "other_languages")}
     names = []
     for path in _PATH.findall(words.replace(":", " ") if "://" not in words else words):
         path = path.rstrip(".").removeprefix("./")
@@ -31,8 +34,8 @@ def _file_names(words: str) -> list[str]:
         stem, dot, extension = name.lower().rpartition(".")
         is_dotfile = bool(dot) and not stem and extension.isalpha() and extension != "net"
         is_typed = bool(stem) and (extension in programming_languages() or extension in extensions)
-        is_file = is_dotfile or is_typed or name in rules("structure")["file_names"]
-        if is_file and not (name[0].isupper() and path.lower() in listed("structure", "not_files")):
+        is_product = name[:1].isupper() and path.lower() in listed("structure", "not_files")
+        if (is_dotfile or is_typed or name in rules("structure")["file_names"]) and not is_product:
             names.append(path)
     return names
 
@@ -46,26 +49,40 @@ def _could_hold(block: Block, name: str) -> bool:
     return extension not in programming_languages() or language not in ("text", "output", "json", "mermaid", "log")
 
 
-def _name_of(subject: Subject, block: Block, above: Block | None) -> str | None:
-    info = block.info or ""
+def _name_of(document: Document, block: Block, above: Block | None) -> str | None:
+    info, language = block.info or "", language_of(block)
     is_language = info in rules("structure")["file_names"]
-    if not is_language and (names := _file_names(info)):
+    if not is_language and (names := _file_names(info, language)):
         return names[0]
-    document = subject.document
-    if above and above.kind == "paragraph":
-        line = document.sentence_at(above.high - 1)
-        words = line.text if line else ""
-        names = [name for name in _file_names(words) if _could_hold(block, name)]
-        is_command = phrases("structure", "command_cues").search(fold(re.sub(r"\S+\.\w+", "", words)))
-        if names and not (is_command and language_of(block) not in programming_languages() and not _saves(words)):
-            return names[0]
+    line = document.sentence_at(above.high - 1) if above and above.kind == "paragraph" else None
     section = document.section_of[block]
-    names = [name for name in _file_names(section.title if section else "") if _could_hold(block, name)]
-    return names[0] if names else info if is_language else None
+    if line and language not in programming_languages() and _introduces_command(line.folded):
+        line = None
+    for words in (line.text if line else "", section.title if section else ""):
+        if names := [name for name in _file_names(words, language) if _could_hold(block, name)]:
+            return names[0]
+    return info if is_language else None
 
 
-def _saves(words: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:save|create|put|file)\b", words))
+def _introduces_command(line: str) -> bool:
+    words = " ".join(word for word in line.split() if "." not in word[:-1])
+    return bool(
+        phrases("structure", "command_cues").search(words) and not phrases("structure", "file_cues").search(words)
+    )
+
+
+def _files(document: Document) -> dict[str, Block]:
+    files: dict[str, Block] = {}
+    for above, block in pairwise([None, *document.blocks]):
+        if block and block.info is not None and (name := _name_of(document, block, above)):
+            files.setdefault(name, block)
+    return files
+
+
+def delivered_files(text: str) -> list[tuple[str, str]]:
+    """The name and content of each file that `file-count` counts. A name is as written, and may hold any path."""
+    document = Document(text)
+    return [(name, block.code) for name, block in _files(document).items()]
 
 
 def file_count(subject: Subject) -> Faults:
@@ -81,15 +98,7 @@ def file_count(subject: Subject) -> Faults:
     wanted = subject.contract.file_count
     if wanted is None:
         return
-    blocks = subject.document.blocks
-    files: dict[str, Block] = {}
-    for above, block in zip([None, *blocks], blocks, strict=False):
-        is_written = block.info is not None and block.high > block.low and not subject.is_rendered(block)
-        if is_written and (name := _name_of(subject, block, above)):
-            files.setdefault(name, block)
-    # "src/app.py" in one place and "app.py" in another are one file.
-    tails = {name.rpartition("/")[2] for name in files if "/" in name}
-    files = {name: block for name, block in files.items() if name not in tails}
+    files = {name: block for name, block in _files(subject.document).items() if not subject.is_rendered(block)}
     if len(files) != wanted:
         names = f" ({', '.join(list(files)[:20])})" if files else ""
         yield Fault(

@@ -1,7 +1,8 @@
 """What is cited is borne out, and what is required is there."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from itertools import pairwise
 
 from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.numbers import markers
@@ -54,56 +55,60 @@ def unsupported_claim(subject: Subject) -> Faults:
 class _Coverage:
     """Finds the sentences that restate each requirement."""
 
-    def __init__(self, subject: Subject, numbers: list[int]) -> None:
+    def __init__(self, subject: Subject, requirements: dict[int, Source]) -> None:
         self.subject = subject
         # A word that many requirements share says little of which one a sentence restates.
-        self.spread = Counter(meant for number in numbers for meant in subject.sources[number - 1].concepts)
-        self.holders: dict[str, list[Sentence]] = {}
-        self.neighbours: dict[Sentence, list[Sentence]] = {}
-        previous = None
-        for sentence, meaning in subject.meanings.items():
-            for meant in meaning.concepts & self.spread.keys():
-                self.holders.setdefault(meant, []).append(sentence)
-            if previous and previous.block in (sentence.block, sentence.block.lead):
-                self.neighbours.setdefault(previous, []).append(sentence)
-            previous = sentence
+        self.spread = Counter(meant for source in requirements.values() for meant in source.concepts)
+        self.followers = {
+            first: second
+            for first, second in pairwise(subject.body)
+            if first.block in (second.block, second.block.lead)
+        }
 
-    def restating(self, number: int) -> Iterator[Sentence]:
-        source, meanings = self.subject.sources[number - 1], self.subject.meanings
+    def is_restated(self, number: int, source: Source) -> bool:
+        if not source.concepts:
+            return any(number in sentence.cited for sentence in self.subject.body)
         weights = {meant: self.spread[meant] ** -0.5 for meant in source.concepts}
         whole = sum(sorted(weights.values(), reverse=True)[:_LONG_REQUIREMENT])
         rarest = min(self.spread[meant] for meant in source.concepts)
-        telling = [meant for meant in sorted(source.concepts) if self.spread[meant] <= max(rarest, len(weights) // 4)]
-        for sentence in dict.fromkeys(sentence for meant in telling for sentence in self.holders.get(meant, ())):
-            said = meanings[sentence].concepts.union(
-                *(meanings[one].concepts for one in self.neighbours.get(sentence, ()))
-            )
-            shared = said & source.concepts
-            needed = _COVERED_CITED if number in sentence.cited else _COVERED_UNCITED
-            is_enough = sum(map(weights.__getitem__, shared)) >= needed * whole and len(shared) >= min(
-                2, len(weights) - 1
-            )
+        telling = [meant for meant in source.concepts if self.spread[meant] <= max(rarest, len(weights) // 4)]
+        for sentence in {sentence for meant in telling for sentence in self.subject.holders.get(meant, ())}:
+            shared = [weights[meant] for meant in self._said(sentence) & source.concepts]
+            shared += [1 for figure in source.figures if self._has_figure(sentence, figure)]
+            needed = whole * (_COVERED_CITED if number in sentence.cited else _COVERED_UNCITED)
+            is_enough = math.fsum(shared) >= needed and len(shared) >= min(2, len(weights) - 1)
             if is_enough and sentence.block.kind != "heading" and not self._disowns(sentence, source.sentences):
-                yield sentence
+                return True
+        return False
+
+    def _said(self, sentence: Sentence) -> frozenset[str]:
+        """The concepts of a sentence and of the one that carries it on."""
+        meanings = self.subject.meanings
+        return meanings[sentence].concepts | meanings[self.followers.get(sentence, sentence)].concepts
 
     def _disowns(self, sentence: Sentence, required: list[Meaning]) -> bool:
         meaning = self.subject.meanings[sentence]
-        if all(opposes(meaning, one) for one in required):
-            return True
-        return not any(one.denies for one in required) and is_set_aside(self.subject, sentence, required)
+        return all(opposes(meaning, one) for one in required) or is_set_aside(self.subject, sentence, required)
 
-    def states(self, number: int, wanted: Figure) -> bool:
-        """Whether a sentence on the requirement's subject gives its figure."""
-        document, concepts = self.subject.document, self.subject.sources[number - 1].concepts
-        for sentence, figures in document.figures.items():
-            meaning, cites = self.subject.meanings.get(sentence), number in sentence.cited
-            if meaning is None or not (cites or meaning.concepts & concepts or sentence.block.item):
-                continue
-            for figure in figures:
-                forms = [figure, *with_title_unit(figure, document.column_title(sentence.block, figure.start))]
-                if any(supports(wanted, form) for form in forms):
-                    return True
-        return False
+    def _has_figure(self, sentence: Sentence, wanted: Figure) -> bool:
+        document = self.subject.document
+        return any(
+            supports(wanted, form)
+            for figure in document.figures.get(sentence, ())
+            for form in (figure, *with_title_unit(figure, document.column_title(sentence.block, figure.start)))
+        )
+
+    def states(self, number: int, source: Source, wanted: Figure) -> bool:
+        """Whether a sentence on the requirement's subject gives its figure, perhaps as "daily" or "one"."""
+        related = [
+            sentence
+            for sentence, meaning in self.subject.meanings.items()
+            if not meaning.concepts.isdisjoint(source.concepts) or number in sentence.cited
+        ]
+        near = [*related, *(self.followers[sentence] for sentence in related if sentence in self.followers)]
+        if any(self._has_figure(sentence, wanted) for sentence in near):
+            return True
+        return any(Source(sentence.text).gives(wanted) for sentence in related if number in sentence.cited)
 
 
 def requirement_uncovered(subject: Subject) -> Faults:
@@ -116,21 +121,14 @@ def requirement_uncovered(subject: Subject) -> Faults:
     flagged: "Patients book online [1]."
     accepted: "A worker sends the SMS reminder a day before each visit [1]."
     """
-    numbers = [number for number, evidence in enumerate(subject.evidence, 1) if evidence.source == "requirement"]
-    if not numbers:
+    requirements = subject.sources_of("requirement")
+    if not requirements:
         return
-    coverage = _Coverage(subject, numbers)
-    for number in numbers:
-        source = subject.sources[number - 1]
+    coverage = _Coverage(subject, requirements)
+    for number, source in requirements.items():
         hint = f"State how this is met, and cite [{number}]: {' '.join(source.text.split())}"
-        if source.concepts:
-            restated = next(coverage.restating(number), None)
-        else:
-            restated = next((sentence for sentence in subject.body if number in sentence.cited), None)
-        if not restated:
+        figures = (figure for figure in source.figures if figure.kind != "count" or not figure.in_words)
+        if not coverage.is_restated(number, source):
             yield Fault(f"The requirement [{number}] is left out: {quoted(source.text)}", hint)
-            continue
-        for figure in source.figures:
-            if (figure.unit.kind != "count" or not figure.in_words) and not coverage.states(number, figure):
-                yield Fault(f"The requirement [{number}] is there without its figure {quoted(figure.text)}.", hint)
-                break
+        elif lost := next((figure for figure in figures if not coverage.states(number, source, figure)), None):
+            yield Fault(f"The requirement [{number}] is there without its figure {quoted(lost.text)}.", hint)

@@ -3,18 +3,20 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from specbound.metrics.gates.exclusions import is_meant
 from specbound.metrics.gates.subject import Subject
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, concepts_of
-from specbound.metrics.text.quantities import Figure, read_unwrapped, supports
-from specbound.metrics.text.rules import from_rules, listed, phrases
-from specbound.metrics.text.support import Source, with_title_unit
+from specbound.metrics.text.meaning import Meaning, listed_concepts
+from specbound.metrics.text.quantities import Figure, supports
+from specbound.metrics.text.rules import phrases
+from specbound.metrics.text.support import Source, source_of, with_title_unit
 from specbound.metrics.text.words import stem
 
-_BOUNDING = "limit maximum max minimum min cap exceed size set accept exactly time long large handle serve"
+_JOINT = re.compile(r",| and ")
+_INTERVAL = re.compile(r"\bevery\b(?= \d)")
 
 
 class _Limit(NamedTuple):
@@ -25,129 +27,102 @@ class _Limit(NamedTuple):
     about: list[str]
 
 
-@from_rules
-def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
-    return concepts_of(_BOUNDING), concepts_of(" ".join(listed("scope", "retention")))
-
-
-def _about(meaning: Meaning, figure: Figure, span: tuple[int, int], others: list[tuple[int, int]]) -> list[str]:
+def _about(meaning: Meaning, figure: Figure, neighbours: list[Figure], offset: int = 0) -> list[str]:
     """The concepts of the figure's clause, short of the words that belong to another figure of its kind."""
-    bounding, retention = _vocabulary()
-    clause = meaning.clause_at(span[0])
+    clause = meaning.clause_at(figure.start - offset)
     # A label or a table's first cell names what the figure is about.
     is_labelled = clause.start and meaning.folded[clause.start - 1] in ":|("
-    start = max([0 if is_labelled else clause.start, *(end for _, end in others if end <= span[0])])
-    joint = re.compile(r",| and ").search(meaning.folded, span[1], clause.end)
+    # The two ends of a range are about one thing.
+    earlier = (one.end - offset for one in neighbours if one.kind == figure.kind and one.end < figure.start - 5)
+    start = max([0 if is_labelled else clause.start, *earlier])
+    joint = _JOINT.search(meaning.folded, figure.end - offset, clause.end)
     end = joint.start() if joint else clause.end
+    bounding, retention = listed_concepts("scope", "bounding"), listed_concepts("scope", "retention")
     concepts = (term.concept for term in meaning.terms if start <= term.start < end and term.concept not in bounding)
     return list(dict.fromkeys("keep" if figure.kind == "duration" and one in retention else one for one in concepts))
 
 
+def _as_bound(meaning: Meaning, figure: Figure, offset: int = 0) -> Figure:
+    """ "Uploads over 10 MB are rejected" sets a ceiling of 10 MB."""
+    if figure.comparator in ("<", ">") and meaning.clause_at(figure.start - offset).denied:
+        return replace(figure, comparator="<=" if figure.comparator == ">" else ">=")
+    return figure
+
+
 def _limits(subject: Subject, decisions: list[Source]) -> Iterator[_Limit]:
-    binding = [
-        source
-        for source, item in zip(subject.sources, subject.evidence, strict=True)
-        if item.source in ("requirement", "policy")
-    ]
-    for source in [*decisions, *binding, Source(subject.request)]:
+    binding = [*subject.sources_of("requirement", "policy").values(), source_of(subject.request)]
+    for source in [*decisions, *binding]:
         for statement in source.sentences if source.figures else ():
-            figures = read_unwrapped(statement.text)
-            for figure in figures:
+            for typed in statement.figures:
+                figure = _as_bound(statement, typed)
                 clause = statement.clause_at(figure.start)
-                is_threshold = clause.is_condition or phrases("meaning", "denials").search(statement.folded)
-                if (figure.comparator != "=" or source in decisions) and not is_threshold:
-                    others = [
-                        (one.start, one.end)
-                        for one in figures
-                        if one.kind == figure.kind
-                        and one.comparator[0] != {"<": ">", ">": "<"}.get(figure.comparator[0])
-                    ]
-                    yield _Limit(statement, figure, _about(statement, figure, (figure.start, figure.end), others))
+                is_trigger = figure is typed and (clause.is_condition or (clause.denied and figure.comparator == "="))
+                if (figure.comparator != "=" or source in decisions) and not is_trigger:
+                    yield _Limit(statement, figure, _about(statement, figure, statement.figures))
 
 
 def _breaks(figure: Figure, limit: Figure) -> bool:
     # A month is 30 days to one writer and 31 to another.
     is_calendar = figure.unit != limit.unit and {figure.unit.name, limit.unit.name} & {"month", "year"}
     if math.isclose(figure.amount, limit.amount, rel_tol=0.02 if is_calendar else 1e-9):
-        return {figure.comparator, limit.comparator} in (
-            {"<", ">"},
-            {"<=", ">"},
-            {"<", ">="},
-        ) and figure.comparator in "<>"
+        return (figure.comparator, limit.comparator[0]) in ((">", "<"), ("<", ">"))
     if limit.comparator == "=":
         return True
-    if limit.comparator[0] == "<":
-        return figure.amount > limit.amount
-    return figure.amount < limit.amount
+    return figure.amount > limit.amount if limit.comparator[0] == "<" else figure.amount < limit.amount
 
 
 def _closeness(limit: _Limit, figure: Figure, about: list[str]) -> float:
     """How surely the figure measures what the limit does: 0 for not at all."""
-    if figure.kind != limit.figure.kind or (figure.per != limit.figure.per and figure.kind == figure.unit.kind):
-        return 0
-    nouns = [stem(one.noun) for one in (figure, limit.figure) if one.noun]
-    if len(set(nouns)) > 1:
+    nouns = [stem(one.noun) for one in (figure, limit.figure) if one.noun not in ("", "times")]
+    if len(set(nouns)) > 1 or (figure.per != limit.figure.per and figure.kind == figure.unit.kind):
         return 0
     shared = [one for one in limit.about if one in about]
-    if len(nouns) == 2 and nouns[0] != "time" and len(shared) >= min(len(limit.about) - 1, len(about)):
-        return 0.5 + len(shared) / len(limit.about or [""]) / 2
-    if not limit.about or limit.about[0] not in about:
+    if not shared:
         return 0
     share = len(shared) / len(limit.about)
-    is_all_it_says = len(shared) == len(about) and figure.kind != "count"
-    needed = 0.5 if figure.kind not in ("duration", "count", "share") else 0.66
-    return share if share >= needed or is_all_it_says else 0
+    if len(shared) == len(about) and (figure.kind != "count" or len(nouns) == 2):
+        return share
+    # Many durations, counts and shares are stated of one subject, and few sizes or prices.
+    needed = 0.66 if figure.kind in ("duration", "count", "share") else 0.5
+    return share if share >= needed and limit.about[0] in about else 0
 
 
 def _is_adopted(subject: Subject, sentence: Sentence, figure: Figure, limit: _Limit) -> bool:
     """Whether the sentence sets the figure, and does not refuse it, add it up or repeat at it."""
-    meaning, start = subject.meanings[sentence], figure.start - sentence.low
-    clause = meaning.clause_at(start)
+    clause = subject.meanings[sentence].clause_at(figure.start - sentence.low)
     words = sentence.folded[clause.start : clause.end]
-    for cues in (phrases("scope", "aggregates"), phrases("meaning", "denials"), re.compile(r"\bevery\b(?= \d)")):
-        if any(cue not in limit.statement.folded for cue in cues.findall(words)):
-            return False
-    lead = figure.phrase[0] - sentence.low
-    is_bound_by_denial = figure.comparator in ("<=", ">=") and bool(clause.denied)
-    return is_bound_by_denial or is_meant(subject, sentence, (lead, max(lead + 1, figure.end - sentence.low)))
+    cues = (*phrases("scope", "aggregates").findall(words), *_INTERVAL.findall(words))
+    if any(cue not in limit.statement.folded for cue in cues):
+        return False
+    if clause.denied:
+        return figure.comparator in ("<=", ">=")
+    return is_meant(subject, sentence, (figure.phrase[0] - sentence.low, figure.end - sentence.low))
+
+
+def _breached(subject: Subject, sentence: Sentence, typed: Figure, limits: list[_Limit]) -> _Limit | None:
+    meaning, neighbours = subject.meanings[sentence], subject.document.figures[sentence]
+    title = subject.document.column_title(sentence.block, typed.start)
+    figure = next(with_title_unit(typed, title), typed)
+    related = [one for one in limits if one.figure.kind == figure.kind and not meaning.concepts.isdisjoint(one.about)]
+    if not any(_breaks(figure, limit.figure) for limit in related):
+        return None
+    figure = _as_bound(meaning, figure, sentence.low)
+    about = _about(meaning, figure, neighbours, sentence.low)
+    scores = [_closeness(limit, figure, about) for limit in related]
+    closest = [limit for limit, score in zip(related, scores, strict=True) if score and score == max(scores)]
+    if any(supports(limit.figure, figure) and not _breaks(figure, limit.figure) for limit in closest):
+        return None
+    for limit in closest:
+        is_restated = any(supports(limit.figure, one) for one in neighbours if one is not typed)
+        if _breaks(figure, limit.figure) and not is_restated and _is_adopted(subject, sentence, figure, limit):
+            return limit
+    return None
 
 
 def breaches(subject: Subject, decisions: list[Source]) -> Iterator[tuple[Figure, str]]:
     """Each figure that is past the limit that fits it best, with that limit's words."""
-    limits: dict[str, list[_Limit]] = {}
-    for limit in _limits(subject, decisions):
-        limits.setdefault(limit.figure.kind, []).append(limit)
-    document = subject.document
-    for sentence, figures in document.figures.items() if limits else ():
-        meaning = subject.meanings.get(sentence)
-        for typed in figures if meaning else ():
-            title = document.column_title(sentence.block, typed.start)
-            figure = next(with_title_unit(typed, title), typed)
-            related = [
-                limit for limit in limits.get(figure.kind, ()) if meaning and meaning.concepts.intersection(limit.about)
-            ]
-            if not meaning or all(not _breaks(figure, limit.figure) for limit in related):
-                continue
-            others = [
-                (one.start - sentence.low, one.end - sentence.low)
-                for one in figures
-                if one.kind == figure.kind and one.end < figure.start - 5
-            ]
-            about = _about(meaning, figure, (figure.start - sentence.low, figure.end - sentence.low), others)
-            scored = [(_closeness(limit, figure, about), limit) for limit in related]
-            best = max(score for score, _ in scored)
-            if not best or any(
-                score == best and supports(limit.figure, figure) and not _breaks(figure, limit.figure)
-                for score, limit in scored
-            ):
-                continue
-            for score, limit in scored:
-                restates = any(supports(limit.figure, one) for one in figures if one is not typed)
-                if (
-                    score == best
-                    and _breaks(figure, limit.figure)
-                    and not restates
-                    and _is_adopted(subject, sentence, typed, limit)
-                ):
-                    yield typed, limit.statement.text
-                    break
+    limits = list(_limits(subject, decisions))
+    for sentence, figures in subject.document.figures.items() if limits else ():
+        for figure in figures if sentence in subject.meanings else ():
+            if limit := _breached(subject, sentence, figure, limits):
+                yield figure, limit.statement.text

@@ -18,17 +18,17 @@ _IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic) ([\w.~+/=-]{12,2000})")
 _AS_USER = re.compile(r" (?:-u|--user) ['\"]?[\w.@-]{1,60}:([^\s'\"]{1,200})")
 _ASSIGNED = re.compile(
     r"(?:[\"'`]? ?(?P<sign>=>|:=|[:=]|\|) ?|(?: for [\w -]{1,30}?)? (?:is|was)(?: set to)?:? | to | )"
-    r"(?:(?P<quote>[\"'`“‘])(?P<quoted>[^\"'`”’\n]{1,200})[\"'`”’]|(?P<bare>[^\s\"'`,;&]{1,200}))"
+    r"(?:(?P<quote>[\"'`“‘])(?P<quoted>[^\"'`”’\n]{1,200})[\"'`”’]|(?P<bare>(?:[^\s\"'`,;&]|&(?!\w+=)){1,200}))"
 )
 _REFERENCE = re.compile(
-    r"[$%<{\[(/~].*|.*[(\[{<].*|[A-Z]+(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w+:(?://|\w+[:/]).*|.*@\w+\.\w+"
+    r"[$%<{\[(/~].*|[\w.:]+[(\[{<].*|[A-Z]+(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w+:(?://|\w+[:/]).*|.*@\w+\.\w+"
     r"|[\w.-]+(?:/[a-z][\w.-]*)+|\d+\+?-?[a-z]+(?:-[a-z]+)*|[A-Z]+-\d+|[\d.:+–-]{1,5}|\d+-\d+-\d+"
 )
 
 
 @from_rules
 def _names() -> re.Pattern[str]:
-    return re.compile(either(listed("wording", "secret_names")))
+    return re.compile(either(listed("wording", "secret_names")) + "(?![a-z])")
 
 
 def _is_stand_in(value: str) -> bool:
@@ -44,31 +44,49 @@ def _is_value(value: str) -> bool:
     return not _is_stand_in(value) and not is_variable
 
 
-def _looks_secret(name: str, assigned: re.Match[str], value: str) -> bool:
-    """Whether what follows a word such as "password" is its value, and no description, type or variable."""
-    is_method = re.fullmatch(
-        rf"{either(listed('wording', 'secret_methods'))}[\d-]*(?:[a-z]{{1,8}}\d*|-\w+){{0,2}}", value.lower()
-    )
-    if not _is_value(value) or _REFERENCE.fullmatch(value) or (is_method and len(value) < 20):
+@from_rules
+def _method() -> re.Pattern[str]:
+    return re.compile(rf"{either(listed('wording', 'secret_methods'))}[\d-]*(?:[a-z]{{1,8}}\d*|-\w+){{0,2}}")
+
+
+def _describes(value: str) -> bool:
+    """Whether the words after "password" are a description, type or variable."""
+    is_method = len(value) < 20 and _method().fullmatch(value.lower())
+    is_phrase = value.islower() and not listed("words", "function_words").isdisjoint(value.split("-")[1:-1])
+    return not _is_value(value) or bool(_REFERENCE.fullmatch(value) or is_method) or (is_phrase and len(value) < 16)
+
+
+def _is_setting(text: str, name: re.Match[str], assigned: re.Match[str]) -> bool:
+    """Whether this is a line of configuration, where even a plain word is a value."""
+    line_start = text[max(0, name.start() - 40) : name.start()].rpartition("\n")[2]
+    is_key = re.fullmatch(r"[ \t]*\w*", line_start) and not text[name.start() : name.end()].istitle()
+    ends_line = text[assigned.end() : assigned.end() + 1] in "\r\n" and not assigned[0].endswith(("ed", "."))
+    return assigned[0][0] == "=" or bool(assigned["sign"] == ":" and is_key and ends_line)
+
+
+def _looks_secret(text: str, name: re.Match[str], assigned: re.Match[str], value: str) -> bool:
+    if _describes(value) or (" " in value and name[0] != "passphrase"):
         return False
-    is_password = name.startswith(("pass", "pwd", "db_pass"))
-    has_digit, has_letter = bool(re.search(r"\d", value)), bool(re.search("[A-Za-z]", value))
-    is_mixed = has_letter and (has_digit or bool(re.search(r"[!@#$%^*]\w|\w[@#$%^]", value)))
-    if " " in value and name != "passphrase":
-        return False
-    if is_mixed:
-        return len(value) >= (6 if is_password else 8 if assigned["sign"] else 12)
+    is_password = "pass" in name[0] or name[0] == "pwd"
     is_stated = bool(assigned["sign"]) or " is " in assigned[0]
+    if re.search("[A-Za-z]", value) and re.search(r"\d|[!@#$%^*]\w|\w[@#$%^]", value):
+        return len(value) >= (6 if is_password else 8 if assigned["sign"] else 12)
     if not is_password:
-        return is_stated and len(value) >= 20 and value.isalpha() and sum(map(str.isupper, value)) > 5
-    if value.isdigit():
+        is_given = assigned[0][0] == "=" or (assigned["sign"] and assigned["quote"])
+        return (
+            is_stated and len(value) >= 16 and "_" not in value and bool(is_given or sum(map(str.isupper, value)) > 5)
+        )
+    if value.isdigit() or (value.count("-") >= 3 and len(value) >= 24):
         return is_stated and len(value) >= 6
-    is_setting = assigned[0][0] == "=" and "_" not in value and not re.search("(?i)pass|pwd", value)
-    is_phrase = value.count("-") >= 3
-    return is_stated and len(value) >= 5 and (bool(assigned["quote"]) or is_setting or is_phrase)
+    is_variable = "_" in value or re.search("(?i)pass|pwd", value)
+    return (
+        is_stated
+        and len(value) >= 5
+        and bool(assigned["quote"] or (_is_setting(text, name, assigned) and not is_variable))
+    )
 
 
-def secret_spans(text: str) -> Iterator[tuple[Span, str]]:
+def _secret_spans(text: str) -> Iterator[tuple[Span, str]]:
     """Each secret value in the text, with what it is."""
     for match in _KEY.finditer(text):
         if match[0].startswith("-") or not _is_stand_in(match[0]):
@@ -82,7 +100,7 @@ def secret_spans(text: str) -> Iterator[tuple[Span, str]]:
         if assigned := _ASSIGNED.match(text, name.end()):
             group = "quoted" if assigned["quote"] else "bare"
             value = assigned[group] if assigned["quote"] else assigned[group].rstrip(".):?")
-            if value and _looks_secret(name[0], assigned, value):
+            if value and _looks_secret(text, name, assigned, value):
                 start = assigned.start(group)
                 yield (start, start + len(value)), "password" if name[0].startswith("p") else "key"
 
@@ -92,8 +110,8 @@ def secrets_of(subject: Subject) -> list[tuple[Span, str]]:
     document = subject.document
     # Markup can hide a secret from either view: emphasis splits one, and one may hold an asterisk.
     found = [
-        *secret_spans(document.text),
-        *((document.span(*span), kind) for span, kind in secret_spans(document.plain)),
+        *_secret_spans(document.text),
+        *((document.span(*span), kind) for span, kind in _secret_spans(document.plain)),
     ]
     kept: list[tuple[Span, str]] = []
     for span, kind in sorted(found, key=lambda entry: (entry[0][0], -entry[0][1])):

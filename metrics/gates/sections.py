@@ -19,7 +19,7 @@ def _is_placeholder(words: str, title: str) -> bool:
     rest, count = phrases("structure", "placeholders").subn(" ", words)
     if not count:
         return not WORD.search(words)
-    harmless = content_stems(" ".join(listed("structure", "placeholder_fillers"))) | content_stems(title)
+    harmless = content_stems(" ".join([title, *listed("structure", "placeholder_fillers")]))
     return all(not content_stem(word) or content_stem(word) in harmless for word in WORD.findall(rest))
 
 
@@ -38,17 +38,12 @@ def says_something(document: Document, block: Block, title: str = "") -> bool:
 
 def has_content(subject: Subject, section: Section) -> bool:
     document = subject.document
-    titles = subject.shared(_required_headings)
+    titles = subject.required_headings
     blocks = section.blocks
     if section.level == BOLD_LEVEL and not blocks:
         # Bold lines have no levels, so the next one may be a subheading of this one.
         blocks = [after.heading for after in document.sections if after.start == section.end]
     return any(block not in titles and says_something(document, block, section.title) for block in blocks)
-
-
-def _required_headings(subject: Subject) -> set[Block]:
-    named = subject.document.sections_named
-    return {section.heading for title in subject.contract.required_sections for section in named(title)}
 
 
 def missing_section(subject: Subject) -> Faults:
@@ -99,12 +94,10 @@ def duplicate_section(subject: Subject) -> Faults:
     seen: set[tuple[Section | None, str]] = set()
     previous = None
     for section in subject.document.sections:
-        if subject.is_rendered(section.heading) and section.heading not in subject.shared(_required_headings):
+        if subject.is_rendered(section.heading) and section.heading not in subject.required_headings:
             continue
         place = (section.parent, section.key)
-        counts = (
-            section.level != BOLD_LEVEL or place == previous or section.heading in subject.shared(_required_headings)
-        )
+        counts = section.level != BOLD_LEVEL or place == previous or section.heading in subject.required_headings
         if place in seen and counts and section.key:
             message = f"The section {quoted(section.title)} appears twice."
             yield Fault(message, "Merge the two, or give each its own title.", subject.span(section.heading))

@@ -1,6 +1,7 @@
 """What every gate is given."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.meaning import Meaning
-from specbound.metrics.text.support import Source
+from specbound.metrics.text.support import Source, source_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.report import Finding, Severity, Skipped
@@ -83,13 +84,36 @@ class Subject:
         return [block for block in self.document.blocks if block.kind == "code" and not self.is_rendered(block)]
 
     @cached_property
+    def required_headings(self) -> set[Block]:
+        named = self.document.sections_named
+        return {section.heading for title in self.contract.required_sections for section in named(title)}
+
+    @cached_property
     def sources(self) -> list[Source]:
-        return [Source(evidence.snippet) for evidence in self.evidence]
+        return [source_of(evidence.snippet) for evidence in self.evidence]
+
+    def sources_of(self, *kinds: str) -> dict[int, Source]:
+        """The evidence whose source is one of these kinds, by its number."""
+        return {number: self.sources[number - 1] for number, one in enumerate(self.evidence, 1) if one.source in kinds}
 
     @cached_property
     def meanings(self) -> dict[Sentence, Meaning]:
         """What each of the author's sentences says."""
         return {sentence: Meaning(sentence.text) for sentence in self.body}
+
+    @cached_property
+    def holders(self) -> dict[str, list[Sentence]]:
+        """The author's sentences that hold each concept."""
+        holders: dict[str, list[Sentence]] = {}
+        for sentence, meaning in self.meanings.items():
+            for meant in meaning.concepts:
+                holders.setdefault(meant, []).append(sentence)
+        return holders
+
+    def holding(self, concepts: frozenset[str], share: float = 1) -> list[Sentence]:
+        """The author's sentences that hold this share of the concepts."""
+        held = Counter(sentence for meant in concepts for sentence in self.holders.get(meant, ()))
+        return [sentence for sentence, count in held.items() if count >= share * len(concepts)]
 
     def known(self, numbers: Iterable[int]) -> list[int]:
         """Those of the cited numbers that the evidence has."""

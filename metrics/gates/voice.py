@@ -4,17 +4,17 @@ import re
 
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.rules import either, fold, from_rules, listed
+from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases
 from specbound.metrics.text.visible import CODE, plainly
-from specbound.metrics.text.words import find_folded
+from specbound.metrics.text.words import find_folded, is_plural
 
 _STOP = r"(?= ?(?:[,!.:;—–，！。]|- |[^\w\s'\"/()&+=`-]|$))"
 _WORK = r"(?:drafts?|answers?|outputs?|responses?|versions?|document|feedback|objections?|findings|critique|proposals?)"
 _THIS = (
     r"(?:this|the final|the above|the following) (?:answer|response|document|draft|version|design|text|revision|plan)"
 )
-_EARLIER = r"(?:previous|earlier|first|last|prior|initial|original|second|revised) (?:draft|attempt)"
-_GATE = r"(?:(?:quality|contract|lexicon|completeness|validation) (?:gates?|checks?)|gates? [a-e]\b|(?:all|the|every) gates?)"
+_EARLIER = r"(?:previous|earlier|first|last|prior|initial|original|second|revised) draft"
+_GATE = r"(?:(?:quality|contract|lexicon|completeness) (?:gates?|checks?)|gates? [a-e]\b|(?:all|the|every) gates?)"
 
 
 def _any(key: str) -> str:
@@ -44,17 +44,18 @@ def _greeting_in(words: str, folded: str) -> Span | None:
     if not hello[1].isascii() or re.match(rf",? {_any('addressees')}\b| i\b| here(?:'s| is)|{_STOP}", folded[rest:]):
         return hello.span(1)
     return (
-        hello.span(1)
-        if re.match(rf"(?: [A-Z][\w.]*){{1,2}} ?[,!.—–]", words[rest:]) and hello[1] != "morning"
-        else None
+        hello.span(1) if re.match(r"(?: [A-Z][\w.]*){{1,2}} ?[,!.—–]", words[rest:]) and hello[1] != "morning" else None
     )
 
 
 def _greets(request: str) -> bool:
     """People greet more loosely than documents do: "hey can you design a cache"."""
     opening = " ".join(plainly(request[:200]).split())
+    if _greeting_in(opening, fold(opening)):
+        return True
     hello = _hello().match(fold(opening))
-    return bool(_greeting_in(opening, fold(opening)) or (hello and hello[1] not in ("greetings", "morning")))
+    following = fold(opening[hello.end() :]).split()[:1] if hello else []
+    return hello is not None and hello[1] not in ("greetings", "morning") and not any(map(is_plural, following))
 
 
 def greeting(subject: Subject) -> Faults:
@@ -73,7 +74,8 @@ def greeting(subject: Subject) -> Faults:
         chat = _chat().match(fold(prose)) if sentence.block.kind != "row" else None
         span = _greeting_in(prose, fold(prose)) or (chat and chat.span(1))
         is_topic = sentence.block.kind == "heading" and sentence.folded in ("greetings", "morning")
-        if span and not is_topic:
+        is_template = sentence.section and phrases("wording", "template_titles").search(sentence.section.key)
+        if span and not is_topic and not (is_template and sentence.section and sentence.section.level > 1):
             message = f"The document opens with {quoted(prose[span[0] : span[1]])}."
             yield Fault(message, "Remove the line and start with the content.", subject.span(sentence, span))
         if span or sentence.block.kind != "heading":
@@ -97,17 +99,15 @@ def _confession() -> re.Pattern[str]:
 def _shop_talk() -> re.Pattern[str]:
     """What is a leak unless the document was asked to describe such a pipeline."""
     role = either(listed("wording", "pipeline_roles") - {"agent", "director"})
-    said = (
-        "(?:flagged|objected|noted|raised|pointed|suggested|proposed|approved|rejected|agreed|disagreed|merged|combined"
-        "|found|recommended|asked|said|argued|scored|reviewed|drafted|wrote|chose|decided|concluded|accepted|passed)"
-    )
+    # "The council approved" may be a leak, and "the city council approved" is none.
+    one = rf"(?:^|(?<=[,:;] )|(?:the|our|all|both|each|two|three|other|and) )(?:{role}|agent [a-e1-9])"
+    said, lacked = _any("pipeline_verbs"), _any("draft_faults")
     return re.compile(
-        rf"\b(?:{_any('pipeline_terms')}s?\b|synthesi[sz]er\b|(?:{role}|agent [a-e1-9])(?: agent)?s? (?:has |have |all )?{said}\b"
-        rf"|{role}(?:'s|s'|s)? {_WORK}\b|agents'? (?:drafts|outputs)|(?:other|three|all) agents {said}"
+        rf"\b(?:{_any('pipeline_terms')}s?\b|the synthesi[sz]er\b|{one}(?: agent)?s? (?:has |have |all )?{said}\b"
+        rf"|{one}(?:'s|s'|s)? {_WORK}\b|agents'? (?:drafts|outputs)|(?:other|three|all) agents {said}"
         rf"|(?:feedback|drafts?|objections?) (?:from|of|by) (?:the |all |each )?(?:\w+ )?{role}s?\b"
-        rf"|{_EARLIER} (?:\w+ )?(?:failed|lacked|omitted|missed|violated|used|had|contained|did not|was (?:rejected|missing))"
-        rf"|(?:passed|failed|to pass|to satisfy) {_GATE}|{_GATE} (?:have |has )?(?:passed|failed|flagged)"
-        rf"|(?:draft|attempt) \d (?:of \d|failed))"
+        rf"|{_EARLIER} (?:\w+ )?{lacked}|(?:draft \d|attempt \d of \d) (?:of \d|failed)"
+        rf"|(?:passed|failed|to pass|to satisfy) (?:the )?{_GATE}|{_GATE} (?:have |has )?(?:passed|failed|flagged))"
     )
 
 
@@ -116,7 +116,7 @@ def _cues() -> frozenset[str]:
     """Every leak holds one of these words, so most sentences need no closer look."""
     entries = (entry for key in ("pipeline_roles", "pipeline_terms", "self_talk") for entry in listed("wording", key))
     last_words = {re.findall(r"[a-z]+", entry)[-1] for entry in entries if re.search("[a-z]", entry)} - {"to"}
-    words = last_words | {"i", "draft", "attempt", "gate", "check", "merged", "synthesized", "synthesised"}
+    words = last_words | {"i", "prompt", "draft", "attempt", "gate", "check", "merged", "synthesized", "synthesised"}
     return frozenset(words | {word + "s" for word in words})
 
 
@@ -126,12 +126,10 @@ def _is_asked_for(subject: Subject, sentence: Sentence, talk: str) -> bool:
     parts = [*listed("wording", "pipeline_roles"), *listed("wording", "pipeline_terms"), "draft", "gate"]
     if any(find_folded(talk, part) and find_folded(asked, part) for part in parts):
         return True
-    if re.search(r"\b(?:llms?|multi-agent|language models?|chatbot|ai (?:agents?|assistant)|prompts?|rag)\b", asked):
+    if phrases("wording", "model_topics").search(asked):
         return True
     # Build pipelines have quality gates too.
-    return "gate" in talk and bool(
-        re.search(r"\b(?:ci|build|merge|release|deploy\w*|pull request)s?\b", sentence.folded)
-    )
+    return "gate" in talk and bool(phrases("wording", "build_topics").search(sentence.folded + " " + asked))
 
 
 def _asked_words(subject: Subject) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -18,7 +18,10 @@ BOLD_LEVEL = 7
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True})
 _BLOCKS.enable("table").disable(["inline", "text_join"])
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:(?:.*\n){1,200}?---[ \t]*(?=\r?\n|\Z)")
-_BOLD_LINE = re.compile(r"(?:[^\w\s*_]{1,3} ?|\d[\d.]{0,8} )?(\*\*\*?|___?)(?:(?!\1).){1,120}(?<![.,;\s])\1:?")
+_BOLD_LINE = re.compile(
+    r"(?:[^\w\s*_<]{1,3} ?|\d[\d.]{0,8} )?"
+    r"(?:(\*\*\*?|___?)(?:(?!\1).){1,120}(?<![.,;\s])\1|<(b|strong)>[^<]{1,120}(?<![.,;])</\2>):?"
+)
 _HTML_PART = re.compile(r"(?i)(?=<(?:h[1-6]|p|li|tr|pre|script|style)[\s>])|(?<=</h[1-6]>)")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}]|[^\s,:"\[\]{}]+')
 _JSON_ESCAPE = re.compile(r"(?:\\u[\da-fA-F]{4})+|\\.")
@@ -37,7 +40,7 @@ class Item:
 class Block:
     """`low` and `high` bound the block in the visible text, and `start` is where its first line starts.
 
-    A row has `cells`, and below the first row a `header`. Fenced code has `info`. JSON has `path` and `end`.
+    A row has `cells`, and below the first row a `header`. Code has `code`, and in a fence `info`. JSON has `path` and `end`.
     """
 
     kind: Literal["heading", "paragraph", "row", "code", "value"]
@@ -47,6 +50,7 @@ class Block:
     end: int = 0
     level: int = 0
     info: str | None = None
+    code: str = ""
     item: Item | None = None
     lead: "Block | None" = None
     header: "Block | None" = None
@@ -103,6 +107,10 @@ class _MarkdownReader:
 
     def _origins(self, content: str, first: int) -> Sequence[int]:
         """Each line of a block's content ends a line of the source, after the marks of quotes and lists."""
+        start, end = self._line(first)
+        start = self.text.rfind(content.partition("\n")[0], start, end)
+        if start >= 0 and self.text.startswith(content, start):
+            return range(start, start + len(content))
         origins: list[int] = []
         for number, line in enumerate(content.split("\n"), first):
             start, end = self._line(number)
@@ -117,7 +125,7 @@ class _MarkdownReader:
         return self.lines[number], self.lines[number + 1]
 
     def _close(self, block: Block, last: int) -> None:
-        block.high, block.end = len(self.visible), self.lines[min(last, len(self.lines) - 1)]
+        block.high, block.end = self.visible.length, self.lines[min(last, len(self.lines) - 1)]
         self.visible.add_mark("\n", max(block.start, block.end - 1))
         if self.items:
             block.item, block.lead = self.items[-1], self.items[-1].lead
@@ -125,24 +133,32 @@ class _MarkdownReader:
         self.blocks.append(block)
 
     def _add_text(self, content: str, first: int, last: int, level: int = 0) -> None:
-        block = Block("heading" if level else "paragraph", self.lines[first], len(self.visible), level=level)
+        block = Block("heading" if level else "paragraph", self.lines[first], self.visible.length, level=level)
         self.visible.add_markdown(content, self._origins(content, first))
         self._close(block, last)
 
     def _add_paragraph(self, content: str, first: int) -> None:
         lines, done = content.split("\n"), 0
+        # In a list, only a numbered title heads a section, or a line that is not indented under its item.
         can_head = not self.items or (len(self.items) == 1 and self.items[0].is_ordered)
-        for number in _bold_headings(lines) if can_head and ("**" in content or "__" in content) else ():
-            if number > done:
-                self._add_text("\n".join(lines[done:number]), first + done, first + number)
-            self._add_text(lines[number].strip(), first + number, first + number + 1, BOLD_LEVEL)
-            done = number + 1
+        for number, line in enumerate(lines) if "**" in content or "__" in content or "</" in content else ():
+            if not _BOLD_LINE.fullmatch(line.strip()):
+                continue
+            is_outdented = bool(self.items) and number > 0 and self.text.startswith(line, self.lines[first + number])
+            follows_stop = number == done or lines[number - 1].rstrip(" *_").endswith(tuple(".!?]。"))
+            if (can_head or is_outdented) and _stands_alone(
+                line, "".join(lines[number + 1 : number + 2]), follows_stop or is_outdented
+            ):
+                if number > done:
+                    self._add_text("\n".join(lines[done:number]), first + done, first + number)
+                self._add_text(line.strip(), first + number, first + number + 1, BOLD_LEVEL)
+                done = number + 1
         if done < len(lines):
             self._add_text("\n".join(lines[done:]), first + done, first + len(lines))
 
     def _add_row(self, tokens: list[Token], index: int, line: int) -> None:
         position, end = self._line(line)
-        block = Block("row", position, len(self.visible), lead=self._previous())
+        block = Block("row", position, self.visible.length, lead=self._previous())
         if tokens[index - 1].type != "thead_open":
             block.header = self.blocks[-1].header or self.blocks[-1]
             block.lead = block.header.lead
@@ -151,19 +167,19 @@ class _MarkdownReader:
             position = max(position, self.text.find(content, position, end))
             if block.cells:
                 self.visible.add_mark(" | ", position - 1)
-            low = len(self.visible)
+            low = self.visible.length
             self.visible.add_markdown(content, range(position, position + len(content)))
-            block.cells.append((low, len(self.visible)))
+            block.cells.append((low, self.visible.length))
             position += len(content)
             index += 3
         self._close(block, line + 1)
 
     def _add_code(self, token: Token, first: int, last: int) -> None:
         is_fence = token.type == "fence"
-        block = Block("code", self.lines[first], len(self.visible), info=token.info.strip() if is_fence else None)
+        block = Block("code", self.lines[first], self.visible.length, info=token.info.strip() if is_fence else None)
         if block.info:
             self.visible.hidden.append(self._line(first))
-        content = token.content.rstrip("\n")
+        block.code, content = token.content, token.content.rstrip("\n")
         self.visible.add(content, self._origins(content, first + is_fence), is_code=True)
         self._close(block, last)
 
@@ -173,7 +189,7 @@ class _MarkdownReader:
             own, position = origins[position : position + len(part)], position + len(part)
             if not part.strip():
                 continue
-            block = Block("paragraph", own[0], len(self.visible))
+            block = Block("paragraph", own[0], self.visible.length)
             if re.match(r"(?i)<(?:pre|script|style)\b", part):
                 block.kind = "code"
                 self.visible.add(part, own, is_code=True)
@@ -185,20 +201,12 @@ class _MarkdownReader:
             block.end = min(own[-1] + 1, len(self.text))
 
 
-def _bold_headings(lines: list[str]) -> Iterator[int]:
-    """The lines that are bold and nothing else, unless wrapping cut them out of a sentence."""
-    previous = -1
-    for number, line in enumerate(lines):
-        if not _BOLD_LINE.fullmatch(line.strip()):
-            continue
-        following = "".join(lines[number + 1 : number + 2]).lstrip()
-        opens = number == previous + 1 or lines[number - 1].rstrip(" *_").endswith(tuple(".!?]。"))
-        word = following.partition(" ")[0]
-        runs_on = word in listed("words", "function_words") and word not in ("a", "an", "the", "we", "it")
-        stands_apart = line.strip("*_ ")[:1].isupper() and following[:1].isupper() and line.rstrip("*_ ").endswith(":")
-        if (opens or stands_apart) and not runs_on:
-            previous = number
-            yield number
+def _stands_alone(line: str, following: str, follows_stop: bool) -> bool:
+    """Whether a bold line is a title, and no part of a sentence that wrapping left on its own."""
+    word = following.lstrip().partition(" ")[0]
+    if word in listed("words", "function_words") and word not in ("a", "an", "the", "we", "it"):
+        return False
+    return follows_stop or (line.strip("*_ ")[:1].isupper() and word[:1].isupper() and line.rstrip("*_ ").endswith(":"))
 
 
 def markdown_blocks(text: str, visible: Visible) -> list[Block]:
@@ -229,9 +237,9 @@ def json_blocks(text: str, visible: Visible) -> list[Block]:
             path[-1] += 1
         if token[0] not in "[]{}":
             kind: Literal["heading", "value"] = "heading" if expects_key else "value"
-            block = Block(kind, token.start(), len(visible), end=token.end(), level=len(path), path=tuple(path))
+            block = Block(kind, token.start(), visible.length, end=token.end(), level=len(path), path=tuple(path))
             _add_json_text(text, *token.span(), visible)
-            block.high = len(visible)
+            block.high = visible.length
             visible.add_mark("\n", token.end() - 1)
             blocks.append(block)
         if token[0] in "[{":

@@ -15,11 +15,12 @@ from specbound.metrics.text.words import WORD, find_folded
 from specbound.signatures.errors import SpecboundError
 
 MAX_CHARACTERS = 1_000_000
-_NUMBERING = re.compile(r"\A[\W_]*(?:(?:\d{1,2}(?:\.\d{1,2})*(?:[\s.):\u20e3]|\s*[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s))")
+_NUMBERING = re.compile(r"\A[\W_]*(?:\d{1,2}(?:\.\d{1,2})*+(?:[\s.):\u20e3]|[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s)")
 _PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
 _ORNAMENT = re.compile(r"\{#[\w-]+\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
 _CITATION = re.compile(r"\[\^?(\d{1,4}(?:(?: ?[,;] ?| ?[-–] ?)\d{1,4}){0,40})\]")
-_INDEXED = re.compile(r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array))\Z")
+# What makes the brackets after it an index or the label of a link.
+_NOT_CITING = re.compile(r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array)|[^\d\W]\])\Z")
 
 
 def title_key(title: str) -> str:
@@ -119,9 +120,9 @@ class Document:
 
     def span(self, low: int, high: int) -> tuple[int, int]:
         """The span in `text` of `plain[low:high]`."""
-        origins = self._visible.origins
+        origin = self._visible.origin
         last = max(low, high - 1)
-        return self._in_text(origins[low], self._visible.ends.get(last, origins[last] + (high > low)))
+        return self._in_text(origin(low), self._visible.ends.get(last) or origin(last) + (high > low))
 
     def _in_text(self, start: int, end: int) -> tuple[int, int]:
         start, end = min(start, len(self._clean)), min(end, len(self._clean))
@@ -167,14 +168,15 @@ class Document:
     def _citations(self) -> Iterator[Citation]:
         for match in _CITATION.finditer(self.prose):
             start = match.start()
-            if _INDEXED.search(self.prose, max(0, start - 20), start):
+            if self.prose[start - 1 : start].strip() and _NOT_CITING.search(self.prose, max(0, start - 20), start):
                 continue
             numbers: list[int] = []
             for low, high in re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", match[1]):
                 first, last = int(low), int(high or low)
                 numbers += range(first, last + 1) if 0 <= last - first <= 200 else (first, last)
             is_year = len(numbers) == 1 and 1900 <= numbers[0] <= 2100
-            if not is_year:
+            is_interval = len(numbers) == 2 and numbers[0] == 0
+            if not is_year and not is_interval:
                 yield Citation(*match.span(), tuple(numbers))
         for start in self._visible.links:
             if linked := re.match(r"\d{1,3}(?![\w.,%]?\w| \w)", self.prose[start : start + 6]):
@@ -216,6 +218,15 @@ class Document:
             if sentence and not any(citation.low == figure.start for citation in sentence.citations):
                 found.setdefault(sentence, []).append(figure)
         return found
+
+    def lead_ins(self, block: Block) -> Iterator[str]:
+        """In lower case, what introduces a list item or table row: its parent items, and a line ending in a colon."""
+        lead = block.lead
+        while lead and lead.kind == "paragraph":
+            words = self.folded[lead.low : lead.high].rstrip()
+            if lead.item or words.endswith(":"):
+                yield words if lead.item else words.rpartition(". ")[2]
+            lead = lead.lead
 
     def column_title(self, block: Block, position: int) -> str:
         """In lower case, the title of the table column at an offset into `plain`, or a JSON value's key."""

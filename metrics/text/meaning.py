@@ -4,15 +4,21 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.units import spellings
 from specbound.metrics.text.words import WORD, clause_spans, content_stem, negation_spans, stem
 
 
+# "Uploads over 10 MB are rejected" denies uploads only on a condition.
+_THRESHOLD = re.compile(r"\b(?:over|above|under|below|than|beyond|exceeding|after) \W?\d")
+
+
 @from_rules
 def _synonyms() -> dict[str, str]:
     groups = rules("meaning")["synonyms"].items()
-    return {stem(word) if word.isalpha() else fold(word): stem(name) for name, words in groups for word in words}
+    named = {stem(word) if word.isalpha() else fold(word): stem(name) for name, words in groups for word in words}
+    return named | dict.fromkeys(listed("meaning", "idioms"), "")
 
 
 @from_rules
@@ -41,6 +47,12 @@ def concepts_of(text: str) -> frozenset[str]:
     return frozenset(filter(None, map(concept, _token().findall(fold(text)))))
 
 
+@from_rules
+def listed_concepts(name: str, key: str) -> frozenset[str]:
+    """The concepts of one list of a data file."""
+    return concepts_of(", ".join(listed(name, key)))
+
+
 class Term(NamedTuple):
     """A word that carries meaning. `place` counts every word before it in the sentence."""
 
@@ -62,6 +74,8 @@ class Clause(NamedTuple):
 
 
 class Meaning:
+    """One sentence, on one line. All but its concepts are worked out only when asked for."""
+
     def __init__(self, text: str) -> None:
         self.text, self.folded = text, fold(text)
         self.concepts = concepts_of(text)
@@ -70,6 +84,10 @@ class Meaning:
     def terms(self) -> list[Term]:
         tokens = enumerate(_token().finditer(self.folded))
         return [Term(meant, *token.span(), place) for place, token in tokens if (meant := concept(token[0]))]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return read_unwrapped(self.text)
 
     @cached_property
     def denies(self) -> bool:
@@ -87,22 +105,19 @@ class Meaning:
 
     def _clause(self, start: int, end: int, terms: list[Term]) -> Clause:
         words = self.folded[start:end]
-        negations = negation_spans(words)
-        denial = phrases("meaning", "denials").search(words)
-        if denial:
-            terms = [term for term in terms if not denial.start() <= term.start - start < denial.end()]
-        reach = start + negations[0][0] if negations else start + denial.start() if denial else end
-        # "Is not blocked" denies nothing.
-        denied = (
-            []
-            if negations and denial and 0 < denial.start() - negations[0][0] < 16
-            else [term for term in terms if term.start >= reach]
-        )
-        if reach < end and not (negations and denial) and not denied:
-            # "Exports are not allowed" denies its subject.
-            denied = terms
+        denied: list[Term] = []
+        if self.denies:
+            marks = [
+                *negation_spans(words)[:1],
+                *(one.span() for one in phrases("meaning", "denials").finditer(words)),
+            ][:2]
+            terms = [term for term in terms if not any(low <= term.start - start < high for low, high in marks)]
+            # "Is not blocked" denies nothing, and "exports are not allowed" denies its subject.
+            if marks and not (len(marks) == 2 and 0 < marks[1][0] - marks[0][0] < 16):
+                denied = [term for term in terms if term.start - start >= marks[0][0]] or terms
         asserted = frozenset(term.concept for term in terms[: len(terms) - len(denied)])
-        is_condition = words.strip(" ,").partition(" ")[0] in listed("meaning", "conditions")
+        opener = words.strip(" ,").partition(" ")[0]
+        is_condition = opener in listed("meaning", "conditions") or bool(denied and _THRESHOLD.search(words))
         return Clause(start, end, terms, asserted, frozenset(term.concept for term in denied), is_condition)
 
     def clause_at(self, position: int) -> Clause:
@@ -110,7 +125,7 @@ class Meaning:
 
 
 def _denies_what_other_asserts(one: Meaning, other: Meaning) -> bool:
-    if not one.denies:
+    if not one.denies or "optional" in other.folded:
         return False
     denials = [clause for clause in one.clauses if clause.denied and not clause.is_condition]
     for denial in denials:
@@ -139,7 +154,12 @@ def opposes(one: Meaning, other: Meaning) -> bool:
     """Whether two sentences about the same thing say the opposite."""
     if _denies_what_other_asserts(one, other) or _denies_what_other_asserts(other, one):
         return True
-    if len(one.concepts ^ other.concepts) > 2 or not one.concepts & other.concepts or one.denies != other.denies:
+    if (
+        len(one.concepts - other.concepts) > 1
+        or len(other.concepts - one.concepts) > 2
+        or not one.concepts & other.concepts
+        or one.denies != other.denies
+    ):
         return False
     pattern, pairs = _opposites()
     ours, theirs = set(pattern.findall(one.folded)), set(pattern.findall(other.folded))

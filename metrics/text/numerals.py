@@ -23,6 +23,7 @@ _NOT_FIGURES = (
     r"|\d{1,4}(?::[\dn]{1,4}){1,3}(?!\w)|\d{1,4}\.x\b|\d{1,4}(?:\.\d{1,4}){2,8}(?<!\.000)(?!\d)(?:[/:]\d+)?|0\d{2,}+(?![.,]\d)"
 )
 _WORD_BEFORE = re.compile(r"([\w.+#©-]*[\w+#©])(\.? ?|: | = | is | number )\Z")
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.)\Z")
 _LIST_GAP = re.compile(r" ?[,/&–-] ?|,? (?:and|or|to|through) ")
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w'-]*)")
 
@@ -45,7 +46,7 @@ def _pattern() -> re.Pattern[str]:
         r"|(?:half an?|a half|a quarter of an?|once|twice|an?(?= (?:second|minute|hour|day|week|month|year)\b))\b"
     )
     return re.compile(
-        rf"(?=[\d.\[+¼½¾⅓⅔hw])(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))|(?<![\w-])(?P<words>{spelled})"
+        rf"(?=[\d.\[+¼½¾⅓⅔]|http|www)(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))|(?<![\w-])(?P<words>{spelled})"
     )
 
 
@@ -87,9 +88,8 @@ def numerals(folded: str) -> Iterator[Numeral]:
 def is_attached(text: str, start: int) -> bool:
     """Whether the number is the tail of a name: S3, FR-2, HTTP/2, #12, O(1) or host:8080."""
     before = text[max(0, start - 4) : start]
-    return (
-        bool(re.search(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.|[ (]:|[a-z]/v)\Z", before)) and before != "sub-"
-    )
+    is_port = before[-1:] == ":" and re.match(r"[\w( ]:\d{4,5}\b", text[start - 2 : start + 6])
+    return bool(is_port or _NAME_BEFORE.search(before)) and before.lower() != "sub-"
 
 
 def continues_list(folded: str, previous_end: int, numeral: Numeral) -> bool:
@@ -116,53 +116,72 @@ def _is_status_code(folded: str, numeral: Numeral, counts: bool) -> bool:
 
 def is_labelled(folded: str, numeral: Numeral) -> bool:
     """Whether a label or a product's name stands just before the number: "sprint 12", "Postgres 14"."""
-    before = _WORD_BEFORE.search(folded, max(0, numeral.start - 20), numeral.start)
+    before = _word_before(folded[max(0, numeral.start - 20) : numeral.start])
     word = before[1] if before and before[2] == " " else ""
     return word in listed("numbers", "labels") or word in listed("numbers", "products")
 
 
-def is_name(text: str, folded: str, numeral: Numeral, counts: bool) -> bool:
-    """Whether a number with no unit names something. `counts` says that a plural follows it."""
-    start, end = numeral.start, numeral.end
-    typed = text[start:end]
-    line = text[max(0, start - 40) : start].rpartition("\n")[2]
-    if _is_numbering(text, line, numeral) or _is_status_code(folded, numeral, counts):
+def is_name(text: str, folded: str, numeral: Numeral, noun: str) -> bool:
+    """Whether a number with no unit names something. `noun` is the plural that follows it, if any."""
+    typed = text[numeral.start : numeral.end]
+    line = text[max(0, numeral.start - 40) : numeral.start].rpartition("\n")[2]
+    if _is_numbering(text, line, numeral) or _is_status_code(folded, numeral, bool(noun)):
         return True
-    before = _WORD_BEFORE.search(line)
+    before = _word_before(line)
     word, gap = (before[1], before[2]) if before else ("", "")
-    lower = word.lower()
-    if re.fullmatch(r"1[5-9]\d\d|20\d\d", typed):
-        is_round = numeral.value % 100 == 0
-        dated = lower in listed("numbers", "year_cues") and not (counts and is_round)
-        if dated or (not counts and not is_round and numeral.value > 1900 and gap != " is "):
-            return True
-    if not before:
-        return False
-    if gap not in (" ", "", " number "):
-        abbreviated = gap == ". " and lower in ("no", "nr", "fig", "ver", "rev", "ext", *listed("numbers", "months"))
-        return abbreviated or (gap[0] != "." and lower in listed("numbers", "naming_labels") and not counts)
-    if numeral.in_words:
-        return lower in listed("numbers", "labels") and not counts
-    if "," in typed and len(typed) > 4:
-        return False
-    if lower in listed("numbers", "products") or (lower in listed("numbers", "months") and numeral.value <= 31):
+    if typed.isdigit() and len(typed) == 4 and _is_year_or_port(numeral.value, word.lower(), gap, noun):
         return True
-    if lower in listed("numbers", "labels"):
-        return not (
-            counts and line[: before.start()].lower().endswith(("each ", "per ", "every ", "a ", "this ", "last "))
-        )
-    single = lower.removesuffix("s")
-    if single in listed("numbers", "labels") or single in listed("numbers", "weak_labels"):
-        opens_list = bool(re.match(r"(?:,| and| or| to| through| ?[-–]) ?\d", folded[end : end + 12]))
-        return not counts and (single == lower or opens_list)
-    if word.islower() or not word[0].isalpha() or lower in listed("words", "function_words"):
+    if not before or ("," in typed and len(typed) > 4):
         return False
-    if re.search(r"[\w,] \Z", line[: before.start()]) or not word[1:].islower():
-        return not (counts and numeral.value >= 100 and (word.istitle() or numeral.value % 50 == 0))
+    if gap == ". ":
+        return word.lower() in listed("numbers", "short_labels") | listed("numbers", "months")
+    if gap in (": ", " = ", " is "):
+        return word.lower() in listed("numbers", "naming_labels") and not noun
+    lead = line[: before.start()]
+    if _is_label(folded, numeral, word.lower(), lead.lower(), noun):
+        return True
+    return not numeral.in_words and _is_product(folded, numeral, word, lead, noun)
+
+
+def _word_before(line: str) -> re.Match[str] | None:
+    """The word that a line ends with, and what parts it from the number."""
+    start = line.rfind(" ", 0, len(line.removesuffix(" is ").removesuffix(" number ").removesuffix(" = ").rstrip()))
+    return _WORD_BEFORE.search(line, start + 1)
+
+
+def _is_year_or_port(value: float, word: str, gap: str, noun: str) -> bool:
+    is_round = value % 100 == 0
+    if 1500 <= value < 2100 and word in listed("numbers", "year_cues"):
+        return not (noun and is_round)
+    return not noun and (word == "on" or (1900 < value < 2100 and not is_round and gap not in (" is ", ": ")))
+
+
+def _is_label(folded: str, numeral: Numeral, word: str, lead: str, noun: str) -> bool:
+    labels = listed("numbers", "labels")
+    if numeral.in_words:
+        return word in labels and not noun
+    if word in listed("numbers", "products") or (word in listed("numbers", "months") and numeral.value <= 31):
+        return True
+    if word in labels:
+        # "Each day 300 orders arrive."
+        return not (noun and lead.endswith(("each ", "per ", "every ", "a ", "this ", "last ")))
+    if noun or not (word in listed("numbers", "weak_labels") or is_plural(word)):
+        return False
+    opens_list = re.match(r"(?:,| and| or| to| through| ?[-–]) ?\d", folded[numeral.end : numeral.end + 12])
+    singles = {word.removesuffix("s"), word.removesuffix("es")}
+    return not is_plural(word) or bool(opens_list and singles & (labels | listed("numbers", "weak_labels")))
+
+
+def _is_product(folded: str, numeral: Numeral, word: str, lead: str, noun: str) -> bool:
+    """Whether the capital letters of the word before it make the number a version."""
+    if word.islower() or not word[0].isalpha() or word.lower() in listed("words", "function_words"):
+        return False
+    after = _NEXT_WORD.match(folded, numeral.end)
+    if re.search(r"[\w,] \Z", lead) or not word[1:].islower():
+        is_large = numeral.value >= 100 and (word.istitle() or numeral.value % 50 == 0)
+        return not (noun and (is_large or (noun in listed("numbers", "measured_nouns") and not word.istitle())))
     # The first word of a sentence has a capital either way: "Keep 3 copies" and "Quarkus 3 is required".
-    after = _NEXT_WORD.match(folded, end)
-    is_verb = bool(after and after[1] in listed("words", "auxiliaries"))
-    return is_verb or (bool(after) and "." in typed and not counts)
+    return after is not None and (after[1] in listed("words", "auxiliaries") or not numeral.value.is_integer())
 
 
 def _is_numbering(text: str, line: str, numeral: Numeral) -> bool:

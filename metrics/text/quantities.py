@@ -75,14 +75,17 @@ def supports(source: Figure, claim: Figure) -> bool:
     """Whether the claimed figure is the source's, after unit conversion. Comparators are not compared."""
     if source.kind == claim.kind:
         other_period = source.per and claim.per and source.per != claim.per and source.kind == source.unit.kind
-        return not other_period and math.isclose(source.amount, claim.amount, rel_tol=1e-9)
+        # A year is 365 days to most writers.
+        is_year = source.unit != claim.unit and "year" in (source.unit.name, claim.unit.name)
+        return not other_period and math.isclose(source.amount, claim.amount, rel_tol=1e-3 if is_year else 1e-9)
     if not math.isclose(source.number, claim.number, rel_tol=1e-9):
         return False
-    # The claim leaves out the source's period or unit, which a table's header may give.
-    if claim.per is None and (claim.unit == source.unit or (claim.unit is COUNT and not claim.noun)):
+    if claim.per is None and claim.unit == source.unit:
         return True
     kinds = {source.kind, claim.kind}
-    return kinds in ({"count", "factor"}, {"angle", "celsius"}, {"angle", "fahrenheit"})
+    # Degrees are often written without their scale, or with no unit at all.
+    is_degrees = kinds <= {"angle", "count", "celsius"} or kinds <= {"angle", "count", "fahrenheit"}
+    return kinds == {"count", "factor"} or (is_degrees and not source.noun and not claim.noun)
 
 
 @from_rules
@@ -205,11 +208,7 @@ def read_unwrapped(text: str, *, generous: bool = False) -> list[Figure]:
             figure = None
         if figure and figure.unit is COUNT and not figure.per and figure.number == numeral.value:
             in_list = continues_list(folded, name_end, numeral) and not figure.noun
-            if (
-                is_labelled(folded, numeral)
-                if generous
-                else in_list or is_name(text, folded, numeral, bool(figure.noun))
-            ):
+            if is_labelled(folded, numeral) if generous else in_list or is_name(text, folded, numeral, figure.noun):
                 figure = None
         if figure is None:
             name_end = numeral.end

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from specbound.metrics.text.meaning import Meaning, concepts_of, opposes
+from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts, opposes
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rules import either, fold, from_rules, rules
 from specbound.metrics.text.sentences import sentence_spans
@@ -22,7 +22,7 @@ def _unit_hints() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     return (
         re.compile(rf"(?:[_(\[]|\bin |, |(?=%|percent))({unit})(?![a-z\d])"),
         re.compile(rf"(?:per[ _]|/)({period})\b"),
-        re.compile(rf"\b(?:(?:every|each|per) ({period})|({either(rules('units')['periods'])}))\b"),
+        re.compile(rf"\b(?:(?:every|each) ({period})|({either(rules('units')['periods'])}))\b"),
     )
 
 
@@ -72,14 +72,28 @@ class Source:
 
     def gives(self, claim: Figure) -> bool:
         """Whether the figure is in this source, after unit conversion."""
-        return any(supports(figure, claim) for figure in self.figures) or any(
-            supports(figure, claim) for figure in self._readings
-        )
+        is_stated = any(supports(figure, claim) for figure in self.figures)
+        return is_stated or any(supports(figure, claim) for figure in self._readings)
+
+    def gives_number(self, number: float) -> bool:
+        """Whether the number is in this source with any unit, for a cell or a JSON value that has none."""
+        return any(figure.number == number for figure in self.figures)
+
+
+@from_rules
+def _short_source(snippet: str) -> Source:
+    return Source(snippet)
+
+
+def source_of(snippet: str) -> Source:
+    """The snippet as a `Source`. Short ones are remembered, since every repair and metric call cites the same."""
+    return _short_source(snippet) if len(snippet) <= 300 else Source(snippet)
 
 
 def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
     """`support`, for a sentence and all the sources that it cites."""
-    if not claim.concepts:
+    claimed = claim.concepts - listed_concepts("meaning", "pointers")
+    if not claimed:
         return 1.0
     sentences = [sentence for source in sources for sentence in source.sentences]
     shares = [len(claim.concepts & sentence.concepts) for sentence in sentences]
@@ -88,7 +102,7 @@ def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
         return 0.0
     if all(opposes(claim, sentence) for sentence, shared in zip(sentences, shares, strict=True) if shared == most):
         return 0.0
-    drawn = sum(any(meant in source.concepts for source in sources) for meant in claim.concepts) / len(claim.concepts)
+    drawn = sum(any(meant in source.concepts for source in sources) for meant in claimed) / len(claimed)
     # A design adds its own words to the requirement that it cites, so restating a whole source counts too.
     restated = max(len(claim.concepts & source.concepts) / max(len(source.concepts), 2) for source in sources)
     return max(drawn, restated)
@@ -100,4 +114,4 @@ def support(sentence: str, snippet: str) -> float:
     It is the share of the sentence's words that the snippet holds, or of the snippet's that the sentence restates,
     whichever is greater. The opposite claim scores 0. Figures are left to the number gates.
     """
-    return borne_out(Meaning(" ".join(plainly(sentence).split())), [Source(snippet)])
+    return borne_out(Meaning(" ".join(plainly(sentence).split())), [source_of(snippet)])

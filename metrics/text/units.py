@@ -40,7 +40,9 @@ def unit_named(spelling: str) -> Unit | None:
 
 @from_rules
 def _unit_pattern() -> re.Pattern[str]:
-    return re.compile(rf"[ -]?({either(map(str.lower, spellings()))})(?:(?<![a-z])|(?![a-z']|-(?:ray|axis)))")
+    return re.compile(
+        rf"[ -]?({either(map(str.lower, spellings()))})(?!(?<=[$€£¥₹])\d)(?:(?<![a-z])|(?![a-z']|-(?:ray|axis)))"
+    )
 
 
 def unit_at(text: str, folded: str, position: int) -> tuple[Unit, int] | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from array import array
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
@@ -14,6 +15,10 @@ from specbound.metrics.text.rules import listed
 CODE = "`"
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*_`<&\\~]|\]\(")
+# Most markup is a code span or a few bold words between spaces, which need no parser.
+_WORDS = r"(?:[^*_`<&\\~\]]|\](?!\())"
+_SIMPLE = re.compile(rf"(?:{_WORDS}++|`[^`]++`(?!`)|(?<!\S)\*\*(?=\w){_WORDS}++(?<!\s)\*\*(?=[\s.,:;]|\Z))*+")
+_SIMPLE_RUN = re.compile(r"`([^`]+)`|[^*`]+")
 _UNUSUAL = re.compile(
     "[A-Za-z\u0370-\u052f][\u0300-\u036f]{1,4}|[\0\u00a0\u00ad\u034f\u061c\u180e\u2000-\u200f\u2011\u2028-\u202f"
     "\u205f-\u206f\u3000\ufb00-\ufb06\ufe00-\ufe0f\ufeff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
@@ -41,7 +46,7 @@ def plainly(text: str) -> str:
 def plainly_with_origins(text: str) -> tuple[str, Sequence[int]]:
     """`plainly`, and for each of its characters and its end the offset in the text."""
     pieces, origins, position = [], array("i"), 0
-    for match in _UNUSUAL.finditer(text):
+    for match in _UNUSUAL.finditer(text) if not text.isascii() or "\0" in text else ():
         seen = _seen(match[0])
         pieces += [text[position : match.start()], seen]
         origins.extend([*range(position, match.start()), *[match.start()] * len(seen)])
@@ -56,18 +61,22 @@ class Visible:
     """Collects the visible text of a document, block by block, one to a line."""
 
     def __init__(self) -> None:
-        self.origins = array("i")
+        self.length = 0
         # Where one character stands for several, as for an entity: its index, and the end of its source.
         self.ends: dict[int, int] = {}
         # Link targets, comments and attributes, as spans of the source.
         self.hidden: list[tuple[int, int]] = []
         # The indexes at which a link's text starts.
         self.links: set[int] = set()
+        self._starts: list[int] = []
+        self._origins: list[Sequence[int]] = []
         self._plain: list[str] = []
         self._prose: list[str] = []
 
-    def __len__(self) -> int:
-        return len(self.origins)
+    def origin(self, index: int) -> int:
+        """The offset in the source of the character at this index."""
+        piece = bisect_right(self._starts, index) - 1
+        return self._origins[piece][index - self._starts[piece]]
 
     @property
     def plain(self) -> str:
@@ -83,7 +92,9 @@ class Visible:
         if text:
             self._plain.append(text)
             self._prose.append(CODE * len(text) if is_code else text)
-            self.origins.extend(origins)
+            self._starts.append(self.length)
+            self._origins.append(origins)
+            self.length += len(text)
 
     def add_mark(self, mark: str, origin: int) -> None:
         """Add a separator that the source does not spell."""
@@ -94,8 +105,8 @@ class Visible:
         if text[:1].isspace() and (not self._plain or self._plain[-1][-1] in " \n"):
             text = text.lstrip()
             origins = origins[len(origins) - len(text) :]
-        position = 0
-        for space in _LOOSE_SPACE.finditer(text):
+        text, position = text.replace("\n", " "), 0
+        for space in _LOOSE_SPACE.finditer(text) if "  " in text or not text.isprintable() else ():
             start = space.start()
             self.add(text[position:start] + " ", origins[position : start + 1], is_code=is_code)
             position = space.end()
@@ -103,15 +114,20 @@ class Visible:
 
     def add_decoded(self, decoded: str, start: int, end: int) -> None:
         """Add what an entity or an escape stands for."""
-        seen, before = plainly(decoded), len(self)
+        seen, before = plainly(decoded), self.length
         self.add_words(seen, [start] * len(seen))
-        if len(self) > before:
-            self.ends[len(self) - 1] = end
+        if self.length > before:
+            self.ends[self.length - 1] = end
 
     def add_markdown(self, content: str, origins: Sequence[int]) -> None:
         """Add inline Markdown without its markup."""
         if not _MARKUP.search(content):
             self.add_words(content, origins)
+            return
+        if _SIMPLE.fullmatch(content):
+            for run in _SIMPLE_RUN.finditer(content):
+                start, end = run.span(run.lastindex or 0)
+                self.add_words(content[start:end], origins[start:end], is_code=bool(run[1]))
             return
         tokens: list[Token] = []
         _INLINE.inline.parse(content, _INLINE, {}, tokens)
@@ -133,7 +149,7 @@ class Visible:
                 self.hidden.append((origins[tail.start() + 2], origins[tail.end() - 1]))
             return tail.end() if tail else position
         if token.type == "link_open":
-            self.links.add(len(self))
+            self.links.add(self.length)
         is_break = token.type in ("softbreak", "hardbreak")
         typed = "\n" if is_break else token.markup or token.content
         start = content.find(typed, position)

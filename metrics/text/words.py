@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from itertools import pairwise
 
 import Stemmer
 
@@ -15,6 +16,7 @@ WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*(?:\+\+|#)?|[^\W_]")
 _IS_LETTER = re.compile(_LETTER).match
 _JOINED_BEFORE = re.compile(rf"{_LETTER}_{{0,2}}\Z").search
 _JOINED_AFTER = re.compile(rf"_{{0,2}}{_LETTER}|\+\+|#(?!\w)").match
+_OPENING_CLAUSE = re.compile(r"(?:if|when|unless|because|since|although|though|while|as|once) [^,]*,(?= )")
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _STEMMING = threading.Lock()
 
@@ -67,21 +69,21 @@ def _plurals(word: str) -> list[str]:
 
 
 @from_rules
-def _term_pattern(term: str) -> re.Pattern[str]:
+def _term_pattern(term: str, wrapped: bool) -> re.Pattern[str]:
     *leading, last = re.split(r"\s+|(?<=\w)[-‐‑](?=\w)", fold(unicodedata.normalize("NFKC", term)).strip())
     # A blank line ends a paragraph, so a term never runs across one.
-    gap = r"(?:[-‐‑]|(?=\s)[^\S\n]*+\n?[^\S\n]*+)"
+    gap = r"(?:[-‐‑]|(?=\s)[^\S\n]*+\n?[^\S\n]*+)" if wrapped else r"(?:[-‐‑]| ++)"
     return re.compile("".join(re.escape(word) + gap for word in leading) + either([last, *_plurals(last)]))
 
 
 def find_term(text: str, term: str) -> list[tuple[int, int]]:
     """The spans where a term or its plural stands as a whole word, in any case. C++ and .NET are terms too."""
-    return find_folded(fold(text), term)
+    return find_folded(fold(text), term, wrapped=True) if term.strip() else []
 
 
-def find_folded(folded: str, term: str) -> list[tuple[int, int]]:
-    """`find_term` for text that is already folded, when many terms are sought in it."""
-    spans, position, search = [], 0, _term_pattern(term).search
+def find_folded(folded: str, term: str, *, wrapped: bool = False) -> list[tuple[int, int]]:
+    """`find_term` for text that is already folded. Unless it is `wrapped`, a term never runs across lines."""
+    spans, position, search = [], 0, _term_pattern(term, wrapped).search
     while match := search(folded, position):
         start, end = match.span()
         joined_before = (_IS_LETTER(folded, start) or folded[start] == ".") and _JOINED_BEFORE(
@@ -107,8 +109,11 @@ def _clause_break() -> re.Pattern[str]:
 
 def clause_spans(sentence: str) -> list[tuple[int, int]]:
     """Cut a sentence where a negation stops reaching."""
-    cuts = [0, *(match.start() + 1 for match in _clause_break().finditer(fold(sentence))), len(sentence)]
-    return [(start, end) for start, end in zip(cuts, cuts[1:], strict=False) if start < end]
+    folded = fold(sentence)
+    cuts = {0, len(sentence), *(match.start() + 1 for match in _clause_break().finditer(folded))}
+    if opening := _OPENING_CLAUSE.match(folded):
+        cuts.add(opening.end())
+    return list(pairwise(sorted(cuts)))
 
 
 def negation_spans(text: str) -> list[tuple[int, int]]:
