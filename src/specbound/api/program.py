@@ -34,6 +34,7 @@ class Program:
         self._base_url = base_url
         self._settings = as_settings(settings)
         self._pipeline = Pipeline()
+        self._deciders: Mapping[str, bool] = {}
 
     def finalize(
         self,
@@ -122,7 +123,7 @@ class Program:
         return self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
 
     def _do(self, name: str, text: str, work: Callable[[Pipeline], Result], settings: Settings) -> Result:
-        with open_job(model=self._model, base_url=self._base_url, settings=settings) as job:
+        with open_job(model=self._model, base_url=self._base_url, settings=settings, deciders=self._deciders) as job:
             if job.lm is None and name != "finalize":
                 raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
             return work(self._pipeline)
