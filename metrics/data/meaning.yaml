@@ -47,10 +47,16 @@ light_words: [use, using, system, need, require, allow, enable, support, provide
 # These hold a word that does not have its usual sense.
 idioms: [into account, accounts for, account for, in order to, for example, for instance, in addition, as well,
   at the same time, in case, in place, a number of]
-# These point to a source and claim nothing.
-pointers: [see, source, evidence, passage, text, according, given, mention, state, say, note, explain, describe, suggest,
-  indicate, question, answer, information, follow, cite, reference, summary, summarize, detail, overall, additionally,
-  first, second, third, finally, next, step, specifically, main, brief, context]
+# These point to a source, join sentences or pad them, and claim nothing.
+padding: [see, source, evidence, passage, text, according, given, mention, state, say, note, explain, describe, suggest,
+  indicate, highlight, discuss, focus, refer, imply, appear, seem, question, answer, information, follow, cite, reference,
+  summary, summarize, conclusion, detail, overall, additionally, furthermore, moreover, alternatively, first, second,
+  third, finally, lastly, next, step, specifically, main, brief, context, important, various, several, different,
+  certain, particular, generally, typically, usually, often, simply, sure, help, involve, consider, depend, mean,
+  process, method, option, factor, example, type, able, good, well, related, regarding]
+# A sentence with one of these speaks of its writer or its sources.
+commentary: [i, "i'm", "i've", "i'd", let me, unable to answer, not mention, not mentioned, not explicitly, not specified,
+  not specify, not provide, not provided, not say, not state, not stated, no information, no mention, not contain]
 # One of these in a clause denies it, as "not" does.
 denials: [denied, denies, deny, blocked, blocks, prevented, prevents, prevent, forbidden, forbids, prohibited, prohibits,
   refused, refuses, refuse, rejected, rejects, reject, disallowed, disallows, disabled, barred, excluded, excludes,

@@ -30,7 +30,8 @@ always_forbidden: [facts or figures without evidence, sensitive content]
 
 # What a section is for. The first role with one of its `headings` words in the heading applies.
 # `cues` are words that draw a passage to the section, `task` is told to the writer,
-# and `absent` is said when no evidence concerns the section.
+# and `absent` is said when no evidence concerns the section. A small model writes one point for each of `leads`,
+# or for each of the contract's allowed terms of a kind: `levels`, which end in a digit, or other `names`.
 roles:
   agent_outputs:
     headings: [agent outputs, specialist outputs]
@@ -115,6 +116,22 @@ roles:
   assumptions:
     headings: [assumption]
     task: What is taken for granted and should be confirmed.
+  severity:
+    headings: [severity, severities]
+    task: The impact on customers that defines each level, from the worst down.
+    one_for_each: levels
+  escalation:
+    headings: [escalation]
+    task: Who is paged first, and who is paged next if nobody responds.
+    one_for_each: levels
+  messages:
+    headings: [template]
+    task: The exact message to send to customers, with {service} and {impact} as blanks.
+    leads: [First notice, Update, Resolved]
+  people:
+    headings: [role, raci]
+    task: What each role is responsible for.
+    one_for_each: names
   files:
     headings: [files]
 
@@ -141,3 +158,10 @@ design:
   user: User
   timer: Timer
   store: Data store
+
+# The council's specialists, unless the settings name others, and what each looks after.
+specialists:
+  architect: the structure, and who is responsible for what
+  data engineer: what is recorded and measured, and where it is kept
+  researcher: established practice, and what is still unknown
+  optimiser: what can be made simpler, quicker or cheaper

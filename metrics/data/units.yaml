@@ -34,7 +34,7 @@ kinds:
     megabit_per_second: [125e3, mbps, mbit/s, Mb/s]
     gigabit_per_second: [125e6, gbps, gbit/s, Gb/s]
   share:
-    percent: [1, "%", ％, percent, per cent, pct, percentage point, percentage points]
+    percent: [1, "%", ％, percent, per cent, pct, percentage, percentage point, percentage points]
   rate:
     per_second: [1, rps, qps, tps, fps, iops]
     per_minute: [0.016666666666666666, rpm, qpm, bpm]

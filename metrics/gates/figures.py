@@ -8,7 +8,7 @@ from typing import Literal
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.quantities import Figure, supports
+from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
 from specbound.metrics.text.support import Source, source_of, with_title_unit
 from specbound.metrics.text.units import COUNT
@@ -122,7 +122,7 @@ def _gives(source: Source, sentence: Sentence, readings: list[Figure]) -> bool:
     return any(map(source.gives, readings)) or (has_no_unit and source.gives_number(readings[0].number))
 
 
-def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], given: list[Figure]) -> Iterator[Claim]:
+def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], given: list[Source]) -> Iterator[Claim]:
     block, markers = sentence.block, sentence.cited
     if not markers and block.item and block.kind != "row":
         markers = subject.shared(_item_citations)[block.item]
@@ -138,7 +138,7 @@ def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], give
     any_backed = any(backings)
     for figure, forms, backing in zip(figures, readings, backings, strict=True):
         standing: Standing = "uncited" if not markers else "unsupported" if cited else "miscited"
-        if any(supports(source, form) for source in given for form in forms):
+        if any(source.gives(form) for source in given for form in forms):
             standing = "given"
         elif backing:
             standing = "supported"
@@ -150,7 +150,7 @@ def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], give
 def claims(subject: Subject) -> list[Claim]:
     """Every figure that the author wrote."""
     stated = [subject.request, *subject.contract.locked_decisions]
-    given = [figure for text in stated for figure in source_of(text).figures]
+    given = [source_of(text) for text in stated if text]
     return [
         claim
         for sentence, figures in subject.document.figures.items()

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.numbers import markers
@@ -10,6 +10,7 @@ from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import Meaning, opposes
 from specbound.metrics.text.quantities import Figure, supports
+from specbound.metrics.text.rules import phrases
 from specbound.metrics.text.support import SUPPORTED, Source, borne_out, with_title_unit
 
 # The share of a requirement's words that a sentence must restate, with and without citing it.
@@ -27,6 +28,17 @@ def _turns_a_limit_round(subject: Subject, sentence: Sentence, sources: list[Sou
     return False
 
 
+def _is_doubtful(subject: Subject, sentence: Sentence, sources: list[Source]) -> bool:
+    if _turns_a_limit_round(subject, sentence, sources):
+        return True
+    meaning = subject.meanings[sentence]
+    score = borne_out(meaning, sources)
+    if score == 0 or score >= SUPPORTED or len(meaning.concepts) > 3:
+        return score < SUPPORTED
+    # A short sentence on the source's subject may be cited for its figure alone.
+    return not any(source.gives(figure) for source in sources for figure in subject.document.figures.get(sentence, ()))
+
+
 def unsupported_claim(subject: Subject) -> Faults:
     """A sentence cites evidence that does not bear it out.
 
@@ -41,13 +53,7 @@ def unsupported_claim(subject: Subject) -> Faults:
         if not cited or sentence.block.kind == "heading":
             continue
         sources = [subject.sources[number - 1] for number in cited]
-        score = borne_out(subject.meanings[sentence], sources)
-        figures = subject.document.figures.get(sentence, [])
-        # "It waits 30 s [1]" has few words, and the figure is what it cites.
-        is_figure = len(subject.meanings[sentence].concepts) <= 2 and any(
-            source.gives(figure) for source in sources for figure in figures
-        )
-        if (score < SUPPORTED and not (is_figure and score)) or _turns_a_limit_round(subject, sentence, sources):
+        if _is_doubtful(subject, sentence, sources) and not phrases("meaning", "commentary").search(sentence.folded):
             hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(sources[0].text)}."
             yield Fault(f"{markers(cited)} does not bear out this sentence.", hint, subject.span(sentence), "warning")
 
@@ -59,6 +65,10 @@ class _Coverage:
         self.subject = subject
         # A word that many requirements share says little of which one a sentence restates.
         self.spread = Counter(meant for source in requirements.values() for meant in source.concepts)
+        self.citing: dict[int, list[Sentence]] = {}
+        for sentence in subject.body:
+            for number in sentence.cited:
+                self.citing.setdefault(number, []).append(sentence)
         self.followers = {
             first: second
             for first, second in pairwise(subject.body)
@@ -67,12 +77,13 @@ class _Coverage:
 
     def is_restated(self, number: int, source: Source) -> bool:
         if not source.concepts:
-            return any(number in sentence.cited for sentence in self.subject.body)
+            return number in self.citing
         weights = {meant: self.spread[meant] ** -0.5 for meant in source.concepts}
         whole = sum(sorted(weights.values(), reverse=True)[:_LONG_REQUIREMENT])
         rarest = min(self.spread[meant] for meant in source.concepts)
         telling = [meant for meant in source.concepts if self.spread[meant] <= max(rarest, len(weights) // 4)]
-        for sentence in {sentence for meant in telling for sentence in self.subject.holders.get(meant, ())}:
+        candidates = {sentence for meant in telling for sentence in self.subject.holders.get(meant, ())}
+        for sentence in chain(filter(candidates.__contains__, self.citing.get(number, ())), candidates):
             shared = [weights[meant] for meant in self._said(sentence) & source.concepts]
             shared += [1 for figure in source.figures if self._has_figure(sentence, figure)]
             needed = whole * (_COVERED_CITED if number in sentence.cited else _COVERED_UNCITED)
@@ -100,15 +111,12 @@ class _Coverage:
 
     def states(self, number: int, source: Source, wanted: Figure) -> bool:
         """Whether a sentence on the requirement's subject gives its figure, perhaps as "daily" or "one"."""
-        related = [
-            sentence
-            for sentence, meaning in self.subject.meanings.items()
-            if not meaning.concepts.isdisjoint(source.concepts) or number in sentence.cited
-        ]
-        near = [*related, *(self.followers[sentence] for sentence in related if sentence in self.followers)]
-        if any(self._has_figure(sentence, wanted) for sentence in near):
-            return True
-        return any(Source(sentence.text).gives(wanted) for sentence in related if number in sentence.cited)
+        citing = self.citing.get(number, [])
+        related = (sentence for meant in source.concepts for sentence in self.subject.holders.get(meant, ()))
+        return any(
+            self._has_figure(sentence, wanted) or self._has_figure(self.followers.get(sentence, sentence), wanted)
+            for sentence in chain(citing, related)
+        ) or any(Source(sentence.text).gives(wanted) for sentence in citing)
 
 
 def requirement_uncovered(subject: Subject) -> Faults:

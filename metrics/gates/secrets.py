@@ -7,11 +7,11 @@ from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
 from specbound.metrics.text.rules import either, fold, from_rules, listed
 
 _KEY = re.compile(
-    r"(?=[-AGSehgnprswx])(?<![\w-])(?:-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----|(?:AKIA|ASIA)[A-Z\d]{16}"
-    r"|AIza[\w-]{30,}|sk-(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
-    r"|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{50,}|whsec_\w{16,}"
-    r"|GOCSPX-[\w-]{20,}|SG\.[\w-]{16,}+\.[\w-]{16,}|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"
-    r"|hooks\.slack\.com/services/T\w++/B\w++/\w{16,})"
+    r"(?:-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----|AKIA[A-Z\d]{16}|ASIA[A-Z\d]{16}|AIza[\w-]{30,}"
+    r"|sk-(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|sk_(?:live|test)_\w{10,}|rk_live_\w{10,}|gh[pousr]_\w{20,}"
+    r"|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{30,}"
+    r"|pypi-[\w-]{50,}|whsec_\w{16,}|GOCSPX-[\w-]{20,}|SG\.[\w-]{16,64}+\.[\w-]{16,}"
+    r"|eyJ(?<![\w-]eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}|hooks\.slack\.com/services/T\w++/B\w++/\w{16,})"
 )
 _IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
 _IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic) ([\w.~+/=-]{12,2000})")
@@ -89,7 +89,8 @@ def _looks_secret(text: str, name: re.Match[str], assigned: re.Match[str], value
 def _secret_spans(text: str) -> Iterator[tuple[Span, str]]:
     """Each secret value in the text, with what it is."""
     for match in _KEY.finditer(text):
-        if match[0].startswith("-") or not _is_stand_in(match[0]):
+        is_whole = not text[match.start() - 1 : match.start()].isalnum()
+        if is_whole and (match[0].startswith("-") or not _is_stand_in(match[0])):
             yield match.span(), "key"
     for pattern in (_IN_ADDRESS, _AS_USER):
         yield from ((match.span(1), "password") for match in pattern.finditer(text) if _is_value(match[1]))

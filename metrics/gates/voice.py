@@ -44,7 +44,7 @@ def _greeting_in(words: str, folded: str) -> Span | None:
     if not hello[1].isascii() or re.match(rf",? {_any('addressees')}\b| i\b| here(?:'s| is)|{_STOP}", folded[rest:]):
         return hello.span(1)
     return (
-        hello.span(1) if re.match(r"(?: [A-Z][\w.]*){{1,2}} ?[,!.—–]", words[rest:]) and hello[1] != "morning" else None
+        hello.span(1) if re.match(r"(?: [A-Z][\w.]*){1,2} ?[,!.—–]", words[rest:]) and hello[1] != "morning" else None
     )
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -15,8 +16,17 @@ from specbound.signatures.errors import SpecboundError
 
 MAX_NESTING = 100
 BOLD_LEVEL = 7
-_BLOCKS = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True})
-_BLOCKS.enable("table").disable(["inline", "text_join"])
+# Each of these rules is tried on every line, so a text that cannot hold its block is parsed without it.
+_TRIGGERS = {
+    "table": r"\|",
+    "fence": "```|~~~",
+    "code": r"    |\t",
+    "blockquote": ">",
+    "html_block": "<",
+    "reference": r"\]:",
+    "hr": r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:[\r\n]|\Z)",
+    "lheading": r"[-=][ \t]*+(?:[\r\n]|\Z)",
+}
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:(?:.*\n){1,200}?---[ \t]*(?=\r?\n|\Z)")
 _BOLD_LINE = re.compile(
     r"(?:[^\w\s*_<]{1,3} ?|\d[\d.]{0,8} )?"
@@ -58,6 +68,12 @@ class Block:
     path: tuple[str | int, ...] = ()
 
 
+@cache
+def _parser(unneeded: tuple[str, ...]) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True})
+    return parser.enable("table").disable(["inline", "text_join", *unneeded])
+
+
 def _too_deep() -> SpecboundError:
     return SpecboundError(f"The document is nested more than {MAX_NESTING} levels deep; flatten it.")
 
@@ -74,7 +90,7 @@ class _MarkdownReader:
         if front := _FRONT_MATTER.match(body):
             self.visible.hidden.append(front.span())
             body = "\n" * front[0].count("\n") + body[front.end() :]
-        tokens = _BLOCKS.parse(body)
+        tokens = _parser(tuple(rule for rule, sign in _TRIGGERS.items() if not re.search(sign, body))).parse(body)
         leads: list[Block | None] = []
         for index, token in enumerate(tokens):
             if token.level > MAX_NESTING:

@@ -70,10 +70,7 @@ class Sentence:
     block: Block
     section: Section | None
     citations: list[Citation]
-
-    @property
-    def cited(self) -> list[int]:
-        return [number for citation in self.citations for number in citation.numbers]
+    cited: list[int]
 
 
 class Document:
@@ -196,8 +193,11 @@ class Document:
             for start, end in [(0, len(prose.rstrip()))] if is_whole else sentence_spans(prose):
                 low, high = block.low + start, block.low + end
                 own = citations[bisect_left(places, low) : bisect_left(places, high)]
+                cited = [number for citation in own for number in citation.numbers]
                 section = self.section_of[block]
-                sentences.append(Sentence(self.plain[low:high], self.folded[low:high], low, high, block, section, own))
+                sentences.append(
+                    Sentence(self.plain[low:high], self.folded[low:high], low, high, block, section, own, cited)
+                )
         return sentences
 
     @cached_property

@@ -24,6 +24,9 @@ _SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1
 _SUFFIX = re.compile(r"(?:bn|mn|[kKmMbB]| [kM]| bn)(?![A-Za-z])")
 _RESOLUTION = re.compile(r"[248]k (?:video|display|screen|monitor|resolution|stream|image|footage|tv|uhd)")
 _DURATION_CUE = re.compile(r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|about|around|than|of|by) \Z")
+_LETTER = re.compile("[A-Za-z_]")
+_COMPOUND = re.compile("-([a-z]+)")
+_MINUS = re.compile(r"(?:^|[(\[=:~] ?|[a-z,|] |\n)[-−]\Z")
 _RANGE_GAP = re.compile(r" ?[-–—~] ?| to | through | and ")
 _CHANGE = re.compile(r"(?<!range )(?<!ranges )(?<!ranging )(?<!vary )(?<!varies )(?<!anywhere )\bfrom \Z")
 
@@ -78,6 +81,9 @@ def supports(source: Figure, claim: Figure) -> bool:
         # A year is 365 days to most writers.
         is_year = source.unit != claim.unit and "year" in (source.unit.name, claim.unit.name)
         return not other_period and math.isclose(source.amount, claim.amount, rel_tol=1e-3 if is_year else 1e-9)
+    if {source.kind, claim.kind} == {"celsius", "fahrenheit"}:
+        celsius, fahrenheit = sorted((source, claim), key=lambda figure: figure.kind)
+        return abs(celsius.number * 1.8 + 32 - fahrenheit.number) < 1
     if not math.isclose(source.number, claim.number, rel_tol=1e-9):
         return False
     if claim.per is None and claim.unit == source.unit:
@@ -126,18 +132,18 @@ def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
             return None
         if folded.startswith(" and a half", end):
             number, end = number + 0.5, end + len(" and a half")
-    elif re.match(r"[A-Za-z_]", text[end : end + 1]):
+    elif _LETTER.match(text, end):
         return None
-    elif compound := re.match(r"-([a-z]+)", folded[end : end + 20]):
+    elif compound := _COMPOUND.match(folded, end):
         if numeral.in_words or compound[1] in listed("numbers", "compound_names"):
             return None
-        noun, end = compound[1], end + compound.end()
+        noun, end = compound[1], compound.end()
     elif not currency:
         noun, end = counted_noun(folded, end)
     per = None
     if rate := _tails()[1].match(folded, end):
         per, end = spellings()[rate[1] or rules("units")["periods"][rate[2]]], rate.end()
-    if re.search(r"(?:^|[^\w\n] ?|[a-z] )[-−]\Z", folded[max(0, start - 3) : start]) and not numeral.in_words:
+    if folded[start - 1 : start] in ("-", "−") and _MINUS.search(folded[max(0, start - 3) : start]):
         number, start = -number, start - 1
     return Figure(text[start:end], start, end, number, unit, noun, per, numeral.in_words)
 

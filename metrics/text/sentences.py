@@ -7,7 +7,7 @@ from specbound.metrics.text.rules import listed
 _MARKER = r"\[\^?\d{1,4}(?:[ ,;–-]{1,3}\d{1,4}){0,40}\]"
 # A citation marker after the full stop belongs to the sentence before it.
 _END = re.compile(
-    rf"(?:(?P<stop>(?<![.!?…])[.!?…]++)[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{_MARKER})*\.?(?=\s|\Z)"
+    rf"(?=[.!?…。！？\n])(?:(?P<stop>(?<![.!?…])[.!?…]++)[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{_MARKER})*\.?(?=\s|\Z)"
     rf"|[。！？]++[」』”）]*+(?: ?{_MARKER})*|\n[^\S\n]*+\n)"
 )
 _WORD_BEFORE = re.compile(r"[^\s(\[\"“*_]*\Z")
@@ -18,6 +18,8 @@ _NUMBERING = re.compile(r"\s*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z])")
 
 def _ends_sentence(text: str, start: int, end: re.Match[str]) -> bool:
     if not end["stop"] or end[0].endswith("]"):
+        return True
+    if end.end() == len(text):
         return True
     opening = _WORD_AFTER.match(text, end.end())
     after = opening[1] if opening else ""

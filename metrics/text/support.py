@@ -20,7 +20,7 @@ def _unit_hints() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     unit = either(map(str.lower, spellings()))
     period = either(spelling for spelling, known in spellings().items() if known.kind == "duration")
     return (
-        re.compile(rf"(?:[_(\[]|\bin |, |(?=%|percent))({unit})(?![a-z\d])"),
+        re.compile(rf"(?:[_(\[]|\bin |number of |, |(?=%|percent))({unit})(?![a-z\d])"),
         re.compile(rf"(?:per[ _]|/)({period})\b"),
         re.compile(rf"\b(?:(?:every|each) ({period})|({either(rules('units')['periods'])}))\b"),
     )
@@ -92,7 +92,7 @@ def source_of(snippet: str) -> Source:
 
 def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
     """`support`, for a sentence and all the sources that it cites."""
-    claimed = claim.concepts - listed_concepts("meaning", "pointers")
+    claimed = claim.concepts - listed_concepts("meaning", "padding")
     if not claimed:
         return 1.0
     sentences = [sentence for source in sources for sentence in source.sentences]
@@ -102,7 +102,9 @@ def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
         return 0.0
     if all(opposes(claim, sentence) for sentence, shared in zip(sentences, shares, strict=True) if shared == most):
         return 0.0
-    drawn = sum(any(meant in source.concepts for source in sources) for meant in claimed) / len(claimed)
+    held = sum(any(meant in source.concepts for source in sources) for meant in claimed)
+    # A paraphrase brings a word or two of its own. More are likely a new claim, so they count double.
+    drawn = held / (len(claimed) + max(0, len(claimed) - held - 2))
     # A design adds its own words to the requirement that it cites, so restating a whole source counts too.
     restated = max(len(claim.concepts & source.concepts) / max(len(source.concepts), 2) for source in sources)
     return max(drawn, restated)

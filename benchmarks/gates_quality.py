@@ -1,0 +1,120 @@
+"""Scores the gates on public data: python benchmarks/gates_quality.py FOLDER
+
+FOLDER holds commonmark.jsonl, ifeval_gpt4.jsonl and ragtruth_qa.jsonl; docs/benchmarks/gates.md names their sources.
+"""
+
+import html
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+from specbound.metrics.checking import check, parse
+from specbound.metrics.gates import grounding
+
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
+GROUNDING = ["uncited-number", "unsupported-number", "unsupported-claim"]
+
+
+def rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def headings(folder: Path) -> None:
+    found = total = extra = 0
+    examples = rows(folder / "commonmark.jsonl")
+    for example in examples:
+        rendered = re.findall(r"<h([1-6])>(.*?)</h\1>", example["html"], re.DOTALL)
+        titles = [(int(level), html.unescape(re.sub("<[^>]+>", "", title))) for level, title in rendered]
+        wanted = Counter((level, " ".join(title.split())) for level, title in titles)
+        read = Counter((one.level, one.title) for one in parse(example["markdown"]).sections if one.level <= 6)
+        found, total, extra = found + (wanted & read).total(), total + wanted.total(), extra + (read - wanted).total()
+        if wanted != read:
+            print(f"  example {example['example']}: read {[*read]}, wanted {[*wanted]}")
+    print(f"CommonMark: {found} of {total} headings found and {extra} invented, in {len(examples)} examples")
+
+
+def explain(reply: str, contract: dict) -> str:
+    """The stated rule by which the gate is stricter than IFEval on this reply."""
+    if "forbidden_terms" in contract:
+        found = [reply[one.start : one.end].lower() for one in check(reply, contract).findings]
+        is_plural = found and not {term.lower() for term in contract["forbidden_terms"]} & {*found}
+        return "a plural is forbidden too" if is_plural else "UNEXPLAINED"
+    inside = re.fullmatch(r"(?is)\s*```(?:json)?(.*)```\s*", reply)
+    return "JSON may have no fence around it" if inside and check(inside[1], contract).passed else "UNEXPLAINED"
+
+
+def instructions(folder: Path) -> None:
+    tally: Counter[tuple[str, str]] = Counter()
+    for row in rows(folder / "ifeval_gpt4.jsonl"):
+        for instruction in row["instructions"]:
+            words = instruction["kwargs"].get("forbidden_words")
+            code = "forbidden-term" if words else "invalid-json"
+            contract = {"forbidden_terms": words} if words else {"response_format": "json"}
+            agrees = check(row["response"], contract, select=[code]).passed == instruction["strict"]
+            tally[code, "agrees" if agrees else explain(row["response"], contract)] += 1
+    for (code, outcome), count in sorted(tally.items()):
+        print(f"IFEval, {code}: {outcome}: {count}")
+
+
+def with_citations(answer: str, passages: int) -> str:
+    """The answer with every sentence citing every passage."""
+    document = parse(answer)
+    for sentence in reversed(document.sentences):
+        end = document.span(sentence.low, sentence.high)[1]
+        answer = f"{answer[:end]} [1-{passages}]{answer[end:]}"
+    return answer
+
+
+def judge(sources: list[dict]) -> list[dict]:
+    """For each answer: its label, whether it has an error, and whether it has any finding at each threshold."""
+    answers = []
+    for source in sources:
+        passages = [one.strip() for one in re.split(r"passage \d+:", source["source"]["passages"]) if one.strip()]
+        for response in source["responses"]:
+            text, answer = with_citations(response["response"], len(passages)), {"label": response["hallucinated"]}
+            for threshold in THRESHOLDS:
+                with patch.object(grounding, "SUPPORTED", threshold):
+                    report = check(text, evidence=passages, request=source["source"]["question"], select=GROUNDING)
+                answer |= {"error": not report.passed, threshold: bool(report.findings)}
+            answers.append(answer)
+    return answers
+
+
+def scores(pairs: list[tuple[bool, bool]]) -> tuple[float, float, float]:
+    hits = sum(label and flagged for label, flagged in pairs)
+    labelled, flagged = (sum(column) for column in zip(*pairs, strict=True))
+    return hits / max(flagged, 1), hits / labelled, 2 * hits / (labelled + flagged)
+
+
+def column(answers: list[dict], key: object) -> list[tuple[bool, bool]]:
+    return [(answer["label"], answer[key]) for answer in answers]
+
+
+def show(name: str, pairs: list[tuple[bool, bool]]) -> None:
+    precision, recall, f1 = scores(pairs)
+    counts = (
+        f"n={len(pairs)}, {sum(label for label, _ in pairs)} hallucinated, {sum(flag for _, flag in pairs)} flagged"
+    )
+    print(f"RAGTruth, {name}: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f} ({counts})")
+
+
+def hallucinations(folder: Path) -> None:
+    sources = sorted(rows(folder / "ragtruth_qa.jsonl"), key=lambda source: source["source_id"])
+    first, second = judge(sources[0::2]), judge(sources[1::2])
+    for name, answers in (("fold A", first), ("fold B", second), ("both", first + second)):
+        show(f"{name}, errors", column(answers, "error"))
+        show(f"{name}, with warnings", column(answers, grounding.SUPPORTED))
+    pooled = []
+    for tuned_on, scored in ((first, second), (second, first)):
+        best = max(THRESHOLDS, key=lambda threshold, answers=tuned_on: scores(column(answers, threshold))[2])
+        pooled += column(scored, best)
+    show("both, with warnings, threshold tuned on the other fold", pooled)
+    show("both, flagging everything", [(answer["label"], True) for answer in first + second])
+
+
+if __name__ == "__main__":
+    for benchmark in (headings, instructions, hallucinations):
+        benchmark(Path(sys.argv[1]))
