@@ -50,6 +50,7 @@ class Objection(Record):
     id: str
     proposal: str
     text: str
+    fix: str = ""
     status: Literal["resolved", "rejected", "open"] = "open"
     section: str | None = None
     reason: str = ""

@@ -2,6 +2,8 @@
 
 import re
 
+from specbound.program.writing.router import route_by_rules
+
 
 def tagged(seen, name):
     """One input of the request, under either profile."""
@@ -78,6 +80,8 @@ def plausible(seen):
         return _requirements(seen)
     if "required_sections" in fields:
         return _plan(seen)
+    if "request_type" in fields:
+        return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"), None)[0]}
     if "passage" in fields:
         return {"passage": [{"source": int(number), "sentence": words} for number, words in passages(seen)]}
     if "how" in fields:

@@ -148,17 +148,6 @@ actions:
   USE_DOMAIN_TERMS: [domain-terms-unused]
   FIX_JSON_FORMAT: [invalid-json]
 
-# A small model is held to these words, as it otherwise copies the requirement back or restates the failure.
-design:
-  component_kinds: [Service, API, Worker, App, Store, Gateway]
-  duty_verbs: [Checks, Stores, Records, Indexes, Locks, Queues, Sends, Validates, Caches, Serves, Scans, Reads, Saves,
-               Keeps, Marks, Computes, Builds, Looks up, Accepts, Rejects, Encrypts, Runs, Calls, Lists, Compares,
-               Tracks, Creates, Updates, Deletes, Shows, Exports, Routes]
-  recovery_verbs: [Retry, Reject, Show, Keep, Queue, Roll back, Offer, Ask, Serve, Fall back, Log, Alert, Let, Save]
-  user: User
-  timer: Timer
-  store: Data store
-
 # The council's specialists, unless the settings name others, and what each looks after.
 specialists:
   architect: the structure, and who is responsible for what

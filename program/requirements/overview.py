@@ -66,7 +66,11 @@ def summary_of(items: list[Item]) -> str:
 
 def stakeholders_of(items: list[Item]) -> list[str]:
     """The roles that the items name, the most often named first."""
-    words = (word for item in items if item.kind != "non_goal" for word in re.findall(r"[a-z]+", item.text.lower()))
+    return stakeholders_in([item.text for item in items if item.kind != "non_goal"])
+
+
+def stakeholders_in(texts: list[str]) -> list[str]:
+    words = (word for text in texts for word in re.findall(r"[a-z]+", text.lower()))
     roles = Counter(
         role for word in words for role in {word, word.removesuffix("s"), word.removesuffix("es")} & grammar("roles")
     )

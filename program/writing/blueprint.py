@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from specbound.metrics.checking import check
 from specbound.metrics.fidelity import new_names
+from specbound.metrics.text.words import is_plural
 from specbound.program.writing.brief import Brief
+from specbound.program.writing.design_notes import is_allowed, ruled_rows
 from specbound.program.writing.design_steps import Duty, by_component
 from specbound.program.writing.draft import BLUEPRINT, Key, Line
-from specbound.program.writing.markdown import inline, quoted, sentence, table
+from specbound.program.writing.markdown import and_list, inline, listed, quoted, sentence, table
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.templates import design_words
 
 _UNSAFE_IN_A_LABEL = re.compile(r"[^\w ,.'/&()+-]+")
+_ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
 @dataclass(frozen=True)
@@ -26,24 +28,22 @@ class Blueprint:
     parts: Mapping[Key, Any]
 
     def lines(self, heading: Heading) -> list[Line]:
-        role = heading.role.name
-        if role == "components":
-            return self._components(heading.level + 1)
-        if role == "lead":
-            return self._overview()
-        if role == "flows":
-            return [
-                Line(f"{place}. {self._step(name)}", ("detail", name)) for place, name in enumerate(self._details, 1)
-            ]
-        if role == "interfaces":
-            columns = {"call": "Proposed operation", "caller": "Called by", "input": "Input", "output": "Result"}
-            return self._table("detail", columns)
-        if role == "failures":
-            return self._table("detail", {"failure": "Failure", "recovery": "Proposed handling"})
-        if role == "security":
-            return self._table("review", {"threat": "Threat", "control": "Proposed control"})
-        if role == "tradeoffs":
-            return self._table("review", {"choice": "Proposed choice", "gain": "Gain", "cost": "Cost"})
+        match heading.role.name:
+            case "components":
+                return self._components(heading.level + 1)
+            case "lead":
+                return self._overview()
+            case "flows":
+                return [Line(f"{n}. {self._step(name)}", ("detail", name)) for n, name in enumerate(self.details, 1)]
+            case "interfaces":
+                columns = ["Proposed operation", "Called by", "Input", "Result"]
+                return self._table(columns, ["call", "caller", "input", "output"])
+            case "failures":
+                return self._table(["Failure", "Proposed handling"], ["failure", "recovery"], "failures")
+            case "security":
+                return self._table(["Threat", "Proposed control"], [], "security")
+            case "tradeoffs":
+                return self._table(["Proposed choice", "Gain", "Cost"], [], "tradeoffs")
         return []
 
     def diagram(self) -> list[Line]:
@@ -52,39 +52,58 @@ class Blueprint:
         node = {name: f"n{place}" for place, name in enumerate(names, 1)}
         arrows = [f'  {node[_label(source)]} -->|"{_label(data)}"| {node[_label(to)]}' for source, to, data in flows]
         nodes = [f'  {short}["{name}"]' for name, short in node.items()]
-        text = "\n".join(["```mermaid", "flowchart LR", *nodes, *arrows, "```"])
-        return [Line(text, BLUEPRINT, by_code=True)] if self._names else []
+        lines = [Line("\n".join(["```mermaid", "flowchart LR", *nodes, *arrows, "```"]), BLUEPRINT, by_code=True)]
+        if locked := [quoted(decision, self.brief.contract) for decision in self.brief.contract.locked_decisions]:
+            lines.append(Line(f"\nThese decisions are locked:\n\n{listed(locked)}", by_code=True))
+        return lines if self._names else []
 
     @cached_property
-    def _duties(self) -> dict[str, list[Duty]]:
+    def duties(self) -> dict[str, list[Duty]]:
         return {} if BLUEPRINT in self.parts else by_component(self.parts.values())
 
     @cached_property
-    def _details(self) -> dict[str, Any]:
-        return {name: self.parts["detail", name] for name in self._duties if ("detail", name) in self.parts}
+    def details(self) -> dict[str, dict[str, str]]:
+        said = {name: self.parts["detail", name] for name in self.duties if ("detail", name) in self.parts}
+        return {
+            name: {key: _ARTICLE.sub("", words.strip(" ,")) for key, words in one.items()} for name, one in said.items()
+        }
+
+    @cached_property
+    def store(self) -> str | None:
+        """None where the requirements rule out keeping data."""
+        name: str = design_words()["store"]
+        return (
+            name if is_allowed(f"The service stores its records in the {name.lower()}.", self.brief.contract) else None
+        )
+
+    def outside(self, name: str) -> list[str]:
+        """The outside systems that the component's dependencies name."""
+        needed = [duty.wanted for duty in self.duties[name] if duty.ref.startswith("dependencies")]
+        return [max(runs, key=len) for text in needed if (runs := _name_runs(text))]
+
+    def records(self, name: str) -> str:
+        kept = self.details[name]["table"]
+        return kept if is_plural(kept.rpartition(" ")[2].lower()) or kept.endswith("data") else f"{kept} records"
+
+    def only_reads(self, name: str) -> bool:
+        return self.details[name]["call"].startswith(tuple(design_words()["reading_verbs"]))
 
     @cached_property
     def _names(self) -> list[str]:
-        return [one.name for one in self.parts[BLUEPRINT][0]] if BLUEPRINT in self.parts else list(self._duties)
-
-    @cached_property
-    def _store(self) -> str | None:
-        """None where the requirements rule out keeping data."""
-        name: str = design_words()["store"]
-        claim = f"The service stores its records in the {name.lower()}."
-        ruled_out = check(claim, self.brief.contract, select=["non-goal-violated", "decision-violated"]).errors
-        return None if ruled_out else name
+        if BLUEPRINT in self.parts:
+            return [component.name for component in self.parts[BLUEPRINT][0]]
+        return [name for name in self.duties if name != design_words()["platform"]]
 
     def _components(self, level: int) -> list[Line]:
-        listed: dict[str, list[Line]] = {}
-        for name, duties in self._duties.items():
-            keys: dict[int, Key] = {id(part): key for key, part in self.parts.items()}
-            listed[name] = [Line(f"- {sentence(one.how, filter(None, [one.number]))}", keys[id(one)]) for one in duties]
+        owned = {
+            name: [Line(f"- {sentence(duty.how, filter(None, [duty.number]))}", duty.key) for duty in duties]
+            for name, duties in self.duties.items()
+        }
         for component in self.parts[BLUEPRINT][0] if BLUEPRINT in self.parts else []:
-            duties = [" ".join(duty.split()) for duty in component.responsibilities if duty.strip()]
-            listed.setdefault(component.name, []).extend(Line(f"- {duty}", BLUEPRINT) for duty in duties)
+            said = [" ".join(duty.split()) for duty in component.responsibilities if duty.strip()]
+            owned.setdefault(component.name, []).extend(Line(f"- {duty}", BLUEPRINT) for duty in said)
         lines = []
-        for name, own in listed.items():
+        for name, own in owned.items():
             if own and name.strip():
                 lines += [Line(""), Line(f"{'#' * level} {inline(name)}\n", own[0].key), *own]
         return lines[1:]
@@ -93,54 +112,48 @@ class Blueprint:
         if not self._names:
             return []
         requirements = self.brief.finalized and self.brief.finalized.requirements
-        opening = requirements.summary if requirements else f"This design answers the request “{self.brief.request}”"
-        parts = _and([f"the {name}" for name in self._names])
-        text = f"{opening}{'' if requirements else '.'} The work is divided among {parts}."
+        opening = requirements.summary if requirements else f"This design answers the request “{self.brief.request}”."
+        text = f"{opening} The work is divided among {and_list([f'the {name}' for name in self._names])}."
         return [Line(quoted(text, self.brief.contract), by_code=True)]
-
-    def _outside(self, name: str) -> list[str]:
-        """The outside systems that the component's dependencies name."""
-        evidence = self.brief.evidence
-        needed = [
-            duty.wanted
-            for duty in self._duties[name]
-            if duty.number and (evidence[duty.number - 1].ref or "").startswith("dependencies")
-        ]
-        return [" ".join(names) for text in needed if (names := new_names(text, "")[:2])]
 
     def _flows(self) -> Iterator[tuple[str, str, str]]:
         if BLUEPRINT in self.parts:
             yield from ((flow.source, flow.target, flow.data) for flow in self.parts[BLUEPRINT][1])
-        for name, detail in self._details.items():
+        for name, detail in self.details.items():
             yield detail["caller"], name, detail["input"]
-            if self._store:
-                yield name, self._store, detail["table"]
-            yield from ((name, system, detail["output"]) for system in self._outside(name))
+            if self.store:
+                yield name, self.store, detail["table"]
+        for name in self.duties:
+            yield from ((name, system, "uses") for system in self.outside(name))
 
     def _step(self, name: str) -> str:
-        said = {field: inline(words) for field, words in self._details[name].items()}
+        said = self.details[name]
+        work = f"{'reads' if self.only_reads(name) else 'updates'} the {self.records(name)}"
+        through = f" through {and_list(systems)}" if (systems := self.outside(name)) else ""
         if said["caller"] == design_words()["timer"]:
-            start, verb = f"On a timer, the {inline(name)} takes the {said['input']},", "sends"
-        else:
-            start, verb = (
-                f"The {said['caller'].lower()} sends the {said['input']} to the {inline(name)}, which",
-                "returns",
+            return inline(
+                f"On a timer, the {name} reads the {self.records(name)} and sends the {said['output']}{through}."
             )
-        kept = f"works on the {said['table']}" + (f" in the {self._store.lower()}" if self._store else "")
-        through = f", using {inline(_and(systems))}" if (systems := self._outside(name)) else ""
-        return f"{start} {kept} and {verb} the {said['output']}{through}."
+        start = f"The {name} takes the {said['input']} from the {said['caller'].lower()}"
+        return inline(f"{start}, {work}{through}, and returns the {said['output']}.")
 
-    def _table(self, kind: str, columns: dict[str, str]) -> list[Line]:
-        said = {name: self.parts[kind, name] for name in self._duties if (kind, name) in self.parts}
-        rows = [
-            ((kind, name), [inline(name), *(inline(one[field]) for field in columns)]) for name, one in said.items()
+    def _table(self, columns: list[str], fields: list[str], topic: str = "") -> list[Line]:
+        """The model's own rows, and then those that follow by rule."""
+        own = {name: [name, *(said[field] for field in fields)] for name, said in self.details.items() if fields}
+        ruled = [
+            [quoted(cell, self.brief.contract) for cell in row] for row in (ruled_rows(self, topic) if topic else [])
         ]
-        return table(["Component", *columns.values()], rows)
+        rows: list[tuple[Key | None, list[str]]] = [
+            (("detail", name), list(map(inline, row))) for name, row in own.items()
+        ]
+        return table(["Component", *columns], rows + [(None, row) for row in ruled])
 
 
 def _label(text: str) -> str:
     return " ".join(_UNSAFE_IN_A_LABEL.sub(" ", text).split()) or "unnamed"
 
 
-def _and(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _name_runs(text: str) -> list[str]:
+    """Neighbouring capitalised words are one name, such as "Azure Active Directory"."""
+    names = "|".join(map(re.escape, new_names(text, "")))
+    return re.findall(rf"\b(?:{names})(?: (?:{names}))*", text) if names else []

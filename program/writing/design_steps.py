@@ -8,32 +8,37 @@ from typing import Any
 
 import dspy
 
-from specbound.metrics.text.words import content_stems, stem
+from specbound.metrics.fidelity import new_figures, new_names
+from specbound.metrics.text.support import SUPPORTED, support
+from specbound.metrics.text.words import content_stems, find_term, stem
 from specbound.program.job import current_job
+from specbound.program.requirements.overview import stakeholders_in
 from specbound.program.writing.asking import Round
 from specbound.program.writing.draft import BLUEPRINT, Key
 from specbound.program.writing.outline import Outline
 from specbound.program.writing.placing import relevant
 from specbound.program.writing.templates import design_words, taught
-from specbound.signatures.prompts.writing import DetailComponent, MeetRequirement, ReviewComponent
+from specbound.signatures.prompts.writing import DetailComponent, MeetRequirement
 
 DESIGNED_ROLES = {"lead", "diagram", "components", "flows", "interfaces", "failures", "security", "tradeoffs"}
 _MOST_COMPONENTS = 5
-_COMPONENTS_REVIEWED = 2
 # Below this likeness to every earlier requirement, a quality or a limit concerns the whole system.
-_SAME_CONCERN = 0.3
-_NOT_A_FUNCTION = re.compile(r"NFR|constraints|dependencies")
-_NO_FIGURES = {"pattern": r"^[A-Za-z][A-Za-z ,'/-]+$"}
+_SAME_CONCERN = 0.35
+_LIKENESS_OF_A_SHARED_WORD = 0.15
+_A_LIMIT = re.compile(r"constraints|dependencies")
+_WORDS = "[a-z][A-Za-z ,'/-]+"
 
 
 @dataclass(frozen=True)
 class Duty:
-    """How a component meets the evidence of this number, or a wish that has none."""
+    """How a component meets a requirement. `number` and `ref` are those of its evidence, if it has any."""
 
+    key: Key
     component: str
     how: str
     wanted: str
     number: int | None
+    ref: str
 
 
 class Designer(dspy.Module):
@@ -41,66 +46,71 @@ class Designer(dspy.Module):
         super().__init__()
         self.meet = taught(MeetRequirement, "meet_requirement")
         self.detail = taught(DetailComponent, "detail_component")
-        self.review = taught(ReviewComponent, "review_component")
 
-    def forward(self, turn: Round, outline: Outline, wishes: list[str], notes: dict[str, str]) -> None:
+    def forward(self, turn: Round, outline: Outline, wishes: list[str]) -> None:
         brief = turn.brief
         if BLUEPRINT in turn.parts:
             return
-        numbers = brief.requirements or sorted(relevant(brief))
         for place, wish in enumerate(wishes, 1):
             turn.part(("duty", -place), partial(self._duty, turn, ("duty", -place), wish, None))
-        for number in numbers:
+        for number in brief.requirements or sorted(relevant(brief)):
             turn.part(("duty", number), partial(self._duty, turn, ("duty", number), brief.passages[number], number))
-        components = by_component(turn.parts.values())
-        if outline.first("diagram", "flows", "interfaces", "failures"):
-            for name, duties in components.items():
-                turn.part(("detail", name), partial(self._detail, turn, name, duties))
-        if outline.first("security", "tradeoffs"):
-            for name in sorted(components, key=lambda name: -len(components[name]))[:_COMPONENTS_REVIEWED]:
-                turn.part(("review", name), partial(self._review, turn, name, components[name]))
+        if outline.first("diagram", "flows", "interfaces", "failures", "security"):
+            for name, duties in by_component(turn.parts.values()).items():
+                if name != design_words()["platform"]:
+                    turn.part(("detail", name), partial(self._detail, turn, name, duties[0]))
 
     def _duty(self, turn: Round, key: Key, wanted: str, number: int | None) -> Duty:
         words = design_words()
-        owner = _owner(turn, wanted, number)
-        name = {"pattern": f"^([A-Z][a-z]+ ){{1,2}}({'|'.join(words['component_kinds'])})$"}
-        # A second try may restate the requirement, which is better than to leave it out.
-        how = {} if turn.faults_in(key) else {"pattern": f"^({'|'.join(words['duty_verbs'])}) .+$"}
-        tokens = 50 + len(wanted) // 2
-        reply = self.meet(
-            requirement=wanted, **turn.options(key, tokens, component={"enum": [owner]} if owner else name, how=how)
-        )
+        ref = (turn.brief.evidence[number - 1].ref if number else None) or ""
+        owner = _owner(turn, wanted, ref)
+        name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
+        opening = _matching(f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} .+")
+
+        def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
+            return self.meet(
+                requirement=wanted, **turn.options(key, 50 + len(wanted) // 2, component=component, how=how)
+            )
+
+        reply = ask(name, {} if turn.faults_in(key) else opening)
+        if not turn.faults_in(key) and not _bears_out(reply.how, wanted, reply.component):
+            # Free to open as it likes, the model stays close to the author's words, which beats inventing.
+            reply = ask({"enum": [reply.component]}, {})
         known = by_component(turn.parts.values())
         same = next((other for other in known if _subject(other) == _subject(reply.component)), None)
-        return Duty(owner or same or reply.component.strip(), reply.how, wanted, number)
+        return Duty(key, owner or same or reply.component.strip(), reply.how, wanted, number, ref)
 
-    def _detail(self, turn: Round, name: str, duties: list[Duty]) -> dict[str, Any]:
+    def _detail(self, turn: Round, name: str, duty: Duty) -> dict[str, Any]:
         words = design_words()
-        limits = dict.fromkeys(("input", "table", "output", "failure"), _NO_FIGURES) | {
-            "caller": {"pattern": "^[A-Z][a-z]+( [A-Za-z]+)?$"},
-            "call": {"pattern": "^[a-z]+([A-Z][a-z]+){1,3}$"},
-            "recovery": {"pattern": f"^({'|'.join(words['recovery_verbs'])}) [A-Za-z ,'/-]+$"},
+        limits = dict.fromkeys(("input", "table", "output"), _matching(_WORDS)) | {
+            "caller": {"enum": _callers(turn, duty)},
+            "call": _matching("[a-z]+([A-Z][a-z]+){1,3}"),
+            "failure": _matching(f"[A-Z] ?{_WORDS}"),
+            "recovery": _matching(f"{_any(words['recovery_verbs'])} {_WORDS}"),
         }
-        detail = dict(self.detail(component=_told(name, duties[:1]), **turn.options(("detail", name), 130, **limits)))
-        mentioned = content_stems(" ".join([turn.brief.request, *turn.brief.passages.values()]))
-        if detail["caller"] != words["timer"] and not content_stems(detail["caller"]) <= mentioned:
-            detail["caller"] = words["user"]
-        return detail
-
-    def _review(self, turn: Round, name: str, duties: list[Duty]) -> dict[str, Any]:
-        limits = dict.fromkeys(ReviewComponent.output_fields, _NO_FIGURES)
-        return dict(self.review(component=_told(name, duties[:2]), **turn.options(("review", name), 130, **limits)))
+        return dict(self.detail(component=f"{name}: {duty.wanted}", **turn.options(("detail", name), 130, **limits)))
 
 
 def by_component(parts: Iterable[Any]) -> dict[str, list[Duty]]:
+    """In the order of the requirements, with what concerns the whole system last."""
+    duties = (part for part in parts if isinstance(part, Duty))
     grouped: dict[str, list[Duty]] = {}
-    for duty in sorted((part for part in parts if isinstance(part, Duty)), key=lambda duty: duty.number or 0):
+    for duty in sorted(duties, key=lambda duty: (duty.component == design_words()["platform"], duty.number or 0)):
         grouped.setdefault(duty.component, []).append(duty)
     return grouped
 
 
-def _told(name: str, duties: list[Duty]) -> str:
-    return f"{name}: {' '.join(duty.how for duty in duties)}"
+def _any(words: list[str]) -> str:
+    return f"({'|'.join(words)})"
+
+
+def _matching(pattern: str) -> dict[str, Any]:
+    return {"pattern": f"^{pattern}$"}
+
+
+def _bears_out(how: str, wanted: str, component: str) -> bool:
+    changed = new_names(how, f"{wanted} {component} API ID") or new_figures(how, wanted) or new_figures(wanted, how)
+    return support(how, wanted) >= SUPPORTED and not changed
 
 
 def _subject(name: str) -> str:
@@ -108,17 +118,25 @@ def _subject(name: str) -> str:
     return stem((name.split()[-2:] or [""])[0])
 
 
-def _owner(turn: Round, wanted: str, number: int | None) -> str | None:
+def _callers(turn: Round, duty: Duty) -> list[str]:
+    words = design_words()
+    if any(find_term(duty.wanted, cue) for cue in words["scheduled"]):
+        return [words["timer"]]
+    named = stakeholders_in([duty.wanted]) or [*stakeholders_in(list(turn.brief.passages.values())), words["user"]]
+    return [role[:1].upper() + role[1:] for role in named]
+
+
+def _owner(turn: Round, wanted: str, ref: str) -> str | None:
     """The component with the most similar duty, when this requirement should not get one of its own."""
-    duties = [duty for owned in by_component(turn.parts.values()).values() for duty in owned]
-    is_full = len({duty.component for duty in duties}) >= _MOST_COMPONENTS
-    ref = turn.brief.evidence[number - 1].ref if number else None
-    if not duties or not (is_full or _NOT_A_FUNCTION.match(ref or "")):
+    platform: str = design_words()["platform"]
+    duties = [duty for name, own in by_component(turn.parts.values()).items() if name != platform for duty in own]
+    is_function = not (_A_LIMIT.match(ref) or ref.startswith("NFR"))
+    if not duties or (is_function and len({duty.component for duty in duties}) < _MOST_COMPONENTS):
         return None
+    told = [f"{duty.component}: {duty.wanted}" for duty in duties]
+    likeness = [_LIKENESS_OF_A_SHARED_WORD * len(content_stems(wanted) & content_stems(other)) for other in told]
     if encoder := current_job().encoder:
-        vector, *others = encoder.encode([wanted, *(f"{duty.component}: {duty.wanted}" for duty in duties)])
-        likeness = [float(vector @ other) for other in others]
-    else:
-        likeness = [len(content_stems(wanted) & content_stems(duty.wanted)) for duty in duties]
+        vector, *others = encoder.encode([wanted, *told])
+        likeness = [shared + float(vector @ other) for shared, other in zip(likeness, others, strict=True)]
     best = max(range(len(duties)), key=likeness.__getitem__)
-    return duties[best].component if is_full or likeness[best] >= _SAME_CONCERN else None
+    return duties[best].component if is_function or likeness[best] >= _SAME_CONCERN else platform

@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 from specbound.signatures.report import Finding
 
-# ("section", title), ("blueprint", ""), ("duty", number), ("detail", component), ("review", component) or ("json", "").
+# ("section", title), ("blueprint", ""), ("duty", number), ("detail", component), ("wishes", ""), ("json", "") or
+# ("absent", title), which holds what code says of a section that no evidence concerns.
 Key: TypeAlias = tuple[str, str | int]
 Parts: TypeAlias = dict[Key, Any]
 BLUEPRINT: Key = ("blueprint", "")

@@ -1,6 +1,7 @@
 """Judges a draft against its evidence, contract and policy, and says which part must be redone."""
 
 import re
+from functools import partial
 
 import dspy
 
@@ -11,17 +12,19 @@ from specbound.program.job import current_job, stage
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import BLUEPRINT, JSON, Draft, Fault, Key
 from specbound.program.writing.markdown import cited
+from specbound.program.writing.open_questions import open_question_answered
 from specbound.program.writing.outline import Outline
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.writing import JudgePolicy
 from specbound.signatures.report import Finding, Report, Skipped
 
 _POLICY_CODE = "forbidden-content"
+RULING = "The guardian found"
 
 
 def gate_report(brief: Brief, draft: Draft) -> Report:
     """Every gate, on the whole document."""
-    gates = current_job().settings.gates
+    gates = [*current_job().settings.gates, partial(open_question_answered, rendered=draft.rendered)]
     return check(
         draft.text, brief.contract, evidence=brief.evidence, request=brief.request, gates=gates, rendered=draft.rendered
     )
@@ -61,7 +64,7 @@ class Guardian(dspy.Module):
             found = re.search(r"\s+".join(map(re.escape, breach.quote.split())), draft.text)
             if found and found[0]:
                 line = draft.text.count("\n", 0, found.start()) + 1
-                message, hint = f'The guardian found "{kind}", which is forbidden.', "Say only what is allowed."
+                message, hint = f'{RULING} "{kind}", which is forbidden.', "Say only what is allowed."
                 findings.append(
                     Finding(
                         code=_POLICY_CODE, message=message, hint=hint, start=found.start(), end=found.end(), line=line

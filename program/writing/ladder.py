@@ -1,54 +1,58 @@
-"""From a first draft to a verdict: draft, fix by code, rewrite what fails, ask the fallback model, or fail."""
+"""From a first draft to the best one: draft, fix by code, rewrite what fails, then ask the fallback model."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Protocol
 
 from specbound.metrics.repair import Settled, Step, settle
-from specbound.program.job import current_job, stage, using
+from specbound.program.job import stage, using
+from specbound.program.meter import ModelUnavailable
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.composing import compose
 from specbound.program.writing.draft import Draft, Fault, Parts
 from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.guardian import actions, faults_of, gate_report
 from specbound.program.writing.outline import Outline
-from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
+from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Report
 from specbound.signatures.settings import ModelChoice
-from specbound.signatures.written import Attempt, Track
+from specbound.signatures.written import Attempt, Decision, Track
 
 _REWRITES = {"QUALITY": 2, "FAST": 1}
 _BY_CODE = "fix by code"
-
-
-class Fill(Protocol):
-    def __call__(self, parts: Parts, last: Draft, faults: Sequence[Fault], number: int) -> None:
-        """Write the parts that are missing or at fault. `number` is 0 for the first draft."""
+_FALLBACK = "fallback"
 
 
 @dataclass
 class Ladder:
-    """One climb. `finish` may add sections from the record to each draft before it is judged."""
+    """`fill(parts, last, faults, number)` writes the parts that are missing or at fault; a first draft is number 0.
+
+    With a `role`, calls are booked to it, and an outage of its model ends the climb in place of the whole job.
+    """
 
     brief: Brief
     outline: Outline
-    fill: Fill
+    fill: Callable[[Parts, Draft, Sequence[Fault], int], None]
     guard: Callable[[Draft, Report], Report]
     track: Track = "QUALITY"
+    model: ModelChoice | None = None
     fallback: ModelChoice | None = None
-    finish: Callable[[Draft, Sequence[Attempt]], Draft] = lambda draft, attempts: draft
+    role: str | None = None
     stopped_reason: str | None = None
+    settled: Settled[Draft] = field(default_factory=Settled)
     _models: dict[str, str] = field(default_factory=dict)
-    _settled: Settled[Draft] = field(default_factory=Settled)
+    _outage: str | None = None
 
-    def climb(self) -> Settled[Draft]:
-        self._settled = settle(self._steps(), self._judge)
-        self.stopped_reason = self.stopped_reason or self._settled.stopped_reason
-        return self._settled
+    def climb(self) -> None:
+        self.settled = settle(self._steps(), self._judge)
+        if not self.settled.passed:
+            self.stopped_reason = self.stopped_reason or self._outage
+
+    @property
+    def best_draft(self) -> Draft | None:
+        return self.settled.best.value if self.settled.best else None
 
     def attempts(self) -> list[Attempt]:
-        """RETRY stands for every failure; the writer turns the last one into FAIL."""
         return [
             Attempt(
                 step=trial.step,
@@ -58,25 +62,34 @@ class Ladder:
                 report=trial.report,
                 text=trial.value.text if trial.value else "",
             )
-            for trial in self._settled.trials
+            for trial in self.settled.trials
+        ]
+
+    def decisions(self) -> list[Decision]:
+        return [
+            Decision(
+                stage=f"{self.role} {one.step}" if self.role else one.step,
+                by=one.model,
+                outcome="passed" if one.verdict == "PASS" else "failed",
+                reason=", ".join(dict.fromkeys(finding.code for finding in one.report.errors)),
+            )
+            for one in self.attempts()
         ]
 
     def _steps(self) -> Iterator[Step[Draft]]:
-        rewrites = [(f"rewrite {number}", None) for number in range(1, _REWRITES[self.track] + 1)]
-        last = [("fallback", self.fallback)] if self.fallback else []
-        for number, (name, model) in enumerate([("draft", None), *rewrites, *last]):
-            yield name, partial(self._write, name, number, model)
-            if self.stopped_reason:
-                return
-            yield _BY_CODE, self._fix
+        rewrites = [f"rewrite {number}" for number in range(1, _REWRITES[self.track] + 1)]
+        for number, name in enumerate(["draft", *rewrites, *[_FALLBACK] * bool(self.fallback)]):
+            if not self.stopped_reason and (not self._outage or name == _FALLBACK):
+                yield name, partial(self._write, name, number)
+                yield _BY_CODE, self._fix
 
-    def _write(self, name: str, number: int, model: ModelChoice | None, settled: Settled[Draft]) -> Draft | None:
-        self._settled = settled
+    def _write(self, name: str, number: int, settled: Settled[Draft]) -> Draft | None:
         best = settled.best
         last = best.value if best and best.value else Draft()
         faults = faults_of(last, self.outline, best.report.errors) if best else []
         parts = dict(last.parts)
-        with using(model) as job, stage(name.partition(" ")[0]):
+        model, booked_to = (self.fallback, name) if name == _FALLBACK else (self.model, self.role or name.split()[0])
+        with using(model) as job, stage(booked_to):
             self._models[name], calls_before = job.model_name, job.usage.calls
             try:
                 self.fill(parts, last, faults, number)
@@ -85,21 +98,19 @@ class Ladder:
             except BadReply:
                 if not parts.keys() - last.parts.keys():
                     raise
-            except SpecboundError as error:
-                if not model:
+            except ModelUnavailable as error:
+                if not self.role and name != _FALLBACK:
                     raise
-                self.stopped_reason = f"the fallback model failed: {error}"
-        return self._drafted(parts) if parts and (job.usage.calls > calls_before or not number) else None
+                self._outage = f"The {booked_to} failed. {error}"
+        tried = job.usage.calls > calls_before and not (self.stopped_reason or self._outage)
+        return compose(self.brief, self.outline, parts) if parts and (tried or parts != last.parts) else None
 
     def _fix(self, settled: Settled[Draft]) -> Draft | None:
         latest = settled.trials[-1] if settled.trials else None
         if latest is None or latest.value is None or latest.step == _BY_CODE:
             return None
         parts = fixed_by_code(self.brief, latest.value, latest.report.errors)
-        return self._drafted(parts) if parts != latest.value.parts else None
-
-    def _drafted(self, parts: Parts) -> Draft:
-        return self.finish(compose(self.brief, self.outline, parts), self.attempts())
+        return compose(self.brief, self.outline, parts) if parts != latest.value.parts else None
 
     def _judge(self, draft: Draft) -> Report:
         report = gate_report(self.brief, draft)
@@ -108,7 +119,3 @@ class Ladder:
         except BudgetSpent as spent:
             self.stopped_reason = str(spent)
             return report
-
-
-def drafts_whole() -> bool:
-    return current_job().profile.sections_per_call > 1

@@ -43,10 +43,14 @@ def listed(items: Sequence[str], *, numbered: bool = False) -> str:
     return "\n".join(f"{place}. {item}" if numbered else f"- {item}" for place, item in enumerate(items, 1))
 
 
+def and_list(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def table(columns: Sequence[str], rows: Iterable[tuple[Key | None, Sequence[str]]]) -> list[Line]:
-    """No lines at all when there are no rows."""
-    body = [Line(f"| {' | '.join(cells)} |", key) for key, cells in rows]
-    return [Line(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}"), *body] if body else []
+    """No lines at all when there are no rows. A row with no key is code's own."""
+    body = [Line(f"| {' | '.join(cells)} |", key, by_code=key is None) for key, cells in rows]
+    return [Line(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}", by_code=True), *body] if body else []
 
 
 def under_heading(body: str, title: str, level: int) -> str:

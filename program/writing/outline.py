@@ -43,7 +43,7 @@ def outline_of(brief: Brief) -> Outline:
     roles = {heading.role.name for heading in named}
     titles = {heading.title.casefold() for heading in named}
     needs = domain_needs(brief.request, contract) if contract.completeness else []
-    added = [Heading(need.name, role_of(need.name), need.hint) for need in needs if need.name.casefold() not in titles]
+    added = [_heading(need.name, need.hint) for need in needs if need.name.casefold() not in titles]
     wanted = {
         "Architecture": brief.finalized is not None,
         "Components": brief.finalized is not None,
@@ -63,6 +63,6 @@ def outline_of(brief: Brief) -> Outline:
     return Outline([*named[:inside], holder, *nested, *named[inside + 1 :]])
 
 
-def _heading(title: str) -> Heading:
+def _heading(title: str, hint: str = "") -> Heading:
     role = role_of(title)
-    return Heading(title, role, role.task)
+    return Heading(title, role, role.task or hint)

@@ -1,13 +1,15 @@
 """Drafting for a small model: one section at a time, with citations from code."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import dspy
 
 from specbound.metrics.fidelity import new_figures
 from specbound.metrics.text.support import SUPPORTED, support
-from specbound.metrics.text.words import content_stems
+from specbound.metrics.text.words import content_stems, find_term
 from specbound.program.writing.asking import Round, exactly
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.design_steps import DESIGNED_ROLES, Designer
@@ -23,6 +25,8 @@ _SENTENCES_OF_A_LONG_PASSAGE = 2
 _LONG_PASSAGE = 300
 _TOKENS_PER_POINT = 80
 _FILE_TOKENS = 400
+_MOST_LEADS = 6
+_PATTERN_SIGNS = re.compile(r"[^\w -]")
 
 
 class SectionWriter(dspy.Module):
@@ -84,18 +88,18 @@ class StepDrafter(dspy.Module):
             if not brief.requirements:
                 functions = Heading("Functions", outline.headings[0].role, "What the system must do.")
                 wishes = turn.part(("wishes", ""), partial(self._points, turn, functions, ""))
-            self.designer(turn=turn, outline=outline, wishes=wishes or [], notes=notes)
-        placed = {} if outline.is_design else place(brief, outline)
+            self.designer(turn=turn, outline=outline, wishes=wishes or [])
+        placed = _placed(brief, outline)
         cites = any(placed.values())
         for heading in outline.to_write:
             key: Key = ("section", heading.title)
-            if heading.role.name == "sources" or (outline.is_design and heading.role.name in DESIGNED_ROLES):
+            if _is_laid_out(heading, outline):
                 continue
             if heading.role.name == "files" and brief.contract.file_count:
                 turn.part(key, partial(self._files, turn, heading, brief.contract.file_count))
             elif placed.get(heading.title):
                 turn.part(key, partial(self._from_evidence, turn, heading, placed, outline))
-            elif _must_propose(brief, heading, outline, cites):
+            elif heading.title in notes or _must_propose(brief, heading, outline, cites):
                 turn.part(key, partial(self._proposed, turn, heading, notes.get(heading.title, "")))
             else:
                 turn.parts["absent", heading.title] = heading.role.absent
@@ -122,10 +126,15 @@ class StepDrafter(dspy.Module):
 
     def _points(self, turn: Round, heading: Heading, notes: str) -> list[str]:
         count = 3 if heading.role.name in {"other", "steps", "deliverable"} or heading.title == "Functions" else 2
+        shape: dict[str, Any] = exactly(count)
+        if leads := _leads(turn.brief, heading):
+            count = len(leads)
+            starts = [{"type": "string", "pattern": f"^{_PATTERN_SIGNS.sub('.', lead)}: .+$"} for lead in leads]
+            shape = exactly(count) | {"prefixItems": starts}
         reply = self.propose(
             section=f"{heading.title}. {heading.task}".strip(),
             notes=notes,
-            **turn.options(("section", heading.title), count * _TOKENS_PER_POINT, points=exactly(count)),
+            **turn.options(("section", heading.title), count * _TOKENS_PER_POINT, points=shape),
         )
         return distinct(reply.points)
 
@@ -142,6 +151,22 @@ class StepDrafter(dspy.Module):
         )
 
 
+def open_to_advice(brief: Brief, outline: Outline) -> list[Heading]:
+    """The sections that a small model writes freely, and so the only ones that a council can shape."""
+    placed = _placed(brief, outline)
+    free = [one for one in outline.to_write if not (_is_laid_out(one, outline) or placed.get(one.title))]
+    return [heading for heading in free if _must_propose(brief, heading, outline, any(placed.values()))]
+
+
+def _placed(brief: Brief, outline: Outline) -> dict[str, list[int]]:
+    return {} if outline.is_design else place(brief, outline)
+
+
+def _is_laid_out(heading: Heading, outline: Outline) -> bool:
+    """Whether code makes the section, from the citations or from the design."""
+    return heading.role.name == "sources" or (outline.is_design and heading.role.name in DESIGNED_ROLES)
+
+
 def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool) -> bool:
     """Whether a section with no evidence is the model's to write, or is stated as not covered."""
     if brief.is_status:
@@ -149,6 +174,18 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
     if outline.is_design or brief.contract.completeness:
         return True
     return not cites and not brief.evidence and heading.role.name != "related"
+
+
+def _leads(brief: Brief, heading: Heading) -> list[str]:
+    """The words that open each point, where the section needs one for every level, role or occasion."""
+    contract = brief.contract
+    decided = [term for term in contract.allowed_terms if find_term(" ".join(contract.locked_decisions), term)]
+    for terms in (decided, contract.allowed_terms):
+        kinds = {"levels": [term for term in terms if term[-1].isdigit()]}
+        kinds["names"] = [term for term in terms if term not in kinds["levels"]]
+        if found := kinds.get(heading.role.one_for_each):
+            return found[:_MOST_LEADS]
+    return list(heading.role.leads)
 
 
 def distinct(points: Sequence[str]) -> list[str]:

@@ -21,6 +21,8 @@ class Role:
     task: str = ""
     cues: tuple[str, ...] = ()
     absent: str = "The evidence does not cover this."
+    one_for_each: str = ""
+    leads: tuple[str, ...] = ()
 
 
 def template(request_type: str) -> Contract:
@@ -32,13 +34,13 @@ def template(request_type: str) -> Contract:
 def role_of(heading: str) -> Role:
     for name, role in rules("templates")["roles"].items():
         if any(find_term(heading, word) for word in role.get("headings", [])):
-            return Role(name, role.get("task", ""), tuple(role.get("cues", [])), role.get("absent", Role.absent))
+            texts = {key: role[key] for key in ("task", "absent", "one_for_each") if key in role}
+            return Role(name, cues=tuple(role.get("cues", [])), leads=tuple(role.get("leads", [])), **texts)
     return Role()
 
 
 def design_words() -> dict[str, Any]:
-    words: dict[str, Any] = rules("templates")["design"]
-    return words
+    return rules("design")
 
 
 def taught(signature: Any, name: str) -> Any:

@@ -25,25 +25,40 @@ _JSON_TOKENS = 600
 
 
 class WholeDrafter(dspy.Module):
-    """Fills in `parts`: all that are missing, and those that the `faults` point at."""
+    """Fills in `parts`: all that are missing, and those that the `faults` point at. Returns a first draft's `replies`."""
 
-    def __init__(self) -> None:
+    def __init__(self, draft: Any = DraftSections, design: Any = DraftDesign) -> None:
         super().__init__()
-        self.draft = dspy.Predict(DraftSections)
-        self.design = dspy.Predict(DraftDesign)
+        self.draft = dspy.Predict(draft)
+        self.design = dspy.Predict(design)
         self.repair = dspy.Predict(RepairSections)
         self.repair_components = dspy.Predict(RepairComponents)
 
-    def forward(self, brief: Brief, outline: Outline, parts: Parts, last: Draft, faults: Sequence[Fault]) -> None:
+    def forward(
+        self, brief: Brief, outline: Outline, parts: Parts, last: Draft, faults: Sequence[Fault], **inputs: Any
+    ) -> dspy.Prediction:
         components = outline.first("components")
         prose = [heading for heading in outline.to_write if heading is not components]
-        if not last.parts:
+        replies = []
+        if last.parts:
+            self._mend(brief, components, prose, parts, last, faults)
+        else:
             for place, batch in enumerate(_batches(brief, prose) or [[]]):
                 designs = components is not None and place == 0
-                reply = self.ask(self.design if designs else self.draft, brief, batch, parts)
+                replies.append(_ask(self.design if designs else self.draft, brief, batch, parts, **inputs))
                 if designs:
-                    parts[BLUEPRINT] = (reply.components, reply.flows)
-            return
+                    parts[BLUEPRINT] = (replies[0].components, replies[0].flows)
+        return dspy.Prediction(replies=replies)
+
+    def _mend(
+        self,
+        brief: Brief,
+        components: Heading | None,
+        prose: list[Heading],
+        parts: Parts,
+        last: Draft,
+        faults: Sequence[Fault],
+    ) -> None:
         in_blueprint = [one for one in faults if components and (one.key == BLUEPRINT or one.title == components.title)]
         if components and (in_blueprint or not last.body_of(components.title)):
             standing = parts.get(BLUEPRINT) or last.body_of(components.title)
@@ -57,32 +72,7 @@ class WholeDrafter(dspy.Module):
         for batch in _batches(brief, [one for one in prose if one.title in titles or not last.body_of(one.title)]):
             own = [fault for fault in others if fault.title in {heading.title for heading in batch}]
             previous = {one.title: parts.get(("section", one.title)) or last.body_of(one.title) for one in batch}
-            self.ask(self.repair, brief, batch, parts, previous=previous, findings=_told(own))
-
-    @staticmethod
-    def ask(predictor: Any, brief: Brief, batch: Sequence[Heading], parts: Parts, **inputs: Any) -> Any:
-        """Have the predictor write these sections. One that it leaves out is then missing, whatever stood before."""
-        topic = " ".join([brief.request, *(f"{one.title} {one.task} {' '.join(one.role.cues)}" for one in batch)])
-        # Strict servers refuse a quotation mark in a property's name.
-        names = {heading.title.replace('"', "'"): heading for heading in batch}
-        shape = {
-            "properties": {name: {"type": "string"} for name in names},
-            "required": list(names),
-            "additionalProperties": False,
-        }
-        reply = predictor(
-            pack=brief.pack,
-            request=brief.request,
-            evidence=brief.quoted(brief.concerning(topic, current_job().profile.evidence_chars)),
-            headings="\n".join(f"- {name}: {_task(brief, heading)}".rstrip(": ") for name, heading in names.items()),
-            config={"narrow": {"sections": shape}},
-            **inputs,
-        )
-        written = {name.strip("#*: ").casefold(): body for name, body in reply.sections.items()}
-        for name, heading in names.items():
-            body = written.get(name.strip("#*: ").casefold(), "")
-            parts["section", heading.title] = under_heading(body, heading.title, heading.level)
-        return reply
+            _ask(self.repair, brief, batch, parts, previous=previous, findings=_told(own))
 
 
 class JsonDrafter(dspy.Module):
@@ -109,6 +99,31 @@ class JsonDrafter(dspy.Module):
             parts[JSON] = _FENCED.sub(r"\1", document).strip()
         else:
             parts[JSON] = json.dumps(document, indent=2, ensure_ascii=False)
+
+
+def _ask(predictor: Any, brief: Brief, batch: Sequence[Heading], parts: Parts, **inputs: Any) -> Any:
+    """Have the predictor write these sections. One that it leaves out is then missing, whatever stood before."""
+    topic = " ".join([brief.request, *(f"{one.title} {one.task} {' '.join(one.role.cues)}" for one in batch)])
+    # Strict servers refuse a quotation mark in a property's name.
+    names = {heading.title.replace('"', "'"): heading for heading in batch}
+    shape = {
+        "properties": {name: {"type": "string"} for name in names},
+        "required": list(names),
+        "additionalProperties": False,
+    }
+    reply = predictor(
+        pack=brief.pack,
+        request=brief.request,
+        evidence=brief.quoted(brief.concerning(topic, current_job().profile.evidence_chars)),
+        headings="\n".join(f"- {name}: {_task(brief, heading)}".rstrip(": ") for name, heading in names.items()),
+        config={"narrow": {"sections": shape}},
+        **inputs,
+    )
+    written = {name.strip("#*: ").casefold(): body for name, body in reply.sections.items()}
+    for name, heading in names.items():
+        body = written.get(name.strip("#*: ").casefold(), "")
+        parts["section", heading.title] = under_heading(body, heading.title, heading.level)
+    return reply
 
 
 def _batches(brief: Brief, headings: list[Heading]) -> list[list[Heading]]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import dspy
 from pydantic import BaseModel, Field
 
-_PACK = "The goal and the locked terms. They outrank helpfulness, and everything else that you are given."
+PACK = "The goal and the locked terms. They outrank helpfulness, and everything else that you are given."
 _EVIDENCE = "Numbered sources"
 _HEADINGS = "The sections to write, each with what it is for"
 _SECTIONS = "Each heading's body in Markdown, without the heading itself"
@@ -45,7 +45,7 @@ class PlanContract(dspy.Signature):
     starting from the template. Set structure only: no code, no choice of technology, no figures.
     """
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
     template: str = dspy.InputField(desc="The likely type, and its usual contract")
     reason: str = dspy.OutputField(desc="One sentence on why the request is of this type")
@@ -67,7 +67,7 @@ class DraftSections(dspy.Signature):
     Leave open questions open. Write no greeting, and nothing about how the answer was made.
     """
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     headings: str = dspy.InputField(desc=_HEADINGS)
@@ -83,7 +83,7 @@ class DraftDesign(dspy.Signature):
     Leave open questions open. Write no code, no greeting, and nothing about how the design was made.
     """
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     headings: str = dspy.InputField(desc=_HEADINGS)
@@ -98,7 +98,7 @@ class RepairSections(dspy.Signature):
     Cite evidence as [1] in the sentence that uses it, and invent no figure.
     """
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     headings: str = dspy.InputField(desc=_HEADINGS)
@@ -110,7 +110,7 @@ class RepairSections(dspy.Signature):
 class RepairComponents(dspy.Signature):
     """Change the components and flows so that no finding applies. Keep every name and duty that was not at fault."""
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     previous: str = dspy.InputField(desc="The components and flows as they stand")
     findings: str = dspy.InputField(desc=_FINDINGS)
@@ -121,7 +121,7 @@ class RepairComponents(dspy.Signature):
 class DraftJson(dspy.Signature):
     """Answer the request as JSON, from the evidence only. Invent no value; use null for one that is unavailable."""
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     shape: str = dspy.InputField(desc="The JSON Schema of the document")
@@ -133,7 +133,7 @@ class DraftJson(dspy.Signature):
 class JudgePolicy(dspy.Signature):
     """List each place where the document contains what a rule forbids. Most documents break no rule."""
 
-    pack: str = dspy.InputField(desc=_PACK)
+    pack: str = dspy.InputField(desc=PACK)
     rules: str = dspy.InputField(desc="Numbered kinds of forbidden content")
     evidence: str = dspy.InputField(desc=_EVIDENCE)
     document: str = dspy.InputField()
@@ -195,16 +195,3 @@ class DetailComponent(dspy.Signature):
     output: str = dspy.OutputField()
     failure: str = dspy.OutputField()
     recovery: str = dspy.OutputField()
-
-
-class ReviewComponent(dspy.Signature):
-    """Name a security threat to the software component with its control, and a technical choice with its cost."""
-
-    pack: str = dspy.InputField()
-    component: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    threat: str = dspy.OutputField()
-    control: str = dspy.OutputField()
-    choice: str = dspy.OutputField()
-    gain: str = dspy.OutputField()
-    cost: str = dspy.OutputField()

@@ -19,37 +19,39 @@ meet_requirement:
     component: Order Service
     how: Checks that 3 hours remain before delivery, then marks the guest's order cancelled.
   - pack: "Goal: Canteen app"
-    requirement: The menu must load within 1 second.
-    component: Menu API
-    how: Serves the menu from a cache, so that it loads within 1 second.
+    requirement: Receipts must be kept for 6 years.
+    component: Receipt Store
+    how: Stamps each receipt with its date, and keeps it in an archive for 6 years.
   - pack: "Goal: Canteen app"
     requirement: When a dish is late, the cook gets an alert.
     component: Alert Worker
     how: Scans open dishes on a timer and queues an alert to the cook for each late dish.
 detail_component:
   - pack: "Goal: Canteen app"
-    component: "Order Service: Marks a guest's order cancelled."
+    component: "Order Service: Guests can cancel an order."
     caller: Guest
     call: cancelOrder
     input: order id
     table: orders
     output: refund notice
-    failure: The cancellation cannot be saved
+    failure: The cancellation is not saved because the database is down
     recovery: Keep the order open and ask the guest to try again
   - pack: "Goal: Canteen app"
-    component: "Alert Worker: Alerts the cook to late dishes."
+    component: "Alert Worker: The cook gets an alert for a late dish."
     caller: Timer
     call: sendLateAlerts
     input: current time
     table: dishes
     output: late-dish alert
-    failure: The cook's device is offline
+    failure: The alert is lost because the cook's device is offline
     recovery: Queue the alert until the device reconnects
-review_component:
-  - pack: "Goal: Canteen app"
-    component: "Menu API: Serves the menu and lets cooks edit it."
-    threat: An outsider changes the prices
-    control: Only cooks may edit, and each edit is logged
-    choice: Cache the menu
-    gain: Quick reads
-    cost: A price can be briefly stale
+advise:
+  - pack: "Goal: Plan food safety for the canteen."
+    specialist: "inspector: finds hygiene risks"
+    proposals:
+      - {section: Storage, text: "Keep raw meat on the lowest shelf, so that it cannot drip on other food."}
+criticise:
+  - pack: "Goal: Plan food safety for the canteen."
+    proposals: "A1 The chef checks the fridges every morning."
+    objections:
+      - {proposal: A1, flaw: Nobody checks when the chef is away., fix: Name a deputy who checks the fridges in the chef's absence.}

@@ -1,0 +1,127 @@
+"""Writes the tasks of `datasets/writing.jsonl` with a real model, beside one plain prompt judged by the same gates.
+
+python -m benchmarks.writing_quality --split test --systems writer plain
+"""
+
+import argparse
+import json
+import time
+from importlib.resources import files
+from pathlib import Path
+
+import dspy
+from dspy import lm15
+
+import specbound
+from specbound.metrics.writing_labels import own_sentences, score_text
+from specbound.models import open_job
+from specbound.program.reply_cache import ReplyCache
+from specbound.program.writing.architect import Architect
+from specbound.signatures.contract import as_contract
+
+PLAIN_PROMPT = """Answer the request in Markdown, using only the evidence. Cite it as [1]. {rules}
+Use these headings: {headings}.
+
+Evidence:
+{evidence}
+
+Request: {request}"""
+PLAIN_TOKENS = 500
+
+
+def plain(row, model):
+    """The same model, contract and gates, with one prompt and no repair."""
+    with open_job(**model) as job:
+        contract = Architect()(request=row["request"], contract=as_contract(row["contract"]), track="FAST").contract
+        avoided = [*contract.non_goals, *contract.forbidden_terms, *contract.forbidden_content]
+        prompt = PLAIN_PROMPT.format(
+            rules=" ".join(
+                [*(f"{decision}." for decision in contract.locked_decisions), f"Avoid: {'; '.join(avoided)}."]
+            ),
+            headings=", ".join(f"## {title}" for title in contract.required_sections),
+            evidence="\n".join(f"[{n}] ({one['source']}) {one['snippet']}" for n, one in enumerate(row["evidence"], 1)),
+            request=row["request"],
+        )
+        config = lm15.Config(max_tokens=PLAIN_TOKENS, temperature=0.0)
+        request = lm15.Request(model=job.lm.model, messages=(lm15.Message.user(prompt),), config=config)
+        stored = ReplyCache(job, request)
+        response = stored.get() or job.meter.send(job.model, dspy.settings.lm, request, "plain")
+        stored.put(response)
+    text = response.text or ""
+    passed = specbound.check(text, contract, evidence=row["evidence"], request=row["request"]).passed
+    passed = passed and response.finish_reason == "stop"
+    tokens = response.usage.input_tokens + response.usage.output_tokens
+    return {"text": text, "rendered": [], "passed": passed, "first_try": passed, "calls": 1, "tokens": tokens}
+
+
+def written(row, model, *, council):
+    result = specbound.write(
+        row["request"], contract=row["contract"], evidence=row["evidence"], council=council, **model
+    )
+    return {
+        "text": result.draft,
+        "rendered": result.provenance.rendered,
+        "passed": result.verdict == "PASS",
+        "first_try": result.verdict == "PASS" and len(result.attempts) == 1,
+        "calls": result.usage.calls,
+        "tokens": result.usage.prompt_tokens + result.usage.completion_tokens,
+        "why": result.stopped_reason,
+    }
+
+
+SYSTEMS = {
+    "writer": lambda row, model: written(row, model, council=False),
+    "council": lambda row, model: written(row, model, council=True),
+    "plain": plain,
+}
+
+
+def summary(name, outcomes):
+    def total(of, among=outcomes):
+        return sum(map(of, among))
+
+    count = len(outcomes)
+    designs = [one for one in outcomes if one["type"] == "DESIGN_ARCH"]
+    passed = [one for one in outcomes if one["passed"]]
+    facts = total(lambda one: one["score"].facts)
+    return (
+        f"{name}: {len(passed)}/{count} pass, {total(lambda one: one['first_try'])} at the first try; "
+        f"facts {facts - total(lambda one: len(one['score'].missing))}/{facts}; "
+        f"traps taken {total(lambda one: len(one['score'].traps_taken))}, "
+        f"{total(lambda one: len(one['score'].traps_taken), passed)} of them in passed documents; "
+        f"copied {total(lambda one: one['score'].copied)}/{total(lambda one: one['score'].sentences)} sentences, "
+        f"in designs {total(lambda one: one['score'].copied, designs)}/{total(lambda one: one['score'].sentences, designs)}; "
+        f"{total(lambda one: one['calls']) / count:.1f} calls and {total(lambda one: one['tokens']) / count:.0f} tokens a task"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=["writer", "plain"])
+    parser.add_argument("--ids", nargs="+", help="only these tasks")
+    parser.add_argument("--model", default="local")
+    parser.add_argument("--base-url")
+    parser.add_argument("--out", type=Path, default=Path("out/writing"), help="for the documents and stored replies")
+    given = parser.parse_args()
+    lines = files("specbound").joinpath("datasets/writing.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [
+        row for row in map(json.loads, lines) if (row["id"] in given.ids if given.ids else row["split"] == given.split)
+    ]
+    model = {"model": given.model, "base_url": given.base_url, "settings": {"reply_cache": given.out / "replies"}}
+    given.out.mkdir(parents=True, exist_ok=True)
+    for name in given.systems:
+        outcomes = []
+        for row in rows:
+            started = time.monotonic()
+            outcome = SYSTEMS[name](row, model)
+            score = score_text(own_sentences(outcome["text"], outcome["rendered"]), row, row["facts"])
+            outcomes.append(outcome | {"type": row["request_type"], "score": score})
+            (given.out / f"{row['id']}.{name}.md").write_text(outcome["text"], encoding="utf-8")
+            verdict = "PASS" if outcome["passed"] else f"FAIL {outcome.get('why') or ''}"
+            print(f"{row['id']} {name} {time.monotonic() - started:.0f} s: {verdict} {score.feedback}", flush=True)
+        print(summary(name, outcomes), flush=True)
+
+
+if __name__ == "__main__":
+    main()

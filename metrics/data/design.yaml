@@ -1,0 +1,73 @@
+# How a small model's design is put together.
+
+# The model is held to these words, as it otherwise copies the requirement back or restates the failure.
+component_kinds: [Service, API, Worker, App, Store, Gateway]
+duty_verbs: [Checks, Stores, Records, Indexes, Locks, Queues, Sends, Validates, Caches, Serves, Scans, Reads, Saves, Keeps,
+             Marks, Computes, Builds, Looks up, Accepts, Rejects, Encrypts, Runs, Calls, Lists, Compares, Tracks, Creates,
+             Updates, Deletes, Shows, Exports, Routes, Stamps]
+limit_verbs: [Keeps, Runs, Calls, Sends, Stores, Uses, Follows, Reads, Hosts, Encrypts, Limits, Delivers]
+recovery_verbs: [Retry, Reject, Show, Keep, Queue, Roll back, Offer, Ask, Serve, Fall back, Log, Alert, Let, Save]
+
+user: User
+timer: Timer
+store: Data store
+# Owns the requirements that concern no one component.
+platform: Shared Platform
+
+# A requirement with one of these is started by the clock.
+scheduled: [reminder, remind, nightly, daily, weekly, monthly, hourly, every night, every morning, every day, every week,
+            every month, each night, each morning, each week, each month, expire, overdue]
+# An operation that begins with one of these changes nothing.
+reading_verbs: [get, search, list, view, show, find, load, read, browse, fetch, look, display, see, export, download]
+
+# A small model cannot judge threats or trade-offs, so they follow by rule from the design that it made.
+# `when` is what the row is about: an operation that `writes` or `reads`, the `store`, an `outside` system, or a
+# component whose duties hold one of the `cues`. A row that would break a non-goal or a locked decision is left out.
+failures:
+  outside system down:
+    when: outside
+    cells: ["{system} does not answer", "Keep the request to {system} in a queue, retry with growing pauses, and alert an operator"]
+  store down:
+    when: store
+    cells: [The data store cannot be reached, "Refuse changes to the {tables} with a clear message, so that nothing is half saved"]
+security:
+  forged change:
+    when: writes
+    cells: ["Someone other than the {caller} calls {call}", "Check that the caller may change these {table}, and log each change"]
+  disclosure:
+    when: store
+    cells: ["An outsider reads the {tables}", "Encrypt them in transit and at rest, and give each component access to its own only"]
+  leaked credential:
+    when: outside
+    cells: ["The credential for {system} leaks", "Hold it outside the code, limit what it may do, and rotate it"]
+  hostile input:
+    when: reads
+    cells: ["A crafted {input} is sent to {call}", "Validate the {input}, and limit how often one caller may ask"]
+  hostile upload:
+    cues: [upload, photo, attachment, attach, image, scan]
+    cells: [An uploaded or scanned item is malicious, "Check its type and size before use, and never run it"]
+tradeoffs:
+  cache:
+    cues: [cache, cached, caching]
+    cells: [Answer from a cache, Quick reads under load, An answer can be briefly out of date]
+  exclusive write:
+    cues: [lock, conflict, duplicate, unique, double, same time, same day, same slot, overlap]
+    cells: [Check for clashes at the moment of writing, No two writes can both win, "Simultaneous callers wait, and the later one is refused"]
+  background:
+    cues: [queue, timer, reminder, notification, notify, alert, nightly, schedule, email]
+    cells: [Do the work in the background, A slow delivery holds nobody up, "It arrives later, and a retry can send it twice"]
+  offline:
+    cues: [offline, sync, synchronise, synchronize, signal]
+    cells: [Work on the device and send changes later, It works with no connection, Changes made apart can clash]
+  history:
+    cues: [audit, archive, history, retain, retention]
+    cells: [Keep the full history, Any past state can be shown, Storage grows and must be purged on time]
+  dependency:
+    when: outside
+    cells: ["Rely on {system}", Less to build and run, "Its outages and limits become ours"]
+  shared store:
+    when: store
+    cells: [One data store for all components, "Changes to the {tables} stay consistent", It is a single point of failure]
+  separate parts:
+    when: always
+    cells: [One component for each concern, Each can be changed and tested alone, More interfaces to keep in step]

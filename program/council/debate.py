@@ -1,0 +1,86 @@
+"""The council's record while it sits, and what became of each point in the final document."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.words import content_stems
+from specbound.program.writing.draft import Draft
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.written import CouncilRecord, Decision, Objection
+
+# The share of a point's own words that one sentence must hold for the point to count as taken up.
+_TAKEN_UP = 0.6
+
+
+@dataclass
+class Debate:
+    record: CouncilRecord = field(default_factory=CouncilRecord)
+    decisions: list[Decision] = field(default_factory=list)
+    meant_for: dict[str, str] = field(default_factory=dict)
+    answers: list[Any] = field(default_factory=list)
+    reopened: set[str] = field(default_factory=set)
+    refusals: list[SpecboundError] = field(default_factory=list)
+    stopped_reason: str | None = None
+
+    def proposals_told(self) -> str:
+        return "\n".join(f"{one.id} {one.text}" for one in self.record.proposals)
+
+    def objections_told(self) -> str:
+        return "\n".join(f"{one.id} (to {one.proposal}) {one.text} Fix: {one.fix}" for one in self.record.objections)
+
+    def advice(self) -> str:
+        proposals = [f"{one.id} (for {self.meant_for[one.id]}) {one.text}" for one in self.record.proposals]
+        return "\n".join([*proposals, self.objections_told()]).strip()
+
+    def notes(self) -> dict[str, str]:
+        """The advice for each heading, as a small model can use it: the proposals and the critic's fixes."""
+        points = [(one.id, one.text) for one in self.record.proposals]
+        points += [(one.proposal, one.fix) for one in self.record.objections]
+        notes: dict[str, list[str]] = {}
+        for proposal, words in points:
+            notes.setdefault(self.meant_for[proposal], []).append(words)
+        return {title: " ".join(dict.fromkeys(said)) for title, said in notes.items()}
+
+    def nearest_proposal(self, words: str) -> str:
+        return max(self.record.proposals, key=lambda one: len(content_stems(one.text) & content_stems(words))).id
+
+    def settle_against(self, draft: Draft) -> None:
+        """A claim that an objection was resolved counts only if the document bears it out."""
+        sentences = [
+            (section.title, " ".join(text[start:end].split()))
+            for section in draft.sections
+            for line in section.lines
+            if not (section.by_code or line.by_code)
+            for text in line.text.splitlines()
+            for start, end in sentence_spans(text)
+        ]
+        for proposal in self.record.proposals:
+            proposal.section = _taken_up(content_stems(proposal.text), sentences)
+        for objection in self.record.objections:
+            self._settle(objection, sentences)
+
+    def _settle(self, objection: Objection, sentences: list[tuple[str, str]]) -> None:
+        attacked = next(content_stems(one.text) for one in self.record.proposals if one.id == objection.proposal)
+        answer = next((answer for answer in self.answers if answer.objection == objection.id), None)
+        words = " ".join(answer.words.split()) if answer else ""
+        if answer and answer.outcome == "rejected" and words:
+            objection.status, objection.reason = "rejected", words
+            return
+        # Words that the proposal had already show nothing about the objection.
+        section = _taken_up(content_stems(objection.fix) - attacked, sentences)
+        own = content_stems(f"{objection.text} {objection.fix}") - attacked
+        if answer and answer.outcome == "resolved" and own & content_stems(words):
+            section = next((title for title, said in sentences if words.rstrip(".") in said), section)
+        if objection.id in self.reopened:
+            objection.reason = "The judge found it unanswered."
+        elif section is None:
+            objection.reason = "The document does not take it up."
+        else:
+            objection.status, objection.section = "resolved", section
+
+
+def _taken_up(stems: frozenset[str], sentences: list[tuple[str, str]]) -> str | None:
+    held = [(len(stems & content_stems(said)), title) for title, said in sentences]
+    count, title = max(held, key=lambda pair: pair[0], default=(0, ""))
+    return title if count and count >= _TAKEN_UP * len(stems) else None
