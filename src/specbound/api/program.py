@@ -1,9 +1,11 @@
 """A pipeline bound to a model, to be made once and called many times."""
 
+import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from specbound.api.awaiting import awaitable
 from specbound.api.inputs import (
     ContractLike,
     EvidenceLike,
@@ -22,12 +24,16 @@ from specbound.signatures.request import as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
+from specbound.tracking.recording import open_store_meanwhile, recorded
 
 Result = TypeVar("Result", Finalized, Written, Run)
 
 
 class Program:
-    """It keeps nothing between calls, so threads can share one. A call's `settings` add to the program's."""
+    """It keeps nothing between calls, so threads can share one. A call's `settings` add to the program's.
+
+    Setting a call's `cancelled` event stops it as a spent budget does, with the result so far.
+    """
 
     def __init__(self, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None) -> None:
         self._model = model
@@ -44,6 +50,7 @@ class Program:
         answers: Mapping[str, str] | None = None,
         previous: Finalized | Mapping[str, Any] | None = None,
         settings: SettingsLike = None,
+        cancelled: threading.Event | None = None,
     ) -> Finalized:
         """As `specbound.finalize`."""
         source = text_from(text)
@@ -54,7 +61,7 @@ class Program:
             finalized: Finalized = found.finalized
             return finalized
 
-        return self._do("finalize", source, work, self._with(settings))
+        return self._do("finalize", source, work, self._with(settings), cancelled)
 
     def write(
         self,
@@ -67,6 +74,7 @@ class Program:
         output_mode: OutputMode = "deliverable-only",
         transparency_mode: bool = False,
         settings: SettingsLike = None,
+        cancelled: threading.Event | None = None,
     ) -> Written:
         """As `specbound.write`."""
         terms, chosen = contract_from(contract), self._with(settings)
@@ -92,7 +100,7 @@ class Program:
             written: Written = pipeline.writer(request=query, contract=terms, evidence=sources, **options).written
             return written
 
-        return self._do("write", query, work, chosen)
+        return self._do("write", query, work, chosen, cancelled)
 
     def run(
         self,
@@ -105,6 +113,7 @@ class Program:
         council: bool = False,
         context: Context | Mapping[str, Any] | str | None = None,
         settings: SettingsLike = None,
+        cancelled: threading.Event | None = None,
     ) -> Run:
         """As `specbound.run`."""
         source, terms = text_from(text), contract_from(contract)
@@ -116,17 +125,37 @@ class Program:
             run: Run = pipeline(text=source, contract=terms, **options).run
             return run
 
-        return self._do("run", source, work, self._with(settings))
+        return self._do("run", source, work, self._with(settings), cancelled)
+
+    afinalize = awaitable(finalize)
+    awrite = awaitable(write)
+    arun = awaitable(run)
 
     def _with(self, settings: SettingsLike) -> Settings:
         added = as_settings(settings)
         return self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
 
-    def _do(self, name: str, text: str, work: Callable[[Pipeline], Result], settings: Settings) -> Result:
-        with open_job(model=self._model, base_url=self._base_url, settings=settings, deciders=self._deciders) as job:
+    def _do(
+        self,
+        name: str,
+        text: str,
+        work: Callable[[Pipeline], Result],
+        settings: Settings,
+        cancelled: threading.Event | None,
+    ) -> Result:
+        model: dict[str, Any] = {"model": self._model, "base_url": self._base_url, "deciders": self._deciders}
+        with recorded(name, text, settings) as record, open_job(**model, settings=settings, cancelled=cancelled) as job:
+            record.model = job.model_name
             if job.lm is None and name != "finalize":
                 raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
-            return work(self._pipeline)
+            # The embedded model needs every core for itself.
+            if settings.trace and job.lm is not None and not job.model.embedded:
+                open_store_meanwhile()
+            try:
+                record.result = result = work(self._pipeline)
+                return result
+            finally:
+                record.calls, record.usage = list(job.meter.calls), job.usage
 
 
 def _one_of(name: str, value: object, choices: Any) -> str:

@@ -53,6 +53,10 @@ def is_empty() -> bool:
     return file is not None and not file.exists()
 
 
+def is_open() -> bool:
+    return tracking_uri() in _clients
+
+
 @contextmanager
 def open_store() -> Iterator[Any]:
     """An `MlflowClient`. Any failure, in opening it or inside the block, is raised as `StoreUnavailable`."""
