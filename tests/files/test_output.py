@@ -127,7 +127,7 @@ def test_a_folder_that_cannot_be_made_fails_before_the_work(tmp_path):
 def test_a_deliverable_is_unpacked_exactly():
     text = "### src/app.py\n```python\nif a:\n\tb('é *x*')\n```\nThen run:\n```sh\nls\n```\n"
     text += "```toml title=a.toml\nx = 1\n```"
-    assert deliverable_files(samples.written(text=text)) == {
+    assert deliverable_files(text) == {
         "deliverable/src/app.py": "if a:\n\tb('é *x*')\n",
         "deliverable/a.toml": "x = 1\n",
     }
@@ -138,4 +138,4 @@ def test_a_deliverable_is_unpacked_exactly():
 )
 def test_a_name_that_leaves_the_folder_or_clashes_is_refused(name):
     with pytest.raises(SpecboundError, match="no file was unpacked"):
-        deliverable_files(samples.written(text=f"```python app.py\na\n```\n```python {name}\nb\n```"))
+        deliverable_files(f"```python app.py\na\n```\n```python {name}\nb\n```")

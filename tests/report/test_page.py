@@ -95,9 +95,11 @@ def test_a_flowchart_is_drawn_with_its_flows_in_words():
     assert [flow.text for flow in figure.select("li")] == ['Desk "front" → Index: query', 'Index → Desk "front"']
 
 
-def test_flows_that_overlap_get_their_own_lanes():
-    flows = lay_out("graph TD\na --> c\nb --> d\na --> b").flows
-    assert flows[0].lane == flows[1].lane != flows[2].lane
+def test_senders_stand_left_of_components_and_stores_right():
+    diagram = lay_out("graph TD\nuser --> api\napi --> jobs\napi --> db\njobs --> db\ncron --> db")
+    left = {box.lines[0]: box.left for box in diagram.boxes}
+    assert left["user"] < left["api"] == left["jobs"] == left["cron"] < left["db"]
+    assert len({flow.badge for flow in diagram.flows}) == 5
 
 
 def test_a_diagram_that_is_not_understood_whole_is_shown_as_code():

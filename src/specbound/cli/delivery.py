@@ -43,6 +43,6 @@ def _save(result: Result, folder: OutputFolder, saved: list[Path]) -> None:
     _, written = parts(result)
     try:
         if written and written.document and written.contract.file_count:
-            files |= deliverable_files(written)
+            files |= deliverable_files(written.document)
     finally:
         saved += folder.save(files)

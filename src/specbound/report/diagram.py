@@ -1,6 +1,7 @@
 """A Mermaid flowchart laid out for SVG, so that the page needs no script.
 
-Boxes stand in one column and each flow has a lane of its own beside them, so no two labels can overlap.
+What only sends stands on the left, what only receives on the right, and the rest between them, so no arrow crosses a
+box. Flows are numbered and worded in a list, so no two labels overlap.
 """
 
 import html
@@ -12,24 +13,30 @@ from dataclasses import dataclass
 _NODE = r'(\w+)(?:[\[({]{1,2}(?:"([^"]*)"|([^"\[\](){}]*))[\])}]{1,2})?'
 _LINE = re.compile(rf'{_NODE}(?: *(?:-->|-\.->|==>) *(?:\|(?:"([^"]*)"|([^|"]*))\| *)?{_NODE})?;?')
 _MOST_PARTS = 40
-_BOX_WIDTH, _BOX_GAP, _LINE_HEIGHT, _PORT_GAP, _LANE_GAP = 200, 14, 16, 13, 24
+_BOX_WIDTH, _BOX_GAP, _LINE_CHARS, _LINE_HEIGHT = 132, 14, 17, 16
+_PORT_GAP, _STUB, _BEND, _LANE_GAP = 19, 32, 44, 10
+_Edge = tuple[str, str, str]
 
 
 @dataclass
 class Box:
     lines: list[str]
-    top: int
     height: int
+    left: int = 0
+    top: int = 0
 
 
 @dataclass
 class Flow:
+    """`path` is in SVG's notation, and `badge` is where its number stands."""
+
     source: str
     target: str
     label: str
-    lane: int
-    start: int
-    end: int
+    path: str
+    badge: tuple[int, int]
+    tip: tuple[int, int]
+    points_left: bool
 
 
 @dataclass
@@ -64,27 +71,54 @@ def _unescaped(label: str) -> str:
     return html.unescape(re.sub(r"#(\d+;)|#(\w+;)", lambda code: f"&#{code[1]}" if code[1] else f"&{code[2]}", label))
 
 
-def _placed(names: dict[str, str], edges: list[tuple[str, str, str]]) -> Diagram:
-    ports = Counter(key for source, target, _ in edges for key in (source, target))
-    boxes, top = {}, 1
+def _placed(names: dict[str, str], edges: list[_Edge]) -> Diagram:
+    receivers, senders = {target for _, target, _ in edges}, {source for source, _, _ in edges}
+    right = [key for key in names if key in receivers - senders]
+    feeds_right = {source for source, target, _ in edges if target in right}
+    left = [key for key in names if key in senders - receivers - feeds_right]
+    middle = [key for key in names if key not in left + right]
+    # A port is a box's side: True for its right, where flows within the middle column both start and end.
+    ends = [((source, True), (target, source in middle and target in middle)) for source, target, _ in edges]
+    ports = Counter(port for pair in ends for port in pair)
+    boxes = {}
     for key, name in names.items():
-        lines = textwrap.wrap(name, 26)
-        boxes[key] = Box(lines, top, max(len(lines) * _LINE_HEIGHT + 18, (ports[key] + 1) * _PORT_GAP))
-        top += boxes[key].height + _BOX_GAP
-    used: Counter[str] = Counter()
+        lines = textwrap.wrap(name, _LINE_CHARS)
+        for_ports = max(ports[key, True], ports[key, False]) * _PORT_GAP if key in middle else 0
+        boxes[key] = Box(lines, max(len(lines) * _LINE_HEIGHT + 18, for_ports))
+    height = max(sum(boxes[key].height + _BOX_GAP for key in column) for column in (left, middle, right))
+    middle_left = 1 + bool(left) * (_BOX_WIDTH + _BEND + _STUB)
+    middle_right = middle_left + _BOX_WIDTH
+    lanes_end = middle_right + _STUB + _LANE_GAP * sum(end[1] for _, end in ends)
+    for column, at in ((left, 1), (middle, middle_left), (right, lanes_end + _BEND)):
+        _spread([boxes[key] for key in column], at, height)
+    used: Counter[tuple[str, bool]] = Counter()
 
-    def port(key: str) -> int:
-        used[key] += 1
-        return boxes[key].top + boxes[key].height * used[key] // (ports[key] + 1)
+    def level(port: tuple[str, bool]) -> int:
+        used[port] += 1
+        return boxes[port[0]].top + boxes[port[0]].height * (2 * used[port] - 1) // (2 * ports[port])
 
-    flows = [
-        Flow(names[source], names[target], label, 0, port(source), port(target)) for source, target, label in edges
-    ]
-    lanes: list[list[range]] = [[] for _ in flows]
-    for flow in sorted(flows, key=lambda flow: abs(flow.end - flow.start)):
-        reach = range(min(flow.start, flow.end), max(flow.start, flow.end))
-        free = (n for n, lane in enumerate(lanes) if all(r.stop < reach.start or reach.stop < r.start for r in lane))
-        lanes[number := next(free)].append(reach)
-        flow.lane = _BOX_WIDTH + 30 + number * _LANE_GAP
-    width = max((flow.lane for flow in flows), default=_BOX_WIDTH) + 12
-    return Diagram(list(boxes.values()), flows, width, top - _BOX_GAP + 1)
+    flows, lane = [], middle_right + _STUB
+    for (source, target, label), (out, into) in zip(edges, ends, strict=True):
+        start, end = level(out), level(into)
+        badge = (middle_right + 13, start)
+        if source in left:
+            path, badge = f"M{1 + _BOX_WIDTH} {start}{_bend(end - start)}H{middle_left}", (middle_left - 21, end)
+        elif target in right:
+            path = f"M{middle_right} {start}H{lanes_end - 8}{_bend(end - start)}h8"
+        else:
+            path, lane = f"M{middle_right} {start}H{lane}V{end}H{middle_right}", lane + _LANE_GAP
+        tip = (boxes[target].left + into[1] * _BOX_WIDTH, end)
+        flows.append(Flow(names[source], names[target], label, path, badge, tip, points_left=into[1]))
+    return Diagram(list(boxes.values()), flows, lanes_end + bool(right) * (_BEND + _BOX_WIDTH) + 1, height)
+
+
+def _spread(column: list[Box], left: int, height: int) -> None:
+    gap = (height - sum(box.height for box in column)) // max(1, len(column))
+    top = gap // 2
+    for box in column:
+        box.left, box.top = left, top
+        top += box.height + gap
+
+
+def _bend(drop: int) -> str:
+    return f"c{_BEND // 2} 0 {_BEND // 2} {drop} {_BEND} {drop}"
