@@ -80,18 +80,18 @@ roles:
   blocked:
     headings: [blocker, risk, concern, issue]
     cues: [blocked, blocker, waiting, awaiting, delayed, late, risk, stalled, on hold, held up, failed, failing, overdue,
-           stuck, behind, slipped, cannot, missing, concern]
+           stuck, stopped, halted, held, behind, slipped, cannot, missing, concern]
     task: What could go wrong or is in the way, and what would limit the harm.
     absent: The evidence names no blocker or risk.
   next:
     headings: [next step, upcoming, plan]
-    cues: [next, planned, scheduled, not started, will, upcoming, due, to be, booked, to follow, queued]
+    cues: [next, planned, scheduled, not started, will, upcoming, due, to be, booked, to follow, follows, queued]
     task: What comes next.
     absent: The evidence names no next step.
   done:
     headings: [completed, done, finished]
     cues: [completed, complete, finished, done, closed, shipped, delivered, signed, launched, merged, live, installed,
-           approved, released, have been, has been, passed]
+           approved, released, have been, has been, passed, wrapped]
     absent: The evidence names no completed work.
   underway:
     headings: [in progress, ongoing]

@@ -48,7 +48,7 @@ kinds:
     millimeter: [1e-3, mm, millimeter, millimeters, millimetre, millimetres]
     centimeter: [1e-2, cm, centimeter, centimeters, centimetre, centimetres]
     kilometer: [1e3, km, kilometer, kilometers, kilometre, kilometres]
-    inch: [0.0254, inch, inches]
+    inch: [0.0254, inch, inches, ″]
     foot: [0.3048, ft, foot, feet]
     mile: [1609.344, mile, miles]
   speed:

@@ -181,8 +181,9 @@ def _phrase_in(entry: str) -> str:
     return entry[1:-1].strip() if len(entry) > 2 and entry[0] in "\"'“‘`" and entry[-1] in "\"'”’`" else ""
 
 
-def forbids_code(descriptions: Iterable[str]) -> bool:
-    return "code" in map(_kind_of, descriptions)
+def forbids(descriptions: Iterable[str], kind: str) -> bool:
+    """Whether one of the descriptions is of this kind in `content.yaml`."""
+    return kind in map(_kind_of, descriptions)
 
 
 def literal_phrases(descriptions: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from specbound.metrics.gates.content import forbids_code, is_implementation
+from specbound.metrics.gates.content import forbids, is_implementation
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.gates.sections import has_content
 from specbound.metrics.gates.subject import Fault, Faults, Subject
@@ -66,7 +66,7 @@ def _domains() -> list[tuple[re.Pattern[str], list[Need]]]:
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     """What gate E asks of a document for this request. A contract that forbids code lifts the need for any."""
     asked = " ".join(fold(request).split())
-    no_code = contract is not None and forbids_code(contract.forbidden_content)
+    no_code = contract is not None and forbids(contract.forbidden_content, "code")
     found = []
     for pattern, needs in _domains():
         is_asked = any(

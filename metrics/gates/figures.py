@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from specbound.metrics.gates.subject import Span, Subject
-from specbound.metrics.text.blocks import Block, Item
+from specbound.metrics.text.blocks import Item
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
@@ -41,18 +41,14 @@ def _label() -> re.Pattern[str]:
 
 def _is_proposal(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     document, block = subject.document, sentence.block
-    own = [sentence.folded, *([_words(subject, block.item.blocks[0])] if block.item else [])]
-    if any(map(_label().search, own)):
+    opening = document.sentence_at(block.item.blocks[0].low) if block.item else None
+    if _label().search(sentence.folded) or (opening and _label().search(opening.folded)):
         return True
     # A title such as "Proposal: a new cache" would otherwise excuse the whole document.
     sections = sentence.section.lineage() if sentence.section else ()
     titles = [one.key for one in sections if one.level > 1 or one is sentence.section or document.is_json]
     titles += [document.column_title(block, figure.start), *document.lead_ins(block)]
     return any(phrases("numbers", "proposal_labels").search(title) or _label().search(title) for title in titles)
-
-
-def _words(subject: Subject, block: Block) -> str:
-    return subject.document.folded[block.low : block.high]
 
 
 def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:

@@ -82,7 +82,7 @@ def _files(document: Document) -> dict[str, Block]:
 def delivered_files(text: str) -> list[tuple[str, str]]:
     """The name and content of each file that `file-count` counts. A name is as written, and may hold any path."""
     document = Document(text)
-    return [(name, block.code) for name, block in _files(document).items()]
+    return [(name, document.code_of(block)) for name, block in _files(document).items()]
 
 
 def file_count(subject: Subject) -> Faults:

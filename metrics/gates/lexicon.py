@@ -93,7 +93,8 @@ def domain_terms_unused(subject: Subject) -> Faults:
     if not terms:
         return
     document = subject.document
-    written = "\n".join(document.folded[part.low : part.high] for part in (*subject.body, *subject.code))
+    code = (document.folded[block.low : block.high] for block in subject.code)
+    written = "\n".join([*(sentence.folded for sentence in subject.body), *code])
     spellings = (
         spelling
         for term in terms

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from specbound.metrics.gates.content import forbids
 from specbound.metrics.gates.figures import Claim, claims, rests_outside_database
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 
@@ -24,14 +25,15 @@ def unknown_citation(subject: Subject) -> Faults:
     """A citation `[n]` is outside the evidence.
 
     `[1, 2]`, `[1-3]` and `[^1]` are citations too; an index in code is not. With no evidence at all, the gate runs for
-    a `STATUS_*` type or when it is selected.
+    a `STATUS_*` type, where `forbidden_content` rules out figures without evidence, and when it is selected.
 
     given: {evidence: [The queue is durable.]}
     flagged: "The queue is durable [3]."
     accepted: "The queue is durable [1], as `rows[7]` shows."
     """
     count = len(subject.evidence)
-    if not (count or subject.is_status or "unknown-citation" in subject.named):
+    needs_sources = subject.is_status or forbids(subject.contract.forbidden_content, "unsourced_figures")
+    if not (count or needs_sources or "unknown-citation" in subject.named):
         return
     hint = (
         f"Cite one of [1] to [{count}], or remove the claim." if count else "There is no evidence; remove the marker."

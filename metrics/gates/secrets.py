@@ -101,7 +101,8 @@ def _secret_spans(text: str) -> Iterator[tuple[Span, str]]:
         if assigned := _ASSIGNED.match(text, name.end()):
             group = "quoted" if assigned["quote"] else "bare"
             value = assigned[group] if assigned["quote"] else assigned[group].rstrip(".):?")
-            if value and _looks_secret(text, name, assigned, value):
+            # An emphasised value is judged in the text without its markup.
+            if value and value[0] not in "*_" and _looks_secret(text, name, assigned, value):
                 start = assigned.start(group)
                 yield (start, start + len(value)), "password" if name[0].startswith("p") else "key"
 

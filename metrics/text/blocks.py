@@ -27,7 +27,7 @@ _TRIGGERS = {
     "hr": r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:[\r\n]|\Z)",
     "lheading": r"[-=][ \t]*+(?:[\r\n]|\Z)",
 }
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:(?:.*\n){1,200}?---[ \t]*(?=\r?\n|\Z)")
+_FRONT_MATTER = re.compile(r"---[ \t]*(?:\r\n?|\n)[\w-]+:(?:[^\r\n]*+(?:\r\n?|\n)){1,200}?---[ \t]*(?![^\r\n])")
 _BOLD_LINE = re.compile(
     r"(?:[^\w\s*_<]{1,3} ?|\d[\d.]{0,8} )?"
     r"(?:(\*\*\*?|___?)(?:(?!\1).){1,120}(?<![.,;\s])\1|<(b|strong)>[^<]{1,120}(?<![.,;])</\2>):?"
@@ -48,9 +48,9 @@ class Item:
 
 @dataclass(eq=False, slots=True)
 class Block:
-    """`low` and `high` bound the block in the visible text, and `start` is where its first line starts.
+    """`low` and `high` bound the block in the visible text, and `start` and `end` its lines in the source.
 
-    A row has `cells`, and below the first row a `header`. Code has `code`, and in a fence `info`. JSON has `path` and `end`.
+    A row has `cells`, and below the first a `header`. A fence has `info`. JSON has `path`.
     """
 
     kind: Literal["heading", "paragraph", "row", "code", "value"]
@@ -60,7 +60,6 @@ class Block:
     end: int = 0
     level: int = 0
     info: str | None = None
-    code: str = ""
     item: Item | None = None
     lead: "Block | None" = None
     header: "Block | None" = None
@@ -89,7 +88,7 @@ class _MarkdownReader:
         body = self.text
         if front := _FRONT_MATTER.match(body):
             self.visible.hidden.append(front.span())
-            body = "\n" * front[0].count("\n") + body[front.end() :]
+            body = re.sub(r"[^\r\n]", "", front[0]) + body[front.end() :]
         tokens = _parser(tuple(rule for rule, sign in _TRIGGERS.items() if not re.search(sign, body))).parse(body)
         leads: list[Block | None] = []
         for index, token in enumerate(tokens):
@@ -130,7 +129,8 @@ class _MarkdownReader:
         origins: list[int] = []
         for number, line in enumerate(content.split("\n"), first):
             start, end = self._line(number)
-            kept = line.lstrip()
+            # A tab that the parser widened to spaces is not found again.
+            kept = line if self.text.find(line, start, end) >= 0 else line.lstrip()
             start = max(start, self.text.rfind(kept or "\n", start, end))
             origins += [start] * (len(line) - len(kept))
             origins += range(start, start + len(kept) + 1)
@@ -195,7 +195,7 @@ class _MarkdownReader:
         block = Block("code", self.lines[first], self.visible.length, info=token.info.strip() if is_fence else None)
         if block.info:
             self.visible.hidden.append(self._line(first))
-        block.code, content = token.content, token.content.rstrip("\n")
+        content = token.content.rstrip("\n")
         self.visible.add(content, self._origins(content, first + is_fence), is_code=True)
         self._close(block, last)
 

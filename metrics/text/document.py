@@ -15,7 +15,10 @@ from specbound.metrics.text.words import WORD, find_folded
 from specbound.signatures.errors import SpecboundError
 
 MAX_CHARACTERS = 1_000_000
+# Gates compare the parts of a sentence with each other, so a longer one is read in pieces to keep time linear.
+_PIECE = re.compile(r"\S.{0,599}(?:(?= )|\Z)|\S{600}")
 _NUMBERING = re.compile(r"\A[\W_]*(?:\d{1,2}(?:\.\d{1,2})*+(?:[\s.):\u20e3]|[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s)")
+_LINE = re.compile(r"[^\r\n]*")
 _PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
 _ORNAMENT = re.compile(r"\{#[\w-]+\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
 _CITATION = re.compile(r"\[\^?(\d{1,4}(?:(?: ?[,;] ?| ?[-–] ?)\d{1,4}){0,40})\]")
@@ -111,6 +114,15 @@ class Document:
     def words_of(self, block: Block) -> str:
         return self.plain[block.low : block.high].strip()
 
+    def code_of(self, block: Block) -> str:
+        """A code block's content as typed, with the invisible characters that `plain` leaves out."""
+        lines, low = [], block.low
+        for line in self.plain[block.low : block.high].split("\n") if block.high > block.low else ():
+            start = self.span(low, low)[0]
+            lines.append(typed[0] if line and (typed := _LINE.match(self.text, start)) else "")
+            low += len(line) + 1
+        return "".join(line + "\n" for line in lines)
+
     def lines_of(self, block: Block) -> tuple[int, int]:
         """The span in `text` of the block's whole lines."""
         return self._origins[block.start] if block.start else 0, self._origins[block.end]
@@ -184,20 +196,19 @@ class Document:
         """Every sentence outside code blocks. A heading or a table row is one sentence."""
         citations = sorted(self._citations(), key=lambda citation: citation.low)
         places = [citation.low for citation in citations]
+
+        def within(low: int, high: int) -> list[Citation]:
+            return citations[bisect_left(places, low) : bisect_left(places, high)]
+
         sentences = []
-        for block in self.blocks:
-            if block.kind == "code":
-                continue
-            prose = self.prose[block.low : block.high]
-            is_whole = block.kind in ("heading", "row") and prose.strip()
-            for start, end in [(0, len(prose.rstrip()))] if is_whole else sentence_spans(prose):
-                low, high = block.low + start, block.low + end
-                own = citations[bisect_left(places, low) : bisect_left(places, high)]
-                cited = [number for citation in own for number in citation.numbers]
-                section = self.section_of[block]
-                sentences.append(
-                    Sentence(self.plain[low:high], self.folded[low:high], low, high, block, section, own, cited)
-                )
+        for block in (block for block in self.blocks if block.kind != "code"):
+            prose, section = self.prose[block.low : block.high].rstrip(), self.section_of[block]
+            for start, end in [(0, len(prose))] if block.kind in ("heading", "row") else sentence_spans(prose):
+                whole = block.low + start, block.low + end
+                cited = list(dict.fromkeys(number for citation in within(*whole) for number in citation.numbers))
+                for low, high in (piece.span() for piece in _PIECE.finditer(self.prose, *whole)):
+                    text, folded = self.plain[low:high], self.folded[low:high]
+                    sentences.append(Sentence(text, folded, low, high, block, section, within(low, high), cited))
         return sentences
 
     @cached_property

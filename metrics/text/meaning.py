@@ -9,7 +9,6 @@ from specbound.metrics.text.rules import either, fold, from_rules, listed, phras
 from specbound.metrics.text.units import spellings
 from specbound.metrics.text.words import WORD, clause_spans, content_stem, negation_spans, stem
 
-
 # "Uploads over 10 MB are rejected" denies uploads only on a condition.
 _THRESHOLD = re.compile(r"\b(?:over|above|under|below|than|beyond|exceeding|after) \W?\d")
 

@@ -27,6 +27,7 @@ _DURATION_CUE = re.compile(r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|abo
 _LETTER = re.compile("[A-Za-z_]")
 _COMPOUND = re.compile("-([a-z]+)")
 _MINUS = re.compile(r"(?:^|[(\[=:~] ?|[a-z,|] |\n)[-−]\Z")
+_BETWEEN = re.compile(r"between (?:[a-z]+ ){0,3}\Z")
 _RANGE_GAP = re.compile(r" ?[-–—~] ?| to | through | and ")
 _CHANGE = re.compile(r"(?<!range )(?<!ranges )(?<!ranging )(?<!vary )(?<!varies )(?<!anywhere )\bfrom \Z")
 
@@ -170,8 +171,8 @@ def _is_idiom(folded: str, numeral: Numeral, figure: Figure) -> bool:
 def _join(text: str, folded: str, first: Figure, second: Figure) -> list[Figure] | None:
     """Two neighbours as one duration ("1 h 30 min") or as the ends of a range, if they are either."""
     gap = folded[first.end : second.start]
-    lead = folded[max(0, first.start - 20) : first.start]
-    is_between = lead.endswith("between ")
+    lead = folded[max(0, first.start - 30) : first.start]
+    is_between = bool(_BETWEEN.search(lead))
     is_sum = first.kind == second.kind == "duration" and first.unit.size > second.amount
     if is_sum and gap in ("", " ", " and ") and not is_between:
         number = first.number * first.unit.size / second.unit.size + second.number

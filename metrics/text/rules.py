@@ -69,7 +69,7 @@ def _merge(base: Any, added: Any, where: str) -> Any:
         return base + added
     if isinstance(base, str) and isinstance(added, str):
         return added
-    shape = {dict: "a mapping", list: "a list of words", str: "a single value"}[type(base)]
+    shape = "a mapping" if isinstance(base, dict) else "a list of words" if isinstance(base, list) else "one value"
     raise SpecboundError(f"{where} must be {shape}.")
 
 

@@ -7,7 +7,8 @@ from specbound.metrics.text.rules import listed
 _MARKER = r"\[\^?\d{1,4}(?:[ ,;–-]{1,3}\d{1,4}){0,40}\]"
 # A citation marker after the full stop belongs to the sentence before it.
 _END = re.compile(
-    rf"(?=[.!?…。！？\n])(?:(?P<stop>(?<![.!?…])[.!?…]++)[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{_MARKER})*\.?(?=\s|\Z)"
+    r"(?=[.!?…。！？\n])(?:(?P<stop>(?<![.!?…])[.!?…]++)"
+    rf"[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{_MARKER})*\.?(?=\s|\Z)"
     rf"|[。！？]++[」』”）]*+(?: ?{_MARKER})*|\n[^\S\n]*+\n)"
 )
 _WORD_BEFORE = re.compile(r"[^\s(\[\"“*_]*\Z")

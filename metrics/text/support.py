@@ -63,6 +63,8 @@ class Source:
         readings = list(figures)
         for figure in figures:
             readings += with_title_unit(figure, folded[max(0, figure.start - 200) : figure.start])
+            if figure.unit is COUNT and folded.startswith(('" ', "” "), figure.end):
+                readings.append(replace(figure, unit=spellings()["inch"]))
             if figure.unit is COUNT and not figure.noun and 0 < figure.number < 1:
                 readings.append(replace(figure, number=figure.number * 100, unit=spellings()["%"]))
         for period, adverb in set(_unit_hints()[2].findall(folded)):

@@ -21,7 +21,7 @@ COUNT = Unit("count", "count", 1)
 
 @from_rules
 def spellings() -> dict[str, Unit]:
-    table = {}
+    table: dict[str, Unit] = {}
     for kind, units in rules("units")["kinds"].items():
         try:
             for name, (size, *spelled) in units.items():

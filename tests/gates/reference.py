@@ -1,0 +1,49 @@
+"""Builds docs/gates.md from the gates' docstrings: python -m tests.gates.reference"""
+
+import inspect
+import re
+from pathlib import Path
+
+import yaml
+
+from specbound.metrics.gates.catalogue import GATES
+
+PAGE = Path(__file__).parents[2] / "docs" / "gates.md"
+OPENING = """# Gates
+
+<!-- Generated from the gates' docstrings by `python -m tests.gates.reference`. -->
+
+A gate runs when the [contract](contracts.md), evidence or request gives it something to check. Gates read Markdown as a
+reader sees it: line wrapping, emphasis, entities and invisible characters change no verdict. A finding is an error
+unless its gate says otherwise.
+
+The gates compare words and figures, and call no model. Their word lists are English. They miss a fault that is put in
+wholly different words, and [the benchmarks](benchmarks/gates.md) show how often.
+"""
+
+
+def described():
+    """Each gate's code, description and example."""
+    for code, gate in GATES.items():
+        description, example = re.split(r"\n\n(?=given:|flagged:)", inspect.getdoc(gate), maxsplit=1)
+        yield code, description, yaml.safe_load(example)
+
+
+def fenced(text, language):
+    fence = "````" if "```" in text else "```"
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def page():
+    rows = [f"| [`{code}`](#{code}) | {description.splitlines()[0]} |" for code, description, _ in described()]
+    parts = [OPENING.rstrip(), "\n".join(["| Code | Finds that |", "|---|---|", *rows])]
+    for code, description, example in described():
+        parts += [f"## {code}", description]
+        if "given" in example:
+            parts += ["Given:", fenced(yaml.safe_dump(example["given"], sort_keys=False, width=110), "yaml")]
+        parts += ["Flagged:", fenced(example["flagged"], "text"), "Accepted:", fenced(example["accepted"], "text")]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

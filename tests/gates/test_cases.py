@@ -1,0 +1,32 @@
+import json
+
+import pytest
+
+from specbound.metrics.checking import CODES, check
+from tests.gates.tables import CASES, FOLDER
+
+REPORTED = [json.loads(line) for line in (FOLDER / "reported.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_near_miss(case):
+    findings = check(case.text, select=[case.code], **case.given).findings
+
+    spans = [case.text[finding.start : finding.end] for finding in findings]
+    assert bool(findings) == case.is_flagged, spans
+    assert case.at is None or case.at in spans
+    assert all(finding.code == case.code and finding.message and finding.hint for finding in findings)
+
+
+@pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["why"])
+def test_reported_fault(case):
+    given = {key: case.get(key) for key in ("evidence", "request", "select")}
+    report = check(case["text"], case["contract"], **given)
+
+    findings = report.findings if "select" in case else report.errors
+    assert {finding.code for finding in findings} == set(case["expect"])
+    assert "at" not in case or case["at"] in [case["text"][finding.start : finding.end] for finding in findings]
+
+
+def test_every_gate_has_near_misses_in_both_directions():
+    assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in CODES for way in (True, False)}
