@@ -18,6 +18,7 @@ from specbound.models import open_job
 from specbound.program.reply_cache import ReplyCache
 from specbound.program.writing.architect import Architect
 from specbound.signatures.contract import as_contract
+from specbound.signatures.evidence import as_evidence
 
 PLAIN_PROMPT = """Answer the request in Markdown, using only the evidence. Cite it as [1]. {rules}
 Use these headings: {headings}.
@@ -32,7 +33,8 @@ PLAIN_TOKENS = 500
 def plain(row, model):
     """The same model, contract and gates, with one prompt and no repair."""
     with open_job(**model) as job:
-        contract = Architect()(request=row["request"], contract=as_contract(row["contract"]), track="FAST").contract
+        given = {"contract": as_contract(row["contract"]), "evidence": as_evidence(row["evidence"])}
+        contract = Architect()(request=row["request"], track="FAST", **given).contract
         avoided = [*contract.non_goals, *contract.forbidden_terms, *contract.forbidden_content]
         prompt = PLAIN_PROMPT.format(
             rules=" ".join(

@@ -1,6 +1,7 @@
 """Fixes the contract before anything is written."""
 
 import re
+from collections.abc import Sequence
 
 import dspy
 
@@ -15,6 +16,7 @@ from specbound.program.writing.router import Router, route_by_rules
 from specbound.program.writing.templates import role_of, template
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
+from specbound.signatures.evidence import Evidence
 from specbound.signatures.prompts.writing import PlanContract
 from specbound.signatures.request import joined
 from specbound.signatures.written import Decision, Track
@@ -34,11 +36,13 @@ class Architect(dspy.Module):
         self.router = Router()
         self.plan = dspy.Predict(PlanContract)
 
-    def forward(self, request: str, contract: Contract, track: Track = "QUALITY") -> dspy.Prediction:
+    def forward(
+        self, request: str, contract: Contract, track: Track = "QUALITY", evidence: Sequence[Evidence] = ()
+    ) -> dspy.Prediction:
         job = current_job()
         has_structure = bool(contract.required_sections or contract.json_schema or contract.response_format == "json")
         asks_model = track == "QUALITY" and not has_structure and job.by_model("contract")
-        route = self._route(request, contract, asks_model)
+        route = self._route(request, contract, evidence, asks_model)
         planned, by, reason = template(route.outcome), "template", f"The {route.outcome} template."
         planned.domain_terms = _key_terms(request) + planned.domain_terms
         if contract.completeness and (needs := domain_needs(request, contract)):
@@ -59,19 +63,21 @@ class Architect(dspy.Module):
         decided = Decision(stage="architect", by=by, outcome=", ".join(whole.required_sections), reason=reason)
         return dspy.Prediction(contract=whole, decisions=[route, decided])
 
-    def _route(self, request: str, contract: Contract, architect_confirms: bool) -> Decision:
+    def _route(
+        self, request: str, contract: Contract, evidence: Sequence[Evidence], architect_confirms: bool
+    ) -> Decision:
         """When the architect is asked anyway it also confirms the type, which saves a call."""
         job = current_job()
         if contract.request_type:
             return Decision(stage="route", by="caller", outcome=contract.request_type, reason="It was given.")
         if not architect_confirms:
             try:
-                routed = self.router(request=request)
+                routed = self.router(request=request, evidence=evidence)
                 by = job.model_name if routed.reason.startswith("Chosen by the model") else "rules"
                 return Decision(stage="route", by=by, outcome=routed.request_type, reason=routed.reason)
             except BudgetSpent:
                 pass  # Drafting meets the same limit, and reports it.
-        request_type, reason = route_by_rules(request, None)
+        request_type, reason = route_by_rules(request, None, evidence)
         return Decision(stage="route", by="rules", outcome=request_type, reason=reason)
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from specbound.metrics.fidelity import new_names
 from specbound.metrics.text.words import is_plural
 from specbound.program.writing.brief import Brief
-from specbound.program.writing.design_notes import is_allowed, ruled_rows
+from specbound.program.writing.design_notes import ruled_rows
 from specbound.program.writing.design_steps import Duty, by_component
 from specbound.program.writing.draft import BLUEPRINT, Key, Line
-from specbound.program.writing.markdown import and_list, inline, listed, quoted, sentence, table
+from specbound.program.writing.markdown import and_list, inline, is_allowed, listed, quoted, sentence, table
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.templates import design_words
 

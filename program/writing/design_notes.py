@@ -3,22 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from specbound.metrics.checking import check
 from specbound.metrics.text.words import find_term
-from specbound.program.writing.markdown import and_list
+from specbound.program.writing.markdown import and_list, is_allowed
 from specbound.program.writing.templates import design_words
-from specbound.signatures.contract import Contract
 
 if TYPE_CHECKING:
     from specbound.program.writing.blueprint import Blueprint
 
 _ROWS_PER_RULE = 2
 _ALL = "All"
-
-
-def is_allowed(words: str, contract: Contract) -> bool:
-    codes = ["non-goal-violated", "decision-violated", "forbidden-term"]
-    return check(words, contract, select=codes).passed
 
 
 def ruled_rows(blueprint: "Blueprint", topic: str) -> list[list[str]]:

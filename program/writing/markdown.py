@@ -28,6 +28,11 @@ def quoted(text: str, contract: Contract) -> str:
     return inline(CITATION.sub(r"(\1)", masked))
 
 
+def is_allowed(words: str, contract: Contract) -> bool:
+    """Whether these words keep clear of the non-goals and the locked decisions."""
+    return check(words, contract, select=["non-goal-violated", "decision-violated"]).passed
+
+
 def sentence(text: str, numbers: Iterable[int] = ()) -> str:
     """A model's sentence, with the citations that code found for it in place of any that it wrote."""
     words = _CLOSING.sub("", inline(CITATION.sub("", text)))

@@ -7,11 +7,15 @@ from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import content_stems, find_term
 from specbound.program.job import current_job
 from specbound.program.writing.brief import Brief
+from specbound.program.writing.markdown import is_allowed
 from specbound.program.writing.outline import Heading, Outline
 
 # Chosen on the train and dev tasks. A passage left out is a fact lost, so both lean towards keeping it.
-_NEAR_THE_REQUEST = 0.25
-_NEAR_A_KEPT_PASSAGE = 0.35
+_NEAR_THE_REQUEST = 0.15
+_NEAR_A_KEPT_PASSAGE = 0.25
+# In a status report the database speaks, and a document is let in only when it is plainly about the request.
+_NEAR_A_STATUS_REQUEST = 0.45
+_ON_RECORD = ("db", "requirement")
 _ASKS = re.compile(r"[?;]|,? and (?=(?:what|how|who|when|where|which|why|is|are|does|do|can)\b)", re.IGNORECASE)
 
 
@@ -19,14 +23,17 @@ def relevant(brief: Brief) -> list[int]:
     """The passages that concern the request, nearest first."""
     job = current_job()
     numbers = brief.concerning(brief.request, job.profile.evidence_chars)
+    numbers = [n for n in numbers if n in brief.requirements or is_allowed(brief.passages[n], brief.contract)]
     if not numbers or job.encoder is None:
         closeness = brief.closeness(brief.request)
         return sorted(numbers, key=lambda number: -closeness[number])
     request, *vectors = job.encoder.encode([brief.request, *(brief.passages[number] for number in numbers)])
     vector = dict(zip(numbers, vectors, strict=True))
     near = {number: float(vector[number] @ request) for number in numbers}
-    on_record = {"requirement", "db"} if brief.is_status else {"requirement"}
-    kept = [n for n in numbers if near[n] >= _NEAR_THE_REQUEST or brief.evidence[n - 1].source in on_record]
+    if brief.is_status:
+        kept = [n for n in numbers if near[n] >= _NEAR_A_STATUS_REQUEST or brief.evidence[n - 1].source in _ON_RECORD]
+        return sorted(kept, key=lambda number: -near[number])
+    kept = [n for n in numbers if near[n] >= _NEAR_THE_REQUEST or n in brief.requirements]
     sources = {_origin(brief, number) for number in kept} - {""}
     linked = [
         number
@@ -56,8 +63,10 @@ def place(brief: Brief, outline: Outline) -> dict[str, list[int]]:
         # The nearest figure is the value that was asked for, even if its sentence also compares it.
         is_value = default.role.name == "value" and not placed[default.title] and _answers(brief, number)
         placed[best if fits[best] and not is_value else default.title].append(number)
+    # A summary may repeat the main fact. Above a value or a list of steps, that would only be noise.
+    never_empty = {"other", "deliverable"} | (set() if outline.first("value", "steps") else {"lead"})
     for heading in headings:
-        if not placed[heading.title] and heading.role.name in {"lead", "other", "deliverable"}:
+        if not placed[heading.title] and heading.role.name in never_empty:
             closeness = brief.closeness(heading.title)
             placed[heading.title] = [max(numbers, key=closeness.__getitem__)]
         if not placed[heading.title] and heading.role.name == "trend":
@@ -82,6 +91,6 @@ def unanswered(brief: Brief, numbers: list[int]) -> list[str]:
     missed = []
     for ask in later[:3]:
         own = content_stems(ask) - content_stems(first)
-        if own and not any(own & stems for stems in held):
+        if len(own) > 1 and not any(own & stems for stems in held):
             missed.append(re.sub(r"^(?:and|also)\b,? ", "", ask, flags=re.IGNORECASE))
     return missed

@@ -1,18 +1,25 @@
 """Chooses the type of answer that a request calls for."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
 import dspy
 import yaml
 
+from specbound.metrics.text.quantities import read_quantities
 from specbound.program.classifier import Classifier, plain, read_cues
 from specbound.program.job import Encoder, current_job, stage
 from specbound.signatures.errors import BadReply
+from specbound.signatures.evidence import Evidence
 from specbound.signatures.prompts.decisions import RouteRequest
 
 # What is asked stands at the start or the end of a long request; the middle is material, full of stray cues.
 _EDGE = 400
+_ROWS_READ = 20
+# About the weight of one plain cue phrase.
+_LEAN = 2.0
 
 
 @cache
@@ -21,19 +28,34 @@ def _classifier() -> Classifier:
     return Classifier("routing", rules["prior"], read_cues(rules["cues"]))
 
 
-def route_by_rules(request: str, encoder: Encoder | None) -> tuple[str, str]:
-    """The request's type and the reason, by cue phrases, and by the encoder if there is one."""
+def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
+    """The request's type and the reason, by cue phrases, the kind of evidence, and the encoder if there is one."""
     classifier = _classifier()
     text = plain(request)
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]} … {text[-_EDGE:]}"
-    shares = classifier.shares(classifier.scores([text], encoder)[0])
+    leaning = _leaning(evidence)
+    scores = classifier.scores([text], encoder)[0] + [leaning.get(label, 0) for label in classifier.prior]
+    shares = classifier.shares(scores)
     chosen = max(shares, key=shares.__getitem__)
     found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)
     cues = ", ".join(f'"{match[0].strip(".?!:, ")}"' for match in found if match)
     decider = "rules" if encoder is None else "rules and the encoder"
     grounds = f"the request says {cues}" if cues else "no cue phrase points to it"
+    grounds += ", and the evidence is of that kind" if chosen in leaning else ""
     return chosen, f"Chosen by {decider} with confidence {shares[chosen]:.2f}: {grounds}."
+
+
+def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:
+    """Evidence that is mostly of one kind tells what it was gathered for."""
+    kind, count = next(iter(Counter(source.source for source in evidence).most_common(1)), (None, 0))
+    if 2 * count < len(evidence):
+        return {}
+    if kind == "db":
+        rows = [source.snippet for source in evidence if source.source == "db"][:_ROWS_READ]
+        likely = "STATUS_METRIC" if all(map(read_quantities, rows)) else "STATUS_SUMMARY"
+        return dict.fromkeys(["STATUS_METRIC", "STATUS_SUMMARY"], _LEAN) | {likely: 2 * _LEAN}
+    return {"DESIGN_ARCH": 2 * _LEAN} if kind == "requirement" else {}
 
 
 class Router(dspy.Module):
@@ -43,17 +65,17 @@ class Router(dspy.Module):
         super().__init__()
         self.route = dspy.Predict(RouteRequest)
 
-    def forward(self, request: str) -> dspy.Prediction:
+    def forward(self, request: str, evidence: Sequence[Evidence] = ()) -> dspy.Prediction:
         job = current_job()
         with stage("route"):
             if not job.by_model("route"):
-                request_type, reason = route_by_rules(request, job.encoder)
+                request_type, reason = route_by_rules(request, job.encoder, evidence)
                 return dspy.Prediction(request_type=request_type, reason=reason)
             try:
                 reply = self.route(request=request)
             except BadReply as error:
                 # No encoder here: loading it could start a download in the middle of a hosted model's run.
-                request_type, reason = route_by_rules(request, None)
+                request_type, reason = route_by_rules(request, None, evidence)
                 reason = f"The model's reply could not be used ({error.reason}). {reason}"
                 return dspy.Prediction(request_type=request_type, reason=reason)
             return dspy.Prediction(request_type=reply.request_type, reason=f"Chosen by the model: {reply.reason}")

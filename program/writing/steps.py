@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import dspy
@@ -101,6 +102,9 @@ class StepDrafter(dspy.Module):
                 turn.part(key, partial(self._from_evidence, turn, heading, placed, outline))
             elif heading.title in notes or _must_propose(brief, heading, outline, cites):
                 turn.part(key, partial(self._proposed, turn, heading, notes.get(heading.title, "")))
+            elif heading.role.name == "lead" and cites:
+                asked = quoted(shorten(brief.request, _LONG_PASSAGE), brief.contract)
+                turn.parts["absent", heading.title] = f"This answers “{asked}” from the sources cited below."
             else:
                 turn.parts["absent", heading.title] = heading.role.absent
 

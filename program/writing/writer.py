@@ -53,7 +53,7 @@ class Writer(dspy.Module):
         spent_before = job.usage
         if council:
             specialists()
-        planned = self.architect(request=request, contract=contract or Contract(), track=track)
+        planned = self.architect(request=request, contract=contract or Contract(), track=track, evidence=evidence)
         brief = Brief(request, planned.contract, list(evidence), finalized)
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
         if council:
