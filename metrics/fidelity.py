@@ -11,15 +11,15 @@ from specbound.metrics.text.words import WORD, clause_spans, content_stem, conte
 _FILLER = content_stems(
     "system app application tool service software product platform user users allow enable support provide need want "
     "like require use able possible get make sure really currently maybe ideally obviously something thing things way "
-    "anyone anybody everyone someone people ensure exceed take we'd i'd it'll oh ok"
+    "anyone anybody everyone someone people ensure latter former likewise ditto exceed take we'd i'd it'll oh ok"
 )
 _MOST_NEW_WORDS = 0.34
 _LEAST_KEPT_WORDS = 0.7
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
 _LIST_JOINT = re.compile(r"[,;] | and | or ")
-_EXCLUSIVE = re.compile(r"(?i)\b(?:only|unless|except)\b")
-_CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|once|until|before|after|where|while|upon)\b")
+_EXCLUSIVE = re.compile(r"(?i)\b(?:(?<!not )only|unless|except)\b")
+_CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|once|until|before|after|where|(?<!, )while|upon)\b")
 
 
 def key_stems(text: str) -> frozenset[str]:

@@ -1,6 +1,7 @@
 """Turns items into the lists of the requirements object, and records in the ledger where each statement went."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from specbound.metrics.text.words import WORD, stem
@@ -85,7 +86,7 @@ def _ids(items: list[Item], passages: dict[str, Passage], earlier: Requirements 
         # A bare outline number would read as a figure wherever it is cited.
         labels.append(_PREFIXES[item.kind] + label if label and label[0].isdigit() else label)
     ids = own_ids(labels)
-    old = {
+    old: dict[Kind, Sequence[FunctionalRequirement | NonFunctionalRequirement]] = {
         "functional": earlier.functional_requirements if earlier else [],
         "non_functional": earlier.non_functional_requirements if earlier else [],
     }

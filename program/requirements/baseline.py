@@ -13,7 +13,9 @@ from specbound.signatures.requirements import Kind
 _GOAL = re.compile(
     r"(?i)(?:(?:please|(?:can|could) (?:you|someone)|let['’]s|(?:we|i)(?: need| want| would like|['’]d like) to) )?"
     r"(?:build|make|create|write|develop|design|(?:(?:we|i) )?(?:need|want|would like)|(?:we|i)['’]d like) (?:me |us )?"
-    rf"(?P<product>an? (?:[\w+#./-]+ ){{0,4}}{either(grammar('products'))}\b|an? (?:[\w+#./-]+ ){{0,3}}[\w-]+(?=\.?\Z))"
+    r"(?P<product>an? (?:(?!(?:for|to|of|that|with) )[\w+#./-]+ ){0,4}"
+    rf"(?:{either(grammar('products'))}(?= (?:for|to|that|which|where|with|in|on) |[,:;])|[\w-]+(?=[.!]?\Z)))"
+    r"(?P<purpose> for(?: [\w'’-]+){1,3}(?=[.!]?\Z))?"
 )
 _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
@@ -38,7 +40,7 @@ class Baseline:
 def product_named(text: str) -> str:
     """What a sentence such as "Build a notes app" asks for, with its article."""
     goal = _GOAL.match(text)
-    return goal["product"] if goal else ""
+    return goal["product"] + (goal["purpose"] or "") if goal else ""
 
 
 def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:
@@ -91,7 +93,10 @@ def _has_id(passage: Passage) -> bool:
 
 
 def _is_timed(passage: Passage) -> bool:
-    return any(one.unit == "ms" and one.comparator in ("<", "<=") for one in passage.statement.quantities)
+    return any(
+        one.unit == "ms" and (one.value <= 60_000 or one.comparator in ("<", "<="))
+        for one in passage.statement.quantities
+    )
 
 
 def _any_sure(parts: list[Filed], is_long: bool) -> bool:
@@ -115,8 +120,15 @@ def _overruled(passage: Passage, filed: Filed) -> Filed:
     """What layout tells of a statement, which its words alone do not."""
     if passage.kind:
         return Filed(passage.kind, 1.0)
-    if passage.foreign and filed.kind == "background":
-        return Filed("functional", _UNREAD_CONFIDENCE)
+    if passage.foreign and filed.kind in ("background", "functional"):
+        return Filed("non_functional" if _is_timed(passage) else "functional", _UNREAD_CONFIDENCE)
+    if (
+        filed.kind != "functional"
+        and (product := product_named(passage.text))
+        and passage.text.rstrip(".!").endswith(product)
+    ):
+        is_first = passage.statement.start == 0
+        return Filed("functional", 0.5) if is_first or filed.kind == "background" else filed
     if is_open_question(passage):
         return Filed("background", 1.0)
     if filed.kind == "background" and (_is_marked(passage) or product_named(passage.text)):

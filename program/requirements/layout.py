@@ -14,27 +14,32 @@ LABEL = re.compile(
     r"(?:\*\*)?(?:\[(?P<bracketed>[A-Za-z][\w.-]{0,15} ?\d[\w.-]{0,8})\]|#(?P<tag>\w{1,12})#"
     r"|(?P<marked>[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10}){0,2}[-_]?\d{1,6}(?:[.-]\w{1,4}){0,4})"
     r"(?:\*\*)?(?:[:)]|\.(?=\s)|\s[-–—])"
-    r"|(?P<bare>[A-Z]{1,8}(?:-[A-Z]{1,8})?[-.]?\d{1,6}(?:\.\d{1,3}){0,4})(?=(?:\*\*)?\s+[A-Z]))(?:\*\*)?:?[ \t]+"
+    r"|(?P<bare>[A-Z]{1,8}(?:-[A-Z]{1,8})?[-.]?\d{1,6}(?:\.\d{1,3}){0,4})(?=(?:\*\*)?\s+[A-Z]))"
+    r"(?:\*\*)?:?[ \t]+"
 )
 _MOSCOW = re.compile(r"(?:MUST|SHOULD|COULD|WON['’]T|Must|Should|Could|Won['’]t|[MSCW])(?i:[ -]have)?(?::| [-–—]) ")
 _REMARK = re.compile(r"> ?[^:]{1,40}: ")
 _LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")
 # Text taken from a PDF often has "z" or "o" where the bullet was.
 _BULLET = re.compile(
-    r"(?:[-*+–—]\s+|[•◦▪●·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|z(?=[A-Z][a-z]+ )|\(?(?:\d{1,3}|[a-z])[.)]\s+)(?:\[[ xX]\]\s+)?"
+    r"(?:[-*+–—]\s+|[•◦▪●·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|z(?=[A-Z][a-z]+ )|\(?(?:\d{1,3}|[a-z])[.)]\s+)"
+    r"(?:\[[ xX]\]\s+)?"
 )
 _MARKED_HEADING = re.compile(r"#{1,6}\s+(?P<a>.+)|(?:\*\*|__)(?P<b>[^*_]{1,80})(?:\*\*|__):?")
 # "2.1 The system" is numbered, and "2.1 GB" is a figure.
 _OUTLINE = re.compile(r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z])|\.\d{1,3}\.?\s+(?=[A-Z])(?![KMGT]i?[BbH]))")
-_RULE = re.compile(r"[-=_*~ ]{3,}|[|:\- ]*-{2}[|:\- ]*")
+_RULE = re.compile(r"[-=_*~ ]{3,}+|(?=.*?--)[|:\- ]++")
 _CONTENTS_LINE = re.compile(r"\.{5,}\s*\d*$")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
 _MAIL_HEADER = re.compile(
     r"(?i)(?:from|to|cc|bcc|date|sent|subject|attendees|attending|present):\s|sent from my |on .{5,80} wrote:$"
 )
+_DEMAND = re.compile(r"\b(?:must|shall|should|can)\b")
+_SCENARIO_STEP = re.compile(r"(?:Given|When|Then|And|But) ")
 _GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
 _SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
 _FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*]*$")
+_WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _PAGE_FURNITURE_REACH = 6
 
 
@@ -67,13 +72,18 @@ class _Line:
 def read_layout(text: str) -> tuple[str, list[Block]]:
     """The text with page headers and quote marks blanked out (so offsets hold), and its blocks in order."""
     text = re.sub(r"(?m)^(?:> ?)++|[\ufeff\u200b]", lambda found: " " * len(found[0]), text)
+    if fenced := _WHOLLY_FENCED.fullmatch(text):
+        text = " " * fenced.end(1) + text[fenced.end(1) : fenced.start(2)].ljust(len(text) - fenced.end(1))
     lines = _lines(text)
     furniture = _page_furniture(lines)
     letters = list(text)
     for index in furniture:
         letters[lines[index].start : lines[index].end] = " " * len(lines[index].text)
     kept = [line for index, line in enumerate(lines) if index not in furniture]
-    return "".join(letters), _blocks(kept)
+    blocks = _blocks(kept)
+    if len(blocks) == 1 and blocks[0].shape == "heading":
+        blocks[0].shape = "prose"
+    return "".join(letters), blocks
 
 
 def _lines(text: str) -> list[_Line]:
@@ -165,7 +175,8 @@ def _marked(line: _Line) -> Block | None:
         return Block("remark", line.start + 1, line.end, line.indent)
     if text.startswith("|") and text.count("|") > 1:
         return Block("row", line.start, line.end)
-    if _CONTENTS_LINE.search(text[-200:]) or _MAIL_HEADER.match(text) or _GREETING.fullmatch(text):
+    is_mail_header = _MAIL_HEADER.match(text) and (text.lower().startswith("subject") or not _DEMAND.search(text))
+    if _CONTENTS_LINE.search(text[-200:]) or is_mail_header or _GREETING.fullmatch(text):
         return Block("aside", line.start, line.end)
     if found := _OUTLINE.match(text):
         title = text[found.end() :]
@@ -195,6 +206,8 @@ def _wrap_width(lines: list[_Line]) -> int:
 
 def _continues(opening: str, above: str, line: str, following: list[str], width: int) -> bool:
     """Whether `line` is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
+    if opening.startswith(("Scenario", "Given ")) and _SCENARIO_STEP.match(line) and not _FINISHED.search(above):
+        return True
     if above.endswith(":"):
         return line[0].islower() and len(above) >= 0.7 * width
     if _FINISHED.search(above):
@@ -229,7 +242,10 @@ def _is_named_section(text: str) -> bool:
 
 
 def _is_signature(text: str) -> bool:
-    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not re.match(r"(?i)p\.?s\b", text)
+    is_afterthought = re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text) or text.split()[
+        0
+    ].lower() in grammar("verbs")
+    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not is_afterthought
 
 
 def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:

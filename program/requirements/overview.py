@@ -27,8 +27,9 @@ def own_title(passages: list[Passage]) -> str:
         return first.text
     if (
         first
-        and first.kind != "background"
-        and (named := re.match(r"([^:.!?]{6,50}): \w", first.text))
+        and first.kind is None
+        and section_name(first.text.partition(":")[0]) not in grammar("headings")
+        and (named := re.match(r"([^:.!? ]{1,20} [^:.!?]{1,40}): \w", first.text))
         and not HAS_MODAL.search(named[1])
     ):
         return named[1]

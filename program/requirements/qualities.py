@@ -38,10 +38,10 @@ def is_checkable(text: str) -> bool:
 
 
 @cache
-def _vague_pattern() -> re.Pattern[str]:
+def _vague_pattern(with_names: bool) -> re.Pattern[str]:
     groups = []
     for name, quality in rules("qualities")["vague"].items():
-        pattern = either(entries(quality["words"]))
+        pattern = either(entries(quality["words"]) + entries(quality.get("names", "") if with_names else ""))
         if "amounts" in quality:
             amounts, things = either(entries(quality["amounts"])), either(entries(quality["things"]))
             pattern = rf"{amounts}\s+(?:[a-z]+\s+)?{things}|{pattern}"
@@ -49,8 +49,8 @@ def _vague_pattern() -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{'|'.join(groups)})(?![\w-])", re.IGNORECASE)
 
 
-def vague_words(text: str) -> Iterator[Vague]:
+def vague_words(text: str, *, unmeasured_quality: bool = False) -> Iterator[Vague]:
     """Wording that no test could decide. The author's reason for a requirement may be as vague as it likes."""
     reason = _REASON.search(text)
-    for found in _vague_pattern().finditer(text, 0, reason.start() if reason else len(text)):
+    for found in _vague_pattern(unmeasured_quality).finditer(text, 0, reason.start() if reason else len(text)):
         yield Vague(found.lastgroup or "", *found.span())

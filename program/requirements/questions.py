@@ -8,7 +8,7 @@ from specbound.metrics.fidelity import key_stems
 from specbound.program.requirements.baseline import is_open_question, product_named
 from specbound.program.requirements.ledger import Item, Passage, shortened
 from specbound.program.requirements.qualities import measure, vague_words
-from specbound.program.requirements.vocabulary import grammar, phrase_pattern, rules
+from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Clarification, Kind
 
@@ -89,12 +89,11 @@ def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str]
     """A finding for each vague phrase, and one question for each quality in the whole request."""
     statement = passage.statement
     is_quality = any(item.kind == "non_functional" for item in own)
-    for vague in vague_words(statement.text):
+    found = measure(passage.text)
+    for vague in vague_words(statement.text, unmeasured_quality=is_quality and not found):
         quality = rules("qualities")["vague"][vague.quality]
         metrics = set(quality.get("metrics", ()))
-        if (found := measure(passage.text)) and (
-            found[0] in metrics or (is_quality and vague.quality != "load" and found[0] != "capacity")
-        ):
+        if found and (found[0] in metrics or (is_quality and vague.quality != "load" and found[0] != "capacity")):
             continue
         words = " ".join(statement.text[vague.start : vague.end].split())
         span = {"start": statement.start + vague.start, "end": statement.start + vague.end}
@@ -127,15 +126,13 @@ def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str]
 
 def _minimal(doubts: Doubts, items: list[Item]) -> None:
     """A request that only names a product gets usual defaults, and at most two questions that do not block."""
-    if len(items) != 1 or items[0].kind != "functional" or len(key_stems(items[0].text)) > 5:
+    if len(items) != 1 or len(key_stems(text := items[0].text)) > 5:
         return
-    text = items[0].text
-    product = product_named(text) or (
-        text.rstrip(".")
-        if len(text.split()) <= 4 and text.rstrip(".").split()[-1].lower() in grammar("products")
-        else ""
+    words = [bare(word) for word in text.split()]
+    is_name = (
+        len(words) <= 4 and not HAS_MODAL.search(text) and (words[0] in ("a", "an") or words[-1] in grammar("products"))
     )
-    if not product:
+    if not (product := product_named(text) or text.rstrip(".") * is_name) or not text.rstrip(".!").endswith(product):
         return
     minimal = rules("qualities")["minimal"]
     name = "the " + re.sub(r"(?i)^an? ", "", product)

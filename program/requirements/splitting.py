@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from specbound.metrics.text.words import content_stem
+from specbound.metrics.text.words import content_stem, is_plural
 from specbound.program.requirements.vocabulary import MODAL, bare, grammar, is_role, is_verb, verb_form
 
 _LONGEST = 600
@@ -161,6 +161,8 @@ def _is_finite(words: list[str], at: int) -> bool:
     if word in ("is", "are") or _MODAL.match(" ".join(words[at : at + 2]) + " "):
         return True
     form = verb_form(word)
+    if not form and is_role(before) and content_stem(word) and words[at + 1] in ("a", "an", "the", "their"):
+        form = None if word.endswith(("ing", "ed")) else "third" if word.endswith("s") else "base"
     if not form or before in grammar("determiners") - {"it"} or before in grammar("prepositions"):
         return False
     is_plural = before in ("they", "we", "i", "staff", "people") or (before.endswith("s") and not before.endswith("ss"))
@@ -183,7 +185,8 @@ def _actions(clause: str) -> list[str]:
     head, rest = clause[:start], clause[start:]
     if _NEGATIVE.search(head) or " or " in rest or _has(head.rpartition(",")[2], "relatives"):
         return [clause]
-    form = verb_form(bare(rest.split()[0])) or "base"
+    first = bare(rest.split()[0])
+    form = verb_form(first) or ("third" if is_plural(first) else "base")
     joints = [joint for joint in _joints(rest) if _starts_action(rest, joint, form)]
     if not joints or joints[-1][0].strip() == ",":
         return [clause]
@@ -220,7 +223,12 @@ def _first_verb(clause: str) -> int | None:
         if content_stem(word := bare(clause[head.end() :].split()[0])) or is_verb(word):
             return head.end()
     for at in range(1, min(5, len(words) - 1)):
-        if verb_form(words[at]) and _is_finite(words, at):
+        if (
+            words[at] not in grammar("modals")
+            and content_stem(words[at])
+            and _is_finite(words, at)
+            and words[at + 1] != "to"
+        ):
             return len(" ".join(clause.split()[:at])) + 1
     return 0 if words and is_verb(words[0]) else None
 
@@ -260,9 +268,8 @@ def _with_objects(parts: list[str]) -> list[str] | None:
     whole, shared = [], ""
     for part in reversed(parts):
         verb, _, rest = part.partition(" ")
-        first = rest.partition(" ")[0]
         if rest:
-            shared = rest
+            shared = rest if verb not in ("be", "get", "keep", "make", "let") and not _MODAL.match(part) else ""
         elif verb.lower() in grammar("objectless"):
             if shared and len(parts) == 2 and shared.split()[0] not in grammar("determiners"):
                 return None
@@ -270,7 +277,5 @@ def _with_objects(parts: list[str]) -> list[str] | None:
             return None
         else:
             part = f"{verb} {shared}"
-        if first in grammar("prepositions") - grammar("particles") and rest == first:
-            return None
         whole.append(part)
     return whole[::-1]

@@ -12,13 +12,14 @@ from itertools import pairwise
 import dspy
 
 from specbound.metrics.fidelity import additions, criterion_faults, key_stems, omissions, title_faults
+from specbound.metrics.text.words import content_stems
 from specbound.program.job import current_job, stage
 from specbound.program.requirements.baseline import product_named
 from specbound.program.requirements.ledger import Item, Passage, Reading, chunks, warning
 from specbound.program.requirements.pronouns import asking_for, leans, noun_in, pronouns, with_noun
 from specbound.program.requirements.qualities import measure
 from specbound.program.requirements.splitting import has_subject, may_be_compound, opening_of, split
-from specbound.program.requirements.vocabulary import rules
+from specbound.program.requirements.vocabulary import grammar, rules
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.prompts.requirements import NameReferent, SplitSentence, WriteCriterion, WriteTitle
 
@@ -117,7 +118,17 @@ class CriterionWriter(dspy.Module):
         faults = criterion_faults(criterion, requirement)
         if len({part.lower() for part in parts.values() if part}) < 3:
             faults.append("a part is empty or repeats another")
+        if not all(map(_is_clause, (parts["when"], parts["then"]))):
+            faults.append("the action or the result has no subject")
+        if not content_stems(parts["then"]) & key_stems(requirement):
+            faults.append("the result is not one that the requirement names")
         return dspy.Prediction(criterion="" if faults else criterion, faults=faults, **parts)
+
+
+def _is_clause(text: str) -> bool:
+    words = text.lower().split()
+    openers = grammar("modals") | grammar("conditions") | grammar("prepositions") | grammar("verbs") | {"is", "i'd"}
+    return len(words) > 2 and words[0] not in openers - {"only"} and words[0][:-1] not in grammar("verbs")
 
 
 class Titler(dspy.Module):
@@ -190,12 +201,12 @@ class Wording(dspy.Module):
         with stage("criteria"):
             for item in actions:
                 if not leans(item.text) and attempts.allow("criteria"):
-                    written = attempts.run(partial(self.criteria, requirement=item.text))
+                    written = attempts.run(partial(self.criteria.__call__, requirement=item.text))
                     item.criterion = written.criterion if written else ""
         if needs_title and actions:
             with stage("title"):
                 opening = " ".join(item.text for item in actions[:2])[:_LONGEST_SENTENCE]
-                named = attempts.run(partial(self.titler, request=opening))
+                named = attempts.run(lambda: self.titler(request=opening))
                 reading.title = named.title if named else ""
         reading.stopped_reason = attempts.stopped_reason or attempts.all_failed()
         return dspy.Prediction(reading=reading)

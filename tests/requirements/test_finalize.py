@@ -101,7 +101,8 @@ def test_a_contradiction_names_both_statements_and_assume_never_passes_it():
 def test_priorities_come_from_labels_and_then_from_wording():
     text = (
         "- MUST: Users can pay by card\n- Users could rate a trip\n- [P3] Drivers must see tips\n"
-        "- Users can share a trip (Priority: High)\n- WON'T: Ride pooling\n\n## Nice to have\n- Users can pick a theme\n"
+        "- Users can share a trip (Priority: High)\n- WON'T: Ride pooling\n\n"
+        "## Nice to have\n- Users can pick a theme\n"
     )
     requirements = finalize(text).requirements
     assert [(one.description, one.priority) for one in requirements.functional_requirements] == [

@@ -37,6 +37,15 @@ def test_greetings_signatures_and_code_ask_for_nothing():
     assert finalize(text).requirements.title == "Parcel photos requirements"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["# Users can export", "```\nUsers can export\n```", "Date: Users can export", "Thanks!\nAlso Users can export"],
+)
+def test_a_request_is_not_mistaken_for_an_aside(text):
+    [found] = content(text)
+    assert found.endswith("Users can export")
+
+
 def test_a_bare_list_is_one_statement_for_each_line():
     assert content("add a recipe\nsearch by ingredient\nprint a list") == [
         "add a recipe",

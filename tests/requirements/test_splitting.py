@@ -41,6 +41,7 @@ def test_each_action_gets_its_subject_and_condition(sentence, parts):
         "Editors can open a story and publish it.",
         "Show the orders that are late and customers have paid for.",
         'The button reads "save and send the form".',
+        "It has to scale and be really responsive.",
         "Admins manage users and user groups in bulk.",
     ],
 )

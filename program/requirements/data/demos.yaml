@@ -14,6 +14,10 @@ criterion:
     given: an unpublished exhibition
     when: a curator publishes it
     then: the exhibition is shown as published
+  - requirement: Lockers unlock at noon.
+    given: a locked locker
+    when: noon comes
+    then: the locker is unlocked
 title:
   - request: Staff weigh linen. The system bills the hotel.
     title: Hotel linen billing system

@@ -55,7 +55,8 @@ pointing: it them they he she him ones those
 # What a product is called when its name is not used.
 products: >-
   system app application tool service platform site website portal product software api dashboard bot program game
-  pipeline library solution shop tracker
+  pipeline library solution shop tracker cli server store script plugin extension crm
+  chatbot marketplace
 
 # Plain lines that are headings even without any mark.
 headings: >-

@@ -1,5 +1,5 @@
 # Qualities that authors ask for without a figure. `shapes_design` makes the question blocking, unless the request
-# gives a target for one of the `metrics` elsewhere.
+# gives a target for one of the `metrics` elsewhere. `names` are vague only in a quality that has no figure at all.
 vague:
   speed:
     topic: Response time
@@ -11,6 +11,7 @@ vague:
       performant, high performance, high-performance, good performance, great performance, perform well, smooth,
       smoothly, stay responsive, remain responsive, feel responsive, and responsive, very responsive, instant,
       instantaneous, instantly, lightning-fast, super-fast, reasonable time, acceptable time, timely
+    names: performance, latency, response time, response times, speed
     ask: How fast, in seconds or milliseconds?
     default: Ordinary interactive response times are enough, with no fixed target
   load:
@@ -19,7 +20,8 @@ vague:
     metrics: [concurrency, throughput, capacity]
     words: >-
       scalable, scale well, scales well, scale to, scale up, must scale, should scale, to scale, at scale, scalability,
-      high throughput, high concurrency, high-volume, high-traffic, web-scale, any load, big data
+      large scale, large-scale, massive scale, high throughput, high concurrency, high-volume, high-traffic, web-scale, any load, big data
+    names: scale, throughput, concurrency
     amounts: >-
       lots of, a lot of, loads of, tons of, plenty of, many, large, huge, massive, heavy, high, big, enormous,
       large number of, large numbers of, large amounts of, huge number of, huge numbers of, high number of,
@@ -37,6 +39,7 @@ vague:
       highly available, high availability, always available, always up, always on, reliable, rock solid, rock-solid,
       never go down, never goes down, never be down, minimal downtime, little downtime, good uptime, high uptime,
       resilient, fault tolerant, fault-tolerant, dependable
+    names: uptime, availability, reliability, downtime
     ask: What share of the time must it be up, or how long may an outage last?
     default: Short outages are tolerable, with no fixed uptime target
   security:
