@@ -11,6 +11,7 @@ PERSONAL = {
         "(415) 555-0132",
         "415-555-0132",
         "415.555.0132",
+        "415 555 0132",
         "020 7946 0958",
         "07700 900123",
         "06 39 98 12 34",
@@ -26,7 +27,7 @@ PERSONAL = {
 
 
 @pytest.mark.parametrize(("kind", "value"), [(kind, value) for kind, values in PERSONAL.items() for value in values])
-@pytest.mark.parametrize("frame", ["Use {}.", "{} for now", "Ours ({}), then"])
+@pytest.mark.parametrize("frame", ["Use {}.", "{} for now", "Ours ({}), then", "to='{}'"])
 def test_a_value_is_named_and_removed_whole(kind, value, frame):
     assert pii_kinds(frame.format(value)) == [kind]
     assert redact(frame.format(value)) == frame.format(f"[{kind}]")
@@ -38,6 +39,7 @@ def test_a_value_is_named_and_removed_whole(kind, value, frame):
         ("Call me on 555 0132.", "Call me on [phone]."),
         ("Phone: 4155550132", "Phone: [phone]"),
         ("Her passport number is X1234567.", "Her passport number is [national_id]."),
+        ("a@example.com/b@example.com...c@example.com", "[email]/[email]...[email]"),
         ("SSN 078051120", "SSN [national_id]"),
         ("A patient born on 3 March 1984 asked.", "A patient born on [date_of_birth] asked."),
         ("DOB: 1984-03-03", "DOB: [date_of_birth]"),

@@ -62,13 +62,17 @@ class Claim:
     condition: Terms = frozenset()
     setting: Terms = frozenset()
     figures: list[Figure] = field(default_factory=list)
+    _said: dict[str, bool] = field(default_factory=dict)
 
     @property
     def topic(self) -> Terms:
         return self.words | (self.actor - terms("any_actor"))
 
     def says(self, name: str) -> bool:
-        return bool(pattern(name).search(self.text))
+        """Whether its text matches the named pattern."""
+        if name not in self._said:
+            self._said[name] = bool(pattern(name).search(self.text))
+        return self._said[name]
 
 
 def _content(tokens: Sequence[Token]) -> Terms:

@@ -18,13 +18,17 @@ def excluded_text(claim: Claim) -> str:
 
 def _excluded(claim: Claim) -> list[Terms]:
     if claim.statement.kind == "non_goal":
-        if claim.says("done_elsewhere") and not claim.denied and not claim.says("scope_talk"):
+        # In "billing is out of scope; people pay by post", the second clause leaves nothing out.
+        has_clauses = ";" in claim.statement.text or pattern("clause_break").search(claim.statement.text)
+        if has_clauses and not (claim.denied or claim.says("left_out")):
             return []
         tokens = read_terms(excluded_text(claim))
-        return alternatives([(word, "" if term in terms("providing") else term) for word, term in tokens])
+        return alternatives(
+            [(word, "" if term in terms("providing") | terms("any_actor") else term) for word, term in tokens]
+        )
     # "The site has no adverts" excludes a thing, where "guests send no email" forbids an action.
     lacks = claim.denied and claim.verbs <= terms("having") and not (claim.figures or claim.condition)
-    return [things - terms("having") for things in claim.objects] if lacks else []
+    return [things - terms("having") for things in claim.objects] if lacks and not claim.says("is_a") else []
 
 
 def _asks_for(claim: Claim, thing: Terms) -> bool:
@@ -34,6 +38,10 @@ def _asks_for(claim: Claim, thing: Terms) -> bool:
         # "Payment status" is no payment.
         named = any(first in thing and second in terms("providing") for first, second in claim.compounds)
         return named or bool(thing & (claim.heads | claim.verbs))
+    # A "mobile number in the app" is no mobile app.
+    joined = any(thing >= {*pair} for pair in claim.compounds)
+    if not joined and any(first in thing and second not in thing for first, second in claim.compounds):
+        return False
     for start, first in enumerate(claim.order):
         if first in thing:
             stretch = claim.order[start : start + len(thing) + _SLACK]

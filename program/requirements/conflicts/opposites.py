@@ -87,6 +87,9 @@ def _within(rule: Claim, matched: str, breach: Claim) -> bool:
         return part <= other_part or part | other_part <= terms("back_end")
     if part:
         return not part & terms("parts") - terms("back_end") - terms("front_end") or part <= said
+    # "The scanner" names the product, where "search" or "downloaded episodes" name a feature.
+    if rule.says("the_product") and len(rule.subject) == 1:
+        return True
     scope = rule.subject - own - terms("products") - terms("whole")
     return scope <= said or (bool(scope & role_terms()) and not said & role_terms() - terms("any_actor"))
 

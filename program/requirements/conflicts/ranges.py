@@ -41,27 +41,33 @@ def _measure(claim: Claim, figure: Figure) -> Measure:
     return (figure.kind, figure.per.name if figure.per and figure.kind != "rate" else "", *noun)
 
 
-def _range(claim: Claim, figure: Figure, measure: Measure) -> Range | None:
-    sign: str = figure.comparator
+def _sign(claim: Claim, figure: Figure, measure: Measure) -> str:
+    """The comparator that the claim means, or nothing if its figure bounds nothing."""
+    sign = figure.comparator
     if claim.says("refusal") or (claim.denied and sign in ("<", ">")):
-        sign = _REFUSED.get(sign, "")
-    elif (sign == ">" and measure[1] == "retention" and claim.says("removal")) or (measure[1] == "period" and claim.says("this_often")):
-        sign = "<="
-    elif measure[1] == "period" and claim.says("this_seldom"):
-        sign = ">="
-    elif sign == "=" and claim.denied:
-        sign = ""
-    elif sign == "=" and (claim.says("cap") or (measure[1] == "delay" and claim.says("deadline"))):
-        sign = "<="
-    elif sign == "=" and figure.kind != "duration" and claim.says("capacity"):
-        sign = ">="
-    is_label = figure.kind == "count" and not figure.noun and sign == "=" and not claim.says("is_figure")
-    if not sign or is_label:
+        return _REFUSED.get(sign, "")
+    if measure[1] == "period" and (claim.says("this_often") or claim.says("this_seldom")):
+        return "<=" if claim.says("this_often") else ">="
+    if sign == ">" and measure[1] == "retention" and claim.says("removal"):
+        return "<="
+    if sign != "=":
+        return sign
+    if claim.denied:
+        return ""
+    if claim.says("cap") or (measure[1] == "delay" and claim.says("deadline")):
+        return "<="
+    if figure.kind != "duration" and claim.says("capacity"):
+        return ">="
+    is_label = figure.kind == "count" and not figure.noun and not claim.says("is_figure")
+    return "" if is_label else "="
+
+
+def _range(claim: Claim, figure: Figure, measure: Measure) -> Range | None:
+    if not (sign := _sign(claim, figure, measure)):
         return None
     low, high = -math.inf if "<" in sign else figure.amount, math.inf if ">" in sign else figure.amount
-    promised = (
-        sign == "<=" and "up to" in claim.statement.text.lower() and claim.says("offer") and not claim.says("cap")
-    )
+    is_offer = sign == "<=" and claim.says("offer") and not claim.says("cap")
+    promised = is_offer and "up to" in claim.statement.text.lower()
     reach = figure.amount if promised else -math.inf
     return Range(low, high, sign in ("<", ">"), _SPOKEN[sign] + figure.text, figure.unit.name, reach, not promised)
 

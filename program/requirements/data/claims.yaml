@@ -5,6 +5,7 @@
 spellings:
   - {from: '(mobile|web|desktop|native|ios|android|the|this) applications?(?! (?:form|fee|status|deadline))', to: '\1 app'}
   - {from: '^(?:for|to) (\w+s), (.{2,60} (?:read|view)[ -]only)', to: '\2 for \1'}
+  - {from: 'the (?:us|u\.s\.)', to: the usa}
   - {from: "(it|there)'s", to: '\1 is'}
   - {from: "(we|they)'re", to: '\1 are'}
   - {from: "(we|it)'ll", to: '\1 will'}
@@ -38,6 +39,7 @@ rewrites:
   - {from: '(?:is|are|be) hidden from | (?:is|are|be) invisible to', to: cannot be viewed by}
   - {from: '(?:visible|accessible|shown|displayed|available) (only )?to', to: 'viewed \1by'}
   - {from: '(?:is|are|be) (?:public|open to (?:all|everyone|the public))$', to: is public and viewed by everyone}
+  - {from: '^(\w+s) ((?:must|shall|should|may|can) (?:not |never )?)be shown (?!(?:in|on|to|as|by|at|with|for) )(\w+)', to: '\1 \2view \3'}
   - {from: '(?:editable|writable)', to: edited}
   - {from: '^(.{2,60}?) (?:is|are|be) (?:restricted|reserved|limited) (?:to|for) (?!figure)(\w+s)$', to: 'only \2 can \1'}
   - {from: '^nobody (?:but|except|other than)', to: only}
@@ -45,6 +47,7 @@ rewrites:
   - {from: '(?:is|are|be) (?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|disabled|turned off|switched off|off(?=$| by default))', to: is not allowed}
   - {from: '(?:is|are|be) (?:enabled|turned on|switched on|permitted|on(?=$| by default))', to: is allowed}
   - {from: '(?:is|are|be|stays?|remains?) (?:\w+ly )?(?:an? )?optional(?: field)?', to: is not required}
+  - {from: '(?:is|are) needed | (?:must|shall|has to|have to) be (?:provided|given|supplied|entered|filled in)(?! (?:by|in|within|to) )', to: is required}
   - {from: '(?:an? )?(?:mandatory|compulsory|obligatory|required)(?: field)?', to: required}
   - {from: '^.{2,40}? (?:can|may) (?:skip|omit|opt out of) (.{2,60})', to: '\1 is not required'}
   - {from: '^.{2,40}? (?:can|may) leave (.{2,40}?) (?:blank|empty|out)', to: '\1 is not required'}
@@ -90,6 +93,9 @@ patterns:
   binding: |-
     shall | must\w* | should\w* | may | can | cannot | can't | will | won't | never | nobody | only | optional | allowed | permitted | required |
     forbidden | prohibited | immutable | (?:uses?|has|have|keeps?|needs?|stores?) no | (?:do not|don't) use
+  the_product: ^the \w+(?<!s) (?:must|shall|should|will|has|needs|works|runs|uses|never|does)
+  is_a: (?:is|are|be) (?:not )?an?
+  left_out: scope | non-?goals? | exclud\w+ | defer\w* | later | wait | outside
   lead_in: (?:can|cannot|can't|may|must|shall|should|not|never|able to):?$
   exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | override | exempt
   default: by default
@@ -111,7 +117,7 @@ patterns:
     (?:out[- ]of|outside(?: of)?|beyond|in|within)[- ](?:the |our |this )?(?:scope|remit) | non-?goals? | de-?scoped | off the table | ruled out |
     (?:in|for|of|from|at|to|until) (?:(?:this|the|a|our) )?(?:(?:first|initial|next|later|future|current) )?(?:release|version|phase|project|
     mvp|v\d|launch|stage|pilot|scope|year|iteration|document|work)(?: one| two| \d)? | (?:this|the first) (?:release|version|phase|project) |
-    for now | in the (?:app|product|system) | falls? outside | this (?:release|project) | included | (?:this|next) (?:time|year) | excluded? | deferred | postponed | plan(?:s|ned|ning)? to | planned | plans for | intend to |
+    for now | the mvp | in the (?:app|product|system) | falls? outside | this (?:release|project) | included | (?:this|next) (?:time|year) | excluded? | deferred | postponed | plan(?:s|ned|ning)? to | planned | plans for | intend to |
     intention of | going to | part of | an? (?:goal|aim|priority) | can wait | later | explicitly | ever | no | not | won't | don't | we |
     will | be | is | are | there | an? | any | build(?:ing)? | support(?:ed|ing)?(?: for)? | need(?:ed)? | have | do(?:ing)?
   # What a duration measures.
@@ -119,7 +125,7 @@ patterns:
   retention: |-
     keeps? | kept | retain\w* | retention | stor(?:e|es|ed) | holds? | held | preserved? | delet\w+ | purg\w+ | eras\w+ | remov\w+ | wiped? |
     destroy\w* | discard\w* | (?:remains?|be|is|are) available for
-  validity: expir\w+ | valid | lasts? | killed | runs? for | laps\w+ | times? ?outs? | timed out | (?:logged|signed) out | (?:stays?|remains?) (?:active|open|logged in|signed in)
+  validity: expir\w+ | valid | lasts? | killed | ends? after | runs? for | laps\w+ | times? ?outs? | timed out | (?:logged|signed) out | (?:stays?|remains?) (?:active|open|logged in|signed in)
   for_ever: for ?ever | indefinitely | (?:kept|stored|retained) permanently | never (?:be )?(?:expires?|deleted|purged|removed|times? out) | not expire
   this_often: at least (?:once )?every | every figure\d+x at least
   this_seldom: (?:most|than) (?:once )?every
@@ -156,7 +162,7 @@ words:
   fillers: really normally time circumstance currently directly completely fully strictly simply entirely field
   tiers: free paid premium pro basic enterprise trial starter standard business personal production staging development test
   # Subjects that stand for the product as a whole.
-  whole: keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device
+  whole: want need keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device
   parts: api backend frontend server client worker gateway console cli agent dashboard portal ui cache mobile desktop web node layer module job script scheduler
   # A rule on one of these holds wherever the other statement names no part of its own.
   back_end: api backend server node
@@ -168,7 +174,7 @@ words:
     scale cope concurrent simultaneous peak alone exactly run rate frame deliver multiple several unlimited number belong
   size: file upload attach
   retention: keep delete retention period available permanently forever indefinitely old
-  validity: kill expire valid last timeout active inactivity idle forever indefinitely
+  validity: end open kill expire valid last timeout active inactivity idle forever indefinitely
   delay: respond complete finish return answer latency load
   period: interval
   # Words that go with a choice and are no part of its subject.

@@ -2,7 +2,7 @@
 # the encoder's log-odds (about -4 to 4) are added to that. `words` is a regular expression over whole words.
 
 # Background and non-goals start behind, because a requirement filed there is lost.
-prior: {functional: 0.8, non_functional: 0, constraint: 0, dependency: 0, non_goal: -6, background: -1.8}
+prior: {functional: 0.8, non_functional: 0, constraint: -0.3, dependency: -0.3, non_goal: -6, background: -1.8}
 
 cues:
   functional:
@@ -11,6 +11,11 @@ cues:
         as an? [\w -]{2,40},? i | (?:allows?|lets?|enables?|permits?) (?:\w+ ){1,4}to | (?:be|is|are) able to |
         ^(?:\w+ ){1,3}(?:can|cannot|can't|may) (?!not (?:leave|exceed)|be |spend|cost|wait|handle|exceed)\w+ |
         ^only (?:\w+ ){1,4}(?:can|may) | ^(?:when|whenever|if|once|after|on|upon) [^,]{3,120}, \w+
+    # What a role may not do is behaviour, though it sounds like a regulation.
+    - weight: 4
+      words: |-
+        ^(?:\w+ )?(?:\w+(?:er|or|ant|ent|ee|ian)s|guests|admins|interns|staff) (?:(?:must|shall|should|may) (?:not|never)|cannot|can't)
+        [ ](?!be (?!able|allowed)|exceed|leave|use|wait|need|have to)\w+
     - weight: 1.2
       words: |-
         (?:^|(?:shall|must|should|will|can|to) (?:automatically |also )?)(?:add|create|delete|remove|edit|update|show|
@@ -88,7 +93,7 @@ cues:
   non_goal:
     - weight: 15
       words: |-
-        can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned|needed)(?: for now| yet)?\.?$ | falls? outside (?:this|the (?:first|project)) |
+        can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned|needed)(?: for now| yet)?\.?$ | outside (?:this (?:project|release|phase|work)|the (?:first release|project)) |
         out[- ]of[- ](?:the )?scope | (?:outside|beyond) (?:of )?(?:the |our |this )?(?:[\w']+ )?(?:scope|remit) |
         (?:not|isn't|aren't) (?:in|within) (?:the )?scope | non-?goals? | de-?scoped | off the table |
         (?:not|isn't|aren't) (?:an? |our )(?:goal|aim|objective|priority|target) |
@@ -105,12 +110,23 @@ cues:
         no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed)\.?$ | (?:maybe|comes?) later | someday |
         (?:later|future) (?:phase|release|version) | there (?:will be no|won't be an?y?) | ^(?:don't|do not) (?:build|bother) |
         (?:release|project|version|phase|mvp|v1) (?:will not|won't|does not|doesn't) | not (?:meant|intended) to be |
-        ^no (?:(?!is |are )[\w-]+ ){0,2}[\w-]+(?: (?:for now|yet|in v1|at launch|this \w+|in (?:this|the first) \w+))?[.!]?$ |
+        ^no (?:(?!is |are )[\w-]+ ){0,2}[\w-]+(?<!ed)(?: (?:for now|yet|in v1|at launch|this \w+|in (?:this|the first) \w+))?[.!]?$ |
         (?:won't|will not) be (?:built|supported|offered|included|addressed|implemented) | leave [\w ]{2,40} out
+    - weight: 9
+      words: |-
+        (?:not|isn't|aren't) (?:something|what) (?:we|this|it) | decided (?:against|not to) | dropped (?:from|the idea) | on the roadmap |
+        (?:not|doesn't|isn't) (?:intended|meant|designed|expected|aim|try|attempt|trying|going) to | we(?:'re| are|'ll| will) (?:skip|leav|drop|park)\w* |
+        (?:don't|do not) worry about | (?:live|do|manage) without | forget (?:it|about) | (?:someone else's|not our|another team's) \w+ |
+        (?:is|are) on hold | (?:another|a separate|a later) (?:day|project|effort|time) | (?:won't|will not) be (?:part|handled|touched|covered|done) |
+        we (?:have no (?:wish|need|interest)|aren't \w+ing|are not \w+ing|won't|will not) | (?:is|are|been) (?:shelved|cut|dropped|scrapped)\.?$
+    # Only with one of these may the encoder alone call a statement a non-goal.
+    - weight: 3
+      words: not | no | \w+n't | nobody | without | outside | beyond | later | future | exclud\w+ | dropped | leave | left | skip\w* | defer\w*
     # What the product must refuse is a requirement on it.
     - weight: -4
       words: |-
         (?:must|shall|should|may) (?:not|never) | mustn't | cannot | can't | be able to | be allowed | (?:is|are) never |
+        ^no [\w -]{2,50} (?:is|are) (?!planned|needed|required|wanted|intended|included|in )\w+ | ha(?:s|ve) not been |
         nobody else | (?:network|internet) access
 
   background:

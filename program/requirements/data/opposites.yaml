@@ -3,10 +3,10 @@
 # Written as <<name>> below.
 shorthands:
   "no": |-
-    (?:no|zero|without(?: an?y?)?|(?:not|never|\w+n't|cannot) (?:use|have|need|require|keep|store|hold|make|send|set|collect|rely on|depend on)s?(?: an?y?)?)
+    (?:no|zero|without(?: an?y?)?|(?:not|never|\w+n't|cannot) (?:use|have|need|require|keep|store|hold|make|send|set|collect|rely on|depend on)s?(?: an?y?| the)?)
   database: postgres\w*|mysql|mariadb|sqlite|mongo(?:db)?|oracle|sql server|dynamodb|cassandra|firestore|supabase|database|db
   cloud: aws|azure|gcp|google cloud|amazon \w+|s3|heroku|firebase|vercel|dynamodb|cloud|saas
-  kept: keeps?|kept|stor(?:e|es|ed)|h[eo]lds?|sav(?:e|es|ed)|lives?|maintain(?:s|ed)?|track(?:s|ed)?|persist(?:s|ed)?|remember(?:s|ed)?|cached?|written|writes?
+  kept: keeps?|kept|stor(?:e|es|ed)|h[eo]lds?|sav(?:e|es|ed)|lives?|maintain(?:s|ed)?|track(?:s|ed)?|persist(?:s|ed)?|remember(?:s|ed)?|cache[sd]?|written|writes?
 
 # A `rule` sets a property of the product, or of the part that is its subject; a `breach` goes against it.
 # Neither counts where it is denied, or where `unless` is found.
@@ -16,7 +16,7 @@ opposites:
     breach: |-
       stateful | (?:server[- ]side|sticky|in-memory) (?:user )?sessions? | session (?:store|affinity|state) |
       (?:sessions?|carts?|baskets?|state) (?:\w+ ){0,6}(?:server|memory|ram|node|instance)s? | (?:<<kept>>) (?:\w+ ){1,4}in (?:the|a) session |
-      (?:server|node|instance|service|api|backend|worker|it)s? (?:\w+ ){0,2}(?:<<kept>>) (?:[\w']+ ){0,4}(?:sessions?|state) |
+      (?:server|node|instance|service|api|backend|worker|it)s? (?:\w+ ){0,2}(?:<<kept>>) (?:[\w'-]+ ){0,5}(?:sessions?|state) |
       (?:user|login) sessions? (?:\w+ ){1,2}(?:<<kept>>)
     unless: client | browser | cookies? | tokens? | jwts? | redis | external | shared | database | (?:gym|training|therapy|class) sessions?
   - reason: One rules out a database and the other uses one
@@ -63,12 +63,15 @@ opposites:
       (?:must|have to|has to|need to|users?|customers?|members?) (?:can )?(?:log ?in|sign (?:in|up)|register|authenticate|create an account) |
       (?:reset|change|enter)s? (?:their|a) password | (?:log-?in|sign-?in|an account|authentication) is required
     unless: (?:can|may) .{2,60} without | required (?:to|for) | needed (?:to|for) | admin\w* | staff
+  - reason: What is open to all needs no sign-in
+    rule: ^the (?:site|website|app|api|service|portal) (?:is|must be) (?:\w+ly )?public
+    breach: ^the (?:site|website|app|api|service|portal) requires? (?:an? )?(?:log-?in|sign-?in|account|authentication)$
   - reason: What is anonymous cannot name its author
     rule: (?:is|are|be|stays?|remains?) (?:\w+ly )?anonymous | anonymously
     breach: |-
       (?:name|identity|email|id)(?: address)? of (?:the|each) \w+ | \w+'s (?:full )?(?:name|identity|email) | who (?:wrote|submitted|sent|voted|gave|cast) |
       (?:linked|tied|attributed) to (?:the|a|their) | (?:shows?|records?|includes?|stores?) (?:the |their )?(?:full )?names?
-    unless: can | may | optional\w*
+    unless: (?:can|may) (?:\w+ ){1,3}anonymous(?:ly)? | optional\w* | choose
   - reason: One rules out personal data and the other collects it
     rule: <<no>> (?:personal (?:data|information)|pii)(?! (?:in|to|leaves?|may leave|appears?))
     breach: (?:<<kept>>|collects?|records?) (?:[\w',]+ ){0,5}(?:email address|phone number|date of birth|home address|full name)(?:es|s)?
