@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
 from specbound.program.requirements.ledger import Passage
-from specbound.program.requirements.questions import Doubts
+from specbound.program.requirements.questions import Doubts, nothing_asked
 from specbound.program.requirements.segmenting import passage_at
 from specbound.program.requirements.vocabulary import HAS_MODAL, entries, rules
 from specbound.signatures.requirements import Answer
@@ -44,7 +44,7 @@ def with_answers(text: str, answers: dict[str, str], asked: dict[str, str], doub
         answered.records.append(Answer(id=id_, question=question, answer=answer))
         answered.source += f"\n{id_}: " + f"{answer.rstrip('.!')}: " * bool(confirmed)
         words = confirmed["text"] if confirmed else answer
-        topic, kind = doubts.topics.get(id_, (question, None))
+        topic, kind = doubts.topics.get(id_, ("" if id_ == nothing_asked().id else question, None))
         is_choice = question.startswith(CHOICE_OPENING) or (not topic and _CHOICE.fullmatch(answer))
         for start, end in sentence_spans(words):
             offset, said = len(answered.source), words[start:end]

@@ -8,6 +8,7 @@ import dspy
 
 from specbound.metrics.fidelity import key_stems, new_figures, new_names, title_faults
 from specbound.metrics.repair import Settled, settle
+from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import content_stems
 from specbound.program.job import current_job, side_by_side, stage
 from specbound.program.requirements.baseline import Baseline
@@ -89,9 +90,9 @@ class Extractor(dspy.Module):
     def _read_halves(self, baselines: dict[str, Baseline], context: str, chunk: list[Passage]) -> Reading:
         middle = len(chunk) // 2
         reading = self._read(baselines, context, chunk[:middle])
-        if reading.stopped_reason and not reading.summaries:
+        if reading.unread_cause:
             # Smaller chunks did not help, so more of them would only cost more.
-            return _unread(chunk, baselines, reading.findings[-1].message.partition(": ")[2].rstrip("."))
+            return _unread(chunk, baselines, reading.unread_cause)
         reading.add(self._read(baselines, context, chunk[middle:]))
         return reading
 
@@ -120,6 +121,7 @@ def _overview(reply: dspy.Prediction, chunk: list[Passage], context: str) -> Rea
     source = " ".join([context, *dict.fromkeys(text for one in chunk for text in (one.statement.heading, one.text))])
     stems, ids = content_stems(source), {passage.id for passage in chunk}
     title, summary = " ".join(reply.title.split()), " ".join(reply.summary.split())
+    summary = summary[: max((end for _, end in sentence_spans(summary)[:3]), default=0)]
     words = key_stems(summary)
     is_true = (
         not new_figures(summary, source)
@@ -186,4 +188,5 @@ def _unread(chunk: list[Passage], baselines: dict[str, Baseline], cause: str) ->
         items=[item for passage in chunk for item in baselines[passage.id].items],
         findings=[Finding(code="unread", message=message, hint=hint, start=first.start, end=last.end)],
         stopped_reason=message,
+        unread_cause=cause,
     )

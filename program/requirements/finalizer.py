@@ -19,7 +19,7 @@ from specbound.program.requirements.intake import (
     questions_asked,
     refuse_unreadable,
 )
-from specbound.program.requirements.ledger import Passage, Reading
+from specbound.program.requirements.ledger import Passage, Reading, warning
 from specbound.program.requirements.outcome import Case, conclude
 from specbound.program.requirements.overview import own_title
 from specbound.program.requirements.questions import (
@@ -100,6 +100,10 @@ class Finalizer(dspy.Module):
         ]
         result = self.conflicts(statements=statements)
         case.conflicts = list(result.conflicts)
+        by_id = {statement.id: statement for statement in statements}
+        for one in result.dismissed:
+            message = f"Rules saw a conflict of {one.first} with {one.second}, and the model did not. {one.explanation}"
+            case.reading.findings.append(warning("conflict-dismissed", message, "Read both.", by_id[one.second]))
         case.note(result.skipped, result.stopped_reason)
 
 

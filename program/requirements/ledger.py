@@ -65,6 +65,7 @@ class Reading:
     questions: list[Clarification] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     stopped_reason: str | None = None
+    unread_cause: str = ""  # Why the model read none of them.
 
     def add(self, other: "Reading") -> None:
         self.items += other.items

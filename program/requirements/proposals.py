@@ -147,6 +147,8 @@ class Checker:
             return []
         # A user story's reason is kept as the rationale, so only what is asked for must be in the items.
         source = " ".join(item.text for item in baseline.items) if baseline.items[0].rationale else passage.text
+        if passage.role == "answer":
+            source = passage.statement.text
         kinds = {item.kind for item in items}
         texts = [text for item in items for text in (item.text, item.rationale)]
         return omissions(texts, source, every_action="functional" in kinds, excluded="non_goal" in kinds)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import read_quantities
@@ -20,15 +21,15 @@ class Vague(NamedTuple):
 
 def measure(text: str) -> tuple[str, Quantity] | None:
     """The metric that a requirement sets, and the figure that is its target."""
-    # A limit is the target. A plain figure beside it is a condition, as in "under 2 s with 500 users".
     quantities = [figure.quantity for figure in read_quantities(text)]
-    quantities.sort(key=lambda quantity: quantity.comparator == "=")
+    # A limit is the target, and a plain figure beside it a condition. A percentage may be either.
+    limits = [one for one in quantities if one.comparator != "="]
+    if any(one.unit != "percent" for one in limits):
+        quantities = limits
     for metric in rules("qualities")["metrics"]:
-        for quantity in quantities:
-            if quantity.unit == metric["unit"] and (
-                "words" not in metric or phrase_pattern(metric["words"]).search(text)
-            ):
-                return metric["name"], quantity
+        fitting = [one for one in quantities if one.unit == metric["unit"] and one.value <= metric.get("most", inf)]
+        if fitting and ("words" not in metric or phrase_pattern(metric["words"]).search(text)):
+            return metric["name"], fitting[0]
     return ("throughput" if "per_" in quantities[0].unit else "limit", quantities[0]) if quantities else None
 
 

@@ -69,7 +69,7 @@ vague:
     default: The author will judge this by review
 
 # The metric of a non-functional requirement: the first row whose unit is among its figures and whose words, if it
-# has any, are in its text.
+# has any, are in its text. `most` is the largest figure that the row takes.
 metrics:
   - {name: availability, unit: percent, words: "available, availability, uptime, up time, online, of the time, sla"}
   - {name: recovery_point, unit: ms, words: "rpo, lost, lose, data loss"}
@@ -80,11 +80,12 @@ metrics:
   - {name: learning_time, unit: ms, words: "learn, training"}
   - {name: interval, unit: ms, words: "every, once a, once per"}
   - {name: duration, unit: ms, words: "batch, job, nightly, overnight, import, migration, keep"}
-  - {name: latency, unit: ms}
+  - {name: latency, unit: ms, most: 60000}
   - {name: throughput, unit: per_second}
   - {name: memory, unit: bytes, words: "memory, ram"}
   - {name: size, unit: bytes}
   - {name: concurrency, unit: count, words: "concurrent, concurrently, simultaneous, simultaneously, at once, same time"}
+  - {name: duration, unit: ms}
   - {name: error_rate, unit: percent, words: "error, errors, fail, failure, failures"}
   - {name: accuracy, unit: percent, words: "accurate, accuracy, correct, correctly, precision, recall"}
   - {name: share, unit: percent}
