@@ -1,15 +1,17 @@
 """Every request to a model passes through here, to be counted, held to the budgets and retried."""
 
+import logging
 import random
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import dspy
+from dspy.clients.backend_selection import resolve
 from dspy.clients.costs import estimate_cost
 from dspy.utils.exceptions import is_retryable_lm_error
 
@@ -23,6 +25,11 @@ if TYPE_CHECKING:
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 120
 _OVERFLOW_SIGNS = ("context size", "context length", "context window", "exceed_context", "prompt is too long")
+_WATCH_SECONDS = 0.05
+
+# DSPy logs advice about a cut-off reply, which a job reports in its result. The host's own calls still log it.
+_in_our_call = ContextVar("in_our_call", default=False)
+logging.getLogger("dspy.clients.lm").addFilter(lambda record: not _in_our_call.get())
 
 
 @dataclass(frozen=True)
@@ -46,12 +53,13 @@ class RateLimit:
         self._lock = threading.Lock()
         self._next_turn: dict[str, float] = {}
 
-    def wait_for(self, server: str, calls_per_minute: float) -> float:
-        """Take the next turn, and return the seconds until it comes."""
+    def wait_for(self, server: str, calls_per_minute: float, deadline: float | None) -> float:
+        """Return the seconds until the next turn, and take it unless it comes too late to be used."""
         with self._lock:
             now = time.monotonic()
             turn = max(now, self._next_turn.get(server, now))
-            self._next_turn[server] = turn + 60 / calls_per_minute
+            if deadline is None or turn < deadline:
+                self._next_turn[server] = turn + 60 / calls_per_minute
         return turn - now
 
 
@@ -99,15 +107,15 @@ class Meter:
 
     def _send_once(self, model: "Model", lm: Any, request: Any, stage: str) -> Any:
         if per_minute := self._settings.calls_per_minute:
-            self._pause(_RATE_LIMIT.wait_for(model.server or model.name, per_minute))
+            self._pause(_RATE_LIMIT.wait_for(model.server or model.name, per_minute, self._deadline))
         self._reserve(stage)
         start, response, spend, failure = time.time_ns(), None, Spend(), None
         try:
-            response = self._until_stopped(lambda: lm(request, cache=False))
+            # The embedded model is as slow as the machine, and calls queue for it.
+            timeout = None if model.embedded else self._settings.timeout
+            response = self._until_stopped(lambda: lm(request, cache=False), timeout)
             spend = _tokens(response)
-            provider, _, name = lm.model.partition("/")
-            if not model.server:
-                spend.cost = estimate_cost(response, provider=provider, requested_model=name, request=request)[0]
+            spend.cost = None if model.server else _price(lm, request, response)
             self._book(stage, spend)
             return response
         except Exception as error:
@@ -148,21 +156,23 @@ class Meter:
         self._stop_if_due(seconds)
         (self._cancelled or threading.Event()).wait(seconds)
 
-    def _until_stopped(self, call: Callable[[], Any]) -> Any:
-        """A socket's timeout bounds each read and not the whole reply, so a deadline needs a thread to abandon."""
-        if self._deadline is None and self._cancelled is None:
-            return call()
+    def _until_stopped(self, call: Callable[[], Any], timeout: float | None) -> Any:
+        """A socket's timeout bounds each read and not the whole reply, so a time limit needs a thread to abandon."""
         reply: Future[Any] = Future()
+        started = time.monotonic()
 
         def fetch() -> None:
+            _in_our_call.set(True)
             try:
                 reply.set_result(call())
-            except Exception as error:
+            except BaseException as error:
                 reply.set_exception(error)
 
         threading.Thread(target=copy_context().run, args=(fetch,), daemon=True).start()
-        while not wait([reply], timeout=0.05).done:
+        while not wait([reply], timeout=_WATCH_SECONDS).done:
             self._stop_if_due()
+            if timeout and time.monotonic() - started > timeout:
+                raise dspy.LMTimeoutError(f"no whole reply within {timeout:g} s")
         return reply.result()
 
 
@@ -172,9 +182,19 @@ class ModelUnavailable(SpecboundError):
     def __init__(self, message: str, cause: Exception | None = None, usage: Usage | None = None) -> None:
         super().__init__(message, usage=usage)
         lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
-        self.lasting = isinstance(cause, lasting)
+        self.lasting = isinstance(cause, lasting) or getattr(cause, "status", None) == 404
 
 
 def _tokens(response: Any) -> Spend:
     usage = response.usage
     return Spend(prompt_tokens=usage.input_tokens or 0, completion_tokens=usage.output_tokens or 0)
+
+
+def _price(lm: Any, request: Any, response: Any) -> float | None:
+    try:
+        route = resolve(lm)
+        provider, name = route.provider, route.model
+    except (dspy.lm15.LM15Error, dspy.LMError, AttributeError):  # The user's LM has an engine of its own.
+        provider, _, name = lm.model.partition("/")
+    cost: float | None = estimate_cost(response, provider=provider, requested_model=name, request=request)[0]
+    return cost

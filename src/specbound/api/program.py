@@ -1,9 +1,10 @@
 """A pipeline bound to a model, to be made once and called many times."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from specbound.api.awaiting import awaitable
 from specbound.api.inputs import (
@@ -17,6 +18,7 @@ from specbound.api.inputs import (
 )
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.models import open_job
+from specbound.program.job import Job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.errors import SpecboundError
@@ -131,6 +133,20 @@ class Program:
     awrite = awaitable(write)
     arun = awaitable(run)
 
+    def warm_up(self, job: Literal["finalize", "write", "run"] = "finalize") -> int:
+        """Load the model now, or raise if it cannot do this job. Returns how many jobs it suits at once."""
+        with self._job(job, self._settings) as opened:
+            return opened.profile.concurrent_calls
+
+    @contextmanager
+    def _job(self, name: str, settings: Settings, cancelled: threading.Event | None = None) -> Iterator[Job]:
+        with open_job(
+            model=self._model, base_url=self._base_url, settings=settings, deciders=self._deciders, cancelled=cancelled
+        ) as job:
+            if job.lm is None and name != "finalize":
+                raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
+            yield job
+
     def _with(self, settings: SettingsLike) -> Settings:
         added = as_settings(settings)
         return self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
@@ -143,11 +159,8 @@ class Program:
         settings: Settings,
         cancelled: threading.Event | None,
     ) -> Result:
-        model: dict[str, Any] = {"model": self._model, "base_url": self._base_url, "deciders": self._deciders}
-        with recorded(name, text, settings) as record, open_job(**model, settings=settings, cancelled=cancelled) as job:
+        with recorded(name, text, settings) as record, self._job(name, settings, cancelled) as job:
             record.model = job.model_name
-            if job.lm is None and name != "finalize":
-                raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
             # The embedded model needs every core for itself.
             if settings.trace and job.lm is not None and not job.model.embedded:
                 open_store_meanwhile()

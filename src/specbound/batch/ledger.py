@@ -1,0 +1,143 @@
+"""The output file, which is also the only record of what is finished."""
+
+import json
+import os
+import shutil
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from specbound.batch.rows import JobName
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.record import Record
+from specbound.signatures.usage import Usage
+
+_OPENING = b'{"format_version": 1, "id": '
+
+
+class OutputRow(Record):
+    """`outcome` is the result's verdict or status, or "error". `done` says that no person is needed."""
+
+    format_version: Literal[1] = 1
+    id: int | str
+    job: JobName
+    fingerprint: str
+    outcome: str
+    done: bool
+    error: str | None
+    usage: Usage
+    result: dict[str, Any] | None
+
+
+class Ledger:
+    """`outcomes` and `undone` count the rows of the input that the file holds, from this run and earlier ones."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.finished: set[str] = set()
+        self.outcomes: Counter[str] = Counter()
+        self.undone = 0
+        self._lock = threading.Lock()
+        self._torn = False
+
+    def resume(self, job: JobName, fingerprints: Mapping[str, str], retry_failed: bool) -> None:
+        """Learn what is finished. Nothing in the file changes until all of it has been found in order."""
+        again: set[int] = set()
+        whole_bytes, line = 0, b""
+        with self.path.open("a+b") as file:
+            file.seek(0)
+            for number, line in enumerate(file, 1):
+                if (row := self._read(line, number, job)) is None and not line.endswith(b"\n"):
+                    break
+                whole_bytes += len(line)
+                if row is None or str(row.id) not in fingerprints:
+                    continue
+                changed = row.fingerprint != fingerprints[str(row.id)]
+                if retry_failed and not row.done and (changed or row.outcome != "needs_clarification"):
+                    again.add(number)
+                elif changed:
+                    remedy = "Give it a new id, or choose another --out" if row.done else "Add --retry-failed"
+                    raise SpecboundError(f"The row {row.id!r} has changed since {self.path} got its result. {remedy}.")
+                elif str(row.id) in self.finished:
+                    raise SpecboundError(f"{self.path}, line {number} repeats the id {row.id!r}. Remove one of them.")
+                else:
+                    self._count(row)
+            if whole_bytes < file.seek(0, os.SEEK_END):
+                file.truncate(whole_bytes)
+            elif line and not line.endswith(b"\n"):
+                file.write(b"\n")
+        if again:
+            self._drop(again)
+
+    def append(self, row: OutputRow) -> None:
+        line = json.dumps(row.model_dump(mode="json")).encode() + b"\n"
+        with self._lock, _writing(self.path):
+            # After a failed write, as on a full disk, another row would be joined to half of one.
+            if not self._torn:
+                self._torn = True
+                with self.path.open("ab") as file:
+                    file.write(line)
+                self._torn = False
+                self._count(row)
+
+    def _count(self, row: OutputRow) -> None:
+        self.finished.add(str(row.id))
+        self.outcomes[row.outcome] += 1
+        self.undone += not row.done
+
+    def _read(self, line: bytes, number: int, job: JobName) -> OutputRow | None:
+        """None for a blank line, and for a last line that a kill cut short."""
+        try:
+            row = OutputRow.model_validate(json.loads(line))
+        except (ValueError, RecursionError) as error:
+            is_cut = not line.endswith(b"\n") and _OPENING.startswith(line[: len(_OPENING)])
+            if not line.strip() or (is_cut and not isinstance(error, ValidationError)):
+                return None
+            raise SpecboundError(
+                f"{self.path}, line {number} is not a row that this version of batch writes. Choose another --out."
+            ) from None
+        if row.job != job:
+            raise SpecboundError(f"{self.path} holds results of {row.job}, not of {job}. Choose another --out.")
+        return row
+
+    def _drop(self, numbers: set[int]) -> None:
+        staged = self.path.with_name(f".{self.path.name}.new")
+        with self.path.open("rb") as old, staged.open("wb") as new:
+            shutil.copymode(self.path, staged)
+            new.writelines(line for number, line in enumerate(old, 1) if number not in numbers)
+            new.flush()
+            os.fsync(new.fileno())
+        staged.replace(self.path)
+
+
+@contextmanager
+def open_ledger(path: Path, job: JobName, fingerprints: Mapping[str, str], retry_failed: bool) -> Iterator[Ledger]:
+    """The lock ends with the process, however that ends."""
+    if path.exists() and not path.is_file():
+        raise SpecboundError(f"{path} is not a plain file. Give --out a file's name, such as results.jsonl.")
+    ledger = Ledger(path.resolve() if path.is_symlink() else path)
+    lock = FileLock(ledger.path.with_name(f".{ledger.path.name}.lock"), timeout=0)
+    try:
+        with _writing(path):
+            ledger.path.parent.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+            ledger.resume(job, fingerprints, retry_failed)
+        yield ledger
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise SpecboundError(f"Another batch is writing to {path}. Wait for it, or choose another --out.") from None
+    except OSError as error:
+        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Mend that, and run it again.") from None

@@ -1,0 +1,75 @@
+"""`specbound batch`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+import specbound
+from specbound.batch.rows import JobName, read_rows, survey
+from specbound.cli.options import Gates, JobOptions, Policy, option, with_job_options
+from specbound.cli.terminal import console, plain, show_json, show_note
+from specbound.report.wording import counted, spend_counts
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.usage import Usage
+
+if TYPE_CHECKING:
+    from specbound.batch.ledger import Ledger
+
+
+@with_job_options
+def batch(
+    options: JobOptions,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL or CSV: id and text, or the job's arguments.")],
+    out: Annotated[Path, option("--out", "-o", metavar="FILE", help="JSONL, one row for each id.")],
+    job: Annotated[JobName, typer.Option(case_sensitive=False, help="What to do with each row.")] = "finalize",
+    concurrency: Annotated[
+        int | None,
+        typer.Option(min=1, max=256, metavar="N", help="Rows at once. Default: 8, or 1 for a small model."),
+    ] = None,
+    calls_per_minute: Annotated[
+        float | None, option(metavar="N", help="A limit that all rows share.", panel="Budget")
+    ] = None,
+    retry_failed: Annotated[bool, option("--retry-failed", help="Do the rows that failed again.")] = False,
+    policy: Policy = None,
+    gate: Gates = None,
+) -> int:
+    """Do one job on every row of a file. The same command resumes it. Budgets hold for each row."""
+    from specbound.batch.ledger import open_ledger
+    from specbound.batch.runner import Runner
+
+    found = survey(file, job)
+    if out.exists() and out.samefile(file):
+        raise SpecboundError(f"{file} is the input, and results would be written there. Choose another --out.")
+    if found.ignored:
+        show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
+    settings = options.settings(gates=gate, policy=policy, calls_per_minute=calls_per_minute, on_stage=None)
+    chosen = {"model": options.model, "base_url": options.base_url, "settings": settings}
+    program = specbound.load(options.program, **chosen) if options.program else specbound.Program(**chosen)
+    suited = program.warm_up(job)
+    screen = console(stderr=True)
+    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    bar = Progress(*columns, console=screen, transient=True, disable=options.quiet or not screen.is_terminal)
+    with open_ledger(out, job, found.fingerprints, retry_failed) as ledger, bar:
+        earlier = len(ledger.finished)
+        task = bar.add_task(job, total=len(found.fingerprints), completed=earlier)
+        runner = Runner(job, getattr(program, job), ledger, lambda: bar.advance(task))
+        runner.run(read_rows(file, job), concurrency or suited)
+    _report(ledger, earlier, runner.usage, as_json=options.as_json)
+    return 1 if ledger.undone else 0
+
+
+def _report(ledger: "Ledger", earlier: int, usage: Usage, *, as_json: bool) -> None:
+    rows, outcomes = len(ledger.finished), dict(ledger.outcomes.most_common())
+    if as_json:
+        show_json({"rows": rows, "finished_earlier": earlier, "outcomes": outcomes, "usage": usage.model_dump()})
+        return
+    counts = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items())
+    lines = [
+        plain(f"{counted(rows, 'row')} in {ledger.path}: {counts}", "bold"),
+        plain(f"This run: {counted(rows - earlier, 'row')}, {spend_counts(usage)}"),
+    ]
+    console().print(*lines, sep="\n", soft_wrap=True)
+    if ledger.undone > ledger.outcomes["needs_clarification"]:
+        show_note("Add --retry-failed to do the failed rows again.")
