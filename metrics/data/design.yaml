@@ -44,8 +44,8 @@ security:
     when: reads
     cells: ["A crafted {input} is sent to {call}", "Validate the {input}, and limit how often one caller may ask"]
   hostile upload:
-    cues: [upload, photo, attachment, attach, image, scan]
-    cells: [An uploaded or scanned item is malicious, "Check its type and size before use, and never run it"]
+    cues: [upload, photo, attachment, attach, image]
+    cells: [An uploaded file is malicious, "Check its type and size before use, and never run it"]
 tradeoffs:
   cache:
     cues: [cache, cached, caching]

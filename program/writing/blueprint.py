@@ -14,6 +14,7 @@ from specbound.program.writing.design_steps import Duty, by_component
 from specbound.program.writing.draft import BLUEPRINT, Key, Line
 from specbound.program.writing.markdown import and_list, inline, is_allowed, listed, quoted, sentence, table
 from specbound.program.writing.outline import Heading
+from specbound.program.writing.record_sections import with_sources
 from specbound.program.writing.templates import design_words
 
 _UNSAFE_IN_A_LABEL = re.compile(r"[^\w ,.'/&()+-]+")
@@ -64,6 +65,10 @@ class Blueprint:
     @cached_property
     def details(self) -> dict[str, dict[str, str]]:
         said = {name: self.parts["detail", name] for name in self.duties if ("detail", name) in self.parts}
+        # "The tool is checked in" is an outcome, where a thing to hand back was asked for.
+        said = {
+            name: one | {"output": "confirmation"} if " is " in one["output"] else one for name, one in said.items()
+        }
         return {
             name: {key: _ARTICLE.sub("", words.strip(" ,")) for key, words in one.items()} for name, one in said.items()
         }
@@ -114,7 +119,7 @@ class Blueprint:
         requirements = self.brief.finalized and self.brief.finalized.requirements
         opening = requirements.summary if requirements else f"This design answers the request “{self.brief.request}”."
         text = f"{opening} The work is divided among {and_list([f'the {name}' for name in self._names])}."
-        return [Line(quoted(text, self.brief.contract), by_code=True)]
+        return [Line(with_sources(text, self.brief), by_code=True)]
 
     def _flows(self) -> Iterator[tuple[str, str, str]]:
         if BLUEPRINT in self.parts:

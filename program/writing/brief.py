@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log
 
-from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.support import Source
 from specbound.metrics.text.words import content_stems
 from specbound.program.job import current_job
 from specbound.program.writing.pack import context_pack
@@ -29,9 +30,14 @@ class Brief:
 
     @property
     def pack(self) -> str:
-        requirements = self.finalized and self.finalized.requirements
-        small = current_job().profile.name == "small"
-        return context_pack(requirements.title if requirements and small else self.request, self.contract, brief=small)
+        if current_job().profile.name != "small":
+            return context_pack(self.request, self.contract)
+        # A small model works a decision into every sentence. One that is also a requirement reaches it in its turn.
+        required = {self.evidence[number - 1].snippet for number in self.requirements}
+        locked = [decision for decision in self.contract.locked_decisions if decision not in required]
+        found = self.finalized and self.finalized.requirements
+        contract = self.contract.model_copy(update={"locked_decisions": locked})
+        return context_pack(found.title if found else self.request, contract, brief=True)
 
     @property
     def is_status(self) -> bool:
@@ -58,6 +64,15 @@ class Brief:
     def is_weak(self, number: int) -> bool:
         confidence = self.evidence[number - 1].confidence
         return confidence is not None and confidence < WEAK_CONFIDENCE
+
+    def source_of(self, figure: Figure, words: str) -> int | None:
+        """Of the passages that give the figure, the one nearest to the words around it."""
+        giving = [number for number, source in self.sources.items() if source.gives(figure)]
+        return max(giving, key=lambda number: len(self._stems[number] & content_stems(words)), default=None)
+
+    @cached_property
+    def sources(self) -> dict[int, Source]:
+        return {number: Source(text) for number, text in self.passages.items()}
 
     def quoted(self, numbers: Iterable[int]) -> str:
         """Passages under their own numbers, with the kind of each source."""

@@ -9,7 +9,14 @@ from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import JSON, Draft, Key, Line, Section
 from specbound.program.writing.markdown import listed, quoted
 from specbound.program.writing.outline import FROM_THE_RECORD, Heading, Outline
-from specbound.program.writing.record_sections import carried_through, caveat, citing, references, trace_table
+from specbound.program.writing.record_sections import (
+    carried_through,
+    caveat,
+    citing,
+    references,
+    trace_table,
+    with_sources,
+)
 
 
 def compose(brief: Brief, outline: Outline, parts: Mapping[Key, Any]) -> Draft:
@@ -38,7 +45,7 @@ def compose(brief: Brief, outline: Outline, parts: Mapping[Key, Any]) -> Draft:
     closing = [
         Section(
             f"{title} on Record" if title.casefold() in taken else title,
-            [Line(listed([quoted(entry, brief.contract) for entry in entries]))],
+            [Line(listed([with_sources(entry, brief) for entry in entries]))],
             by_code=True,
         )
         for title, entries in carried_through(brief).items()

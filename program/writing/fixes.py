@@ -4,7 +4,7 @@ import re
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.support import SUPPORTED, Source, support
+from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Draft, Parts
@@ -49,6 +49,6 @@ def _only_source(brief: Brief, words: str) -> int | None:
     giving = [
         number
         for number, passage in brief.passages.items()
-        if figures and all(map(Source(passage).gives, figures)) and support(words, passage) >= SUPPORTED
+        if figures and all(map(brief.sources[number].gives, figures)) and support(words, passage) >= SUPPORTED
     ]
     return giving[0] if len(giving) == 1 else None

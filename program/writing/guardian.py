@@ -1,7 +1,6 @@
 """Judges a draft against its evidence, contract and policy, and says which part must be redone."""
 
 import re
-from functools import partial
 
 import dspy
 
@@ -12,7 +11,6 @@ from specbound.program.job import current_job, stage
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import BLUEPRINT, JSON, Draft, Fault, Key
 from specbound.program.writing.markdown import cited
-from specbound.program.writing.open_questions import open_question_answered
 from specbound.program.writing.outline import Outline
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.writing import JudgePolicy
@@ -24,7 +22,7 @@ RULING = "The guardian found"
 
 def gate_report(brief: Brief, draft: Draft) -> Report:
     """Every gate, on the whole document."""
-    gates = [*current_job().settings.gates, partial(open_question_answered, rendered=draft.rendered)]
+    gates = current_job().settings.gates
     return check(
         draft.text, brief.contract, evidence=brief.evidence, request=brief.request, gates=gates, rendered=draft.rendered
     )

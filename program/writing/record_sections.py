@@ -1,8 +1,12 @@
 """The sections that code writes from the record, so that no model can make them up."""
 
 import json
+import re
 from collections.abc import Sequence
 
+from specbound.metrics.fidelity import new_figures
+from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.sentences import sentence_spans
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Line, Section
 from specbound.program.writing.markdown import cited, listed, quoted, table
@@ -51,6 +55,17 @@ def caveat(brief: Brief, is_design: bool) -> list[Section]:
     return [Section("", [Line(f"> {note}")], by_code=True)]
 
 
+def with_sources(text: str, brief: Brief) -> str:
+    """Quoted words, each sentence citing the evidence for its figures, so that they pass a check made elsewhere too."""
+    said = []
+    for start, end in sentence_spans(text):
+        words = quoted(text[start:end], brief.contract)
+        giving = (brief.source_of(figure, words) for figure in read_quantities(text[start:end]))
+        markers = "".join(f"[{number}]" for number in dict.fromkeys(giving) if number)
+        said.append(re.sub(r"[.!?]?\Z", rf" {markers}\g<0>", words, count=1) if markers else words)
+    return " ".join(said)
+
+
 def carried_through(brief: Brief) -> dict[str, list[str]]:
     """What the document repeats from the requirements and the contract, by heading."""
     questions, found = brief.contract.open_questions, brief.finalized and brief.finalized.requirements
@@ -67,6 +82,12 @@ def carried_through(brief: Brief) -> dict[str, list[str]]:
     }
 
 
+def _named(ref: str | None) -> str:
+    """An id as it is, and a pointer such as `constraints[0]` as the kind of thing that it points at."""
+    field = (ref or "").partition("[")[0]
+    return {"dependencies": "Dependency", "constraints": "Constraint"}.get(field, field)
+
+
 def trace_table(brief: Brief, finalized: Finalized, body: Sequence[Section]) -> Section:
     places = citing(body)
     words: dict[str, list[str]] = {}
@@ -75,8 +96,9 @@ def trace_table(brief: Brief, finalized: Finalized, body: Sequence[Section]) -> 
             words.setdefault(item, []).append(statement.text)
     rows = []
     for number, source in enumerate(brief.evidence, 1):
-        said = quoted(" ".join(words.get(source.ref or "", [])), brief.contract)
-        item = f"[{number}] {quoted(f'{source.ref}: {source.snippet}', brief.contract)}"
+        said = " ".join(words.get(source.ref or "", []))
+        said = with_sources(said, brief) if new_figures(said, source.snippet) else quoted(said, brief.contract)
+        item = f"[{number}] {quoted(f'{_named(source.ref)}: {source.snippet}', brief.contract)}"
         where = "; ".join(places.get(number, ["not cited"]))
         rows.append((None, [f"“{said}”" if said else "given with the request", item, where]))
     return Section("Trace", table(["Source words", "Requirement", "Section"], rows), by_code=True)

@@ -34,8 +34,8 @@ detail_component:
     input: order id
     table: orders
     output: refund notice
-    failure: The cancellation is not saved because the database is down
-    recovery: Keep the order open and ask the guest to try again
+    failure: The order has already been cooked
+    recovery: Reject the cancellation and tell the guest why
   - pack: "Goal: Canteen app"
     component: "Alert Worker: The cook gets an alert for a late dish."
     caller: Timer

@@ -1,0 +1,168 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import specbound
+from tests.plausible import plausible, sections, tagged
+from tests.scripted import Reply, ScriptedServer
+
+INCIDENT = json.loads((Path(__file__).parents[2] / "examples/incident-framework.json").read_text(encoding="utf-8"))
+OBJECTION = {"proposal": "A1", "flaw": "Nobody covers weekends.", "fix": "Add a weekend rota with a deputy."}
+FIXED = "A weekend rota names a deputy."
+NO_RETRY = {"retries": 0}
+
+
+def council(server, changes=None, request=INCIDENT, **arguments):
+    """`changes` maps an output's name to what its stage says in place of the plausible reply."""
+
+    def answer(seen):
+        reply = plausible(seen) | ({"approved": True} if "approved" in seen.fields else {})
+        for field, change in (changes or {}).items():
+            if field in seen.fields:
+                said = change(seen) if callable(change) else change
+                reply = said if isinstance(said, Reply) else reply | {field: said}
+        return reply
+
+    server.answer = answer
+    return specbound.write(request, **arguments, **server.model)
+
+
+@pytest.mark.parametrize("profile", ["strong", "small"])
+def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
+    written = council(server, settings={"profile": profile})
+    assert written.verdict == "PASS"
+    assert (written.contract.completeness, written.contract.strict_lexicon) == (True, True)
+    assert all(f"## {title}\n" in written.document for title in INCIDENT["output_contract"]["required_headings"])
+    assert "- A4, optimiser: " in written.document
+    assert "What are the MTTA targets?" in written.document
+    assert {"specialist:researcher", "critic", "synthesizer", "judge"} <= written.usage.stages.keys()
+    after_routing = [seen for seen in server.requests if "request_type" not in seen.fields]
+    assert all("Only P1, P2, P3 severities" in seen.question and "SEV0" in seen.question for seen in after_routing)
+
+
+@pytest.mark.parametrize(("words", "code"), [("Page for P0.", "forbidden-term"), ("Log P4 later.", "term-not-allowed")])
+def test_a_judge_cannot_pass_a_council_that_keeps_breaking_the_lock(server, words, code):
+    written = council(server, {"sections": lambda seen: sections(seen, f"1. Check it.\n2. {words}")})
+    assert (written.verdict, written.document, written.provenance.council.judge_approved) == ("FAIL", None, True)
+    assert code in {one.code for one in written.report.errors}
+    assert written.usage.calls == len(server.requests) <= 25
+
+
+def test_the_lock_holds_in_the_sections_from_the_record(server):
+    proposals = [{"section": "Roles", "text": "Let the Scribe declare a P0 or a P4."}]
+    written = council(server, {"proposals": proposals, "notes": "No SEV0."}, output_mode="full-transcript")
+    assert written.verdict == "PASS"
+    assert not any(term in written.document for term in ("Scribe", "P0", "P4", "SEV0"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "body", "unanswered", "status", "section"),
+    [
+        (None, "", [], "open", None),
+        ({"outcome": "resolved", "words": FIXED}, "", [], "open", None),
+        ({"outcome": "resolved", "words": "Close it."}, "", [], "open", None),
+        ({"outcome": "rejected", "words": ""}, "", [], "open", None),
+        ({"outcome": "resolved", "words": FIXED}, FIXED, ["O1"], "open", None),
+        ({"outcome": "resolved", "words": FIXED}, FIXED, [], "resolved", "Severity criteria"),
+        ({"outcome": "rejected", "words": "The service is closed at weekends."}, "", [], "rejected", None),
+    ],
+)
+def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answer, body, unanswered, status, section):
+    changes = {
+        "objections": [OBJECTION],
+        "sections": lambda seen: sections(seen, f"1. Check the pager.\n2. Close it. {body}"),
+        "answers": [{"objection": "O1", **answer}] if answer else [],
+        "unanswered": unanswered,
+    }
+    written = council(server, changes)
+    assert [(one.status, one.section) for one in written.provenance.council.objections] == [(status, section)]
+    assert ("objection-open" in [one.code for one in written.report.findings]) == (status == "open")
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("The MTTA for P1 is 5 minutes.", "FAIL"),
+        ("\n| Level | MTTA |\n|---|---|\n| P1 | 5 minutes |", "FAIL"),
+        ("Proposed: the MTTA for P1 is 5 minutes.", "PASS"),
+    ],
+)
+def test_an_open_question_gets_no_invented_answer(server, body, verdict):
+    written = council(server, {"sections": lambda seen: sections(seen, f"1. Check it.\n2. Close it.\n\n{body}")})
+    assert written.verdict == verdict
+
+
+def test_a_specialist_that_times_out_is_named_and_the_rest_go_on(server):
+    def slow_researcher(seen):
+        slow = tagged(seen, "specialist").startswith("researcher")
+        return Reply("", delay=1.5) if slow else plausible(seen)["proposals"]
+
+    written = council(server, {"proposals": slow_researcher}, settings={"timeout": 1, "retries": 0})
+    record = written.provenance.council
+    assert (written.verdict, list(record.absent), len(record.proposals)) == ("PASS", ["researcher"], 3)
+    assert "The researcher gave nothing" in written.document
+
+
+def test_with_no_specialist_left_the_verdict_is_fail(server):
+    written = council(server, {"proposals": Reply("down", status=500)}, settings=NO_RETRY)
+    assert (written.verdict, written.report.passed, len(written.provenance.council.absent)) == ("FAIL", False, 4)
+
+
+def test_a_key_that_every_specialist_is_refused_stops_the_job(server):
+    with pytest.raises(specbound.SpecboundError, match="key"):
+        council(server, {"proposals": Reply("no", status=401)})
+
+
+@pytest.mark.parametrize("failure", [Reply("down", status=503), Reply("{")])
+def test_the_proposals_survive_a_failed_synthesizer(server, failure):
+    written = council(server, {"sections": failure}, settings=NO_RETRY)
+    assert (written.verdict, list(written.provenance.council.absent)) == ("FAIL", ["synthesizer"])
+    assert "data engineer: Check the record" in written.draft
+
+
+@pytest.mark.parametrize(
+    ("mode", "shown"),
+    [
+        ("deliverable-only", []),
+        ("deliverable-ownership", ["Contributions"]),
+        ("audit", ["Contributions", "Objections", "Gate Results"]),
+        ("full-transcript", ["Contributions", "Objections", "Gate Results", "Proposals", "Ruling"]),
+    ],
+)
+def test_each_output_mode_adds_to_the_last(server, mode, shown):
+    written = council(server, {"objections": [OBJECTION]}, "How do I order a laptop?", council=True, output_mode=mode)
+    titles = [line[3:] for line in written.document.splitlines() if line.startswith("## ")]
+    assert titles[len(written.contract.required_sections) :] == shown
+
+
+def test_the_transparency_header_names_stages_and_models_and_no_prompt(server):
+    header = council(server, transparency_mode=True).document.splitlines()[0]
+    assert "critic (openai/scripted)" in header
+    assert "Obey" not in header
+    assert "Transparency" not in council(server).document
+
+
+def test_each_role_reaches_its_own_server_with_its_own_key_and_the_lock(server):
+    other = ScriptedServer()
+    other.answer = plausible
+    roles = {
+        name: {"model": "openai/other", "base_url": other.url, "api_key": f"{name}-key"} for name in ("lawyer", "judge")
+    }
+    settings = {"roles": roles, "specialists": {"lawyer": "the law", "medic": "health"}, "api_key": "main-key"}
+    written = council(server, settings=settings)
+    other.close()
+    assert [seen.headers["authorization"] for seen in other.requests] == ["Bearer lawyer-key", "Bearer judge-key"]
+    assert {seen.headers["authorization"] for seen in server.requests} == {"Bearer main-key"}
+    assert all("Scribe" in seen.question for seen in other.requests)
+    assert "-key" not in written.model_dump_json()
+
+
+def test_the_file_count_is_enforced(server):
+    def files(count):
+        blocks = "\n\n".join(f"**part{number}.txt**\n```\ntext\n```" for number in range(count))
+        return lambda seen: sections(seen) | ({"Files": blocks} if "Files" in sections(seen) else {})
+
+    arguments = {"request": "Prepare the notices", "contract": {"file_count": 2}, "council": True}
+    assert council(server, {"sections": files(2)}, **arguments).verdict == "PASS"
+    assert [one.code for one in council(server, {"sections": files(1)}, **arguments).report.errors] == ["file-count"]

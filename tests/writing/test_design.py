@@ -1,0 +1,93 @@
+import pytest
+
+import specbound
+from tests.plausible import blueprint, plausible
+
+BRIEF = """Visitors can search the plant catalogue. Visitors can save a plant to a list in their browser.
+A search must answer within 500 ms. No user accounts."""
+SMALL = {"profile": "small"}
+
+
+def section(document, title):
+    return document.partition(f"\n## {title}\n")[2].partition("\n## ")[0]
+
+
+@pytest.mark.parametrize("settings", [{}, SMALL])
+def test_a_design_cites_each_requirement_and_ends_with_the_trace(server, settings):
+    server.answer = plausible
+    run = specbound.run(BRIEF, assume=True, settings=settings, **server.model)
+    document = run.written.document
+    assert all(f"[{number}]" in section(document, "Components") for number in (1, 2, 3))
+    assert '["Core Service"]' in section(document, "Architecture")
+    assert all(section(document, title).strip() for title in ("Data Flow", "Interfaces", "Security", "Trade-offs"))
+    assert run.finalized.requirements.acceptance_criteria[0].id in section(document, "Acceptance Criteria")
+    assert specbound.check(document, run.written.contract, evidence=run.written.evidence).passed
+    last_row = document.strip().splitlines()[-1]
+    assert last_row.startswith("| “A search must answer within 500 ms.” | [3] NFR-1")
+    assert last_row.endswith("| Components: Core Service |")
+    assert run.usage.calls == run.finalized.usage.calls + run.written.usage.calls == len(server.requests)
+
+
+def test_dependencies_and_constraints_are_locked(server):
+    server.answer = plausible
+    text = "Staff can send a reminder. Texts go through our existing Twilio account. The system must comply with GDPR."
+    written = specbound.run(text, assume=True, settings=SMALL, **server.model).written
+    assert [("Twilio" in one, "GDPR" in one) for one in written.contract.locked_decisions] == [
+        (True, False),
+        (False, True),
+    ]
+    assert "Twilio does not answer" in section(written.document, "Failure Handling")
+
+
+def changed(change):
+    def answer(seen):
+        reply = plausible(seen)
+        return reply | {"components": change(blueprint(seen)["components"])} if "components" in reply else reply
+
+    return answer
+
+
+def test_a_design_that_builds_a_non_goal_fails(server):
+    sign_in = {
+        "name": "Sign-in Service",
+        "responsibilities": ["Creates an account for each user and checks passwords."],
+    }
+    server.answer = changed(lambda components: [*components, sign_in])
+    written = specbound.run(BRIEF, assume=True, **server.model).written
+    assert (written.verdict, written.document) == ("FAIL", None)
+    assert {one.code for one in written.report.errors} == {"non-goal-violated"}
+
+
+def test_the_trace_table_covers_nothing(server):
+    server.answer = changed(lambda components: [{"name": "Core Service", "responsibilities": ["Runs on a server."]}])
+    written = specbound.run(BRIEF, assume=True, **server.model).written
+    assert [one.code for one in written.report.errors] == ["requirement-uncovered"] * 3
+
+
+def test_a_repaired_component_changes_the_diagram_too(server):
+    def answer(seen):
+        rename = changed(lambda components: [components[0] | {"name": "Scribe Service"}])
+        return plausible(seen) if "<findings>" in seen.question else rename(seen)
+
+    server.answer = answer
+    written = specbound.run(BRIEF, assume=True, contract={"forbidden_terms": ["Scribe"]}, **server.model).written
+    assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
+    assert "Scribe" not in written.document
+
+
+def test_a_small_model_redoes_only_the_requirement_that_it_missed(server):
+    def answer(seen):
+        lost = "how" in seen.fields and "500 ms" in seen.question and "Mend:" not in seen.question
+        return {"component": "Core Service", "how": "Keeps things quick."} if lost else plausible(seen)
+
+    server.answer = answer
+    written = specbound.run(BRIEF, assume=True, settings=SMALL, **server.model).written
+    assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
+    assert written.usage.stages["rewrite"].calls == 1
+
+
+def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
+    server.answer = plausible
+    text = "The service must be stateless. The service keeps user sessions in memory."
+    run = specbound.run(text, assume=True, settings=SMALL, **server.model)
+    assert (run.finalized.status, run.written) == ("needs_clarification", None)
