@@ -12,6 +12,7 @@ _EMPTY_IT = re.compile(
     r"(?i)\bit (?:\w+ ){1,4}(?:possible|easy|important|nice|great|good|necessary|able|clear|ok|fine)\b"
     r"|\bit (?:easy|possible)\b"
 )
+_SINGULAR = re.compile(r"(?i)\b(?:an?|each|every) ")
 _PLURAL = ("they", "them", "these", "those")
 _LONGEST_NOUN = 4
 
@@ -31,6 +32,8 @@ def leans(sentence: str) -> bool:
 def pronouns(sentence: str) -> list[Pronoun]:
     found = []
     for match in _PRONOUN.finditer(sentence):
+        if match[0] == "it" and len(_SINGULAR.findall(sentence, 0, match.start())) > 1:
+            continue  # The sentence names several things that it could be. Its reader picks better than a small model.
         word, following = match[0].lower(), bare("".join(sentence[match.end() :].split()[:1]))
         is_verb_next = following in grammar("modals") | {
             "is",

@@ -43,6 +43,11 @@ def test_a_split_must_keep_every_word_and_the_subject(server, items, accepted):
     assert call(server, Reworder(), sentence=sentence)["items"] == (items if accepted else [sentence])
 
 
+def test_a_pronoun_with_rivals_in_its_own_sentence_is_left_alone(server):
+    sentence = "When a van breaks down, a driver sends a photo and it is towed."
+    assert call(server, Reworder(), sentence=sentence)["items"] == [sentence]
+
+
 def test_a_sentence_that_stands_alone_costs_no_call(server):
     assert call(server, Reworder(), sentence="Users can add and delete tasks.")["items"][1] == "Users can delete tasks."
     assert server.requests == []
