@@ -33,7 +33,7 @@ def headings(folder: Path) -> None:
         found, total, extra = found + (wanted & read).total(), total + wanted.total(), extra + (read - wanted).total()
         if wanted != read:
             print(f"  example {example['example']}: read {[*read]}, wanted {[*wanted]}")
-    print(f"CommonMark: {found} of {total} headings found and {extra} invented, in {len(examples)} examples")
+    print(f"CommonMark: {found} of {total} headings found and {extra} read otherwise, in {len(examples)} examples")
 
 
 def explain(reply: str, contract: dict) -> str:

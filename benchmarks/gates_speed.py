@@ -1,9 +1,12 @@
 """Times `check` with every gate on: python benchmarks/gates_speed.py"""
 
+import os
 import statistics
 import subprocess
 import sys
 import time
+
+from markdown_it import MarkdownIt
 
 from specbound.metrics.checking import check
 
@@ -72,13 +75,18 @@ def run(text: str) -> float:
     return spent * 1000
 
 
+def parse_only(text: str) -> float:
+    """A yardstick for the machine: the Markdown parser with no gate."""
+    parser, started = MarkdownIt("commonmark").enable("table"), time.process_time()
+    parser.parse(text)
+    return (time.process_time() - started) * 1000
+
+
 def cold_start() -> float:
-    started = time.perf_counter()
-    code = (
-        "from specbound.metrics.checking import check; check('It waits 30 s [1].', evidence=['30 s'], request='Plan')"
-    )
+    code = "import specbound; specbound.check('It waits 30 s [1].', evidence=['It waits 30 s.'], request='Plan it')"
+    before = sum(os.times()[2:4])
     subprocess.run([sys.executable, "-c", code], check=True)
-    return (time.perf_counter() - started) * 1000
+    return (sum(os.times()[2:4]) - before) * 1000
 
 
 def main() -> None:
@@ -87,7 +95,8 @@ def main() -> None:
     rounds = [(run(small), run(large)) for _ in range(15)]
     short, long = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(f"10 kB: {short:.1f} ms; 100 kB: {long:.0f} ms, {long / short:.1f} times that (CPU time, median of 15)")
-    print(f"new process to first report: {statistics.median(cold_start() for _ in range(5)):.0f} ms (median of 5)")
+    print(f"markdown-it-py alone on the 10 kB: {statistics.median(parse_only(small) for _ in range(15)):.1f} ms")
+    print(f"first report, new process: {statistics.median(cold_start() for _ in range(5)):.0f} ms (CPU, median of 5)")
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ def _run_own(code: str, gate: Gate, subject: Subject) -> Iterator[Finding | Skip
     try:
         returned = gate(**{name: offered[name] for name in parameters if name in offered})
         is_single = isinstance(returned, str | Finding | Skipped) or not isinstance(returned, Iterable)
-        results: list[Any] = [] if returned is None else [returned] if is_single else list(returned)  # type: ignore[arg-type]
+        results: list[Any] = [] if returned is None else [returned] if is_single else list(returned)
     except Exception as error:
         raise SpecboundError(
             f"The gate {code!r} failed with {error!r}; mend it. Its parameters may be {', '.join(offered)}."

@@ -2,9 +2,9 @@
 
 # These words of a non-goal are not its subject.
 framing: [build, building, implement, scope, out, non-goal, non-goals, goal, goals, version, release, phase, mvp, v1, v2,
-  first, initial, launch, now, yet, later, future, currently, planned, plan, part, needed, necessary, handle, add, cover,
+  first, initial, launch, now, yet, later, future, currently, planned, part, needed, necessary, handle, add, cover,
   exclude, excluded, deferred, avoid, kind, sort, form, project, outside, unsupported, forbidden, prohibited, introduce,
-  deliver, ship, work, full, native, dedicated, separate, built-in, mode]
+  deliver, ship, work, full, native, dedicated, separate, built-in, included, required, implemented, built, supported]
 # A sentence with one of these sets its subject aside.
 exclusions: [out of scope, out-of-scope, outside the scope, outside of the scope, outside scope, beyond the scope,
   not in scope, non-goal, non-goals, excluded, excludes, exclude, excluding, deferred, defer, defers, postponed, left out,
@@ -38,9 +38,13 @@ instances:
   database: [postgres, postgresql, mysql, mariadb, sqlite, mongodb, dynamodb, cassandra]
   persistence: [database, postgres, postgresql, mysql, sqlite, mongodb]
   cloud: [aws, azure, gcp, s3]
+  offline mode: [offline sync, offline cache, offline editing, works offline]
   gui: [graphical interface, web interface, web ui]
   internationalization: [translated, localization, localisation, i18n]
   notifications: [push message, email reminder, sms reminder]
+# These hold a non-goal's words and are something else.
+lookalikes: [web app, web apps, web application, mobile-friendly, mobile browser, mobile browsers, mobile web,
+  mobile number, service account, service accounts]
 
 # To lock one choice of a group is to turn down the others. A slash joins the spellings of one choice,
 # and a spelling with a capital is matched as written.
@@ -80,7 +84,7 @@ general_purposes: [store, data, database, build, write, run, host, deploy, imple
 # Another choice that is used for one of these is no rival. Among databases this holds for Redis alone.
 side_uses:
   database: [cache, queue, lock, index, rate, session, counter]
-  language: [frontend, client, browser, ui, script, test, sdk, mobile]
+  language: [page, frontend, client, browser, ui, script, test, sdk, mobile]
 # "Only roles: A, B" rules out other titles that end in one of these.
 role_words: [lead, manager, engineer, commander, coordinator, officer, liaison, scribe, director, owner, analyst]
 actors: [user, guest, admin, editor, customer, member, visitor, staff, manager, employee, moderator, viewer, owner, intern,
@@ -88,8 +92,8 @@ actors: [user, guest, admin, editor, customer, member, visitor, staff, manager, 
 # These verbs all speak of how long something is kept.
 retention: [keep, store, delete, expire, live, last, valid]
 # A figure beside one of these is no breach of a limit on each single thing.
-aggregates: [memory, ram, disk, total, in all, altogether, quota, combined, overall, cumulative, test, tests, tested, today, currently, now,
+aggregates: [cached, bucket, volume, memory, ram, disk, total, in all, altogether, quota, combined, overall, cumulative, test, tests, tested, today, currently, now,
   previously, used to, alert, alerts, alarm, warn, warns, fail, fails, error, split, 413]
 # These words of a limit are not its subject.
 bounding: [limit, maximum, max, minimum, min, cap, exceed, size, set, accept, exactly, time, long, large, handle, serve,
-  target]
+  target, rate]

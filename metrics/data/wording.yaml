@@ -25,7 +25,8 @@ not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s
 pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, guardian, council, director,
   architect agent, writer agent, drafting agent, answer generator, agent]
 pipeline_terms: [system prompt, context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs,
-  judge check, repair loop, repair attempt, repair pass, repair round, quality gate, completeness gate, lexicon gate,
+  judge check, repair loop, repair attempt, repair pass, repair round, repair attempts, quality gate, quality gates,
+  completeness gate, lexicon gate,
   greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content, domain_terms, evidence block]
 pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
   merged, combined, found, recommended, asked, said, argued, scored, reviewed, drafted, wrote, chose, decided, concluded,

@@ -4,6 +4,7 @@ import re
 
 from specbound.metrics.gates.sections import has_content, says_something
 from specbound.metrics.gates.subject import Fault, Faults, Subject
+from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Section, Sentence
 from specbound.metrics.text.rules import listed, phrases
 from specbound.metrics.text.words import negation_spans
@@ -22,12 +23,16 @@ def _sections(subject: Subject, topic: str) -> list[Section]:
     ]
 
 
+def _leads(subject: Subject) -> set[Block | None]:
+    return {block.lead for block in subject.document.blocks}
+
+
 def _states(subject: Subject, sentence: Sentence, topic: str) -> bool:
     """Whether a sentence is labelled with the topic, stands in its column or list, or says it in words."""
     titles, document, block = phrases("structure", f"{topic}_titles"), subject.document, sentence.block
     label, colon, rest = sentence.folded.partition(":")
     if colon and label.count(" ") < 4 and titles.search(label) and block.kind != "heading":
-        is_followed = not rest.strip() and any(other.lead is block for other in document.blocks)
+        is_followed = not rest.strip() and block in subject.shared(_leads)
         return is_followed or bool(
             rest.strip(" .") and not phrases("structure", "placeholders").fullmatch(rest.strip(" ."))
         )

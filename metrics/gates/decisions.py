@@ -13,7 +13,9 @@ from specbound.metrics.text.quantities import read_unwrapped
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import find_folded, negation_spans
 
-_NAMED = re.compile(r"\b(in|on|with|through|via|by|using|uses?|is) ([A-Z][\w.+#-]*\w)(?=[.,;]| \[| for | and |$)")
+_NAMED = re.compile(
+    r"\b(in|on|with|through|via|by|using|uses?|is) (?:the )?([A-Z][\w.+#-]*\w)(?=[.,;]| \[| for | and |$)"
+)
 _MAY = r"(?:can|may|(?:is|are) (?:allowed|able) to)"
 
 
@@ -37,7 +39,7 @@ def _spellings() -> dict[str, list[tuple[str, str, str]]]:
 
 @from_rules
 def _any_choice() -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.-])({either(_spellings())})s?(?![\w+#])")
+    return re.compile(rf"\b(?<![.-])({either(_spellings())})s?(?![\w+#])")
 
 
 def _choices_in(meaning: Meaning) -> list[_Choice]:
@@ -63,7 +65,11 @@ def _adopted(decision: Meaning) -> list[_Choice]:
 
 
 def _chosen(subject: Subject) -> dict[Sentence, list[_Choice]]:
-    return {sentence: found for sentence, meaning in subject.meanings.items() if (found := _choices_in(meaning))}
+    document = subject.document
+    naming = (document.sentence_at(match.start()) for match in _any_choice().finditer(document.folded))
+    return {
+        sentence: _choices_in(subject.meanings[sentence]) for sentence in set(naming) if sentence in subject.meanings
+    }
 
 
 def _purpose(decision: Meaning) -> list[str]:
@@ -118,11 +124,14 @@ def _other_names(subject: Subject, decision: Meaning) -> Places:
         return
     chosen = concepts_of(named[2])
     frame = decision.concepts - chosen
-    for sentence in subject.holding(frame) if len(frame) >= 2 else ():
+    for sentence in subject.holding(frame):
         meaning = subject.meanings[sentence]
         for other in _NAMED.finditer(meaning.text) if not chosen & meaning.concepts else ():
             is_listed = fold(other[2]) in _spellings() and fold(named[2]) in _spellings()
-            if other[1] == named[1] and not is_listed and is_meant(subject, sentence, other.span(2)):
+            is_same_frame = other[1] == named[1] and (
+                len(frame) > 1 or meaning.concepts - concepts_of(other[2]) == frame
+            )
+            if is_same_frame and not is_listed and is_meant(subject, sentence, other.span(2)):
                 yield sentence, other.span(2)
 
 
@@ -168,8 +177,9 @@ def _contradictions(subject: Subject, decision: Meaning) -> Places:
         words = decision.text[clause.start : clause.end]
         if clause.denied and not clause.is_condition and not read_unwrapped(words):
             yield from building(subject, words)
-    for sentence, meaning in subject.meanings.items():
-        if meaning.concepts.isdisjoint(decision.concepts) or len(meaning.concepts - decision.concepts) > 1:
+    for sentence in subject.holding(decision.concepts, 0):
+        meaning = subject.meanings[sentence]
+        if len(meaning.concepts - decision.concepts) > 1:
             continue
         is_statement = not sentence.folded.endswith("?") and sentence not in subject.document.figures
         if is_statement and opposes(meaning, decision) and not any(clause.is_condition for clause in meaning.clauses):

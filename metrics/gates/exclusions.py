@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, Term, concepts_of, listed_concepts
+from specbound.metrics.text.meaning import Meaning, Term, concepts_of
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
-from specbound.metrics.text.words import is_plural, negation_spans
+from specbound.metrics.text.words import is_plural, negation_spans, stem
 
 # Sentences, each with a span of its own words.
 Places: TypeAlias = Iterator[tuple[Sentence, Span]]
@@ -112,16 +112,19 @@ def is_meant(subject: Subject, sentence: Sentence, span: Span) -> bool:
     return bool(builds) or not _is_listed_as_excluded(subject, sentence)
 
 
+def _subject_of(words: str) -> frozenset[str]:
+    return concepts_of(phrases("scope", "framing").sub(" ", words))
+
+
 @from_rules
 def _topics_of(excluded: str) -> list[frozenset[str]]:
     """The things that a non-goal or a prohibition rules out, each as its concepts."""
-    framing = listed_concepts("scope", "framing")
     label, _, rest = _EXPLANATION.split(fold(excluded))[0].partition(": ")
-    stated = rest if rest and not concepts_of(label) - framing else label
-    if (denial := _SUBJECT_DENIES.match(stated)) and concepts_of(stated[denial.end() :]) - framing:
+    stated = rest if rest and not _subject_of(label) else label
+    if (denial := _SUBJECT_DENIES.match(stated)) and _subject_of(stated[denial.end() :]):
         stated = stated[denial.end() :]
     parts = re.split(r",| (?:or|and|nor) |/", stated)
-    topics = [concepts_of(part) - framing for part in parts]
+    topics = list(map(_subject_of, parts))
     # In "SMS or email reminders" the last word belongs to both.
     if list(map(len, topics)) == [1, 2] and " or " in stated and not is_plural(parts[0].split()[-1]):
         topics[0] |= {[term.concept for term in Meaning(parts[1]).terms if term.concept in topics[1]][-1]}
@@ -134,22 +137,29 @@ def _instances(topic: frozenset[str]) -> list[frozenset[str]]:
     return [concepts_of(example) for name, examples in entries if concepts_of(name) == topic for example in examples]
 
 
-def _runs(meaning: Meaning, topic: frozenset[str]) -> Iterator[Span]:
+def _is_other_sense(meaning: Meaning, term: Term) -> bool:
+    """ "A shared cache" is not the feature "sharing", and "finds the next job" is not "search"."""
+    word, after = meaning.folded[term.start : term.end], meaning.folded[term.end : term.end + 5]
+    is_passive = meaning.folded.endswith((" is ", " are ", " be "), 0, term.start)
+    is_adjective = word.endswith("ed") and re.match(" [a-z]", after) and not is_passive
+    return bool(is_adjective) or (stem(word) != term.concept and after.startswith((" a ", " an ", " the ")))
+
+
+def _runs(meaning: Meaning, topic: frozenset[str], excluded: str) -> Iterator[Span]:
     """Each close run of words that holds the topic; a long topic may lack one in four."""
+    lookalikes = [
+        one.span() for one in phrases("scope", "lookalikes").finditer(meaning.folded) if one[0] not in excluded
+    ]
     runs: list[list[Term]] = []
-    for term in (term for term in meaning.terms if term.concept in topic):
+    for term in meaning.terms:
+        if term.concept not in topic or any(start <= term.start < end for start, end in lookalikes):
+            continue
         last = runs[-1][-1] if runs else None
         if last and term.place - last.place <= _NEAR and not _COORDINATION.search(meaning.folded, last.end, term.start):
             runs[-1].append(term)
-        else:
+        elif len(topic) > 1 or not _is_other_sense(meaning, term):
             runs.append([term])
-    for run in runs:
-        start, end = run[0].start, run[-1].end
-        # "A shared cache" is not the feature "sharing".
-        is_adjective = re.match(r"\w+ed [a-z]", meaning.folded[start : end + 2]) and len(topic) == 1
-        is_passive = meaning.folded.endswith((" is ", " are ", " be "), 0, start)
-        if len({term.concept for term in run}) >= _MOST_OF * len(topic) and (is_passive or not is_adjective):
-            yield start, end
+    return ((run[0].start, run[-1].end) for run in runs if len({one.concept for one in run}) >= _MOST_OF * len(topic))
 
 
 def building(subject: Subject, excluded: str) -> Places:
@@ -160,5 +170,5 @@ def building(subject: Subject, excluded: str) -> Places:
         instances = (one for one in _instances(named) if one and not any(one <= source.concepts for source in required))
         for topic in (named, *instances):
             for sentence in subject.holding(topic, _MOST_OF):
-                spans = _runs(subject.meanings[sentence], topic)
+                spans = _runs(subject.meanings[sentence], topic, fold(excluded))
                 yield from ((sentence, span) for span in spans if is_meant(subject, sentence, span))

@@ -8,6 +8,7 @@ from typing import Literal
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.blocks import Item
 from specbound.metrics.text.document import Sentence
+from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
 from specbound.metrics.text.support import Source, source_of, with_title_unit
@@ -114,8 +115,10 @@ def _readings(subject: Subject, sentence: Sentence, figure: Figure) -> list[Figu
 
 
 def _gives(source: Source, sentence: Sentence, readings: list[Figure]) -> bool:
-    has_no_unit = sentence.block.kind in ("row", "value") and _is_bare(readings[0])
-    return any(map(source.gives, readings)) or (has_no_unit and source.gives_number(readings[0].number))
+    if any(map(source.gives, readings)):
+        return True
+    about = concepts_of(sentence.text) if _is_bare(readings[0]) else None
+    return about is not None and source.gives_number(readings[0].number, about)
 
 
 def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], given: list[Source]) -> Iterator[Claim]:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from specbound.metrics.gates.exclusions import is_meant
@@ -45,7 +44,7 @@ def _about(meaning: Meaning, figure: Figure, neighbours: list[Figure], offset: i
 def _as_bound(meaning: Meaning, figure: Figure, offset: int = 0) -> Figure:
     """ "Uploads over 10 MB are rejected" sets a ceiling of 10 MB."""
     if figure.comparator in ("<", ">") and meaning.clause_at(figure.start - offset).denied:
-        return replace(figure, comparator="<=" if figure.comparator == ">" else ">=")
+        return figure._replace(comparator="<=" if figure.comparator == ">" else ">=")
     return figure
 
 
@@ -79,7 +78,15 @@ def _closeness(limit: _Limit, figure: Figure, about: list[str]) -> float:
     shared = [one for one in limit.about if one in about]
     if not shared:
         return 0
-    share = len(shared) / len(limit.about)
+    # "The minimum password length is 8" leaves out the noun that the limit counts.
+    unsaid = (
+        figure.comparator != "="
+        and len(nouns) == 1
+        and nouns[0] in limit.about
+        and nouns[0] not in about
+        and not figure.noun
+    )
+    share = len(shared) / (len(limit.about) - unsaid)
     if len(shared) == len(about) and (figure.kind != "count" or len(nouns) == 2):
         return share
     # Many durations, counts and shares are stated of one subject, and few sizes or prices.
@@ -99,17 +106,18 @@ def _is_adopted(subject: Subject, sentence: Sentence, figure: Figure, limit: _Li
     return is_meant(subject, sentence, (figure.phrase[0] - sentence.low, figure.end - sentence.low))
 
 
-def _breached(subject: Subject, sentence: Sentence, typed: Figure, limits: list[_Limit]) -> _Limit | None:
+def _breached(subject: Subject, sentence: Sentence, typed: Figure, limits: dict[str, list[_Limit]]) -> _Limit | None:
     meaning, neighbours = subject.meanings[sentence], subject.document.figures[sentence]
     title = subject.document.column_title(sentence.block, typed.start)
-    figure = next(with_title_unit(typed, title), typed)
-    related = [one for one in limits if one.figure.kind == figure.kind and not meaning.concepts.isdisjoint(one.about)]
+    figure = next(with_title_unit(typed, title), typed) if title else typed
+    related = [one for one in limits.get(figure.kind, ()) if not meaning.concepts.isdisjoint(one.about)]
     if not any(_breaks(figure, limit.figure) for limit in related):
         return None
     figure = _as_bound(meaning, figure, sentence.low)
     about = _about(meaning, figure, neighbours, sentence.low)
     scores = [_closeness(limit, figure, about) for limit in related]
-    closest = [limit for limit, score in zip(related, scores, strict=True) if score and score == max(scores)]
+    best = max(scores)
+    closest = [limit for limit, score in zip(related, scores, strict=True) if score and score == best]
     if any(supports(limit.figure, figure) and not _breaks(figure, limit.figure) for limit in closest):
         return None
     for limit in closest:
@@ -121,7 +129,9 @@ def _breached(subject: Subject, sentence: Sentence, typed: Figure, limits: list[
 
 def breaches(subject: Subject, decisions: list[Source]) -> Iterator[tuple[Figure, str]]:
     """Each figure that is past the limit that fits it best, with that limit's words."""
-    limits = list(_limits(subject, decisions))
+    limits: dict[str, list[_Limit]] = {}
+    for stated in _limits(subject, decisions):
+        limits.setdefault(stated.figure.kind, []).append(stated)
     for sentence, figures in subject.document.figures.items() if limits else ():
         for figure in figures if sentence in subject.meanings else ():
             if limit := _breached(subject, sentence, figure, limits):

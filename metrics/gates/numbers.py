@@ -17,8 +17,14 @@ def _claims(subject: Subject, standing: str) -> list[Claim]:
 
 
 def _where_it_is(subject: Subject, claim: Claim) -> str:
-    holders = (number for number, source in enumerate(subject.sources[:200], 1) if source.gives(claim.figure))
-    return f" The same figure is in [{number}]." if (number := next(holders, None)) else ""
+    """A pointer to other evidence with the same figure, since the fault is often only the marker."""
+    found = subject.shared(_evidence_by_figure).get((claim.figure.kind, claim.figure.amount))
+    return f" The same figure is in [{found}]." if found else ""
+
+
+def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
+    numbered = reversed(list(enumerate(subject.sources, 1)))
+    return {(figure.kind, figure.amount): number for number, source in numbered for figure in source.figures}
 
 
 def unknown_citation(subject: Subject) -> Faults:

@@ -1,6 +1,7 @@
 """Gate C: the required sections are there, once each, and say something."""
 
 import re
+from bisect import bisect_right
 
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.blocks import BOLD_LEVEL, Block
@@ -42,7 +43,8 @@ def has_content(subject: Subject, section: Section) -> bool:
     blocks = section.blocks
     if section.level == BOLD_LEVEL and not blocks:
         # Bold lines have no levels, so the next one may be a subheading of this one.
-        blocks = [after.heading for after in document.sections if after.start == section.end]
+        index = bisect_right(document.sections, section.start, key=lambda other: other.start)
+        blocks = [after.heading for after in document.sections[index : index + 1]]
     return any(block not in titles and says_something(document, block, section.title) for block in blocks)
 
 

@@ -14,7 +14,7 @@ _THIS = (
     r"(?:this|the final|the above|the following) (?:answer|response|document|draft|version|design|text|revision|plan)"
 )
 _EARLIER = r"(?:previous|earlier|first|last|prior|initial|original|second|revised) draft"
-_GATE = r"(?:(?:quality|contract|lexicon|completeness) (?:gates?|checks?)|gates? [a-e]\b|(?:all|the|every) gates?)"
+_GATE = r"(?:(?:quality|contract|lexicon|completeness) (?:gates?|checks?)|gates? [a-e]\b|(?:all|the|every|a) gates?)"
 
 
 def _any(key: str) -> str:
@@ -103,7 +103,7 @@ def _shop_talk() -> re.Pattern[str]:
     one = rf"(?:^|(?<=[,:;] )|(?:the|our|all|both|each|two|three|other|and) )(?:{role}|agent [a-e1-9])"
     said, lacked = _any("pipeline_verbs"), _any("draft_faults")
     return re.compile(
-        rf"\b(?:{_any('pipeline_terms')}s?\b|the synthesi[sz]er\b|{one}(?: agent)?s? (?:has |have |all )?{said}\b"
+        rf"\b(?:{_any('pipeline_terms')}\b|the synthesi[sz]er\b|{one}(?: agent)?s? (?:has |have |all )?{said}\b"
         rf"|{one}(?:'s|s'|s)? {_WORK}\b|agents'? (?:drafts|outputs)|(?:other|three|all) agents {said}"
         rf"|(?:feedback|drafts?|objections?) (?:from|of|by) (?:the |all |each )?(?:\w+ )?{role}s?\b"
         rf"|{_EARLIER} (?:\w+ )?{lacked}|(?:draft \d|attempt \d of \d) (?:of \d|failed)"

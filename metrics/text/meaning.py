@@ -111,8 +111,9 @@ class Meaning:
                 *(one.span() for one in phrases("meaning", "denials").finditer(words)),
             ][:2]
             terms = [term for term in terms if not any(low <= term.start - start < high for low, high in marks)]
-            # "Is not blocked" denies nothing, and "exports are not allowed" denies its subject.
-            if marks and not (len(marks) == 2 and 0 < marks[1][0] - marks[0][0] < 16):
+            # "Not blocked" and "not ... without" deny nothing; "exports are not allowed" denies its subject.
+            is_undone = len(marks) == 2 and 0 < marks[1][0] - marks[0][0] < 16
+            if marks and not is_undone and "without" not in words[marks[0][1] :]:
                 denied = [term for term in terms if term.start - start >= marks[0][0]] or terms
         asserted = frozenset(term.concept for term in terms[: len(terms) - len(denied)])
         opener = words.strip(" ,").partition(" ")[0]
@@ -149,9 +150,17 @@ def _opposites() -> tuple[re.Pattern[str], list[tuple[str, str]]]:
     return pattern, pairs + [(second, first) for first, second in pairs]
 
 
+def _widens(one: Meaning, other: Meaning) -> bool:
+    """Whether one grants to all what the other grants to some only."""
+    only = re.match(r"only (.+?) (?:can|may) (.+)", other.folded)
+    if not only or one.denies or not re.match(r"(?:any|all|every)\w* (?:\w+ )?(?:can|may) ", one.folded):
+        return False
+    return concepts_of(only[2]) <= one.concepts and not concepts_of(only[1]) <= one.concepts
+
+
 def opposes(one: Meaning, other: Meaning) -> bool:
     """Whether two sentences about the same thing say the opposite."""
-    if _denies_what_other_asserts(one, other) or _denies_what_other_asserts(other, one):
+    if _denies_what_other_asserts(one, other) or _denies_what_other_asserts(other, one) or _widens(one, other):
         return True
     if (
         len(one.concepts - other.concepts) > 1

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from specbound.metrics.text.comparators import comparator_of
 from specbound.metrics.text.numerals import (
@@ -32,8 +32,7 @@ _RANGE_GAP = re.compile(r" ?[-–—~] ?| to | through | and ")
 _CHANGE = re.compile(r"(?<!range )(?<!ranges )(?<!ranging )(?<!vary )(?<!varies )(?<!anywhere )\bfrom \Z")
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(NamedTuple):
     """A figure as found. `text` is its number with the unit or counted noun, at `start` to `end`.
 
     `phrase` is that span widened to the comparator's words. Two figures of one `kind` compare by `amount`.
@@ -176,7 +175,7 @@ def _join(text: str, folded: str, first: Figure, second: Figure) -> list[Figure]
     is_sum = first.kind == second.kind == "duration" and first.unit.size > second.amount
     if is_sum and gap in ("", " ", " and ") and not is_between:
         number = first.number * first.unit.size / second.unit.size + second.number
-        whole = replace(first, text=text[first.start : second.end], end=second.end, number=number, unit=second.unit)
+        whole = first._replace(text=text[first.start : second.end], end=second.end, number=number, unit=second.unit)
         return [_compared(folded, whole)]
     is_bare = first.unit is COUNT and not first.noun and not first.per
     is_range = _RANGE_GAP.fullmatch(gap) and (gap != " and " or is_between)
@@ -185,11 +184,11 @@ def _join(text: str, folded: str, first: Figure, second: Figure) -> list[Figure]
     if is_bare or (first.unit == second.unit and not first.per):
         magnitude = re.match(r"\W*([\d.]+) ?(?:[kmb]n?\b|[a-z]+(?:lion|sand))", second.text.lower())
         scale = second.number / (float(magnitude[1]) or 1) if magnitude and first.number <= float(magnitude[1]) else 1
-        first = replace(first, number=first.number * scale, unit=second.unit, noun=second.noun, per=second.per)
+        first = first._replace(number=first.number * scale, unit=second.unit, noun=second.noun, per=second.per)
     elif second.unit is COUNT and first.unit.name == first.unit.kind:
-        second = replace(second, unit=first.unit)
+        second = second._replace(unit=first.unit)
     if is_range and first.kind == second.kind and first.amount < second.amount and not _CHANGE.search(lead):
-        return [replace(first, comparator=">="), replace(second, comparator="<=")]
+        return [first._replace(comparator=">="), second._replace(comparator="<=")]
     return [first, second]
 
 
@@ -197,7 +196,7 @@ def _compared(folded: str, figure: Figure) -> Figure:
     comparator, start, end = comparator_of(folded, figure.start, figure.end)
     if comparator == "=" and ("+" in figure.text or folded.startswith("+", figure.end)):
         comparator = ">="
-    return replace(figure, comparator=comparator, phrase=(start, end))
+    return figure._replace(comparator=comparator, phrase=(start, end))
 
 
 def read_unwrapped(text: str, *, generous: bool = False) -> list[Figure]:
@@ -246,8 +245,7 @@ def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
         return figures
     origin += range(position, len(text))
     return [
-        replace(
-            figure,
+        figure._replace(
             text=text[origin[figure.start] : origin[figure.end - 1] + 1],
             start=origin[figure.start],
             end=origin[figure.end - 1] + 1,

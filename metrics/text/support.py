@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts, opposes
@@ -30,10 +29,10 @@ def with_title_unit(figure: Figure, title: str) -> Iterator[Figure]:
     """A bare number as its title has it: 500 under "Timeout (ms)", "timeout_ms" or "Requests per second"."""
     if figure.unit is COUNT and not figure.per:
         units, rates, _ = _unit_hints()
-        yield from (replace(figure, per=spellings()[period]) for period in set(rates.findall(title)))
+        yield from (figure._replace(per=spellings()[period]) for period in set(rates.findall(title)))
         if not figure.noun:
             named = (unit_named(spelling) for spelling in set(units.findall(title)))
-            yield from (replace(figure, unit=unit) for unit in named if unit)
+            yield from (figure._replace(unit=unit) for unit in named if unit)
 
 
 class Source:
@@ -64,9 +63,9 @@ class Source:
         for figure in figures:
             readings += with_title_unit(figure, folded[max(0, figure.start - 200) : figure.start])
             if figure.unit is COUNT and folded.startswith(('" ', "” "), figure.end):
-                readings.append(replace(figure, unit=spellings()["inch"]))
+                readings.append(figure._replace(unit=spellings()["inch"]))
             if figure.unit is COUNT and not figure.noun and 0 < figure.number < 1:
-                readings.append(replace(figure, number=figure.number * 100, unit=spellings()["%"]))
+                readings.append(figure._replace(number=figure.number * 100, unit=spellings()["%"]))
         for period, adverb in set(_unit_hints()[2].findall(folded)):
             unit = spellings()[period or rules("units")["periods"][adverb]]
             readings += [Figure("", 0, 0, 1, unit), Figure("", 0, 0, 1, COUNT, per=unit)]
@@ -77,9 +76,10 @@ class Source:
         is_stated = any(supports(figure, claim) for figure in self.figures)
         return is_stated or any(supports(figure, claim) for figure in self._readings)
 
-    def gives_number(self, number: float) -> bool:
-        """Whether the number is in this source with any unit, for a cell or a JSON value that has none."""
-        return any(figure.number == number for figure in self.figures)
+    def gives_number(self, number: float, about: frozenset[str]) -> bool:
+        """Whether a sentence on the same subject has the number with any unit, for a claim that leaves the unit out."""
+        related = (sentence for sentence in self.sentences if not about or about & sentence.concepts)
+        return any(figure.number == number for sentence in related for figure in sentence.figures)
 
 
 @from_rules
@@ -109,7 +109,8 @@ def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
     drawn = held / (len(claimed) + max(0, len(claimed) - held - 2))
     # A design adds its own words to the requirement that it cites, so restating a whole source counts too.
     restated = max(len(claim.concepts & source.concepts) / max(len(source.concepts), 2) for source in sources)
-    return max(drawn, restated)
+    is_mostly_new = restated < 1 and len(claimed) > 3 * held
+    return drawn if is_mostly_new else max(drawn, restated)
 
 
 def support(sentence: str, snippet: str) -> float:

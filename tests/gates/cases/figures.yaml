@@ -74,5 +74,5 @@
   accepted: ['{"id": 7, "velocity": 42, "timeout_ms": 2000}']
 - code: unsupported-number
   evidence: ['Members are between the ages of 30 and 40 years. The screen is 6" wide. It trips at 100 °C. The number of days left is 56.']
-  flagged: ["It trips at «100 °F» [1].", "Members are 30 months old. [1]"]
-  accepted: ["Members are 30 to 40 years old [1].", "It has a 6-inch screen [1].", "It trips at 212 °F [1].", "There are 56 days left. [1]"]
+  flagged: ["It trips at «100 °F» [1].", "Members are 30 months old. [1]", "The batch size is «40» [1]."]
+  accepted: ["Members are 30 to 40 years old [1].", "Members have ages from 30 to 40 [1].", "It has a 6-inch screen [1].", "It trips at 212 °F [1].", "There are 56 days left. [1]"]
