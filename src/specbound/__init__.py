@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from specbound.api import check, finalize, run, write
+from specbound.api import check, compile, finalize, load, run, write
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -19,9 +19,11 @@ from specbound.signatures.usage import Usage
 from specbound.signatures.written import Run, Written
 
 if TYPE_CHECKING:
+    from specbound.api.compiling import Compiled
     from specbound.api.program import Program
 
 __all__ = [
+    "Compiled",
     "Contract",
     "CouncilRequest",
     "Evidence",
@@ -38,7 +40,9 @@ __all__ = [
     "Usage",
     "Written",
     "check",
+    "compile",
     "finalize",
+    "load",
     "run",
     "write",
 ]
@@ -52,7 +56,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 Result.render_with(notebook_html)
 
 # These need DSPy, which takes over a second to import.
-_ON_FIRST_USE = {"Program": "specbound.api.program"}
+_ON_FIRST_USE = {"Compiled": "specbound.api.compiling", "Program": "specbound.api.program"}
 
 
 def __getattr__(name: str) -> Any:

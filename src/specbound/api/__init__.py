@@ -16,9 +16,11 @@ from specbound.api.inputs import (
 from specbound.metrics import checking
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Context, Finalized
+from specbound.signatures.settings import as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
 
 if TYPE_CHECKING:
+    from specbound.api.compiling import Compiled
     from specbound.api.program import Program
 
 
@@ -98,6 +100,36 @@ def run(
     return _program(model, base_url, settings).run(
         text, answers=answers, previous=previous, assume=assume, contract=contract, council=council, context=context
     )
+
+
+def compile(
+    *,
+    optimizer: str,
+    stage: str | None = None,
+    data: str | Path | Iterable[Mapping[str, Any]] | None = None,
+    teacher: Any = None,
+    max_calls: int | None = None,
+    program: str | Path | None = None,
+    model: Any = None,
+    base_url: str | None = None,
+    settings: SettingsLike = None,
+) -> "Compiled":
+    """Optimise the prompts on train rows, choose on dev, and report on test. `program` is a file to start from."""
+    from specbound.api.compiling import compile_program
+
+    chosen = as_settings(settings)
+    if max_calls is not None:
+        chosen = chosen.model_copy(update={"max_calls": as_settings({"max_calls": max_calls}).max_calls})
+    return compile_program(optimizer, stage, data, teacher, program, model, base_url, chosen)
+
+
+def load(
+    path: str | Path, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None
+) -> "Program":
+    """The program in a file that `compile` exported, bound to the model that you name."""
+    from specbound.api.loading import Loaded, read_program
+
+    return Loaded(read_program(path, model), model=model, base_url=base_url, settings=settings)
 
 
 def _program(model: Any, base_url: str | None, settings: SettingsLike) -> "Program":

@@ -16,6 +16,7 @@ from specbound.api.inputs import (
     evidence_from,
     text_from,
 )
+from specbound.api.shipped import shipped_for
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.models import open_job
 from specbound.program.job import Job
@@ -41,8 +42,9 @@ class Program:
         self._model = model
         self._base_url = base_url
         self._settings = as_settings(settings)
-        self._pipeline = Pipeline()
-        self._deciders: Mapping[str, bool] = {}
+        tuning = shipped.tuning() if (shipped := shipped_for(model)) else None
+        self._pipeline = tuning.pipeline if tuning else Pipeline()
+        self._deciders: Mapping[str, bool] = tuning.deciders if tuning else {}
 
     def finalize(
         self,

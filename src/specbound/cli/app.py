@@ -11,6 +11,8 @@ COMMANDS = [
     "finalize",
     "write",
     "check",
+    "compile",
+    "eval",
     "batch",
     "audit",
     "schema",

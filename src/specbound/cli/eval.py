@@ -1,0 +1,79 @@
+"""`specbound eval`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.text import Text
+
+from specbound.cli.compile import Data, ReplyCache, Stage
+from specbound.cli.options import Gates, JobOptions, option, with_job_options
+from specbound.cli.terminal import console, plain, show_json, show_note
+from specbound.report.wording import spend_counts
+from specbound.signatures.errors import SpecboundError
+
+if TYPE_CHECKING:
+    from specbound.program.compiling.records import Evaluation
+
+_MOST_FINDINGS = 6
+
+
+@with_job_options
+def eval(
+    options: JobOptions,
+    stage: Stage = None,
+    data: Data = None,
+    split: Annotated[Literal["train", "dev", "test"], typer.Option(help="The rows to score.")] = "test",
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Score a fixed sample of N rows.")] = None,
+    against: Annotated[
+        Path | None, option(metavar="PATH", help="A program to compare with; none is the uncompiled one.")
+    ] = None,
+    worst: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the worst rows to list.")] = 5,
+    fail_under: Annotated[
+        float | None, typer.Option(min=0, max=100, metavar="POINTS", help="Exit 1 under this score, out of 100.")
+    ] = None,
+    reply_cache: ReplyCache = None,
+    gate: Gates = None,
+) -> int:
+    """Score a program on labelled rows, and list the worst."""
+    from specbound.api.compiling import evaluate
+
+    if fail_under is not None and 0 < fail_under <= 1:
+        # A share given by mistake would let every program pass.
+        raise SpecboundError(f"--fail-under is in points out of 100. Write {100 * fail_under:g}, not {fail_under:g}.")
+    result = evaluate(
+        program=options.program,
+        against=against,
+        stage=stage,
+        data=data,
+        split=split,
+        limit=limit,
+        model=options.model,
+        base_url=options.base_url,
+        settings=options.settings(gates=gate, reply_cache=reply_cache),
+    )
+    if options.as_json:
+        show_json(result.model_dump(mode="json"))
+    else:
+        _show(result, against, worst)
+    if result.stopped_reason or result.score is None:
+        show_note(f"Not finished: {result.stopped_reason}. Allow more, or take a sample with --limit.")
+        return 1
+    if fail_under is not None and round(100 * result.score.mean, 2) < fail_under:
+        show_note(f"The score is under {fail_under:g}.")
+        return 1
+    return 0
+
+
+def _show(result: "Evaluation", against: Path | None, worst: int) -> None:
+    from specbound.program.compiling.wording import compared, points
+
+    score = points(result.score) if result.score else "not scored"
+    lines = [plain(f"Stage {result.stage} on {result.split}: {score}, n={result.n}", "bold")]
+    if result.comparison:
+        lines.append(plain(f"Against {against}: {compared(result.comparison, ('that', 'this'))}"))
+    lines.append(plain(f"{result.model}: {spend_counts(result.usage)}", "dim"))
+    for row in [row for row in result.rows[:worst] if row.score < 1]:
+        lines.append(plain(f"{row.id}: {100 * row.score:.0f}", "bold"))
+        lines += [Text("  ") + plain(line) for line in row.feedback.splitlines()[:_MOST_FINDINGS]]
+    console().print(*lines, sep="\n", soft_wrap=True)
