@@ -16,13 +16,13 @@ from pydantic_core import to_jsonable_python
 
 from specbound.program.job import Job, current_job
 from specbound.program.reply_cache import ReplyCache
-from specbound.program.reply_schema import Schema, is_strict, reply_schema, reply_type
+from specbound.program.reply_schema import Schema, for_claude, is_strict, reply_schema, reply_type
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply, PromptTooLong, SpecboundError
 
 _REASONING = re.compile(r"\A.*</(?:think|thinking|reasoning|thought)>", re.DOTALL | re.IGNORECASE)
 _OPEN_REASONING = re.compile(r"\A\s*<(?:think|thinking|reasoning|thought)>", re.IGNORECASE)
-_FIXED_TEMPERATURE = re.compile(r"(?:^|/)(?:gpt-5|o\d)")
+_FIXED_TEMPERATURE = re.compile(r"(?:^|/)(?:gpt-[5-9]|o\d)|claude")
 # English takes about 4 characters a token. Far fewer tokens than that means that part of the prompt was dropped.
 _MOST_CHARACTERS_PER_TOKEN = 8
 _SMALLEST_CONTEXT_TOKENS = 1024
@@ -101,10 +101,11 @@ def _question(signature: Any, values: Any, small: bool) -> Any:
 
 
 def _request(job: Job, lm: Any, prompt: Any, options: dict[str, Any], schema: Schema) -> Any:
-    if job.profile.name == "strong":
+    reasons = not job.model.embedded and _FIXED_TEMPERATURE.search(lm.model)
+    if job.profile.name == "strong" or reasons:
         # Reply limits are sized to stop a small model's loops. A reasoning model would spend them on thinking.
         options.pop("max_tokens", None)
-    if _FIXED_TEMPERATURE.search(lm.model):
+    if reasons:
         options["temperature"] = None
     try:
         request = build_request(lm, prompt, options)
@@ -114,7 +115,10 @@ def _request(job: Job, lm: Any, prompt: Any, options: dict[str, Any], schema: Sc
         tool = lm15.FunctionTool(name="reply", description="Give your answer.", parameters=schema)
         choice = lm15.ToolChoice(mode="required", allowed=("reply",))
         return replace(request, tools=(tool,), config=replace(request.config, tool_choice=choice))
-    wanted = {"type": "json_schema", "name": "reply", "schema": schema, "strict": is_strict(schema)}
+    sent = for_claude(schema) if "claude" in lm.model and not job.model.embedded else schema
+    if sent is None:
+        return request  # The prompt holds the schema too, and the reply is checked against it.
+    wanted = {"type": "json_schema", "name": "reply", "schema": sent, "strict": is_strict(sent)}
     return replace(request, config=replace(request.config, response_format=wanted))
 
 

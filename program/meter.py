@@ -15,7 +15,7 @@ from dspy.clients.backend_selection import resolve
 from dspy.clients.costs import estimate_cost
 from dspy.utils.exceptions import is_retryable_lm_error
 
-from specbound.signatures.errors import BudgetSpent, PromptTooLong, SpecboundError
+from specbound.signatures.errors import BadReply, BudgetSpent, PromptTooLong, SpecboundError
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 120
 _OVERFLOW_SIGNS = ("context size", "context length", "context window", "exceed_context", "prompt is too long")
+# Gemini and Azure report a refusal as an error.
+_REFUSAL_CODES = {"SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "promptFeedback", "content_filter"}
 _WATCH_SECONDS = 0.05
 
 # DSPy logs advice about a cut-off reply, which a job reports in its result. The host's own calls still log it.
@@ -82,7 +84,7 @@ class Meter:
             return self._usage.model_copy(deep=True)
 
     def send(self, model: "Model", lm: Any, request: Any, stage: str) -> Any:
-        """Return the model's response, or raise `BudgetSpent`, `PromptTooLong` or `SpecboundError`."""
+        """Return the model's response, or raise `BudgetSpent`, `BadReply` or `SpecboundError`."""
         tries = 0
         while True:
             tries += 1
@@ -92,6 +94,8 @@ class Meter:
                 said = str(error).lower()
                 if isinstance(error, dspy.ContextWindowExceededError) or any(sign in said for sign in _OVERFLOW_SIGNS):
                     raise PromptTooLong("the prompt is longer than the model's context") from None
+                if getattr(error, "provider_code", None) in _REFUSAL_CODES:
+                    raise BadReply("the model refused to answer") from None
                 backoff = _FIRST_PAUSE_SECONDS * 2 ** (tries - 1) * random.uniform(0.5, 1.5)
                 asked = getattr(error, "retry_after", None) or 0
                 too_long = asked > _LONGEST_PAUSE_SECONDS and self._deadline is None
