@@ -31,12 +31,12 @@ def _turns_a_limit_round(subject: Subject, sentence: Sentence, sources: list[Sou
 def _is_doubtful(subject: Subject, sentence: Sentence, sources: list[Source]) -> bool:
     if _turns_a_limit_round(subject, sentence, sources):
         return True
-    meaning = subject.meanings[sentence]
-    score = borne_out(meaning, sources)
-    if score == 0 or score >= SUPPORTED or len(meaning.concepts) > 3:
-        return score < SUPPORTED
-    # A short sentence on the source's subject may be cited for its figure alone.
-    return not any(source.gives(figure) for source in sources for figure in subject.document.figures.get(sentence, ()))
+    score = borne_out(subject.meanings[sentence], sources)
+    if score == 0 or score >= SUPPORTED:
+        return score == 0
+    # A sentence on the subject of a short source may cite it for its figure alone.
+    short = (source for source in sources if len(source.concepts) <= _LONG_REQUIREMENT)
+    return not any(source.gives(figure) for source in short for figure in subject.document.figures.get(sentence, ()))
 
 
 def unsupported_claim(subject: Subject) -> Faults:

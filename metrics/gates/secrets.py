@@ -52,7 +52,7 @@ def _method() -> re.Pattern[str]:
 def _describes(value: str) -> bool:
     """Whether the words after "password" are a description, type or variable."""
     is_method = len(value) < 20 and _method().fullmatch(value.lower())
-    is_phrase = value.islower() and not listed("words", "function_words").isdisjoint(value.split("-")[1:-1])
+    is_phrase = value.islower() and bool(re.search("-(?:for|to|of|per|in|by|at)-", value))
     return not _is_value(value) or bool(_REFERENCE.fullmatch(value) or is_method) or (is_phrase and len(value) < 16)
 
 

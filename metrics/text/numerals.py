@@ -41,7 +41,7 @@ def _pattern() -> re.Pattern[str]:
     month = either(listed("numbers", "months") - {"may"})
     date = rf"\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?)? (?:of )?{month}\b(?:,? \d{{4}})?"
     spelled = (
-        rf"(?:(?:half )?a {large}|{small})\b(?:[ -](?:{small}|{large})\b"
+        rf"three[ -]quarters of an?\b|(?:(?:half )?a {large}|{small})\b(?:[ -](?:{small}|{large})\b"
         rf"|(?:(?<=hundred)|(?<=thousand)) and {small}\b){{0,12}}(?: point(?: {small}\b){{1,4}}| and a half)?"
         r"|(?:half an?|a half|a quarter of an?|once|twice|an?(?= (?:second|minute|hour|day|week|month|year)\b))\b"
     )
@@ -62,6 +62,8 @@ def _from_digits(digits: str) -> float:
 
 
 def _from_words(spelled: str) -> float:
+    if "quarters" in spelled:
+        return 0.75
     small, large = rules("numbers")["number_words"], rules("numbers")["magnitudes"]
     whole, _, decimals = spelled.removesuffix(" and a half").partition(" point ")
     total = group = 0.0

@@ -196,6 +196,8 @@ def _compared(folded: str, figure: Figure) -> Figure:
     comparator, start, end = comparator_of(folded, figure.start, figure.end)
     if comparator == "=" and ("+" in figure.text or folded.startswith("+", figure.end)):
         comparator = ">="
+    if comparator == "=" and folded.startswith(" or better", figure.end):
+        comparator = "<=" if figure.kind == "duration" else ">="
     return figure._replace(comparator=comparator, phrase=(start, end))
 
 

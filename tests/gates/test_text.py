@@ -44,6 +44,7 @@ DAY = 86_400_000
         ("Answer within a quarter of a second.", [(250, "ms", "<=")]),
         ("It holds two hundred and fifty thousand rows.", [(250000, "count", "=")]),
         ("It holds 1.2 million rows and 10 000 users.", [(1.2e6, "count", "="), (10000, "count", "=")]),
+        ("It takes three quarters of a second, 99% or better.", [(750, "ms", "="), (99, "percent", ">=")]),
         ("Keep invoices for seven years.", [(7, "year", "=")]),
         ("Sustain 50 req/s and 3,600 orders an hour.", [(50, "per_second", "="), (1, "per_second", "=")]),
         ("Allow 120 calls per user per minute.", [(2, "per_second", "=")]),
