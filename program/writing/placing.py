@@ -15,24 +15,25 @@ _NEAR_THE_REQUEST = 0.15
 _NEAR_A_KEPT_PASSAGE = 0.25
 # In a status report the database speaks, and a document is let in only when it is plainly about the request.
 _NEAR_A_STATUS_REQUEST = 0.45
+_PART_OF_THE_ANSWER = 0.25
 _ON_RECORD = ("db", "requirement")
 _ASKS = re.compile(r"[?;]|,? and (?=(?:what|how|who|when|where|which|why|is|are|does|do|can)\b)", re.IGNORECASE)
 
 
-def relevant(brief: Brief) -> list[int]:
-    """The passages that concern the request, nearest first."""
+def relevant(brief: Brief) -> dict[int, float]:
+    """The passages that concern the request, nearest first, with how near each is from 0 to 1."""
     job = current_job()
     numbers = brief.concerning(brief.request, job.profile.evidence_chars)
     numbers = [n for n in numbers if n in brief.requirements or is_allowed(brief.passages[n], brief.contract)]
     if not numbers or job.encoder is None:
         closeness = brief.closeness(brief.request)
-        return sorted(numbers, key=lambda number: -closeness[number])
+        return {number: float(closeness[number] > 0) for number in sorted(numbers, key=lambda n: -closeness[n])}
     request, *vectors = job.encoder.encode([brief.request, *(brief.passages[number] for number in numbers)])
     vector = dict(zip(numbers, vectors, strict=True))
     near = {number: float(vector[number] @ request) for number in numbers}
     if brief.is_status:
         kept = [n for n in numbers if near[n] >= _NEAR_A_STATUS_REQUEST or brief.evidence[n - 1].source in _ON_RECORD]
-        return sorted(kept, key=lambda number: -near[number])
+        return {number: near[number] for number in sorted(kept, key=lambda n: -near[n])}
     kept = [n for n in numbers if near[n] >= _NEAR_THE_REQUEST or n in brief.requirements]
     sources = {_origin(brief, number) for number in kept} - {""}
     linked = [
@@ -41,7 +42,7 @@ def relevant(brief: Brief) -> list[int]:
         if _origin(brief, number) in sources
         or any(vector[number] @ vector[other] >= _NEAR_A_KEPT_PASSAGE for other in kept)
     ]
-    return sorted({*kept, *linked}, key=lambda number: -near[number])
+    return {number: near[number] for number in sorted({*kept, *linked}, key=lambda n: -near[n])}
 
 
 def _origin(brief: Brief, number: int) -> str:
@@ -62,7 +63,9 @@ def place(brief: Brief, outline: Outline) -> dict[str, list[int]]:
         best = max(fits, key=fits.__getitem__)
         # The nearest figure is the value that was asked for, even if its sentence also compares it.
         is_value = default.role.name == "value" and not placed[default.title] and _answers(brief, number)
-        placed[best if fits[best] and not is_value else default.title].append(number)
+        is_aside = default.role.name == "value" and numbers[number] < _PART_OF_THE_ANSWER and placed[default.title]
+        otherwise = (outline.first("related") if is_aside else None) or default
+        placed[best if fits[best] and not is_value else otherwise.title].append(number)
     # A summary may repeat the main fact. Above a value or a list of steps, that would only be noise.
     never_empty = {"other", "deliverable"} | (set() if outline.first("value", "steps") else {"lead"})
     for heading in headings:

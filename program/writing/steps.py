@@ -9,6 +9,7 @@ from typing import Any
 import dspy
 
 from specbound.metrics.fidelity import new_figures
+from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, find_term
 from specbound.program.writing.asking import Round, exactly
@@ -22,7 +23,7 @@ from specbound.program.writing.templates import taught
 from specbound.signatures.prompts.writing import ProposeSection, WordSection, WriteFiles
 
 _PASSAGES_PER_CALL = 4
-_SENTENCES_OF_A_LONG_PASSAGE = 2
+_SENTENCES_PER_PASSAGE = 3
 _LONG_PASSAGE = 300
 _TOKENS_PER_POINT = 80
 _FILE_TOKENS = 400
@@ -43,17 +44,16 @@ class SectionWriter(dspy.Module):
         for first in range(0, len(numbers), _PASSAGES_PER_CALL):
             batch = numbers[first : first + _PASSAGES_PER_CALL]
             said = self._ask(turn, title, batch)
-            if len(batch) > 1:
-                said = [pair for pair in said if _is_faithful(pair[1], passages[pair[0]])]
-                for number in sorted(set(batch) - {number for number, _ in said}):
-                    said += self._ask(turn, title, [number])
-            pairs += said
-        return dspy.Prediction(passage=sorted(dict.fromkeys(pairs), key=lambda pair: pair[0]))
+            for number in batch:
+                own = [pair for pair in said if pair[0] == number]
+                is_kept = _is_faithful([words for _, words in own], passages[number])
+                pairs += own if is_kept or len(batch) == 1 else self._ask(turn, title, [number])
+        return dspy.Prediction(passage=list(dict.fromkeys(pairs)))
 
     def _ask(self, turn: Round, title: str, numbers: list[int]) -> list[tuple[int, str]]:
         passages = turn.brief.passages
-        most = sum(_SENTENCES_OF_A_LONG_PASSAGE if len(passages[number]) > _LONG_PASSAGE else 1 for number in numbers)
-        limits = {"passage": {"minItems": len(numbers), "maxItems": most}, "source": {"enum": numbers}}
+        most = sum(min(len(sentence_spans(passages[number])), _SENTENCES_PER_PASSAGE) for number in numbers)
+        limits = {"passage": exactly(most), "source": {"enum": numbers}}
         reply = self.word(
             section=title,
             evidence="\n".join(f"[{number}] {passages[number]}" for number in numbers),
@@ -67,9 +67,11 @@ class SectionWriter(dspy.Module):
         ]
 
 
-def _is_faithful(said: str, passage: str) -> bool:
-    lost = len(passage) <= _LONG_PASSAGE and new_figures(passage, said)
-    return support(said, passage) >= SUPPORTED and not lost and not new_figures(said, passage)
+def _is_faithful(sentences: list[str], passage: str) -> bool:
+    """No sentence says what the passage does not, and a short passage keeps all its figures."""
+    said = " ".join(sentences)
+    changed = new_figures(said, passage) or (len(passage) <= _LONG_PASSAGE and new_figures(passage, said))
+    return bool(sentences) and not changed and all(support(one, passage) >= SUPPORTED for one in sentences)
 
 
 class StepDrafter(dspy.Module):
@@ -104,7 +106,9 @@ class StepDrafter(dspy.Module):
                 turn.part(key, partial(self._proposed, turn, heading, notes.get(heading.title, "")))
             elif heading.role.name == "lead" and cites:
                 asked = quoted(shorten(brief.request, _LONG_PASSAGE), brief.contract)
-                turn.parts["absent", heading.title] = f"This answers “{asked}” from the sources cited below."
+                gaps = [] if outline.first("value") else _gaps(brief, placed)
+                opening = f"This answers “{asked}” from the sources cited below."
+                turn.parts["absent", heading.title] = " ".join([opening, *gaps])
             else:
                 turn.parts["absent", heading.title] = heading.role.absent
 
@@ -113,10 +117,7 @@ class StepDrafter(dspy.Module):
         pairs = self.sections(turn=turn, title=heading.title, numbers=placed[heading.title]).passage
         sentences = [("Unconfirmed: " if brief.is_weak(n) else "") + sentence(said, [n]) for n, said in pairs]
         if heading is outline.first("value", "lead") and sentences:
-            missed = unanswered(brief, [number for numbers in placed.values() for number in numbers])
-            sentences += [
-                f"Unavailable: the evidence does not answer “{quoted(ask, brief.contract)}”." for ask in missed
-            ]
+            sentences += _gaps(brief, placed)
         is_steps = heading.role.name == "steps"
         is_prose = heading.role.name in {"lead", "value"} or (len(sentences) == 1 and not is_steps)
         return " ".join(sentences) if is_prose else listed(sentences, numbered=is_steps)
@@ -160,6 +161,11 @@ def open_to_advice(brief: Brief, outline: Outline) -> list[Heading]:
     placed = _placed(brief, outline)
     free = [one for one in outline.to_write if not (_is_laid_out(one, outline) or placed.get(one.title))]
     return [heading for heading in free if _must_propose(brief, heading, outline, any(placed.values()))]
+
+
+def _gaps(brief: Brief, placed: dict[str, list[int]]) -> list[str]:
+    missed = unanswered(brief, [number for numbers in placed.values() for number in numbers])
+    return [f"Unavailable: the evidence does not answer “{quoted(ask, brief.contract)}”." for ask in missed]
 
 
 def _placed(brief: Brief, outline: Outline) -> dict[str, list[int]]:

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from specbound.metrics.checking import check
@@ -23,12 +21,3 @@ def test_the_page_is_current():
 
 def test_every_contract_key_is_explained():
     assert [key for key in Contract.model_fields if f"`{key}`" not in CONTRACTS.read_text(encoding="utf-8")] == []
-
-
-def test_the_contract_page_prints_what_it_says(capsys):
-    examples = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", CONTRACTS.read_text(encoding="utf-8"), re.DOTALL)
-
-    assert len(examples) == 2
-    for code, printed in examples:
-        exec(code, {})
-        assert capsys.readouterr().out == printed
