@@ -1,5 +1,6 @@
 """Puts any DSPy module under a contract."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -114,6 +115,15 @@ class _CutOffWatch(BaseCallback):
     def on_lm_end(self, call_id: str, outputs: Any, exception: Any = None) -> None:
         self.cut_off = getattr(outputs, "finish_reason", None) in {"length", "content_filter"} or self.cut_off
 
+    def on_adapter_parse_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
+        """A server may report a cut as a normal end, and DSPy then closes the open JSON itself."""
+        reply = inputs["completion"].strip().removeprefix("```json").lstrip()
+        if isinstance(instance, dspy.JSONAdapter) and reply.startswith("{"):
+            try:
+                json.JSONDecoder(strict=False).raw_decode(reply)
+            except ValueError:
+                self.cut_off = True
+
 
 def _whole_reply(call: Callable[[], Any], **context: Any) -> Any:
     watch = _CutOffWatch()
@@ -123,5 +133,5 @@ def _whole_reply(call: Callable[[], Any], **context: Any) -> Any:
     except dspy.AdapterParseError as error:
         raise BadReply("the reply could not be read", error.lm_response or "") from None
     if watch.cut_off:
-        raise BadReply("the reply was cut off")
+        raise BadReply("the reply was cut off or broken")
     return prediction
