@@ -191,6 +191,10 @@ def _marked(line: _Line) -> Block | None:
         )
     if (found := _BULLET.match(text)) and found.end() < len(text):
         title = text[found.end() :]
+        if outline := _OUTLINE.match(title):
+            return Block(
+                "item", line.end - len(title) + outline.end(), line.end, line.indent, outline[0].rstrip(". \t")
+            )
         is_title = text[0].isdigit() and _is_named_section(title)
         return Block("heading" if is_title else "item", line.start + found.end(), line.end, line.indent)
     if LABEL.match(text) or _MOSCOW.match(text):

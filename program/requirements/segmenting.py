@@ -25,6 +25,8 @@ _TRAILING_TAG = re.compile(
     rf"(?i) (?:[\[(](?:priority:? ?(?P<a>[^()\[\]]{{1,30}})|(?P<b>{_TAG})(?: priority)?)[\])]"
     rf"|(?:[-–—] )?priority: ?(?P<c>{_TAG}))\.?\Z"
 )
+# A PDF's numbered clauses often run together in one paragraph.
+_CLAUSE_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){2,6})\.? (?=[A-Za-z])")
 _USUAL_PREFIX = re.compile(r"(?i)n?fr|req|us|uc|br|sr|ac|r|[a-z]\.")
 _MARKUP = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|[\u00ad\u200b]|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])")
 _OPEN_LEAD_IN = re.compile(
@@ -166,7 +168,10 @@ def _sentences(source: str, readable: str, block: Block, label: re.Match[str] | 
     passages = []
     for index, (first, last) in enumerate(spans):
         span = (start + first if index else block.start, start + last if index + 1 < len(spans) else block.end)
-        passage = passage_at(source, *span, _plain(body if block.shape == "row" else body[first:last]))
+        words = _plain(body if block.shape == "row" else body[first:last])
+        if numbered := _CLAUSE_NUMBER.match(words):
+            name, words = numbered[1], words[numbered.end() :]
+        passage = passage_at(source, *span, words)
         passage.statement.label = name or block.number or None
         passage.listed, passage.continues = block.shape != "prose", index > 0
         _place(passage, place, tag, joins=not index and block.shape != "row")

@@ -115,6 +115,11 @@ def test_priorities_come_from_labels_and_then_from_wording():
     assert requirements.non_goals == ["Ride pooling"]
 
 
+def test_what_is_not_wanted_is_a_non_goal_whatever_reason_follows():
+    unwanted = "We do not want online payments: fees are paid in cash at the desk, and that works well enough."
+    assert finalize(f"{unwanted} We do not want guests to see prices.").requirements.non_goals == [unwanted]
+
+
 def test_a_repeat_is_one_item_with_both_sources_and_a_changed_figure_is_not():
     result = finalize("Users can pin 3 notes. The users must be able to pin 3 notes. Users can pin 30 photos.")
     assert [one.statements for one in result.requirements.functional_requirements] == [["S1", "S2"], ["S3"]]

@@ -46,6 +46,14 @@ def test_a_request_is_not_mistaken_for_an_aside(text):
     assert found.endswith("Users can export")
 
 
+def test_numbered_clauses_in_one_paragraph_keep_their_numbers():
+    passages = segment("It has two duties. 3.2.1 It shall send. 3.2.2 It shall receive.")
+    assert [(one.statement.label, one.text) for one in passages[1:]] == [
+        ("3.2.1", "It shall send."),
+        ("3.2.2", "It shall receive."),
+    ]
+
+
 def test_a_bare_list_is_one_statement_for_each_line():
     assert content("add a recipe\nsearch by ingredient\nprint a list") == [
         "add a recipe",
@@ -75,7 +83,7 @@ def test_an_exclusion_reaches_subsections_and_ends_with_its_list():
     [
         ("CC-01 Users can pay.\nCC-02 Users can vote.", ["CC-01", "CC-02"]),
         ("R1. Users can pay.\n[SRS 02] Users can vote.", ["R1", "SRS 02"]),
-        ("2.1 Users can pay.\n2.1.1 the app shall print.", ["2.1", "2.1.1"]),
+        ("2.1 Users can pay.\n- 2.1.1 the app shall print.", ["2.1", "2.1.1"]),
         ("- S3: files go here.\n- AES-256 Encryption is required.\n- 1.5 GB is the limit.", [None] * 3),
         ("| Id | Need | Priority |\n|--|--|--|\n| U-1 | Users can pay | High |", ["U-1"]),
     ],
