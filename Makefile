@@ -19,6 +19,23 @@ picture: .venv/installed
 refit: .venv/installed
 	$(BIN)/python -m benchmarks.deciders_fit
 
+.PHONY: peers serve spark
+
+# Guardrails AI needs an older typer, so the peers get an environment of their own.
+peers:
+	$(PYTHON) -m venv out/peers
+	out/peers/bin/pip install --quiet --editable .
+	out/peers/bin/pip install --quiet --no-warn-conflicts "instructor==1.18.0" "guardrails-ai==0.11.0"
+	out/peers/bin/python -m benchmarks.peers
+
+serve: .venv/installed
+	$(BIN)/python -m benchmarks.production_engines serve
+
+spark:
+	$(PYTHON) -m venv out/spark
+	out/spark/bin/pip install --quiet --editable . pyspark
+	out/spark/bin/python -m benchmarks.production_engines spark
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[local,files,dev]"
