@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: test demo picture refit
+.PHONY: test demo picture refit gates-page compile-local notebooks
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -35,6 +35,16 @@ spark:
 	$(PYTHON) -m venv out/spark
 	out/spark/bin/pip install --quiet --editable . pyspark
 	out/spark/bin/python -m benchmarks.production_engines spark
+
+compile-local: .venv/installed
+	$(BIN)/python -m benchmarks.compile_local
+
+NOTEBOOKS ?= notebooks/*.ipynb
+notebooks: .venv/installed
+	for each in $(NOTEBOOKS); do PATH="$(abspath $(BIN)):$$PATH" jupyter-execute --inplace $$each || exit; done
+
+gates-page: .venv/installed
+	$(BIN)/python -m tests.gates.reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -100,7 +100,7 @@ def _gepa(search: Search) -> None:
 
 def _simba(search: Search) -> None:
     """One step at a time. In a longer run nothing meets the dev rows until the end, and a stop would lose it all."""
-    best, size = search.start, min(_SIMBA_BATCH, len(search.train), max(len(search.dev) // 2, 2))
+    best, size = search.start, min(_SIMBA_BATCH, len(search.train), max(len(search.dev) // 2, 3))
     for step in range(search.rounds):
         search.bench.report(f"SIMBA step {step + 1}")
         batch = [search.train[(step * size + place) % len(search.train)] for place in range(size)]

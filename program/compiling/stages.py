@@ -210,7 +210,7 @@ def _reached_requirements(step: Step, finalized: Finalized) -> bool:
         parts = [_words(part) for part in outputs["items"]]
         return len(set(parts)) > 1 and all(any(item.endswith(part) for item in items) for part in parts)
     if "title" in outputs:
-        return _words(outputs["title"]) == _words(found.title)
+        return _is_among(outputs, _words(found.title))
     tests = [_words(one.description) for one in found.acceptance_criteria]
     return "then" in outputs and _words("given {given} when {when} then {then}".format(**outputs)) in tests
 

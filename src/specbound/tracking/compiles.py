@@ -96,6 +96,7 @@ def _register_prompts(
     client: Any, experiment: str, run: str, report: Compilation, baseline: Tuning, file: ProgramFile
 ) -> None:
     """The prompt before and the prompt after each get a version, unless the registry already has that text."""
+    used = []
     for predictor in report.predictors:
         name = f"specbound.{predictor}"
         known = {one.template: one for one in client.search_prompt_versions(name)} if client.get_prompt(name) else {}
@@ -103,7 +104,9 @@ def _register_prompts(
         for prompt, message in ((baseline.prompts[predictor], "Baseline"), (file.predictors[predictor], made)):
             if (text := _as_text(prompt)) not in known:
                 known[text] = client.register_prompt(name, text, message, {_PROMPT_EXPERIMENTS: f",{experiment},"})
-        client.link_prompt_version_to_run(run, known[text])
+        used.append({"name": name, "version": str(known[text].version)})
+    # The client's own method for this looks for the run in the host's default store.
+    client.set_tag(run, "mlflow.linkedPrompts", json.dumps(used))
 
 
 def _as_text(prompt: Prompt) -> str:
