@@ -56,7 +56,7 @@ class Contract(Record):
                 continue
             if isinstance(value, list) and isinstance(flat.get(key), list):
                 value = flat[key] + value
-            elif flat.get(key, value) != value:
+            elif key in flat and flat[key] != value:
                 raise ValueError(f"{key!r} is given twice, as {flat[key]!r} and {value!r}; keep one")
             flat[key] = value
         return flat

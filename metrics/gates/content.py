@@ -133,7 +133,7 @@ def _secrets(subject: Subject) -> _Spans:
 
 def _sensitive(subject: Subject) -> _Spans:
     # Its patterns are slow to compile, and few contracts need them.
-    from specbound.metrics.text.pii import _find as find_pii
+    from specbound.metrics.text.pii import find_pii
 
     yield from _secrets(subject)
     document = subject.document

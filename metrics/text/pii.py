@@ -148,7 +148,7 @@ _DETECTORS = (
 )
 
 
-def _find(text: str) -> Iterator[tuple[int, int, str]]:
+def find_pii(text: str) -> Iterator[tuple[int, int, str]]:
     """Yield the start, end and kind of each piece of personal data; no two overlap."""
     # Same length, so spans hold: a wrapped line or a typographic space or dash must not hide a number.
     plain = text.translate(str.maketrans("\n\u00a0\u202f\u2009\u2010\u2011\u2013", "    ---"))
@@ -163,13 +163,13 @@ def _find(text: str) -> Iterator[tuple[int, int, str]]:
 
 def pii_kinds(text: str) -> list[str]:
     """List the kinds of personal data in the text, sorted, each once."""
-    return sorted({kind for _, _, kind in _find(text)})
+    return sorted({kind for _, _, kind in find_pii(text)})
 
 
 def redact(text: str) -> str:
     """Replace each piece of personal data with its kind in brackets, such as `[email]`."""
     pieces, position = [], 0
-    for start, end, kind in sorted(_find(text)):
+    for start, end, kind in sorted(find_pii(text)):
         pieces += [text[position:start], f"[{kind}]"]
         position = end
     return "".join([*pieces, text[position:]])

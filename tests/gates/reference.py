@@ -1,4 +1,4 @@
-"""Builds docs/gates.md from the gates' docstrings: python -m tests.gates.reference"""
+"""Builds docs/gates.md from the gates' docstrings: make gates-page"""
 
 import inspect
 import re
@@ -11,7 +11,7 @@ from specbound.metrics.gates.catalogue import GATES
 PAGE = Path(__file__).parents[2] / "docs" / "gates.md"
 OPENING = """# Gates
 
-<!-- Generated from the gates' docstrings by `python -m tests.gates.reference`. -->
+<!-- Generated from the gates' docstrings by `make gates-page`. -->
 
 A gate runs when the [contract](contracts.md), evidence or request gives it something to check. Gates read Markdown as a
 reader sees it: line wrapping, emphasis, entities and invisible characters change no verdict. A finding is an error

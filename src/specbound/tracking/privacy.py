@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from specbound.metrics.checking import check
 from specbound.metrics.text.document import MAX_CHARACTERS
-from specbound.metrics.text.pii import _find as find_personal_data
+from specbound.metrics.text.pii import find_pii
 
 Mask = Callable[[str], str]
 
@@ -42,7 +42,7 @@ def redactor(texts: Iterable[str], keys: Iterable[str]) -> Mask:
     for given in set(texts):
         # In a prompt or reply that is JSON, an escaped line end would hide the start of a number.
         text = _JSON_SPACE.sub("\n", given)[:MAX_CHARACTERS]
-        labels |= {text[start:end]: f"[{kind}]" for start, end, kind in find_personal_data(text)}
+        labels |= {text[start:end]: f"[{kind}]" for start, end, kind in find_pii(text)}
         labels |= {text[found.start : found.end]: "[secret]" for found in check(text, select=["secret"]).findings}
     # A value may wrap differently from one text to the next.
     by_words = {tuple(words): label for value, label in labels.items() if (words := value.split())}
