@@ -30,8 +30,9 @@ always_forbidden: [facts or figures without evidence, sensitive content]
 
 # What a section is for. The first role with one of its `headings` words in the heading applies.
 # `cues` are words that draw a passage to the section, `task` is told to the writer,
-# and `absent` is said when no evidence concerns the section. A small model writes one point for each of `leads`,
-# or for each of the contract's allowed terms of a kind: `levels`, which end in a digit, or other `names`.
+# and `absent` is said when no evidence concerns the section. With no evidence, a small model completes each of
+# the `leads`. `one_for_each` asks for a point for each allowed term of a kind (`levels`, which end in a digit, or other
+# `names`): the first and last take the first and last lead, and the rest the middle one.
 roles:
   agent_outputs:
     headings: [agent outputs, specialist outputs]
@@ -81,7 +82,8 @@ roles:
     headings: [blocker, risk, concern, issue]
     cues: [blocked, blocker, waiting, awaiting, delayed, late, risk, stalled, on hold, held up, failed, failing, overdue,
            stuck, stopped, halted, held, behind, slipped, cannot, missing, concern]
-    task: What could go wrong or is in the way, and what would limit the harm.
+    task: What could go wrong, or is in the way.
+    leads: ["There is a risk that ", "Another risk is that "]
     absent: The evidence names no blocker or risk.
   next:
     headings: [next step, upcoming, plan]
@@ -112,26 +114,33 @@ roles:
   steps:
     headings: [step, procedure, how to, rollout]
     task: The actions to take, in order, and who takes each.
+    leads: ["First, ", "Next, ", "Then ", "Afterwards, "]
     absent: The evidence does not give the steps.
   assumptions:
     headings: [assumption]
     task: What is taken for granted and should be confirmed.
+    leads: ["We assume that ", "We also assume that "]
   severity:
     headings: [severity, severities]
-    task: The impact on customers that defines each level, from the worst down.
+    task: The impact on customers that defines each level, from the worst down, with an example.
     one_for_each: levels
+    leads: ["{label} is the most severe: the service is ", "{label} is serious: some customers ",
+            "{label} is the least severe: a minor "]
   escalation:
     headings: [escalation]
-    task: Who is paged first, and who is paged next if nobody responds.
+    task: Who is told first at each level, how urgently, and who is next if they do not respond.
     one_for_each: levels
+    leads: ["For {label}, immediately page the ", "For {label}, notify the ", "For {label}, open a ticket for the "]
   messages:
     headings: [template]
-    task: The exact message to send to customers, with {service} and {impact} as blanks.
-    leads: [First notice, Update, Resolved]
+    task: The full message to send to customers, with [service], [impact] and [time] as blanks.
+    leads: ["First notice: We are investigating [impact] on [service], and ",
+            "Update: We have found the cause of [impact], and ", "Resolved: As of [time], [service] is "]
   people:
     headings: [role, raci]
-    task: What each role is responsible for.
+    task: What each role does while the work goes on.
     one_for_each: names
+    leads: ["{label}: "]
   files:
     headings: [files]
 

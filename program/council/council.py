@@ -9,9 +9,10 @@ from specbound.metrics.text.rules import rules
 from specbound.program.council.debate import Debate
 from specbound.program.job import current_job, side_by_side, stage, using
 from specbound.program.meter import ModelUnavailable
+from specbound.program.writing.asking import one_sentence
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Draft
-from specbound.program.writing.templates import taught
+from specbound.program.writing.outline import Heading
 from specbound.program.writing.whole import WholeDrafter
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.prompts.council import Advise, Criticise, Judge, Synthesize, SynthesizeDesign
@@ -51,16 +52,17 @@ class Council(dspy.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.advise = taught(Advise, "advise")
-        self.criticise = taught(Criticise, "criticise")
+        self.advise = dspy.Predict(Advise)
+        self.criticise = dspy.Predict(Criticise)
         self.synthesizer = WholeDrafter(Synthesize, SynthesizeDesign)
         self.judge = dspy.Predict(Judge)
 
-    def forward(self, brief: Brief, titles: list[str]) -> dspy.Prediction:
+    def forward(self, brief: Brief, headings: list[Heading]) -> dspy.Prediction:
         job, debate, members = current_job(), Debate(), specialists()
+        titles = [heading.title for heading in headings]
 
         def advice_of(name: str) -> Any:
-            return _speak(debate, name, f"specialist:{name}", lambda: self._advise(brief, titles, name, members[name]))
+            return _speak(debate, name, f"specialist:{name}", lambda: self._advise(brief, headings, name, members))
 
         elsewhere = members.keys() <= job.settings.roles.keys()
         replies = side_by_side(advice_of, members, workers=len(members) if elsewhere else None)
@@ -81,6 +83,7 @@ class Council(dspy.Module):
         """The judge's view goes on record. It can reopen an objection, and can never change a gate's result."""
         ids = [objection.id for objection in debate.record.objections]
         limits = {"unanswered": {"maxItems": len(ids), **({"items": {"type": "string", "enum": ids}} if ids else {})}}
+        limits |= _opening(notes="The document ")
         written = "\n\n".join(f"## {one.title}\n{one.body}" for one in draft.sections if one.lines and not one.by_code)
         ruling = _speak(
             debate,
@@ -97,16 +100,23 @@ class Council(dspy.Module):
             debate.record.judge_approved, debate.record.judge_notes = ruling.approved, ruling.notes.strip()
             debate.reopened = set(ruling.unanswered)
 
-    def _advise(self, brief: Brief, titles: list[str], name: str, concern: str) -> Any:
+    def _advise(self, brief: Brief, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
         profile = current_job().profile
         most = _MOST_POINTS[profile.name]
-        limits = {"proposals": {"minItems": 1, "maxItems": most}, "section": {"enum": titles}}
+        if profile.sections_per_call == 1:
+            # Given the whole document, small specialists all say the same. Each gets a section of its own.
+            headings, most = [headings[list(members).index(name) % len(headings)]], 1
+        titles = [heading.title for heading in headings]
+        limits = {"proposals": {"minItems": 1, "maxItems": most}, "section": {"enum": titles}} | _opening(
+            text="We should "
+        )
         return self.advise(
             pack=brief.pack,
             request="" if brief.request in brief.pack else brief.request,
             evidence=_evidence(brief),
-            specialist=f"{name}: {concern}",
-            config={"narrow": limits, "max_tokens": most * _TOKENS_PER_POINT},
+            specialist=f"{name}: {members[name]}",
+            sections="\n".join(f"{heading.title}. {heading.task}".strip() for heading in headings),
+            config={"narrow": limits, "max_tokens": (most + 1) * _TOKENS_PER_POINT},
         )
 
     def _hear_critic(self, brief: Brief, debate: Debate) -> None:
@@ -114,7 +124,9 @@ class Council(dspy.Module):
 
         def criticise() -> Any:
             most = _MOST_POINTS[current_job().profile.name]
-            limits = {"objections": {"maxItems": most}, "proposal": {"enum": ids}}
+            limits = {"objections": {"maxItems": most}, "proposal": {"enum": ids}} | _opening(
+                flaw="It does not say ", fix="We should "
+            )
             config = {"narrow": limits, "max_tokens": most * _TOKENS_PER_POINT}
             told = debate.proposals_told()
             return self.criticise(pack=brief.pack, evidence=_evidence(brief), proposals=told, config=config)
@@ -129,6 +141,12 @@ class Council(dspy.Module):
                     fix=raised.fix.strip(),
                 )
                 debate.record.objections.append(objection)
+
+
+def _opening(**leads: str) -> dict[str, Any]:
+    """For a small model, each of these outputs is one sentence with a fixed opening."""
+    small = current_job().profile.name == "small"
+    return {name: one_sentence(lead) for name, lead in leads.items() if small}
 
 
 def _evidence(brief: Brief) -> str:

@@ -1,5 +1,6 @@
 """What the steps of a small model's draft share: one round of asking for parts."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,8 @@ from specbound.signatures.errors import BadReply
 # A small model barely heeds feedback, and at temperature 0 it would say the same again.
 _RETRY_TEMPERATURE = 0.7
 _MOST_BAD_REPLIES_IN_A_ROW = 2
+_PATTERN_SIGNS = re.compile(r"[][\\^$.|?*+(){}]")
+_REST_OF_A_SENTENCE = r"([^.:]|\.[^ ]){12,}\."
 
 
 @dataclass
@@ -47,9 +50,16 @@ class Round:
         config: dict[str, Any] = {"max_tokens": max_tokens, "narrow": narrow}
         if self.number:
             config |= {"temperature": _RETRY_TEMPERATURE, "seed": self.number}
-        # The hint says what to do. The message would repeat the words at fault, and the model would too.
-        hints = dict.fromkeys(fault.finding.hint for fault in self.faults_in(key))
+        # The hint says what to do. Whatever repeats the words at fault is kept back, or the model would repeat them too.
+        faults = [fault for fault in self.faults_in(key) if not (fault.words and fault.words in fault.finding.hint)]
+        hints = dict.fromkeys(fault.finding.hint for fault in faults)
         return {"pack": self.brief.pack, "mend": " ".join(list(hints)[:2]), "config": config}
+
+
+def one_sentence(lead: str) -> dict[str, str]:
+    """A schema for one sentence that opens with these words. Left to itself, a small model recites the pack."""
+    escaped = _PATTERN_SIGNS.sub(r"\\\g<0>", lead)
+    return {"type": "string", "pattern": f"^{escaped}{_REST_OF_A_SENTENCE}$"}
 
 
 def exactly(count: int) -> dict[str, int]:

@@ -82,9 +82,14 @@ class Blueprint:
         )
 
     def outside(self, name: str) -> list[str]:
-        """The outside systems that the component's dependencies name."""
-        needed = [duty.wanted for duty in self.duties[name] if duty.ref.startswith("dependencies")]
-        return [max(runs, key=len) for text in needed if (runs := _name_runs(text))]
+        """The outside systems that the component's dependencies name, or that another requirement calls one."""
+        systems = []
+        for duty in self.duties[name]:
+            named = _name_runs(duty.wanted)
+            if not duty.ref.startswith("dependencies"):
+                named = [run for run in named if re.search(rf"{re.escape(run)} (?:service|system)\b", duty.wanted)]
+            systems += [max(named, key=len)] if named else []
+        return list(dict.fromkeys(systems))
 
     def records(self, name: str) -> str:
         kept = self.details[name]["table"]

@@ -12,20 +12,20 @@ _SHORTEST_GOAL = 200
 def context_pack(goal: str, contract: Contract, *, brief: bool = False) -> str:
     """Only the goal and the style rules are shortened to meet the aim. A lock is never cut.
 
-    A `brief` pack is for a small model. It leaves out what code sees to in its place (the headings) and what
-    such a model repeats when told to avoid it (the non-goals and the kinds of forbidden content).
+    A `brief` pack is for a small model. It leaves out the headings, which code sees to, and all that is to be
+    avoided or left open, since such a model writes whatever it is shown.
     """
     glossary = [f"{term}: {meaning}" if meaning else term for term, meaning in contract.glossary.items()]
     locks = {
         "Locked": contract.locked_decisions,
         "Glossary": glossary,
         "Use only these labels" if contract.strict_lexicon else "Preferred terms": contract.allowed_terms,
-        "Never write": contract.forbidden_terms,
-        "Leave open": contract.open_questions,
     }
     if not brief:
         files = [f"exactly {contract.file_count} files"] if contract.file_count is not None else []
         locks |= {
+            "Never write": contract.forbidden_terms,
+            "Leave open": contract.open_questions,
             "Excluded, so never build": contract.non_goals,
             "Forbidden content": contract.forbidden_content,
             "Output": [contract.response_format or "markdown", *files],

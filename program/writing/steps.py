@@ -1,6 +1,5 @@
 """Drafting for a small model: one section at a time, with citations from code."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from textwrap import shorten
@@ -9,10 +8,11 @@ from typing import Any
 import dspy
 
 from specbound.metrics.fidelity import new_figures
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, find_term
-from specbound.program.writing.asking import Round, exactly
+from specbound.program.writing.asking import Round, exactly, one_sentence
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.design_steps import DESIGNED_ROLES, Designer
 from specbound.program.writing.draft import Key
@@ -28,7 +28,6 @@ _LONG_PASSAGE = 300
 _TOKENS_PER_POINT = 80
 _FILE_TOKENS = 400
 _MOST_LEADS = 6
-_PATTERN_SIGNS = re.compile(r"[^\w -]")
 
 
 class SectionWriter(dspy.Module):
@@ -81,7 +80,7 @@ class StepDrafter(dspy.Module):
         super().__init__()
         self.sections = SectionWriter()
         self.designer = Designer()
-        self.propose = taught(ProposeSection, "propose_section")
+        self.propose = dspy.Predict(ProposeSection)
         self.write_files = dspy.Predict(WriteFiles)
 
     def forward(self, turn: Round, outline: Outline, notes: dict[str, str] | None = None) -> None:
@@ -126,7 +125,7 @@ class StepDrafter(dspy.Module):
         brief = turn.brief
         given = " ".join([brief.request, *brief.contract.locked_decisions])
         points = [sentence(point) for point in self._points(turn, heading, notes)]
-        labelled = [f"Proposed: {point}" if new_figures(point, given) else point for point in points]
+        labelled = [f"Proposed: {point}" if _own_figures(point, given) else point for point in points]
         return listed(labelled, numbered=heading.role.name == "steps")
 
     def _points(self, turn: Round, heading: Heading, notes: str) -> list[str]:
@@ -134,8 +133,7 @@ class StepDrafter(dspy.Module):
         shape: dict[str, Any] = exactly(count)
         if leads := _leads(turn.brief, heading):
             count = len(leads)
-            starts = [{"type": "string", "pattern": f"^{_PATTERN_SIGNS.sub('.', lead)}: .+$"} for lead in leads]
-            shape = exactly(count) | {"prefixItems": starts}
+            shape = exactly(count) | {"prefixItems": [one_sentence(lead) for lead in leads]}
         reply = self.propose(
             section=f"{heading.title}. {heading.task}".strip(),
             notes=notes,
@@ -187,15 +185,21 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
 
 
 def _leads(brief: Brief, heading: Heading) -> list[str]:
-    """The words that open each point, where the section needs one for every level, role or occasion."""
-    contract = brief.contract
-    decided = [term for term in contract.allowed_terms if find_term(" ".join(contract.locked_decisions), term)]
-    for terms in (decided, contract.allowed_terms):
-        kinds = {"levels": [term for term in terms if term[-1].isdigit()]}
-        kinds["names"] = [term for term in terms if term not in kinds["levels"]]
-        if found := kinds.get(heading.role.one_for_each):
-            return found[:_MOST_LEADS]
-    return list(heading.role.leads)
+    """The words that open each point."""
+    role, contract = heading.role, brief.contract
+    if not role.one_for_each:
+        return list(role.leads)
+    of_kind = [term for term in contract.allowed_terms if term[-1].isdigit() == (role.one_for_each == "levels")]
+    decided = [term for term in of_kind if find_term(" ".join(contract.locked_decisions), term)]
+    labels = (decided or of_kind)[:_MOST_LEADS]
+    leads = [role.leads[len(role.leads) // 2]] * len(labels)
+    if labels:
+        leads[-1], leads[0] = role.leads[-1], role.leads[0]
+    return [lead.replace("{label}", label) for lead, label in zip(leads, labels, strict=True)]
+
+
+def _own_figures(point: str, given: str) -> bool:
+    return bool(read_quantities(point) and new_figures(point, given))
 
 
 def distinct(points: Sequence[str]) -> list[str]:

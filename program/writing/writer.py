@@ -73,7 +73,7 @@ class Writer(dspy.Module):
         if not advised:
             advised = [Heading("Recommendations", Role(), "What to do about it.")]
             outline = Outline([*outline.headings, *advised])
-        debate = self.council(brief=brief, titles=[heading.title for heading in advised]).debate
+        debate = self.council(brief=brief, headings=advised).debate
         provenance.council = debate.record
         ladder = self._ladder(brief, outline, provenance.track, debate)
         ladder.model, ladder.fallback, ladder.role = synthesizer, strongest(), "synthesizer"

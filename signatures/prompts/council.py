@@ -32,6 +32,7 @@ class Advise(dspy.Signature):
     request: str = dspy.InputField()
     evidence: str = dspy.InputField(desc="Numbered sources. Cite one as [1]; mark a figure of your own as proposed")
     specialist: str = dspy.InputField(desc="Who you are, and what you look after")
+    sections: str = dspy.InputField(desc="The sections to advise on, each with what it is for")
     proposals: list[Advice] = dspy.OutputField(desc="Each names the section that it is for")
 
 

@@ -154,7 +154,7 @@ class WordSection(dspy.Signature):
 
 
 class ProposeSection(dspy.Signature):
-    """Write this section of the document as short, concrete points. Obey the locked terms."""
+    """Write this section of the document as practical, specific points."""
 
     pack: str = dspy.InputField()
     section: str = dspy.InputField()

@@ -38,7 +38,8 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
     assert "What are the MTTA targets?" in written.document
     assert {"specialist:researcher", "critic", "synthesizer", "judge"} <= written.usage.stages.keys()
     after_routing = [seen for seen in server.requests if "request_type" not in seen.fields]
-    assert all("Only P1, P2, P3 severities" in seen.question and "SEV0" in seen.question for seen in after_routing)
+    assert all("Only P1, P2, P3 severities" in seen.question for seen in after_routing)
+    assert all(("SEV0" in seen.question) == (profile == "strong") for seen in after_routing)
 
 
 @pytest.mark.parametrize(("words", "code"), [("Page for P0.", "forbidden-term"), ("Log P4 later.", "term-not-allowed")])

@@ -7,12 +7,6 @@ word_section:
     passage:
       - {source: 2, sentence: The oven install is blocked until the pending gas permit comes.}
       - {source: 5, sentence: "Of the 8 fridges, 3 were dented when they arrived."}
-propose_section:
-  - pack: "Goal: Plan food safety for the canteen.\nLocked: Only roles: Chef, Porter"
-    section: "Cleaning. Who cleans what, and when."
-    points:
-      - The Porter washes every work surface after each service, and signs the cleaning sheet.
-      - The Chef inspects the fridges before opening, and throws out anything past its date.
 meet_requirement:
   - pack: "Goal: Canteen app"
     requirement: Guests can cancel an order up to 3 hours before delivery.
@@ -45,13 +39,3 @@ detail_component:
     output: late-dish alert
     failure: The alert is lost because the cook's device is offline
     recovery: Queue the alert until the device reconnects
-advise:
-  - pack: "Goal: Plan food safety for the canteen."
-    specialist: "inspector: finds hygiene risks"
-    proposals:
-      - {section: Storage, text: "Keep raw meat on the lowest shelf, so that it cannot drip on other food."}
-criticise:
-  - pack: "Goal: Plan food safety for the canteen."
-    proposals: "A1 The chef checks the fridges every morning."
-    objections:
-      - {proposal: A1, flaw: Nobody checks when the chef is away., fix: Name a deputy who checks the fridges in the chef's absence.}
