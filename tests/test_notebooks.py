@@ -22,7 +22,7 @@ def answer(seen):
     demos = len(seen.body["messages"]) // 2 - 1
     if "then" in seen.fields:
         words = re.sub(r"^Requirement: |\.$", "", seen.question)
-        return {"given": "a request", "when": "it is made", "then": f"{words}, as asked"} if demos > 1 else POOR
+        return {"given": "a request", "when": "it is made", "then": f"{words}, as asked"} if demos > 3 else POOR
     if "notice" in seen.fields:
         return {"notice": "We will post an update soon." if demos else "There is an outage."}
     return {"repaired": "We will post an update soon."} if "repaired" in seen.fields else plausible(seen)

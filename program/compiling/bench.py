@@ -48,10 +48,10 @@ class Bench:
         size = _ROWS_AT_ONCE if len(tunings) == 1 else max(1, min(_ROWS_AT_ONCE, len(rows) // 4))
         for first in range(0, len(rows), size):
             block = rows[first : first + size]
-            for tuning in tunings:
-                if waiting := [row for row in block if not self.done([tuning], [row])]:
-                    self.report(f"{label}, row {first + 1} of {len(rows)}")
-                    side_by_side(partial(self.attempt, tuning), waiting)
+            if len(self.done(tunings, block)) < len(block):
+                self.report(f"{label}, row {first + 1} of {len(rows)}")
+                for tuning in tunings:
+                    side_by_side(partial(self.attempt, tuning), block)
 
     def done(self, tunings: Sequence[Tuning], rows: Sequence[Row]) -> list[Row]:
         """The rows that every one of the tunings has been scored on."""

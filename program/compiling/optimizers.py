@@ -3,7 +3,9 @@
 import io
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextvars import copy_context
 from itertools import islice
 from statistics import fmean
 from typing import Any
@@ -95,7 +97,13 @@ def _gepa(search: Search) -> None:
         instruction_proposer=_reflect,
         num_threads=1,
     )
-    optimizer.compile(Student(search), trainset=examples(search.train), valset=examples(search.dev))
+    rows = {"trainset": examples(search.train), "valset": examples(search.dev)}
+    # On the main thread, GEPA would hold Ctrl-C back until its workers had finished a whole pass over dev.
+    pool = ThreadPoolExecutor(1)
+    try:
+        pool.submit(copy_context().run, optimizer.compile, Student(search), **rows).result()
+    finally:
+        pool.shutdown(wait=False)
 
 
 def _simba(search: Search) -> None:

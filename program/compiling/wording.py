@@ -21,7 +21,7 @@ def described(report: Compilation) -> list[str]:
     lines = [
         _verdict(report),
         f"Stage {report.stage}, {report.optimizer}, {report.model}; candidates: {tried}, calls: {report.calls}",
-        f"Dev:  {compared(report.dev) if report.dev else 'not scored, n=0'}",
+        f"Dev: {compared(report.dev) if report.dev else 'not scored, n=0'}",
         f"Test: {compared(report.test) if report.test else 'not scored, n=0'}",
     ]
     lines += [

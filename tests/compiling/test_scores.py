@@ -4,9 +4,12 @@ import pytest
 
 import specbound
 from specbound.api.datasets import dataset_for
+from specbound.models import open_job
 from specbound.program.compiling import scores
+from specbound.program.compiling.program_file import signatures
 from specbound.program.compiling.rows import SPLITS
 from specbound.program.compiling.stages import STAGES
+from specbound.program.reply_schema import reply_type
 from specbound.signatures.requirements import Clarification, FunctionalRequirement
 from tests.compiling.support import CRITERIA, as_jsonl, compile_criteria
 
@@ -91,8 +94,14 @@ def test_copying_a_compound_sentence_scores_nothing():
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_the_shipped_rows_are_valid(stage):
-    assert all(dataset_for(STAGES[stage], None, SPLITS).splits.values())
+def test_the_shipped_rows_are_valid_and_their_demos_fit_the_signatures(stage):
+    rows, wanted = dataset_for(STAGES[stage], None, SPLITS)["train"], signatures()
+    with open_job(model="none"):
+        demos = [pair for row in rows[:20] for pair in STAGES[stage].demos(row).items()]
+    assert bool(demos) == (stage in {"wording", "criteria", "section", "file", "conflict"})
+    for name, demo in demos:
+        assert wanted[name].output_fields.keys() < demo.keys() <= wanted[name].fields.keys()
+        reply_type(wanted[name])[0].model_validate(demo)
 
 
 @pytest.mark.parametrize(

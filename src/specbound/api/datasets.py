@@ -17,8 +17,9 @@ DataLike: TypeAlias = str | Path | Iterable[Mapping[str, Any]] | None
 def dataset_for(stage: Stage, data: DataLike, needed: Iterable[Split], unsplit: Split | None = None) -> Dataset:
     """A folder stands for the file in it that is named like the shipped one."""
     if data is None or isinstance(data, str | Path):
-        path = Path(data) if data is not None else Path(str(files("specbound.datasets").joinpath("README.md"))).parent
-        path = path / f"{stage.dataset}.jsonl" if path.is_dir() else path
+        name = f"{stage.dataset}.jsonl"
+        path = Path(str(files("specbound.datasets") / name) if data is None else data)
+        path = path / name if path.is_dir() else path
         origin, records = str(path), _lines(path)
     elif isinstance(data, Iterable):
         origin, records = "data", ((f"row {number}", row) for number, row in enumerate(data, 1))
