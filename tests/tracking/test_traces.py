@@ -107,6 +107,16 @@ def test_a_job_that_raises_is_traced(store, server):
     assert "zither" not in trace.to_json()
 
 
+def test_a_changed_prompt_shows_in_the_trace(store, server):
+    server.answer = plausible
+    programs = [specbound.Program(settings=TRACED, **server.model) for _ in range(3)]
+    predictor = programs[2]._pipeline.predictors()[0]
+    predictor.signature = predictor.signature.with_instructions("Be brief.")
+    ids = [program.finalize(BRIEF).requirements.meta.trace_id for program in programs]
+    first, same, changed = (store.get_trace(id_).info.tags["prompts_sha256"] for id_ in ids)
+    assert first == same != changed
+
+
 def test_the_library_traces_only_when_asked(store, server):
     server.answer = plausible
     assert specbound.finalize(BRIEF, **server.model).requirements.meta.trace_id is None

@@ -162,7 +162,7 @@ class Program:
         cancelled: threading.Event | None,
     ) -> Result:
         with recorded(name, text, settings) as record, self._job(name, settings, cancelled) as job:
-            record.model = job.model_name
+            record.model, record.pipeline = job.model_name, self._pipeline
             # The embedded model needs every core for itself.
             if settings.trace and job.lm is not None and not job.model.embedded:
                 open_store_meanwhile()

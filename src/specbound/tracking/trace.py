@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from dspy.clients.call_result import response_text
+from pydantic_core import to_json
 
 from specbound.program.meter import Call
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
@@ -28,6 +29,7 @@ class JobRecord:
     start_ns: int
     end_ns: int = 0
     model: str = ""
+    pipeline: Any = None
     calls: list[Call] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     result: Finalized | Written | Run | None = None
@@ -75,9 +77,18 @@ def tags_of(job: JobRecord) -> dict[str, str]:
         "model": job.model,
         "input_sha256": sha256(job.text),
         "prompt_version": PROMPT_VERSION,
+        "prompts_sha256": _prompts_hash(job.pipeline) if job.pipeline else "",
         "schema_version": Meta.model_fields["schema_version"].default,
         "specbound_version": metadata.version("specbound"),
     }
+
+
+def _prompts_hash(pipeline: Any) -> str:
+    """Tells one compiled program from another, which share a prompt version."""
+    prompts = [
+        (name, one.signature.instructions, list(map(dict, one.demos))) for name, one in pipeline.named_predictors()
+    ]
+    return sha256(to_json(prompts, fallback=str).decode())
 
 
 def digest_of(job: JobRecord) -> Digest:
