@@ -47,6 +47,9 @@ conduct: [unauthorized access, unauthorised access, policy violation, policy vio
   policy exceptions without approval, inventing facts, arbitrary stack choices]
 defences: [protect, protects, guard, guards, detect, detects, risk, against, report, reported, stop, stops, logged]
 
+# An address with one of these before the @ is a role or a placeholder, and no person's.
+mailboxes: [admin, alerts, billing, contact, email, example, hello, help, info, name, no-reply, noreply, notifications,
+  oncall, ops, privacy, sales, security, someone, support, team, test, user, you]
 load_nouns: [users, requests, connections, clients, sessions, messages, events, transactions, queries]
 performance_words: [latency, throughput, respond, responds, response, responses, load, loads, fast, faster, slower,
   speed, speedup, uptime, availability, available, p50, p95, p99, handle, handles, serve, serves, sustain, sustains, scale,

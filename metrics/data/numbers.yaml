@@ -39,6 +39,8 @@ weak_labels: [box, form, issue, ticket, item, task, story, bug, page, line, row,
 naming_labels: [port, version, id, code, status, priority, severity, step, phase, rfc, sprint, tier, level, release]
 # Only a table column: its cells number the rows or hold codes.
 naming_columns: ["#", no, nr, number, http, stage, rank, order, ref, item, year, date, week, milestone, response, error]
+# A column of these may hold status codes.
+reply_columns: [success, error, errors, failure, failures, codes, responses, result, returns, reply, outcome]
 products: [python, java, jdk, node.js, nodejs, php, ruby, rails, django, flask, react, angular, vue, svelte, next.js,
   typescript, ecmascript, golang, rust, kotlin, swift, scala, perl, .net, net, postgres, postgresql, mysql, mariadb,
   sqlite, mongodb, redis, oracle, kafka, rabbitmq, elasticsearch, opensearch, cassandra, spark, hadoop, kubernetes,
@@ -74,6 +76,8 @@ explaining_nouns: [parts, ways, reasons, steps, options, things, components, sec
   roles, rules, tables, endpoints, files, states, categories, principles, concerns, requirements, flows, fields, tiers,
   severities, examples, methods, factors, groups, operations, commands, entities, interfaces, choices, decisions,
   outcomes, paths, scenarios, features, columns, ideas, problems, functions, classes, screens, views, actions, checks]
+# A count of these is no figure when it is the number of the evidence.
+source_nouns: [passages, sources, snippets, excerpts]
 # A figure under one of these labels is a proposal.
 proposal_labels: [proposed, proposal, proposals, assumption, assumptions, assumed]
 proposal_verbs: [we propose, i propose, we assume, i assume, assume, assuming, is proposed, are proposed, is assumed,

@@ -50,6 +50,7 @@ kinds:
     kilometer: [1e3, km, kilometer, kilometers, kilometre, kilometres]
     inch: [0.0254, inch, inches, ″]
     foot: [0.3048, ft, foot, feet]
+    yard: [0.9144, yd, yard, yards]
     mile: [1609.344, mile, miles]
   speed:
     kilometer_per_hour: [1, km/h, kph]
@@ -74,7 +75,7 @@ kinds:
   celsius:
     degree_Celsius: [1, °c, ° c, ºc, ℃, degrees c, degrees celsius, celsius]
   fahrenheit:
-    degree_Fahrenheit: [1, °f, ° f, ºf, ℉, degrees f, degrees fahrenheit, fahrenheit]
+    degree_Fahrenheit: [1, F, °f, ° f, ºf, ℉, degrees f, degrees fahrenheit, fahrenheit]
   angle:
     degree: [1, °, degree, degrees]
   screen:
@@ -86,9 +87,11 @@ kinds:
 # Figures of these kinds are reported in the kind's first unit, except in the units of `reported_as_typed`.
 converted: [duration, size, bandwidth, rate]
 reported_as_typed: [month, year]
+# A figure that is converted to or from one of these may be rounded.
+imperial: [inch, foot, yard, mile, mile_per_hour, ounce, pound]
 # Each stands before or after the number.
 currencies:
-  USD: [$, US$, usd, dollar, dollars, us dollars]
+  USD: [$, US$, usd, dollar, dollars, us dollars, bucks]
   EUR: [€, eur, euro, euros]
   GBP: [£, gbp, pounds sterling]
   JPY: [¥, jpy, yen]

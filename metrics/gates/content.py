@@ -139,7 +139,8 @@ def _sensitive(subject: Subject) -> _Spans:
     document = subject.document
     for start, end, _ in find_pii(document.plain):
         sentence = document.sentence_at(start)
-        if not (sentence and subject.is_rendered(sentence)):
+        mailbox, at, _ = document.folded[start:end].partition("@")
+        if not (sentence and subject.is_rendered(sentence)) and not (at and mailbox in listed("content", "mailboxes")):
             yield document.span(start, end)
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, Term, concepts_of
+from specbound.metrics.text.meaning import Meaning, Term, concepts_of, listed_concepts
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import is_plural, negation_spans, stem
 
@@ -17,7 +17,13 @@ _MOST_OF = 0.75
 _COORDINATION = re.compile(r"[,;:|]| (?:and|or|but|while) ")
 _TURN = re.compile(r";| (?:but|while|whereas|although|though|however|because) |, (?:and|so) (?=\w+ \w+ \w)")
 # "Without an account, visitors pay" and "patients who have no cash pay" deny only the account and the cash.
-_SPENT_NEGATION = re.compile(r"without [^,]*,|\bwho (?:\w+ )?(?:no|not|cannot|\w+n't) (?:\w+ )+|\bwith no (?:\w+ ){2,}")
+_SPENT_NEGATION = re.compile(
+    r"without [^,]*,|\A(?:to|rather than|instead of|unlike) [^,]*,(?! (?:\w+,|or|and) )"
+    r"|\bwho (?:\w+ )?(?:no|not|cannot|\w+n't) (?:\w+ )+|\bwith no (?:\w+ ){2,}"
+)
+# "Rejected orders" and "legacy data" describe a thing, and turn nothing down.
+_DESCRIBING = re.compile(r"(?:\A|(?<=the )|(?<=for )|(?<=all ))(?:rejected|blocked|refused)(?= [a-z]+s\b)")
+_RESERVATION = re.compile(r"(?: [\w.]+){0,2} (?:offers|gives|has|provides|lets|allows)\b.* (?:but|though|however)\b")
 _LEAVING = re.compile(r"\b(?:migrat|mov|import|switch|copi|copy|convert)\w* (?:\w+ ){0,4}(?:from|off) (?:the )?\Z")
 _EXPLANATION = re.compile(r" [-–] |—|[;(]|\. | (?:because|since|as it|as they) |, (?:only|just|so|but|we|it|use)\b")
 _SUBJECT_DENIES = re.compile(r"(?:the|this|our) (?:\w+ ){1,2}(?:(?:will|does|do) not|won't|doesn't|has no|needs no) ")
@@ -39,7 +45,7 @@ def _titles_above(subject: Subject, sentence: Sentence) -> Iterator[str]:
         yield document.folded[slice(*header.cells[0])].replace("-", " ")
 
 
-def _is_under(subject: Subject, sentence: Sentence, key: str) -> bool:
+def is_under(subject: Subject, sentence: Sentence, key: str) -> bool:
     # "Goals and non-goals" holds both kinds.
     titles = (title for title in _titles_above(subject, sentence) if not re.match(r"(?:goals|(?:in )?scope) ", title))
     return any(map(phrases("scope", key).search, titles))
@@ -48,7 +54,7 @@ def _is_under(subject: Subject, sentence: Sentence, key: str) -> bool:
 def _is_listed_as_excluded(subject: Subject, sentence: Sentence) -> bool:
     lead_ins = (words for words in subject.document.lead_ins(sentence.block) if words.endswith(":"))
     is_introduced = any(negation_spans(words) or _excludes(words) for words in lead_ins)
-    return is_introduced or _is_under(subject, sentence, "exclusion_titles")
+    return is_introduced or is_under(subject, sentence, "exclusion_titles")
 
 
 def _part_around(folded: str, span: Span) -> str:
@@ -63,7 +69,7 @@ def is_set_aside(subject: Subject, sentence: Sentence, required: list[Meaning]) 
     if any(one.denies or _excludes(one.folded) for one in required):
         return False
     if not _excludes(sentence.folded):
-        return _is_under(subject, sentence, "exclusion_titles")
+        return is_under(subject, sentence, "exclusion_titles")
     terms = (term for term in subject.meanings[sentence].terms if any(term.concept in one.concepts for one in required))
     return all(_excludes(_part_around(sentence.folded, (term.start, term.end))) for term in terms)
 
@@ -81,15 +87,39 @@ def _denials_after() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]
 
 def _is_denied(meaning: Meaning, span: Span) -> bool:
     clause = meaning.clause_at(span[0])
-    before = _SPENT_NEGATION.sub("", meaning.folded[clause.start : span[0]])
+    before = _SPENT_NEGATION.sub("", _DESCRIBING.sub("", meaning.folded[clause.start : span[0] + 1])[:-1])
     if negation_spans(before + meaning.folded[slice(*span)]) or phrases("meaning", "denials").search(before):
         return True
-    if phrases("scope", "contrasts").search(before[-30:]) or _LEAVING.search(before[-60:]):
+    if any(phrases("scope", key).search(before[-30:]) for key in ("contrasts", "wishes")):
+        return True
+    if _LEAVING.search(before[-60:]):
         return True
     at_once, after_list, verb = _denials_after()
     # In "A, B and C are not offered" each is the subject, which no verb precedes.
     is_subject = not verb.search(before) and not phrases("scope", "building_verbs").search(before)
     return bool(at_once.match(meaning.folded, span[1]) or (is_subject and after_list.match(meaning.folded, span[1])))
+
+
+def _is_weighed(subject: Subject, sentence: Sentence, span: Span) -> bool:
+    """Whether the sentence names a thing only to argue about it."""
+    words, column = sentence.folded, subject.document.column_title(sentence.block, sentence.low + span[0])
+    if _excludes(column) or phrases("scope", "aside_columns").search(column):
+        return True
+    part = _DESCRIBING.sub("", _part_around(words, span))
+    asides = phrases("scope", "asides").findall(part)
+    if any(aside not in words[slice(*span)] for aside in asides) or is_under(subject, sentence, "aside_titles"):
+        return True
+    clause = subject.meanings[sentence].clause_at(span[0])
+    taking_up = phrases("scope", "taking_up")
+    if taking_up.search(words, clause.start, span[0]) or taking_up.search(column):
+        return False
+    if re.fullmatch(r" ?(?:an? |\w+ (?:and|or) )?", words[clause.start : span[0]]) and (
+        phrases("scope", "appraisals").search(words, span[1], span[1] + 30) or _RESERVATION.match(words, span[1])
+    ):
+        return True
+    is_bare = words[clause.start : clause.end].strip(" |") == words[slice(*span)]
+    is_taken_up = (is_bare and not column) or taking_up.search(words, span[0], min(span[1] + 12, clause.end))
+    return not is_taken_up and is_under(subject, sentence, "weighing_titles")
 
 
 def is_meant(subject: Subject, sentence: Sentence, span: Span) -> bool:
@@ -99,9 +129,9 @@ def is_meant(subject: Subject, sentence: Sentence, span: Span) -> bool:
     is_supposed = clause.is_condition and not sentence.folded[clause.start :].lstrip(" ,").startswith("when")
     if is_supposed or sentence.folded.endswith("?") or _is_denied(meaning, span):
         return False
-    if _excludes(part) or phrases("scope", "asides").search(part) or _is_under(subject, sentence, "aside_titles"):
-        return False
-    if _excludes(document.column_title(block, sentence.low + span[0])):
+    label = sentence.folded[: span[0]].rpartition(": ")[0]
+    is_listed = _excludes(label) and not re.search(r";| but | (?:is|are|we) ", sentence.folded[len(label) :])
+    if is_listed or _excludes(part) or _is_weighed(subject, sentence, span):
         return False
     if block.kind == "heading" and sentence.section and sentence.section.blocks:
         opening = fold(document.words_of(sentence.section.blocks[0])).partition(". ")[0]
@@ -134,7 +164,9 @@ def _topics_of(excluded: str) -> list[frozenset[str]]:
 @from_rules
 def _instances(topic: frozenset[str]) -> list[frozenset[str]]:
     entries = rules("scope")["instances"].items()
-    return [concepts_of(example) for name, examples in entries if concepts_of(name) == topic for example in examples]
+    known = [concepts_of(example) for name, examples in entries if concepts_of(name) == topic for example in examples]
+    field = topic - listed_concepts("scope", "activities")
+    return known + [field | {part} for part in listed_concepts("scope", "parts") if field and field != topic]
 
 
 def _is_other_sense(meaning: Meaning, term: Term) -> bool:

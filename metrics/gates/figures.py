@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from specbound.metrics.gates.subject import Span, Subject
-from specbound.metrics.text.blocks import Item
+from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.quantities import Figure
@@ -60,6 +60,8 @@ def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     if block.kind not in ("row", "value") or not _is_bare(figure):
         return False
     titles = [document.column_title(block, figure.start)]
+    if block.cells and not subject.is_status and _is_status_cell(subject, sentence, figure, titles[0]):
+        return True
     if block.cells and figure.start >= block.cells[0][1]:
         titles.append(document.folded[slice(*block.cells[0])])
     naming = listed("numbers", "naming_labels")
@@ -69,6 +71,47 @@ def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
         or title == "status"
         for title in titles
     )
+
+
+def _is_status_cell(subject: Subject, sentence: Sentence, figure: Figure, title: str) -> bool:
+    """Whether a cell holds only status codes, in a column of replies or in the row of an HTTP call."""
+    cell = next((cell for cell in sentence.block.cells if cell[0] <= figure.start < cell[1]), (0, 0))
+    numbers = re.findall(r"\d+", subject.document.folded[slice(*cell)])
+    if not listed("numbers", "status_codes").issuperset(numbers):
+        return False
+    signs = [
+        re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b", sentence.text),
+        phrases("numbers", "reply_columns").search(title),
+        # A round number is as likely a count.
+        len(numbers) > 1 or figure.number % 100 > 0,
+    ]
+    return sum(map(bool, signs)) >= 2
+
+
+def _counts_own_list(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
+    """Whether a count is of what the document itself lists: its steps, its sources, or the items that follow."""
+    if not figure.noun or figure.per or subject.is_status or figure.noun in listed("numbers", "measured_nouns"):
+        return False
+    if figure.noun in listed("numbers", "source_nouns"):
+        return figure.number == len(subject.evidence)
+    if figure.noun == "steps":
+        return figure.number in subject.shared(_list_lengths)
+    _, colon, named = subject.document.folded[figure.end : sentence.high].partition(":")
+    if re.search("[a-z]", named):
+        return figure.number == len(re.split(r",(?: and| or)? | and | or ", named)) > 1
+    return bool(colon) and figure.number == len(subject.shared(_items_by_lead).get(sentence.block, ()))
+
+
+def _items_by_lead(subject: Subject) -> dict[Block | None, set[Item]]:
+    items: dict[Block | None, set[Item]] = {}
+    for block in subject.document.blocks:
+        if block.item:
+            items.setdefault(block.item.lead, set()).add(block.item)
+    return items
+
+
+def _list_lengths(subject: Subject) -> set[float]:
+    return {len(items) for items in subject.shared(_items_by_lead).values()}
 
 
 def _is_bare(figure: Figure) -> bool:
@@ -85,6 +128,10 @@ def _is_turn_of_phrase(subject: Subject, figure: Figure, cited: list[int]) -> bo
     before = WORD.findall(subject.document.folded[max(0, figure.start - 12) : figure.start])[-1:]
     if before and before[0] in ("the", "these", "those", "all", "both", "other", "first", "last", "following"):
         return True
+    if figure.number <= 1 and not cited and not subject.is_status:
+        # "At most one owner" and "never below zero" give the shape of the data.
+        following = WORD.findall(subject.document.folded[figure.end : figure.end + 16])[:1]
+        return not any(stem(noun) in map(stem, following) for noun in listed("numbers", "measured_nouns"))
     if figure.comparator != "=" or figure.noun in listed("numbers", "measured_nouns"):
         return False
     if not figure.noun:
@@ -132,6 +179,7 @@ def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], give
     figures = [
         one for one in figures if not _is_label(subject, sentence, one) and not _is_turn_of_phrase(subject, one, cited)
     ]
+    figures = [one for one in figures if not _counts_own_list(subject, sentence, one)]
     readings = [_readings(subject, sentence, figure) for figure in figures]
     backings = [[n for n in cited if _gives(subject.sources[n - 1], sentence, forms)] for forms in readings]
     any_backed = any(backings)

@@ -57,7 +57,8 @@ def uncited_number(subject: Subject) -> Faults:
 
     Runs with evidence, or for a `STATUS_*` type. A figure in the request or a locked decision needs no citation. List
     numbers, ids, versions, dates, status codes, ports, labels such as "step 3" and anything in code are not figures,
-    nor is a small count in words that only guides the reader, as in "two parts".
+    nor is a small count in words that only guides the reader, as in "two parts" and "exactly one owner", or a count of
+    what the document itself lists.
 
     given: {evidence: [Timeout is 30 s.]}
     flagged: "Timeout is 30 s [1]. Uptime is 99%."
@@ -72,7 +73,8 @@ def uncited_number(subject: Subject) -> Faults:
 def unsupported_number(subject: Subject) -> Faults:
     """A figure is not in the evidence that its sentence cites.
 
-    Units are converted first, so "30 s" supports "30000 ms". A rounded or computed figure is not in the evidence.
+    Units are converted first, so "30 s" supports "30000 ms". A rounded or computed figure is not in the evidence,
+    though a conversion between metric and imperial units may be off by 3%.
 
     given: {evidence: [Timeout is 30 s.]}
     flagged: "Timeout is 30 ms [1]."

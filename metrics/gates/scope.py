@@ -33,9 +33,10 @@ def non_goal_violated(subject: Subject) -> Faults:
 def decision_violated(subject: Subject) -> Faults:
     """The document goes against a locked decision or a stated limit.
 
-    It finds a rival to a locked choice, a figure past a limit on the same thing, the denial of a decision, what a
-    prohibition rules out, and a label, role or actor outside an "only". Limits come from `locked_decisions`, from the
-    request and from evidence of source `requirement` or `policy`. A rival that is turned down is accepted.
+    It finds a rival to a locked choice or another version of it, a figure past a limit on the same thing, a limit
+    lifted, the denial of a decision, what a prohibition rules out, and a label, role or actor outside an "only". Limits
+    come from `locked_decisions`, from the request and from evidence of source `requirement` or `policy`. A rival that
+    is turned down or only weighed is accepted.
 
     given: {contract: {locked_decisions: [Orders are stored in PostgreSQL, Uploads are at most 10 MB]}}
     flagged: "Orders are stored in MongoDB."
@@ -48,6 +49,6 @@ def decision_violated(subject: Subject) -> Faults:
         others = [other for other in meanings if other is not decision]
         for span in _first_in_each(subject, against(subject, decision, others)):
             yield Fault(f"This goes against the locked decision {quoted(decision.text)}.", hint, span)
-    for figure, limit in breaches(subject, stated):
-        message = f"The figure {quoted(figure.text)} goes against the stated limit {quoted(limit)}."
-        yield Fault(message, "Keep within the limit.", subject.document.span(figure.start, figure.end))
+    for (low, high), limit in breaches(subject, stated):
+        message = f"{quoted(subject.document.plain[low:high])} goes against the stated limit {quoted(limit)}."
+        yield Fault(message, "Keep within the limit.", subject.document.span(low, high))

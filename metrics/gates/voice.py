@@ -7,6 +7,7 @@ from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases
 from specbound.metrics.text.visible import CODE, plainly
 from specbound.metrics.text.words import find_folded, is_plural
+from specbound.signatures.contract import Contract
 
 _STOP = r"(?= ?(?:[,!.:;—–，！。]|- |[^\w\s'\"/()&+=`-]|$))"
 _WORK = r"(?:drafts?|answers?|outputs?|responses?|versions?|document|feedback|objections?|findings|critique|proposals?)"
@@ -135,9 +136,8 @@ def _is_asked_for(subject: Subject, sentence: Sentence, talk: str) -> bool:
 def _asked_words(subject: Subject) -> str:
     contract = subject.contract
     terms = [*contract.required_sections, *contract.domain_terms, *contract.allowed_terms, *contract.glossary]
-    return fold(
-        "\n".join([subject.request, *terms, *contract.locked_decisions, *(e.snippet for e in subject.evidence)])
-    )
+    topic = subject.request or "".join(one.title for one in subject.document.sections[:1] if one.level == 1)
+    return fold("\n".join([topic, *terms, *contract.locked_decisions, *(e.snippet for e in subject.evidence)]))
 
 
 def _in_asked_section(subject: Subject, sentence: Sentence) -> bool:
@@ -149,14 +149,15 @@ def _in_asked_section(subject: Subject, sentence: Sentence) -> bool:
 def pipeline_leak(subject: Subject) -> Faults:
     """The document talks of the drafts, agents, prompts or gates that made it.
 
-    Runs when there is a request. Such words are free in their ordinary sense, in a section that the contract requires
-    for them, and where the request or evidence is itself about such a system.
+    Runs when there is a request or a contract. Such words are free in their ordinary sense, in a section that the
+    contract requires for them, and where the request or evidence is itself about such a system. With no request, the
+    document's title tells what it is about.
 
     given: {request: Design a blog}
     flagged: "The critic objected to the first draft, so comments are now moderated."
     accepted: "Editors save a draft, and a support agent reviews it."
     """
-    if not (subject.request or "pipeline-leak" in subject.named):
+    if not (subject.request or subject.contract != Contract() or "pipeline-leak" in subject.named):
         return
     document = subject.document
     for sentence in filter(

@@ -187,9 +187,9 @@ class Document:
             is_interval = len(numbers) == 2 and numbers[0] == 0
             if not is_year and not is_interval:
                 yield Citation(*match.span(), tuple(numbers))
-        for start in self._visible.links:
-            if linked := re.match(r"\d{1,3}(?![\w.,%]?\w| \w)", self.prose[start : start + 6]):
-                yield Citation(start, start + linked.end(), (int(linked[0]),), is_link=True)
+        for start, end in self._visible.links.items():
+            if end - start <= 3 and self.prose[start:end].isdecimal():
+                yield Citation(start, end, (int(self.prose[start:end]),), is_link=True)
 
     @cached_property
     def sentences(self) -> list[Sentence]:

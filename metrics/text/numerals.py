@@ -45,8 +45,12 @@ def _pattern() -> re.Pattern[str]:
         rf"|(?:(?<=hundred)|(?<=thousand)) and {small}\b){{0,12}}(?: point(?: {small}\b){{1,4}}| and a half)?"
         r"|(?:half an?|a half|a quarter of an?|once|twice|an?(?= (?:second|minute|hour|day|week|month|year)\b))\b"
     )
+    openings = either(word[:3] for word in [*rules("numbers")["number_words"], "a ", "an ", "half", "once", "twice"])
+    # The first test turns most positions away at once.
     return re.compile(
-        rf"(?=[\d.\[+¼½¾⅓⅔]|http|www)(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))|(?<![\w-])(?P<words>{spelled})"
+        rf"(?=[\d.\[+¼½¾⅓⅔]|\b(?:{openings}|http|www))"
+        rf"(?:(?=[\d.\[+¼½¾⅓⅔]|http|www)(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))"
+        rf"|(?<![\w-])(?P<words>{spelled}))"
     )
 
 
@@ -94,9 +98,13 @@ def is_attached(text: str, start: int) -> bool:
     return bool(is_port or _NAME_BEFORE.search(before)) and before.lower() != "sub-"
 
 
-def continues_list(folded: str, previous_end: int, numeral: Numeral) -> bool:
-    """Whether only a comma, a dash or a word such as "and" parts the number from the one before."""
-    return bool(_LIST_GAP.fullmatch(folded, previous_end, numeral.start))
+def continues_list(folded: str, name: Numeral, numeral: Numeral, noun: str) -> bool:
+    """Whether the number goes on from one that names something, as in "steps 2 and 3"."""
+    if not _LIST_GAP.fullmatch(folded, name.end, numeral.start):
+        return False
+    # In "steps 2 and 3 send events" what seems to be counted is the rest of the sentence.
+    is_next = 0 < numeral.value - name.value <= 2 and " and " in folded[name.end : numeral.start]
+    return not noun or (is_next and noun not in listed("numbers", "measured_nouns"))
 
 
 def _is_status_code(folded: str, numeral: Numeral, counts: bool) -> bool:
@@ -127,6 +135,8 @@ def is_name(text: str, folded: str, numeral: Numeral, noun: str) -> bool:
     """Whether a number with no unit names something. `noun` is the plural that follows it, if any."""
     typed = text[numeral.start : numeral.end]
     line = text[max(0, numeral.start - 40) : numeral.start].rpartition("\n")[2]
+    if numeral.value <= 31 and re.match(r" May\b", text[numeral.end : numeral.end + 5]):
+        return True
     if _is_numbering(text, line, numeral) or _is_status_code(folded, numeral, bool(noun)):
         return True
     before = _word_before(line)

@@ -23,7 +23,9 @@ _WRAP = re.compile(r"(?<=\S) *+\n *+(?=[^\s#>*+-])(?!\d+[.)] )| {2,}+")
 _SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9}
 _SUFFIX = re.compile(r"(?:bn|mn|[kKmMbB]| [kM]| bn)(?![A-Za-z])")
 _RESOLUTION = re.compile(r"[248]k (?:video|display|screen|monitor|resolution|stream|image|footage|tv|uhd)")
-_DURATION_CUE = re.compile(r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|about|around|than|of|by) \Z")
+_DURATION_CUE = re.compile(
+    r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|about|around|than|by|(?<!part )(?<!end )(?<!course )of) \Z"
+)
 _LETTER = re.compile("[A-Za-z_]")
 _COMPOUND = re.compile("-([a-z]+)")
 _MINUS = re.compile(r"(?:^|[(\[=:~] ?|[a-z,|] |\n)[-−]\Z")
@@ -80,10 +82,14 @@ def supports(source: Figure, claim: Figure) -> bool:
         other_period = source.per and claim.per and source.per != claim.per and source.kind == source.unit.kind
         # A year is 365 days to most writers.
         is_year = source.unit != claim.unit and "year" in (source.unit.name, claim.unit.name)
-        return not other_period and math.isclose(source.amount, claim.amount, rel_tol=1e-3 if is_year else 1e-9)
+        imperial = listed("units", "imperial")
+        # No one converts feet to metres without rounding.
+        is_rounded = (source.unit.name in imperial) != (claim.unit.name in imperial)
+        tolerance = 0.03 if is_rounded else 1e-3 if is_year else 1e-9
+        return not other_period and math.isclose(source.amount, claim.amount, rel_tol=tolerance)
     if {source.kind, claim.kind} == {"celsius", "fahrenheit"}:
         celsius, fahrenheit = sorted((source, claim), key=lambda figure: figure.kind)
-        return abs(celsius.number * 1.8 + 32 - fahrenheit.number) < 1
+        return math.isclose(celsius.number * 1.8 + 32, fahrenheit.number, abs_tol=1.5, rel_tol=0.02)
     if not math.isclose(source.number, claim.number, rel_tol=1e-9):
         return False
     if claim.per is None and claim.unit == source.unit:
@@ -155,6 +161,8 @@ def _is_idiom(folded: str, numeral: Numeral, figure: Figure) -> bool:
         return figure.per is None
     is_bounded = figure.comparator != "="
     if spelled in ("a", "an"):
+        if folded.startswith((" or so", " or two"), figure.end):
+            return True
         is_adjective = re.match(
             r" (?!(?:of|or|and|for|at|on|in|to|after|when|if|from|with)\b)[a-z]", folded[figure.end :][:8]
         )
@@ -205,7 +213,7 @@ def read_unwrapped(text: str, *, generous: bool = False) -> list[Figure]:
     """`read_quantities` for text with single spaces, in which a line break ends a block."""
     folded = fold(text)
     figures: list[Figure] = []
-    name_end = -100
+    name: Numeral | None = None
     for numeral in numerals(folded):
         previous = figures[-1] if figures else None
         if previous and numeral.start < previous.end:
@@ -215,11 +223,11 @@ def read_unwrapped(text: str, *, generous: bool = False) -> list[Figure]:
         if figure and not follows_figure and is_attached(text, figure.start):
             figure = None
         if figure and figure.unit is COUNT and not figure.per and figure.number == numeral.value:
-            in_list = continues_list(folded, name_end, numeral) and not figure.noun
+            in_list = name and continues_list(folded, name, numeral, figure.noun)
             if is_labelled(folded, numeral) if generous else in_list or is_name(text, folded, numeral, figure.noun):
                 figure = None
         if figure is None:
-            name_end = numeral.end
+            name = numeral
             continue
         figure = _compared(folded, figure)
         if numeral.in_words and not generous and _is_idiom(folded, numeral, figure):

@@ -12,6 +12,8 @@ from specbound.metrics.text.units import COUNT, spellings, unit_named
 from specbound.metrics.text.visible import plainly
 
 SUPPORTED = 0.5
+_LENGTH_MARK = re.compile(r"[\"”]|''|['′](?!s)")
+_AGE = re.compile(r"\bage[sd]? (?:of |between |from )?(?:\d+(?: ?[-–] ?| to | and ))?\Z")
 
 
 @from_rules
@@ -62,8 +64,10 @@ class Source:
         readings = list(figures)
         for figure in figures:
             readings += with_title_unit(figure, folded[max(0, figure.start - 200) : figure.start])
-            if figure.unit is COUNT and folded.startswith(('" ', "” "), figure.end):
-                readings.append(figure._replace(unit=spellings()["inch"]))
+            if figure.unit is COUNT and (mark := _LENGTH_MARK.match(folded, figure.end)):
+                readings.append(figure._replace(unit=spellings()["foot" if mark[0] in "'′" else "inch"]))
+            if figure.unit is COUNT and _AGE.search(folded, max(0, figure.start - 24), figure.start):
+                readings.append(figure._replace(unit=spellings()["year"]))
             if figure.unit is COUNT and not figure.noun and 0 < figure.number < 1:
                 readings.append(figure._replace(number=figure.number * 100, unit=spellings()["%"]))
         for period, adverb in set(_unit_hints()[2].findall(folded)):

@@ -66,8 +66,8 @@ class Visible:
         self.ends: dict[int, int] = {}
         # Link targets, comments and attributes, as spans of the source.
         self.hidden: list[tuple[int, int]] = []
-        # The indexes at which a link's text starts.
-        self.links: set[int] = set()
+        # The indexes at which each link's text starts and ends.
+        self.links: dict[int, int] = {}
         self._starts: list[int] = []
         self._origins: list[Sequence[int]] = []
         self._plain: list[str] = []
@@ -139,6 +139,8 @@ class Visible:
 
     def _add_token(self, token: Token, content: str, origins: Sequence[int], position: int, in_code: bool) -> int:
         """Inline tokens carry no offsets, so each is found again in the content, from `position` on."""
+        if token.type == "link_close":
+            self.links[next(reversed(self.links))] = self.length
         if token.type in ("link_close", "image"):
             tail = None if token.markup == "autolink" else _LINK_TAIL.search(content, position)
             if tail and token.type == "image":
@@ -149,7 +151,7 @@ class Visible:
                 self.hidden.append((origins[tail.start() + 2], origins[tail.end() - 1]))
             return tail.end() if tail else position
         if token.type == "link_open":
-            self.links.add(self.length)
+            self.links[self.length] = self.length
         is_break = token.type in ("softbreak", "hardbreak")
         typed = "\n" if is_break else token.markup or token.content
         start = content.find(typed, position)

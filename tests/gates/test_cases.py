@@ -5,7 +5,12 @@ import pytest
 from specbound.metrics.checking import CODES, check
 from tests.gates.tables import CASES, FOLDER
 
-REPORTED = [json.loads(line) for line in (FOLDER / "reported.jsonl").read_text(encoding="utf-8").splitlines()]
+REPORTED = [
+    json.loads(line)
+    for path in sorted(FOLDER.glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+KNOWN_MISS = pytest.mark.xfail(strict=True, reason="Comparing words cannot settle this case.")
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -18,7 +23,9 @@ def test_near_miss(case):
     assert all(finding.code == case.code and finding.message and finding.hint for finding in findings)
 
 
-@pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["why"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["why"], marks=[KNOWN_MISS] if "missed" in case else []) for case in REPORTED]
+)
 def test_reported_fault(case):
     given = {key: case.get(key) for key in ("evidence", "request", "select")}
     report = check(case["text"], case["contract"], **given)

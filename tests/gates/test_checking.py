@@ -219,3 +219,18 @@ def test_checking_loads_no_heavy_library():
     )
 
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_a_file_count_that_is_no_number_is_refused():
+    with pytest.raises(SpecboundError, match=r"file_count.*finite"):
+        check("Text.", {"file_count": float("nan")})
+
+
+@pytest.mark.parametrize(
+    ("title", "contract", "is_leak"),
+    [("Cache", {"file_count": 0}, True), ("Cache", {}, False), ("A multi-agent writer", {"file_count": 0}, False)],
+)
+def test_with_no_request_a_leak_is_judged_by_the_contract_and_title(title, contract, is_leak):
+    report = check(f"# {title}\nThe critic objected to the first draft.", contract)
+
+    assert [finding.code for finding in report.findings] == ["pipeline-leak"] * is_leak
