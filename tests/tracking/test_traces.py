@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import specbound
+from specbound.tracking.digest import digest_in
 from specbound.tracking.privacy import redactor
 from specbound.tracking.store import experiment_id, shown_uri, tracking_uri, ui_command
 from tests.plausible import plausible
@@ -105,6 +106,14 @@ def test_a_job_that_raises_is_traced(store, server):
     assert (trace.info.state, trace.info.tags["outcome"]) == ("ERROR", "error")
     assert [span.status.description for span in trace.search_spans(span_type="LLM")] == ["LMServerError"] * 3
     assert "zither" not in trace.to_json()
+
+
+def test_each_roles_spend_survives_the_wire_to_a_tracking_server(store, server):
+    server.answer = plausible
+    result = specbound.run(BRIEF, assume=True, council=True, settings=TRACED, **server.model)
+    sent = only_trace(store).info.to_proto()
+    assert digest_in(sent.trace_metadata).usage == result.usage and "critic" in result.usage.stages
+    assert "zither" not in only_trace(store).to_json()
 
 
 def test_a_changed_prompt_shows_in_the_trace(store, server):

@@ -73,7 +73,7 @@ class Runner:
                 fingerprint=row.fingerprint,
                 outcome=outcome(result) if result else "error",
                 done=done,
-                error=failure and str(failure),
+                error=str(failure) if failure else None,
                 usage=usage,
                 result=result and result.model_dump(mode="json"),
             )

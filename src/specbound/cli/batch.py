@@ -1,7 +1,7 @@
 """`specbound batch`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
@@ -45,7 +45,7 @@ def batch(
     if found.ignored:
         show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
     settings = options.settings(gates=gate, policy=policy, calls_per_minute=calls_per_minute, on_stage=None)
-    chosen = {"model": options.model, "base_url": options.base_url, "settings": settings}
+    chosen: dict[str, Any] = {"model": options.model, "base_url": options.base_url, "settings": settings}
     program = specbound.load(options.program, **chosen) if options.program else specbound.Program(**chosen)
     suited = program.warm_up(job)
     screen = console(stderr=True)

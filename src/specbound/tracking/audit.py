@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.usage import Usage
-from specbound.tracking.digest import DIGEST_KEY, Digest, Step
+from specbound.tracking.digest import Digest, Step, digest_in
 from specbound.tracking.store import EXPERIMENT, is_empty, open_store
 
 _PAGE = 500
@@ -102,13 +102,12 @@ def _digests(page_size: int) -> Iterator[Digest]:
                 include_spans=False,
             )
             for trace in page:
-                if stored := trace.info.trace_metadata.get(DIGEST_KEY):
-                    try:
-                        yield Digest.model_validate_json(stored)
-                    except ValidationError:
-                        raise SpecboundError(
-                            f"The trace {trace.info.trace_id} has a format that this version does not know. "
-                            "Upgrade specbound."
-                        ) from None
+                try:
+                    yield from filter(None, [digest_in(trace.info.trace_metadata)])
+                except ValidationError:
+                    raise SpecboundError(
+                        f"The trace {trace.info.trace_id} has a format that this version does not know. "
+                        "Upgrade specbound."
+                    ) from None
             if not (token := page.token):
                 return

@@ -1,13 +1,15 @@
 """The few facts of a job that an audit reads. They sit in the trace's metadata, so an audit loads no spans."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from specbound.signatures.record import Record
 from specbound.signatures.report import Finding
 from specbound.signatures.usage import Usage
 
-DIGEST_KEY = "specbound.digest"
+_KEY = "specbound.digest."
+# A tracking server cuts longer metadata values without a word.
+_PIECE_CHARACTERS = 250
 
 
 class Step(Record):
@@ -25,6 +27,17 @@ class Digest(Record):
     findings: list[str]
     attempts: list[Step]
     usage: Usage
+
+    def as_metadata(self) -> dict[str, str]:
+        text = self.model_dump_json(exclude_none=True)
+        starts = range(0, len(text), _PIECE_CHARACTERS)
+        return {f"{_KEY}{number:03}": text[start : start + _PIECE_CHARACTERS] for number, start in enumerate(starts)}
+
+
+def digest_in(metadata: Mapping[str, str]) -> Digest | None:
+    """None for a trace that something else wrote."""
+    text = "".join(piece for key, piece in sorted(metadata.items()) if key.startswith(_KEY))
+    return Digest.model_validate_json(text) if text else None
 
 
 def codes_of(findings: Iterable[Finding]) -> list[str]:

@@ -12,7 +12,6 @@ from typing import Any
 
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings
-from specbound.tracking.digest import DIGEST_KEY
 from specbound.tracking.privacy import Mask, hashed, redactor
 from specbound.tracking.store import StoreUnavailable, experiment_id, is_open, open_store, tracking_uri
 from specbound.tracking.trace import JobRecord, Span, digest_of, span_tree, spend_attributes, tags_of
@@ -105,7 +104,7 @@ def _write(client: Any, record: JobRecord, mask: Mask) -> None:
             "mlflow.trace_schema.version": "3",
             "mlflow.trace.tokenUsage": json.dumps(tokens),
             **({"mlflow.trace.cost": json.dumps(cost)} if cost else {}),
-            DIGEST_KEY: digest_of(record).model_dump_json(exclude_none=True),
+            **digest_of(record).as_metadata(),
         },
     )
     tracing = TracingClient(client.tracking_uri)

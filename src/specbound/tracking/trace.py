@@ -101,7 +101,7 @@ def digest_of(job: JobRecord) -> Digest:
 
 def span_tree(job: JobRecord, mask: Mask) -> Span:
     """Model calls under their stages, then each validation. Gates are not timed, so their spans have no length."""
-    failure = job.error and f"{type(job.error).__name__}: {mask(str(job.error))}"
+    failure = f"{type(job.error).__name__}: {mask(str(job.error))}" if job.error else None
     root = Span(
         job.name, "CHAIN", job.start_ns, job.end_ns, {"text": mask(job.text)}, masked(job.result, mask), failure
     )
