@@ -63,6 +63,14 @@ def test_threads_share_a_program_and_keep_their_own_results(program, server):
     assert sum(result.usage.calls for result, _ in done.values()) == len(server.requests)
 
 
+def test_warming_up_makes_no_call_and_finds_an_unknown_model(server):
+    stages = []
+    assert specbound.Program(settings={"on_stage": stages.append}, **server.model).warm_up("run") == 8
+    assert (server.requests, stages) == ([], [])
+    with pytest.raises(specbound.SpecboundError, match="Unknown model"):
+        specbound.Program(model="nowhere/x").warm_up()
+
+
 def test_async_jobs_all_wait_at_once(program, server):
     together = threading.Barrier(40, timeout=60)
     server.answer = lambda seen: (together.wait(), plausible(seen))[-1]

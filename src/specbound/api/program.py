@@ -31,6 +31,9 @@ from specbound.tracking.recording import open_store_meanwhile, recorded
 
 Result = TypeVar("Result", Finalized, Written, Run)
 
+_SAMPLE = "Members can borrow and return up to 3 tools. Search must answer within 200 ms. No online payments."
+_WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_stage=None)
+
 
 class Program:
     """It keeps nothing between calls, so threads can share one. A call's `settings` add to the program's.
@@ -136,8 +139,11 @@ class Program:
     arun = awaitable(run)
 
     def warm_up(self, job: Literal["finalize", "write", "run"] = "finalize") -> int:
-        """Load the model now, or raise if it cannot do this job. Returns how many jobs it suits at once."""
+        """Load the model and rules now, or raise if the model cannot do the job. Returns how many suit it at once."""
         with self._job(job, self._settings) as opened:
+            # Rules are compiled on first use, and threads that start together would each compile them all.
+            if job != "write":
+                self.finalize(_SAMPLE, settings=_WITHOUT_CALLS)
             return opened.profile.concurrent_calls
 
     @contextmanager
