@@ -13,7 +13,9 @@ from specbound.signatures.errors import BadReply
 _RETRY_TEMPERATURE = 0.7
 _MOST_BAD_REPLIES_IN_A_ROW = 2
 _PATTERN_SIGNS = re.compile(r"[][\\^$.|?*+(){}]")
-_REST_OF_A_SENTENCE = r"([^.:]|\.[^ ]){12,}\."
+_A_FEW_CLAUSES = r"[^.,\n]+(,[^.,\n]+){0,4}\."
+# A full stop ends it, unless a digit follows. With any other way on, the model takes it and runs to its limit.
+REST_OF_A_SENTENCE = r"([^.\n]|\.[0-9])+\.?"
 
 
 @dataclass
@@ -59,7 +61,7 @@ class Round:
 def one_sentence(lead: str) -> dict[str, str]:
     """A schema for one sentence that opens with these words. Left to itself, a small model recites the pack."""
     escaped = _PATTERN_SIGNS.sub(r"\\\g<0>", lead)
-    return {"type": "string", "pattern": f"^{escaped}{_REST_OF_A_SENTENCE}$"}
+    return {"type": "string", "pattern": f"^{escaped}{_A_FEW_CLAUSES}$"}
 
 
 def exactly(count: int) -> dict[str, int]:

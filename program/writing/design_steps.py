@@ -13,7 +13,7 @@ from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, find_term, stem
 from specbound.program.job import current_job
 from specbound.program.requirements.overview import stakeholders_in
-from specbound.program.writing.asking import Round
+from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round
 from specbound.program.writing.draft import BLUEPRINT, Key
 from specbound.program.writing.outline import Outline
 from specbound.program.writing.placing import relevant
@@ -26,7 +26,6 @@ _MOST_COMPONENTS = 5
 _SAME_CONCERN = 0.35
 _LIKENESS_OF_A_SHARED_WORD = 0.15
 _A_LIMIT = re.compile(r"constraints|dependencies")
-_ONE_SENTENCE = r"([^.]|\.[^ ])+\.?"
 _WORDS = "[a-z][A-Za-z ,'/-]+"
 
 
@@ -66,7 +65,7 @@ class Designer(dspy.Module):
         ref = (turn.brief.evidence[number - 1].ref if number else None) or ""
         owner = _owner(turn, wanted, ref)
         name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
-        opening = _matching(f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} {_ONE_SENTENCE}")
+        opening = _matching(f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} {REST_OF_A_SENTENCE}")
 
         def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
             return self.meet(

@@ -11,7 +11,7 @@ from specbound.program.job import current_job, stage
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import BLUEPRINT, JSON, Draft, Fault, Key
 from specbound.program.writing.markdown import cited
-from specbound.program.writing.outline import Outline
+from specbound.program.writing.outline import Outline, outline_of
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.writing import JudgePolicy
 from specbound.signatures.report import Finding, Report, Skipped
@@ -21,10 +21,14 @@ RULING = "The guardian found"
 
 
 def gate_report(brief: Brief, draft: Draft) -> Report:
-    """Every gate, on the whole document."""
+    """Every gate, on the whole document. A section that the outline added is as required as the contract's own."""
+    contract = brief.contract
+    if contract.response_format != "json":
+        titles = [heading.title for heading in outline_of(brief).headings]
+        contract = contract.model_copy(update={"required_sections": titles})
     gates = current_job().settings.gates
     return check(
-        draft.text, brief.contract, evidence=brief.evidence, request=brief.request, gates=gates, rendered=draft.rendered
+        draft.text, contract, evidence=brief.evidence, request=brief.request, gates=gates, rendered=draft.rendered
     )
 
 
