@@ -79,21 +79,21 @@ SYSTEMS = {
 
 
 def summary(name, outcomes):
-    def total(of, among=outcomes):
-        return sum(map(of, among))
+    count, passed = len(outcomes), [one for one in outcomes if one["passed"]]
+    scores = [one["score"] for one in outcomes]
+    designs = [one["score"] for one in outcomes if one["type"] == "DESIGN_ARCH"]
+    first_try, calls, tokens = (sum(one[key] for one in outcomes) for key in ("first_try", "calls", "tokens"))
+    facts, missing = sum(one.facts for one in scores), sum(len(one.missing) for one in scores)
+    traps, passed_traps = (sum(len(one["score"].traps_taken) for one in among) for among in (outcomes, passed))
 
-    count = len(outcomes)
-    designs = [one for one in outcomes if one["type"] == "DESIGN_ARCH"]
-    passed = [one for one in outcomes if one["passed"]]
-    facts = total(lambda one: one["score"].facts)
+    def copied(among):
+        return f"{sum(one.copied for one in among)}/{sum(one.sentences for one in among)}"
+
     return (
-        f"{name}: {len(passed)}/{count} pass, {total(lambda one: one['first_try'])} at the first try; "
-        f"facts {facts - total(lambda one: len(one['score'].missing))}/{facts}; "
-        f"traps taken {total(lambda one: len(one['score'].traps_taken))}, "
-        f"{total(lambda one: len(one['score'].traps_taken), passed)} of them in passed documents; "
-        f"copied {total(lambda one: one['score'].copied)}/{total(lambda one: one['score'].sentences)} sentences, "
-        f"in designs {total(lambda one: one['score'].copied, designs)}/{total(lambda one: one['score'].sentences, designs)}; "
-        f"{total(lambda one: one['calls']) / count:.1f} calls and {total(lambda one: one['tokens']) / count:.0f} tokens a task"
+        f"{name}: {len(passed)}/{count} pass, {first_try} at the first try; facts {facts - missing}/{facts}; "
+        f"traps taken {traps}, {passed_traps} of them in passed documents; "
+        f"copied {copied(scores)} sentences, in designs {copied(designs)}; "
+        f"{calls / count:.1f} calls and {tokens / count:.0f} tokens a task"
     )
 
 

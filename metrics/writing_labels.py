@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -84,7 +84,7 @@ def score_writing(written: Written, row: Mapping[str, Any]) -> TextScore:
     grade = graded(written.report, max(len(written.attempts) - 1, 0))
     grade = grade if written.verdict == "PASS" else min(grade, 0.5)
     told = f"{labels.feedback}\n{feedback(written.report, written.draft)}"
-    return TextScore(**(vars(labels) | {"score": labels.score * grade, "feedback": told}))
+    return replace(labels, score=labels.score * grade, feedback=told)
 
 
 def score_section(passage: Sequence[tuple[int, str]], row: Mapping[str, Any]) -> TextScore:
@@ -95,4 +95,4 @@ def score_section(passage: Sequence[tuple[int, str]], row: Mapping[str, Any]) ->
     if not invented:
         return labels
     told = f"{labels.feedback} The cited source does not give {', '.join(invented)}."
-    return TextScore(**(vars(labels) | {"score": 0.0, "feedback": told}))
+    return replace(labels, score=0.0, feedback=told)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from contextvars import copy_context
+from functools import partial
 from itertools import islice
 from statistics import fmean
 from typing import Any
@@ -101,7 +102,7 @@ def _gepa(search: Search) -> None:
     # On the main thread, GEPA would hold Ctrl-C back until its workers had finished a whole pass over dev.
     pool = ThreadPoolExecutor(1)
     try:
-        pool.submit(copy_context().run, optimizer.compile, Student(search), **rows).result()
+        pool.submit(copy_context().run, partial(optimizer.compile, Student(search), **rows)).result()
     finally:
         pool.shutdown(wait=False)
 

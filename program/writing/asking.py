@@ -52,7 +52,7 @@ class Round:
         config: dict[str, Any] = {"max_tokens": max_tokens, "narrow": narrow}
         if self.number:
             config |= {"temperature": _RETRY_TEMPERATURE, "seed": self.number}
-        # The hint says what to do. Whatever repeats the words at fault is kept back, or the model would repeat them too.
+        # A hint that repeats the words at fault is kept back, or the model would repeat them too.
         faults = [fault for fault in self.faults_in(key) if not (fault.words and fault.words in fault.finding.hint)]
         hints = dict.fromkeys(fault.finding.hint for fault in faults)
         return {"pack": self.brief.pack, "mend": " ".join(list(hints)[:2]), "config": config}

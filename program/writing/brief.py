@@ -88,7 +88,7 @@ class Brief:
         if sum(map(len, self.passages.values())) <= characters:
             return list(self.passages)
         closeness, required = self.closeness(topic), set(self.requirements)
-        chosen = []
+        chosen: list[int] = []
         for number in sorted(self.passages, key=lambda number: (number not in required, -closeness[number])):
             if len(self.passages[number]) <= characters and (number in required or closeness[number] or not chosen):
                 chosen.append(number)

@@ -16,7 +16,7 @@ _ALL = "All"
 
 def ruled_rows(blueprint: "Blueprint", topic: str) -> list[list[str]]:
     """Each row is a component's name and the rule's cells."""
-    rows = []
+    rows: list[list[str]] = []
     for rule in design_words()[topic].values():
         for component, blanks in list(_occasions(blueprint, rule))[:_ROWS_PER_RULE]:
             cells = [cell.format_map(blanks) for cell in rule["cells"]]
@@ -38,5 +38,6 @@ def _occasions(blueprint: "Blueprint", rule: dict[str, Any]) -> Iterator[tuple[s
         elif any(find_term(f"{duty.how} {duty.wanted}", cue) for duty in duties for cue in rule.get("cues", [])):
             yield name, {}
         elif (detail := blueprint.details.get(name)) and detail["caller"] != design_words()["timer"]:
-            if when == ("reads" if blueprint.only_reads(name) else "writes"):
+            operation = "reads" if blueprint.only_reads(name) else "writes"
+            if when == operation:
                 yield name, detail | {"caller": detail["caller"].lower(), "table": blueprint.records(name)}

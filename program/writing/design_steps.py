@@ -65,7 +65,9 @@ class Designer(dspy.Module):
         ref = (turn.brief.evidence[number - 1].ref if number else None) or ""
         owner = _owner(turn, wanted, ref)
         name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
-        opening = _matching(f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} {REST_OF_A_SENTENCE}")
+        opening = _matching(
+            f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} {REST_OF_A_SENTENCE}"
+        )
 
         def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
             return self.meet(

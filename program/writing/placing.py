@@ -24,7 +24,7 @@ def relevant(brief: Brief) -> dict[int, float]:
     """The passages that concern the request, nearest first, with how near each is from 0 to 1."""
     job = current_job()
     numbers = brief.concerning(brief.request, job.profile.evidence_chars)
-    numbers = [n for n in numbers if n in brief.requirements or is_allowed(brief.passages[n], brief.contract)]
+    numbers = [n for n in numbers if n in brief.requirements or not _is_excluded(brief, brief.passages[n])]
     if not numbers or job.encoder is None:
         closeness = brief.closeness(brief.request)
         return {number: float(closeness[number] > 0) for number in sorted(numbers, key=lambda n: -closeness[n])}
@@ -43,6 +43,13 @@ def relevant(brief: Brief) -> dict[int, float]:
         or any(vector[number] @ vector[other] >= _NEAR_A_KEPT_PASSAGE for other in kept)
     ]
     return {number: near[number] for number in sorted({*kept, *linked}, key=lambda n: -near[n])}
+
+
+def _is_excluded(brief: Brief, passage: str) -> bool:
+    """A passage about a non-goal breaks no gate until it is offered as the answer, so it is left out beforehand."""
+    held = content_stems(passage)
+    topics = filter(None, map(content_stems, brief.contract.non_goals))
+    return any(2 * len(topic & held) > len(topic) for topic in topics) or not is_allowed(passage, brief.contract)
 
 
 def _origin(brief: Brief, number: int) -> str:

@@ -25,7 +25,7 @@ _JSON_TOKENS = 600
 
 
 class WholeDrafter(dspy.Module):
-    """Fills in `parts`: all that are missing, and those that the `faults` point at. Returns a first draft's `replies`."""
+    """Fills in the `parts` that are missing or that the `faults` point at. Returns a first draft's `replies`."""
 
     def __init__(self, draft: Any = DraftSections, design: Any = DraftDesign) -> None:
         super().__init__()

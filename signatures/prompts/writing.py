@@ -63,7 +63,7 @@ class DraftSections(dspy.Signature):
 
     State facts from the evidence only, and put its number, as [1], in each sentence or table row that uses it.
     Keep figures as their source gives them. Where the evidence is missing or weak, say so; a status figure that no
-    db source gives is unavailable. Begin each sentence whose figure is your own suggestion with "Proposed:".
+    db source gives is unavailable. Begin each sentence whose figure is your own with "Proposed:".
     Leave open questions open. Write no greeting, and nothing about how the answer was made.
     """
 
@@ -80,7 +80,8 @@ class DraftDesign(dspy.Signature):
     Choose a few components, named for this system. Say for each requirement which component meets it and by what
     mechanism, in your own words, keeping its key terms and figures and citing it as [1]. Build nothing that is
     excluded, and keep to the locked decisions. Begin each sentence whose figure is your own with "Proposed:".
-    Leave open questions open; they are listed for you. Write no code, no greeting, and nothing about how the design was made.
+    Leave open questions open; they are listed for you.
+    Write no code, no greeting, and nothing about how the design was made.
     """
 
     pack: str = dspy.InputField(desc=PACK)

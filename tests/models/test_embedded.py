@@ -79,7 +79,7 @@ def test_an_interrupted_conversion_leaves_no_model(empty_cache, monkeypatch):
 
 def test_no_room_for_the_model_is_one_line_with_the_remedy(empty_cache, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
-    with pytest.raises(specbound.SpecboundError, match="free space.*XDG_CACHE_HOME"):
+    with pytest.raises(specbound.SpecboundError, match=r"free space.*XDG_CACHE_HOME"):
         weights.gguf_file(TINY)
 
 

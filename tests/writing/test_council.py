@@ -167,3 +167,13 @@ def test_the_file_count_is_enforced(server):
     arguments = {"request": "Prepare the notices", "contract": {"file_count": 2}, "council": True}
     assert council(server, {"sections": files(2)}, **arguments).verdict == "PASS"
     assert [one.code for one in council(server, {"sections": files(1)}, **arguments).report.errors] == ["file-count"]
+
+
+def test_a_section_that_the_domain_needs_is_asked_for_again_after_a_bad_reply(server):
+    def points(seen):
+        cut_off = "Section: Roles" in seen.question and "seed" not in seen.body
+        return Reply("{", finish="length") if cut_off else ["The IC checks the pager first.", "The IC then closes it."]
+
+    written = council(server, {"points": points}, settings={"profile": "small"})
+    assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
+    assert "### Roles\n" in written.document

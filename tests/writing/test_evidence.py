@@ -100,3 +100,13 @@ def test_the_pack_shortens_the_goal_and_style_and_never_a_lock():
     long = context_pack("Plan it " * 500, specbound.Contract(locked_decisions=locks, **terms))
     assert all(lock in long for lock in [*locks, "P0", "Who pays?"])
     assert len(context_pack("Plan it " * 500, specbound.Contract(**terms))) <= AIMED_CHARACTERS + 30
+
+
+def test_a_small_model_is_not_shown_a_passage_about_a_non_goal(server):
+    evidence = ["A tyre gauge shows the air pressure in a tyre.", "Puncture repair of a tyre starts with a patch."]
+    contract = {"non_goals": ["Advice on puncture repair"]}
+    written = specbound.write(
+        "What is a tyre gauge?", evidence=evidence, contract=contract, settings=SMALL, **server.model
+    )
+    assert "air pressure" in written.document
+    assert "patch" not in written.document

@@ -37,7 +37,7 @@ def quantise(rows: NDArray[np.float32]) -> NDArray[np.uint8]:
         (steps[:, 4:] & 15) | (floors[:, 4:] << 4),
         (packed[:, 0::2] | (packed[:, 1::2] << 4)).reshape(len(weights), -1),
     ]
-    return np.concatenate(parts, axis=1).reshape(len(rows), -1)
+    return np.concatenate(parts, axis=1).astype(np.uint8).reshape(len(rows), -1)
 
 
 def _ratio(top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[np.float32]:
