@@ -8,14 +8,16 @@ from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.numbers import markers
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, opposes
+from specbound.metrics.text.meaning import opposes
 from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import phrases
 from specbound.metrics.text.support import SUPPORTED, Source, borne_out, with_title_unit
+from specbound.metrics.text.words import content_stems
 
 # The share of a requirement's words that a sentence must restate, with and without citing it.
 _COVERED_CITED, _COVERED_UNCITED = 0.33, 0.6
 _LONG_REQUIREMENT = 12
+_FEW_CONCEPTS = 2
 
 
 def _turns_a_limit_round(subject: Subject, sentence: Sentence, sources: list[Source]) -> bool:
@@ -78,6 +80,10 @@ class _Coverage:
     def is_restated(self, number: int, source: Source) -> bool:
         if not source.concepts:
             return number in self.citing
+        if len(source.concepts) <= _FEW_CONCEPTS and len(words := content_stems(source.text)) > 2 * _FEW_CONCEPTS:
+            # Concepts leave out light words and units, which can be all that a requirement is about: a tool, a day.
+            related = {sentence for meant in source.concepts for sentence in self.subject.holders.get(meant, ())}
+            return any(self._has_its_words(one, source, words) and self._stands_by(one, source) for one in related)
         weights = {meant: self.spread[meant] ** -0.5 for meant in source.concepts}
         whole = sum(sorted(weights.values(), reverse=True)[:_LONG_REQUIREMENT])
         rarest = min(self.spread[meant] for meant in source.concepts)
@@ -88,18 +94,25 @@ class _Coverage:
             shared += [1 for figure in source.figures if self._has_figure(sentence, figure)]
             needed = whole * (_COVERED_CITED if number in sentence.cited else _COVERED_UNCITED)
             is_enough = math.fsum(shared) >= needed and len(shared) >= min(2, len(weights) - 1)
-            if is_enough and sentence.block.kind != "heading" and not self._disowns(sentence, source.sentences):
+            if is_enough and self._stands_by(sentence, source):
                 return True
         return False
+
+    def _has_its_words(self, sentence: Sentence, source: Source, words: frozenset[str]) -> bool:
+        said = words & content_stems(sentence.text)
+        return len(said) >= _COVERED_UNCITED * len(words) or source.concepts <= self._said(sentence)
 
     def _said(self, sentence: Sentence) -> frozenset[str]:
         """The concepts of a sentence and of the one that carries it on."""
         meanings = self.subject.meanings
         return meanings[sentence].concepts | meanings[self.followers.get(sentence, sentence)].concepts
 
-    def _disowns(self, sentence: Sentence, required: list[Meaning]) -> bool:
+    def _stands_by(self, sentence: Sentence, source: Source) -> bool:
         meaning = self.subject.meanings[sentence]
-        return all(opposes(meaning, one) for one in required) or is_set_aside(self.subject, sentence, required)
+        is_opposed = all(opposes(meaning, one) for one in source.sentences)
+        return not (
+            sentence.block.kind == "heading" or is_opposed or is_set_aside(self.subject, sentence, source.sentences)
+        )
 
     def _has_figure(self, sentence: Sentence, wanted: Figure) -> bool:
         document = self.subject.document

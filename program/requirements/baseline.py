@@ -17,10 +17,6 @@ _GOAL = re.compile(
     rf"(?:{either(grammar('products'))}(?= (?:for|to|that|which|where|with|in|on) |[,:;])|[\w-]+(?=[.!]?\Z)))"
     r"(?P<purpose> for(?: [\w'’-]+){1,3}(?=[.!]?\Z))?"
 )
-# "We do not want X" excludes X, whatever reason follows. "We do not want guests to pay" is a requirement.
-_UNWANTED = re.compile(
-    r"(?i)(?:we|i) (?:don['’]t|do not) want (?![^,:;]*\b(?:to|\w+ing (?:the|an?|their))\b)|not (?:wanted|doing)\b"
-)
 _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
@@ -133,8 +129,6 @@ def _overruled(passage: Passage, filed: Filed) -> Filed:
     ):
         is_first = passage.statement.start == 0
         return Filed("functional", 0.5) if is_first or filed.kind == "background" else filed
-    if _UNWANTED.match(passage.text):
-        return Filed("non_goal", 0.9)
     if is_open_question(passage):
         return Filed("background", 1.0)
     if filed.kind == "background" and (_is_marked(passage) or product_named(passage.text)):

@@ -121,10 +121,16 @@ class Blueprint:
     def _overview(self) -> list[Line]:
         if not self._names:
             return []
-        requirements = self.brief.finalized and self.brief.finalized.requirements
-        opening = requirements.summary if requirements else f"This design answers the request “{self.brief.request}”."
-        text = f"{opening} The work is divided among {and_list([f'the {name}' for name in self._names])}."
-        return [Line(with_sources(text, self.brief), by_code=True)]
+        found = self.brief.finalized and self.brief.finalized.requirements
+        said = [] if found else [f"This design answers the request “{self.brief.request}”."]
+        if found and found.stakeholders:
+            said.append(f"The system serves {and_list([f'the {role}' for role in found.stakeholders])}.")
+        said.append(f"The work is divided among {and_list([f'the {name}' for name in self._names])}.")
+        if self.store and len(self.details) > 1:
+            said.append(f"They keep their records in one {self.store.lower()}.")
+        if systems := list(dict.fromkeys(system for name in self.duties for system in self.outside(name))):
+            said.append(f"The design relies on {and_list(systems)}.")
+        return [Line(with_sources(" ".join(said), self.brief), by_code=True)]
 
     def _flows(self) -> Iterator[tuple[str, str, str]]:
         if BLUEPRINT in self.parts:

@@ -133,6 +133,8 @@ def _owner(turn: Round, wanted: str, ref: str) -> str | None:
     platform: str = design_words()["platform"]
     duties = [duty for name, own in by_component(turn.parts.values()).items() if name != platform for duty in own]
     is_function = not (_A_LIMIT.match(ref) or ref.startswith("NFR"))
+    if duties and ref.startswith("constraints"):
+        return platform
     if not duties or (is_function and len({duty.component for duty in duties}) < _MOST_COMPONENTS):
         return None
     told = [f"{duty.component}: {duty.wanted}" for duty in duties]

@@ -43,6 +43,9 @@ cues:
         portab(?:le|ility) | look and feel | attractive | appealing | test coverage | fail ?over | fault[- ]toleran\w+ |
         highly available | (?:without|no|minimal|little) (?:any )?training | recover\w* from | data loss | crash\w* |
         backed up | backups? | unauthori[sz]ed | locali[sz]\w+ | stateless
+    # An action with a deadline in seconds is about the deadline.
+    - weight: 1.5
+      words: (?:shall|must|should|has to|needs to) [^,;]{1,50} (?:within|in under|in less than) [\d.,]+ ?(?:ms|s|secs?|seconds?)\.?$
     - weight: 1.2
       words: |-
         (?:shall|must|should|will|has to|needs to) (?:be|feel|look|appear|stay|remain) (?!able|\w+ed\b|sent|shown)\w+ |
@@ -69,8 +72,10 @@ cues:
         on[- ]prem\w* | self-hosted | air-gapped | (?:not|never|can't|cannot) leave (?:the|our) |
         (?:stay|remain|hosted|stored|kept|reside) (?:only )?(?:in|within|inside) (?:the )?(?:eu|uk|us|eea|country|europe) |
         open[- ]source | licen[cs]ed under | (?:uses?|with|needs?) no (?:database|network|internet|external|third-party|cloud) |
-        only [\w -]{2,30} may be used | ^no (?:database|network|internet|external|third-party|cloud) | (?:must|shall|may) not use | in memory only |
-        (?:must|shall|has to) be (?:written|implemented) in
+        only [\w -]{2,30} may be used | ^no (?:database|network|internet|external|third-party|cloud) | (?:must|shall|may) not use | in memory only
+    # A language that is laid down limits the builder, though its name sounds like a dependency.
+    - weight: 5
+      words: (?:must|shall|has to|needs to) be (?:written|implemented|coded) in
 
   dependency:
     - weight: 2.5
@@ -102,17 +107,23 @@ cues:
         ^won't (?:have|do) | no plans? (?:to|for) | no intention |
         (?:we|i)(?: will not| won't| shall not|'re not| are not| aren't| am not|'m not|'ll not) (?:(?:be|going to|trying to|
         planning (?:to|on)|looking to) )?(?:build|do|mak|support|ship|offer|provid|add|includ|implement|develop|cover|
-        replac|handl|creat|integrat|migrat|tackl|deliver)\w* | (?:we|i) (?:don't|do not) (?:need|plan|intend|want an?)
+        replac|handl|creat|integrat|migrat|tackl|deliver)\w* | (?:we|i) (?:don't|do not) (?:need|plan|intend|want an?) |
+        (?:we|i)(?:'re| are|'m| am|'ll| will|'ve| have)? (?:leav(?:e|ing)|left|rul(?:e|ed|ing)) (?:[\w-]+ ){0,5}out |
+        (?:can|could|may|will) (?:come|follow|be (?:added|done|built)) (?:later|afterwards)(?: on)?\.?$
+    # "We do not want X" excludes X, whatever reason follows. "We do not want guests to pay" is a requirement.
+    - weight: 30
+      words: |-
+        ^(?:we|i) (?:don't|do not) want(?= )(?![^,:;]*\b(?:to|\w+ing (?:the|an?|their))\b) | ^not (?:wanted|doing)
     - weight: 9
       words: |-
         (?:deferred|postponed|left|pushed|parked) (?:to|until|for) (?:a |the )?(?:later|next|future|phase|v\d|version) |
         (?:isn't|aren't) included | ruled out | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
-        no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed)\.?$ | (?:maybe|comes?) later | someday |
+        no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed|out)(?: for now)?\.?$ | (?:maybe|comes?) later | someday |
         (?:later|future) (?:phase|release|version) | there (?:will be no|won't be an?y?) | ^(?:don't|do not) (?:build|bother) |
         (?:release|project|version|phase|mvp|v1) (?:will not|won't|does not|doesn't) | not (?:meant|intended) to be |
         ^no (?:(?!is |are )[\w-]+ ){0,2}[\w-]+(?<!ed)(?: (?:for now|yet|in v1|at launch|this \w+|in (?:this|the first) \w+))?[.!]?$ |
         (?:won't|will not) be (?:built|supported|offered|included|addressed|implemented) | leave [\w ]{2,40} out
-    - weight: 9
+    - weight: 10
       words: |-
         (?:not|isn't|aren't) (?:something|what) (?:we|this|it) | decided (?:against|not to) | dropped (?:from|the idea) | on the roadmap |
         (?:not|doesn't|isn't) (?:intended|meant|designed|expected|aim|try|attempt|trying|going) to | we(?:'re| are|'ll| will) (?:skip|leav|drop|park)\w* |
@@ -142,12 +153,21 @@ cues:
       words: |-
         ^(?:hi|hello|hey|dear|thanks|thank you|sorry|apologies|hope|cheers|fyi) | ^(?:present|attendees|from|to|cc|date|author): \w+ |
         currently | at the moment | right now | at present | ^today | nowadays | used to be | so far | (?:years?|months?) ago |
-        last (?:year|winter|summer|spring|autumn|time) | ^we(?: are|'re| run| operate| sell| tried| had| lost| have been|'ve been) |
+        last (?:year|winter|summer|spring|autumn|time) | ^i (?:run|own|manage|work|teach|look after) | ^we(?: are|'re| run| operate| sell| tried| had| lost| have been|'ve been) |
         (?:this|the following) (?:document|section|chapter|page|draft|specification) (?:describes|is|gives|lists|defines|provides) |
         ^(?:figure|table|section|revision) \d[\d.]* | stands for | ^see (?:the )?(?:appendix|section|figure|attached) |
         ^(?:the|our) (?:current|old|previous|present) (?:process|system|tool|way|setup|site|app|solution|workflow) |
         (?:often|keep|constantly|always) (?:forget|los|miss|call|ask|ring)\w* | ha(?:s|ve) (?:doubled|tripled|halved|grown|risen|fallen) |
         by hand | on paper | wastes? | los(?:e|ing) track | error-prone | too (?:long|slow|many|much) | overwhelmed | fed up | complain(?:s|ing|ed)? | frustrat\w+ | struggl\w+ | hates? | swamped | a mess | a nightmare
+    # A complaint about today, told in the present tense, reads like a feature.
+    - weight: 6
+      words: |-
+        (?:spends?|spending|loses?|wastes?) (?:(?:about|around|nearly|over) )?(?:(?:whole |entire )?(?:hours|days|evenings|mornings|weekends)|ages|most of|much of|half|all|too \w+|a lot of|\w+ (?:hours|days)) |
+        (?:nobody|no one|no-one|we never) (?:really |ever )?(?:knows?|remembers?|trusts?|understands?) | have no (?:idea|way of) |
+        (?:takes?|waits?|queues?)(?: for)? (?:ages|forever) | gets? (?:lost|forgotten|mixed up) |
+        (?:is|are|'re) (?:(?:so|very|really|always|often|too) )?(?:drowning|unhappy|annoyed|angry|upset|tired|sick of|confused|worried|
+        stretched|overworked|overloaded|understaffed|short of|short-staffed|buried|chaos|chaotic|painful|tedious|outdated|unreliable) |
+        long (?:lines|queues|waits) | headaches? | bottleneck | pain point | backlog of
     - weight: 2.5
       words: ^(?:our|my) | was | were | had | ha(?:s|ve) been | the old | today
     - weight: -6

@@ -37,7 +37,7 @@ opposites:
       single[- ](?:user|tenant|player)(?! (?:can|may|must|id|account|mode)) | for (?:just |only )?(?:one|a single) (?:user|person) |
       only (?:ever )?(?:one|a single) (?:user|person)(?:$| will) | <<no>> (?:multi[- ]?(?:user|tenan\w+|player))
     breach: |-
-      multi[- ]?(?:user|tenant|tenancy|player) | (?:multiple|several|many|concurrent|simultaneous|other) (?:users|tenants|organi[sz]ations|players|people|companies) |
+      multi[- ]?(?:user|tenant|tenancy|player) | (?:multiple|several|many|concurrent|simultaneous|other) (?:users|tenants|organi[sz]ations|players|people|companies|teams|accounts) |
       (?:each|per|every) tenant | tenants | co-op | team ?(?:mates|members) | collaborat\w+ | invite
   - reason: One rules out the network and the other needs it
     rule: |-

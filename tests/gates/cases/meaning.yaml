@@ -23,6 +23,10 @@
   evidence: [{source: requirement, snippet: The user can add a task.}, {source: requirement, snippet: The user can delete a task.}, {source: requirement, snippet: Guests cannot export reports.}]
   flagged: ["The user can add a task [1][2]. Guests cannot export reports [3].", "Users add and delete tasks. Guests can export reports [3].", "Users add and delete tasks."]
   accepted: ["Users add and remove tasks [1, 2]. Report export is blocked for guests [3].", "- `add` creates a task [1]\n- `rm` deletes a task [2]\n- Only members export reports, not guests [3]"]
+- code: requirement-uncovered
+  evidence: [{source: requirement, snippet: Two people must never be able to reserve the same tool for the same day.}]
+  flagged: ["Members reserve a tool [1].", "Two people can reserve the same tool for the same day [1].", "Each tool is inspected every day [1]."]
+  accepted: ["Two users can't reserve the same tool for the same day [1].", "A unique index allows one reservation per tool per day [1]."]
 - code: non-goal-violated
   contract: {non_goals: [Online payment, No user accounts, "We won't build a mobile app.", Sharing, SMS or email reminders, Multi-currency support]}
   flagged: ["We add «online payments».", "Patients «pay online».", "Payment is taken online.", "## Online payment\nCards are charged.", "| Part | Job |\n|---|---|\n| Checkout | Takes online payments |",
