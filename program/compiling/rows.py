@@ -54,6 +54,7 @@ class Labelled(_Part):
 
     inputs: ClassVar[tuple[str, ...]]
 
+    format_version: Literal[1] = 1
     id: str = ""
     split: Split | None = None
     domain: str = ""
