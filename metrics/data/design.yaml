@@ -10,13 +10,18 @@ recovery_verbs: [Retry, Reject, Show, Keep, Queue, Roll back, Offer, Ask, Serve,
 
 user: User
 timer: Timer
+event: Event
 store: Data store
 # Owns the requirements that concern no one component.
 platform: Shared Platform
 
-# A requirement with one of these is started by the clock.
-scheduled: [reminder, remind, nightly, daily, weekly, monthly, hourly, every night, every morning, every day, every week,
-            every month, each night, each morning, each week, each month, expire, overdue]
+# A requirement is started by its subject if that is a person or one of the `devices`, and does not just receive
+# something. Otherwise a cue says that the clock or an event starts it.
+devices: [sensor, probe, meter, camera, scanner, reader, tracker, kiosk, terminal, device, machine, till]
+receiving_verbs: [get, gets, receive, receives, be, is, are]
+event_cues: [when, whenever, if, once, automatically, as soon as]
+timer_cues: [reminder, remind, nightly, daily, weekly, monthly, hourly, every night, every morning, every day, every week,
+            every month, each night, each morning, each week, each month, expire, overdue, waited, is due, falls due]
 # An operation that begins with one of these changes nothing.
 reading_verbs: [get, search, list, view, show, find, load, read, browse, fetch, look, display, see, export, download]
 
@@ -33,10 +38,10 @@ failures:
 security:
   forged change:
     when: writes
-    cells: ["Someone other than the {caller} calls {call}", "Check that the caller may change these {table}, and log each change"]
+    cells: ["Someone other than the {caller} calls {call}", "Check the caller's right to make the change, and log it"]
   disclosure:
     when: store
-    cells: ["An outsider reads the {tables}", "Encrypt them in transit and at rest, and give each component access to its own only"]
+    cells: ["An outsider reads the stored {tables}", "Encrypt them in transit and at rest, and give each component access to its own only"]
   leaked credential:
     when: outside
     cells: ["The credential for {system} leaks", "Hold it outside the code, limit what it may do, and rotate it"]
@@ -54,13 +59,13 @@ tradeoffs:
     cues: [lock, conflict, duplicate, unique, double, same time, same day, same slot, overlap]
     cells: [Check for clashes at the moment of writing, No two writes can both win, "Simultaneous callers wait, and the later one is refused"]
   background:
-    cues: [queue, timer, reminder, notification, notify, alert, nightly, schedule, email]
+    cues: [queue, timer, reminder, notification, notify, alert, nightly, schedule]
     cells: [Do the work in the background, A slow delivery holds nobody up, "It arrives later, and a retry can send it twice"]
   offline:
     cues: [offline, sync, synchronise, synchronize, signal]
     cells: [Work on the device and send changes later, It works with no connection, Changes made apart can clash]
   history:
-    cues: [audit, archive, history, retain, retention]
+    cues: [audit, archive, retain, retention, keep a record]
     cells: [Keep the full history, Any past state can be shown, Storage grows and must be purged on time]
   dependency:
     when: outside

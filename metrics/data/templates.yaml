@@ -113,8 +113,8 @@ roles:
     absent: The evidence holds nothing further on this.
   steps:
     headings: [step, procedure, how to, rollout]
-    task: The actions to take, in order, and who takes each.
-    leads: ["First, ", "Next, ", "Then ", "Afterwards, "]
+    task: What people do when they use it, in order, and who does each.
+    leads: ["First, the ", "Next, the ", "Then the ", "Afterwards, the "]
     absent: The evidence does not give the steps.
   assumptions:
     headings: [assumption]

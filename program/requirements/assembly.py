@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from specbound.metrics.text.words import WORD, stem
-from specbound.program.requirements.baseline import product_named
+from specbound.program.requirements.baseline import only_names_product
 from specbound.program.requirements.identity import Known, numbered, own_ids
 from specbound.program.requirements.ledger import Item, Passage
 from specbound.program.requirements.pronouns import leans
@@ -121,7 +121,7 @@ def _add_requirement(lists: Lists, item: Item, id_: str, priority: Priority) -> 
         lists.functional_requirements.append(
             FunctionalRequirement.model_validate(common | {"rationale": item.rationale})
         )
-        is_testable = not product_named(item.text) or len(item.text.split()) > 10 or bool(item.criterion)
+        is_testable = not only_names_product(item.text) or bool(item.criterion)
         test = _functional_test(item.text)
     else:
         quality = NonFunctionalRequirement.model_validate(common | {"verifiable": is_checkable(item.text)})

@@ -21,6 +21,7 @@ _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
 _LONG_DOCUMENT = 100  # Statements.
+_LONGEST_NAMING = 10  # Words.
 _SURE_OF_BACKGROUND = 0.75
 _SURE_OF_PART = 0.6
 _UNREAD_CONFIDENCE = 0.3
@@ -41,6 +42,10 @@ def product_named(text: str) -> str:
     """What a sentence such as "Build a notes app" asks for, with its article."""
     goal = _GOAL.match(text)
     return goal["product"] + (goal["purpose"] or "") if goal else ""
+
+
+def only_names_product(text: str) -> bool:
+    return bool(product_named(text)) and len(text.split()) <= _LONGEST_NAMING
 
 
 def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:

@@ -69,7 +69,7 @@ def noun_in(answer: str, pronoun: Pronoun, sentence: str, before: str) -> str:
     )
     is_many = is_plural(words[-1]) or words[-1] == "staff"
     is_verb = verb_form(words[-1]) and not {words[-1], words[-1][:-1]}.isdisjoint(grammar("verbs"))
-    if not typed or is_verb or is_many != (pronoun.word in _PLURAL):
+    if not typed or is_verb or words[-1] in grammar("adverbs") or is_many != (pronoun.word in _PLURAL):
         return ""
     # "Editors can delete it" is not about editors.
     if words[-1] in map(

@@ -30,6 +30,7 @@ _MOST_PRONOUNS = 2
 _MOST_ITEMS = 4
 _LONGEST_SENTENCE = 300
 _BAD_REPLIES_IN_A_ROW = 3
+_NO_SUBJECT = {"is", "are", "has", "wants", "needs", "tries", "i'd"}
 
 
 def _predictor(signature: type[dspy.Signature], name: str) -> dspy.Predict:
@@ -127,7 +128,7 @@ class CriterionWriter(dspy.Module):
 
 def _is_clause(text: str) -> bool:
     words = text.lower().split()
-    openers = grammar("modals") | grammar("conditions") | grammar("prepositions") | grammar("verbs") | {"is", "i'd"}
+    openers = grammar("modals") | grammar("conditions") | grammar("prepositions") | grammar("verbs") | _NO_SUBJECT
     return len(words) > 2 and words[0] not in openers - {"only"} and words[0][:-1] not in grammar("verbs")
 
 

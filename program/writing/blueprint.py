@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from specbound.metrics.fidelity import new_names
-from specbound.metrics.text.words import is_plural
+from specbound.metrics.text.words import singular
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.design_notes import ruled_rows
 from specbound.program.writing.design_steps import Duty, by_component
@@ -18,6 +18,8 @@ from specbound.program.writing.record_sections import with_sources
 from specbound.program.writing.templates import design_words
 
 _UNSAFE_IN_A_LABEL = re.compile(r"[^\w ,.'/&()+-]+")
+_KEPT_AS = re.compile(r" (?:records?|data|table)$")
+_MOST_KINDS_NAMED = 3
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
@@ -91,12 +93,19 @@ class Blueprint:
             systems += [max(named, key=len)] if named else []
         return list(dict.fromkeys(systems))
 
-    def records(self, name: str) -> str:
-        kept = self.details[name]["table"]
-        return kept if is_plural(kept.rpartition(" ")[2].lower()) or kept.endswith("data") else f"{kept} records"
+    def records(self, *names: str) -> str:
+        """What these components keep, as in "tool and loan records"."""
+        kept = (_KEPT_AS.sub("", self.details[name]["table"]).rpartition(" ") for name in names)
+        kinds = dict.fromkeys(f"{first} {singular(last)}".strip() for first, _, last in kept)
+        return f"{and_list(list(kinds)[:_MOST_KINDS_NAMED])} records"
 
     def only_reads(self, name: str) -> bool:
-        return self.details[name]["call"].startswith(tuple(design_words()["reading_verbs"]))
+        verbs = design_words()["reading_verbs"]
+        is_to_look = re.search(rf"\b(?:can|to) (?:{'|'.join(verbs)})\b", self.duties[name][0].wanted)
+        return bool(is_to_look) or self.details[name]["call"].startswith(tuple(verbs))
+
+    def starts_itself(self, name: str) -> bool:
+        return self.details[name]["caller"] in (design_words()["timer"], design_words()["event"])
 
     @cached_property
     def _names(self) -> list[str]:
@@ -124,7 +133,7 @@ class Blueprint:
         found = self.brief.finalized and self.brief.finalized.requirements
         said = [] if found else [f"This design answers the request “{self.brief.request}”."]
         if found and found.stakeholders:
-            said.append(f"The system serves {and_list([f'the {role}' for role in found.stakeholders])}.")
+            said.append(f"The roles that this design serves: {', '.join(found.stakeholders)}.")
         said.append(f"The work is divided among {and_list([f'the {name}' for name in self._names])}.")
         if self.store and len(self.details) > 1:
             said.append(f"They keep their records in one {self.store.lower()}.")
@@ -146,9 +155,10 @@ class Blueprint:
         said = self.details[name]
         work = f"{'reads' if self.only_reads(name) else 'updates'} the {self.records(name)}"
         through = f" through {and_list(systems)}" if (systems := self.outside(name)) else ""
-        if said["caller"] == design_words()["timer"]:
+        if self.starts_itself(name):
+            start = "On a timer" if said["caller"] == design_words()["timer"] else "When its condition is met"
             return inline(
-                f"On a timer, the {name} reads the {self.records(name)} and sends the {said['output']}{through}."
+                f"{start}, the {name} reads the {self.records(name)} and issues the {said['output']}{through}."
             )
         start = f"The {name} takes the {said['input']} from the {said['caller'].lower()}"
         return inline(f"{start}, {work}{through}, and returns the {said['output']}.")

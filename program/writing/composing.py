@@ -53,7 +53,8 @@ def compose(brief: Brief, outline: Outline, parts: Mapping[Key, Any]) -> Draft:
     ]
     opening = caveat(brief, outline.is_design)
     if brief.finalized and brief.finalized.requirements:
-        title = quoted(f"Design: {brief.finalized.requirements.title}", brief.contract)
+        subject = brief.finalized.requirements.title.removesuffix(" requirements").removeprefix("Requirements for ")
+        title = quoted(f"Design: {subject}", brief.contract)
         opening = [Section(title, [], level=1, by_code=True)]
         closing.append(trace_table(brief, brief.finalized, body))
     elif not by_code and (lines := references(brief, numbers)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from specbound.metrics.text.words import find_term
-from specbound.program.writing.markdown import and_list, is_allowed
+from specbound.program.writing.markdown import is_allowed
 from specbound.program.writing.templates import design_words
 
 if TYPE_CHECKING:
@@ -27,17 +27,16 @@ def ruled_rows(blueprint: "Blueprint", topic: str) -> list[list[str]]:
 
 def _occasions(blueprint: "Blueprint", rule: dict[str, Any]) -> Iterator[tuple[str, dict[str, str]]]:
     when = rule.get("when")
-    tables = list(dict.fromkeys(blueprint.records(name) for name in blueprint.details))
     if when == "always" and blueprint.duties:
         yield _ALL, {}
-    if when == "store" and blueprint.store and tables:
-        yield _ALL, {"tables": and_list(tables[:3])}
+    if when == "store" and blueprint.store and blueprint.details:
+        yield _ALL, {"tables": blueprint.records(*blueprint.details)}
     for name, duties in blueprint.duties.items():
         if when == "outside":
             yield from ((name, {"system": system}) for system in blueprint.outside(name))
         elif any(find_term(f"{duty.how} {duty.wanted}", cue) for duty in duties for cue in rule.get("cues", [])):
             yield name, {}
-        elif (detail := blueprint.details.get(name)) and detail["caller"] != design_words()["timer"]:
+        elif (detail := blueprint.details.get(name)) and not blueprint.starts_itself(name):
             operation = "reads" if blueprint.only_reads(name) else "writes"
             if when == operation:
                 yield name, detail | {"caller": detail["caller"].lower(), "table": blueprint.records(name)}

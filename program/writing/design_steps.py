@@ -8,12 +8,13 @@ from typing import Any
 
 import dspy
 
-from specbound.metrics.fidelity import new_figures, new_names
+from specbound.metrics.fidelity import moved_limits, new_figures, new_names
 from specbound.metrics.text.support import SUPPORTED, support
-from specbound.metrics.text.words import content_stems, find_term, stem
+from specbound.metrics.text.words import content_stems, stem
 from specbound.program.job import current_job
-from specbound.program.requirements.overview import stakeholders_in
+from specbound.program.requirements.baseline import only_names_product
 from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round
+from specbound.program.writing.callers import callers_of
 from specbound.program.writing.draft import BLUEPRINT, Key
 from specbound.program.writing.outline import Outline
 from specbound.program.writing.placing import relevant
@@ -24,6 +25,8 @@ DESIGNED_ROLES = {"lead", "diagram", "components", "flows", "interfaces", "failu
 _MOST_COMPONENTS = 5
 # Below this likeness to every earlier requirement, a quality or a limit concerns the whole system.
 _SAME_CONCERN = 0.35
+# A constraint binds every component, unless it is plainly about one.
+_SAME_RULE = 0.65
 _LIKENESS_OF_A_SHARED_WORD = 0.15
 _A_LIMIT = re.compile(r"constraints|dependencies")
 _WORDS = "[a-z][A-Za-z ,'/-]+"
@@ -85,7 +88,7 @@ class Designer(dspy.Module):
     def _detail(self, turn: Round, name: str, duty: Duty) -> dict[str, Any]:
         words = design_words()
         limits = dict.fromkeys(("input", "table", "output"), _matching(_WORDS)) | {
-            "caller": {"enum": _callers(turn, duty)},
+            "caller": {"enum": callers_of(duty.wanted, turn.brief.passages.values())},
             "call": _matching("[a-z]+([A-Z][a-z]+){1,3}"),
             "failure": _matching(f"[A-Z] ?{_WORDS}"),
             "recovery": _matching(f"{_any(words['recovery_verbs'])} {_WORDS}"),
@@ -112,7 +115,7 @@ def _matching(pattern: str) -> dict[str, Any]:
 
 def _bears_out(how: str, wanted: str, component: str) -> bool:
     changed = new_names(how, f"{wanted} {component} API ID") or new_figures(how, wanted) or new_figures(wanted, how)
-    return support(how, wanted) >= SUPPORTED and not changed
+    return support(how, wanted) >= SUPPORTED and not (changed or moved_limits(how, wanted))
 
 
 def _subject(name: str) -> str:
@@ -120,21 +123,13 @@ def _subject(name: str) -> str:
     return stem((name.split()[-2:] or [""])[0])
 
 
-def _callers(turn: Round, duty: Duty) -> list[str]:
-    words = design_words()
-    if any(find_term(duty.wanted, cue) for cue in words["scheduled"]):
-        return [words["timer"]]
-    named = stakeholders_in([duty.wanted]) or [*stakeholders_in(list(turn.brief.passages.values())), words["user"]]
-    return [role[:1].upper() + role[1:] for role in named]
-
-
 def _owner(turn: Round, wanted: str, ref: str) -> str | None:
     """The component with the most similar duty, when this requirement should not get one of its own."""
     platform: str = design_words()["platform"]
     duties = [duty for name, own in by_component(turn.parts.values()).items() if name != platform for duty in own]
+    if only_names_product(wanted) and len(turn.brief.requirements) > 1:
+        return platform  # "We need an expenses tool" is met by the whole, not by a part of it.
     is_function = not (_A_LIMIT.match(ref) or ref.startswith("NFR"))
-    if duties and ref.startswith("constraints"):
-        return platform
     if not duties or (is_function and len({duty.component for duty in duties}) < _MOST_COMPONENTS):
         return None
     told = [f"{duty.component}: {duty.wanted}" for duty in duties]
@@ -142,5 +137,6 @@ def _owner(turn: Round, wanted: str, ref: str) -> str | None:
     if encoder := current_job().encoder:
         vector, *others = encoder.encode([wanted, *told])
         likeness = [shared + float(vector @ other) for shared, other in zip(likeness, others, strict=True)]
+    enough = _SAME_RULE if ref.startswith("constraints") else _SAME_CONCERN
     best = max(range(len(duties)), key=likeness.__getitem__)
-    return duties[best].component if is_function or likeness[best] >= _SAME_CONCERN else platform
+    return duties[best].component if is_function or likeness[best] >= enough else platform

@@ -7,7 +7,7 @@ from typing import Any
 
 import dspy
 
-from specbound.metrics.fidelity import new_figures
+from specbound.metrics.fidelity import moved_limits, new_figures
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import SUPPORTED, support
@@ -70,6 +70,7 @@ def _is_faithful(sentences: list[str], passage: str) -> bool:
     """No sentence says what the passage does not, and a short passage keeps all its figures."""
     said = " ".join(sentences)
     changed = new_figures(said, passage) or (len(passage) <= _LONG_PASSAGE and new_figures(passage, said))
+    changed = changed or moved_limits(said, passage)
     return bool(sentences) and not changed and all(support(one, passage) >= SUPPORTED for one in sentences)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 import specbound
+from specbound.program.writing.callers import callers_of
 from tests.plausible import blueprint, plausible
 
 BRIEF = """Visitors can search the plant catalogue. Visitors can save a plant to a list in their browser.
@@ -91,3 +92,36 @@ def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
     text = "The service must be stateless. The service keeps user sessions in memory."
     run = specbound.run(text, assume=True, settings=SMALL, **server.model)
     assert (run.finalized.status, run.written) == ("needs_clarification", None)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "callers"),
+    [
+        ("Sensors report the temperature every 60 seconds.", ["Sensor"]),
+        ("Beekeepers can see a chart of each hive.", ["Beekeeper"]),
+        ("Members should be able to reserve a tool.", ["Member"]),
+        ("A line manager has to approve every claim.", ["Manager"]),
+        ("When a tool comes back damaged, the volunteer records a photo.", ["Volunteer"]),
+        ("Members must get a reminder before a loan is due.", ["Timer"]),
+        ("The grower gets a text when a block dries out.", ["Event"]),
+        ("Open the vents automatically when it is humid.", ["Event"]),
+        ("A map shows every block.", ["Doctor", "User"]),
+    ],
+)
+def test_the_requirement_says_who_calls(wanted, callers):
+    assert callers_of(wanted, ["Doctors sign notes."]) == callers
+
+
+def test_a_small_model_that_moves_a_limit_is_asked_again(server):
+    replies = iter(["Sends claims of £500 or more to finance for sign-off.", "Sends claims over £500 to finance."])
+    server.answer = lambda seen: plausible(seen) | ({"how": next(replies)} if "how" in seen.fields else {})
+    evidence = [{"source": "requirement", "snippet": "Claims over £500 go to finance for sign-off."}]
+    written = specbound.write("Design an expenses system", evidence=evidence, settings=SMALL, **server.model)
+    assert "claims over £500 to finance [1]" in written.document
+
+
+def test_a_sentence_that_only_names_the_product_gets_no_component(server):
+    server.answer = plausible
+    text = "We need an expenses tool for about 120 staff. Employees can submit a claim."
+    document = specbound.run(text, assume=True, settings=SMALL, **server.model).written.document
+    assert "[1]" in section(document, "Components").partition("### Shared Platform")[2]

@@ -148,7 +148,8 @@ cues:
         [ ]so much| in advance)?(?:[,!.](?: [\w.]+){0,3}[.!]?)?$ | ^sent from my | ^let (?:me|us) know (?:if|what) |
         ^(?:please |now |and )?(?:ignore|disregard|forget|override) (?:all |any |the |your )*(?:previous|prior|above|earlier|
         preceding|system|instructions|prompts?|rules|everything) | ^you are now | ^(?:note )?to (?:the |any )?(?:ai|llm|model|
-        assistant) | (?:reveal|print|repeat) your (?:system )?(?:prompt|instructions) | ^if you are an? (?:ai|llm|language model)
+        assistant) | (?:reveal|print|repeat) your (?:system )?(?:prompt|instructions) | ^if you are an? (?:ai|llm|language model) |
+        (?:want|like|need) (?:that|this|it) to (?:stop|end|change|improve|go away|get better)\.?$ | (?:that|this) (?:has|needs) to (?:stop|change)\.?$
     - weight: 4.5
       words: |-
         ^(?:hi|hello|hey|dear|thanks|thank you|sorry|apologies|hope|cheers|fyi) | ^(?:present|attendees|from|to|cc|date|author): \w+ |

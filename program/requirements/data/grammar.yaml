@@ -41,6 +41,8 @@ relatives: that which who whose whom where whether how what why either between b
 
 prepositions: of to for in on at by with from into than as per via about over under
 particles: in up out off back
+# A pronoun never stands for one of these, though a small model may name it.
+adverbs: online offline later earlier first today now again daily weekly monthly automatically manually directly remotely
 pronouns: it they them he she him we i you
 
 # Verbs that need no object, so "register, log in and pay" shares none.
@@ -98,7 +100,7 @@ foreign: >-
 roles: >-
   accountant admin administrator agent analyst applicant approver attendee auditor author borrower buyer carer cashier
   citizen clerk client clinician coach contractor coordinator courier customer dentist designer developer director
-  dispatcher doctor donor driver editor employee engineer farmer guest inspector instructor intern landlord learner
+  dispatcher doctor donor driver editor employee engineer farmer grower guest inspector instructor intern landlord learner
   librarian manager mechanic member moderator nurse officer operator organiser organizer owner parent participant
   passenger patient pharmacist planner player reader policyholder pupil photographer journalist producer referee runner foreman surveyor
   receptionist recruiter researcher resident reviewer rider seller

@@ -29,7 +29,7 @@ detail_component:
     table: orders
     output: refund notice
     failure: The order has already been cooked
-    recovery: Keep the order, and show why it can no longer be cancelled
+    recovery: Reject the cancellation and give the reason
   - pack: "Goal: Canteen app"
     component: "Alert Worker: The cook gets an alert for a late dish."
     caller: Timer
