@@ -31,6 +31,8 @@ _DEV_PASSES = 5
 _PROBED_ROWS = 8
 _FEWEST_DEV_ROWS, _MOST_DEV_ROWS = 3, 50
 _ROUNDS_WITHOUT_A_CAP, _MOST_ROUNDS = 6, 30
+# On the embedded model, each candidate takes minutes.
+_ROUNDS_EMBEDDED = 3
 _ROUNDING = 1e-9
 
 
@@ -140,7 +142,8 @@ class Compiler:
         kept_back = min(self._left * _FOR_TEST, 2 * test_rows * bench.calls_per_row() / _SAFE_SHARE)
         ceiling = self._cap - kept_back
         known = [self.baseline, *(by_both(self.baseline, self.stage.decision) if self.stage.decision else [start])]
-        search = Search(bench, start, [], self.data["train"], dev, _ROUNDS_WITHOUT_A_CAP, self.teacher)
+        rounds = _ROUNDS_EMBEDDED if self._job.model.embedded else _ROUNDS_WITHOUT_A_CAP
+        search = Search(bench, start, [], self.data["train"], dev, rounds, self.teacher)
         with allowing(ceiling, self.teacher) as allowance:
             for tuning in known:
                 bench.run("baseline on dev" if tuning.key == self.baseline.key else "deciders on dev", [tuning], dev)
