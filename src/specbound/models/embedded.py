@@ -49,6 +49,8 @@ class EmbeddedServer:
         params.model.path = str(self._weights)
         params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, 1, _PROMPT_CACHE_MIB
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+        # On a processor, plain attention takes a tenth off each call.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
         # The weights are repacked for this processor, so a memory map would hold them twice.
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
         params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
