@@ -26,6 +26,13 @@ class Need:
     fence: str = ""
 
 
+@dataclass(frozen=True)
+class _Domain:
+    cue: re.Pattern[str]
+    needs: list[Need]
+    steps: tuple[str, ...]
+
+
 def _words(entry: dict[str, Any], key: str) -> list[str]:
     words = entry.get(key, [])
     if not isinstance(words, list):
@@ -48,13 +55,15 @@ def _need(domain: str, name: str, entry: dict[str, Any]) -> Need:
 
 
 @from_rules
-def _domains() -> list[tuple[re.Pattern[str], list[Need]]]:
+def _domains() -> list[_Domain]:
     domains = []
     for domain, entry in rules("domains")["domains"].items():
         try:
-            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs"}:
+            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs", "steps"}:
                 raise KeyError(domain)
-            domains.append((_cue(entry), [_need(domain, name, need) for name, need in entry["needs"].items()]))
+            needs = [_need(domain, name, need) for name, need in entry["needs"].items()]
+            steps = tuple(f"{lead.strip()} " for lead in entry["steps"]) if _words(entry, "steps") else ()
+            domains.append(_Domain(_cue(entry), needs, steps))
         except (AttributeError, KeyError, TypeError):
             raise SpecboundError(
                 f"domains.yaml: give {domain!r} a list of `phrases`, and `needs` that each have a `hint` and a list of"
@@ -63,18 +72,28 @@ def _domains() -> list[tuple[re.Pattern[str], list[Need]]]:
     return domains
 
 
+def _domains_of(request: str) -> list[_Domain]:
+    asked = " ".join(fold(request).split())
+    return [
+        domain
+        for domain in _domains()
+        if any(not negation_spans(asked[max(0, cue.start() - 12) : cue.end()]) for cue in domain.cue.finditer(asked))
+    ]
+
+
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     """What gate E asks of a document for this request. A contract that forbids code lifts the need for any."""
-    asked = " ".join(fold(request).split())
     no_code = contract is not None and forbids(contract.forbidden_content, "code")
     found = []
-    for pattern, needs in _domains():
-        is_asked = any(
-            not negation_spans(asked[max(0, cue.start() - 12) : cue.end()]) for cue in pattern.finditer(asked)
-        )
-        if is_asked and not (no_code and any(need.fence == "code" for need in needs)):
-            found += needs
+    for domain in _domains_of(request):
+        if not (no_code and any(need.fence == "code" for need in domain.needs)):
+            found += domain.needs
     return found
+
+
+def domain_steps(request: str) -> tuple[str, ...]:
+    """The openings of a small model's steps, if the request's domain has its own."""
+    return next((domain.steps for domain in _domains_of(request) if domain.steps), ())
 
 
 def _is_used(subject: Subject, term: str) -> bool:

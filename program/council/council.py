@@ -127,7 +127,8 @@ class Council(dspy.Module):
             limits = {"objections": {"maxItems": most}, "proposal": {"enum": ids}} | _opening(
                 flaw="It does not say ", fix="We should "
             )
-            config = {"narrow": limits, "max_tokens": most * _TOKENS_PER_POINT}
+            # An objection is two points: the flaw and its fix.
+            config = {"narrow": limits, "max_tokens": 2 * most * _TOKENS_PER_POINT}
             told = debate.proposals_told()
             return self.criticise(pack=brief.pack, evidence=_evidence(brief), proposals=told, config=config)
 

@@ -8,6 +8,7 @@ from typing import Any
 import dspy
 
 from specbound.metrics.fidelity import moved_limits, new_figures
+from specbound.metrics.gates.domains import domain_steps
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import SUPPORTED, support
@@ -188,6 +189,8 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
 def _leads(brief: Brief, heading: Heading) -> list[str]:
     """The words that open each point."""
     role, contract = heading.role, brief.contract
+    if role.name == "steps" and (phases := domain_steps(brief.request)):
+        return list(phases)
     if not role.one_for_each:
         return list(role.leads)
     of_kind = [term for term in contract.allowed_terms if term[-1].isdigit() == (role.one_for_each == "levels")]

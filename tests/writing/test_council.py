@@ -42,6 +42,19 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
     assert all(("SEV0" in seen.question) == (profile == "strong") for seen in after_routing)
 
 
+@pytest.mark.parametrize(
+    ("query", "opening"),
+    [
+        ("Write our outage runbook", "After the service is restored, the "),
+        ("Plan the database migration", "Before any data moves, "),
+        ("Write our hiring process", "Afterwards, the "),
+    ],
+)
+def test_a_small_models_steps_follow_the_phases_of_the_domain(server, query, opening):
+    council(server, request={"query": query}, settings={"profile": "small"})
+    assert any(f"^{opening}" in json.dumps(seen.body) for seen in server.requests)
+
+
 @pytest.mark.parametrize(("words", "code"), [("Page for P0.", "forbidden-term"), ("Log P4 later.", "term-not-allowed")])
 def test_a_judge_cannot_pass_a_council_that_keeps_breaking_the_lock(server, words, code):
     written = council(server, {"sections": lambda seen: sections(seen, f"1. Check it.\n2. {words}")})
