@@ -7,6 +7,8 @@ duty_verbs: [Checks, Stores, Records, Indexes, Locks, Queues, Sends, Validates, 
              Updates, Deletes, Shows, Exports, Routes, Stamps]
 limit_verbs: [Keeps, Runs, Calls, Sends, Stores, Uses, Follows, Reads, Hosts, Encrypts, Limits, Delivers]
 recovery_verbs: [Retry, Reject, Show, Keep, Queue, Roll back, Offer, Ask, Serve, Fall back, Log, Alert, Let, Save]
+# A duty may hold one of these against the requirement's actor only if the requirement holds one too, or a denial.
+barring_words: [prevent, block, deny, denies, forbid, prohibit, stop, bar, refuse]
 
 user: User
 timer: Timer

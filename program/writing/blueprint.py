@@ -19,6 +19,7 @@ from specbound.program.writing.templates import design_words
 
 _UNSAFE_IN_A_LABEL = re.compile(r"[^\w ,.'/&()+-]+")
 _KEPT_AS = re.compile(r" (?:records?|data|table)$")
+_WORD_JOIN = re.compile(r"(?<=[a-z]{2})[A-Z](?=[a-z])")
 _MOST_KINDS_NAMED = 3
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
@@ -95,7 +96,8 @@ class Blueprint:
 
     def records(self, *names: str) -> str:
         """What these components keep, as in "tool and loan records"."""
-        kept = (_KEPT_AS.sub("", self.details[name]["table"]).rpartition(" ") for name in names)
+        tables = (_WORD_JOIN.sub(lambda join: f" {join[0].lower()}", self.details[name]["table"]) for name in names)
+        kept = (_KEPT_AS.sub("", words).rpartition(" ") for words in tables)
         kinds = dict.fromkeys(f"{first} {singular(last)}".strip() for first, _, last in kept)
         return f"{and_list(list(kinds)[:_MOST_KINDS_NAMED])} records"
 
@@ -131,7 +133,7 @@ class Blueprint:
         if not self._names:
             return []
         found = self.brief.finalized and self.brief.finalized.requirements
-        said = [] if found else [f"This design answers the request “{self.brief.request}”."]
+        said = [] if found else [f"This design answers the request “{self.brief.request.rstrip('.')}”."]
         if found and found.stakeholders:
             said.append(f"The roles that this design serves: {', '.join(found.stakeholders)}.")
         said.append(f"The work is divided among {and_list([f'the {name}' for name in self._names])}.")

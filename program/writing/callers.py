@@ -1,9 +1,8 @@
 """Who or what sets a component going. A small model cannot tell, and the requirement's grammar usually does."""
 
 import re
-from collections.abc import Iterable
 
-from specbound.metrics.text.words import find_term, singular
+from specbound.metrics.text.words import find_term, is_negated, singular
 from specbound.program.requirements.overview import stakeholders_in
 from specbound.program.requirements.vocabulary import is_role, verb_form
 from specbound.program.writing.templates import design_words
@@ -15,7 +14,7 @@ _SUBJECT = re.compile(
 )
 
 
-def callers_of(wanted: str, passages: Iterable[str]) -> list[str]:
+def callers_of(wanted: str) -> list[str]:
     """One caller if the requirement shows it, or else those that the model may choose from."""
     words = design_words()
     if actor := _actor(wanted):
@@ -23,8 +22,16 @@ def callers_of(wanted: str, passages: Iterable[str]) -> list[str]:
     for starter in ("timer", "event"):
         if any(find_term(wanted, cue) for cue in words[f"{starter}_cues"]):
             return [words[starter]]
-    named = stakeholders_in([wanted]) or [*stakeholders_in(list(passages)), words["user"]]
-    return [role.capitalize() for role in named]
+    return [role.capitalize() for role in stakeholders_in([wanted]) or [words["user"]]]
+
+
+def bars_the_actor(how: str, wanted: str) -> bool:
+    """Whether a duty shuts out the very person whom the requirement lets act."""
+    barring, actor = design_words()["barring_words"], _actor(wanted)
+    if not actor or is_negated(wanted) or any(find_term(wanted, word) for word in barring):
+        return False
+    ends = [end for word in barring for _, end in find_term(how, word)]
+    return any(find_term(how[end:].partition(",")[0], actor) for end in ends)
 
 
 def _actor(wanted: str) -> str | None:

@@ -14,7 +14,7 @@ from specbound.metrics.text.words import content_stems, stem
 from specbound.program.job import current_job
 from specbound.program.requirements.baseline import only_names_product
 from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round
-from specbound.program.writing.callers import callers_of
+from specbound.program.writing.callers import bars_the_actor, callers_of
 from specbound.program.writing.draft import BLUEPRINT, Key
 from specbound.program.writing.outline import Outline
 from specbound.program.writing.placing import relevant
@@ -87,11 +87,14 @@ class Designer(dspy.Module):
 
     def _detail(self, turn: Round, name: str, duty: Duty) -> dict[str, Any]:
         words = design_words()
+        # Left free, the model gives every component the recovery of its first demo.
+        earlier = tuple(part["recovery"] for key, part in turn.parts.items() if key[0] == "detail")
+        unused = [verb for verb in words["recovery_verbs"] if not any(said.startswith(verb) for said in earlier)]
         limits = dict.fromkeys(("input", "table", "output"), _matching(_WORDS)) | {
-            "caller": {"enum": callers_of(duty.wanted, turn.brief.passages.values())},
+            "caller": {"enum": callers_of(duty.wanted)},
             "call": _matching("[a-z]+([A-Z][a-z]+){1,3}"),
             "failure": _matching(f"[A-Z] ?{_WORDS}"),
-            "recovery": _matching(f"{_any(words['recovery_verbs'])} {_WORDS}"),
+            "recovery": _matching(f"{_any(unused)} {_WORDS}"),
         }
         return dict(self.detail(component=f"{name}: {duty.wanted}", **turn.options(("detail", name), 130, **limits)))
 
@@ -115,7 +118,8 @@ def _matching(pattern: str) -> dict[str, Any]:
 
 def _bears_out(how: str, wanted: str, component: str) -> bool:
     changed = new_names(how, f"{wanted} {component} API ID") or new_figures(how, wanted) or new_figures(wanted, how)
-    return support(how, wanted) >= SUPPORTED and not (changed or moved_limits(how, wanted))
+    is_twisted = changed or moved_limits(how, wanted) or bars_the_actor(how, wanted)
+    return support(how, wanted) >= SUPPORTED and not is_twisted
 
 
 def _subject(name: str) -> str:

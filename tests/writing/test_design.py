@@ -1,7 +1,7 @@
 import pytest
 
 import specbound
-from specbound.program.writing.callers import callers_of
+from specbound.program.writing.callers import bars_the_actor, callers_of
 from tests.plausible import blueprint, plausible
 
 BRIEF = """Visitors can search the plant catalogue. Visitors can save a plant to a list in their browser.
@@ -105,11 +105,36 @@ def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
         ("Members must get a reminder before a loan is due.", ["Timer"]),
         ("The grower gets a text when a block dries out.", ["Event"]),
         ("Open the vents automatically when it is humid.", ["Event"]),
-        ("A map shows every block.", ["Doctor", "User"]),
+        ("A map shows every block.", ["User"]),
+        ("Attendants report damage with a photo.", ["Attendant"]),
     ],
 )
 def test_the_requirement_says_who_calls(wanted, callers):
-    assert callers_of(wanted, ["Doctors sign notes."]) == callers
+    assert callers_of(wanted) == callers
+
+
+@pytest.mark.parametrize(
+    ("how", "wanted", "is_barred"),
+    [
+        ("Indexes files, and prevents them from being read by staff.", "Staff search old files.", True),
+        ("Blocks members from booking.", "Members can book a room.", True),
+        ("Prevents a double booking, and tells the member.", "Members can book a room.", False),
+        ("Blocks members who book twice.", "Members can book a room, but never twice.", False),
+        ("Blocks the driver's card.", "Drivers can block a lost card.", False),
+    ],
+)
+def test_a_duty_may_not_shut_out_the_one_who_is_to_act(how, wanted, is_barred):
+    assert bars_the_actor(how, wanted) == is_barred
+
+
+def test_a_small_model_cannot_give_two_components_one_recovery(server):
+    names = iter(["Search Service", "List Service"])
+    own = {"component": lambda: next(names), "recovery": lambda: "Reject the request", "table": lambda: "savedPlants"}
+    server.answer = lambda seen: plausible(seen) | {field: say() for field, say in own.items() if field in seen.fields}
+    evidence = [{"source": "requirement", "snippet": f"Visitors can {verb} a plant."} for verb in ("find", "save")]
+    written = specbound.write("Design a plant catalogue.", evidence=evidence, settings=SMALL, **server.model)
+    assert ["|Reject|" in str(seen.body) for seen in server.requests if "recovery" in seen.fields] == [True, False]
+    assert "the saved plant records" in written.document
 
 
 def test_a_small_model_that_moves_a_limit_is_asked_again(server):

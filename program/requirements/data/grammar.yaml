@@ -98,11 +98,12 @@ foreign: >-
   bir ve için ile yang dan untuk harus dapat
 
 roles: >-
-  accountant admin administrator agent analyst applicant approver attendee auditor author borrower buyer carer cashier
-  citizen clerk client clinician coach contractor coordinator courier customer dentist designer developer director
-  dispatcher doctor donor driver editor employee engineer farmer grower guest inspector instructor intern landlord learner
-  librarian manager mechanic member moderator nurse officer operator organiser organizer owner parent participant
-  passenger patient pharmacist planner player reader policyholder pupil photographer journalist producer referee runner foreman surveyor
-  receptionist recruiter researcher resident reviewer rider seller
-  shopper staff student subscriber supervisor supplier teacher technician tenant tester trainer traveller tutor user
-  vendor vet visitor volunteer waiter worker
+  accountant admin administrator agent analyst applicant approver assistant attendant attendee auditor author borrower
+  broker buyer carer caseworker cashier chef citizen cleaner clerk client clinician coach consultant contractor cook
+  coordinator courier customer dentist designer developer director dispatcher doctor donor driver editor electrician
+  employee engineer farmer foreman grower guest housekeeper inspector installer instructor intern journalist landlord
+  lawyer learner lecturer librarian manager mechanic member midwife moderator nurse officer operator organiser organizer
+  owner paramedic parent participant passenger patient pharmacist photographer planner player policyholder porter
+  producer pupil reader receptionist recruiter referee researcher resident reviewer rider runner seller shopper
+  solicitor staff student subscriber supervisor supplier surgeon surveyor teacher technician tenant tester therapist
+  trainer traveller trustee tutor user vendor vet visitor volunteer waiter warden worker

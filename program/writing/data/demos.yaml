@@ -29,7 +29,7 @@ detail_component:
     table: orders
     output: refund notice
     failure: The order has already been cooked
-    recovery: Reject the cancellation and give the reason
+    recovery: Reject the request and give the reason
   - pack: "Goal: Canteen app"
     component: "Alert Worker: The cook gets an alert for a late dish."
     caller: Timer
