@@ -1,4 +1,4 @@
-"""Measures the requirements stage on the labelled datasets.
+"""Measures the requirements stage on the labelled datasets, with the program that ships for the model.
 
 python benchmarks/requirements_quality.py facts|wording|criteria --model none --split test [--show]
 """
@@ -9,17 +9,16 @@ import time
 from collections import Counter
 from importlib.resources import files
 
+import specbound
 from specbound.metrics.labels import score_criterion, score_facts, score_wording
 from specbound.models import open_job
 from specbound.program.job import current_job
-from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.requirements.splitting import split, unwrap_story
-from specbound.program.requirements.wording import CriterionWriter, Reworder
 from specbound.signatures.errors import BadReply
 
 
-def facts(row):
-    result = Finalizer()(text=row["text"]).finalized
+def facts(finalizer, row):
+    result = finalizer(text=row["text"]).finalized
     score = score_facts(result.requirements, row["facts"], row["text"])
     counts = {
         "facts": score.facts,
@@ -37,11 +36,11 @@ def facts(row):
     return counts, {"lost": score.lost, "misfiled": score.misfiled, "invented": score.invented, "status": status}
 
 
-def wording(row):
+def wording(finalizer, row):
     sentence = unwrap_story(row["sentence"])[0]
     items, faults = split(sentence), []
     if current_job().lm:
-        result = Reworder()(sentence=sentence, before=row["before"])
+        result = finalizer.wording.reworder(sentence=sentence, before=row["before"])
         items, faults = result["items"], result.faults
     score = score_wording(items, row["items"], row["sentence"], row["before"])
     counts = {
@@ -59,8 +58,8 @@ def wording(row):
     }
 
 
-def criteria(row):
-    result = CriterionWriter()(requirement=unwrap_story(row["requirement"])[0])
+def criteria(finalizer, row):
+    result = finalizer.wording.criteria(requirement=unwrap_story(row["requirement"])[0])
     counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
     return counts, {
         "from": row["requirement"],
@@ -86,11 +85,12 @@ def main():
     lines = files("specbound").joinpath(f"datasets/{name}.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(json.loads, lines) if row["split"] in given.split.split(",")][: given.limit]
     total = Counter()
+    finalizer = specbound.Program(model=given.model, base_url=given.base_url)._pipeline.finalizer
     with open_job(model=given.model, base_url=given.base_url, settings={"reply_cache": given.reply_cache}) as job:
         started = time.perf_counter()
         for row in rows:
             try:
-                counts, notes = measure(row)
+                counts, notes = measure(finalizer, row)
             except BadReply as bad:
                 counts, notes = {"bad replies": 1, "items": len(row.get("items", ()))}, {"bad reply": bad.reason}
             total.update({name: int(count) for name, count in counts.items()})
