@@ -21,8 +21,8 @@ domains:
     verbs: [handle, handling, manage, managing, respond, responding, triage, classify, severity, severities, runbook,
       playbook, process, framework]
     objects: [incident, outage]
-    steps: ["When an alert fires, the", "Once the severity is set, the", "While the fix is under way, the",
-      "After the service is restored, the"]
+    steps: ["When an alert fires, first check", "To limit the damage,", "While the fix is under way, keep",
+      "After the service is restored, review"]
     needs:
       Severity criteria:
         hint: Define each severity level by its impact.

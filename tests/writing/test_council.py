@@ -45,7 +45,7 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
 @pytest.mark.parametrize(
     ("query", "opening"),
     [
-        ("Write our outage runbook", "After the service is restored, the "),
+        ("Write our outage runbook", "After the service is restored, review "),
         ("Plan the database migration", "Before any data moves, "),
         ("Write our hiring process", "Afterwards, the "),
     ],
