@@ -60,8 +60,12 @@ class Round:
 
 def one_sentence(lead: str) -> dict[str, str]:
     """A schema for one sentence that opens with these words. Left to itself, a small model recites the pack."""
-    escaped = _PATTERN_SIGNS.sub(r"\\\g<0>", lead)
-    return {"type": "string", "pattern": f"^{escaped}{_A_FEW_CLAUSES}$"}
+    return {"type": "string", "pattern": f"^{literally(lead)}{_A_FEW_CLAUSES}$"}
+
+
+def literally(words: str) -> str:
+    """A pattern for just these words. `re.escape` also escapes spaces, which a schema's pattern may not."""
+    return _PATTERN_SIGNS.sub(r"\\\g<0>", words)
 
 
 def exactly(count: int) -> dict[str, int]:

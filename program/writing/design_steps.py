@@ -13,7 +13,7 @@ from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, stem
 from specbound.program.job import current_job
 from specbound.program.requirements.baseline import only_names_product
-from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round
+from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round, literally
 from specbound.program.writing.callers import bars_the_actor, callers_of
 from specbound.program.writing.draft import BLUEPRINT, Key
 from specbound.program.writing.outline import Outline
@@ -68,16 +68,19 @@ class Designer(dspy.Module):
         ref = (turn.brief.evidence[number - 1].ref if number else None) or ""
         owner = _owner(turn, wanted, ref)
         name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
-        opening = _matching(
-            f"{_any(words['limit_verbs' if _A_LIMIT.match(ref) else 'duty_verbs'])} {REST_OF_A_SENTENCE}"
-        )
+        verbs = words["limit_verbs" if _A_LIMIT.match(ref) else "duty_verbs"]
+        opening = {} if turn.faults_in(key) else _matching(f"{_any(verbs)} {REST_OF_A_SENTENCE}")
+        if any(fault.finding.code == "requirement-uncovered" for fault in turn.faults_in(key)):
+            # Told what it left out, the model leaves it out again. So it starts from the author's words.
+            restated = literally(" ".join(wanted.split()).rstrip(".!?;:"))
+            opening = _matching(f"{restated}, so this component {_any(verbs).lower()} {REST_OF_A_SENTENCE}")
 
         def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
             return self.meet(
                 requirement=wanted, **turn.options(key, 50 + len(wanted) // 2, component=component, how=how)
             )
 
-        reply = ask(name, {} if turn.faults_in(key) else opening)
+        reply = ask(name, opening)
         if not turn.faults_in(key) and not _bears_out(reply.how, wanted, reply.component):
             # Free to open as it likes, the model stays close to the author's words, which beats inventing.
             reply = ask({"enum": [reply.component]}, {})

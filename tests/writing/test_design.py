@@ -85,6 +85,7 @@ def test_a_small_model_redoes_only_the_requirement_that_it_missed(server):
     written = specbound.run(BRIEF, assume=True, settings=SMALL, **server.model).written
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
     assert written.usage.stages["rewrite"].calls == 1
+    assert "^A search must answer within 500 ms, so this component (checks|" in str(server.requests[-1].body)
 
 
 def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
