@@ -21,8 +21,9 @@ domains:
     verbs: [handle, handling, manage, managing, respond, responding, triage, classify, severity, severities, runbook,
       playbook, process, framework]
     objects: [incident, outage]
-    steps: ["When an alert fires, first check", "To limit the damage,", "While the fix is under way, keep",
-      "After the service is restored, review"]
+    steps: ["When an alert fires, acknowledge it and set the severity by",
+      "To limit the damage before the cause is known, roll back", "While the fix is under way, send updates to",
+      "Before closing the incident, confirm that", "After the service is restored, review"]
     needs:
       Severity criteria:
         hint: Define each severity level by its impact.

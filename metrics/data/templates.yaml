@@ -32,7 +32,7 @@ always_forbidden: [facts or figures without evidence, sensitive content]
 # `cues` are words that draw a passage to the section, `task` is told to the writer,
 # and `absent` is said when no evidence concerns the section. With no evidence, a small model completes each of
 # the `leads`. `one_for_each` asks for a point for each allowed term of a kind (`levels`, which end in a digit, or other
-# `names`): the first and last take the first and last lead, and the rest the middle one.
+# `names`): the first and last take the first and last lead, and the rest the middle one. `closing` leads follow them.
 roles:
   agent_outputs:
     headings: [agent outputs, specialist outputs]
@@ -131,6 +131,7 @@ roles:
     task: Who is told first at each level, how urgently, and who is next if they do not respond.
     one_for_each: levels
     leads: ["For {label}, immediately page the ", "For {label}, notify the ", "For {label}, open a ticket for the "]
+    closing: ["If a page is not acknowledged, escalate to the "]
   messages:
     headings: [template]
     task: The full message to send to customers, with [service], [impact] and [time] as blanks.

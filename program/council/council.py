@@ -13,6 +13,7 @@ from specbound.program.writing.asking import one_sentence
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.outline import Heading
+from specbound.program.writing.steps import leads_of
 from specbound.program.writing.whole import WholeDrafter
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.prompts.council import Advise, Criticise, Judge, Synthesize, SynthesizeDesign
@@ -81,7 +82,7 @@ class Council(dspy.Module):
 
     def rule_on(self, brief: Brief, debate: Debate, draft: Draft) -> None:
         """The judge's view goes on record. It can reopen an objection, and can never change a gate's result."""
-        ids = [objection.id for objection in debate.record.objections]
+        ids = [objection.id for objection in debate.standing]
         limits = {"unanswered": {"maxItems": len(ids), **({"items": {"type": "string", "enum": ids}} if ids else {})}}
         limits |= _opening(notes="The document ")
         written = "\n\n".join(f"## {one.title}\n{one.body}" for one in draft.sections if one.lines and not one.by_code)
@@ -102,13 +103,15 @@ class Council(dspy.Module):
 
     def _advise(self, brief: Brief, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
         profile = current_job().profile
-        most = _MOST_POINTS[profile.name]
+        most, leads = _MOST_POINTS[profile.name], []
         if profile.sections_per_call == 1:
             # Given the whole document, small specialists all say the same. Each gets a section of its own.
             headings, most = [headings[list(members).index(name) % len(headings)]], 1
+            # With the section's own opening, it says something concrete, and does not recite the task.
+            leads = leads_of(brief, headings[0])
         titles = [heading.title for heading in headings]
         limits = {"proposals": {"minItems": 1, "maxItems": most}, "section": {"enum": titles}} | _opening(
-            text="We should "
+            text=leads[0] if leads else "We should "
         )
         return self.advise(
             pack=brief.pack,
@@ -141,7 +144,7 @@ class Council(dspy.Module):
                     text=raised.flaw.strip(),
                     fix=raised.fix.strip(),
                 )
-                debate.record.objections.append(objection)
+                debate.hear(objection)
 
 
 def _opening(**leads: str) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from specbound.signatures.written import CouncilRecord, Decision, Objection
 
 # The share of a point's own words that one sentence must hold for the point to count as taken up.
 _TAKEN_UP = 0.6
+# An objection with fewer words of its own than this says nothing that its proposal did not.
+_FEWEST_OWN_WORDS = 2
 
 
 @dataclass
@@ -19,15 +21,24 @@ class Debate:
     decisions: list[Decision] = field(default_factory=list)
     meant_for: dict[str, str] = field(default_factory=dict)
     answers: list[Any] = field(default_factory=list)
+    standing: list[Objection] = field(default_factory=list)
     reopened: set[str] = field(default_factory=set)
     refusals: list[SpecboundError] = field(default_factory=list)
     stopped_reason: str | None = None
+
+    def hear(self, objection: Objection) -> None:
+        """Every objection goes on record. One that only echoes its proposal goes no further."""
+        self.record.objections.append(objection)
+        if len(content_stems(f"{objection.text} {objection.fix}") - self._attacked(objection)) < _FEWEST_OWN_WORDS:
+            objection.status, objection.reason = "rejected", "It only repeats the proposal."
+        else:
+            self.standing.append(objection)
 
     def proposals_told(self) -> str:
         return "\n".join(f"{one.id} {one.text}" for one in self.record.proposals)
 
     def objections_told(self) -> str:
-        return "\n".join(f"{one.id} (to {one.proposal}) {one.text} Fix: {one.fix}" for one in self.record.objections)
+        return "\n".join(f"{one.id} (to {one.proposal}) {one.text} Fix: {one.fix}" for one in self.standing)
 
     def advice(self) -> str:
         proposals = [f"{one.id} (for {self.meant_for[one.id]}) {one.text}" for one in self.record.proposals]
@@ -36,7 +47,7 @@ class Debate:
     def notes(self) -> dict[str, str]:
         """The advice for each heading, as a small model can use it: the proposals and the critic's fixes."""
         points = [(one.id, one.text) for one in self.record.proposals]
-        points += [(one.proposal, one.fix) for one in self.record.objections]
+        points += [(one.proposal, one.fix) for one in self.standing]
         notes: dict[str, list[str]] = {}
         for proposal, words in points:
             notes.setdefault(self.meant_for[proposal], []).append(words)
@@ -57,11 +68,14 @@ class Debate:
         ]
         for proposal in self.record.proposals:
             proposal.section = _taken_up(content_stems(proposal.text), sentences)
-        for objection in self.record.objections:
+        for objection in self.standing:
             self._settle(objection, sentences)
 
+    def _attacked(self, objection: Objection) -> frozenset[str]:
+        return next(content_stems(one.text) for one in self.record.proposals if one.id == objection.proposal)
+
     def _settle(self, objection: Objection, sentences: list[tuple[str, str]]) -> None:
-        attacked = next(content_stems(one.text) for one in self.record.proposals if one.id == objection.proposal)
+        attacked = self._attacked(objection)
         answer = next((answer for answer in self.answers if answer.objection == objection.id), None)
         words = " ".join(answer.words.split()) if answer else ""
         if answer and answer.outcome == "rejected" and words:

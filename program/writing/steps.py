@@ -133,7 +133,7 @@ class StepDrafter(dspy.Module):
     def _points(self, turn: Round, heading: Heading, notes: str) -> list[str]:
         count = 3 if heading.role.name in {"other", "steps", "deliverable"} or heading.title == "Functions" else 2
         shape: dict[str, Any] = exactly(count)
-        if leads := _leads(turn.brief, heading):
+        if leads := leads_of(turn.brief, heading):
             count = len(leads)
             shape = exactly(count) | {"prefixItems": [one_sentence(lead) for lead in leads]}
         reply = self.propose(
@@ -186,7 +186,7 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
     return not cites and not brief.evidence and heading.role.name != "related"
 
 
-def _leads(brief: Brief, heading: Heading) -> list[str]:
+def leads_of(brief: Brief, heading: Heading) -> list[str]:
     """The words that open each point."""
     role, contract = heading.role, brief.contract
     if role.name == "steps" and (phases := domain_steps(brief.request)):
@@ -197,9 +197,10 @@ def _leads(brief: Brief, heading: Heading) -> list[str]:
     decided = [term for term in of_kind if find_term(" ".join(contract.locked_decisions), term)]
     labels = (decided or of_kind)[:_MOST_LEADS]
     leads = [role.leads[len(role.leads) // 2]] * len(labels)
-    if labels:
-        leads[-1], leads[0] = role.leads[-1], role.leads[0]
-    return [lead.replace("{label}", label) for lead, label in zip(leads, labels, strict=True)]
+    if not labels:
+        return []
+    leads[-1], leads[0] = role.leads[-1], role.leads[0]
+    return [*(lead.replace("{label}", label) for lead, label in zip(leads, labels, strict=True)), *role.closing]
 
 
 def _own_figures(point: str, given: str) -> bool:

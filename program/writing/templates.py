@@ -23,6 +23,7 @@ class Role:
     absent: str = "The evidence does not cover this."
     one_for_each: str = ""
     leads: tuple[str, ...] = ()
+    closing: tuple[str, ...] = ()
 
 
 def template(request_type: str) -> Contract:
@@ -35,7 +36,8 @@ def role_of(heading: str) -> Role:
     for name, role in rules("templates")["roles"].items():
         if any(find_term(heading, word) for word in role.get("headings", [])):
             texts = {key: role[key] for key in ("task", "absent", "one_for_each") if key in role}
-            return Role(name, cues=tuple(role.get("cues", [])), leads=tuple(role.get("leads", [])), **texts)
+            lists = {key: tuple(role[key]) for key in ("cues", "leads", "closing") if key in role}
+            return Role(name, **texts, **lists)
     return Role()
 
 
