@@ -1,7 +1,7 @@
 """Times the demo on the embedded model, with and without the tuning of its path: python -m benchmarks.demo_speed
 
-Untuned, prompts have DSPy's own layout and the model lays out its JSON as it likes. Both arms run the same stages,
-demos and schemas, each in a new process, with llama.cpp's reuse of prefixes.
+Untuned, prompts have DSPy's own layout, the model lays out its JSON as it likes, and llama.cpp picks its attention.
+Both arms run the same stages, demos and schemas, each in a new process, with llama.cpp's reuse of prefixes.
 """
 
 import resource
@@ -22,6 +22,7 @@ def run(arm):
 
     if arm == "untuned":
         embedded._without_layout = lambda request: request
+        embedded._ATTENTION = embedded.xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_AUTO
         del WholeReplies.format
     result = specbound.run(BRIEF, assume=True, model="local")
     usage, peak = result.usage, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

@@ -16,7 +16,7 @@ from importlib import metadata
 from statistics import median
 
 import specbound
-from benchmarks.peers_tools import TOOLS
+from benchmarks.peers_tools import TOOLS, Server
 from tests.scripted import Reply, ScriptedServer
 
 PROMPT = "Say how long logs are kept, and who is paged. Never use the term P0."
@@ -83,7 +83,7 @@ def faults(tools):
             fates = []
             for later in (reply, good):
                 server.answer = answering(reply, later)
-                fates.append(fate(make("scripted", server.url, str, Check())))
+                fates.append(fate(make(Server("scripted", server.url), str, Check())))
             cells.append(" / ".join(fates))
         print(f"| {fault} | {' | '.join(cells)} |", flush=True)
 
@@ -100,7 +100,7 @@ def overhead(tools, rounds=10, calls=30):
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(theirs,), daemon=True).start()
     url, check = ours.recv(), Check()
-    work = {name: make("scripted", url, str, check) for name, make in tools.items()}
+    work = {name: make(Server("scripted", url), str, check) for name, make in tools.items()}
     work["the gates alone"] = lambda prompt: check(GOOD) or GOOD
     times = defaultdict(list)
     for _ in range(rounds + 1):

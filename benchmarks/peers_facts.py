@@ -1,6 +1,6 @@
-"""Facts kept, filed and invented by Specbound and its peers, on one model behind an OpenAI-compatible server.
+"""Facts kept, filed and invented by Specbound and its peers, all on the embedded model's server.
 
-python -m benchmarks.peers_facts --base-url http://127.0.0.1:8080/v1 [--split test] [--limit N]
+python -m benchmarks.peers_facts [--split test] [--limit N] [--tools NAME ...]
 """
 
 import argparse
@@ -13,9 +13,12 @@ from types import SimpleNamespace
 from pydantic import BaseModel, Field
 
 import specbound
-from benchmarks.peers_tools import PEERS
+from benchmarks.peers_tools import PEERS, Server
 from specbound.metrics.labels import score_facts
+from specbound.models.embedded import server_for
+from specbound.models.weights import gguf_file
 
+SAMPLING = {"temperature": 0, "max_tokens": 1024}
 PROMPT = "List every requirement in this request, one to an item, with its figures as written. Add nothing.\n\n"
 
 
@@ -46,24 +49,27 @@ def as_requirements(lists):
     )
 
 
+def extractor(name, reply_cache):
+    """A function from a request to its requirements."""
+    if name == "Specbound":
+        ours = specbound.Program(model="local", settings={"reply_cache": reply_cache})
+        return lambda text: ours.finalize(text).requirements
+    url, key = server_for(gguf_file("local").resolve()).address()
+    ask = PEERS[name](Server("local", url, key, SAMPLING, constrained=True), Lists, none_listed)
+    return lambda text: as_requirements(ask(PROMPT + text))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--base-url", required=True)
-    parser.add_argument("--model", default="local", help="the server's name for its model")
-    parser.add_argument("--profile", choices=["small", "strong"], default="small")
+    parser.add_argument("--tools", nargs="+", choices=["Specbound", *PEERS], default=["Specbound", *PEERS])
+    parser.add_argument("--reply-cache", help="a folder for Specbound's replies")
     parser.add_argument("--split", default="test")
     parser.add_argument("--limit", type=int)
     given = parser.parse_args()
     lines = files("specbound").joinpath("datasets/requests.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(json.loads, lines) if row["split"] == given.split][: given.limit]
-    ours = specbound.Program(
-        model=f"openai/{given.model}", base_url=given.base_url, settings={"profile": given.profile}
-    )
-    tools = {"Specbound": lambda text: ours.finalize(text).requirements}
-    for name, make in PEERS.items():
-        ask = make(given.model, given.base_url, Lists, none_listed)
-        tools[name] = lambda text, ask=ask: as_requirements(ask(PROMPT + text))
-    for name, extract in tools.items():
+    for name in given.tools:
+        extract = extractor(name, given.reply_cache)
         total, started = Counter(), time.perf_counter()
         for row in rows:
             try:

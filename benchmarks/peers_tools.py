@@ -6,6 +6,7 @@ output, which gives None or raises where the tool itself reports a failure.
 
 import logging
 import os
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import AfterValidator, create_model
@@ -15,10 +16,29 @@ import specbound  # noqa: F401  It turns off the calls that DSPy and LiteLLM mak
 RETRIES = 2
 
 
-def _in_dspy(module, name, url):
+@dataclass(frozen=True)
+class Server:
+    """With `constrained`, every tool sends its schema for the server to enforce, which a small model needs."""
+
+    model: str
+    url: str
+    key: str = "none"
+    sampling: dict = field(default_factory=dict)
+    constrained: bool = False
+
+
+def _in_dspy(module, server):
     import dspy
 
-    lm = dspy.LM(f"openai/{name}", api_base=url, api_key="none", model_type="chat", cache=False, num_retries=RETRIES)
+    lm = dspy.LM(
+        f"openai/{server.model}",
+        api_base=server.url,
+        api_key=server.key,
+        model_type="chat",
+        cache=False,
+        num_retries=RETRIES,
+        **server.sampling,
+    )
 
     def ask(prompt):
         with dspy.context(lm=lm, adapter=dspy.JSONAdapter(), disable_history=True):
@@ -33,27 +53,27 @@ def _predict(kind):
     return dspy.Predict(dspy.Signature({"prompt": (str, dspy.InputField()), "answer": (kind, dspy.OutputField())}))
 
 
-def bare_predict(name, url, kind, faults_in):
+def bare_predict(server, kind, faults_in):
     """No check at all: the floor."""
-    return _in_dspy(_predict(kind), name, url)
+    return _in_dspy(_predict(kind), server)
 
 
-def under_contract(name, url, kind, faults_in):
+def under_contract(server, kind, faults_in):
     from specbound.metrics import UnderContract
 
-    return _in_dspy(UnderContract(_predict(kind), faults_in.contract, max_repairs=RETRIES), name, url)
+    return _in_dspy(UnderContract(_predict(kind), faults_in.contract, max_repairs=RETRIES), server)
 
 
-def refine(name, url, kind, faults_in):
+def refine(server, kind, faults_in):
     import dspy
 
     def reward(inputs, prediction):
         return float(not faults_in(prediction.answer))
 
-    return _in_dspy(dspy.Refine(_predict(kind), N=RETRIES + 1, reward_fn=reward, threshold=1.0), name, url)
+    return _in_dspy(dspy.Refine(_predict(kind), N=RETRIES + 1, reward_fn=reward, threshold=1.0), server)
 
 
-def with_instructor(name, url, kind, faults_in):
+def with_instructor(server, kind, faults_in):
     import instructor
     import openai
 
@@ -65,17 +85,20 @@ def with_instructor(name, url, kind, faults_in):
     logging.getLogger("instructor").setLevel(logging.CRITICAL)
     reply = create_model("Reply", answer=(Annotated[kind, AfterValidator(checked)], ...))
     client = instructor.from_openai(
-        openai.OpenAI(base_url=url, api_key="none", max_retries=RETRIES), mode=instructor.Mode.JSON
+        openai.OpenAI(base_url=server.url, api_key=server.key, max_retries=RETRIES),
+        mode=instructor.Mode.JSON_SCHEMA if server.constrained else instructor.Mode.JSON,
     )
 
     def ask(prompt):
         messages = [{"role": "user", "content": prompt}]
-        return client.create(model=name, response_model=reply, messages=messages, max_retries=RETRIES).answer
+        return client.create(
+            model=server.model, response_model=reply, messages=messages, max_retries=RETRIES, **server.sampling
+        ).answer
 
     return ask
 
 
-def with_guardrails(name, url, kind, faults_in):
+def with_guardrails(server, kind, faults_in):
     os.environ["OTEL_SDK_DISABLED"] = "true"
     import litellm
     from guardrails import Guard, Validator, register_validator, settings
@@ -95,11 +118,13 @@ def with_guardrails(name, url, kind, faults_in):
 
     reply = create_model("Reply", answer=(kind, ...))
     guard = Guard.for_pydantic(reply).use(Check(on_fail="reask"), on="$.answer")
-    server = {"model": f"openai/{name}", "api_base": url, "api_key": "none", "max_retries": RETRIES}
+    call = {"model": f"openai/{server.model}", "api_base": server.url, "api_key": server.key, "max_retries": RETRIES}
+    if server.constrained:
+        call["response_format"] = guard.response_format_json_schema()
 
     def ask(prompt):
         messages = [{"role": "user", "content": prompt + "\n\n${gr.complete_json_suffix_v2}"}]
-        outcome = guard(messages=messages, num_reasks=RETRIES, **server)
+        outcome = guard(messages=messages, num_reasks=RETRIES, **call, **server.sampling)
         return reply.model_validate(outcome.validated_output).answer if outcome.validation_passed else None
 
     return ask

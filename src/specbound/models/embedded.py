@@ -24,6 +24,8 @@ CONTEXT_TOKENS = 4096
 _PROMPT_CACHE_MIB = 768
 _LONGEST_REPLY_TOKENS = 1024
 _PATIENCE_SECONDS = 3600
+# On a processor, plain attention takes a tenth off each call.
+_ATTENTION = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
 
 
 class EmbeddedServer:
@@ -37,23 +39,31 @@ class EmbeddedServer:
         self._lock = threading.Lock()
         self._server: Any = None
         self._client: ChatServer | None = None
+        self._key = secrets.token_urlsafe(32)
 
     def complete(self, request: Any) -> Any:
-        with self._lock:
-            self._client = self._client or self._start()
-        return self._client.complete(_without_layout(request))
+        url, key = self.address()
+        client = self._client = self._client or ChatServer(
+            "local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False
+        )
+        return client.complete(_without_layout(request))
 
-    def _start(self) -> ChatServer:
-        key = secrets.token_urlsafe(32)
+    def address(self) -> tuple[str, str]:
+        """The server's URL and key. The model is loaded if it was not."""
+        with self._lock:
+            if self._server is None:
+                self._start()
+            return f"{self._server.listening_address}/v1", self._key
+
+    def _start(self) -> None:
         params = xllamacpp.CommonParams()
         params.model.path = str(self._weights)
         params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, 1, _PROMPT_CACHE_MIB
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
-        # On a processor, plain attention takes a tenth off each call.
-        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        params.flash_attn_type = _ATTENTION
         # The weights are repacked for this processor, so a memory map would hold them twice.
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
+        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [self._key]
         params.offline, params.ui, params.endpoint_slots, params.warmup, params.verbosity = True, False, False, False, 0
         try:
             self._server = xllamacpp.Server(params)
@@ -63,8 +73,6 @@ class EmbeddedServer:
                 "or delete the file and fetch it again."
             ) from None
         atexit.register(self._stop)
-        url = f"{self._server.listening_address}/v1"
-        return ChatServer("local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False)
 
     def _stop(self) -> None:
         self._server = self._client = None
@@ -76,14 +84,14 @@ class EmbeddedServer:
 
 def embedded_model(name: str, profile: Profile) -> Model:
     weights = gguf_file(name)
-    engine = _server_for(weights.resolve())
+    engine = server_for(weights.resolve())
     lm = dspy.LM("embedded/local", engine=engine, cache=False, temperature=0.0, max_tokens=_LONGEST_REPLY_TOKENS)
     shown = f"local:{weights.name}" if name.lower().endswith(".gguf") else name
     return Model(shown, lm, profile, embedded=True, server=weights.name, explain=_explain)
 
 
 @cache
-def _server_for(weights: Path) -> EmbeddedServer:
+def server_for(weights: Path) -> EmbeddedServer:
     """Loaded at its first call, and kept for the life of the process."""
     return EmbeddedServer(weights)
 
