@@ -30,6 +30,8 @@ class Server:
 def _in_dspy(module, server):
     import dspy
 
+    from specbound.models.chat_server import ChatServer
+
     lm = dspy.LM(
         f"openai/{server.model}",
         api_base=server.url,
@@ -39,6 +41,11 @@ def _in_dspy(module, server):
         num_retries=RETRIES,
         **server.sampling,
     )
+
+    if server.constrained:
+        # DSPy sends a schema only to a model that its own list says will take one, or through an engine that does.
+        engine = ChatServer(server.model, server.url, server.key, timeout=3600, use_proxy=False)
+        lm = dspy.LM(f"openai/{server.model}", engine=engine, cache=False, num_retries=RETRIES, **server.sampling)
 
     def ask(prompt):
         with dspy.context(lm=lm, adapter=dspy.JSONAdapter(), disable_history=True):

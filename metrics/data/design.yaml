@@ -6,6 +6,9 @@ duty_verbs: [Checks, Stores, Records, Indexes, Locks, Queues, Sends, Validates, 
              Marks, Computes, Builds, Looks up, Accepts, Rejects, Encrypts, Runs, Calls, Lists, Compares, Tracks, Creates,
              Updates, Deletes, Shows, Exports, Routes, Stamps]
 limit_verbs: [Keeps, Runs, Calls, Sends, Stores, Uses, Follows, Reads, Hosts, Encrypts, Limits, Delivers]
+dependency_verbs: [Calls, Uses, Reads, Gets, Connects to, Runs on]
+# These follow a quality's own words, when a first try left it out.
+quality_verbs: [Is sized to, Is built to, Is tested to]
 recovery_verbs: [Retry, Reject, Show, Keep, Queue, Roll back, Offer, Ask, Serve, Fall back, Log, Alert, Let, Save]
 # A duty may hold one of these against the requirement's actor only if the requirement holds one too, or a denial.
 barring_words: [prevent, block, deny, denies, forbid, prohibit, stop, bar, refuse]

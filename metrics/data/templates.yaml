@@ -33,6 +33,7 @@ always_forbidden: [facts or figures without evidence, sensitive content]
 # and `absent` is said when no evidence concerns the section. With no evidence, a small model completes each of
 # the `leads`. `one_for_each` asks for a point for each allowed term of a kind (`levels`, which end in a digit, or other
 # `names`): the first and last take the first and last lead, and the rest the middle one. `closing` leads follow them.
+# With `names_people`, the writer is told the names.
 roles:
   agent_outputs:
     headings: [agent outputs, specialist outputs]
@@ -130,8 +131,9 @@ roles:
     headings: [escalation]
     task: Who is told first at each level, how urgently, and who is next if they do not respond.
     one_for_each: levels
+    names_people: true
     leads: ["For {label}, immediately page the ", "For {label}, notify the ", "For {label}, open a ticket for the "]
-    closing: ["If a page is not acknowledged, escalate to the "]
+    closing: ["If the person paged does not answer, call the "]
   messages:
     headings: [template]
     task: The full message to send to customers, with [service], [impact] and [time] as blanks.
@@ -141,7 +143,7 @@ roles:
     headings: [role, raci]
     task: What each role does while the work goes on.
     one_for_each: names
-    leads: ["{label}: "]
+    leads: ["The {label} is responsible for "]
   files:
     headings: [files]
 

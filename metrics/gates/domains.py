@@ -13,6 +13,8 @@ from specbound.metrics.text.words import find_folded, negation_spans
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
+_WORDING = ("steps", "levels", "names")
+
 
 @dataclass(frozen=True)
 class Need:
@@ -30,7 +32,7 @@ class Need:
 class _Domain:
     cue: re.Pattern[str]
     needs: list[Need]
-    steps: tuple[str, ...]
+    wording: dict[str, tuple[str, ...]]
 
 
 def _words(entry: dict[str, Any], key: str) -> list[str]:
@@ -59,11 +61,11 @@ def _domains() -> list[_Domain]:
     domains = []
     for domain, entry in rules("domains")["domains"].items():
         try:
-            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs", "steps"}:
+            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs", *_WORDING}:
                 raise KeyError(domain)
             needs = [_need(domain, name, need) for name, need in entry["needs"].items()]
-            steps = tuple(f"{lead.strip()} " for lead in entry["steps"]) if _words(entry, "steps") else ()
-            domains.append(_Domain(_cue(entry), needs, steps))
+            wording = {key: tuple(words.strip() for words in entry[key]) for key in _WORDING if _words(entry, key)}
+            domains.append(_Domain(_cue(entry), needs, wording))
         except (AttributeError, KeyError, TypeError):
             raise SpecboundError(
                 f"domains.yaml: give {domain!r} a list of `phrases`, and `needs` that each have a `hint` and a list of"
@@ -91,9 +93,9 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     return found
 
 
-def domain_steps(request: str) -> tuple[str, ...]:
-    """The openings of a small model's steps, if the request's domain has its own."""
-    return next((domain.steps for domain in _domains_of(request) if domain.steps), ())
+def domain_wording(request: str, kind: str) -> tuple[str, ...]:
+    """The `steps`, `levels` or `names` that a small model starts from, if the request's domain has its own."""
+    return next((domain.wording[kind] for domain in _domains_of(request) if kind in domain.wording), ())
 
 
 def _is_used(subject: Subject, term: str) -> bool:

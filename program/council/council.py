@@ -6,14 +6,14 @@ from typing import Any
 import dspy
 
 from specbound.metrics.text.rules import rules
-from specbound.program.council.debate import Debate
+from specbound.program.council.debate import OMISSION, Debate
 from specbound.program.job import current_job, side_by_side, stage, using
 from specbound.program.meter import ModelUnavailable
 from specbound.program.writing.asking import one_sentence
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.outline import Heading
-from specbound.program.writing.steps import leads_of
+from specbound.program.writing.steps import leads_of, task_of
 from specbound.program.writing.whole import WholeDrafter
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.prompts.council import Advise, Criticise, Judge, Synthesize, SynthesizeDesign
@@ -118,7 +118,7 @@ class Council(dspy.Module):
             request="" if brief.request in brief.pack else brief.request,
             evidence=_evidence(brief),
             specialist=f"{name}: {members[name]}",
-            sections="\n".join(f"{heading.title}. {heading.task}".strip() for heading in headings),
+            sections="\n".join(task_of(brief, heading) for heading in headings),
             config={"narrow": limits, "max_tokens": (most + 1) * _TOKENS_PER_POINT},
         )
 
@@ -128,7 +128,7 @@ class Council(dspy.Module):
         def criticise() -> Any:
             most = _MOST_POINTS[current_job().profile.name]
             limits = {"objections": {"maxItems": most}, "proposal": {"enum": ids}} | _opening(
-                flaw="It does not say ", fix="We should "
+                flaw=OMISSION, fix="We should "
             )
             # An objection is two points: the flaw and its fix.
             config = {"narrow": limits, "max_tokens": 2 * most * _TOKENS_PER_POINT}

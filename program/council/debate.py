@@ -11,8 +11,7 @@ from specbound.signatures.written import CouncilRecord, Decision, Objection
 
 # The share of a point's own words that one sentence must hold for the point to count as taken up.
 _TAKEN_UP = 0.6
-# An objection with fewer words of its own than this says nothing that its proposal did not.
-_FEWEST_OWN_WORDS = 2
+OMISSION = "It does not say "
 
 
 @dataclass
@@ -29,7 +28,7 @@ class Debate:
     def hear(self, objection: Objection) -> None:
         """Every objection goes on record. One that only echoes its proposal goes no further."""
         self.record.objections.append(objection)
-        if len(content_stems(f"{objection.text} {objection.fix}") - self._attacked(objection)) < _FEWEST_OWN_WORDS:
+        if self._echoes(objection):
             objection.status, objection.reason = "rejected", "It only repeats the proposal."
         else:
             self.standing.append(objection)
@@ -70,6 +69,12 @@ class Debate:
             proposal.section = _taken_up(content_stems(proposal.text), sentences)
         for objection in self.standing:
             self._settle(objection, sentences)
+
+    def _echoes(self, objection: Objection) -> bool:
+        """It misses a statement that the proposal makes, or asks for more and offers the proposal as its fix."""
+        missed = objection.text.removeprefix(OMISSION)
+        said = missed if missed.startswith("that ") else f"{missed} {objection.fix}"
+        return missed != objection.text and content_stems(said) <= self._attacked(objection)
 
     def _attacked(self, objection: Objection) -> frozenset[str]:
         return next(content_stems(one.text) for one in self.record.proposals if one.id == objection.proposal)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from specbound.metrics.fidelity import new_names
+from specbound.metrics.fidelity import new_figures, new_names
+from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import singular
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.design_notes import ruled_rows
@@ -96,7 +98,7 @@ class Blueprint:
 
     def records(self, *names: str) -> str:
         """What these components keep, as in "tool and loan records"."""
-        tables = (_WORD_JOIN.sub(lambda join: f" {join[0].lower()}", self.details[name]["table"]) for name in names)
+        tables = (_spaced(self.details[name]["table"]) for name in names)
         kept = (_KEPT_AS.sub("", words).rpartition(" ") for words in tables)
         kinds = dict.fromkeys(f"{first} {singular(last)}".strip() for first, _, last in kept)
         return f"{and_list(list(kinds)[:_MOST_KINDS_NAMED])} records"
@@ -149,7 +151,7 @@ class Blueprint:
         for name, detail in self.details.items():
             yield detail["caller"], name, detail["input"]
             if self.store:
-                yield name, self.store, detail["table"]
+                yield name, self.store, _spaced(detail["table"])
         for name in self.duties:
             yield from ((name, system, "uses") for system in self.outside(name))
 
@@ -165,6 +167,16 @@ class Blueprint:
         start = f"The {name} takes the {said['input']} from the {said['caller'].lower()}"
         return inline(f"{start}, {work}{through}, and returns the {said['output']}.")
 
+    def _citing(self, words: str, name: str) -> str:
+        """The model's words, with the component's requirement where they repeat its figure and its sense."""
+        duty, words = self.duties[name][0], inline(words)
+        repeats = read_quantities(words) and not new_figures(words, duty.wanted)
+        return (
+            f"{words} [{duty.number}]"
+            if duty.number and repeats and support(words, duty.wanted) >= SUPPORTED
+            else words
+        )
+
     def _table(self, columns: list[str], fields: list[str], topic: str = "") -> list[Line]:
         """The model's own rows, and then those that follow by rule."""
         own = {name: [name, *(said[field] for field in fields)] for name, said in self.details.items() if fields}
@@ -172,9 +184,13 @@ class Blueprint:
             [quoted(cell, self.brief.contract) for cell in row] for row in (ruled_rows(self, topic) if topic else [])
         ]
         rows: list[tuple[Key | None, list[str]]] = [
-            (("detail", name), list(map(inline, row))) for name, row in own.items()
+            (("detail", name), [self._citing(cell, name) for cell in row]) for name, row in own.items()
         ]
         return table(["Component", *columns], rows + [(None, row) for row in ruled])
+
+
+def _spaced(name: str) -> str:
+    return _WORD_JOIN.sub(lambda join: f" {join[0].lower()}", name)
 
 
 def _label(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import dspy
 
 from specbound.metrics.fidelity import moved_limits, new_figures, new_names
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, stem
 from specbound.program.job import current_job
@@ -29,6 +30,8 @@ _SAME_CONCERN = 0.35
 _SAME_RULE = 0.65
 _LIKENESS_OF_A_SHARED_WORD = 0.15
 _A_LIMIT = re.compile(r"constraints|dependencies")
+_VERBS_FOR = {"constraints": "limit_verbs", "dependencies": "dependency_verbs"}
+_NEXT_ACTION = re.compile(r", (?:and then|and also|and|then) (?=[a-z]+s )")
 _WORDS = "[a-z][A-Za-z ,'/-]+"
 
 
@@ -68,11 +71,12 @@ class Designer(dspy.Module):
         ref = (turn.brief.evidence[number - 1].ref if number else None) or ""
         owner = _owner(turn, wanted, ref)
         name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
-        verbs = words["limit_verbs" if _A_LIMIT.match(ref) else "duty_verbs"]
+        verbs = words[_VERBS_FOR.get(ref.partition("[")[0], "duty_verbs")]
         opening = {} if turn.faults_in(key) else _matching(f"{_any(verbs)} {REST_OF_A_SENTENCE}")
         if any(fault.finding.code == "requirement-uncovered" for fault in turn.faults_in(key)):
             # Told what it left out, the model leaves it out again. So it starts from the author's words.
             restated = literally(" ".join(wanted.split()).rstrip(".!?;:"))
+            verbs = words["quality_verbs"] if ref.startswith("NFR") else verbs
             opening = _matching(f"{restated}, so this component {_any(verbs).lower()} {REST_OF_A_SENTENCE}")
 
         def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
@@ -86,7 +90,9 @@ class Designer(dspy.Module):
             reply = ask({"enum": [reply.component]}, {})
         known = by_component(turn.parts.values())
         same = next((other for other in known if _subject(other) == _subject(reply.component)), None)
-        return Duty(key, owner or same or reply.component.strip(), reply.how, wanted, number, ref)
+        return Duty(
+            key, owner or same or reply.component.strip(), _without_extras(reply.how, wanted), wanted, number, ref
+        )
 
     def _detail(self, turn: Round, name: str, duty: Duty) -> dict[str, Any]:
         words = design_words()
@@ -99,7 +105,9 @@ class Designer(dspy.Module):
             "failure": _matching(f"[A-Z] ?{_WORDS}"),
             "recovery": _matching(f"{_any(unused)} {_WORDS}"),
         }
-        return dict(self.detail(component=f"{name}: {duty.wanted}", **turn.options(("detail", name), 130, **limits)))
+        # Shown a figure, the model spells it out again wherever it was at fault.
+        wanted = _without_figures(duty.wanted) if turn.faults_in(("detail", name)) else duty.wanted
+        return dict(self.detail(component=f"{name}: {wanted}", **turn.options(("detail", name), 130, **limits)))
 
 
 def by_component(parts: Iterable[Any]) -> dict[str, list[Duty]]:
@@ -123,6 +131,22 @@ def _bears_out(how: str, wanted: str, component: str) -> bool:
     changed = new_names(how, f"{wanted} {component} API ID") or new_figures(how, wanted) or new_figures(wanted, how)
     is_twisted = changed or moved_limits(how, wanted) or bars_the_actor(how, wanted)
     return support(how, wanted) >= SUPPORTED and not is_twisted
+
+
+def _without_extras(how: str, wanted: str) -> str:
+    """Once the requirement is met, the model likes to add a feature that nobody asked for."""
+    for join in _NEXT_ACTION.finditer(how):
+        first = how[: join.start()]
+        adds = content_stems(how) & content_stems(wanted) - content_stems(first)
+        if not adds and _bears_out(first, wanted, how):
+            return first
+    return how
+
+
+def _without_figures(text: str) -> str:
+    for figure in sorted(read_quantities(text), key=lambda figure: -figure.start):
+        text = f"{text[: figure.start]}the set amount{text[figure.end :]}"
+    return text
 
 
 def _subject(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import dspy
 
 from specbound.metrics.fidelity import moved_limits, new_figures
-from specbound.metrics.gates.domains import domain_steps
+from specbound.metrics.gates.domains import domain_wording
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import SUPPORTED, support
@@ -132,12 +132,13 @@ class StepDrafter(dspy.Module):
 
     def _points(self, turn: Round, heading: Heading, notes: str) -> list[str]:
         count = 3 if heading.role.name in {"other", "steps", "deliverable"} or heading.title == "Functions" else 2
-        shape: dict[str, Any] = exactly(count)
+        # Left free, a point can run on to the limit, and then the whole section is lost.
+        shape: dict[str, Any] = exactly(count) | {"items": one_sentence("")}
         if leads := leads_of(turn.brief, heading):
             count = len(leads)
             shape = exactly(count) | {"prefixItems": [one_sentence(lead) for lead in leads]}
         reply = self.propose(
-            section=f"{heading.title}. {heading.task}".strip(),
+            section=task_of(turn.brief, heading),
             notes=notes,
             **turn.options(("section", heading.title), count * _TOKENS_PER_POINT, points=shape),
         )
@@ -188,19 +189,36 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
 
 def leads_of(brief: Brief, heading: Heading) -> list[str]:
     """The words that open each point."""
-    role, contract = heading.role, brief.contract
-    if role.name == "steps" and (phases := domain_steps(brief.request)):
-        return list(phases)
+    role = heading.role
+    if role.name == "steps" and (phases := domain_wording(brief.request, "steps")):
+        return [f"{phase} " for phase in phases]
     if not role.one_for_each:
         return list(role.leads)
-    of_kind = [term for term in contract.allowed_terms if term[-1].isdigit() == (role.one_for_each == "levels")]
-    decided = [term for term in of_kind if find_term(" ".join(contract.locked_decisions), term)]
-    labels = (decided or of_kind)[:_MOST_LEADS]
+    labels = _labels(brief, role.one_for_each)
     leads = [role.leads[len(role.leads) // 2]] * len(labels)
     if not labels:
         return []
     leads[-1], leads[0] = role.leads[-1], role.leads[0]
     return [*(lead.replace("{label}", label) for lead, label in zip(leads, labels, strict=True)), *role.closing]
+
+
+def _labels(brief: Brief, kind: str) -> list[str]:
+    """The contract's `levels` or `names`, and failing those the domain's."""
+    contract = brief.contract
+    of_kind = [term for term in contract.allowed_terms if term[-1].isdigit() == (kind == "levels")]
+    decided = [term for term in of_kind if find_term(" ".join(contract.locked_decisions), term)]
+    usual = [
+        words
+        for words in domain_wording(brief.request, kind)
+        if not any(find_term(words, term) for term in contract.forbidden_terms)
+    ]
+    return (decided or of_kind or usual)[:_MOST_LEADS]
+
+
+def task_of(brief: Brief, heading: Heading) -> str:
+    """What the model is told of a section. Where it will name people, it is told who there is."""
+    people = _labels(brief, "names") if heading.role.names_people else []
+    return f"{heading.title}. {heading.task}".strip() + (f" The people: {', '.join(people)}." if people else "")
 
 
 def _own_figures(point: str, given: str) -> bool:

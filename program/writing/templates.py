@@ -22,6 +22,7 @@ class Role:
     cues: tuple[str, ...] = ()
     absent: str = "The evidence does not cover this."
     one_for_each: str = ""
+    names_people: bool = False
     leads: tuple[str, ...] = ()
     closing: tuple[str, ...] = ()
 
@@ -35,7 +36,7 @@ def template(request_type: str) -> Contract:
 def role_of(heading: str) -> Role:
     for name, role in rules("templates")["roles"].items():
         if any(find_term(heading, word) for word in role.get("headings", [])):
-            texts = {key: role[key] for key in ("task", "absent", "one_for_each") if key in role}
+            texts = {key: role[key] for key in ("task", "absent", "one_for_each", "names_people") if key in role}
             lists = {key: tuple(role[key]) for key in ("cues", "leads", "closing") if key in role}
             return Role(name, **texts, **lists)
     return Role()

@@ -94,21 +94,29 @@ def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answe
     assert ("objection-open" in [one.code for one in written.report.findings]) == (status == "open")
 
 
-def test_an_objection_that_only_repeats_its_proposal_is_rejected_and_goes_no_further(server):
-    proposal = "We should name a deputy for each rota."
-    echo = {"proposal": "A1", "flaw": "It does not say who the deputy is for each rota.", "fix": proposal}
-    changes = {"proposals": [{"section": "Roles", "text": proposal}], "objections": [echo, OBJECTION]}
-    echoed, real = council(server, changes).provenance.council.objections
-    assert (echoed.status, echoed.reason, real.status) == ("rejected", "It only repeats the proposal.", "open")
-    judged = next(tagged(seen, "objections") for seen in server.requests if "approved" in seen.fields)
-    assert ("O1" in judged, "O2" in judged) == (False, True)
+@pytest.mark.parametrize(
+    ("flaw", "fix", "is_echo"),
+    [
+        ("It does not say that each rota names a deputy.", "We should train the deputy.", True),
+        ("It does not say who the deputy is for each rota.", "We should name a deputy for each rota.", True),
+        ("It does not say who the deputy is for each rota.", "We should choose the longest serving.", False),
+        ("It does not say that the deputy is paid.", "We should name a deputy for each rota.", False),
+        ("A rota should not name a deputy.", "Name no deputy.", False),
+    ],
+)
+def test_an_objection_that_only_repeats_its_proposal_is_rejected_and_goes_no_further(server, flaw, fix, is_echo):
+    proposals = [{"section": "Roles", "text": "We should name a deputy for each rota."}]
+    written = council(server, {"proposals": proposals, "objections": [{"proposal": "A1", "flaw": flaw, "fix": fix}]})
+    (objection,) = written.provenance.council.objections
+    assert ((objection.status, objection.reason) == ("rejected", "It only repeats the proposal.")) == is_echo
+    assert any(flaw in seen.question for seen in server.requests) != is_echo
 
 
 def test_a_small_specialist_starts_from_its_sections_opening(server):
     council(server, settings={"profile": "small"})
     schemas = [json.dumps(seen.body["response_format"]) for seen in server.requests]
     assert "P1 is the most severe" in next(one for one in schemas if "proposals" in one)
-    assert any("If a page is not acknowledged" in one for one in schemas)
+    assert any("If the person paged does not answer" in one for one in schemas)
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_a_small_model_redoes_only_the_requirement_that_it_missed(server):
     written = specbound.run(BRIEF, assume=True, settings=SMALL, **server.model).written
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
     assert written.usage.stages["rewrite"].calls == 1
-    assert "^A search must answer within 500 ms, so this component (checks|" in str(server.requests[-1].body)
+    assert "^A search must answer within 500 ms, so this component (is sized to|" in str(server.requests[-1].body)
 
 
 def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
@@ -151,3 +151,35 @@ def test_a_sentence_that_only_names_the_product_gets_no_component(server):
     text = "We need an expenses tool for about 120 staff. Employees can submit a claim."
     document = specbound.run(text, assume=True, settings=SMALL, **server.model).written.document
     assert "[1]" in section(document, "Components").partition("### Shared Platform")[2]
+
+
+def designed(server, wanted, **said):
+    """The design of one requirement by a small model, where `said` gives a field's words from the request."""
+    server.answer = lambda seen: plausible(seen) | {key: say(seen) for key, say in said.items() if key in seen.fields}
+    evidence = [{"source": "requirement", "snippet": wanted}]
+    return specbound.write("Design a library system", evidence=evidence, settings=SMALL, **server.model)
+
+
+@pytest.mark.parametrize(
+    ("how", "kept"),
+    [
+        ("Stores loans for 2 years, and alerts the librarian when one is late.", "Stores loans for 2 years [1]."),
+        ("Stamps each loan, and keeps it for 2 years.", "Stamps each loan, and keeps it for 2 years [1]."),
+    ],
+)
+def test_a_feature_that_a_small_model_adds_to_a_met_requirement_is_dropped(server, how, kept):
+    assert f"- {kept}" in designed(server, "Loans are kept for 2 years.", how=lambda seen: how).document
+
+
+def test_a_failure_that_repeats_its_requirements_figure_cites_it(server):
+    failure = "The loan is more than six months overdue"
+    written = designed(server, "Close a loan that is more than 6 months overdue.", failure=lambda seen: failure)
+    assert (len(written.attempts), f"| {failure} [1] |" in written.document) == (1, True)
+
+
+def test_a_figure_at_fault_in_a_failure_is_not_shown_again(server):
+    def failure(seen):
+        return "The printer jams for six months" if "6 months" in seen.question else "The printer jams"
+
+    written = designed(server, "Close a loan that is more than 6 months overdue.", failure=failure)
+    assert (len(written.attempts), "| The printer jams |" in written.document) == (2, True)
