@@ -17,6 +17,8 @@ user: User
 timer: Timer
 event: Event
 store: Data store
+# What an operation returns when the model names nothing that fits.
+plain_result: confirmation
 # Owns the requirements that concern no one component.
 platform: Shared Platform
 

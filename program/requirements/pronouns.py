@@ -76,8 +76,17 @@ def noun_in(answer: str, pronoun: Pronoun, sentence: str, before: str) -> str:
         bare, re.split(r"[,;] | and | but ", sentence[: pronoun.start])[-1].split()
     ) and pronoun.word not in ("they", "he", "she"):
         return ""
+    lead = typed.string[: typed.start()].split()
+    if lead and bare(lead[-1]) in grammar("means") and not _opens_a_clause(pronoun, sentence):
+        return ""
     noun = typed[0][0].lower() + typed[0][1:] if not typed.start() and typed[0].split()[0][1:].islower() else typed[0]
-    return noun if is_many and pronoun.word != "them" else f"the {noun}"
+    is_a_name = lead and bare(lead[-1]) not in grammar("determiners") and noun.istitle()
+    return noun if is_a_name or (is_many and pronoun.word != "them") else f"the {noun}"
+
+
+def _opens_a_clause(pronoun: Pronoun, sentence: str) -> bool:
+    lead = sentence[: pronoun.start].split()
+    return not lead or lead[-1][-1] in ",;" or bare(lead[-1]) in grammar("conditions") | {"and", "but"}
 
 
 def with_noun(sentence: str, pronoun: Pronoun, noun: str) -> str:

@@ -71,9 +71,8 @@ class Blueprint:
     def details(self) -> dict[str, dict[str, str]]:
         said = {name: self.parts["detail", name] for name in self.duties if ("detail", name) in self.parts}
         # "The tool is checked in" is an outcome, where a thing to hand back was asked for.
-        said = {
-            name: one | {"output": "confirmation"} if " is " in one["output"] else one for name, one in said.items()
-        }
+        plain = {"output": design_words()["plain_result"]}
+        said = {name: one | plain if " is " in one["output"] else one for name, one in said.items()}
         return {
             name: {key: _ARTICLE.sub("", words.strip(" ,")) for key, words in one.items()} for name, one in said.items()
         }

@@ -107,7 +107,11 @@ class Designer(dspy.Module):
         }
         # Shown a figure, the model spells it out again wherever it was at fault.
         wanted = _without_figures(duty.wanted) if turn.faults_in(("detail", name)) else duty.wanted
-        return dict(self.detail(component=f"{name}: {wanted}", **turn.options(("detail", name), 130, **limits)))
+        said = dict(self.detail(component=f"{name}: {wanted}", **turn.options(("detail", name), 130, **limits)))
+        is_a_demos = any(said["output"] == demo.get("output") for demo in self.detail.demos)
+        if is_a_demos and not content_stems(said["output"]) & content_stems(wanted):
+            said["output"] = words["plain_result"]
+        return said
 
 
 def by_component(parts: Iterable[Any]) -> dict[str, list[Duty]]:

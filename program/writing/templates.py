@@ -37,7 +37,7 @@ def role_of(heading: str) -> Role:
     for name, role in rules("templates")["roles"].items():
         if any(find_term(heading, word) for word in role.get("headings", [])):
             texts = {key: role[key] for key in ("task", "absent", "one_for_each", "names_people") if key in role}
-            lists = {key: tuple(role[key]) for key in ("cues", "leads", "closing") if key in role}
+            lists: dict[str, Any] = {key: tuple(role[key]) for key in ("cues", "leads", "closing") if key in role}
             return Role(name, **texts, **lists)
     return Role()
 

@@ -43,6 +43,18 @@ def test_a_split_must_keep_every_word_and_the_subject(server, items, accepted):
     assert call(server, Reworder(), sentence=sentence)["items"] == (items if accepted else [sentence])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "item"),
+    [
+        ("Clerks can refund it.", "Clerks can refund it."),
+        ("It must be called over TLS.", "Worldpay must be called over TLS."),
+    ],
+)
+def test_a_means_is_not_what_is_acted_on_and_a_name_takes_no_article(server, sentence, item):
+    server.reply(noun="Worldpay")
+    assert call(server, Reworder(), before="Guests pay the fee through Worldpay.", sentence=sentence)["items"] == [item]
+
+
 def test_a_pronoun_with_rivals_in_its_own_sentence_is_left_alone(server):
     sentence = "When a van breaks down, a driver sends a photo and it is towed."
     assert call(server, Reworder(), sentence=sentence)["items"] == [sentence]

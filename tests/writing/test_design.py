@@ -171,6 +171,14 @@ def test_a_feature_that_a_small_model_adds_to_a_met_requirement_is_dropped(serve
     assert f"- {kept}" in designed(server, "Loans are kept for 2 years.", how=lambda seen: how).document
 
 
+@pytest.mark.parametrize(
+    ("wanted", "result"), [("Readers pay a fine.", "confirmation"), ("Readers can ask for a refund.", "refund notice")]
+)
+def test_a_result_copied_from_a_demo_stays_only_if_the_requirement_speaks_of_it(server, wanted, result):
+    document = designed(server, wanted, output=lambda seen: "refund notice").document
+    assert f"| {result} |" in section(document, "Interfaces")
+
+
 def test_a_failure_that_repeats_its_requirements_figure_cites_it(server):
     failure = "The loan is more than six months overdue"
     written = designed(server, "Close a loan that is more than 6 months overdue.", failure=lambda seen: failure)

@@ -40,6 +40,8 @@ conditions: if when whenever unless until before after once while provided excep
 relatives: that which who whose whom where whether how what why either between both
 
 prepositions: of to for in on at by with from into than as per via about over under
+# What follows one of these is how a thing is done, and seldom what it is done to.
+means: through via using
 particles: in up out off back
 # A pronoun never stands for one of these, though a small model may name it.
 adverbs: online offline later earlier first today now again daily weekly monthly automatically manually directly remotely
