@@ -130,7 +130,8 @@ def with_guardrails(server, kind, faults_in):
         call["response_format"] = guard.response_format_json_schema()
 
     def ask(prompt):
-        messages = [{"role": "user", "content": prompt + "\n\n${gr.complete_json_suffix_v2}"}]
+        # With the schema after the request, a small model copies the schema's descriptions out.
+        messages = [{"role": "system", "content": "${gr.complete_json_suffix_v2}"}, {"role": "user", "content": prompt}]
         outcome = guard(messages=messages, num_reasks=RETRIES, **call, **server.sampling)
         return reply.model_validate(outcome.validated_output).answer if outcome.validation_passed else None
 

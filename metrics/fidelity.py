@@ -17,6 +17,7 @@ _MOST_NEW_WORDS = 0.34
 _LEAST_KEPT_WORDS = 0.7
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
+_COMPARISON = re.compile(r"(?i)\b([a-z]+er) than((?: [a-z'’]+){1,3})")
 _LIST_JOINT = re.compile(r"[,;] | and | or ")
 _EXCLUSIVE = re.compile(r"(?i)\b(?:(?<!not )only|unless|except)\b")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|once|until|before|after|where|(?<!, )while|upon)\b")
@@ -149,9 +150,18 @@ def criterion_faults(criterion: str, requirement: str) -> list[str]:
     stems = key_stems(requirement)
     if len(stems & content_stems(criterion)) < max(1, len(stems) / 2):
         faults.append("it does not test this requirement")
+    if _turns_a_comparison(criterion, requirement):
+        faults.append("it turns the requirement's comparison round")
     if fold(criterion).strip(" .") == fold(requirement).strip(" ."):
         faults.append("it only copies the requirement")
     return faults
+
+
+def _turns_a_comparison(text: str, source: str) -> bool:
+    """A door wider than the load is not a load wider than the door."""
+    against = {word.lower(): content_stems(rest) for word, rest in _COMPARISON.findall(source)}
+    compared = ((against.get(word.lower()), content_stems(rest)) for word, rest in _COMPARISON.findall(text))
+    return any(wanted and said and not wanted & said for wanted, said in compared)
 
 
 def title_faults(title: str, source: str) -> list[str]:

@@ -1,7 +1,7 @@
 # How a small model's design is put together.
 
 # The model is held to these words, as it otherwise copies the requirement back or restates the failure.
-component_kinds: [Service, API, Worker, App, Store, Gateway]
+component_kinds: [Service, API, Worker, App, Store, Gateway, Manager]
 duty_verbs: [Checks, Stores, Records, Indexes, Locks, Queues, Sends, Validates, Caches, Serves, Scans, Reads, Saves, Keeps,
              Marks, Computes, Builds, Looks up, Accepts, Rejects, Encrypts, Runs, Calls, Lists, Compares, Tracks, Creates,
              Updates, Deletes, Shows, Exports, Routes, Stamps]
@@ -21,6 +21,8 @@ store: Data store
 plain_result: confirmation
 # Owns the requirements that concern no one component.
 platform: Shared Platform
+# A first requirement with one of these is the aim of the whole.
+aims: [better way, easier way, simpler way, faster way, new way]
 
 # A requirement is started by its subject if that is a person or one of the `devices`, and does not just receive
 # something. Otherwise a cue says that the clock or an event starts it.
@@ -28,7 +30,8 @@ devices: [sensor, probe, meter, camera, scanner, reader, tracker, kiosk, termina
 receiving_verbs: [get, gets, receive, receives, be, is, are]
 event_cues: [when, whenever, if, once, automatically, as soon as]
 timer_cues: [reminder, remind, nightly, daily, weekly, monthly, hourly, every night, every morning, every day, every week,
-            every month, each night, each morning, each week, each month, expire, overdue, waited, is due, falls due]
+            every month, each night, each morning, each week, each month, expire, overdue, waited, is due, are due, falls due,
+            minutes before, hours before, days before]
 # An operation that begins with one of these changes nothing.
 reading_verbs: [get, search, list, view, show, find, load, read, browse, fetch, look, display, see, export, download]
 

@@ -125,14 +125,16 @@ roles:
     headings: [severity, severities]
     task: The impact on customers that defines each level, from the worst down, with an example.
     one_for_each: levels
-    leads: ["{label} is the most severe: the service is ", "{label} is serious: some customers ",
-            "{label} is the least severe: a minor "]
+    leads: ["{label} is the most severe: the service is down for ",
+            "{label} is serious: the service is degraded, and some customers cannot ",
+            "{label} is the least severe: customers can do their work, but there is a minor "]
   escalation:
     headings: [escalation]
     task: Who is told first at each level, how urgently, and who is next if they do not respond.
     one_for_each: levels
     names_people: true
-    leads: ["For {label}, immediately page the ", "For {label}, notify the ", "For {label}, open a ticket for the "]
+    leads: ["For {label}, immediately page the ", "For {label}, notify the ",
+            "For {label}, open a ticket, to be handled during "]
     closing: ["If the person paged does not answer, call the "]
   messages:
     headings: [template]
@@ -143,7 +145,7 @@ roles:
     headings: [role, raci]
     task: What each role does while the work goes on.
     one_for_each: names
-    leads: ["The {label} is responsible for "]
+    leads: ["The job of the {label} is to "]
   files:
     headings: [files]
 

@@ -130,7 +130,8 @@ def _add_requirement(lists: Lists, item: Item, id_: str, priority: Priority) -> 
             quality.metric, target = found
             quality.target, quality.unit, quality.comparator = target.value, target.unit, target.comparator
             quality.verifiable = True
-            test = f"A measurement of {quality.metric.replace('_', ' ')} confirms: {item.text}"
+            measured = "the limit" if quality.metric == "limit" else quality.metric.replace("_", " ")
+            test = f"A measurement of {measured} confirms: {item.text}"
         lists.non_functional_requirements.append(quality)
         is_testable = quality.verifiable
     if is_testable:

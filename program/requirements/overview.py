@@ -8,7 +8,7 @@ from specbound.metrics.text.words import WORD, stem
 from specbound.program.requirements.baseline import product_named
 from specbound.program.requirements.layout import section_name
 from specbound.program.requirements.ledger import Item, Passage, shortened
-from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, is_verb
+from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, is_verb, role_in
 
 _MOST_STAKEHOLDERS = 10
 
@@ -72,7 +72,5 @@ def stakeholders_of(items: list[Item]) -> list[str]:
 
 def stakeholders_in(texts: list[str]) -> list[str]:
     words = (word for text in texts for word in re.findall(r"[a-z]+", text.lower()))
-    roles = Counter(
-        role for word in words for role in {word, word.removesuffix("s"), word.removesuffix("es")} & grammar("roles")
-    )
+    roles = Counter(filter(None, map(role_in, words)))
     return [role for role, _ in roles.most_common(_MOST_STAKEHOLDERS)]

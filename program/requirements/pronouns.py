@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from specbound.metrics.text.words import content_stem, is_plural
-from specbound.program.requirements.vocabulary import bare, grammar, verb_form
+from specbound.program.requirements.vocabulary import bare, grammar, is_role, verb_form
 
 _PRONOUN = re.compile(r"\b(?:[Ii]t|[Tt]he[ym]|[Ss]he|[Hh]e|him)\b(?!['’-])|\A(?i:this|these|those|that)\b(?!['’])")
 # In "it is important that" and "make it easy to", "it" stands for nothing.
@@ -12,7 +12,8 @@ _EMPTY_IT = re.compile(
     r"(?i)\bit (?:\w+ ){1,4}(?:possible|easy|important|nice|great|good|necessary|able|clear|ok|fine)\b"
     r"|\bit (?:easy|possible)\b"
 )
-_SINGULAR = re.compile(r"(?i)\b(?:an?|each|every) ")
+_SINGULAR = re.compile(r"(?i)\b(?:an?|each|every) (\w*)")
+_CLAUSE_JOIN = re.compile(r"[,;] | and | but ")
 _PLURAL = ("they", "them", "these", "those")
 _LONGEST_NOUN = 4
 
@@ -64,24 +65,29 @@ def noun_in(answer: str, pronoun: Pronoun, sentence: str, before: str) -> str:
         del words[0]
     if not 0 < len(words) <= _LONGEST_NOUN or not all(map(content_stem, words)):
         return ""
-    typed = re.search(
-        rf"(?i)(?<![\w-]){' '.join(map(re.escape, words))}(?![\w-])", f"{before} . {sentence[: pronoun.start]}"
-    )
+    own = sentence[: pronoun.start]
+    earlier = own if _has_own_noun(pronoun, own) else f"{before} . {own}"
+    typed = re.search(rf"(?i)(?<![\w-]){' '.join(map(re.escape, words))}(?![\w-])", earlier)
     is_many = is_plural(words[-1]) or words[-1] == "staff"
     is_verb = verb_form(words[-1]) and not {words[-1], words[-1][:-1]}.isdisjoint(grammar("verbs"))
     if not typed or is_verb or words[-1] in grammar("adverbs") or is_many != (pronoun.word in _PLURAL):
         return ""
     # "Editors can delete it" is not about editors.
-    if words[-1] in map(
-        bare, re.split(r"[,;] | and | but ", sentence[: pronoun.start])[-1].split()
-    ) and pronoun.word not in ("they", "he", "she"):
+    if words[-1] in map(bare, _CLAUSE_JOIN.split(own)[-1].split()) and pronoun.word not in ("they", "he", "she"):
         return ""
-    lead = typed.string[: typed.start()].split()
-    if lead and bare(lead[-1]) in grammar("means") and not _opens_a_clause(pronoun, sentence):
+    *_, lead = ".", *earlier[: typed.start()].split()
+    if bare(lead) in grammar("means") and not _opens_a_clause(pronoun, sentence):
         return ""
-    noun = typed[0][0].lower() + typed[0][1:] if not typed.start() and typed[0].split()[0][1:].islower() else typed[0]
-    is_a_name = lead and bare(lead[-1]) not in grammar("determiners") and noun.istitle()
+    opens_a_sentence = lead[-1] in ".!?:"
+    noun = typed[0][0].lower() + typed[0][1:] if opens_a_sentence and typed[0].split()[0][1:].islower() else typed[0]
+    is_a_name = noun.istitle() and bare(lead) not in grammar("determiners")
     return noun if is_a_name or (is_many and pronoun.word != "them") else f"the {noun}"
+
+
+def _has_own_noun(pronoun: Pronoun, own: str) -> bool:
+    """In "When a van arrives, the guard checks it in", no sentence before has a claim on "it"."""
+    clauses_before = " ".join(_CLAUSE_JOIN.split(own)[:-1])
+    return pronoun.word == "it" and any(not is_role(noun.lower()) for noun in _SINGULAR.findall(clauses_before))
 
 
 def _opens_a_clause(pronoun: Pronoun, sentence: str) -> bool:

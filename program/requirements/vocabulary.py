@@ -49,8 +49,17 @@ def verb_form(word: str) -> Literal["base", "third"] | None:
     return "third" if word.endswith("s") and any(map(is_verb, stems)) else None
 
 
+def role_in(word: str) -> str | None:
+    """The singular, if the lower-case word is a kind of person."""
+    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+    endings = tuple(grammar("role_endings"))
+    return next(
+        (one for one in forms if one in grammar("roles") or (one.endswith(endings) and one not in endings)), None
+    )
+
+
 def is_role(word: str) -> bool:
-    return not grammar("roles").isdisjoint({word, word.removesuffix("s"), word.removesuffix("es")})
+    return role_in(word) is not None
 
 
 def bare(word: str) -> str:

@@ -11,7 +11,7 @@ import dspy
 from specbound.metrics.fidelity import moved_limits, new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.support import SUPPORTED, support
-from specbound.metrics.text.words import content_stems, stem
+from specbound.metrics.text.words import content_stems, find_term, stem
 from specbound.program.job import current_job
 from specbound.program.requirements.baseline import only_names_product
 from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round, literally
@@ -73,11 +73,10 @@ class Designer(dspy.Module):
         name = {"enum": [owner]} if owner else _matching(f"([A-Z][a-z]+ ){{1,2}}{_any(words['component_kinds'])}")
         verbs = words[_VERBS_FOR.get(ref.partition("[")[0], "duty_verbs")]
         opening = {} if turn.faults_in(key) else _matching(f"{_any(verbs)} {REST_OF_A_SENTENCE}")
+        restated = _restating(wanted, words["quality_verbs"] if ref.startswith("NFR") else verbs)
         if any(fault.finding.code == "requirement-uncovered" for fault in turn.faults_in(key)):
             # Told what it left out, the model leaves it out again. So it starts from the author's words.
-            restated = literally(" ".join(wanted.split()).rstrip(".!?;:"))
-            verbs = words["quality_verbs"] if ref.startswith("NFR") else verbs
-            opening = _matching(f"{restated}, so this component {_any(verbs).lower()} {REST_OF_A_SENTENCE}")
+            opening = restated
 
         def ask(component: dict[str, Any], how: dict[str, Any]) -> Any:
             return self.meet(
@@ -88,6 +87,8 @@ class Designer(dspy.Module):
         if not turn.faults_in(key) and not _bears_out(reply.how, wanted, reply.component):
             # Free to open as it likes, the model stays close to the author's words, which beats inventing.
             reply = ask({"enum": [reply.component]}, {})
+            if support(reply.how, wanted) < SUPPORTED:
+                reply = ask({"enum": [reply.component]}, restated)
         known = by_component(turn.parts.values())
         same = next((other for other in known if _subject(other) == _subject(reply.component)), None)
         return Duty(
@@ -131,6 +132,11 @@ def _matching(pattern: str) -> dict[str, Any]:
     return {"pattern": f"^{pattern}$"}
 
 
+def _restating(wanted: str, verbs: list[str]) -> dict[str, Any]:
+    own = literally(" ".join(wanted.split()).rstrip(".!?;:"))
+    return _matching(f"{own}, so this component {_any(verbs).lower()} {REST_OF_A_SENTENCE}")
+
+
 def _bears_out(how: str, wanted: str, component: str) -> bool:
     changed = new_names(how, f"{wanted} {component} API ID") or new_figures(how, wanted) or new_figures(wanted, how)
     is_twisted = changed or moved_limits(how, wanted) or bars_the_actor(how, wanted)
@@ -162,7 +168,8 @@ def _owner(turn: Round, wanted: str, ref: str) -> str | None:
     """The component with the most similar duty, when this requirement should not get one of its own."""
     platform: str = design_words()["platform"]
     duties = [duty for name, own in by_component(turn.parts.values()).items() if name != platform for duty in own]
-    if only_names_product(wanted) and len(turn.brief.requirements) > 1:
+    is_the_aim = ref == "FR-1" and any(find_term(wanted, aim) for aim in design_words()["aims"])
+    if (is_the_aim or only_names_product(wanted)) and len(turn.brief.requirements) > 1:
         return platform  # "We need an expenses tool" is met by the whole, not by a part of it.
     is_function = not (_A_LIMIT.match(ref) or ref.startswith("NFR"))
     if not duties or (is_function and len({duty.component for duty in duties}) < _MOST_COMPONENTS):

@@ -190,8 +190,8 @@ def _must_propose(brief: Brief, heading: Heading, outline: Outline, cites: bool)
 def leads_of(brief: Brief, heading: Heading) -> list[str]:
     """The words that open each point."""
     role = heading.role
-    if role.name == "steps" and (phases := domain_wording(brief.request, "steps")):
-        return [f"{phase} " for phase in phases]
+    if role.name in ("steps", "assumptions") and (openings := domain_wording(brief.request, role.name)):
+        return [f"{opening} " for opening in openings]
     if not role.one_for_each:
         return list(role.leads)
     labels = _labels(brief, role.one_for_each)

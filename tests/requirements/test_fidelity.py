@@ -62,3 +62,16 @@ def test_a_criterion_may_bring_words_and_no_figures():
     assert criterion_faults("Given a note, when the user pins it, then it stays on top.", requirement) == []
     assert criterion_faults("Given a note, when the user pins it, then it moves within 200 ms.", requirement)
     assert criterion_faults("Given a cart, when it is paid, then a receipt is sent.", requirement)
+
+
+@pytest.mark.parametrize(
+    ("when", "is_turned"),
+    [
+        ("the bay is lower than the van", False),
+        ("the van is higher than the bay", False),
+        ("the van is lower than the bay", True),
+    ],
+)
+def test_a_criterion_keeps_the_sides_of_a_comparison(when, is_turned):
+    criterion = f"Given a van, when {when}, then the van is not sent to the bay."
+    assert bool(criterion_faults(criterion, "A van is never sent to a bay that is lower than the van.")) == is_turned

@@ -55,6 +55,20 @@ def test_a_means_is_not_what_is_acted_on_and_a_name_takes_no_article(server, sen
     assert call(server, Reworder(), before="Guests pay the fee through Worldpay.", sentence=sentence)["items"] == [item]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "noun", "item"),
+    [
+        ("When a van arrives, the guard waves it in.", "height", "When a van arrives, the guard waves it in."),
+        ("When a van arrives, the guard waves it in.", "van", "When a van arrives, the guard waves the van in."),
+        ("If a driver asks, the guard checks it.", "height", "If a driver asks, the guard checks the height."),
+        ("Guards get a text before they start.", "Guards", "Guards get a text before guards start."),
+    ],
+)
+def test_a_noun_in_the_pronouns_own_sentence_comes_first(server, sentence, noun, item):
+    server.reply(noun=noun)
+    assert call(server, Reworder(), before="Each bay has a height.", sentence=sentence)["items"] == [item]
+
+
 def test_a_pronoun_with_rivals_in_its_own_sentence_is_left_alone(server):
     sentence = "When a van breaks down, a driver sends a photo and it is towed."
     assert call(server, Reworder(), sentence=sentence)["items"] == [sentence]

@@ -106,6 +106,9 @@ def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
         ("Members must get a reminder before a loan is due.", ["Timer"]),
         ("The grower gets a text when a block dries out.", ["Event"]),
         ("Open the vents automatically when it is humid.", ["Event"]),
+        ("Guests get a code 3 hours before they arrive.", ["Timer"]),
+        ("A geologist must approve each survey.", ["Geologist"]),
+        ("A checklist shows what is left.", ["User"]),
         ("A map shows every block.", ["User"]),
         ("Attendants report damage with a photo.", ["Attendant"]),
     ],
@@ -146,9 +149,21 @@ def test_a_small_model_that_moves_a_limit_is_asked_again(server):
     assert "claims over £500 to finance [1]" in written.document
 
 
-def test_a_sentence_that_only_names_the_product_gets_no_component(server):
+def test_a_small_model_that_strays_twice_starts_from_the_authors_words(server):
+    def how(seen):
+        is_held = "so this component" in str(seen.body["response_format"])
+        return "Loans can be renewed, so this component stores the new date." if is_held else "Installs cameras."
+
+    written = designed(server, "Loans can be renewed.", how=how)
+    assert (len(written.attempts), "stores the new date [1]" in written.document) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "aim", ["We need an expenses tool for about 120 staff.", "Managers need a better way to approve claims."]
+)
+def test_a_sentence_that_only_names_the_product_or_its_aim_gets_no_component(server, aim):
     server.answer = plausible
-    text = "We need an expenses tool for about 120 staff. Employees can submit a claim."
+    text = f"{aim} Employees can submit a claim."
     document = specbound.run(text, assume=True, settings=SMALL, **server.model).written.document
     assert "[1]" in section(document, "Components").partition("### Shared Platform")[2]
 
