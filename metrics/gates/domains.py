@@ -13,7 +13,7 @@ from specbound.metrics.text.words import find_folded, negation_spans
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
-_WORDING = ("steps", "levels", "names")
+_WORDING = ("steps", "assumptions", "levels", "names")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
 
 
 def domain_wording(request: str, kind: str) -> tuple[str, ...]:
-    """The `steps`, `levels` or `names` that a small model starts from, if the request's domain has its own."""
+    """The openings or labels of this kind that a small model starts from, if the request's domain has its own."""
     return next((domain.wording[kind] for domain in _domains_of(request) if kind in domain.wording), ())
 
 
