@@ -21,13 +21,14 @@ refit: .venv/installed
 
 .PHONY: peers serve spark
 
-# Guardrails AI needs an older typer, so the peers get an environment of their own.
+# Guardrails AI needs an older typer and tokenizers, so the peers get an environment of their own.
 peers:
 	$(PYTHON) -m venv out/peers
 	out/peers/bin/pip install --quiet --editable ".[local]"
 	out/peers/bin/pip install --quiet --no-warn-conflicts "instructor==1.18.0" "guardrails-ai==0.11.0"
 	out/peers/bin/pip install --quiet --no-warn-conflicts "tokenizers>=1,<2"
 	out/peers/bin/python -m benchmarks.peers
+	out/peers/bin/python -m benchmarks.peers_facts
 
 serve: .venv/installed
 	$(BIN)/python -m benchmarks.production_engines serve
