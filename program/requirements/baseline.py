@@ -17,6 +17,7 @@ _GOAL = re.compile(
     rf"(?:{either(grammar('products'))}(?= (?:for|to|that|which|where|with|in|on) |[,:;])|[\w-]+(?=[.!]?\Z)))"
     r"(?P<purpose> for(?: [\w'’-]+){1,3}(?=[.!]?\Z))?"
 )
+_WISH = re.compile(r"(?i)(?:we|i)(?: need| want| would like|['’]d like)\b")
 _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
@@ -84,7 +85,9 @@ def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:
         if pieces[1:] and whole.kind == "non_goal" and all(one.kind != "non_goal" for one in kinds):
             pieces, kinds = [text], [whole]
         items = []
-        for piece, own in zip(pieces, kinds, strict=True):
+        for piece, own, following in zip(pieces, kinds, [*pieces[1:], ""], strict=True):
+            if _is_reason_for_wish(piece, own, following):
+                continue
             kind = _kind_of_part(own, whole, kinds)
             if kind.kind != "background":
                 items.append(Item(kind.kind, piece, passage.sources, kind.confidence, passage.rationale or reason))
@@ -108,6 +111,13 @@ def _any_sure(parts: list[Filed], is_long: bool) -> bool:
     return (
         not is_long and parts[1:] != [] and any(part.kind != "background" and part.confidence > 0.8 for part in parts)
     )
+
+
+def _is_reason_for_wish(piece: str, own: Filed, following: str) -> bool:
+    """The first half of "Orders come in by fax, and we want a portal" tells how things stand today."""
+    may_bind = HAS_MODAL.search(piece) or any(map(str.isdigit, piece))
+    is_history = own.kind == "background" or " still " in piece
+    return is_history and not may_bind and bool(_WISH.match(following))
 
 
 def _kind_of_part(own: Filed, whole: Filed, parts: list[Filed]) -> Filed:

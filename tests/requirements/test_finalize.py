@@ -10,7 +10,7 @@ from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.requirements.intake import MAX_CHARS
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import Finalized, Requirements, requirements_schema
-from tests.requirements.support import finalize, functional, ids
+from tests.requirements.support import everything_required, finalize, functional, ids
 
 TODO = "Build a todo app. The user can add a task. The user can list tasks. Startup must take under half a second."
 
@@ -204,3 +204,26 @@ def test_any_text_gives_exact_spans_in_order_and_a_full_ledger(text):
     assert (
         sum(one.text.count("add") for one in result.statements) == text.count("add") or "Page" in text or "```" in text
     )
+
+
+@pytest.mark.parametrize(
+    ("first_half", "is_kept"),
+    [
+        ("The garage still takes bookings in a diary", False),
+        ("Our surgery takes every appointment over the phone", False),
+        ("Customers can still book by phone", True),
+        ("Customers pay by card", True),
+        ("Our garage still has 3 bays", True),
+    ],
+)
+def test_how_things_stand_today_is_no_requirement_when_it_leads_to_a_wish(first_half, is_kept):
+    found = everything_required(finalize(f"{first_half}, and we want customers to book online."))
+    assert "book online" in found
+    assert (first_half in found) == is_kept
+
+
+def test_a_product_wanted_by_a_date_is_a_constraint_but_a_feature_is_not():
+    deadline, feature = "We need a rota tool before the new term starts.", "We need a reminder before the shift starts."
+    result = finalize(f"{deadline} Staff can swap shifts. {feature}")
+    assert result.requirements.constraints == [deadline]
+    assert feature in functional(result)

@@ -73,6 +73,11 @@ cues:
         (?:stay|remain|hosted|stored|kept|reside) (?:only )?(?:in|within|inside) (?:the )?(?:eu|uk|us|eea|country|europe) |
         open[- ]source | licen[cs]ed under | (?:uses?|with|needs?) no (?:database|network|internet|external|third-party|cloud) |
         only [\w -]{2,30} may be used | ^no (?:database|network|internet|external|third-party|cloud) | (?:must|shall|may) not use | in memory only
+    # The product wanted by a date is a deadline, not a feature.
+    - weight: 10
+      words: |-
+        ^(?:we|i)(?: need| want| would like|'d like) (?:an?|the|this) (?:[\w-]+ ){0,3}(?:app|application|tool|system|site|
+        website|portal|platform) (?:in time for|before (?:the )?(?:[\w-]+ ){1,3}(?:starts|begins|opens)\.?$)
     # A language that is laid down limits the builder, though its name sounds like a dependency.
     - weight: 5
       words: (?:must|shall|has to|needs to) be (?:written|implemented|coded) in
