@@ -42,6 +42,8 @@ compile-local: .venv/installed
 	$(BIN)/python -m benchmarks.compile_local
 
 NOTEBOOKS ?= notebooks/*.ipynb
+# tqdm's warning about widgets would save this machine's paths in the output.
+notebooks: export PYTHONWARNINGS = ignore:IProgress
 notebooks: .venv/installed
 	for each in $(NOTEBOOKS); do PATH="$(abspath $(BIN)):$$PATH" jupyter-execute --inplace $$each || exit; done
 
