@@ -44,6 +44,7 @@ compile-local: .venv/installed
 NOTEBOOKS ?= notebooks/*.ipynb
 # tqdm's warning about widgets would save this machine's paths in the output.
 notebooks: export PYTHONWARNINGS = ignore:IProgress
+notebooks: export TQDM_DISABLE = 1
 notebooks: .venv/installed
 	for each in $(NOTEBOOKS); do PATH="$(abspath $(BIN)):$$PATH" jupyter-execute --inplace $$each || exit; done
 

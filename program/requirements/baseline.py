@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from specbound.program.requirements.filing import Filed
 from specbound.program.requirements.ledger import Item, Passage
 from specbound.program.requirements.splitting import split, unwrap_story
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, either, grammar, is_verb
+from specbound.program.requirements.vocabulary import HAS_MODAL, WISH, bare, either, grammar, is_verb
 from specbound.signatures.requirements import Kind
 
 _GOAL = re.compile(
@@ -17,7 +17,8 @@ _GOAL = re.compile(
     rf"(?:{either(grammar('products'))}(?= (?:for|to|that|which|where|with|in|on) |[,:;])|[\w-]+(?=[.!]?\Z)))"
     r"(?P<purpose> for(?: [\w'’-]+){1,3}(?=[.!]?\Z))?"
 )
-_WISH = re.compile(r"(?i)(?:we|i)(?: need| want| would like|['’]d like)\b")
+# A wish with a pronoun needs the words before it.
+_WHOLE_WISH = re.compile(rf"(?i){WISH} (?!.*\b(?:it|they|them|this|these|those)\b)")
 _SHALL = re.compile(r"(?i)\bshall\b")
 # With this many formal requirements, a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
@@ -117,7 +118,7 @@ def _is_reason_for_wish(piece: str, own: Filed, following: str) -> bool:
     """The first half of "Orders come in by fax, and we want a portal" tells how things stand today."""
     may_bind = HAS_MODAL.search(piece) or any(map(str.isdigit, piece))
     is_history = own.kind == "background" or " still " in piece
-    return is_history and not may_bind and bool(_WISH.match(following))
+    return is_history and not may_bind and bool(_WHOLE_WISH.match(following))
 
 
 def _kind_of_part(own: Filed, whole: Filed, parts: list[Filed]) -> Filed:

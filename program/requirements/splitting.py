@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from specbound.metrics.text.words import content_stem, is_plural
-from specbound.program.requirements.vocabulary import MODAL, bare, grammar, is_role, is_verb, verb_form
+from specbound.program.requirements.vocabulary import MODAL, WISH, bare, grammar, is_role, is_verb, verb_form
 
 _LONGEST = 600
 _SIGNING_IN = ("log in", "sign in", "check in")
@@ -28,6 +28,7 @@ _ENCLOSED = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|`[^`]*`")
 _JOINT = re.compile(
     r";\s+(?:(?:and|but) )?|,? (?:and then|and also|as well as|and|but) |, (?:(?:then|plus|while|whereas|though) )?"
 )
+_BEFORE_WISH = re.compile(rf"(?i), (?:and|but|so) (?={WISH} an? )")
 _OPENING = re.compile(
     r"(?i)(?:if|when|whenever|once|after|before|on|upon|at|for|in|during|unless|where|while|each|every)"
     r" [^;]{3,200}?, (?:then )?"
@@ -111,6 +112,9 @@ def _has(text: str, *lists: str) -> bool:
 
 def _clauses(sentence: str) -> list[str]:
     """Cut where a new subject and verb follow a finished clause."""
+    before, *wish = _BEFORE_WISH.split(sentence, maxsplit=1)
+    if wish and not _has(before, "conditions"):
+        return [*_clauses(before), *_clauses(wish[0])]
     clauses, start = [], 0
     for joint in _joints(sentence):
         left, right = sentence[start : joint.start()], sentence[joint.end() :]

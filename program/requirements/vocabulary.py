@@ -69,3 +69,4 @@ def bare(word: str) -> str:
 
 MODAL = rf"(?:{either(grammar('modals'))}|(?:needs?|has|have|wants?|ought) to)"
 HAS_MODAL = re.compile(rf"\b{MODAL}(?![\w'’])", re.IGNORECASE)
+WISH = r"(?:we|i)(?: need| want| would like|['’]d like)"

@@ -227,3 +227,13 @@ def test_a_product_wanted_by_a_date_is_a_constraint_but_a_feature_is_not():
     result = finalize(f"{deadline} Staff can swap shifts. {feature}")
     assert result.requirements.constraints == [deadline]
     assert feature in functional(result)
+
+
+@pytest.mark.parametrize("joint", ["and", "but", "so"])
+def test_a_product_wished_for_at_the_end_of_a_sentence_is_its_own_requirement(joint):
+    result = finalize(f"Orders still come in by fax, {joint} we want an online shop.")
+    assert functional(result) == ["We want an online shop."]
+
+
+def test_a_wish_with_a_pronoun_keeps_the_words_that_it_leans_on():
+    assert "reports" in everything_required(finalize("Our reports are large, and we want them compressed."))

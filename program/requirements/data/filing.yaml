@@ -25,7 +25,7 @@ cues:
       words: |-
         ^(?:please |(?:can|could) you |let's )?(?:build|make|create|write|develop|design) (?:me |us )?an? |
         ^(?:we|i)(?: need| want| would like|'d like) (?:to (?:build|make|create) )?an? (?:[\w-]+ ){0,4}(?:app|
-        application|tool|system|site|website|service|portal|platform|way|bot|dashboard)
+        application|tool|system|site|website|service|portal|platform|way|bot|dashboard|shop)
 
   non_functional:
     - weight: 2
