@@ -89,7 +89,8 @@ def by_rules(passages: list[Passage], file: File) -> dict[str, Baseline]:
         for piece, own, following in zip(pieces, kinds, [*pieces[1:], ""], strict=True):
             if _is_reason_for_wish(piece, own, following):
                 continue
-            kind = _kind_of_part(own, whole, kinds)
+            is_product = pieces[1:] and own.kind == "functional" and product_named(piece)
+            kind = own if is_product else _kind_of_part(own, whole, kinds)
             if kind.kind != "background":
                 items.append(Item(kind.kind, piece, passage.sources, kind.confidence, passage.rationale or reason))
         kept = whole.kind if any(item.kind == whole.kind for item in items) else items[0].kind
