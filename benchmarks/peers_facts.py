@@ -8,6 +8,7 @@ import json
 import time
 from collections import Counter
 from importlib.resources import files
+from pathlib import Path
 from types import SimpleNamespace
 
 from pydantic import BaseModel, Field
@@ -65,20 +66,24 @@ def main():
     parser.add_argument("--reply-cache", help="a folder for Specbound's replies")
     parser.add_argument("--split", default="test")
     parser.add_argument("--limit", type=int)
+    parser.add_argument("--out", type=Path, default=Path("out/peers-facts"), help="for each tool's answers, to read")
     given = parser.parse_args()
+    given.out.mkdir(parents=True, exist_ok=True)
     lines = files("specbound").joinpath("datasets/requests.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(json.loads, lines) if row["split"] == given.split][: given.limit]
     for name in given.tools:
         extract = extractor(name, given.reply_cache)
-        total, started = Counter(), time.perf_counter()
+        total, answers, started = Counter(), [], time.perf_counter()
         for row in rows:
             try:
-                found = extract(row["text"])
+                found = answer = extract(row["text"])
             except Exception as error:  # Each tool has errors of its own. A failure keeps no fact.
-                found = None
+                found, answer = None, error
                 total[type(error).__name__] += 1
             score = score_facts(found, row["facts"], row["text"])
             total.update(facts=score.facts, kept=score.kept, filed=score.in_right_field, invented=len(score.invented))
+            answers.append(f"{row['id']}: {score}\n{answer!r}\n\n")
+            (given.out / f"{name}.txt").write_text("".join(answers), encoding="utf-8")
         print(f"{name}: {len(rows)} requests, {dict(total)}, {time.perf_counter() - started:.0f} s", flush=True)
 
 
