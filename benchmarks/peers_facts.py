@@ -10,6 +10,7 @@ from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -20,30 +21,46 @@ from specbound.models.embedded import server_for
 from specbound.models.weights import gguf_file
 
 SAMPLING = {"temperature": 0, "max_tokens": 1024}
-PROMPT = "List every requirement in this request, one to an item, with its figures as written. Add nothing.\n\n"
+# The best of seven on dev requests. With a list for each kind, the model repeats items across the lists.
+PROMPT = """Kinds of requirement:
+- functional: what the system does
+- non_functional: how well it does it, such as speed, scale or security
+- constraint: a limit of technology, budget, date or law
+- dependency: an outside system that it relies on
+- non_goal: what is out of scope
+
+Request:
+{}
+
+Copy each sentence of the request that states a requirement, and give its kind."""
 
 
-class Lists(BaseModel):
-    functional: list[str] = Field(description="What the system does.", max_length=30)
-    non_functional: list[str] = Field(description="How well it does it: speed, scale, security.", max_length=30)
-    constraints: list[str] = Field(description="Limits on how it is built: technology, budget, law.", max_length=30)
-    dependencies: list[str] = Field(description="Outside systems that it relies on.", max_length=30)
-    non_goals: list[str] = Field(description="What is out of scope.", max_length=30)
+class Item(BaseModel):
+    text: str
+    kind: Literal["functional", "non_functional", "constraint", "dependency", "non_goal"]
 
 
-def none_listed(lists):
+class Listed(BaseModel):
+    requirements: list[Item] = Field(max_length=30)
+
+
+def none_listed(listed):
     """A peer's check. It is given none of the gates here, as they are what is being compared."""
-    return "" if any(dict(lists).values()) else "List at least one requirement."
+    return "" if dict(listed).get("requirements") else "List at least one requirement."
 
 
-def as_requirements(lists):
+def as_requirements(listed):
     """The fields that the scorer reads."""
-    return lists and SimpleNamespace(
-        functional_requirements=[SimpleNamespace(description=text) for text in lists.functional],
-        non_functional_requirements=[SimpleNamespace(description=text) for text in lists.non_functional],
-        constraints=lists.constraints,
-        dependencies=lists.dependencies,
-        non_goals=lists.non_goals,
+
+    def texts(kind):
+        return [item.text for item in listed.requirements if item.kind == kind]
+
+    return listed and SimpleNamespace(
+        functional_requirements=[SimpleNamespace(description=text) for text in texts("functional")],
+        non_functional_requirements=[SimpleNamespace(description=text) for text in texts("non_functional")],
+        constraints=texts("constraint"),
+        dependencies=texts("dependency"),
+        non_goals=texts("non_goal"),
         title="",
         summary="",
         acceptance_criteria=[],
@@ -56,8 +73,8 @@ def extractor(name, reply_cache):
         ours = specbound.Program(model="local", settings={"reply_cache": reply_cache})
         return lambda text: ours.finalize(text).requirements
     url, key = server_for(gguf_file("local").resolve()).address()
-    ask = PEERS[name](Server("local", url, key, SAMPLING, constrained=True), Lists, none_listed)
-    return lambda text: as_requirements(ask(PROMPT + text))
+    ask = PEERS[name](Server("local", url, key, SAMPLING, constrained=True), Listed, none_listed)
+    return lambda text: as_requirements(ask(PROMPT.format(text)))
 
 
 def main():
