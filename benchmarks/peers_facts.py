@@ -21,18 +21,17 @@ from specbound.models.embedded import server_for
 from specbound.models.weights import gguf_file
 
 SAMPLING = {"temperature": 0, "max_tokens": 1024}
-# The best of seven on dev requests. With a list for each kind, the model repeats items across the lists.
-PROMPT = """Kinds of requirement:
+KINDS = """Kinds of requirement:
 - functional: what the system does
 - non_functional: how well it does it, such as speed, scale or security
 - constraint: a limit of technology, budget, date or law
 - dependency: an outside system that it relies on
 - non_goal: what is out of scope
 
-Request:
-{}
-
-Copy each sentence of the request that states a requirement, and give its kind."""
+"""
+TASK = "Request:\n{}\n\nCopy each sentence of the request that states a requirement, and give its kind."
+# The prompt that did best for each tool on dev requests.
+PROMPTS = {"dspy.Refine": TASK, "Instructor": KINDS + TASK, "Guardrails AI": TASK}
 
 
 class Item(BaseModel):
@@ -40,6 +39,7 @@ class Item(BaseModel):
     kind: Literal["functional", "non_functional", "constraint", "dependency", "non_goal"]
 
 
+# With a list for each kind, the model repeats items across the lists.
 class Listed(BaseModel):
     requirements: list[Item] = Field(max_length=30)
 
@@ -74,7 +74,7 @@ def extractor(name, reply_cache):
         return lambda text: ours.finalize(text).requirements
     url, key = server_for(gguf_file("local").resolve()).address()
     ask = PEERS[name](Server("local", url, key, SAMPLING, constrained=True), Listed, none_listed)
-    return lambda text: as_requirements(ask(PROMPT.format(text)))
+    return lambda text: as_requirements(ask(PROMPTS[name].format(text)))
 
 
 def main():
