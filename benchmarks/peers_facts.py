@@ -5,6 +5,7 @@ python -m benchmarks.peers_facts [--split test] [--limit N] [--tools NAME ...]
 
 import argparse
 import json
+import re
 import time
 from collections import Counter
 from importlib.resources import files
@@ -32,6 +33,7 @@ KINDS = """Kinds of requirement:
 TASK = "Request:\n{}\n\nCopy each sentence of the request that states a requirement, and give its kind."
 # The prompt that did best for each tool on dev requests.
 PROMPTS = {"dspy.Refine": TASK, "Instructor": KINDS + TASK, "Guardrails AI": TASK}
+NAMES = ["Specbound", *PEERS, "Copying"]
 
 
 class Item(BaseModel):
@@ -67,8 +69,16 @@ def as_requirements(listed):
     )
 
 
+def copied(text):
+    """The floor, with no model: every sentence is a functional requirement."""
+    sentences = re.split(r"(?<=[.!?])\s+|\n", text)
+    return as_requirements(SimpleNamespace(requirements=[Item(text=each, kind="functional") for each in sentences]))
+
+
 def extractor(name, reply_cache):
     """A function from a request to its requirements."""
+    if name == "Copying":
+        return copied
     if name == "Specbound":
         ours = specbound.Program(model="local", settings={"reply_cache": reply_cache})
         return lambda text: ours.finalize(text).requirements
@@ -79,7 +89,7 @@ def extractor(name, reply_cache):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tools", nargs="+", choices=["Specbound", *PEERS], default=["Specbound", *PEERS])
+    parser.add_argument("--tools", nargs="+", choices=NAMES, default=NAMES)
     parser.add_argument("--reply-cache", help="a folder for Specbound's replies")
     parser.add_argument("--split", default="test")
     parser.add_argument("--limit", type=int)
