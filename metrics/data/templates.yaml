@@ -72,7 +72,7 @@ roles:
   value:
     headings: [current value, value, answer]
     task: The direct answer.
-    absent: This is unavailable, as no evidence gives it.
+    absent: This is unavailable, as no usable evidence gives it.
   trend:
     headings: [trend]
     cues: [up from, down from, rose, fell, risen, fallen, against, compared, before, previous, earlier, ago, last year,

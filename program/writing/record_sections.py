@@ -48,6 +48,8 @@ def caveat(brief: Brief, is_design: bool) -> list[Section]:
     """An answer that rests on nothing says so before anything else."""
     if brief.is_status and not any(source.source == "db" for source in brief.evidence):
         note = "Figures are unavailable: no database evidence was given."
+        if brief.evidence:
+            note += " Figures in the other evidence were not used, as a status needs the source db."
     elif not brief.evidence and not is_design and not brief.contract.completeness:
         note = "No evidence was given, so this answer is unverified."
     else:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import dspy
 import yaml
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.program.classifier import Classifier, plain, read_cues
+from specbound.program.classifier import Classifier, plain, read_cues, whole_words
 from specbound.program.job import Encoder, current_job, stage
 from specbound.signatures.errors import BadReply
 from specbound.signatures.evidence import Evidence
@@ -23,9 +24,13 @@ _LEAN = 2.0
 
 
 @cache
+def _rules() -> Any:
+    return yaml.safe_load(files(__package__).joinpath("data/routing.yaml").read_text(encoding="utf-8"))
+
+
+@cache
 def _classifier() -> Classifier:
-    rules = yaml.safe_load(files(__package__).joinpath("data/routing.yaml").read_text(encoding="utf-8"))
-    return Classifier("routing", rules["prior"], read_cues(rules["cues"]))
+    return Classifier("routing", _rules()["prior"], read_cues(_rules()["cues"]))
 
 
 def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
@@ -41,9 +46,19 @@ def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evi
     found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)
     cues = ", ".join(f'"{match[0].strip(".?!:, ")}"' for match in found if match)
     decider = "rules" if encoder is None else "rules and the encoder"
+    may_be_plain = chosen == "STATUS_METRIC" or (chosen == "STATUS_SUMMARY" and not cues)
+    if may_be_plain and _asks_what_documents_say(text, evidence):
+        return "KNOWLEDGE_QA", f"Chosen by {decider}: the request asks for a standing fact, and has documents for it."
     grounds = f"the request says {cues}" if cues else "no cue phrase points to it"
     grounds += ", and the evidence is of that kind" if chosen in leaning else ""
     return chosen, f"Chosen by {decider} with confidence {shares[chosen]:.2f}: {grounds}."
+
+
+def _asks_what_documents_say(text: str, evidence: Sequence[Evidence]) -> bool:
+    if not evidence or any(source.source == "db" for source in evidence):
+        return False
+    standing, live = (whole_words(_rules()[kind]).search(text) for kind in ("standing", "live"))
+    return bool(standing and not live)
 
 
 def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:

@@ -3,6 +3,7 @@ import pytest
 from specbound.models import open_job
 from specbound.models.encoder import load_encoder
 from specbound.program.writing.router import Router, route_by_rules
+from specbound.signatures.evidence import Evidence
 
 
 def route(request, **job):
@@ -30,6 +31,35 @@ def route(request, **job):
 )
 def test_a_request_is_routed_by_what_it_asks(asked, request_type, with_encoder):
     assert route_by_rules(asked, load_encoder() if with_encoder else None)[0] == request_type
+
+
+@pytest.mark.parametrize("source", ["policy", "doc", None])
+@pytest.mark.parametrize(
+    ("asked", "is_status"),
+    [
+        ("How long are logs kept?", False),
+        ("How many days of leave do I get?", False),
+        ("How much does a replacement badge cost?", False),
+        ("What is the API rate limit?", False),
+        ("What is the uptime target?", False),
+        ("What percentage is the late fee?", False),
+        ("What is the uptime?", True),
+        ("How many builds failed?", True),
+        ("How many users do we have?", True),
+        ("How long has the outage lasted?", True),
+        ("How long does a build take these days?", True),
+        ("How close are we to the sales target?", True),
+        ("Where does the migration stand?", True),
+    ],
+)
+def test_documents_answer_a_standing_fact_but_not_a_status(asked, is_status, source):
+    evidence = [Evidence(snippet="It is 5.", source=source)]
+    assert route_by_rules(asked, load_encoder(), evidence)[0].startswith("STATUS") == is_status
+
+
+def test_database_evidence_keeps_a_question_a_status():
+    evidence = [Evidence(snippet="A build takes 9 minutes.", source="db")]
+    assert route_by_rules("How long does a build take?", None, evidence)[0] == "STATUS_METRIC"
 
 
 def test_the_reason_names_the_decider_and_the_cue():

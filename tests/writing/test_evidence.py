@@ -28,7 +28,15 @@ def test_a_document_figure_never_reaches_a_status_writer(server, settings):
 def test_a_status_figure_with_no_database_evidence_is_unavailable(server, settings):
     written = specbound.write("What was our on-time rate?", evidence=STATUS[1:], settings=settings, **server.model)
     assert "unavailable" in written.document
+    assert "a status needs the source db" in written.document
     assert "99%" not in written.document
+
+
+def test_a_standing_figure_is_answered_from_a_document(server):
+    evidence = [{"snippet": "Logs are kept for 365 days.", "source": "policy"}]
+    written = specbound.write("How long are logs kept?", evidence=evidence, settings=SMALL, **server.model)
+    assert "Logs are kept for 365 days [1]" in written.document
+    assert "unavailable" not in written.document
 
 
 def test_the_unanswered_part_of_a_question_is_named(server):

@@ -5,6 +5,28 @@
 # With no evidence, a plain answer is the type that promises least.
 prior: {STATUS_METRIC: 0, STATUS_SUMMARY: 0, DESIGN_ARCH: 0, HOWTO_POLICY: 0, KNOWLEDGE_QA: 0.3}
 
+# A status takes its figures from a database alone, which would leave "How long are logs kept?" with no answer from
+# the handbook. So with no database evidence, a request that is `standing` and not `live` is a plain question.
+# In doubt it stays a status: a withheld figure is announced, and a stale one would not be.
+standing: |-
+  how (?:long|often) | (?:can|may|must|should)(?! you) | do(?:es)?(?! (?!an? )(?:[\w-]+ ){1,3}have| you) | (?:is|are) an? |
+  (?:comes?|fits?|goes) (?:with|in|into) | included | allowed | permitted | entitled | required | needed | recommended | guaranteed? | standard |
+  limits? | targets? | thresholds? | maximum | minimum | defaults? | caps? | quotas? | allowances? | capacity of | slas? | policy |
+  fees? | prices? | charges? | fines? | deposit | deductible | discount | period | deadline | warranty | opening (?:hours|times) |
+  (?:hourly|daily|nightly|day|mileage|interest|tax|vat|overtime|commission) rates?
+live: |-
+  current(?:ly)? | latest | today | tonight | overnight | yesterday | now | at (?:the moment|present) | so far | to date | ytd | these days |
+  lately | recent(?:ly)? | (?:this|last|past) (?:\w+ )?(?:morning|night|week|weekend|month|quarter|year|sprint|season|term|day|hour)s? |
+  in (?:q[1-4]|january|february|march|april|may|june|july|august|september|october|november|december) |
+  did | was | were | been | ha(?:s|ve) (?:[\w-]+ ){0,3}\w{2,}ed | (?:have|has|are) we | how (?:full|busy|close|far along) | (?:over|under|within|above|below|against) (?:the|our) |
+  (?:is|are) (?!the |an? )(?:[\w-]+ ){1,3}\w{3,}ing(?=\?| (?:on|at|in|for)) |
+  (?:is|are) (?:[\w-]+ ){0,2}(?<!the )(?<!\ba )(?:open|left|late|overdue|pending|active|down|online|unresolved|failing|in stock) |
+  up or down | trend(?:s|ing|ed)? | ^(?:chart|plot|graph) |
+  (?:(?:error|failure|defect|pass|success|completion|delivery|return|bounce|win|growth|burn|hit|crash) rates? | average | mean time |
+  median | p\d\d | velocity | burndown | backlog | queue | waiting list | traffic | owe | throughput | latency | uptime | revenue | sales | spend | churn | conversion |
+  headcount | utili[sz]ation | occupancy | usage | balance | kpis? | nps | [dm]au | (?:lead|cycle|wait|response) time)
+  (?! (?:target|limit|threshold|sla|cap|quota|policy))
+
 cues:
   STATUS_METRIC:
     - weight: 3
