@@ -9,6 +9,7 @@ from specbound.program.job import current_job
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.markdown import is_allowed
 from specbound.program.writing.outline import Heading, Outline
+from specbound.program.writing.router import asks_about_all, asks_for_a_ruling
 
 # Chosen on the train and dev tasks. A passage left out is a fact lost, so both lean towards keeping it.
 _NEAR_THE_REQUEST = 0.15
@@ -16,6 +17,7 @@ _NEAR_A_KEPT_PASSAGE = 0.25
 # In a status report the database speaks, and a document is let in only when it is plainly about the request.
 _NEAR_A_STATUS_REQUEST = 0.45
 _PART_OF_THE_ANSWER = 0.25
+_SHARE_OF_THE_NEAREST = 0.5
 _ON_RECORD = ("db", "requirement")
 _ASKS = re.compile(r"[?;]|,? and (?=(?:what|how|who|when|where|which|why|is|are|does|do|can)\b)", re.IGNORECASE)
 
@@ -25,6 +27,8 @@ def relevant(brief: Brief) -> dict[int, float]:
     job = current_job()
     numbers = brief.concerning(brief.request, job.profile.evidence_chars)
     numbers = [n for n in numbers if n in brief.requirements or not _is_excluded(brief, brief.passages[n])]
+    if asks_about_all(brief.request):
+        return dict.fromkeys(numbers, 1.0)
     if not numbers or job.encoder is None:
         closeness = brief.closeness(brief.request)
         return {number: float(closeness[number] > 0) for number in sorted(numbers, key=lambda n: -closeness[n])}
@@ -65,12 +69,16 @@ def place(brief: Brief, outline: Outline) -> dict[str, list[int]]:
     if not headings or not numbers:
         return placed
     default = outline.first(*rules("templates")["default_roles"], "other", "deliverable") or headings[0]
+    is_answer = default.role.name == "value"
+    if default.role.name == "steps" and (lead := outline.first("lead")) and asks_for_a_ruling(brief.request):
+        default, is_answer = lead, True
+    least = max(_PART_OF_THE_ANSWER, _SHARE_OF_THE_NEAREST * max(numbers.values()))
     for number in numbers:
         fits = {heading.title: _fit(brief.passages[number], heading) for heading in headings}
         best = max(fits, key=fits.__getitem__)
         # The nearest figure is the value that was asked for, even if its sentence also compares it.
-        is_value = default.role.name == "value" and not placed[default.title] and _answers(brief, number)
-        is_aside = default.role.name == "value" and numbers[number] < _PART_OF_THE_ANSWER and placed[default.title]
+        is_value = is_answer and not placed[default.title] and _answers(brief, number)
+        is_aside = is_answer and numbers[number] < least and placed[default.title]
         otherwise = (outline.first("related") if is_aside else None) or default
         placed[best if fits[best] and not is_value else otherwise.title].append(number)
     # A summary may repeat the main fact. Above a value or a list of steps, that would only be noise.

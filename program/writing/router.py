@@ -1,5 +1,6 @@
 """Chooses the type of answer that a request calls for."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -29,6 +30,11 @@ def _rules() -> Any:
 
 
 @cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return whole_words(_rules()[name])
+
+
+@cache
 def _classifier() -> Classifier:
     return Classifier("routing", _rules()["prior"], read_cues(_rules()["cues"]))
 
@@ -46,7 +52,7 @@ def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evi
     found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)
     cues = ", ".join(f'"{match[0].strip(".?!:, ")}"' for match in found if match)
     decider = "rules" if encoder is None else "rules and the encoder"
-    may_be_plain = chosen == "STATUS_METRIC" or (chosen == "STATUS_SUMMARY" and not cues)
+    may_be_plain = chosen == "STATUS_METRIC" or (chosen == "STATUS_SUMMARY" and not _speaks_of_progress(text))
     if may_be_plain and _asks_what_documents_say(text, evidence):
         return "KNOWLEDGE_QA", f"Chosen by {decider}: the request asks for a standing fact, and has documents for it."
     grounds = f"the request says {cues}" if cues else "no cue phrase points to it"
@@ -54,11 +60,26 @@ def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evi
     return chosen, f"Chosen by {decider} with confidence {shares[chosen]:.2f}: {grounds}."
 
 
+def asks_for_a_ruling(request: str) -> bool:
+    """Whether a question about the rules wants an answer, and not a procedure."""
+    text = plain(request)
+    return bool(_pattern("asks_for_a_ruling").search(text) and not _pattern("asks_for_steps").search(text))
+
+
+def asks_about_all(request: str) -> bool:
+    return bool(_pattern("asks_about_all").search(plain(request)))
+
+
+def _speaks_of_progress(text: str) -> bool:
+    """The word "summarise" does not count, as it is also said of a document."""
+    cues = (cue.pattern for cue in _classifier().cues if cue.label == "STATUS_SUMMARY")
+    return any(not _pattern("standing").fullmatch(match[0]) for cue in cues for match in cue.finditer(text))
+
+
 def _asks_what_documents_say(text: str, evidence: Sequence[Evidence]) -> bool:
     if not evidence or any(source.source == "db" for source in evidence):
         return False
-    standing, live = (whole_words(_rules()[kind]).search(text) for kind in ("standing", "live"))
-    return bool(standing and not live)
+    return bool(_pattern("standing").search(text) and not _pattern("live").search(text))
 
 
 def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:

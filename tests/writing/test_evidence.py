@@ -11,6 +11,13 @@ STATUS = [
     {"snippet": "The sales deck promises that 99% of parcels are delivered on time.", "source": "doc"},
 ]
 
+HANDBOOK = [
+    "Full-time staff get 25 days of annual leave.",
+    "Up to 5 unused days can be carried into the next year.",
+    "Expense claims are due within 30 days, with receipts.",
+    "Laptops are replaced every 4 years.",
+]
+
 
 @pytest.fixture(autouse=True)
 def _plausible(server):
@@ -37,6 +44,29 @@ def test_a_standing_figure_is_answered_from_a_document(server):
     written = specbound.write("How long are logs kept?", evidence=evidence, settings=SMALL, **server.model)
     assert "Logs are kept for 365 days [1]" in written.document
     assert "unavailable" not in written.document
+
+
+@pytest.mark.parametrize(
+    ("asked", "kind", "opening"),
+    [
+        ("How often are laptops replaced?", "KNOWLEDGE_QA", "## Answer\n\nLaptops are replaced every 4 years [4].\n"),
+        (
+            "When are expense claims due?",
+            "HOWTO_POLICY",
+            "## Overview\n\nExpense claims are due within 30 days, with receipts [3].\n",
+        ),
+    ],
+)
+def test_the_rest_of_a_handbook_is_neither_the_answer_nor_steps(server, asked, kind, opening):
+    written = specbound.write(asked, evidence=HANDBOOK, contract={"request_type": kind}, settings=SMALL, **server.model)
+    assert written.document.startswith(opening)
+    assert "\n1. " not in written.document
+
+
+def test_a_summary_of_the_evidence_leaves_none_out(server):
+    evidence = ["Sales rose 12% in the north region.", "Two stores closed for repairs."]
+    written = specbound.write("Summarize this report.", evidence=evidence, settings=SMALL, **server.model)
+    assert "north region [1]. Two stores closed for repairs [2]." in written.document
 
 
 def test_the_unanswered_part_of_a_question_is_named(server):

@@ -9,6 +9,7 @@ prior: {STATUS_METRIC: 0, STATUS_SUMMARY: 0, DESIGN_ARCH: 0, HOWTO_POLICY: 0, KN
 # the handbook. So with no database evidence, a request that is `standing` and not `live` is a plain question.
 # In doubt it stays a status: a withheld figure is announced, and a stale one would not be.
 standing: |-
+  ^who | ^when (?:is|are) | summar(?:y|i[sz]e) |
   how (?:long|often) | (?:can|may|must|should)(?! you) | do(?:es)?(?! (?!an? )(?:[\w-]+ ){1,3}have| you) | (?:is|are) an? |
   (?:comes?|fits?|goes) (?:with|in|into) | included | allowed | permitted | entitled | required | needed | recommended | guaranteed? | standard |
   limits? | targets? | thresholds? | maximum | minimum | defaults? | caps? | quotas? | allowances? | capacity of | slas? | policy |
@@ -22,10 +23,21 @@ live: |-
   (?:is|are) (?!the |an? )(?:[\w-]+ ){1,3}\w{3,}ing(?=\?| (?:on|at|in|for)) |
   (?:is|are) (?:[\w-]+ ){0,2}(?<!the )(?<!\ba )(?:open|left|late|overdue|pending|active|down|online|unresolved|failing|in stock) |
   up or down | trend(?:s|ing|ed)? | ^(?:chart|plot|graph) |
+  summar\w+ (?:[\w-]+ ){0,4}(?:sprint|project|programme|rollout|migration|launch|release|work|metrics|figures|numbers) |
   (?:(?:error|failure|defect|pass|success|completion|delivery|return|bounce|win|growth|burn|hit|crash) rates? | average | mean time |
   median | p\d\d | velocity | burndown | backlog | queue | waiting list | traffic | owe | throughput | latency | uptime | revenue | sales | spend | churn | conversion |
   headcount | utili[sz]ation | occupancy | usage | balance | kpis? | nps | [dm]au | (?:lead|cycle|wait|response) time)
   (?! (?:target|limit|threshold|sla|cap|quota|policy))
+
+# A question that one rule answers, such as "Can I carry leave over?", unless it also `asks_for_steps`.
+asks_for_a_ruling: |-
+  ^(?:can(?! you)|may|must|am|is|are|do|does|who|when|how (?:many|much|long|often))
+asks_for_steps: |-
+  how (?!many|much|long|often)\w+ | steps? | procedure | process | what (?:do|should|must|to)
+
+# A request with no subject of its own, which all the evidence concerns.
+asks_about_all: |-
+  (?:summari[sz]e|summary of) (?:(?:this|these|the attached|the following)(?: \w+)?|the (?:evidence|documents?|text|notes|report))\W*$
 
 cues:
   STATUS_METRIC:
