@@ -5,7 +5,6 @@ python -m benchmarks.peers_facts [--split test] [--limit N] [--tools NAME ...]
 
 import argparse
 import json
-import re
 import time
 from collections import Counter
 from importlib.resources import files
@@ -18,6 +17,7 @@ from pydantic import BaseModel, Field
 import specbound
 from benchmarks.peers_tools import PEERS, Server
 from specbound.metrics.labels import score_facts
+from specbound.metrics.text.sentences import sentence_spans
 from specbound.models.embedded import server_for
 from specbound.models.weights import gguf_file
 
@@ -71,7 +71,7 @@ def as_requirements(listed):
 
 def copied(text):
     """The floor, with no model: every sentence is a functional requirement."""
-    sentences = re.split(r"(?<=[.!?])\s+|\n", text)
+    sentences = [line[start:end] for line in text.splitlines() for start, end in sentence_spans(line)]
     return as_requirements(SimpleNamespace(requirements=[Item(text=each, kind="functional") for each in sentences]))
 
 

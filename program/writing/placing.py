@@ -17,6 +17,7 @@ _NEAR_A_KEPT_PASSAGE = 0.25
 # In a status report the database speaks, and a document is let in only when it is plainly about the request.
 _NEAR_A_STATUS_REQUEST = 0.45
 _PART_OF_THE_ANSWER = 0.25
+# Passages of one handbook are all somewhat near, so the answer is also measured against the nearest.
 _SHARE_OF_THE_NEAREST = 0.5
 _ON_RECORD = ("db", "requirement")
 _ASKS = re.compile(r"[?;]|,? and (?=(?:what|how|who|when|where|which|why|is|are|does|do|can)\b)", re.IGNORECASE)
