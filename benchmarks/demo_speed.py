@@ -18,7 +18,7 @@ def run(arm):
     started = time.monotonic()
     import specbound
     from specbound.models import embedded
-    from specbound.program.adapter import WholeReplies
+    from specbound.program.runtime.adapter import WholeReplies
 
     if arm == "untuned":
         embedded._without_layout = lambda request: request

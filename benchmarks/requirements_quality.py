@@ -12,8 +12,8 @@ from importlib.resources import files
 import specbound
 from specbound.metrics.labels import score_criterion, score_facts, score_wording
 from specbound.models import open_job
-from specbound.program.job import current_job
 from specbound.program.requirements.splitting import split, unwrap_story
+from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply
 
 

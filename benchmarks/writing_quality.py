@@ -15,7 +15,7 @@ from dspy import lm15
 import specbound
 from specbound.metrics.writing_labels import own_sentences, score_text
 from specbound.models import open_job
-from specbound.program.reply_cache import ReplyCache
+from specbound.program.runtime.reply_cache import ReplyCache
 from specbound.program.writing.architect import Architect
 from specbound.signatures.contract import as_contract
 from specbound.signatures.evidence import as_evidence

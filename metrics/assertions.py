@@ -1,12 +1,10 @@
 """Puts any DSPy module under a contract."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
 import dspy
-from dspy.utils.callback import BaseCallback
 from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.checking import Gate, check, ensure_satisfiable
@@ -66,17 +64,21 @@ class UnderContract(dspy.Module):
         steps = [("draft", step), *[("repair", step)] * self.max_repairs]
         return self._marked(settle(steps, judge, done=lambda report: report.passed and not unmet_wishes))
 
+    async def aforward(self, **inputs: Any) -> dspy.Prediction:
+        """The gates are processor work, so the whole loop runs off the event loop."""
+        return await dspy.asyncify(self.forward)(**inputs)
+
     def _attempt(self, inputs: dict[str, Any], settled: Settled[Any]) -> Any:
         best = settled.best
         if best is None or best.value is None:
             # With no draft there is nothing to repair, so the module runs again, past any cache of the bad reply.
             lm = dspy.settings.lm
-            fresh = {"lm": lm.copy(cache=False)} if settled.trials and lm is not None else {}
-            return _whole_reply(partial(self.module, **inputs), **fresh)
+            with dspy.context(lm=lm.copy(cache=False) if settled.trials and lm is not None else lm):
+                return self.module(**inputs)
         name, text = judged_field(best.value, self.field), self._text(best.value)
         told = feedback(Report(findings=best.report.findings), text)
         asked = {"inputs": as_document(inputs), "draft": text, "findings": told, "attempt": len(settled.trials)}
-        repaired = _whole_reply(partial(self.repair, **asked)).repaired
+        repaired = self.repair(**asked).repaired
         try:
             kind = type(best.value[name])
             return best.value.copy(**{name: repaired if kind is str else TypeAdapter(kind).validate_json(repaired)})
@@ -105,33 +107,3 @@ class UnderContract(dspy.Module):
     def _last_output(self) -> str:
         names = [name for predictor in self.module.predictors() for name in predictor.signature.output_fields]
         return str(names[-1]) if names else "output"
-
-
-class _CutOffWatch(BaseCallback):
-    """DSPy accepts a cut-off reply if what arrived can be parsed."""
-
-    cut_off = False
-
-    def on_lm_end(self, call_id: str, outputs: Any, exception: Any = None) -> None:
-        self.cut_off = getattr(outputs, "finish_reason", None) in {"length", "content_filter"} or self.cut_off
-
-    def on_adapter_parse_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
-        """A server may report a cut as a normal end, and DSPy then closes the open JSON itself."""
-        reply = inputs["completion"].strip().removeprefix("```json").lstrip()
-        if isinstance(instance, dspy.JSONAdapter) and reply.startswith("{"):
-            try:
-                json.JSONDecoder(strict=False).raw_decode(reply)
-            except ValueError:
-                self.cut_off = True
-
-
-def _whole_reply(call: Callable[[], Any], **context: Any) -> Any:
-    watch = _CutOffWatch()
-    try:
-        with dspy.context(callbacks=[*dspy.settings.callbacks, watch], **context):
-            prediction = call()
-    except dspy.AdapterParseError as error:
-        raise BadReply("the reply could not be read", error.lm_response or "") from None
-    if watch.cut_off:
-        raise BadReply("the reply was cut off or broken")
-    return prediction

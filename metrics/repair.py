@@ -1,8 +1,13 @@
 """The one verify-and-repair loop. Our stages and users' own modules both run on it."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import dspy
+from dspy.utils.callback import BaseCallback
 
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Finding, Report
@@ -56,7 +61,7 @@ def settle(
     settled: Settled[Value] = Settled()
     for name, step in steps:
         try:
-            if (value := step(settled)) is None:
+            if (value := whole_reply(partial(step, settled))) is None:
                 continue
             trial = Trial(name, value, judge(value))
         except BadReply as bad:
@@ -73,3 +78,36 @@ def settle(
         if finished:
             break
     return settled
+
+
+class _CutOffWatch(BaseCallback):
+    """DSPy accepts a cut-off reply if what arrived can be parsed."""
+
+    cut_off = False
+
+    def on_lm_end(self, call_id: str, outputs: Any, exception: Any = None) -> None:
+        self.cut_off = getattr(outputs, "finish_reason", None) in {"length", "content_filter"} or self.cut_off
+
+    def on_adapter_parse_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
+        """A server may report a cut as a normal end, and DSPy then closes the open JSON itself."""
+        reply = inputs["completion"].strip().removeprefix("```json").lstrip()
+        if isinstance(instance, dspy.JSONAdapter) and reply.startswith("{"):
+            try:
+                json.JSONDecoder(strict=False).raw_decode(reply)
+            except ValueError:
+                self.cut_off = True
+
+
+def whole_reply(call: Callable[[], Value]) -> Value:
+    """The result of a DSPy call, or `BadReply` if a reply behind it was cut off or could not be read."""
+    watch = _CutOffWatch()
+    try:
+        # The innermost call answers for its own replies: its caller may have dealt with a bad one.
+        others = [one for one in dspy.settings.callbacks if not isinstance(one, _CutOffWatch)]
+        with dspy.context(callbacks=[*others, watch]):
+            prediction = call()
+    except dspy.AdapterParseError as error:
+        raise BadReply("the reply could not be read", error.lm_response or "") from None
+    if watch.cut_off:
+        raise BadReply("the reply was cut off or broken")
+    return prediction

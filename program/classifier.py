@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.program.job import Encoder
+from specbound.program.runtime.job import Encoder
 
 Scores = NDArray[np.float64]
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import dspy
 
-from specbound.program.job import current_job
 from specbound.program.requirements.finalizer import Finalizer
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.writer import Writer
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence

@@ -11,6 +11,14 @@ class SpecboundError(Exception):
         self.usage = usage or Usage()
 
 
+class ModelUnavailable(SpecboundError):
+    """The model could not be reached or refused the call. `lasting` is true where no later call can do better."""
+
+    def __init__(self, message: str, lasting: bool = False, usage: Usage | None = None) -> None:
+        super().__init__(message, usage=usage)
+        self.lasting = lasting
+
+
 class BadReply(Exception):
     """The model answered, but the answer was cut off, refused, empty or malformed. A repair may mend it."""
 

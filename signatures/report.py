@@ -12,7 +12,8 @@ Severity: TypeAlias = Literal["error", "warning"]
 class Finding(Record):
     """One fault. `text[start:end]` is the words at fault, and is empty when something is absent from the whole text.
 
-    `line` counts from 1. `check` sets it from `start`, so a gate need not.
+    `line` counts from 1. `check` sets it from `start`, so a gate need not. `requirement` is the id of the requirement
+    concerned, and `section` the title of the section.
     """
 
     code: str
@@ -22,6 +23,8 @@ class Finding(Record):
     start: int = 0
     end: int = 0
     line: int = 1
+    requirement: str | None = None
+    section: str | None = None
 
 
 class Skipped(Record):

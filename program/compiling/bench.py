@@ -12,7 +12,8 @@ from specbound.program.compiling.rows import Row
 from specbound.program.compiling.scores import Score
 from specbound.program.compiling.stages import Outcome, Stage, Step
 from specbound.program.compiling.tuning import Tuning
-from specbound.program.job import Model, current_job, side_by_side
+from specbound.program.context import side_by_side
+from specbound.program.runtime.job import Model, current_job
 from specbound.signatures.errors import BadReply
 
 _ROWS_AT_ONCE = 8

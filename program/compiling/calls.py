@@ -9,11 +9,11 @@ from typing import Any
 import dspy
 from pydantic_core import to_jsonable_python
 
-from specbound.program.adapter import WholeReplies
 from specbound.program.compiling.stages import Step
 from specbound.program.compiling.tuning import digest
-from specbound.program.job import Model, current_job
-from specbound.program.meter import Meter
+from specbound.program.runtime.adapter import WholeReplies
+from specbound.program.runtime.job import Model, current_job
+from specbound.program.runtime.meter import Meter
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Usage

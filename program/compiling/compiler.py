@@ -17,7 +17,7 @@ from specbound.program.compiling.rows import Dataset, Row
 from specbound.program.compiling.search import Search
 from specbound.program.compiling.stages import STAGES, Stage, texts_in
 from specbound.program.compiling.tuning import Tuning
-from specbound.program.job import Model, current_job
+from specbound.program.runtime.job import Model, current_job
 from specbound.signatures.errors import BadReply
 
 # Shares of the cap.

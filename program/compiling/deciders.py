@@ -11,8 +11,8 @@ from specbound.program.compiling.calls import allowing
 from specbound.program.compiling.records import Comparison, DeciderScores
 from specbound.program.compiling.rows import Row
 from specbound.program.compiling.tuning import Tuning
-from specbound.program.job import current_job
 from specbound.program.profile import Decision
+from specbound.program.runtime.job import current_job
 
 
 def decider_of(tuning: Tuning, decision: str) -> Literal["rules", "model"]:

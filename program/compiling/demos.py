@@ -9,7 +9,7 @@ import dspy
 
 from specbound.program.compiling.search import Search, Student, examples, sound_calls
 from specbound.program.compiling.tuning import Demo, Prompt, Tuning
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 
 MOST_DEMOS = 4
 _POOL = 8

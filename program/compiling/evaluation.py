@@ -8,7 +8,7 @@ from specbound.program.compiling.calls import allowing
 from specbound.program.compiling.records import Comparison, Estimate, Evaluation, Scored
 from specbound.program.compiling.rows import Row
 from specbound.program.compiling.tuning import Tuning
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 
 
 def evaluated(bench: Bench, tuning: Tuning, against: Tuning | None, rows: Sequence[Row]) -> Evaluation:

@@ -16,7 +16,7 @@ import dspy
 from specbound.program.compiling.bench import Bench
 from specbound.program.compiling.demos import MOST_DEMOS, demo_sets
 from specbound.program.compiling.search import Search, Student, examples, metric, sound_calls
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, SpecboundError
 
 _MIPRO_CHOICES = 4

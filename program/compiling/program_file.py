@@ -11,7 +11,7 @@ from specbound.program.compiling.records import Summary
 from specbound.program.compiling.tuning import Prompt, Tuning, fingerprint
 from specbound.program.pipeline import Pipeline
 from specbound.program.profile import Decision
-from specbound.program.reply_schema import reply_type
+from specbound.program.runtime.reply_schema import reply_type
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record

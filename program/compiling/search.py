@@ -9,7 +9,7 @@ import dspy
 from specbound.program.compiling.bench import Attempt, Bench
 from specbound.program.compiling.rows import Row
 from specbound.program.compiling.tuning import Prompt, Tuning
-from specbound.program.job import Model
+from specbound.program.runtime.job import Model
 
 
 @dataclass

@@ -12,12 +12,12 @@ from specbound.program.compiling import rows, scores
 from specbound.program.compiling.rows import Row
 from specbound.program.compiling.scores import Score
 from specbound.program.compiling.tuning import Demo
-from specbound.program.job import current_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.profile import Decision
 from specbound.program.requirements.filing import file_by_rules
 from specbound.program.requirements.pronouns import pronouns
 from specbound.program.requirements.splitting import may_be_compound, opening_of
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.asking import Round
 from specbound.program.writing.brief import Brief
 from specbound.signatures.contract import Contract, as_contract

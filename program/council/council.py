@@ -6,16 +6,16 @@ from typing import Any
 import dspy
 
 from specbound.metrics.text.rules import rules
+from specbound.program.context import side_by_side, stage, using
 from specbound.program.council.debate import OMISSION, Debate
-from specbound.program.job import current_job, side_by_side, stage, using
-from specbound.program.meter import ModelUnavailable
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.asking import one_sentence
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.steps import leads_of, task_of
 from specbound.program.writing.whole import WholeDrafter
-from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
+from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
 from specbound.signatures.prompts.council import Advise, Criticise, Judge, Synthesize, SynthesizeDesign
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import Decision, Objection, Proposal
@@ -160,7 +160,8 @@ def _evidence(brief: Brief) -> str:
 
 def _speak(debate: Debate, role: str, stage_name: str, ask: Callable[[], Any]) -> Any:
     """The role's reply from its own model, or None with the cause on record."""
-    with using(current_job().settings.roles.get(role)) as job, stage(stage_name):
+    with using(current_job().settings.roles.get(role)), stage(stage_name):
+        job = current_job()
         try:
             reply = ask()
         except (BadReply, BudgetSpent, ModelUnavailable) as error:

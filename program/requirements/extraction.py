@@ -10,11 +10,12 @@ from specbound.metrics.fidelity import key_stems, new_figures, new_names, title_
 from specbound.metrics.repair import Settled, settle
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import content_stems
-from specbound.program.job import current_job, side_by_side, stage
+from specbound.program.context import side_by_side, stage
 from specbound.program.requirements.baseline import Baseline
 from specbound.program.requirements.ledger import Passage, Reading, chunks, shortened, warning
 from specbound.program.requirements.proposals import Checked, Checker
 from specbound.program.requirements.questions import question_id
+from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import PromptTooLong
 from specbound.signatures.prompts.requirements import ExtractRequirements, ProposedItem, RepairRequirements
 from specbound.signatures.report import Finding

@@ -8,8 +8,9 @@ from typing import NamedTuple, cast
 import dspy
 
 from specbound.program.classifier import Classifier, Cue, plain, read_cues
-from specbound.program.job import Encoder, current_job, stage
+from specbound.program.context import stage
 from specbound.program.requirements.vocabulary import grammar, rules
+from specbound.program.runtime.job import Encoder, current_job
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.prompts.decisions import FileStatements, NumberedStatement
 from specbound.signatures.report import Skipped

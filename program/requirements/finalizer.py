@@ -5,7 +5,7 @@ from typing import Any
 
 import dspy
 
-from specbound.program.job import current_job, stage
+from specbound.program.context import stage
 from specbound.program.requirements.answers import with_answers
 from specbound.program.requirements.baseline import Baseline, by_rules
 from specbound.program.requirements.conflicts import ConflictFinder
@@ -27,6 +27,7 @@ from specbound.program.requirements.questions import (
 )
 from specbound.program.requirements.segmenting import segment
 from specbound.program.requirements.wording import Wording
+from specbound.program.runtime.job import current_job
 from specbound.signatures.requirements import Context, Finalized, Kind
 
 

@@ -10,7 +10,6 @@ from statistics import fmean
 from jsonschema import Draft202012Validator
 
 from specbound.metrics.text.pii import pii_kinds
-from specbound.program.job import current_job
 from specbound.program.requirements.answers import CHOICE_OPENING, declines, loser
 from specbound.program.requirements.assembly import assemble, merged
 from specbound.program.requirements.conflicts import Conflict
@@ -25,6 +24,7 @@ from specbound.program.requirements.questions import (
     question_id,
     ranked,
 )
+from specbound.program.runtime.job import current_job
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import (

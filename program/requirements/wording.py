@@ -13,13 +13,14 @@ import dspy
 
 from specbound.metrics.fidelity import additions, criterion_faults, key_stems, omissions, title_faults
 from specbound.metrics.text.words import content_stems
-from specbound.program.job import current_job, stage
+from specbound.program.context import stage
 from specbound.program.requirements.baseline import product_named
 from specbound.program.requirements.ledger import Item, Passage, Reading, chunks, warning
 from specbound.program.requirements.pronouns import asking_for, leans, noun_in, pronouns, with_noun
 from specbound.program.requirements.qualities import measure
 from specbound.program.requirements.splitting import has_subject, may_be_compound, opening_of, split
 from specbound.program.requirements.vocabulary import grammar, rules
+from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.prompts.requirements import NameReferent, SplitSentence, WriteCriterion, WriteTitle
 

@@ -10,7 +10,8 @@ from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import WORD, content_stems, find_term
-from specbound.program.job import current_job, stage
+from specbound.program.context import stage
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.pack import context_pack
 from specbound.program.writing.router import Router, route_by_rules
 from specbound.program.writing.templates import role_of, template

@@ -10,7 +10,7 @@ from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.support import Source
 from specbound.metrics.text.words import content_stems
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.pack import context_pack
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence

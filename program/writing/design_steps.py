@@ -12,8 +12,8 @@ from specbound.metrics.fidelity import moved_limits, new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, find_term, stem
-from specbound.program.job import current_job
 from specbound.program.requirements.baseline import only_names_product
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.asking import REST_OF_A_SENTENCE, Round, literally
 from specbound.program.writing.callers import bars_the_actor, callers_of
 from specbound.program.writing.draft import BLUEPRINT, Key

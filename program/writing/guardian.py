@@ -7,7 +7,8 @@ import dspy
 from specbound.metrics.checking import check
 from specbound.metrics.gates.content import unjudged
 from specbound.metrics.text.rules import rules
-from specbound.program.job import current_job, stage
+from specbound.program.context import stage
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import BLUEPRINT, JSON, Draft, Fault, Key
 from specbound.program.writing.markdown import cited

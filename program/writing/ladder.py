@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from specbound.metrics.repair import Settled, Step, settle
-from specbound.program.job import stage, using
-from specbound.program.meter import ModelUnavailable
+from specbound.program.context import stage, using
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.composing import compose
 from specbound.program.writing.draft import Draft, Fault, Parts
 from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.guardian import actions, faults_of, gate_report
 from specbound.program.writing.outline import Outline
-from specbound.signatures.errors import BadReply, BudgetSpent
+from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
 from specbound.signatures.report import Report
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import Attempt, Decision, Track
@@ -89,7 +89,8 @@ class Ladder:
         faults = faults_of(last, self.outline, best.report.errors) if best else []
         parts = dict(last.parts)
         model, booked_to = (self.fallback, name) if name == _FALLBACK else (self.model, self.role or name.split()[0])
-        with using(model) as job, stage(booked_to):
+        with using(model), stage(booked_to):
+            job = current_job()
             self._models[name], calls_before = job.model_name, job.usage.calls
             try:
                 self.fill(parts, last, faults, number)

@@ -5,7 +5,7 @@ import re
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import content_stems, find_term
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.markdown import is_allowed
 from specbound.program.writing.outline import Heading, Outline

@@ -12,7 +12,8 @@ import yaml
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.classifier import Classifier, plain, read_cues, whole_words
-from specbound.program.job import Encoder, current_job, stage
+from specbound.program.context import stage
+from specbound.program.runtime.job import Encoder, current_job
 from specbound.signatures.errors import BadReply
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.prompts.decisions import RouteRequest

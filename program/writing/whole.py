@@ -7,7 +7,7 @@ from typing import Any
 
 import dspy
 
-from specbound.program.job import current_job
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.brief import Brief
 from specbound.program.writing.draft import BLUEPRINT, JSON, Draft, Fault, Parts
 from specbound.program.writing.markdown import under_heading

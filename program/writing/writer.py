@@ -6,9 +6,10 @@ from functools import partial
 
 import dspy
 
+from specbound.program.context import using
 from specbound.program.council.council import Council, specialists, strongest
 from specbound.program.council.debate import Debate
-from specbound.program.job import current_job, using
+from specbound.program.runtime.job import current_job
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.asking import Round
 from specbound.program.writing.brief import Brief

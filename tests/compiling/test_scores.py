@@ -9,7 +9,7 @@ from specbound.program.compiling import scores
 from specbound.program.compiling.program_file import signatures
 from specbound.program.compiling.rows import SPLITS
 from specbound.program.compiling.stages import STAGES
-from specbound.program.reply_schema import reply_type
+from specbound.program.runtime.reply_schema import reply_type
 from specbound.signatures.requirements import Clarification, FunctionalRequirement
 from tests.compiling.support import CRITERIA, as_jsonl, compile_criteria
 

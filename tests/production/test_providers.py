@@ -11,7 +11,7 @@ from dspy.clients.model_metadata import model_info
 
 import specbound
 from specbound.models import open_job
-from specbound.program.reply_schema import for_claude, is_strict
+from specbound.program.runtime.reply_schema import for_claude, is_strict
 from specbound.signatures import prompts
 from specbound.signatures.errors import BadReply
 from tests.plausible import plausible

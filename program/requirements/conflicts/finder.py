@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import dspy
 
-from specbound.program.job import current_job, stage
+from specbound.program.context import stage
 from specbound.program.requirements.conflicts.candidates import candidate_pairs
 from specbound.program.requirements.conflicts.claims import Claim, read_claims
 from specbound.program.requirements.conflicts.exclusions import excluded_and_asked
@@ -15,6 +15,7 @@ from specbound.program.requirements.conflicts.index import MOST_PARTNERS, Clash,
 from specbound.program.requirements.conflicts.opposites import exclusive_choices, opposed_properties
 from specbound.program.requirements.conflicts.permissions import always_and_not_then, denied_and_granted
 from specbound.program.requirements.conflicts.ranges import disjoint_ranges
+from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.prompts.decisions import JudgeConflicts, StatementPair
 from specbound.signatures.report import Skipped

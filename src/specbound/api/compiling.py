@@ -29,8 +29,8 @@ from specbound.program.compiling.rows import SPLITS, Split
 from specbound.program.compiling.stages import STAGES, WHOLE, stage_named
 from specbound.program.compiling.tuning import Tuning, digest
 from specbound.program.compiling.wording import described
-from specbound.program.job import Job, Model
 from specbound.program.pipeline import Pipeline
+from specbound.program.runtime.job import Job, Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings, as_settings
 from specbound.tracking.compiles import log_compile

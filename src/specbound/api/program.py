@@ -19,9 +19,9 @@ from specbound.api.inputs import (
 from specbound.api.shipped import shipped_for
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.models import open_job
-from specbound.program.job import Job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import refuse_unreadable
+from specbound.program.runtime.job import Job
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.request import as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized

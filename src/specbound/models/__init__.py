@@ -12,10 +12,10 @@ from pydantic import SecretStr
 
 from specbound.models.encoder import load_encoder
 from specbound.models.remote import given_model, provider_key, remote_model
-from specbound.program.adapter import WholeReplies
-from specbound.program.job import Job, Model
-from specbound.program.meter import Meter
 from specbound.program.profile import PROFILES
+from specbound.program.runtime.adapter import WholeReplies
+from specbound.program.runtime.job import Job, Model
+from specbound.program.runtime.meter import Meter
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings, as_settings
 

@@ -15,8 +15,8 @@ import xllamacpp
 
 from specbound.models.chat_server import ChatServer
 from specbound.models.weights import gguf_file
-from specbound.program.job import Model
 from specbound.program.profile import Profile
+from specbound.program.runtime.job import Model
 from specbound.signatures.errors import SpecboundError
 
 CONTEXT_TOKENS = 4096

@@ -12,8 +12,8 @@ from dspy import lm15
 from dspy.clients.backend_selection import resolve
 
 from specbound.models.chat_server import ChatServer
-from specbound.program.job import Model
 from specbound.program.profile import Profile
+from specbound.program.runtime.job import Model
 from specbound.signatures.errors import SpecboundError
 
 # Any other first segment is part of the server's own name for the model, as in "Qwen/Qwen3-8B".

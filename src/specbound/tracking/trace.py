@@ -10,7 +10,7 @@ from typing import Any
 from dspy.clients.call_result import response_text
 from pydantic_core import to_json
 
-from specbound.program.meter import Call
+from specbound.program.runtime.meter import Call
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized, Meta

@@ -15,12 +15,12 @@ from dspy.clients.backend_selection import resolve
 from dspy.clients.costs import estimate_cost
 from dspy.utils.exceptions import is_retryable_lm_error
 
-from specbound.signatures.errors import BadReply, BudgetSpent, PromptTooLong, SpecboundError
+from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, PromptTooLong
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
 
 if TYPE_CHECKING:
-    from specbound.program.job import Model
+    from specbound.program.runtime.job import Model
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 120
@@ -101,7 +101,7 @@ class Meter:
                 too_long = asked > _LONGEST_PAUSE_SECONDS and self._deadline is None
                 if tries > self._settings.retries or too_long or not is_retryable_lm_error(error):
                     # The original error can quote the key, so it is not chained.
-                    raise ModelUnavailable(model.explain(error), error, self.usage()) from None
+                    raise ModelUnavailable(model.explain(error), _is_lasting(error), self.usage()) from None
                 self._pause(max(asked, min(backoff, _LONGEST_PAUSE_SECONDS)))
 
     def replay(self, response: Any, stage: str) -> None:
@@ -180,13 +180,9 @@ class Meter:
         return reply.result()
 
 
-class ModelUnavailable(SpecboundError):
-    """The model could not be reached or refused the call. `lasting` is true where no later call can do better."""
-
-    def __init__(self, message: str, cause: Exception | None = None, usage: Usage | None = None) -> None:
-        super().__init__(message, usage=usage)
-        lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
-        self.lasting = isinstance(cause, lasting) or getattr(cause, "status", None) == 404
+def _is_lasting(error: Exception) -> bool:
+    lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
+    return isinstance(error, lasting) or getattr(error, "status", None) == 404
 
 
 def _tokens(response: Any) -> Spend:

@@ -7,7 +7,7 @@ from typing import Any
 
 from dspy._vendor.lm15.serde import request_to_dict, response_from_dict, response_to_dict
 
-from specbound.program.job import Job
+from specbound.program.runtime.job import Job
 
 
 class ReplyCache:

@@ -14,9 +14,9 @@ from dspy.clients.requests import build_request
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from specbound.program.job import Job, current_job
-from specbound.program.reply_cache import ReplyCache
-from specbound.program.reply_schema import Schema, for_claude, is_strict, reply_schema, reply_type
+from specbound.program.runtime.job import Job, current_job
+from specbound.program.runtime.reply_cache import ReplyCache
+from specbound.program.runtime.reply_schema import Schema, for_claude, is_strict, reply_schema, reply_type
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply, PromptTooLong, SpecboundError
 

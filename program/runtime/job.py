@@ -3,25 +3,20 @@
 Modules keep no state between calls. They find the job in DSPy's context, which also reaches the optimisers' workers.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import copy_context
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import dspy
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.program.meter import Meter
 from specbound.program.profile import Decision, Profile
+from specbound.program.runtime.meter import Meter
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.usage import Usage
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Encoder(Protocol):
@@ -80,44 +75,18 @@ class Job:
         """Whether the language model makes this decision, in place of rules and the encoder."""
         return self.lm is not None and self.deciders.get(decision, decision in self.profile.decides)
 
+    def at_stage(self, name: str) -> AbstractContextManager[object]:
+        if self.settings.on_stage and name != self.stage:
+            self.settings.on_stage(name)
+        return dspy.context(specbound_job=replace(self, stage=name))  # type: ignore[no-any-return]
+
+    def on_model(self, choice: ModelChoice) -> AbstractContextManager[object]:
+        job = replace(self, model=self.connect(choice), deciders={})
+        return dspy.context(specbound_job=job, lm=job.lm)  # type: ignore[no-any-return]
+
 
 def current_job() -> Job:
     job: Job | None = dspy.settings.get("specbound_job")
     if job is None:
         raise SpecboundError("This module needs a job. Call it through specbound.finalize, write or run.")
     return job
-
-
-@contextmanager
-def stage(name: str) -> Iterator[None]:
-    """Report progress, and book the calls inside to this name."""
-    job = current_job()
-    if job.settings.on_stage and name != job.stage:
-        job.settings.on_stage(name)
-    with dspy.context(specbound_job=replace(job, stage=name)):
-        yield
-
-
-@contextmanager
-def using(choice: ModelChoice | None) -> Iterator[Job]:
-    """Send the calls inside to another model, on the same budget. None keeps the current one."""
-    job = current_job()
-    if choice is None:
-        yield job
-        return
-    job = replace(job, model=job.connect(choice), deciders={})
-    with dspy.context(specbound_job=job, lm=job.lm):
-        yield job
-
-
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], *, workers: int | None = None) -> list[Result]:
-    """Do `work` on each item inside the current job, as many at once as the profile allows, keeping their order."""
-    items = list(items)
-    workers = min(workers or current_job().profile.concurrent_calls, len(items))
-    if workers <= 1:
-        return [work(item) for item in items]
-    pool = ThreadPoolExecutor(workers)
-    try:
-        return [done.result() for done in [pool.submit(copy_context().run, work, item) for item in items]]
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
