@@ -18,7 +18,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.report import Finding, Report, Skipped
 
-__all__ = ["CODES", "Gate", "check", "ensure_satisfiable", "parse"]
+__all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
 
 CODES = tuple(GATES)
 Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
@@ -48,7 +48,7 @@ def check(
         raise SpecboundError("The document and the request must be strings; read or decode them first.")
     terms = as_contract(contract)
     ensure_satisfiable(terms)
-    own = [(_code_of(gate), gate) for gate in gates]
+    own = [(code_of(gate), gate) for gate in gates]
     named = _selection(select, [*CODES, *(code for code, _ in own)])
     sources = as_evidence(evidence)
     if max(len(request or ""), sum(len(source.snippet) for source in sources)) > 5 * MAX_CHARACTERS:
@@ -86,7 +86,7 @@ def _selection(select: Iterable[str] | None, known: list[str]) -> frozenset[str]
     return named
 
 
-def _code_of(gate: Gate) -> str:
+def code_of(gate: Gate) -> str:
     if not callable(gate):
         raise SpecboundError(f"A gate must be a function, and {gate!r} is none; to choose among codes, use select.")
     name: str = getattr(getattr(gate, "func", gate), "__name__", type(gate).__name__)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, SecretStr, ValidationError, model_validator
 
-from specbound.signatures.contract import first_fault
+from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 
@@ -51,6 +51,9 @@ class Settings(Record):
     specialists: dict[str, str] | None = None
     policy: list[str] = Field(default_factory=list)
     gates: list[Callable[..., Any]] = Field(default_factory=list, exclude=True)
+    contract: Contract | None = None
+    rules: Path | dict[str, Any] | None = None
+    document_types: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     run_id: str | None = None
     trace: bool = False
