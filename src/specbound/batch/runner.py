@@ -8,8 +8,8 @@ from typing import Any
 from specbound.batch.ledger import Ledger, OutputRow
 from specbound.batch.rows import JobName, Row
 from specbound.files.text import one_line
-from specbound.report.wording import is_done, outcome
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
+from specbound.signatures.outcome import is_done, outcome
 from specbound.signatures.usage import Usage
 
 # Past this many in a row, the server is down and the rest would only be marked as failed.

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 
 from specbound.cli.options import Json
 from specbound.cli.terminal import console, plain, show_json, show_note
-from specbound.report.wording import counted, spend_counts
+from specbound.report.phrases import counted, spend_counts
 from specbound.tracking.audit import Audit, audit_store
 from specbound.tracking.store import shown_uri, ui_command
 

@@ -10,7 +10,7 @@ import specbound
 from specbound.batch.rows import JobName, read_rows, survey
 from specbound.cli.options import Gates, JobOptions, Policy, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
-from specbound.report.wording import counted, spend_counts
+from specbound.report.phrases import counted, spend_counts
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.usage import Usage
 

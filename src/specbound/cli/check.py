@@ -13,7 +13,7 @@ from specbound.cli.own_gates import load_gates
 from specbound.cli.reading import STDIN, read_argument
 from specbound.cli.terminal import console, plain, show_error, show_json
 from specbound.files.inputs import read_contract, read_evidence
-from specbound.report.wording import counted, finding_counts
+from specbound.report.phrases import counted, finding_counts
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
 

@@ -6,9 +6,10 @@ from specbound.cli.reading import STDIN
 from specbound.cli.summary import summary
 from specbound.cli.terminal import console, show_json, show_note
 from specbound.files.deliverable import deliverable_files
-from specbound.files.folder import OutputFolder
+from specbound.files.folder import REPORT, OutputFolder
 from specbound.files.results import result_files
-from specbound.report.wording import Result, is_done, parts
+from specbound.report import report_html
+from specbound.signatures.outcome import AnyResult, is_done, parts
 
 
 def default_folder(request: Path) -> Path:
@@ -21,7 +22,7 @@ def open_folder(path: Path, *inputs: Path | None) -> OutputFolder:
     return folder
 
 
-def deliver(result: Result, folder: OutputFolder | None, *, as_json: bool, stderr: bool = False) -> int:
+def deliver(result: AnyResult, folder: OutputFolder | None, *, as_json: bool, stderr: bool = False) -> int:
     """Save and show a result. It is shown even if saving fails, as it may have taken minutes and money."""
     saved: list[Path] = []
     try:
@@ -38,8 +39,8 @@ def deliver(result: Result, folder: OutputFolder | None, *, as_json: bool, stder
     return 0 if is_done(result) else 1
 
 
-def _save(result: Result, folder: OutputFolder, saved: list[Path]) -> None:
-    files = result_files(result)
+def _save(result: AnyResult, folder: OutputFolder, saved: list[Path]) -> None:
+    files = result_files(result) | {REPORT: report_html(result)}
     _, written = parts(result)
     try:
         if written and written.document and written.contract.file_count:

@@ -9,7 +9,7 @@ from rich.text import Text
 from specbound.cli.compile import Data, ReplyCache, Stage
 from specbound.cli.options import Gates, JobOptions, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
-from specbound.report.wording import spend_counts
+from specbound.report.phrases import spend_counts
 from specbound.signatures.errors import SpecboundError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from specbound.cli.terminal import plain
 from specbound.files.text import printable
-from specbound.report.wording import without_secrets
+from specbound.report.phrases import without_secrets
 from specbound.signatures.report import Finding, Report
 
 _BEFORE, _MARKED, _AFTER = 40, 80, 30

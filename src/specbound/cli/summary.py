@@ -9,17 +9,9 @@ from rich.text import Text
 
 from specbound.cli.terminal import plain
 from specbound.files.folder import ANSWERS
-from specbound.report.items import list_items
-from specbound.report.wording import (
-    Result,
-    counted,
-    finding_counts,
-    is_done,
-    item_counts,
-    outcome,
-    parts,
-    spend_counts,
-)
+from specbound.report.phrases import counted, finding_counts, item_counts, spend_counts
+from specbound.signatures.items import list_items
+from specbound.signatures.outcome import AnyResult, is_done, outcome, parts
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.written import Run, Written
@@ -29,7 +21,7 @@ _INDENT = 15
 _Rows = Iterator[tuple[str, Sequence[Text]]]
 
 
-def summary(result: Result, saved: list[Path], width: int) -> Text:
+def summary(result: AnyResult, saved: list[Path], width: int) -> Text:
     finalized, written = parts(result)
     colour = "green" if is_done(result) else "red" if written else "yellow"
     title = finalized.requirements.title if finalized and finalized.requirements else ""
@@ -89,7 +81,7 @@ def _first(lines: list[Text]) -> list[Text]:
     return lines[:_MOST_LISTED] + ([Text(f"and {more} more in the report", "dim")] if more > 0 else [])
 
 
-def _next(result: Result, saved: list[Path]) -> list[Text]:
+def _next(result: AnyResult, saved: list[Path]) -> list[Text]:
     finalized, _ = parts(result)
     form = next((path for path in saved if path.name == ANSWERS), None)
     if is_done(result) or not saved:

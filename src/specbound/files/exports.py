@@ -5,7 +5,7 @@ import io
 import re
 
 from specbound.files.text import one_line, printable
-from specbound.report.items import Item, by_kind, list_items
+from specbound.signatures.items import Item, by_kind, list_items
 from specbound.signatures.requirements import Finalized, Requirements
 
 _MARKUP = re.compile(r"[\\`*\[\]|~]|<(?=[\w/!?])|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+-]")

@@ -7,20 +7,19 @@ from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
 from specbound.files.exports import requirements_csv, requirements_markdown
-from specbound.files.folder import ANSWERS, REPORT, RESULT
+from specbound.files.folder import ANSWERS, RESULT
 from specbound.files.structured import parse
 from specbound.files.text import read_text
-from specbound.report import report_html
-from specbound.report.wording import Result, parts
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.outcome import AnyResult, parts
 from specbound.signatures.requirements import Finalized
 
 
-def result_files(result: Result) -> dict[str, str]:
+def result_files(result: AnyResult) -> dict[str, str]:
     """The text of each file, by its name in the folder."""
     finalized, written = parts(result)
-    files = {RESULT: _json(result), REPORT: report_html(result)}
+    files = {RESULT: _json(result)}
     if finalized and (found := finalized.requirements):
         files["requirements.json"] = _json(found)
         files["requirements.md"] = requirements_markdown(finalized, found)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from specbound.report import wording
+from specbound.report import phrases
 from specbound.report.diagram import Diagram
 from specbound.report.document import Document, Link, render_document
-from specbound.report.items import by_kind, list_items
-from specbound.report.wording import Result
+from specbound.signatures.items import by_kind, list_items
+from specbound.signatures.outcome import AnyResult, outcome, parts
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized, Statement
 from specbound.signatures.written import Written
@@ -29,12 +29,12 @@ class _Piece:
     statement: Statement | None = None
 
 
-def report_html(result: Result) -> str:
+def report_html(result: AnyResult) -> str:
     """One page that loads nothing and runs no script."""
     return _templates().get_template("page.html").render(_view(result, linked=True))
 
 
-def notebook_html(result: Result | Report) -> str:
+def notebook_html(result: AnyResult | Report) -> str:
     """A fragment with no styles or anchors of its own, so it takes the notebook's theme and can be shown twice."""
     if isinstance(result, Report):
         return _templates().get_template("check.html").render(report=result)
@@ -52,12 +52,12 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["wording"] = wording
+    templates.globals.update(phrases=phrases, outcome=outcome)
     return templates
 
 
-def _view(result: Result, *, linked: bool) -> dict[str, Any]:
-    finalized, written = wording.parts(result)
+def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
+    finalized, written = parts(result)
     requirements = finalized.requirements if finalized else None
     items = list_items(finalized) if finalized else []
     statements = finalized.statements if finalized else []
@@ -104,7 +104,7 @@ def _pieces(finalized: Finalized) -> list[_Piece]:
 
 
 def _document(written: Written, links: dict[int, Link]) -> Document:
-    text = wording.without_secrets(written.draft, written.report)
+    text = phrases.without_secrets(written.draft, written.report)
     if written.contract.response_format == "json":
         return Document(Markup("<pre><code>{}</code></pre>").format(text))
     return render_document(text, links, written.provenance.rendered, _draw)

@@ -2,37 +2,16 @@
 
 from collections import Counter
 
-from specbound.report.items import Item
+from specbound.signatures.items import Item
 from specbound.signatures.report import Report
-from specbound.signatures.requirements import Finalized
 from specbound.signatures.usage import Spend
-from specbound.signatures.written import Run, Written
 
-Result = Finalized | Written | Run
 _PLURALS = {
     "dependency": "dependencies",
     "criterion": "criteria",
     "functional": "functional",
     "non-functional": "non-functional",
 }
-
-
-def parts(result: Result) -> tuple[Finalized | None, Written | None]:
-    if isinstance(result, Run):
-        return result.finalized, result.written
-    return (result, None) if isinstance(result, Finalized) else (None, result)
-
-
-def outcome(result: Result) -> str:
-    """The verdict if a document was attempted, and otherwise the status of the requirements."""
-    if isinstance(result, Run):
-        return outcome(result.written or result.finalized)
-    return result.status if isinstance(result, Finalized) else result.verdict
-
-
-def is_done(result: Result) -> bool:
-    """Whether no person is needed. A run is done only with a document."""
-    return outcome(result) in (("ok", "partially_ok") if isinstance(result, Finalized) else ("PASS",))
 
 
 def counted(number: int, noun: str) -> str:
