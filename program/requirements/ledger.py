@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from specbound.signatures.quantity import Quantity
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Clarification, Kind, Priority, Statement
 
@@ -12,20 +13,25 @@ class Passage:
     """A statement as the stage reads it.
 
     `text` has no wraps, marks or tags, and starts with the list's lead-in when it needs one. `section` is the heading
-    that bears on its kind. `kind` is set when layout alone settles it.
+    that bears on its kind. `kind` is set when structure alone settles it, and is background for every role but
+    `content` and `answer`. A `criterion` tests the statement in `tests`, or the whole system when that is None.
     """
 
     statement: Statement
     text: str
-    role: Literal["content", "heading", "aside", "answer"] = "content"
+    role: Literal["content", "heading", "aside", "answer", "criterion", "assumption", "withdrawn"] = "content"
     section: str = ""
     kind: Kind | None = None
     priority: Priority | None = None
     rationale: str = ""
     lead_in: Statement | None = None
+    tests: Statement | None = None
+    target: Quantity | None = None  # From a column of targets.
+    whole: bool = False  # The author made it one requirement, so it is neither split nor background.
     listed: bool = False
     continues: bool = False  # It follows another statement in the same paragraph or list item.
     foreign: bool = False
+    findings: list[Finding] = field(default_factory=list)
 
     @property
     def id(self) -> str:

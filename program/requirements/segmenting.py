@@ -10,6 +10,7 @@ from specbound.program.requirements.layout import LABEL, Block, is_front_matter,
 from specbound.program.requirements.ledger import Passage
 from specbound.program.requirements.vocabulary import HAS_MODAL, either, entries, grammar, rules
 from specbound.signatures.requirements import Priority, Statement
+from specbound.signatures.source import Source, as_source
 
 _PRIORITIES: dict[str, Priority] = {
     label: priority for priority, labels in rules("priorities")["labels"].items() for label in entries(labels)
@@ -77,8 +78,9 @@ class _Place:
         return [*headings, *(lead.text for _, lead in self.lead_ins)]
 
 
-def segment(text: str) -> list[Passage]:
+def segment(source: str | Source) -> list[Passage]:
     """Every statement of the text, in order and not yet numbered."""
+    text = as_source(source).text
     readable, blocks = read_layout(text)
     labels = [LABEL.match(readable, block.start, block.end) for block in blocks]
     prefixes = Counter(_prefix(label) for label in labels if label)
