@@ -1,0 +1,1 @@
+"""Keeps requirements, design, tasks and tests in step."""

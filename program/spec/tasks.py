@@ -1,0 +1,117 @@
+"""`tasks.md`, read and written. Ours has Kiro's form; Spec Kit's and OpenSpec's are read too."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from specbound.metrics.text.document import Document
+from specbound.metrics.text.references import Reference, References
+from specbound.signatures.tasks import Task
+
+_NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
+_TASK = re.compile(
+    r"(?:(?P<indent>[ \t]*)(?:[-*+]|\d+[.)]) +\[(?P<box>[ xX~-])\](?!\()\\?\*?|(?P<level>#+)(?= +\**T\d+\**[: ]))\s*"
+    r"(?:\**(?P<number>T\d+[a-z]?|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))[.:)]?\**:?(?:\s+|$))?(?P<text>.*)"
+)
+_FIELD = re.compile(r"(?i)[*_]*(done when|depends on|stale)[*_]*:[*_]* *(.*)")
+_DEPENDS = re.compile(r"(?i)\(depends on (T\d[^()]*)\)")
+_CITING = re.compile(r"[*_]*(?:Requirements?|Validates)[*_]*:")
+_BULLET = re.compile(r"[-*+] +|\d+[.)] +")
+
+
+class Entry(NamedTuple):
+    """A task where it stands: `text[start:end]` is its own lines, without its sub-tasks."""
+
+    task: Task
+    start: int
+    end: int
+    references: list[Reference]
+
+
+def read_tasks(text: str, ids: Sequence[str]) -> list[Entry]:
+    """The tasks in their order. `[n]` cites `ids[n - 1]`, and a task with no number is known by its line."""
+    references = References(ids)
+    entries = []
+    for opening, start, end in _spans(text):
+        own = text[start:end]
+        cited = sorted([*references.find(own), *_by_number(own, ids)])
+        task = Task(
+            number=opening["number"] or f"line {text.count(chr(10), 0, start) + 1}",
+            text=opening["text"].strip(),
+            done=opening["box"] in ("x", "X"),
+            requirements=list(dict.fromkeys(id_ for reference in cited for id_ in reference.ids)),
+        )
+        _fill(task, own.splitlines()[1:])
+        placed = [one._replace(start=start + one.start, end=start + one.end) for one in cited]
+        entries.append(Entry(task, start, end, placed))
+    return entries
+
+
+def _by_number(text: str, ids: Sequence[str]) -> Iterator[Reference]:
+    # An indented sub-task would be read as code.
+    document = Document(re.sub(r"(?m)^[ \t]+(?=[-*+] )", lambda indent: "." * len(indent[0]), text))
+    for citation in (citation for sentence in document.sentences for citation in sentence.citations):
+        known = tuple(ids[number - 1] for number in citation.numbers if 0 < number <= len(ids))
+        unknown = tuple(f"[{number}]" for number in citation.numbers if not 0 < number <= len(ids))
+        yield Reference(*document.span(citation.low, citation.high), known, unknown)
+
+
+def _lines(text: str) -> Iterator[re.Match[str]]:
+    """The lines that hold something, outside code fences and comments."""
+    pattern = r"(?m)^[ \t]*(?:(`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*\1|\Z)|<!--(?s:.*?)(?:-->|\Z)|(?P<line>\S.*))"
+    return (line for line in re.finditer(pattern, text) if line["line"])
+
+
+def _spans(text: str) -> Iterator[tuple[re.Match[str], int, int]]:
+    """A task runs to the next task, or to the first line that is no part of its list item or section."""
+    opening, start, end = None, 0, 0
+    for line in _lines(text):
+        following = _TASK.match(line[0])
+        if opening and opening["level"]:
+            is_own = not re.match(rf"#{{1,{len(opening['level'])}}} ", line[0])
+        else:
+            depth, indent = len(opening["indent"].expandtabs(4)) if opening else 0, text[line.start() : line.start(2)]
+            runs_on = line.start() == end + 1 and not re.match(r"#|[-*+] |---|\d+[.)] ", line["line"])
+            is_own = not following and (len(indent.expandtabs(4)) > depth or runs_on or bool(_CITING.match(line[2])))
+        if opening and not is_own:
+            yield opening, start, end
+        if not (opening and is_own):
+            opening, start = following, line.start()
+        end = line.end()
+    if opening:
+        yield opening, start, end
+
+
+def _fill(task: Task, lines: list[str]) -> None:
+    parts = [task.text]
+    for line in filter(None, map(str.strip, lines)):
+        if (bullet := _BULLET.match(line)) or _FIELD.match(line) or _CITING.match(line):
+            parts.append(line[bullet.end() if bullet else 0 :])
+        else:
+            parts[-1] += f" {line}"
+    task.text = parts[0]
+    task.depends_on = re.findall(r"T\d+[a-z]?", " ".join(_DEPENDS.findall(task.text)))
+    for part in parts[1:]:
+        match (field := _FIELD.match(part)) and (field[1].lower(), field[2]):
+            case ("depends on", numbers):
+                task.depends_on += re.findall(_NUMBER, numbers)
+            case ("done when", words):
+                task.done_when = words
+            case ("stale", words):
+                task.stale = words
+            case _ if not (_CITING.match(part) and task.requirements):
+                task.notes.append(part)
+
+
+def render_task(task: Task) -> str:
+    """The task's lines, with no line end after the last."""
+    fields = {"Stale": task.stale, "Depends on": ", ".join(task.depends_on), "Done when": task.done_when}
+    bullets = [*task.notes, *(f"{name}: {words}" for name, words in fields.items() if words)]
+    bullets += [f"_Requirements: {', '.join(task.requirements)}_"] if task.requirements else []
+    number = task.number + "." * task.number.isdecimal()
+    lines = [f"- [{'x' if task.done else ' '}] {number} {task.text}", *bullets]
+    return "\n  - ".join(" ".join(line.split()) for line in lines)
+
+
+def render_tasks(title: str, tasks: Iterable[Task]) -> str:
+    return f"# Implementation Plan: {title}\n\n## Tasks\n\n" + "".join(f"{render_task(task)}\n" for task in tasks)
