@@ -1,125 +1,14 @@
 """Keys and passwords that are written out."""
 
-import re
-from collections.abc import Iterator
-
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
-from specbound.metrics.text.rules import either, fold, from_rules, listed
-
-_KEY = re.compile(
-    r"(?:-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----|AKIA[A-Z\d]{16}|ASIA[A-Z\d]{16}|AIza[\w-]{30,}"
-    r"|sk-(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|sk_(?:live|test)_\w{10,}|rk_live_\w{10,}|gh[pousr]_\w{20,}"
-    r"|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{30,}"
-    r"|pypi-[\w-]{50,}|whsec_\w{16,}|GOCSPX-[\w-]{20,}|SG\.[\w-]{16,64}+\.[\w-]{16,}"
-    r"|eyJ(?<![\w-]eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}|hooks\.slack\.com/services/T\w++/B\w++/\w{16,})"
-)
-_IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
-_IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic) ([\w.~+/=-]{12,2000})")
-_AS_USER = re.compile(r" (?:-u|--user) ['\"]?[\w.@-]{1,60}:([^\s'\"]{1,200})")
-_ASSIGNED = re.compile(
-    r"(?:[\"'`]? ?(?P<sign>=>|:=|[:=]|\|) ?|(?: for [\w -]{1,30}?)? (?:is|was)(?: set to)?:? | to | )"
-    r"(?:(?P<quote>[\"'`“‘])(?P<quoted>[^\"'`”’\n]{1,200})[\"'`”’]|(?P<bare>(?:[^\s\"'`,;&]|&(?!\w+=)){1,200}))"
-)
-_REFERENCE = re.compile(
-    r"[$%<{\[(/~].*|![a-z]+|[\w.:]+[(\[{<].*|[A-Z]+(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w+:(?://|\w+[:/]).*|.*@\w+\.\w+"
-    r"|[\w.-]+(?:/[a-z][\w.-]*)+|\d+\+?-?[a-z]+(?:-[a-z]+)*|[A-Z]+-\d+|[\d.:+–-]{1,5}|\d+-\d+-\d+"
-)
-
-
-@from_rules
-def _names() -> re.Pattern[str]:
-    return re.compile(either(listed("wording", "secret_names")) + "(?![a-z])")
-
-
-def _is_stand_in(value: str) -> bool:
-    lower = value.lower()
-    is_known = lower in listed("wording", "stand_in_values") or any(
-        part in lower for part in listed("wording", "stand_in_parts")
-    )
-    return is_known or len(set(value)) < 3
-
-
-def _is_value(value: str) -> bool:
-    is_variable = re.fullmatch(r"[$%<{\[].*|[A-Z]+(?:_[A-Z\d]+)+|(?:my|db)_?(?:pass(?:word)?|secret)", value)
-    return not _is_stand_in(value) and not is_variable
-
-
-@from_rules
-def _method() -> re.Pattern[str]:
-    return re.compile(rf"{either(listed('wording', 'secret_methods'))}[\d-]*(?:[a-z]{{1,8}}\d*|-\w+){{0,2}}")
-
-
-def _describes(value: str) -> bool:
-    """Whether the words after "password" are a description, type or variable."""
-    is_method = len(value) < 20 and _method().fullmatch(value.lower())
-    is_phrase = value.islower() and bool(re.search("-(?:for|to|of|per|in|by|at)-", value))
-    return not _is_value(value) or bool(_REFERENCE.fullmatch(value) or is_method) or (is_phrase and len(value) < 16)
-
-
-def _is_setting(text: str, name: re.Match[str], assigned: re.Match[str]) -> bool:
-    """Whether this is a line of configuration, where even a plain word is a value."""
-    line_start = text[max(0, name.start() - 40) : name.start()].rpartition("\n")[2]
-    is_key = re.fullmatch(r"[ \t]*\w*", line_start) and not text[name.start() : name.end()].istitle()
-    ends_line = text[assigned.end() : assigned.end() + 1] in "\r\n" and not assigned[0].endswith(("ed", "."))
-    return assigned[0][0] == "=" or bool(assigned["sign"] == ":" and is_key and ends_line)
-
-
-def _looks_secret(text: str, name: re.Match[str], assigned: re.Match[str], value: str) -> bool:
-    if _describes(value) or (" " in value and name[0] != "passphrase"):
-        return False
-    is_password = "pass" in name[0] or name[0] == "pwd"
-    is_stated = bool(assigned["sign"]) or " is " in assigned[0]
-    if re.search("[A-Za-z]", value) and re.search(r"\d|[!@#$%^*]\w|\w[@#$%^]", value):
-        return len(value) >= (6 if is_password else 8 if assigned["sign"] else 12)
-    if not is_password:
-        is_given = assigned[0][0] == "=" or (assigned["sign"] and assigned["quote"])
-        return (
-            is_stated and len(value) >= 16 and "_" not in value and bool(is_given or sum(map(str.isupper, value)) > 5)
-        )
-    if value.isdigit() or (value.count("-") >= 3 and len(value) >= 24):
-        return is_stated and len(value) >= 6
-    is_variable = "_" in value or re.search("(?i)pass|pwd", value)
-    return (
-        is_stated
-        and len(value) >= 5
-        and bool(assigned["quote"] or (_is_setting(text, name, assigned) and not is_variable))
-    )
-
-
-def _secret_spans(text: str) -> Iterator[tuple[Span, str]]:
-    """Each secret value in the text, with what it is."""
-    for match in _KEY.finditer(text):
-        is_whole = not text[match.start() - 1 : match.start()].isalnum()
-        if is_whole and (match[0].startswith("-") or not _is_stand_in(match[0])):
-            yield match.span(), "key"
-    for pattern in (_IN_ADDRESS, _AS_USER):
-        yield from ((match.span(1), "password") for match in pattern.finditer(text) if _is_value(match[1]))
-    for match in _IN_HEADER.finditer(text):
-        if _is_value(match[1]) and re.search(r"\d|=|[a-z][A-Z].*[a-z][A-Z]", match[1]):
-            yield (match.start(1), match.start(1) + len(match[1].rstrip("."))), "token"
-    for name in _names().finditer(fold(text)):
-        if assigned := _ASSIGNED.match(text, name.end()):
-            group = "quoted" if assigned["quote"] else "bare"
-            value = assigned[group] if assigned["quote"] else assigned[group].rstrip(".):?")
-            # An emphasised value is judged in the text without its markup.
-            if value and value[0] not in "*_" and _looks_secret(text, name, assigned, value):
-                start = assigned.start(group)
-                yield (start, start + len(value)), "password" if name[0].startswith("p") else "key"
+from specbound.metrics.text.secrets import find_secrets, outermost
 
 
 def secrets_of(subject: Subject) -> list[tuple[Span, str]]:
-    """The spans in the text of every secret, none inside another."""
+    """The spans of every secret, in the text as it is written or as it is shown."""
     document = subject.document
-    # Markup can hide a secret from either view: emphasis splits one, and one may hold an asterisk.
-    found = [
-        *_secret_spans(document.text),
-        *((document.span(*span), kind) for span, kind in _secret_spans(document.plain)),
-    ]
-    kept: list[tuple[Span, str]] = []
-    for span, kind in sorted(found, key=lambda entry: (entry[0][0], -entry[0][1])):
-        if not kept or span[0] >= kept[-1][0][1]:
-            kept.append((span, kind))
-    return kept
+    shown = [(document.span(*span), kind) for span, kind in find_secrets(document.plain)]
+    return outermost([*find_secrets(document.text), *shown])
 
 
 def secret(subject: Subject) -> Faults:

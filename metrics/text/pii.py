@@ -5,8 +5,12 @@ A value is found by its shape, its checksum or the label before it. People's nam
 
 import ipaddress
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from importlib import import_module
 from typing import NamedTuple
+
+# The kinds that are masked where text comes in, and what stands in the place of each of their characters.
+MARKS = {"card_number": "▰", "national_id": "▬"}
 
 
 class _Detector(NamedTuple):
@@ -20,15 +24,9 @@ def _digits(value: str) -> str:
     return re.sub(r"\D", "", value)
 
 
-def _is_card(value: str) -> bool:
-    digits = [int(digit) for digit in reversed(_digits(value))]
-    luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
-    return 13 <= len(digits) <= 19 and luhn % 10 == 0
-
-
-def _is_iban(value: str) -> bool:
-    compact = re.sub(r"[\s-]", "", value)
-    return len(compact) >= 15 and int("".join(str(int(sign, 36)) for sign in compact[4:] + compact[:4])) % 97 == 1
+def _valid(*formats: str) -> Callable[[str], bool]:
+    """Whether a number is valid in one of python-stdnum's formats, which load only when there is one to check."""
+    return lambda value: any(import_module(f"stdnum.{name}").is_valid(value) for name in formats)
 
 
 def _is_phone(value: str) -> bool:
@@ -74,7 +72,7 @@ _DETECTORS = (
         _Detector(
             "iban",
             re.compile(rf"(?ai)\b[A-Z]{{2}}\d\d(?:[ -]?[A-Z\d]{{4}}){{{groups}}}{tail}\b"),
-            _is_iban,
+            lambda value: import_module("stdnum.iban").is_valid(value, check_country=False),
         )
         for groups in range(7, 1, -1)
         for tail in (r"[ -]?[A-Z\d]{1,3}", "")
@@ -85,11 +83,24 @@ _DETECTORS = (
             r"(?<![\w.+-])(?:[3-6]\d{12,18}|2[2-7]\d{14}|[2-6]\d{3}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))"
             r"(?![\w-]|\.\d)"
         ),
-        _is_card,
+        lambda value: _valid("luhn")(_digits(value)),
     ),
     _Detector("national_id", re.compile(r"(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")),
     _Detector("national_id", re.compile(r"\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b|\b\d{3}\.\d{3}\.\d{3}-\d\d\b")),
     _Detector("national_id", re.compile(r"(?<![\w-])\d\d[01]\d[0-3]\d-[1-4]\d{6}(?![\w-])")),
+    _Detector(
+        "national_id",
+        # Only shapes that no amount, date or timestamp has: one plain number in ten would pass a checksum.
+        re.compile(
+            r"(?<![\w.-])(?:[XYZ\d]\d{7}-?[A-Z]|[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]|[A-Z]{4}\d{6}[A-Z]{6}\w\d"
+            r"|\d{17}[\dX]|(?:19|20)?\d{6}[-+A]\d{3}[\dA-Y]|756\.\d{4}\.\d{4}\.\d\d|\d\d\.\d\d\.\d\d-\d{3}\.\d\d"
+            r"|[12] \d\d \d\d \d[\dAB] \d{3} \d{3} \d\d)(?![\w-])"
+        ),
+        _valid(
+            *("es.dni", "es.nie", "it.codicefiscale", "mx.curp", "cn.ric"),
+            *("se.personnummer", "fi.hetu", "ch.ssn", "be.nn", "fr.nir"),
+        ),
+    ),
     _Detector(
         "national_id",
         re.compile(
@@ -148,13 +159,13 @@ _DETECTORS = (
 )
 
 
-def find_pii(text: str) -> Iterator[tuple[int, int, str]]:
-    """Yield the start, end and kind of each piece of personal data; no two overlap."""
+def find_pii(text: str, kinds: Container[str] | None = None) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and kind of each piece of personal data, or only of those kinds; no two overlap."""
     # Same length, so spans hold: a wrapped line or a typographic space or dash must not hide a number.
     plain = text.translate(str.maketrans("\n\u00a0\u202f\u2009\u2010\u2011\u2013", "    ---"))
     taken = bytearray(len(text))
     for kind, pattern, confirms in _DETECTORS:
-        for match in pattern.finditer(plain):
+        for match in pattern.finditer(plain) if kinds is None or kind in kinds else ():
             start, end = match.span("value" if "value" in pattern.groupindex else 0)
             if not any(taken[start:end]) and confirms(plain[start:end]):
                 taken[start:end] = b"\1" * (end - start)
@@ -162,8 +173,8 @@ def find_pii(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def pii_kinds(text: str) -> list[str]:
-    """List the kinds of personal data in the text, sorted, each once."""
-    return sorted({kind for _, _, kind in find_pii(text)})
+    """List the kinds of personal data that the text holds, or held before it was masked, sorted, each once."""
+    return sorted({kind for _, _, kind in find_pii(text)} | {kind for kind, mark in MARKS.items() if mark in text})
 
 
 def redact(text: str) -> str:

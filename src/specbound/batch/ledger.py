@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -14,6 +13,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from specbound.batch.rows import JobName
+from specbound.disk import replacing
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.usage import Usage
@@ -107,13 +107,8 @@ class Ledger:
         return row
 
     def _drop(self, numbers: set[int]) -> None:
-        staged = self.path.with_name(f".{self.path.name}.new")
-        with self.path.open("rb") as old, staged.open("wb") as new:
-            shutil.copymode(self.path, staged)
+        with replacing(self.path) as staged, self.path.open("rb") as old, staged.open("wb") as new:
             new.writelines(line for number, line in enumerate(old, 1) if number not in numbers)
-            new.flush()
-            os.fsync(new.fileno())
-        staged.replace(self.path)
 
 
 @contextmanager

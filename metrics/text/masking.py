@@ -1,0 +1,93 @@
+"""Masks passwords, keys, card numbers and national ids where text comes in.
+
+Each character gives way to a mark, so spans hold. Masking twice changes nothing, and the findings are read from the
+marks, so whoever is handed masked text can still say where something was masked.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from specbound.metrics.text import pii, secrets
+from specbound.signatures.report import Finding
+
+Value = TypeVar("Value")
+
+_NAMES = {secrets.MARK: "password or key"} | {mark: kind.replace("_", " ") for kind, mark in pii.MARKS.items()}
+_MASKED = re.compile(rf"([{''.join(_NAMES)}])(?:[\r\n]*\1)+")
+# A password such as "postgres" or "2024" is also a word or a figure, and is masked only where it is given as one.
+_DISTINCTIVE = re.compile(r"(?![^\W\d]+\Z|\d{1,8}\Z).{6,}", re.DOTALL)
+
+
+def mask(value: Value) -> Value:
+    """A copy of a text, or of any lists, mappings and records of texts, with its secrets masked.
+
+    A secret that is found in one text is masked in all, as it may be repeated without the label that gave it away.
+    """
+    found: dict[str, list[tuple[int, int, str]]] = {}
+
+    def search(text: str) -> str:
+        if text not in found:
+            found[text] = list(_to_mask(text))
+        return text
+
+    _each_text(value, search)
+    marks = {text[start:end]: mark for text, spans in found.items() for start, end, mark in spans}
+    if not marks:
+        return value
+    known = sorted(filter(_DISTINCTIVE.fullmatch, marks), key=len, reverse=True)
+    repeated = re.compile(rf"(?<![A-Za-z\d])(?:{'|'.join(map(re.escape, known)) or '(?!)'})(?![A-Za-z\d])")
+
+    def cover(text: str) -> str:
+        letters = list(text)
+        for start, end, mark in [
+            *found[text],
+            *((*match.span(), marks[match[0]]) for match in repeated.finditer(text)),
+        ]:
+            letters[start:end] = re.sub(r"[^\r\n]", mark, text[start:end])
+        return "".join(letters)
+
+    masked: Value = _each_text(value, cover)
+    return masked
+
+
+def masked_findings(text: str, where: str = "") -> list[Finding]:
+    """A warning for each place in a masked text.
+
+    `where` names a text other than the one that the report's spans point into, such as "evidence [2]".
+    """
+    findings, line, counted = [], 1, 0
+    for match in _MASKED.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        place = {} if where else {"start": match.start(), "end": match.end(), "line": line}
+        findings.append(
+            Finding(
+                code="masked",
+                severity="warning",
+                message=f"A {_NAMES[match[1]]} in line {line}{where and ' of '}{where} was masked.",
+                hint="No model or output has it. Take it out of the original, and change it if others have seen it.",
+            ).model_copy(update=place)
+        )
+    return findings
+
+
+def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
+    yield from ((start, end, secrets.MARK) for (start, end), _ in secrets.find_secrets(text))
+    yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
+
+
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    """What holds no changed text is returned itself, so a record still knows which of its fields were given."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, BaseModel):
+        changed = {name: new for name, old in value if (new := _each_text(old, change)) != old}
+        return value.model_copy(update=changed) if changed else value
+    if isinstance(value, Mapping):
+        return {key: _each_text(part, change) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        parts = [_each_text(part, change) for part in value]
+        return parts if isinstance(value, list) else tuple(parts)
+    return value
