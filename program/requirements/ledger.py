@@ -1,50 +1,10 @@
 """The working records of this stage: what the author said, and what was made of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from specbound.signatures.quantity import Quantity
+from specbound.program.requirements.passages import Passage as Passage
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Clarification, Kind, Priority, Statement
-
-
-@dataclass
-class Passage:
-    """A statement as the stage reads it.
-
-    `text` has no wraps, marks or tags, and starts with the list's lead-in when it needs one. `section` is the heading
-    that bears on its kind. `kind` is set when structure alone settles it, and is background for every role but
-    `content` and `answer`. A `criterion` tests the statement in `tests`, or the whole system when that is None.
-    """
-
-    statement: Statement
-    text: str
-    role: Literal["content", "heading", "aside", "answer", "criterion", "assumption", "withdrawn"] = "content"
-    section: str = ""
-    kind: Kind | None = None
-    priority: Priority | None = None
-    rationale: str = ""
-    lead_in: Statement | None = None
-    tests: Statement | None = None
-    target: Quantity | None = None  # From a column of targets.
-    whole: bool = False  # The author made it one requirement, so it is neither split nor background.
-    listed: bool = False
-    continues: bool = False  # It follows another statement in the same paragraph or list item.
-    foreign: bool = False
-    findings: list[Finding] = field(default_factory=list)
-
-    @property
-    def id(self) -> str:
-        return self.statement.id
-
-    @property
-    def sources(self) -> list[str]:
-        return [self.id, self.lead_in.id] if self.lead_in else [self.id]
-
-    @property
-    def is_readable(self) -> bool:
-        """Whether it may ask for something."""
-        return self.kind != "background"
+from specbound.signatures.requirements import Clarification, Kind, Statement
 
 
 @dataclass
