@@ -18,6 +18,7 @@ from specbound.api.inputs import (
 )
 from specbound.api.shipped import shipped_for
 from specbound.metrics.checking import ensure_satisfiable
+from specbound.metrics.document_types import additions_for
 from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import refuse_unreadable
@@ -44,7 +45,9 @@ class Program:
     def __init__(self, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None) -> None:
         self._model = model
         self._base_url = base_url
-        self._settings = as_settings(settings)
+        given = as_settings(settings)
+        # Read now, so that no later change to a folder or to the process's rules alters this program.
+        self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
         tuning = shipped.tuning() if (shipped := shipped_for(model)) else None
         self._pipeline = tuning.pipeline if tuning else Pipeline()
         self._deciders: Mapping[str, bool] = tuning.deciders if tuning else {}

@@ -10,6 +10,8 @@ from typing import Any
 import dspy
 from pydantic import SecretStr
 
+from specbound.metrics.document_types import additions_for
+from specbound.metrics.text.rules import holding
 from specbound.models.encoder import load_encoder
 from specbound.models.remote import given_model, provider_key, remote_model
 from specbound.program.profile import PROFILES
@@ -63,13 +65,16 @@ def open_job(
         chosen, settings, Meter(settings, cancelled), partial(connect, settings=settings), load_encoder, deciders or {}
     )
     try:
-        with dspy.context(
-            specbound_job=job,
-            lm=job.lm,
-            adapter=WholeReplies(),
-            disable_history=True,
-            trace=[],
-            warn_on_type_mismatch=False,
+        with (
+            holding(additions_for(settings)),
+            dspy.context(
+                specbound_job=job,
+                lm=job.lm,
+                adapter=WholeReplies(),
+                disable_history=True,
+                trace=[],
+                warn_on_type_mismatch=False,
+            ),
         ):
             yield job
     except SpecboundError as error:
