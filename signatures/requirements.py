@@ -2,12 +2,14 @@
 
 import json
 import math
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.record import Record, Result
@@ -19,6 +21,15 @@ Priority = Literal["low", "medium", "high"]
 Severity = Literal["blocking", "optional"]
 Status = Literal["ok", "partially_ok", "needs_clarification", "needs_human_review"]
 
+ID_PREFIXES: dict[Kind, str] = {
+    "functional": "FR-",
+    "non_functional": "NFR-",
+    "constraint": "CON-",
+    "dependency": "DEP-",
+    "non_goal": "NG-",
+}
+# The kinds that `Requirements` holds as plain text, with their fields.
+PLAIN_LISTS: dict[Kind, str] = {"constraint": "constraints", "dependency": "dependencies", "non_goal": "non_goals"}
 _LIMITS = {"<": "under ", "<=": "at most ", "=": "", ">=": "at least ", ">": "over "}
 # For each canonical unit, the units that people write it in, with their sizes, in the order in which they are tried.
 _WRITTEN_UNITS: dict[str, dict[str, float]] = {
@@ -175,14 +186,20 @@ class Answer(Record):
 
 
 class Item(Record):
-    """One requirement before it has an id. The first of `statements` is its main source."""
+    """A requirement, constraint, dependency or non-goal. The first of `statements` is its main source.
 
+    One that a person wrote or changed is `by_hand`, and may have no statements.
+    """
+
+    id: str = ""
     kind: Kind
     text: str
-    statements: list[str]
-    confidence: float = 1.0
+    statements: list[str] = Field(default_factory=list)
+    priority: Priority = "medium"
     rationale: str = ""
     criteria: list[str] = Field(default_factory=list)
+    confidence: float = 1.0
+    by_hand: bool = False
 
 
 class Conflict(Record):
@@ -216,18 +233,53 @@ class Extraction(Record):
 
 
 class Cited(NamedTuple):
-    """Something that a design must cover. `ref` is its id or pointer, and a document cites it as `[number]`."""
+    """Something that a design must cover. `ref` is its name in `used_by`, and a document cites it as `[number]`."""
 
     number: int
     ref: str
     text: str
+    id: str
+
+
+def refs_of(items: Iterable[Item]) -> dict[str, str]:
+    """By id, where each item stands in `Requirements`: under that id, or at a pointer such as `constraints[0]`."""
+    places = {kind: count() for kind in PLAIN_LISTS}
+    return {
+        item.id: f"{PLAIN_LISTS[item.kind]}[{next(places[item.kind])}]" if item.kind in places else item.id
+        for item in items
+    }
+
+
+def citable(items: Iterable[Item]) -> list[Item]:
+    """What a design must cover, in the order in which it is first numbered."""
+    order = ["functional", "non_functional", "dependency", "constraint"]
+    return sorted((item for item in items if item.kind in order), key=lambda item: order.index(item.kind))
+
+
+def _items_in(found: Requirements, statements: list[Statement]) -> list[Item]:
+    sources, criteria = defaultdict(list), defaultdict(list)
+    for statement in statements:
+        for ref in statement.used_by:
+            sources[ref].append(statement.id)
+    for criterion in found.acceptance_criteria:
+        criteria[criterion.requirement].append(criterion.description)
+    items = [
+        Item(kind=kind, text=one.description, criteria=criteria[one.id], **one.model_dump(include={*Item.model_fields}))
+        for kind in ("functional", "non_functional")
+        for one in getattr(found, f"{kind}_requirements")
+    ]
+    return items + [
+        Item(id=f"{ID_PREFIXES[kind]}{place + 1}", kind=kind, text=text, statements=sources[f"{field}[{place}]"])
+        for kind, field in PLAIN_LISTS.items()
+        for place, text in enumerate(getattr(found, field))
+    ]
 
 
 class Finalized(Result):
     """The result of `finalize`. `source` is the text as given, followed by any answers; spans point into it.
 
-    `citations` gives each id or pointer its citation number. `last_numbers` holds the highest number that each series
-    ("FR-", "S", "citation" and so on) has ever had, so that none is given out twice.
+    `items` is what `requirements` was assembled from. `citations` holds the citation number of every id that ever had
+    one, and `last_numbers` the highest number in each series of ids ("FR-", "S"), so that none is given out twice.
     """
 
     format_version: Literal[1] = 1
@@ -239,22 +291,26 @@ class Finalized(Result):
     findings: list[Finding] = Field(default_factory=list)
     skipped: list[Skipped] = Field(default_factory=list)
     answers: list[Answer] = Field(default_factory=list)
+    items: list[Item] = Field(default_factory=list)
     later_questions: list[Clarification] = Field(default_factory=list)
     citations: dict[str, int] = Field(default_factory=dict)
     last_numbers: dict[str, int] = Field(default_factory=dict)
     extraction: Extraction | None = None
     usage: Usage = Field(default_factory=Usage)
 
+    @model_validator(mode="after")
+    def _with_items(self) -> Self:
+        """A result that was stored without `items` gets them from its lists, numbered as its design cites them."""
+        if self.requirements and not self.items:
+            self.items = _items_in(self.requirements, self.statements)
+        if not self.citations:
+            self.citations = {item.id: number for number, item in enumerate(citable(self.items), 1)}
+        return self
+
     def cited(self) -> list[Cited]:
-        """Each requirement, dependency and constraint. A result with no `citations` numbered them in this order."""
-        if (found := self.requirements) is None:
-            return []
-        texts = {item.id: item.description for item in found.functional_requirements}
-        texts |= {item.id: item.description for item in found.non_functional_requirements}
-        for field in ("dependencies", "constraints"):
-            texts |= {f"{field}[{place}]": entry for place, entry in enumerate(getattr(found, field))}
-        unused = count(max([self.last_numbers.get("citation", 0), *self.citations.values()]) + 1)
-        return [Cited(self.citations.get(ref) or next(unused), ref, text) for ref, text in texts.items()]
+        """Each requirement, dependency and constraint, in the order of their numbers."""
+        refs = refs_of(self.items)
+        return sorted(Cited(self.citations[item.id], refs[item.id], item.text, item.id) for item in citable(self.items))
 
 
 @cache
