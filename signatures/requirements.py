@@ -21,6 +21,7 @@ Priority = Literal["low", "medium", "high"]
 Severity = Literal["blocking", "optional"]
 Status = Literal["ok", "partially_ok", "needs_clarification", "needs_human_review"]
 
+ANSWERS_HEADING = "\n\nAnswers\n"
 ID_PREFIXES: dict[Kind, str] = {
     "functional": "FR-",
     "non_functional": "NFR-",
@@ -202,6 +203,40 @@ class Item(Record):
     by_hand: bool = False
 
 
+class Edit(Record):
+    """A person's change to an item. `before` is as the request gives it.
+
+    `before` is null for an added item, and `after` for a deleted one.
+    """
+
+    before: Item | None = None
+    after: Item | None = None
+
+
+class OverviewEdit(Record):
+    """A person's change to a line that is not an item. One side is empty when a line was added or deleted."""
+
+    field: Literal["title", "summary", "stakeholders", "assumptions"]
+    before: str = ""
+    after: str = ""
+
+
+class Question(Clarification):
+    """A question, with what is needed to read its answer.
+
+    A short answer is put after `subject`, and filed under `kind`. A "yes" makes `proposal` part of the request.
+    """
+
+    subject: str = ""
+    kind: Kind | None = None
+    proposal: str = ""
+    needs_figure: bool = False
+
+    @property
+    def shown(self) -> Clarification:
+        return Clarification(**self.model_dump(include={*Clarification.model_fields}))
+
+
 class Conflict(Record):
     """What was found of two statements, by their ids in source order. Only a `certain` conflict blocks."""
 
@@ -228,7 +263,7 @@ class Extraction(Record):
     summary: str = ""
     stakeholders: list[str] = Field(default_factory=list)
     assumptions: list[str] = Field(default_factory=list)
-    questions: list[Clarification] = Field(default_factory=list)
+    questions: list[Question] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
 
 
@@ -291,7 +326,10 @@ class Finalized(Result):
     findings: list[Finding] = Field(default_factory=list)
     skipped: list[Skipped] = Field(default_factory=list)
     answers: list[Answer] = Field(default_factory=list)
+    context: Context = Field(default_factory=Context)
     items: list[Item] = Field(default_factory=list)
+    edits: list[Edit] = Field(default_factory=list)
+    overview_edits: list[OverviewEdit] = Field(default_factory=list)
     later_questions: list[Clarification] = Field(default_factory=list)
     citations: dict[str, int] = Field(default_factory=dict)
     last_numbers: dict[str, int] = Field(default_factory=dict)
@@ -306,6 +344,13 @@ class Finalized(Result):
         if not self.citations:
             self.citations = {item.id: number for number, item in enumerate(citable(self.items), 1)}
         return self
+
+    @property
+    def request(self) -> str:
+        """`source` without the answers at its end."""
+        if not self.answers:
+            return self.source
+        return self.source.rpartition(f"{ANSWERS_HEADING}\n{self.answers[0].id}: ")[0] or self.source
 
     def cited(self) -> list[Cited]:
         """Each requirement, dependency and constraint, in the order of their numbers."""
