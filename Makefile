@@ -30,6 +30,19 @@ peers:
 	out/peers/bin/python -m benchmarks.peers
 	out/peers/bin/python -m benchmarks.peers_facts
 
+# Only these two need torch, which no user installs.
+.PHONY: entailment-graph entailment-speed
+
+entailment-graph: out/torch
+	PYTHONPATH=src out/torch/bin/python tools/entailment_graph.py
+
+entailment-speed: out/torch .venv/installed
+	$(BIN)/python -m benchmarks.entailment_speed out/torch/bin/python
+
+out/torch:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet torch==2.13.0 transformers onnx platformdirs pydantic
+
 serve: .venv/installed
 	$(BIN)/python -m benchmarks.production_engines serve
 

@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from rich.console import Console
 from rich.progress import track
 
-from specbound.models.hub import download_failed, fetch
+from specbound.metrics.meaning.hub import download_failed, fetch
 from specbound.signatures.errors import SpecboundError
 
 DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
 from specbound.signatures.errors import SpecboundError
 
 
 def fetch(repository: str, filename: str) -> Path:
     """A file that is already here is used without asking the hub, so that later runs need no network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     if isinstance(cached := try_to_load_from_cache(repository, filename), str):
         return Path(cached)
     try:
@@ -19,7 +19,4 @@ def fetch(repository: str, filename: str) -> Path:
 
 def download_failed(repository: str, error: Exception) -> SpecboundError:
     cause = (str(error).strip() or type(error).__name__).splitlines()[0][:160]
-    return SpecboundError(
-        f"Could not download {repository} ({cause}). Check its name, the network and the free space, "
-        "or name another model."
-    )
+    return SpecboundError(f"Could not download {repository} ({cause}). Check its name, the network and the free space.")

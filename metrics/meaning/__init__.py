@@ -1,0 +1,1 @@
+"""Reads meaning: two small embedded models, and the judge that is built on them."""

@@ -1,0 +1,48 @@
+"""Whether one text follows from another or goes against it, by a DeBERTa model trained for that question."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from specbound.metrics.meaning.eight_bits import REPOSITORY, stored_graph
+from specbound.metrics.meaning.network import Network, loaded_once, on_every_core
+
+# In tokens. With the three marks, a pair fits the model's 512.
+_PREMISE_WINDOW, _PREMISE_STEP, _HYPOTHESIS_WINDOW = 380, 300, 128
+
+
+class Relation(NamedTuple):
+    """Two probabilities. What is left of 1 is that the premise does not settle the matter."""
+
+    entails: float
+    contradicts: float
+
+
+@loaded_once
+def _network() -> Network:
+    return Network(REPOSITORY, stored_graph())
+
+
+@lru_cache(maxsize=50_000)
+def _relation(pair: tuple[str, str]) -> Relation:
+    """A long hypothesis follows only if each piece does, from the piece of the premise that says most about it."""
+    if pair[0].split() == pair[1].split():
+        return Relation(1.0, 0.0)
+    network = _network()
+    (opening, *premise, closing), (_, *hypothesis, _) = map(network.tokens, pair)
+    starts = range(0, max(len(premise) - _PREMISE_WINDOW, 0) + _PREMISE_STEP, _PREMISE_STEP)
+    pieces = []
+    for first in range(0, len(hypothesis) or 1, _HYPOTHESIS_WINDOW):
+        piece = [closing, *hypothesis[first : first + _HYPOTHESIS_WINDOW], closing]
+        windows = (np.array([opening, *premise[start : start + _PREMISE_WINDOW], *piece]) for start in starts)
+        relations = [Relation(*network.run(ids=ids.astype(np.int64))[0, ::2].tolist()) for ids in windows]
+        supporting = max(relations)
+        pieces.append(supporting if supporting.entails > 0.5 else max(relations, key=lambda one: one.contradicts))
+    return Relation(min(one.entails for one in pieces), max(one.contradicts for one in pieces))
+
+
+def relate(pairs: Iterable[tuple[str, str]]) -> list[Relation]:
+    """For each premise and hypothesis, how surely the first entails the second, and how surely it contradicts it."""
+    return on_every_core(_relation, pairs)
