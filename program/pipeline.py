@@ -10,7 +10,7 @@ from specbound.program.writing.writer import Writer
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.request import joined
-from specbound.signatures.requirements import Requirements
+from specbound.signatures.requirements import Finalized, Requirements
 from specbound.signatures.written import Run
 
 
@@ -23,9 +23,9 @@ class Pipeline(dspy.Module):
         self.writer = Writer()
 
     def forward(
-        self, text: str, contract: Contract | None = None, council: bool = False, **finalizing: Any
+        self, text: str | Finalized, contract: Contract | None = None, council: bool = False, **finalizing: Any
     ) -> dspy.Prediction:
-        finalized = self.finalizer(text=text, **finalizing).finalized
+        finalized = text if isinstance(text, Finalized) else self.finalizer(text=text, **finalizing).finalized
         written = None
         if finalized.status in {"ok", "partially_ok"} and (found := finalized.requirements):
             written = self.writer(

@@ -1,6 +1,7 @@
 """The sources that a document may cite."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ConfigDict, ValidationError, field_validator
@@ -8,6 +9,10 @@ from pydantic import ConfigDict, ValidationError, field_validator
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
+
+# What search engines and retrieval libraries call a passage and its address.
+SNIPPET_KEYS = ("snippet", "text", "content", "passage", "page_content", "long_text", "body")
+_REF_KEYS = ("ref", "id", "url")
 
 
 class Evidence(Record):
@@ -38,10 +43,32 @@ def as_evidence(items: Iterable[Evidence | Mapping[str, Any] | str] | None) -> l
     evidence = []
     for number, item in enumerate(items, 1):
         try:
-            evidence.append(Evidence.model_validate({"snippet": item} if isinstance(item, str) else item))
+            evidence.append(Evidence.model_validate(_in_our_keys({"snippet": item} if isinstance(item, str) else item)))
         except ValidationError as error:
             keys = ", ".join(Evidence.model_fields)
             raise SpecboundError(
                 f"Evidence [{number}] is not valid: {first_fault(error)}. Its keys are {keys}."
             ) from None
     return evidence
+
+
+def _in_our_keys(item: Any) -> Any:
+    """A record from another tool. Its other facts join the snippet; a misspelt key of ours is left to be refused."""
+    if not isinstance(item, Mapping) or not (key := next((key for key in SNIPPET_KEYS if key in item), None)):
+        return item
+    nested = item.get("metadata")
+    rest = {**nested, **item, "metadata": None} if isinstance(nested, Mapping) else dict(item)
+    rest = {name: value for name, value in rest.items() if value not in (None, "")}
+    snippet, score = rest.pop(key, ""), rest.pop("score", None)
+    refs = [str(rest.pop(name)) for name in _REF_KEYS if name in rest]
+    ours = {
+        name: rest.pop(name) for name in [*rest] if get_close_matches(str(name), Evidence.model_fields, cutoff=0.85)
+    }
+    # A list of numbers is an embedding, which no reader can use.
+    facts = [f"{name}: {value}" for name, value in rest.items() if not _is_vector(value)]
+    text = f"{snippet} ({'; '.join(facts)})" if facts else snippet
+    return {"snippet": text, "ref": " ".join(refs) or None, "confidence": score} | ours
+
+
+def _is_vector(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(part, float) for part in value)

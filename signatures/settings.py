@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, SecretStr, ValidationError, model_valida
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
+from specbound.signatures.requirements import Finalized
 
 
 class ModelChoice(Record):
@@ -59,6 +60,7 @@ class Settings(Record):
     trace: bool = False
     store_text: bool = False
     on_stage: Callable[[str], None] | None = Field(default=None, exclude=True)
+    on_requirements: Callable[[Finalized], None] | None = Field(default=None, exclude=True)
 
 
 def as_settings(value: Settings | Mapping[str, Any] | None) -> Settings:

@@ -74,7 +74,7 @@ def test_a_question_stops_the_run_and_the_form_resumes_it_with_the_same_ids(job,
 
     server.reply(Reply("wrong key", status=401))
     assert job("run", "brief.md", "--answers", form).status == 2
-    assert names(OUT) == {"answers.md", "earlier"}
+    assert (saved(), "earlier" in names(OUT)) == (before, False)
 
     assert job("run", "brief.md", "--answers", form).status == 0
     assert [answer.answer for answer in saved().finalized.answers] == ["1"]
@@ -90,11 +90,11 @@ def test_answers_in_json_are_not_joined_to_the_result_of_another_request(job):
     assert job("run", "brief.md", "--answers", "answers.json").status == 0
 
 
-def test_previous_keeps_ids_when_a_sentence_is_inserted(job):
+def test_a_rerun_keeps_ids_when_a_sentence_is_inserted(job):
     job("run", "brief.md")
     before = ids(saved())
     Path("brief.md").write_text("Guests must be able to browse the catalogue.\n" + BRIEF)
-    job("run", "brief.md", "--previous", OUT / "result.json")
+    job("run", "brief.md")
     assert before.items() < ids(saved()).items()
 
 
@@ -118,14 +118,16 @@ def test_a_failed_draft_never_stands_beside_a_design(job, server):
     assert [path.read_text() for path in OUT.glob("earlier/*/design.md")] == ["edited by hand"]
 
 
-def test_a_run_that_cannot_start_leaves_no_old_design_and_shows_no_key(job, server, monkeypatch):
+def test_a_run_that_cannot_start_changes_nothing_and_shows_no_key(job, server, monkeypatch):
     job("run", "brief.md")
     monkeypatch.setenv("SPECBOUND_API_KEY", "sk-not-a-real-key")
+    Path("brief.md").write_text(BRIEF + "Guests must be able to browse the catalogue.\n")
     server.answer = lambda seen: Reply("sk-not-a-real-key is wrong", status=401)
     done = job("run", "brief.md", "--quiet")
     assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
     assert "sk-not-a-real-key" not in done.err
-    assert names(OUT) == {"earlier"}
+    assert "an earlier run's files, unchanged" in done.err
+    assert "earlier" not in names(OUT)
 
 
 def test_flags_win_over_the_settings_file_and_a_spent_budget_is_exit_1(job, server):

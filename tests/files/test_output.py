@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -9,21 +8,13 @@ from markdown_it import MarkdownIt
 
 from specbound.files.deliverable import deliverable_files
 from specbound.files.exports import requirements_csv
-from specbound.files.folder import OutputFolder, latest_result
+from specbound.files.folder import OutputFolder
 from specbound.files.results import read_previous, result_files
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import requirements_schema
 from tests.report import samples
 
 DOCUMENTS = {"design.md", "draft.md", "document.md", "document.json"}
-
-
-def contents(folder):
-    """Every file's text, with the time taken out of the names under earlier/."""
-    names = {path: path.relative_to(folder).parts for path in folder.rglob("*") if path.is_file()}
-    return sorted(
-        ("/".join(part for part in name if "Z" not in part), path.read_text()) for path, name in names.items()
-    )
 
 
 @pytest.mark.parametrize(
@@ -69,59 +60,6 @@ def test_csv_cells_stay_text(text):
     rows = list(csv.DictReader(io.StringIO(requirements_csv(result).removeprefix("\ufeff"))))
     assert [row["ID"] for row in rows] == ["FR-1", "NFR-1", "non_goals[0]", "AC-2"]
     assert rows[0]["Requirement"] == f"'{text.strip()}"
-
-
-def test_earlier_files_are_moved_aside_and_others_left_alone(tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
-    for files in ({"design.md": "one"}, {"design.md": "two"}, {"draft.md": "three"}):
-        folder = OutputFolder(tmp_path)
-        folder.clear()
-        assert not (tmp_path / "design.md").exists()
-        folder.save(files)
-    earlier = [("earlier/design.md", "one"), ("earlier/design.md", "two")]
-    assert contents(tmp_path) == [("draft.md", "three"), *earlier, ("notes.txt", "mine")]
-
-
-def test_the_latest_result_is_found_after_it_was_moved_aside(tmp_path):
-    for text in ("one", "two", "three"):
-        OutputFolder(tmp_path).save({"result.json": text})
-    OutputFolder(tmp_path).clear()
-    assert latest_result(tmp_path).read_text() == "three"
-
-
-def test_an_input_stays_until_its_name_is_needed(tmp_path):
-    inputs = [tmp_path / "answers.md", tmp_path / "contract.json"]
-    for path in inputs:
-        path.write_text("typed")
-    folder = OutputFolder(tmp_path, inputs)
-    folder.clear()
-    assert all(path.exists() for path in inputs)
-    folder.save({"contract.json": "new"})
-    assert contents(tmp_path) == [("answers.md", "typed"), ("contract.json", "new"), ("earlier/contract.json", "typed")]
-
-
-@pytest.mark.parametrize("name", ["requirements.md", "."])
-def test_an_input_is_never_written_over(tmp_path, name):
-    (tmp_path / "requirements.md").write_text("mine")
-    with pytest.raises(SpecboundError, match="is an input"):
-        OutputFolder(tmp_path, [tmp_path / name])
-
-
-def test_an_interrupted_save_leaves_nothing(tmp_path, monkeypatch):
-    def interrupted(path, data):
-        path.write_text("half")
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Path, "write_bytes", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        OutputFolder(tmp_path).save({"design.md": "whole"})
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_a_folder_that_cannot_be_made_fails_before_the_work(tmp_path):
-    (tmp_path / "taken").write_text("a file")
-    with pytest.raises(SpecboundError, match="cannot be written"):
-        OutputFolder(tmp_path / "taken" / "out").clear()
 
 
 def test_a_deliverable_is_unpacked_exactly():

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from specbound.files.inputs import read_contract, read_evidence, read_source
+from specbound.files.results import last_finalized, saved_requirements
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.request import CouncilRequest
+from specbound.signatures.requirements import Finalized, Requirements, Status
 from specbound.signatures.settings import Settings
 
 _Passages: TypeAlias = Iterable[Evidence | Mapping[str, Any] | str]
@@ -20,6 +22,22 @@ SettingsLike: TypeAlias = Settings | Mapping[str, Any] | None
 
 def text_from(text: str | Path) -> str:
     return read_source(text) if isinstance(text, Path) else text
+
+
+def request_from(given: str | Path) -> str | Finalized:
+    """The text of a request, or the result that it stands for if it is one that we saved."""
+    text = text_from(given)
+    saved = (
+        saved_requirements(text, given if isinstance(given, Path) else "The request") if isinstance(text, str) else None
+    )
+    if not isinstance(saved, Requirements):
+        return saved or text
+    # The result beside it also knows the author's words, the answers and the citation numbers.
+    if isinstance(given, Path) and (whole := last_finalized(given.parent)) and whole.requirements == saved:
+        return whole
+    is_blocked = any(question.severity == "blocking" for question in saved.clarifications)
+    status: Status = "needs_human_review" if saved.contradiction else "needs_clarification" if is_blocked else "ok"
+    return Finalized(status=status, source="", requirements=saved)
 
 
 def contract_from(contract: ContractLike) -> Contract:

@@ -14,19 +14,24 @@ from specbound.api.inputs import (
     SettingsLike,
     contract_from,
     evidence_from,
+    request_from,
     text_from,
 )
 from specbound.api.shipped import shipped_for
+from specbound.files.evidence import unread_files
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.metrics.document_types import additions_for
+from specbound.metrics.text.masking import mask
 from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.program.runtime.job import Job
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.outcome import is_done
 from specbound.signatures.request import as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
+from specbound.signatures.usage import Usage
 from specbound.signatures.written import OutputMode, Run, Track, Written
 from specbound.tracking.recording import open_store_meanwhile, recorded
 
@@ -63,15 +68,8 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Finalized:
         """As `specbound.finalize`."""
-        source = text_from(text)
-        refuse_unreadable(source)
-
-        def work(pipeline: Pipeline) -> Finalized:
-            found = pipeline.finalizer(text=source, context=context, answers=answers, previous=previous)
-            finalized: Finalized = found.finalized
-            return finalized
-
-        return self._do("finalize", source, work, self._with(settings), cancelled)
+        source, finalize = _finalizing(text, context=context, answers=answers, previous=previous)
+        return self._do("finalize", source, finalize, self._with(settings), cancelled)
 
     def write(
         self,
@@ -104,10 +102,13 @@ class Program:
             "transparency_mode": transparency_mode,
             "council": council,
         }
-        sources = evidence_from(evidence, query)
+        # A retriever is often a service of its own, so it too gets only masked text.
+        query, terms, sources = mask((query, terms, evidence_from(evidence, mask(query))))
+        unread = unread_files(evidence) if isinstance(evidence, Path) else []
 
         def work(pipeline: Pipeline) -> Written:
             written: Written = pipeline.writer(request=query, contract=terms, evidence=sources, **options).written
+            written.report.findings += unread
             return written
 
         return self._do("write", query, work, chosen, cancelled)
@@ -126,16 +127,18 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Run:
         """As `specbound.run`."""
-        source, terms = text_from(text), contract_from(contract)
-        refuse_unreadable(source)
+        terms, chosen = mask(contract_from(contract)), self._with(settings)
+        source, finalize = _finalizing(text, context=context, answers=answers, previous=previous, assume=assume)
         ensure_satisfiable(terms)
-        options = {"answers": answers, "previous": previous, "assume": assume, "context": context, "council": council}
 
         def work(pipeline: Pipeline) -> Run:
-            run: Run = pipeline(text=source, contract=terms, **options).run
+            finalized = finalize(pipeline)
+            if chosen.on_requirements and is_done(finalized):
+                chosen.on_requirements(finalized)
+            run: Run = pipeline(text=finalized, contract=terms, council=council).run
             return run
 
-        return self._do("run", source, work, self._with(settings), cancelled)
+        return self._do("run", source, work, chosen, cancelled)
 
     afinalize = awaitable(finalize)
     awrite = awaitable(write)
@@ -180,6 +183,17 @@ class Program:
                 return result
             finally:
                 record.calls, record.usage = list(job.meter.calls), job.usage
+
+
+def _finalizing(text: str | Path, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
+    """The request's text, masked, and the work that gives its requirements. Saved requirements need none."""
+    request = request_from(text)
+    if isinstance(request, Finalized):
+        saved = mask(request.model_copy(update={"usage": Usage()}))
+        return saved.source, lambda pipeline: saved
+    refuse_unreadable(request)
+    request, arguments = mask((request, arguments))
+    return request, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
 
 
 def _one_of(name: str, value: object, choices: Any) -> str:

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 import specbound
 from specbound.batch.rows import JobName, read_rows, survey
-from specbound.cli.options import Gates, JobOptions, Policy, option, with_job_options
+from specbound.cli.options import JobOptions, Policy, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.report.phrases import counted, spend_counts
 from specbound.signatures.errors import SpecboundError
@@ -33,7 +33,6 @@ def batch(
     ] = None,
     retry_failed: Annotated[bool, option("--retry-failed", help="Do the rows that failed again.")] = False,
     policy: Policy = None,
-    gate: Gates = None,
 ) -> int:
     """Do one job on every row of a file. The same command resumes it. Budgets hold for each row."""
     from specbound.batch.ledger import open_ledger
@@ -44,7 +43,7 @@ def batch(
         raise SpecboundError(f"{file} is the input, and results would be written there. Choose another --out.")
     if found.ignored:
         show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
-    settings = options.settings(gates=gate, policy=policy, calls_per_minute=calls_per_minute, on_stage=None)
+    settings = options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None)
     chosen: dict[str, Any] = {"model": options.model, "base_url": options.base_url, "settings": settings}
     program = specbound.load(options.program, **chosen) if options.program else specbound.Program(**chosen)
     suited = program.warm_up(job)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from specbound import api
-from specbound.cli.options import Gates, JobOptions, option, with_job_options
+from specbound.cli.options import JobOptions, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.store import ui_command
@@ -33,7 +33,6 @@ def compile(
         str | None, option(metavar="URL", help="The teacher's server. Default: --base-url.", panel="Model")
     ] = None,
     reply_cache: ReplyCache = None,
-    gate: Gates = None,
 ) -> int:
     """Improve the prompts on labelled rows, test the gain, and export the program. The same command resumes it."""
     from specbound.api.loading import write_program
@@ -52,7 +51,7 @@ def compile(
         program=options.program,
         model=options.model,
         base_url=options.base_url,
-        settings=options.settings(gates=gate, reply_cache=reply_cache),
+        settings=options.settings(reply_cache=reply_cache),
     )
     compiled.save(out)
     report = compiled.report

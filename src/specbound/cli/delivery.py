@@ -1,25 +1,37 @@
 """From a result to files, a summary and an exit status."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from specbound.cli.reading import STDIN
 from specbound.cli.summary import summary
 from specbound.cli.terminal import console, show_json, show_note
 from specbound.files.deliverable import deliverable_files
-from specbound.files.folder import REPORT, OutputFolder
+from specbound.files.folder import REPORT, RESULT, OutputFolder
 from specbound.files.results import result_files
 from specbound.report import report_html
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, is_done, parts
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.written import Run
 
 
 def default_folder(request: Path) -> Path:
     return Path("out", "stdin" if request == STDIN else request.stem)
 
 
-def open_folder(path: Path, *inputs: Path | None) -> OutputFolder:
-    folder = OutputFolder(path, inputs)
-    folder.clear()
-    return folder
+@contextmanager
+def open_folder(path: Path, *inputs: Path | None) -> Iterator[OutputFolder]:
+    """Hold the output folder. An error says what the files in it are, so that none is mistaken."""
+    with OutputFolder(path, inputs) as folder:
+        try:
+            yield folder
+        except SpecboundError as error:
+            if (path / RESULT).exists():
+                whose = "this run's work so far" if folder.has_saved else "an earlier run's files, unchanged"
+                error.args = (f"{error} {path} holds {whose}.",)
+            raise
 
 
 def deliver(result: AnyResult, folder: OutputFolder | None, *, as_json: bool, stderr: bool = False) -> int:
@@ -37,6 +49,11 @@ def deliver(result: AnyResult, folder: OutputFolder | None, *, as_json: bool, st
     if folder and folder.moved_to:
         show_note(f"The earlier files are in {folder.moved_to}")
     return 0 if is_done(result) else 1
+
+
+def save_requirements(folder: OutputFolder, finalized: Finalized) -> None:
+    """Keep what is finished before the design begins. A rerun goes on from it."""
+    _save(Run(finalized=finalized, usage=finalized.usage), folder, [])
 
 
 def _save(result: AnyResult, folder: OutputFolder, saved: list[Path]) -> None:

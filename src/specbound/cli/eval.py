@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from specbound.cli.compile import Data, ReplyCache, Stage
-from specbound.cli.options import Gates, JobOptions, option, with_job_options
+from specbound.cli.options import JobOptions, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.report.phrases import spend_counts
 from specbound.signatures.errors import SpecboundError
@@ -33,7 +33,6 @@ def eval(
         float | None, typer.Option(min=0, max=100, metavar="POINTS", help="Exit 1 under this score, out of 100.")
     ] = None,
     reply_cache: ReplyCache = None,
-    gate: Gates = None,
 ) -> int:
     """Score a program on labelled rows, and list the worst."""
     from specbound.api.compiling import evaluate
@@ -50,7 +49,7 @@ def eval(
         limit=limit,
         model=options.model,
         base_url=options.base_url,
-        settings=options.settings(gates=gate, reply_cache=reply_cache),
+        settings=options.settings(reply_cache=reply_cache),
     )
     if options.as_json:
         show_json(result.model_dump(mode="json"))

@@ -1,8 +1,10 @@
 """`specbound finalize`."""
 
+from contextlib import nullcontext
+
 from specbound.cli.delivery import default_folder, deliver, open_folder
 from specbound.cli.options import AnswersFile, ContextFile, JobOptions, Out, PreviousFile, RequestFile, with_job_options
-from specbound.cli.reading import read_argument
+from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.files.structured import read_structured
 
@@ -18,9 +20,11 @@ def finalize(
 ) -> int:
     """Turn a request into validated requirements."""
     out = out or (None if options.as_json else default_folder(file))
-    folder = open_folder(out, file, context, answers, previous) if out else None
-    text = read_argument(file)
-    given, earlier = read_resumption(text, answers, previous, out)
+    request = request_argument(file)
     known = read_structured(context) if context else None
-    result = options.call("finalize", text, context=known, answers=given, previous=earlier, settings=options.settings())
-    return deliver(result, folder, as_json=options.as_json)
+    with open_folder(out, file, context, answers, previous) if out else nullcontext() as folder:
+        given, earlier = read_resumption(answers, previous, out)
+        result = options.call(
+            "finalize", request, context=known, answers=given, previous=earlier, settings=options.settings()
+        )
+        return deliver(result, folder, as_json=options.as_json)

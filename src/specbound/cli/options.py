@@ -46,7 +46,8 @@ ContextFile = Annotated[
 ]
 AnswersFile = Annotated[Path | None, option("--answers", metavar="FILE", help="The filled-in answers.md, or JSON.")]
 PreviousFile = Annotated[
-    Path | None, option("--previous", metavar="FILE", help="An earlier result.json, whose ids and answers are kept.")
+    Path | None,
+    option("--previous", metavar="FILE", help="The result.json whose ids and answers are kept. Default: the folder's."),
 ]
 
 
@@ -68,6 +69,10 @@ class JobOptions:
     settings_file: Annotated[
         Path | None, _model("--settings", metavar="FILE", help="Any settings, such as roles. Flags win over it.")
     ] = None
+    gate: Gates = None
+    rules_folder: Annotated[
+        Path | None, option("--rules", metavar="DIR", help="YAML files that extend the shipped word lists and rules.")
+    ] = None
     max_calls: Annotated[int | None, _budget(metavar="N", help="Stop after this many model calls.")] = None
     max_tokens: Annotated[int | None, _budget(metavar="N", help="Stop after this many tokens.")] = None
     max_cost: Annotated[float | None, _budget(metavar="USD", help="Stop after this cost.")] = None
@@ -78,7 +83,7 @@ class JobOptions:
     quiet: Annotated[bool, option("--quiet", "-q", help="Show no progress.")] = False
     as_json: Json = False
 
-    def settings(self, *, gates: list[str] | None = None, **more: Any) -> Settings:
+    def settings(self, **more: Any) -> Settings:
         """Flags over the settings file over the defaults. `more` is a command's own settings; None is not given."""
         saved = read_structured(self.settings_file) if self.settings_file else {}
         if not isinstance(saved, dict):
@@ -89,7 +94,8 @@ class JobOptions:
             **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
             "fallback_model": self.fallback_model
             and {"model": self.fallback_model, "base_url": self.fallback_base_url},
-            "gates": load_gates(gates),
+            "gates": load_gates(self.gate),
+            "rules": self.rules_folder,
             "on_stage": None if self.quiet else stage_printer(),
             **more,
         }

@@ -10,6 +10,11 @@ from specbound.signatures.errors import SpecboundError
 STDIN = Path("-")
 
 
+def request_argument(path: Path) -> str | Path:
+    """What to hand a job: the path, which it reads by its kind, or the text of standard input."""
+    return read_argument(path) if path == STDIN else path
+
+
 def read_argument(path: Path) -> str:
     if path != STDIN:
         return read_source(path)

@@ -6,13 +6,12 @@ from typing import Annotated
 
 from rich.text import Text
 
-from specbound.cli.delivery import default_folder, deliver, open_folder
+from specbound.cli.delivery import default_folder, deliver, open_folder, save_requirements
 from specbound.cli.options import (
     AnswersFile,
     ContextFile,
     ContractFile,
     Council,
-    Gates,
     JobOptions,
     Out,
     Policy,
@@ -21,13 +20,14 @@ from specbound.cli.options import (
     option,
     with_job_options,
 )
-from specbound.cli.reading import read_argument
+from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.cli.terminal import console, plain, show_note
 from specbound.files.answers import answers_form
 from specbound.files.folder import ANSWERS
 from specbound.files.inputs import read_contract
 from specbound.files.structured import read_structured
+from specbound.metrics.text.masking import mask
 from specbound.signatures.requirements import Clarification
 from specbound.signatures.written import Run
 
@@ -45,29 +45,24 @@ def run(
     assume: Annotated[bool, option("--assume", help="Record blocking questions as assumptions, and go on.")] = False,
     no_input: Annotated[bool, option("--no-input", help="Never ask on the terminal.")] = False,
     policy: Policy = None,
-    gate: Gates = None,
 ) -> int:
     """Turn a request into requirements and a checked design."""
-    folder = open_folder(out or default_folder(file), file, contract, context, answers, previous)
-    text = read_argument(file)
-    given, earlier = read_resumption(text, answers, previous, folder.path)
+    request = request_argument(file)
     terms = read_contract(contract) if contract else None
     known = read_structured(context) if context else None
-    settings = options.settings(gates=gate, policy=policy)
-    job = partial(
-        options.call, "run", text, assume=assume, contract=terms, context=known, council=council, settings=settings
-    )
     can_ask = not (no_input or options.as_json) and sys.stdin.isatty() and sys.stdout.isatty()
-    result: Run = job(answers=given, previous=earlier)
-    while True:
-        status = deliver(result, folder, as_json=options.as_json)
-        found = result.finalized.requirements
-        if not (can_ask and found and result.written is None and (typed := _ask(found.clarifications))):
-            return status
-        # What was typed goes on file first: if the next round fails, --answers takes it from there.
-        folder.save({ANSWERS: answers_form(found.clarifications, typed)})
-        folder.keep(folder.path / ANSWERS)
-        result = job(answers=typed, previous=result.finalized)
+    with open_folder(out or default_folder(file), file, contract, context, answers, previous) as folder:
+        given, earlier = read_resumption(answers, previous, folder.path)
+        settings = options.settings(policy=policy, on_requirements=partial(save_requirements, folder))
+        arguments = {"assume": assume, "contract": terms, "context": known, "council": council}
+        while True:
+            result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)
+            status = deliver(result, folder, as_json=options.as_json)
+            found, earlier = result.finalized.requirements, result.finalized
+            if not (can_ask and found and result.written is None and (given := _ask(found.clarifications))):
+                return status
+            # What was typed goes on file first: if the next round fails, --answers takes it from there.
+            folder.add({ANSWERS: answers_form(found.clarifications, mask(given))})
 
 
 def _ask(questions: list[Clarification]) -> dict[str, str]:

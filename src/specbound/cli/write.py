@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,7 +14,6 @@ from specbound.cli.options import (
     ContractFile,
     Council,
     EvidencePath,
-    Gates,
     JobOptions,
     Out,
     Policy,
@@ -21,7 +21,6 @@ from specbound.cli.options import (
     with_job_options,
 )
 from specbound.cli.reading import STDIN, read_argument
-from specbound.files.inputs import read_contract, read_evidence
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import printable
 from specbound.signatures.written import OutputMode, Written
@@ -51,7 +50,6 @@ def write(
     ] = "deliverable-only",
     transparency: Annotated[bool, option("--transparency", help="Open with the stages and models used.")] = False,
     policy: Policy = None,
-    gate: Gates = None,
 ) -> int:
     """Answer a request from evidence, with a document that passes its contract."""
     # Unlike Path.is_file, this takes a request that is too long to be a name.
@@ -59,22 +57,22 @@ def write(
     file = Path(request) if is_file else None
     to_stdout = not out and not options.as_json
     out = default_folder(file or Path("write")) if to_stdout else out
-    folder = open_folder(out, file, contract, evidence) if out else None
-    result: Written = options.call(
-        "write",
-        _read_request(request, file),
-        contract=read_contract(contract) if contract else None,
-        evidence=read_evidence(evidence) if evidence else None,
-        track=track,
-        council=council,
-        output_mode=output_mode,
-        transparency_mode=transparency,
-        settings=options.settings(gates=gate, policy=policy),
-    )
-    if to_stdout and result.document is not None:
-        sys.stdout.buffer.write((printable(result.document).rstrip("\n") + "\n").encode())
-        sys.stdout.flush()
-    return deliver(result, folder, as_json=options.as_json, stderr=to_stdout)
+    with open_folder(out, file, contract, evidence) if out else nullcontext() as folder:
+        result: Written = options.call(
+            "write",
+            _read_request(request, file),
+            contract=contract,
+            evidence=evidence,
+            track=track,
+            council=council,
+            output_mode=output_mode,
+            transparency_mode=transparency,
+            settings=options.settings(policy=policy),
+        )
+        if to_stdout and result.document is not None:
+            sys.stdout.buffer.write((printable(result.document).rstrip("\n") + "\n").encode())
+            sys.stdout.flush()
+        return deliver(result, folder, as_json=options.as_json, stderr=to_stdout)
 
 
 def _read_request(request: str, file: Path | None) -> Any:

@@ -11,19 +11,20 @@ from specbound.files.sources import CONVERTED_SUFFIXES, SAVE_AS, source_text
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import read_text
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.evidence import Evidence, as_evidence
+from specbound.signatures.evidence import SNIPPET_KEYS, Evidence, as_evidence
+from specbound.signatures.report import Finding
 
 MAX_FILES = 5_000
+_MOST_NAMED = 50
 _LINES = {".jsonl", ".ndjson"}
 _PLAIN = {".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc"}
 _READ_IN_FOLDERS = _PLAIN | _LINES | CONVERTED_SUFFIXES | STRUCTURED_SUFFIXES | set(SAVE_AS)
-_SNIPPET_COLUMNS = ("snippet", "text", "content", "passage")
 
 
 def read_evidence(path: Path) -> list[Evidence]:
     """Read evidence in a stable order, so that `[n]` means the same on every machine."""
     if path.is_dir():
-        names = _documents(path)
+        names = [name for name in _files(path) if _is_read(name)]
         evidence = [item for name in names for item in _from_file(path / name, name)]
     else:
         evidence = _from_file(path, path.name)
@@ -32,8 +33,28 @@ def read_evidence(path: Path) -> list[Evidence]:
     return evidence
 
 
-def _documents(root: Path) -> list[str]:
-    names, waiting = [], [root]
+def unread_files(path: Path) -> list[Finding]:
+    """A warning that names what `read_evidence` passes over in a folder, if anything."""
+    if not path.is_dir() or not (names := [name for name in _files(path) if not _is_read(name)]):
+        return []
+    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return [
+        Finding(
+            code="evidence-unread",
+            severity="warning",
+            message=f"Not read as evidence: {', '.join(names[:_MOST_NAMED])}{more}.",
+            hint="Save what matters as text, Markdown, Word, PDF, CSV or JSON. A linked folder is not followed.",
+        )
+    ]
+
+
+def _is_read(name: str) -> bool:
+    return not name.endswith("/") and Path(name).suffix.lower() in _READ_IN_FOLDERS
+
+
+def _files(root: Path) -> list[str]:
+    """Every file with something in it, and each linked folder with a slash after its name."""
+    names, waiting, documents = [], [root], 0
     while waiting:
         folder = waiting.pop()
         try:
@@ -41,11 +62,15 @@ def _documents(root: Path) -> list[str]:
         except OSError as error:
             raise SpecboundError(f"{folder} cannot be read ({error.strerror}). Check its rights.") from None
         for entry in entries:
-            if entry.is_dir() and not entry.is_symlink() and not _holds_results(entry):
+            name = entry.relative_to(root).as_posix()
+            if entry.is_dir() and entry.is_symlink():
+                names.append(f"{name}/")
+            elif entry.is_dir() and not _holds_results(entry):
                 waiting.append(entry)
-            elif entry.suffix.lower() in _READ_IN_FOLDERS and entry.is_file() and entry.stat().st_size:
-                names.append(entry.relative_to(root).as_posix())
-        if len(names) > MAX_FILES:
+            elif entry.is_file() and entry.stat().st_size:
+                names.append(name)
+                documents += _is_read(name)
+        if documents > MAX_FILES:
             raise SpecboundError(f"{root} holds over {MAX_FILES:,} documents. Name a smaller folder.")
     return sorted(names, key=lambda name: (name.casefold(), name))
 
@@ -84,10 +109,10 @@ def _from_rows(rows: Rows, name: str) -> list[dict[str, Any]]:
     if not rows:
         return []
     keys = [[cell.lower() for cell in row] for row in rows[:25]]
-    named = (at for at, row in enumerate(keys) if set(row) & set(_SNIPPET_COLUMNS))
+    named = (at for at, row in enumerate(keys) if set(row) & set(SNIPPET_KEYS))
     at = next(named, max(range(len(keys)), key=lambda at: sum(map(bool, keys[at]))))
     header = keys[at]
-    column = next((column for column in _SNIPPET_COLUMNS if column in header), None)
+    column = next((column for column in SNIPPET_KEYS if column in header), None)
     # Beside a snippet, these columns describe it. In a table of figures, every cell is part of the fact.
     describing = {column, *Evidence.model_fields} if column else set()
     records = []

@@ -1,37 +1,73 @@
-"""The output folder. It holds one run's files; those of earlier runs are kept under `earlier/`."""
+"""The output folder. It holds one result's files; those of earlier results are kept under `earlier/`."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Self
+
+from filelock import FileLock, Timeout
 
 from specbound.signatures.errors import SpecboundError
 
 RESULT = "result.json"
+REQUIREMENTS = "requirements.json"
 ANSWERS = "answers.md"
 REPORT = "report.html"
 DELIVERABLE = "deliverable"
 EARLIER = "earlier"
-_PASSED_BACK = (ANSWERS, "contract.json", RESULT)
+_PASSED_BACK = (REQUIREMENTS, ANSWERS, "contract.json", RESULT)
 _DOCUMENTS = ("design.md", "design.json", "document.md", "document.json", "draft.md", DELIVERABLE)
-# What could pass for a success is the first to be moved aside and the last to be written.
-_NAMES = (*_DOCUMENTS, "requirements.json", "requirements.md", "requirements.csv", REPORT, *_PASSED_BACK)
+# What could pass for a success is the first to be moved aside and the last to arrive.
+_NAMES = (*_DOCUMENTS, REQUIREMENTS, "requirements.md", "requirements.csv", REPORT, *_PASSED_BACK[1:])
 
 
 class OutputFolder:
-    """`inputs` are the files that the run reads: they stay where they are until a new file needs the name."""
+    """Use it in a `with` block, which keeps other runs out. Nothing in the folder changes until a save.
+
+    `inputs` are the files that the run reads: they stay where they are until a new file needs the name.
+    """
 
     def __init__(self, path: Path, inputs: Iterable[Path | None] = ()) -> None:
         self.path = path
         self.moved_to: Path | None = None
+        self.has_saved = False
         self._kept: set[str] = set()
+        self._saved: dict[str, bytes] = {}
+        self._made: list[Path] = []
+        self._lock = FileLock(path / ".specbound-lock", timeout=0)
+        self._staging, self._ready = path / ".specbound-staging", path / ".specbound-ready"
         for given in filter(None, inputs):
-            self.keep(given)
+            self._keep(given)
 
-    def keep(self, given: Path) -> None:
+    def __enter__(self) -> Self:
+        with self._writing():
+            self._made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._finish_save()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with suppress(OSError):  # Windows cannot remove a file that is open.
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
+        with suppress(OSError):  # Only a folder that is still empty can be removed.
+            for folder in self._made:
+                folder.rmdir()
+
+    def save(self, files: Mapping[str, str]) -> list[Path]:
+        """Make these the folder's result, and move the rest of the last one aside. Returns them, the main one first."""
+        return self._save(files, [name for name in _NAMES if name not in self._kept])
+
+    def add(self, files: Mapping[str, str]) -> list[Path]:
+        """As `save`, but the other files of the folder's result stay."""
+        return self._save(files, [])
+
+    def _keep(self, given: Path) -> None:
         here = Path(os.path.realpath(self.path))
         for real in (Path(os.path.realpath(given)), Path(os.path.realpath(given.parent), given.name)):
             if not real.exists() or not real.is_relative_to(here):
@@ -42,54 +78,87 @@ class OutputFolder:
             elif name is None or name in _NAMES:
                 raise SpecboundError(f"{given} is an input, and results would be written there. Choose another --out.")
 
-    def clear(self) -> None:
-        """Move earlier results aside before the work starts, so that not even a killed run leaves them in view."""
+    def _save(self, files: Mapping[str, str], outdated: list[str]) -> list[Path]:
+        """Everything is written aside, and one rename commits it. After that, only renames are left to do."""
+        contents = {name: text.encode("utf-8", "replace") for name, text in files.items()}
+        names = {Path(name).parts[0] for name in files}
+        same = {name for name in names if self._holds(name, contents.get(name))}
         with self._writing():
-            nearest = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
-            with TemporaryDirectory(dir=nearest, prefix=".specbound-"):  # Fail now, not after the model's work.
-                self._move_aside(name for name in _NAMES if name not in self._kept)
+            try:
+                for name, data in contents.items():
+                    if name not in same:
+                        _write(self._staging / "new" / name, data)
+                for name in {*names, *outdated} - same:
+                    # A file from an earlier save of this same run is not worth keeping.
+                    fate = "dropped" if self._holds(name, self._saved.get(name)) else "leaving"
+                    if os.path.lexists(self.path / name):
+                        _write(self._staging / fate / name, b"")
+                if self._staging.exists():
+                    self._staging.rename(self._ready)
+            finally:
+                self._finish_save()
+        self.has_saved = True
+        self._saved |= {name: data for name, data in contents.items() if name not in same}
+        return [self.path / name for name in sorted(names, key=_rank)]
 
-    def save(self, files: Mapping[str, str]) -> list[Path]:
-        """Write every file whole or not at all. Returns what now stands in the folder, the main file first."""
-        names = [name for name in _NAMES if any(Path(file).parts[0] == name for file in files)]
-        with self._writing():
-            self.path.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=self.path, prefix=".specbound-") as staging:
-                for name, text in files.items():
-                    staged = Path(staging, name)
-                    staged.parent.mkdir(parents=True, exist_ok=True)
-                    staged.write_bytes(text.encode("utf-8", "replace"))
-                self._move_aside(name for name in _NAMES if name in names or name not in self._kept)
-                for name in reversed(names):
-                    Path(staging, name).replace(self.path / name)
-        return [self.path / name for name in names]
+    def _holds(self, name: str, data: bytes | None) -> bool:
+        path = self.path / name
+        return data is not None and path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
-    def _move_aside(self, names: Iterable[str]) -> None:
-        present = [name for name in names if os.path.lexists(self.path / name)]
-        if not present:
+    def _finish_save(self) -> None:
+        """Discard a save that was not committed, and complete one that was. A kill can stop it at any step."""
+        shutil.rmtree(self._staging, ignore_errors=True)
+        if not self._ready.exists():
             return
-        if self.moved_to is None or any(os.path.lexists(self.moved_to / name) for name in present):
-            self.moved_to = _new_folder(self.path / EARLIER)
-        for name in present:
-            (self.path / name).rename(self.moved_to / name)
+        old = self._ready / "old"
+        for marker in _in_order(self._ready / "leaving"):
+            old.mkdir(exist_ok=True)
+            with suppress(FileNotFoundError):
+                (self.path / marker.name).rename(old / marker.name)
+            marker.unlink()
+        for marker in _in_order(self._ready / "dropped"):
+            (self.path / marker.name).unlink(missing_ok=True)
+            marker.unlink()
+        for new in reversed(_in_order(self._ready / "new")):
+            new.replace(self.path / new.name)
+        if old.exists():
+            moved_to = old.rename(_unused_folder(self.path / EARLIER))
+            self.moved_to = self.moved_to or moved_to
+        shutil.rmtree(self._ready)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             yield
+        except Timeout:
+            raise SpecboundError(f"Another run is using {self.path}. Wait for it, or choose another --out.") from None
         except OSError as error:
-            raise SpecboundError(f"{self.path} cannot be written ({error.strerror}). Choose another --out.") from None
+            raise SpecboundError(
+                f"{self.path} cannot be written ({error.strerror}). Mend that, or choose another --out."
+            ) from None
 
 
-def _new_folder(parent: Path) -> Path:
+def _rank(name: str) -> tuple[int, str]:
+    return _NAMES.index(name) if name in _NAMES else len(_NAMES), name
+
+
+def _in_order(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*"), key=lambda path: _rank(path.name))
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+
+
+def _unused_folder(parent: Path) -> Path:
+    parent.mkdir(exist_ok=True)
     stamp = time.strftime("%Y-%m-%dT%H%M%SZ", time.gmtime())
     names = (parent / (f"{stamp}-{number:03}" if number else stamp) for number in count())
-    folder = next(name for name in names if not name.exists())
-    folder.mkdir(parents=True)
-    return folder
+    return next(name for name in names if not name.exists())
 
 
-def latest_result(folder: Path) -> Path | None:
-    """The last result that was saved in a folder, also when a failed run has since moved it aside."""
-    saved = [*sorted((folder / EARLIER).glob(f"*/{RESULT}"), key=lambda path: path.parent.name), folder / RESULT]
-    return next((path for path in reversed(saved) if path.is_file()), None)
+def saved_results(folder: Path) -> list[Path]:
+    """Each result that was saved in a folder, the latest first."""
+    earlier = sorted((folder / EARLIER).glob(f"*/{RESULT}"), key=lambda path: path.parent.name, reverse=True)
+    return [path for path in (folder / RESULT, *earlier) if path.is_file()]

@@ -1,19 +1,23 @@
 """A result as the files of an output folder, and back."""
 
 import json
+import re
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
 from specbound.files.exports import requirements_csv, requirements_markdown
-from specbound.files.folder import ANSWERS, RESULT
+from specbound.files.folder import ANSWERS, REQUIREMENTS, RESULT, saved_results
 from specbound.files.structured import parse
 from specbound.files.text import read_text
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, parts
-from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements import Finalized, Requirements
+
+_OUR_KEYS = re.compile(r'"functional_requirements"\s*:')
 
 
 def result_files(result: AnyResult) -> dict[str, str]:
@@ -21,7 +25,7 @@ def result_files(result: AnyResult) -> dict[str, str]:
     finalized, written = parts(result)
     files = {RESULT: _json(result)}
     if finalized and (found := finalized.requirements):
-        files["requirements.json"] = _json(found)
+        files[REQUIREMENTS] = _json(found)
         files["requirements.md"] = requirements_markdown(finalized, found)
         files["requirements.csv"] = requirements_csv(finalized)
         if found.clarifications:
@@ -38,12 +42,45 @@ def result_files(result: AnyResult) -> dict[str, str]:
 
 def read_previous(path: Path) -> Finalized:
     """The requirements result in a `result.json`, or in the saved output of `--json`."""
-    saved = parse(read_text(path), "JSON", path)
+    return _as_finalized(parse(read_text(path), "JSON", path), path)
+
+
+def last_finalized(folder: Path) -> Finalized | None:
+    """The requirements that were last saved in an output folder, whose ids and answers the next run there keeps."""
+    for path in saved_results(folder):
+        try:
+            saved = parse(read_text(path), "JSON", path)
+            if (
+                not (isinstance(saved, dict) and "verdict" in saved)
+                and (found := _as_finalized(saved, path)).requirements
+            ):
+                return found
+        except SpecboundError as error:
+            raise SpecboundError(f"{error} Or remove it, or choose another --out, to number anew.") from None
+    return None
+
+
+def saved_requirements(text: str, name: str | Path) -> Finalized | Requirements | None:
+    """What a text holds if it is our own `requirements.json` or `result.json`, and None for any other request."""
+    if not (text.lstrip().startswith("{") and _OUR_KEYS.search(text)):
+        return None
+    saved = parse(text, "JSON", name)
+    if "format_version" in saved:
+        return _as_finalized(saved, name)
+    if "meta" not in saved:
+        return None
+    try:
+        return Requirements.model_validate(saved)
+    except ValidationError as error:
+        raise SpecboundError(f"{name} is not valid as requirements ({first_fault(error)}). Correct it.") from None
+
+
+def _as_finalized(saved: Any, name: str | Path) -> Finalized:
     try:
         return Finalized.model_validate(saved.get("finalized", saved) if isinstance(saved, dict) else saved)
     except ValidationError as error:
         raise SpecboundError(
-            f"{path} is not a version 1 result of finalize or run ({first_fault(error)}). Name that run's {RESULT}."
+            f"{name} is not a version 1 result of finalize or run ({first_fault(error)}). Name that run's {RESULT}."
         ) from None
 
 
