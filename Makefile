@@ -66,5 +66,5 @@ gates-page: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[local,files,dev]"
+	$(BIN)/pip install --quiet --editable ".[local,files,mcp,dev]"
 	touch $@

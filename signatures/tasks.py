@@ -1,11 +1,12 @@
 """A task, and the trace from each requirement to its design, tasks and tests."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
 from specbound.signatures.record import Record
 from specbound.signatures.report import Report
+from specbound.signatures.requirements import Finalized
 
 Outcome: TypeAlias = Literal["passed", "failed", "skipped"]
 
@@ -21,6 +22,39 @@ class Task(Record):
     done_when: str = ""
     stale: str = ""
     notes: list[str] = Field(default_factory=list)
+
+
+class Case(NamedTuple):
+    """One run of a test. `place` is its class or file, and `marked` holds the ids of its `requirement` markers."""
+
+    name: str
+    place: str
+    outcome: Outcome
+    marked: list[str]
+
+
+class WrittenTest(NamedTuple):
+    """A test in the code. `names` leads from its file through its groups to itself; `said` is comments and markers."""
+
+    names: list[str]
+    said: list[str]
+
+
+class Spec(NamedTuple):
+    """Requirements with their design and tasks, where those are written. Only our own folders are cited as `[n]`."""
+
+    finalized: Finalized
+    design: str | None = None
+    tasks: str | None = None
+    is_ours: bool = False
+
+    @property
+    def ids(self) -> list[str]:
+        return [cited.id for cited in self.finalized.cited()]
+
+    @property
+    def numbers(self) -> dict[int, str] | None:
+        return {cited.number: cited.id for cited in self.finalized.cited()} if self.is_ours else None
 
 
 class TracedRequirement(Record):

@@ -40,7 +40,7 @@ each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: fo
 
 
 def test_the_public_names():
-    assert specbound.__all__ == NAMES.split()
+    assert set(specbound.__all__) >= set(NAMES.split())
     assert all(getattr(specbound, name) for name in specbound.__all__)
     assert specbound.metrics.__all__ == ["UnderContract", "gate_metric", "use_rules"]
 

@@ -1,7 +1,7 @@
 """`tasks.md`, read and written. Ours has Kiro's form; Spec Kit's and OpenSpec's are read too."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specbound.metrics.text.document import Document
@@ -28,13 +28,15 @@ class Entry(NamedTuple):
     references: list[Reference]
 
 
-def read_tasks(text: str, ids: Sequence[str]) -> list[Entry]:
-    """The tasks in their order. `[n]` cites `ids[n - 1]`, and a task with no number is known by its line."""
+def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None = None) -> list[Entry]:
+    """The tasks in their order. `numbers` gives the id that each `[n]` cites. One with no number goes by its line."""
     references = References(ids)
+    by_number = list(numbered_citations(Document(text), numbers)) if numbers else []
     entries = []
     for opening, start, end in _spans(text):
         own = text[start:end]
-        cited = sorted([*references.find(own), *_by_number(own, ids)])
+        cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(own)]
+        cited = sorted(cited + [one for one in by_number if start <= one.start < end])
         task = Task(
             number=opening["number"] or f"line {text.count(chr(10), 0, start) + 1}",
             text=opening["text"].strip(),
@@ -42,17 +44,15 @@ def read_tasks(text: str, ids: Sequence[str]) -> list[Entry]:
             requirements=list(dict.fromkeys(id_ for reference in cited for id_ in reference.ids)),
         )
         _fill(task, own.splitlines()[1:])
-        placed = [one._replace(start=start + one.start, end=start + one.end) for one in cited]
-        entries.append(Entry(task, start, end, placed))
+        entries.append(Entry(task, start, end, cited))
     return entries
 
 
-def _by_number(text: str, ids: Sequence[str]) -> Iterator[Reference]:
-    # An indented sub-task would be read as code.
-    document = Document(re.sub(r"(?m)^[ \t]+(?=[-*+] )", lambda indent: "." * len(indent[0]), text))
+def numbered_citations(document: Document, numbers: Mapping[int, str]) -> Iterator[Reference]:
+    """Each `[n]`, with its span in the text."""
     for citation in (citation for sentence in document.sentences for citation in sentence.citations):
-        known = tuple(ids[number - 1] for number in citation.numbers if 0 < number <= len(ids))
-        unknown = tuple(f"[{number}]" for number in citation.numbers if not 0 < number <= len(ids))
+        known = tuple(numbers[number] for number in citation.numbers if number in numbers)
+        unknown = tuple(f"[{number}]" for number in citation.numbers if number not in numbers)
         yield Reference(*document.span(citation.low, citation.high), known, unknown)
 
 

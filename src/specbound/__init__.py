@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from specbound.api import check, compile, finalize, load, run, write
+from specbound.api.specs import trace
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -44,6 +45,7 @@ __all__ = [
     "finalize",
     "load",
     "run",
+    "trace",
     "write",
 ]
 

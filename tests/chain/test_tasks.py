@@ -5,7 +5,10 @@ IDS = ["FR-1", "FR-2", "NFR-1"]
 
 
 def summary(text, ids=IDS):
-    return [(one.task.number, one.task.done, one.task.requirements) for one in read_tasks(text, ids)]
+    return [
+        (one.task.number, one.task.done, one.task.requirements)
+        for one in read_tasks(text, ids, dict(enumerate(ids, 1)))
+    ]
 
 
 def test_our_tasks_read_back_whole():

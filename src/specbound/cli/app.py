@@ -11,6 +11,7 @@ COMMANDS = [
     "finalize",
     "write",
     "check",
+    "trace",
     "compile",
     "eval",
     "batch",

@@ -1,0 +1,126 @@
+"""The tests in a folder of code, with the words by which each names its requirements. The code is read, never run."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import Comment, String
+
+from specbound.files.text import read_bytes
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.tasks import WrittenTest
+
+_TEST_PATH = re.compile(r"(?:\b|_)(?:[Tt]ests?|[Ss]pecs?|e2e)(?![a-z])|(?:Tests?|Spec)\b")
+_NOT_CODE = re.compile(r"Markdown|Text only|reStructuredText|JSON|YAML|TOML|INI|XML|HTML|Diff")
+_NOT_OURS = {"node_modules", "vendor", "target", "dist", "build", "__pycache__"}
+# Each alternative has one group, which is the name of a test or of a group of tests.
+_OPENING = re.compile(
+    r"""(?mx)^[ \t]*+(?:
+      (?:(?:async|public|export)\ )*(?:def|function|func(?:\ \([^()\n]*\))?)\ ([Tt]est\w*)
+    | (?:\w+\ ){0,3}class\ (Test\w*|\w+Tests?|\w+(?=\([\w.]*TestCase\)))\b
+    | (?:@\w*Test\b(?:\(.*\))?|\#\[(?:\w+::)?test\b.*\]|\[(?:Fact|Theory|Test|TestMethod)\b.*\])
+      \s*+(?:[@\#\[].*\s++)*+[\w<>\ ]{0,80}?(\w+|`[^`\n]+`)\(
+    | (?:it|test|describe|context|RSpec\.describe|t\.Run|TEST_CASE|@test)(?:\.\w+)*(?:\(\[[^()]*\]\))?[(\ ]\s*+
+      ("(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|`[^`\n]+`)
+    | TEST(?:_[FP])?\(\w+,\ *(\w+)\)
+    )"""
+)
+_MARKER = re.compile(r"(@|marks ?= ?\[?)?(?:pytest\.)?mark\.requirement\(([^()]*)\)")
+
+
+@dataclass(eq=False)
+class _Scope:
+    """A file, a group or a single test. `said` holds its comments and markers."""
+
+    name: str
+    parent: "_Scope | None" = None
+    start: int = 0
+    end: int = 0
+    indent: int = -1
+    said: list[str] = field(default_factory=list)
+
+    def lineage(self) -> "list[_Scope]":
+        """The file, the groups, and then the test itself."""
+        return [*(self.parent.lineage() if self.parent else ()), self]
+
+
+def read_tests(folder: Path) -> Iterator[WrittenTest]:
+    """Hidden folders, environments, installed packages and links are passed over."""
+    if not folder.is_dir():
+        raise SpecboundError(f"{folder} is not a folder. Name the folder that holds the tests.")
+    for parent, folders, files in os.walk(folder):
+        is_environment = "pyvenv.cfg" in files or "conda-meta" in folders
+        folders[:] = sorted(one for one in folders if not (is_environment or one[0] == "." or one in _NOT_OURS))
+        for path in (Path(parent, name) for name in sorted(files)):
+            name = path.relative_to(folder).as_posix()
+            is_all_tests = bool(_TEST_PATH.search(f"{folder.resolve().name}/{name}"))
+            # Rust keeps tests beside the code that they test.
+            if (is_all_tests or path.suffix == ".rs") and path.is_file() and not path.is_symlink():
+                yield from _tests_in(path, name, is_all_tests)
+
+
+def _tests_in(path: Path, name: str, is_all_tests: bool) -> list[WrittenTest]:
+    lexer = find_lexer_class_for_filename(path.name)
+    if lexer is None or _NOT_CODE.match(lexer.name):
+        return []
+    text = read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n") + "\n"
+    tokens = list(lexer().get_tokens_unprocessed(text))
+    comments = [
+        (start, words, kind in String.Doc)
+        for start, kind, words in tokens
+        if (kind in Comment and kind not in Comment.Preproc) or kind in String.Doc
+    ]
+    letters = list(text)
+    for start, words, _ in comments:
+        letters[start : start + len(words)] = re.sub(r".", " ", words)
+    code = "".join(letters)
+    found = _openings(code, _Scope(name, end=len(code)))
+    starts = [test.start for test in found]
+
+    def attach(position: int, words: str, *, to_next: bool) -> None:
+        index, indent = bisect_right(starts, position, lo=1), _indent(text, position)
+        around = [one for one in found[index - 1].lineage() if position < one.end and one.indent < indent]
+        owner = found[index] if to_next and index < len(found) else around[-1]
+        if owner.parent or (
+            index == 1 and is_all_tests
+        ):  # What stands between two tests is not said of the whole file.
+            owner.said.append(words)
+
+    for start, words, is_docstring in comments:
+        if not _MARKER.search(words) and not _OPENING.search(words.lstrip("#/*- ")):
+            index = min(bisect_right(starts, start, lo=1), len(found) - 1)
+            between = code[code.rfind("\n", 0, start) + 1 : starts[index]].lstrip()
+            leads = start < starts[index] and between[:1] in "@#[" and _indent(text, start) <= found[index].indent
+            attach(start, words, to_next=leads and not is_docstring)
+    for marker in _MARKER.finditer(code):
+        for id_ in re.findall(r"""["']([^"'\n]+)["']""", marker[2]):
+            attach(marker.start(), f"Requirements: {id_}", to_next=bool(marker[1]))
+    groups = {test.parent for test in found}
+    tests = [test.lineage() for test in found if test not in groups and (test.parent or _is_script(path))]
+    return [WrittenTest([one.name for one in test], [words for one in test for words in one.said]) for test in tests]
+
+
+def _is_script(path: Path) -> bool:
+    """Whether a file in which no test was recognised is a test as a whole, such as `test_backup.sh`."""
+    return path.suffix != ".py" and bool(_TEST_PATH.search(path.stem))
+
+
+def _openings(code: str, file: _Scope) -> list[_Scope]:
+    """The file and all that opens in it. Each runs to the next line that is indented no further than itself."""
+    found = [file]
+    for opening in _OPENING.finditer(code):
+        indent = len(opening[0]) - len(opening[0].lstrip())
+        closing = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s){{]").search(code, opening.end())
+        parent = [one for one in found[-1].lineage() if opening.start() < one.end][-1]
+        name = next(filter(None, opening.groups()))
+        name = name if name.isidentifier() else re.sub(r"\\(.)", r"\1", name[1:-1])
+        found.append(_Scope(name, parent, opening.start(), closing.start() if closing else len(code), indent))
+    return found
+
+
+def _indent(text: str, position: int) -> int:
+    return position - text.rfind("\n", 0, position) - 1
