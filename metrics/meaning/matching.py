@@ -1,0 +1,47 @@
+"""Which passages deal with which requirements, when nothing is cited."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.words import content_stems
+
+# A link needs this likeness, and this share of the best that its two ends reach with anything.
+_LEAST, _SHARE_OF_BEST = 0.3, 0.9
+_INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+
+
+def likeness(requirements: Sequence[str], passages: Sequence[str]) -> NDArray[np.float32]:
+    """A row for each requirement. Half of it is meaning, and half is shared words, as names matter in a design."""
+    texts = [_INSIDE_A_NAME.sub(" ", text) for text in (*requirements, *passages)]
+    vectors, count = encode(texts), len(requirements)
+    scores: NDArray[np.float32] = (vectors[:count] @ vectors[count:].T + _shared_words(texts, count)) / 2
+    return scores
+
+
+def links(scores: NDArray[np.float32]) -> NDArray[np.bool_]:
+    best = (scores.max(axis=0, keepdims=True, initial=0) + scores.max(axis=1, keepdims=True, initial=0)) / 2
+    linked: NDArray[np.bool_] = scores >= np.maximum(_LEAST, _SHARE_OF_BEST * best)
+    return linked
+
+
+def _shared_words(texts: list[str], count: int) -> NDArray[np.float32]:
+    """The cosine of the first `count` texts with the others, a rare word counting for more."""
+    stems = [content_stems(text) for text in texts]
+    spread = Counter(stem for held in stems for stem in held)
+    weights = {stem: math.log(1 + len(texts) / times) ** 2 for stem, times in spread.items()}
+    sizes = np.array([math.sqrt(math.fsum(weights[stem] for stem in held)) or 1 for held in stems], dtype=np.float32)
+    holders = defaultdict(list)
+    for place, held in enumerate(stems[count:]):
+        for stem in held:
+            holders[stem].append(place)
+    shared = np.zeros((count, len(texts) - count), dtype=np.float32)
+    for row, held in zip(shared, stems, strict=False):
+        for stem in sorted(held):
+            row[holders[stem]] += weights[stem]
+    return shared / np.outer(sizes[:count], sizes[count:])
