@@ -20,6 +20,7 @@ Kind = Literal["functional", "non_functional", "constraint", "dependency", "non_
 Priority = Literal["low", "medium", "high"]
 Severity = Literal["blocking", "optional"]
 Status = Literal["ok", "partially_ok", "needs_clarification", "needs_human_review"]
+OverviewField = Literal["title", "summary", "stakeholders", "assumptions", "acceptance_criteria"]
 
 ANSWERS_HEADING = "\n\nAnswers\n"
 ID_PREFIXES: dict[Kind, str] = {
@@ -216,7 +217,7 @@ class Edit(Record):
 class OverviewEdit(Record):
     """A person's change to a line that is not an item. One side is empty when a line was added or deleted."""
 
-    field: Literal["title", "summary", "stakeholders", "assumptions"]
+    field: OverviewField
     before: str = ""
     after: str = ""
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from specbound.api import check, compile, finalize, load, run, write
+from specbound.api.changes import diff
 from specbound.api.specs import trace
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
@@ -42,6 +43,7 @@ __all__ = [
     "Written",
     "check",
     "compile",
+    "diff",
     "finalize",
     "load",
     "run",

@@ -49,14 +49,14 @@ def test_a_result_of_another_version_is_refused(tmp_path):
 def test_markdown_shows_every_item_and_keeps_markup_as_text():
     html = MarkdownIt().render(result_files(samples.finalized(" <b>*x*</b> \x1b[2J"))["requirements.md"])
     assert "Members reserve tools. &lt;b&gt;*x*&lt;/b&gt; \\x1b[2J" in html
-    assert "response time &lt;= 2,000 ms" in html
+    assert "response time at most 2 s" in html
     assert all(words in html for words in ["A free tool can", "The pilot runs", "No payments.", "How long is a loan?"])
 
 
 @pytest.mark.parametrize("text", ["=1+1", " +1", "-2 days", "@SUM(A1)", "\t=A1", "1.10"])
 def test_csv_cells_stay_text(text):
     result = samples.finalized()
-    result.requirements.functional_requirements[0].description = text
+    result.items[0].text = text
     rows = list(csv.DictReader(io.StringIO(requirements_csv(result).removeprefix("\ufeff"))))
     assert [row["ID"] for row in rows] == ["FR-1", "NFR-1", "non_goals[0]", "AC-2"]
     assert rows[0]["Requirement"] == f"'{text.strip()}"

@@ -35,7 +35,9 @@ def finalized(extra="", **changes):
         "id": "req-1",
         "title": "Tool library" + extra,
         "summary": "Lending tools." + extra,
-        "functional_requirements": [{"id": "FR-1", "description": texts[1], "rationale": "Fewer queues" + extra}],
+        "functional_requirements": [
+            {"id": "FR-1", "description": texts[1], "rationale": "Fewer queues" + extra, "statements": ["S2"]}
+        ],
         "non_functional_requirements": [{"id": "NFR-1", "description": texts[2], **target}],
         "acceptance_criteria": [
             {"id": "AC-1", "description": "A free tool can be reserved" + extra, "requirement": "FR-1"},

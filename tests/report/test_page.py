@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from bs4 import BeautifulSoup
 
+from specbound import diff
 from specbound.report import notebook_html, report_html
 from specbound.report.diagram import lay_out
 from specbound.signatures.written import Run
@@ -126,3 +127,33 @@ def test_nothing_overflows_at_phone_width_in_chromium(tmp_path):
     command = ["chromium", *flags, "--dump-dom", (tmp_path / "phone.html").as_uri()]
     shown = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     assert 300 < int(BeautifulSoup(shown, "lxml").title.text) <= 360
+
+
+def test_changes_since_the_last_run_are_shown_as_text():
+    changes = diff(samples.run(), samples.run(MARKUP))
+    soup = BeautifulSoup(report_html(samples.run(MARKUP), changes), "lxml")
+    shown = soup.select_one("#changes")
+    assert shown.select_one("del").text == "Members reserve tools."
+    assert "Section Components FR-1, NFR-1" in " ".join(shown.text.split())
+    assert not soup.select("script, img")
+    assert not page(samples.run()).select("#changes")
+
+
+def test_a_withdrawn_statement_is_struck_and_a_missing_criterion_is_named():
+    result = samples.finalized()
+    result.statements[0].withdrawn = True
+    soup = page(result)
+    assert [struck.text for struck in soup.select(".source del")] == ["We run a tool library."]
+    assert ["No acceptance criterion" in item.text for item in soup.select(".item")[:2]] == [False, True]
+
+
+def test_a_sequence_diagram_keeps_its_steps_in_order_from_top_to_bottom():
+    steps = "participant p1 as Front #quot;desk#quot;\np1->>Index: ask\nIndex->>Index: rank\nIndex-->>p1: <b>hits"
+    drawn = lay_out(f"sequenceDiagram\n{steps}")
+    assert [(flow.source, flow.label, flow.points_left) for flow in drawn.flows] == [
+        ('Front "desk"', "ask", False),
+        ("Index", "rank", True),
+        ("Index", "<b>hits", True),
+    ]
+    assert drawn.flows[0].tip[1] < drawn.flows[1].tip[1] < drawn.flows[2].tip[1] < drawn.height
+    assert lay_out(f"sequenceDiagram\nloop daily\n{steps}\nend") is None

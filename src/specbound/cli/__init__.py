@@ -8,6 +8,7 @@ import typer
 
 from specbound.cli.app import build_app
 from specbound.cli.terminal import show_error
+from specbound.signatures.changes import EditClash
 from specbound.signatures.errors import SpecboundError
 
 
@@ -22,7 +23,7 @@ def main(args: Sequence[str] | None = None) -> int:
         if os.environ.get("SPECBOUND_DEBUG"):
             raise
         show_error(_explain(error))
-        return 2
+        return 1 if isinstance(error, EditClash) else 2
     if status == 130:
         show_error("Interrupted.")
     return status

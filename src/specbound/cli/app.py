@@ -11,6 +11,7 @@ COMMANDS = [
     "finalize",
     "write",
     "check",
+    "diff",
     "trace",
     "compile",
     "eval",

@@ -15,6 +15,7 @@ from specbound.signatures.errors import SpecboundError
 
 RESULT = "result.json"
 REQUIREMENTS = "requirements.json"
+REQUIREMENTS_MD = "requirements.md"
 ANSWERS = "answers.md"
 REPORT = "report.html"
 DELIVERABLE = "deliverable"
@@ -22,7 +23,7 @@ EARLIER = "earlier"
 _PASSED_BACK = (REQUIREMENTS, ANSWERS, "contract.json", RESULT)
 _DOCUMENTS = ("design.md", "design.json", "document.md", "document.json", "draft.md", DELIVERABLE)
 # What could pass for a success is the first to be moved aside and the last to arrive.
-_NAMES = (*_DOCUMENTS, REQUIREMENTS, "requirements.md", "requirements.csv", REPORT, *_PASSED_BACK[1:])
+_NAMES = (*_DOCUMENTS, REQUIREMENTS, REQUIREMENTS_MD, "requirements.csv", REPORT, *_PASSED_BACK[1:])
 
 
 class OutputFolder:

@@ -8,14 +8,16 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
-from specbound.files.exports import requirements_csv, requirements_markdown
-from specbound.files.folder import ANSWERS, REQUIREMENTS, RESULT, saved_results
+from specbound.files.exports import requirements_csv
+from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
+from specbound.files.requirements_md import requirements_markdown
 from specbound.files.structured import parse
 from specbound.files.text import read_text
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, parts
 from specbound.signatures.requirements import Finalized, Requirements
+from specbound.signatures.written import Run
 
 _OUR_KEYS = re.compile(r'"functional_requirements"\s*:')
 
@@ -26,7 +28,7 @@ def result_files(result: AnyResult) -> dict[str, str]:
     files = {RESULT: _json(result)}
     if finalized and (found := finalized.requirements):
         files[REQUIREMENTS] = _json(found)
-        files["requirements.md"] = requirements_markdown(finalized, found)
+        files[REQUIREMENTS_MD] = requirements_markdown(finalized, found)
         files["requirements.csv"] = requirements_csv(finalized)
         if found.clarifications:
             files[ANSWERS] = answers_form(found.clarifications)
@@ -43,6 +45,16 @@ def result_files(result: AnyResult) -> dict[str, str]:
 def read_previous(path: Path) -> Finalized:
     """The requirements result in a `result.json`, or in the saved output of `--json`."""
     return _as_finalized(parse(read_text(path), "JSON", path), path)
+
+
+def read_result(path: Path) -> Run | Finalized:
+    """As `read_previous`, with the design where there is one."""
+    saved = parse(read_text(path), "JSON", path)
+    finalized = _as_finalized(saved, path)
+    try:
+        return Run.model_validate(saved) if "finalized" in saved else finalized
+    except ValidationError as error:
+        raise SpecboundError(f"{path} is not a version 1 result of run ({first_fault(error)}). Restore it.") from None
 
 
 def last_finalized(folder: Path) -> Finalized | None:

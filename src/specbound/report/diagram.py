@@ -1,7 +1,7 @@
-"""A Mermaid flowchart laid out for SVG, so that the page needs no script.
+"""A Mermaid flowchart or sequence diagram laid out for SVG, so that the page needs no script.
 
-What only sends stands on the left, what only receives on the right, and the rest between them, so no arrow crosses a
-box. Flows are numbered and worded in a list, so no two labels overlap.
+In a flowchart, what only sends stands on the left, what only receives on the right, and the rest between them, so no
+arrow crosses a box. Flows are numbered and worded in a list, so no two labels overlap.
 """
 
 import html
@@ -12,6 +12,9 @@ from dataclasses import dataclass
 
 _NODE = r'(\w+)(?:[\[({]{1,2}(?:"([^"]*)"|([^"\[\](){}]*))[\])}]{1,2})?'
 _LINE = re.compile(rf'{_NODE}(?: *(?:-->|-\.->|==>) *(?:\|(?:"([^"]*)"|([^|"]*))\| *)?{_NODE})?;?')
+_PARTICIPANT = re.compile(r"(?:participant|actor) +(\w+)(?: +as +(.+))?")
+_MESSAGE = re.compile(r"(\w+) *--?>>? *(\w+) *: *(.*)")
+_STEP_HEIGHT = 26
 _MOST_PARTS = 40
 _BOX_WIDTH, _BOX_GAP, _LINE_CHARS, _LINE_HEIGHT = 132, 14, 17, 16
 _PORT_GAP, _STUB, _BEND, _LANE_GAP = 19, 32, 44, 10
@@ -45,6 +48,7 @@ class Diagram:
     flows: list[Flow]
     width: int
     height: int
+    lifelines: bool = False
     box_width: int = _BOX_WIDTH
     line_height: int = _LINE_HEIGHT
 
@@ -52,11 +56,41 @@ class Diagram:
 def lay_out(mermaid: str) -> Diagram | None:
     """None unless every line is a plain node or arrow: a picture with a part missing would mislead."""
     lines = [line.strip() for line in mermaid.splitlines() if line.strip()]
-    if not 1 < len(lines) <= 2 * _MOST_PARTS or not lines[0].startswith(("flowchart", "graph")):
+    if not 1 < len(lines) <= 2 * _MOST_PARTS or not lines[0].startswith(("flowchart", "graph", "sequenceDiagram")):
         return None
+    return _sequence(lines[1:]) if lines[0].startswith("sequenceDiagram") else _flowchart(lines[1:])
+
+
+def _sequence(lines: list[str]) -> Diagram | None:
+    names: dict[str, str] = {}
+    steps = []
+    for line in lines:
+        if found := _PARTICIPANT.fullmatch(line):
+            names[found[1]] = _unescaped(found[2] or found[1])
+        elif found := _MESSAGE.fullmatch(line):
+            names |= {key: key for key in found.groups()[:2] if key not in names}
+            steps.append((found[1], found[2], _unescaped(found[3])))
+        elif line != "autonumber":
+            return None
+    if not steps:
+        return None
+    labels = {key: textwrap.wrap(name, _LINE_CHARS) for key, name in names.items()}
+    head, column = max(map(len, labels.values())) * _LINE_HEIGHT + 18, _BOX_WIDTH + _BOX_GAP
+    boxes = {key: Box(label, head, 1 + place * column, 1) for place, (key, label) in enumerate(labels.items())}
+    flows = []
+    for place, (source, target, label) in enumerate(steps, 1):
+        start, end = (boxes[key].left + _BOX_WIDTH // 2 for key in (source, target))
+        level = head + place * _STEP_HEIGHT
+        path = f"M{start} {level}H{end}" if start != end else f"M{start} {level - 5}h{_STUB}v10H{end}"
+        badge, tip = (start, level) if start != end else (start + _STUB, level), (end, level + 5 * (start == end))
+        flows.append(Flow(names[source], names[target], label, path, badge, tip, points_left=end <= start))
+    return Diagram(list(boxes.values()), flows, len(boxes) * column, head + (len(steps) + 1) * _STEP_HEIGHT, True)
+
+
+def _flowchart(lines: list[str]) -> Diagram | None:
     names: dict[str, str] = {}
     edges = []
-    for line in lines[1:]:
+    for line in lines:
         if not (found := _LINE.fullmatch(line)):
             return None
         for key, name in ((found[1], found[2] or found[3]), (found[6], found[7] or found[8])):

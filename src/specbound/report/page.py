@@ -9,7 +9,8 @@ from markupsafe import Markup
 from specbound.report import phrases
 from specbound.report.diagram import Diagram
 from specbound.report.document import Document, Link, render_document
-from specbound.signatures.items import by_kind, list_items
+from specbound.signatures.changes import Diff
+from specbound.signatures.items import by_heading, list_items
 from specbound.signatures.outcome import AnyResult, outcome, parts
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized, Statement
@@ -29,9 +30,9 @@ class _Piece:
     statement: Statement | None = None
 
 
-def report_html(result: AnyResult) -> str:
-    """One page that loads nothing and runs no script."""
-    return _templates().get_template("page.html").render(_view(result, linked=True))
+def report_html(result: AnyResult, changes: Diff | None = None) -> str:
+    """One page that loads nothing and runs no script. `changes` are those since the last run."""
+    return _templates().get_template("page.html").render(_view(result, linked=True), changes=changes)
 
 
 def notebook_html(result: AnyResult | Report) -> str:
@@ -62,8 +63,8 @@ def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
     items = list_items(finalized) if finalized else []
     statements = finalized.statements if finalized else []
     # Anchors are numbered here, as ids come from the author and may hold anything.
-    item_links = {item.key: Link(f"item-{number}", item.label) for number, item in enumerate(items, 1)}
-    texts = {item.key: item.text for item in items}
+    item_links = {item.ref: Link(f"item-{number}", item.id) for number, item in enumerate(items, 1)}
+    texts = {item.ref: item.text for item in items}
     evidence = dict(enumerate(written.evidence if written else [], 1))
     numbers = {source.ref: number for number, source in evidence.items() if source.ref and source.ref in item_links}
     links = {number: Link(f"evidence-{number}", source.snippet[:200]) for number, source in evidence.items()}
@@ -78,7 +79,7 @@ def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
         "title": requirements.title if requirements else _shortened(request) or "Specbound report",
         "request": request if not finalized and _shortened(request) != request else "",
         "items": items,
-        "groups": by_kind(items),
+        "groups": by_heading(items),
         "item_links": item_links,
         "numbers": numbers,
         "statements": {statement.id: statement for statement in statements},

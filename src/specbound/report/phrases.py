@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from specbound.signatures.items import Item
+from specbound.signatures.changes import Change, Diff
+from specbound.signatures.items import Listed
 from specbound.signatures.report import Report
 from specbound.signatures.usage import Spend
 
@@ -18,7 +19,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
 
 
-def item_counts(items: list[Item]) -> str:
+def item_counts(items: list[Listed]) -> str:
     counts = Counter(item.kind.replace("_", "-") for item in items)
     return ", ".join(counted(number, kind) for kind, number in counts.items()) or "none"
 
@@ -42,3 +43,16 @@ def without_secrets(text: str, report: Report) -> str:
         if finding.code == "secret":
             letters[finding.start : finding.end] = "•" * (finding.end - finding.start)
     return "".join(letters)
+
+
+def change_counts(changes: Diff) -> str:
+    return ", ".join(f"{len(group)} {name.lower()}" for name, group in changes.groups().items()) or "no item changed"
+
+
+def change_notes(change: Change) -> list[str]:
+    """Such as "24 hours → 48 hours" and "priority: medium → high"."""
+    notes = [
+        f"{detail.what}: " * (detail.what != "figure") + f"{detail.before or 'none'} → {detail.after or 'none'}"
+        for detail in change.details
+    ]
+    return [*notes, "by hand"] if change.by_hand else notes
