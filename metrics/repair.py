@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import dspy
 from dspy.utils.callback import BaseCallback
 
-from specbound.signatures.errors import BadReply, BudgetSpent
+from specbound.signatures.errors import BadReply, BudgetSpent, CutOff
 from specbound.signatures.report import Finding, Report
 
 Value = TypeVar("Value")
@@ -109,5 +109,5 @@ def whole_reply(call: Callable[[], Value]) -> Value:
     except dspy.AdapterParseError as error:
         raise BadReply("the reply could not be read", error.lm_response or "") from None
     if watch.cut_off:
-        raise BadReply("the reply was cut off or broken")
+        raise CutOff("the reply was cut off or broken")
     return prediction

@@ -28,6 +28,10 @@ class BadReply(Exception):
         self.text = text
 
 
+class CutOff(BadReply):
+    """The reply reached the model's length limit. Asking for less at once can mend it."""
+
+
 class PromptTooLong(BadReply):
     """The server refused or truncated the prompt. Only a smaller prompt can mend it."""
 

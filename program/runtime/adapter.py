@@ -18,7 +18,7 @@ from specbound.program.runtime.job import Job, current_job
 from specbound.program.runtime.reply_cache import ReplyCache
 from specbound.program.runtime.reply_schema import Schema, for_claude, is_strict, reply_schema, reply_type
 from specbound.signatures.contract import first_fault
-from specbound.signatures.errors import BadReply, PromptTooLong, SpecboundError
+from specbound.signatures.errors import BadReply, CutOff, PromptTooLong, SpecboundError
 
 _REASONING = re.compile(r"\A.*</(?:think|thinking|reasoning|thought)>", re.DOTALL | re.IGNORECASE)
 _OPEN_REASONING = re.compile(r"\A\s*<(?:think|thinking|reasoning|thought)>", re.IGNORECASE)
@@ -130,7 +130,7 @@ def _whole_text(request: Any, response: Any) -> str:
         parsed = json.dumps(response.tool_calls[0].input)
         text = next((typed for _, _, typed in _raw_tool_arguments(raw) if isinstance(typed, str)), parsed)
     if "length" in [response.finish_reason, *(choice.get("finish_reason") for choice in raw.get("choices", []))]:
-        raise BadReply("the reply was cut off at the model's length limit", text)
+        raise CutOff("the reply was cut off at the model's length limit", text)
     if response.finish_reason == "content_filter" or any(part.type == "refusal" for part in response.message.parts):
         raise BadReply("the model refused to answer", text)
     if response.finish_reason not in {"stop", "tool_call"}:
