@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: test demo picture refit gates-page compile-local notebooks
+.PHONY: test demo picture refit gates-page compile-local notebooks lab
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -60,6 +60,10 @@ notebooks: export PYTHONWARNINGS = ignore:IProgress
 notebooks: export TQDM_DISABLE = 1
 notebooks: .venv/installed
 	for each in $(NOTEBOOKS); do PATH="$(abspath $(BIN)):$$PATH" jupyter-execute --inplace $$each || exit; done
+
+lab: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[notebooks]"
+	$(BIN)/jupyter lab notebooks
 
 gates-page: .venv/installed
 	$(BIN)/python -m tests.gates.reference

@@ -12,46 +12,44 @@ from specbound.api.compiling import UNCOMPILED
 from specbound.api.loading import read_program, write_program
 from specbound.api.shipped import SHIPPED, model_name
 from specbound.cli.terminal import stage_printer
-from specbound.program.compiling.program_file import ProgramFile
-from specbound.program.compiling.tuning import Tuning
-from specbound.program.compiling.wording import points
-from specbound.program.pipeline import Pipeline
+from specbound.program.optimize.candidate import Candidate
+from specbound.program.optimize.program_file import ProgramFile
 
-RUNS = [("criteria", "fewshot"), ("section", "fewshot"), ("wording", "fewshot"), ("criteria", "gepa")]
+RUNS = [("criteria", "fewshot"), ("section", "fewshot"), ("criteria", "gepa")]
 
 
 def compiled(stage, optimizer, given):
     # Results for other default prompts are not reused.
-    path = given.work / f"{stage}-{optimizer}-{Tuning.of(Pipeline()).key}.json"
+    path = given.work / f"{stage}-{optimizer}-{Candidate.uncompiled().key}.json"
     if not path.exists():
         settings = {"profile": "small", "reply_cache": given.work / "replies", "trace": not given.no_trace}
         specbound.compile(
             optimizer=optimizer,
             stage=stage,
             data=given.data,
+            teacher=given.teacher,
             program=UNCOMPILED,
+            out=path,
             model=given.model,
             base_url=given.base_url,
             settings=settings | {"on_stage": stage_printer()},
-        ).save(path)
+        )
     return read_program(path, given.model)
 
 
 def joined(files, model):
-    """For each stage the best on dev. Test rows choose nothing, but a program that lost on them is not shipped."""
-    winners = {}
-    for file in sorted(files, key=lambda file: file.compiles[0].dev.gain.mean):
-        winners[file.compiles[0].stage] = file
-    kept = [file for file in winners.values() if file.compiles[0].improved and file.compiles[0].test.gain.mean >= 0]
-    prompts = {name: file.tuning().prompts[name] for file in kept for name in file.compiles[0].changed}
-    tuning = Tuning.of(Pipeline()).with_prompts(prompts)
-    return ProgramFile.of(tuning, model_name(model), "small", [file.compiles[0] for file in kept])
+    """For each stage the best on dev, among those that did not lose on test."""
+    improved = [file for file in files if file.compiles[0].improved]
+    kept = {file.compiles[0].stage: file for file in sorted(improved, key=lambda file: file.compiles[0].dev.gain.mean)}
+    prompts = {name: file.candidate().prompts[name] for file in kept.values() for name in file.compiles[0].changed}
+    scores = [file.compiles[0] for file in kept.values()]
+    return ProgramFile.of(Candidate.uncompiled().with_prompts(prompts), model=model, profile="small", compiles=scores)
 
 
 def table_row(run):
     test = run.test
     means = [f"{100 * one.mean:.1f}" for one in (test.baseline, test.compiled)]
-    cells = [run.stage, run.optimizer, test.n, *means, points(test.gain, "+"), run.calls, round(run.seconds / 60)]
+    cells = [run.stage, run.optimizer, test.n, *means, test.gain.in_words("+"), run.calls, round(run.seconds / 60)]
     return f"| {' | '.join(map(str, cells))} |"
 
 
@@ -59,6 +57,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local")
     parser.add_argument("--base-url")
+    parser.add_argument("--teacher")
     parser.add_argument("--data", type=Path, help="A folder of JSONL files. Default: the shipped rows.")
     parser.add_argument("--work", type=Path, default=Path("out/compile"))
     parser.add_argument("--out", type=Path, default=SHIPPED)
@@ -73,7 +72,7 @@ def main(arguments=None):
     for stage, optimizer in RUNS[: given.runs]:
         files.append(compiled(stage, optimizer, given))
         print(table_row(files[-1].compiles[0]), flush=True)
-    write_program(given.out, joined(files, given.model).text())
+    write_program(given.out, joined(files, model_name(given.model)).text())
 
 
 if __name__ == "__main__":

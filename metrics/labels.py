@@ -5,12 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from specbound.metrics.fidelity import additions, new_figures
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.words import WORD, is_negated, stem
+from specbound.metrics.text.words import WORD, content_stems, is_negated, stem
 from specbound.signatures.requirements import Requirements
 
 Labelled = Mapping[str, Any]
+
+_FIELDS = {
+    "functional": "functional_requirements",
+    "non_functional": "non_functional_requirements",
+    "constraint": "constraints",
+    "dependency": "dependencies",
+    "non_goal": "non_goals",
+}
 
 
 @dataclass(frozen=True)
@@ -58,14 +68,31 @@ def holds(text: str, words: Sequence[str]) -> bool:
     return all(has(fold(word)) for word in words)
 
 
-def items_by_field(requirements: Requirements) -> dict[str, list[str]]:
+def shared_words(one: str, other: str) -> float:
+    """From 0 to 1, by the content words and figures that two texts share. Saying more lowers it, as does less."""
+    first, second = (content_stems(text) | set(re.findall(r"\d+(?:[.,]\d+)*", text)) for text in (one, other))
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def items_by_field(requirements: Requirements | Labelled) -> dict[str, list[str]]:
+    """The text of each item, by its kind. A mapping may name the lists by kind, and give plain texts in them."""
+    given = to_jsonable_python(requirements)
+    lists = {kind: given.get(name) or given.get(kind) or [] for kind, name in _FIELDS.items()}
     return {
-        "functional": [item.description for item in requirements.functional_requirements],
-        "non_functional": [item.description for item in requirements.non_functional_requirements],
-        "constraint": requirements.constraints,
-        "dependency": requirements.dependencies,
-        "non_goal": requirements.non_goals,
+        kind: [one if isinstance(one, str) else one["description"] for one in items] for kind, items in lists.items()
     }
+
+
+def corrected_items(corrected: Any) -> dict[str, list[str]]:
+    """The items of requirements that a person has corrected: a `Requirements`, a whole result, or such a mapping."""
+    given = to_jsonable_python(corrected)
+    try:
+        items = items_by_field(given.get("requirements") or given)
+    except (AttributeError, KeyError, TypeError):
+        items = {}
+    if not any(items.values()):
+        raise ValueError(f"give lists of items under {', '.join(_FIELDS.values())}")
+    return items
 
 
 def score_facts(requirements: Requirements | None, facts: Sequence[Labelled], source: str) -> FactScore:

@@ -1,18 +1,15 @@
-"""Scores a document against the labels of `writing.jsonl` and `sections.jsonl`, for benchmarks and compilation."""
+"""Scores a document's sentences against labelled facts and mistakes. Benchmarks and compilation share this."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
 from specbound.metrics.checking import parse
-from specbound.metrics.fidelity import new_figures
 from specbound.metrics.labels import holds
-from specbound.metrics.scoring import feedback, graded
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, is_negated
-from specbound.signatures.written import Written
 
 # A sentence is copied when this share of its words stands in one passage, in the same order.
 _COPIED = 0.8
@@ -59,7 +56,7 @@ def score_text(sentences: Sequence[str], row: Mapping[str, Any], facts: Sequence
     copied = sum(is_copied(said, passages) for said in whole)
     # Key words strung together hold every fact and say nothing.
     stuffed = any(sum(holds(said, words) for words in facts) > 2 for said in sentences)
-    score = (1 - len(missing) / len(facts)) * (1 - _COST_OF_COPYING * copied / len(whole)) if whole else 0.0
+    score = (1 - len(missing) / (len(facts) or 1)) * (1 - _COST_OF_COPYING * copied / len(whole)) if whole else 0.0
     told = [f"This fact is missing: {words}." for words in missing]
     told += [f"This must not be stated: {words}." for words in taken]
     told += [f"{copied} of {len(whole)} sentences only copy the evidence."] * bool(copied)
@@ -76,23 +73,3 @@ def _takes(sentence: str, trap: Mapping[str, Any]) -> bool:
     if trap["kind"] == "missing-figure":
         return bool(read_quantities(sentence))
     return not is_negated(sentence) and not _WITHHELD.search(sentence)
-
-
-def score_writing(written: Written, row: Mapping[str, Any]) -> TextScore:
-    """Score a result against a row of `writing.jsonl`: its facts, times its grade by the gates and the repairs."""
-    labels = score_text(own_sentences(written.draft, written.provenance.rendered), row, row["facts"])
-    grade = graded(written.report, max(len(written.attempts) - 1, 0))
-    grade = grade if written.verdict == "PASS" else min(grade, 0.5)
-    told = f"{labels.feedback}\n{feedback(written.report, written.draft)}"
-    return replace(labels, score=labels.score * grade, feedback=told)
-
-
-def score_section(passage: Sequence[tuple[int, str]], row: Mapping[str, Any]) -> TextScore:
-    """Score pairs of a source's number and a sentence against a row of `sections.jsonl`."""
-    labels = score_text([said for _, said in passage], row, row["words"])
-    snippets = dict(enumerate((source["snippet"] for source in row["evidence"]), 1))
-    invented = [figure for number, said in passage for figure in new_figures(said, snippets.get(number, ""))]
-    if not invented:
-        return labels
-    told = f"{labels.feedback} The cited source does not give {', '.join(invented)}."
-    return replace(labels, score=0.0, feedback=told)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.compiling.support import POOR
+from tests.optimize.support import POOR
 from tests.plausible import plausible
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"

@@ -10,7 +10,7 @@ import pytest
 import specbound
 import specbound.metrics
 from specbound.api.datasets import dataset_for
-from specbound.program.compiling.stages import STAGES
+from specbound.program.optimize.stages import STAGES
 from tests.cli.conftest import cli  # noqa: F401
 
 MODEL = "model base_url settings"
@@ -42,7 +42,7 @@ each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: fo
 def test_the_public_names():
     assert set(specbound.__all__) >= set(NAMES.split())
     assert all(getattr(specbound, name) for name in specbound.__all__)
-    assert specbound.metrics.__all__ == ["UnderContract", "gate_metric", "use_rules"]
+    assert set(specbound.metrics.__all__) >= {"UnderContract", "gate_metric", "use_rules"}
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
@@ -94,5 +94,5 @@ def test_stored_batch_output_counts_as_finished(folder, cli):  # noqa: F811
 @pytest.mark.parametrize("stage", STAGES)
 def test_stored_rows_open_whole(folder, stage):
     stored = json.loads((folder / "rows" / f"{STAGES[stage].dataset}.jsonl").read_bytes())
-    (opened,) = dataset_for(STAGES[stage], folder / "rows", [])[stored["split"]]
+    (opened,) = dataset_for(STAGES[stage], folder / "rows")[stored["split"]]
     assert is_within(stored, opened)

@@ -35,7 +35,7 @@ def mask(value: Value) -> Value:
             found[text] = list(_to_mask(text))
         return text
 
-    _each_text(value, search)
+    each_text(value, search)
     marks = {text[start:end]: mark for text, spans in found.items() for start, end, mark in spans}
     if not marks:
         return value
@@ -51,7 +51,7 @@ def mask(value: Value) -> Value:
             letters[start:end] = re.sub(r"[^\r\n]", mark, text[start:end])
         return "".join(letters)
 
-    masked: Value = _each_text(value, cover)
+    masked: Value = each_text(value, cover)
     return masked
 
 
@@ -80,18 +80,18 @@ def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
     yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
 
 
-def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+def each_text(value: Any, change: Callable[[str], str]) -> Any:
     """What holds no changed text is returned itself, so a record still knows which of its fields were given."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, BaseModel):
-        changed = {name: new for name, old in value if (new := _each_text(old, change)) != old}
+        changed = {name: new for name, old in value if (new := each_text(old, change)) != old}
         return value.model_copy(update=changed) if changed else value
     if isinstance(value, Source):
-        return replace(value, text=change(value.text), findings=_each_text(value.findings, change))
+        return replace(value, text=change(value.text), findings=each_text(value.findings, change))
     if isinstance(value, Mapping):
-        return {key: _each_text(part, change) for key, part in value.items()}
+        return {key: each_text(part, change) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        parts = [_each_text(part, change) for part in value]
+        parts = [each_text(part, change) for part in value]
         return parts if isinstance(value, list) else tuple(parts)
     return value

@@ -92,11 +92,11 @@ def _parts(source: Path | Mapping[str, Any]) -> list[tuple[str, str, Any]]:
             f"The rules folder {source} does not exist; correct SPECBOUND_RULES, use_rules() or the setting rules."
         )
     return [
-        (str(path), path.stem, _read(path)) for path in sorted(source.iterdir()) if path.suffix in (".yaml", ".yml")
+        (str(path), path.stem, read_yaml(path)) for path in sorted(source.iterdir()) if path.suffix in (".yaml", ".yml")
     ]
 
 
-def _read(path: Path) -> Any:
+def read_yaml(path: Path) -> Any:
     try:
         return yaml.load(path.read_bytes(), _LOADER) or {}
     except (OSError, yaml.YAMLError) as error:
@@ -120,7 +120,7 @@ def _merge(base: Any, added: Any, where: str) -> Any:
 @cache
 def shipped(name: str) -> dict[str, Any]:
     """The contents of one data file, without additions."""
-    contents: dict[str, Any] = _read(_SHIPPED / f"{name}.yaml")
+    contents: dict[str, Any] = read_yaml(_SHIPPED / f"{name}.yaml")
     return contents
 
 

@@ -2,14 +2,17 @@ import hashlib
 import json
 import logging
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import specbound
+from specbound.tracking.audit import audit_store
 from specbound.tracking.digest import digest_in
 from specbound.tracking.privacy import redactor
-from specbound.tracking.store import experiment_id, shown_uri, tracking_uri, ui_command
+from specbound.tracking.store import StoreUnavailable, experiment_id, open_store, shown_uri, tracking_uri, ui_command
 from tests.plausible import plausible
 from tests.scripted import Reply
 
@@ -59,6 +62,8 @@ def test_every_attempt_has_its_gate_results(store, server):
         [found.code for found in attempt.report.findings] for attempt in written.attempts
     ]
     assert "wizard" not in only_trace(store).to_json()
+    assessed = {one.name: one.value for one in only_trace(store).info.assessments}
+    assert assessed.items() >= {("gates_passed", False), (written.report.errors[0].code, False)}
 
 
 def test_by_default_no_word_or_figure_of_the_input_reaches_the_database(store, server):
@@ -82,7 +87,7 @@ def test_stored_text_has_no_personal_data_or_keys(store, server):
     assert "zither" in stored and "[email]" in stored and "[phone]" in stored
     assert not [value for value in ("ana.lima", "555-0134", KEY, "Tr0ub4dor") if value in stored]
     assert "zither" in only_trace(store).search_spans(span_type="LLM")[0].outputs["reply"]
-    assert result.source == text
+    assert result.source.startswith(PERSONAL)
 
 
 @pytest.mark.parametrize(
@@ -150,3 +155,27 @@ def test_a_broken_store_warns_once_and_keeps_the_result(store, server, fault, tm
     (warning,) = [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
     assert "not traced" in warning and shown_uri() in warning and "\n" not in warning
     assert KEY not in warning + ui_command()
+
+
+def test_a_command_ends_without_loading_mlflow_and_its_trace_arrives(store, tmp_path):
+    code = "import sys; from specbound.cli import main; main(); assert 'mlflow' not in sys.modules"
+    command = [sys.executable, "-c", code, "finalize", "-", "--model", "none", "--json"]
+    done = subprocess.run(command, input=BRIEF, text=True, capture_output=True, check=True, cwd=tmp_path)
+    assert audit_store(5).jobs == 1
+    assert only_trace(store).info.trace_id == json.loads(done.stdout)["requirements"]["meta"]["trace_id"]
+
+
+def test_mlflows_certificate_settings_are_honoured(monkeypatch):
+    from mlflow.utils import rest_utils
+
+    def refuse(*arguments, **options):
+        sent.append(options)
+        raise ConnectionError
+
+    sent = []
+    monkeypatch.setattr(rest_utils, "_get_http_response_with_retries", refuse)
+    monkeypatch.setenv("MLFLOW_TRACKING_SERVER_CERT_PATH", "authority.pem")
+    monkeypatch.setenv("MLFLOW_TRACKING_CLIENT_CERT_PATH", "client.pem")
+    with pytest.raises(StoreUnavailable), open_store("https://127.0.0.1:1"):
+        pass
+    assert [(one["verify"], one["cert"]) for one in sent] == [("authority.pem", "client.pem")]

@@ -16,12 +16,14 @@ from specbound.api.inputs import (
 from specbound.metrics import checking
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Context, Finalized
-from specbound.signatures.settings import as_settings
+from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
 
 if TYPE_CHECKING:
     from specbound.api.compiling import Compiled
+    from specbound.api.loading import Loaded
     from specbound.api.program import Program
+    from specbound.program.optimize.reports import Evaluation
 
 
 def check(
@@ -104,29 +106,60 @@ def run(
 
 def compile(
     *,
-    optimizer: str,
+    optimizer: Any = "fewshot",
     stage: str | None = None,
-    data: str | Path | Iterable[Mapping[str, Any]] | None = None,
+    data: str | Path | Iterable[Any] | None = None,
+    metric: Callable[..., Any] | None = None,
     teacher: Any = None,
     max_calls: int | None = None,
+    seed: int = 0,
+    keep_dev_winner: bool = False,
     program: str | Path | None = None,
+    out: str | Path | None = None,
     model: Any = None,
     base_url: str | None = None,
     settings: SettingsLike = None,
 ) -> "Compiled":
-    """Optimise the prompts on train rows, choose on dev, and report on test. `program` is a file to start from."""
-    from specbound.api.compiling import compile_program
+    """Optimise the prompts on train rows, choose on dev, and report on test.
 
-    chosen = as_settings(settings)
-    if max_calls is not None:
-        chosen = chosen.model_copy(update={"max_calls": as_settings({"max_calls": max_calls}).max_calls})
-    return compile_program(optimizer, stage, data, teacher, program, model, base_url, chosen)
+    `optimizer` is a name or one of DSPy's objects. `program` is a file to start from, and `out` one to save to.
+    """
+    from specbound.api.compiling import Task
+
+    task = Task(stage, data, metric, program, model, base_url, _capped(settings, max_calls))
+    return task.compile(optimizer, teacher, seed, keep_dev_winner, out)
+
+
+def evaluate(
+    program: "str | Path | Program | None" = None,
+    *,
+    stage: str | None = None,
+    data: str | Path | Iterable[Any] | None = None,
+    metric: Callable[..., Any] | None = None,
+    against: str | Path | None = None,
+    split: str = "test",
+    limit: int | None = None,
+    max_calls: int | None = None,
+    model: Any = None,
+    base_url: str | None = None,
+    settings: SettingsLike = None,
+) -> "Evaluation":
+    """Score a program on one split of the rows, alone or `against` another. The result has the worst rows first."""
+    from specbound.api.compiling import Task
+
+    task = Task(stage, data, metric, program, model, base_url, _capped(settings, max_calls))
+    return task.evaluate(against, split, limit)
+
+
+def _capped(settings: SettingsLike, max_calls: int | None) -> Settings:
+    cap = {} if max_calls is None else {"max_calls": as_settings({"max_calls": max_calls}).max_calls}
+    return as_settings(settings).model_copy(update=cap)
 
 
 def load(
     path: str | Path, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None
-) -> "Program":
-    """The program in a file that `compile` exported, bound to the model that you name."""
+) -> "Loaded":
+    """The program in an exported file or at a URI such as `models:/name@alias`, bound to the model that you name."""
     from specbound.api.loading import Loaded, read_program
 
     return Loaded(read_program(path, model), model=model, base_url=base_url, settings=settings)

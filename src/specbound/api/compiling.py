@@ -1,39 +1,42 @@
 """Compiling a program, and scoring one."""
 
 import logging
+import math
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import dspy
-from platformdirs import user_data_path
 from pydantic import SecretStr
 
 from specbound.api.datasets import DataLike, dataset_for
-from specbound.api.inputs import SettingsLike
-from specbound.api.loading import Loaded, read_program, with_profile, write_program
-from specbound.api.shipped import shipped_for
+from specbound.api.loading import Loaded, read_program, settings_under, write_program
+from specbound.api.program import Program
+from specbound.api.shipped import measured_for, shipped_for
+from specbound.disk import private_folder
+from specbound.metrics.checking import code_of
+from specbound.metrics.document_types import additions_for, document_types, gates_for
+from specbound.metrics.stage_metrics import Metric
+from specbound.metrics.text.rules import additions_in_force, holding
 from specbound.models import open_job
-from specbound.program.compiling.bench import Bench
-from specbound.program.compiling.compiler import Compiler
-from specbound.program.compiling.evaluation import evaluated
-from specbound.program.compiling.optimizers import optimizer_named
-from specbound.program.compiling.program_file import ProgramFile
-from specbound.program.compiling.records import Compilation, Evaluation
-from specbound.program.compiling.rows import SPLITS, Split
-from specbound.program.compiling.stages import STAGES, WHOLE, stage_named
-from specbound.program.compiling.tuning import Tuning, digest
-from specbound.program.compiling.wording import described
-from specbound.program.pipeline import Pipeline
+from specbound.program.optimize.budget import allowing
+from specbound.program.optimize.candidate import Candidate, digest
+from specbound.program.optimize.compiler import Compiler
+from specbound.program.optimize.optimizers import metric_of, name_of
+from specbound.program.optimize.program_file import ProgramFile
+from specbound.program.optimize.reports import Comparison, Compilation, Estimate, Evaluation
+from specbound.program.optimize.rows import SPLITS, Dataset, Row
+from specbound.program.optimize.scoreboard import Scoreboard
+from specbound.program.optimize.stages import Stage, stage_named
 from specbound.program.runtime.job import Job, Model
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.settings import ModelChoice, Settings, as_settings
-from specbound.tracking.compiles import log_compile
+from specbound.signatures.settings import ModelChoice, Settings
+from specbound.tracking.runs import log_compile, log_evaluation
 
 # In place of a file: the prompts as the source has them, without the shipped program.
 UNCOMPILED = "none"
@@ -45,94 +48,156 @@ class Compiled(Loaded):
 
     def __init__(self, file: ProgramFile, report: Compilation, **bound: Any) -> None:
         super().__init__(file, **bound)
-        self._file = file
         self.report = report
 
-    def save(self, path: str | Path) -> None:
-        """Write one JSON file for `specbound.load`. It holds demos from the training rows, and no key or server."""
-        write_program(Path(path), self._file.text())
-
     def __repr__(self) -> str:
-        return "\n".join(described(self.report))
+        return "\n".join(self.report.in_words())
 
 
-def compile_program(
-    optimizer: str,
-    stage: str | None,
-    data: DataLike,
-    teacher: Any,
-    program: str | Path | None,
-    model: Any,
-    base_url: str | None,
-    settings: Settings,
-) -> Compiled:
-    chosen, optimizer = stage_named(stage), optimizer_named(optimizer)
-    dataset = dataset_for(chosen, data, SPLITS)
-    deciding = [one for one in STAGES.values() if one.decision and chosen.name == WHOLE and data is None]
-    decider_data = {one.name: dataset_for(one, None, SPLITS) for one in deciding}
-    start = _start(program, model)
-    baseline, settings = _tuning(start), with_profile(start, settings, model)
-    with _measuring(model, base_url, settings) as (job, report):
-        if job.lm is None:
-            raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
-        taught_by = _teacher(job, teacher, base_url)
-        with _resumable(job, [chosen.name, optimizer, dataset.digests, baseline.key]):
-            tuning, outcome = Compiler(chosen, dataset, optimizer, baseline, taught_by, report, decider_data).compile()
-    file = ProgramFile.of(
-        tuning, outcome.model, outcome.profile, [*(start.compiles if start else []), outcome.summary()]
-    )
-    if settings.trace or "trace" not in settings.model_fields_set:
-        report("logging to MLflow")
-        log_compile(outcome, baseline, file, store_text=settings.store_text)
-    kept = {name: getattr(settings, name) for name in settings.model_fields_set - _ONLY_WHILE_COMPILING}
-    return Compiled(file, outcome, model=model, base_url=base_url, settings=kept)
+@dataclass
+class Task:
+    """What a compile and an evaluation both start from."""
+
+    stage: str | None
+    data: DataLike
+    metric: Metric | None
+    program: str | Path | Program | None
+    model: Any
+    base_url: str | None
+    settings: Settings
+
+    def __post_init__(self) -> None:
+        if self.metric is not None and not callable(self.metric):
+            raise SpecboundError(f"A metric is a function of an example and a prediction, not {self.metric!r}.")
+        if isinstance(bound := self.program, Program):
+            self.settings = bound._with(self.settings)
+            if self.model is None:
+                self.model, self.base_url = bound._model, self.base_url or bound._base_url
+            self.program = bound if isinstance(bound, Loaded) else None
+        self.file = self._file_at(self.program)
+        self.is_logged = self.settings.trace or "trace" not in self.settings.model_fields_set
+        if self.file and self.program:
+            self.settings = settings_under(self.file, self.settings, self.model)
+
+    def compile(
+        self, optimizer: Any, teacher: Any, seed: int, keep_dev_winner: bool, out: str | Path | None
+    ) -> Compiled:
+        stage, name = stage_named(self.stage), name_of(optimizer)
+        self.metric = self.metric or metric_of(optimizer)
+        if out:
+            write_program(Path(out), None)
+        with self._measuring(stage) as (job, board, data):
+            if job.lm is None and not stage.refit:
+                raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
+            data, baseline = data.for_compiling(), self._candidate(self.file)
+            _require_rows(data, SPLITS if data.names_splits else SPLITS[:2])
+            taught_by = _teacher(job, teacher, self.base_url)
+            # The replies go last: until the program is saved and logged, they are all that a rerun has.
+            with _resumable(job, [stage.name, name, seed, data.digests, baseline.key]):
+                chosen, report = Compiler(board, data, optimizer, baseline, taught_by, seed, keep_dev_winner).compile()
+                file = self._exported(chosen, report)
+                if out:
+                    write_program(Path(out), file.text())
+                if self.is_logged:
+                    board.report("logging to MLflow")
+                    log_compile(report, baseline, file, data, store_text=self.settings.store_text)
+        kept = {name: getattr(self.settings, name) for name in self.settings.model_fields_set - _ONLY_WHILE_COMPILING}
+        return Compiled(file, report, model=self.model, base_url=self.base_url, settings=kept)
+
+    def evaluate(self, against: str | Path | None, split: str, limit: int | None) -> Evaluation:
+        """With no stage, a program from a file is scored on the one that it was last compiled for."""
+        if split not in SPLITS:
+            raise SpecboundError(f"split cannot be {split!r}. Use one of: {', '.join(SPLITS)}.")
+        files = [self.file, *([self._file_at(against)] if against else [])]
+        compiles = self.file.compiles if self.program and self.file else []
+        stage = stage_named(self.stage or (compiles[-1].stage if compiles else None))
+        with self._measuring(stage) as (job, board, data):
+            if job.lm is None and stage.needs_model:
+                raise SpecboundError(f"The model 'none' cannot run the stage {stage.name}. Add --stage finalize.")
+            split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
+            candidates, examples = [self._candidate(file) for file in files], stage.examples(rows[:limit])
+            with allowing(math.inf) as allowance:
+                board.run(split, candidates, examples)
+            done, other = board.done(candidates, examples), candidates[-1] if against else None
+            scores = board.scores(candidates[0], done)
+            result = Evaluation(
+                stage=stage.name,
+                split=split,
+                model=job.model_name,
+                n=len(done),
+                score=Estimate.of(scores) if scores else None,
+                comparison=Comparison.of(board.scores(other, done), scores) if other else None,
+                rows=sorted(board.scored(candidates[0], other, done), key=lambda row: row.score),
+                left_out=left_out,
+                stopped_reason=allowance.spent and f"{allowance.spent} after {len(done)} of {len(examples)} rows",
+                usage=job.usage,
+            )
+        if self.is_logged:
+            log_evaluation(result, data.name, rows[:limit], store_text=self.settings.store_text)
+        return result
+
+    def _file_at(self, program: str | Path | Program | None) -> ProgramFile | None:
+        if not isinstance(program, str | Path):
+            return program._file if isinstance(program, Loaded) else shipped_for(self.model)
+        return None if str(program) == UNCOMPILED else read_program(program, self.model)
+
+    def _candidate(self, file: ProgramFile | None) -> Candidate:
+        """Programs that are compared share one set of rules, but each has the filer that it was fitted with."""
+        shared = {name: added for name, added in additions_in_force().items() if name != "fitted"}
+        rules: dict[str, Any] = shared | {"fitted": file.rules.get("fitted", {}) if file else {}}
+        start = file.candidate() if file else Candidate.uncompiled()
+        return replace(start, by_model=measured_for(file, self.model) if file else {}, rules=rules)
+
+    def _exported(self, chosen: Candidate, report: Compilation) -> ProgramFile:
+        # The shipped program's scores are another model's, so they are not passed on.
+        earlier = self.file if self.program else None
+        return ProgramFile.of(
+            chosen,
+            model=report.model,
+            profile=report.profile,
+            compiles=[*(earlier.compiles if earlier else []), report.summary()],
+            rules={name: added for name, added in chosen.rules.items() if added},
+            policy=self.settings.policy,
+            contract=self.settings.contract,
+            gates=[code_of(gate) for gate in self.settings.gates],
+            retired=earlier.retired if earlier else {},
+        )
+
+    @contextmanager
+    def _measuring(self, stage: Stage) -> Iterator[tuple[Job, Scoreboard, Dataset]]:
+        """A job with no fallback model, whose work would pass for the prompt's. The rows are checked first."""
+        with holding(additions_for(self.settings)):
+            data = dataset_for(stage, self.data, own_labels=self.metric is not None)
+            for kind in document_types().values():
+                gates_for(kind, self.settings.gates)
+        inner = self.settings.model_copy(update={"fallback_model": None, "on_stage": None, "trace": False})
+        with open_job(model=self.model, base_url=self.base_url, settings=inner) as job:
+            yield job, Scoreboard(stage, self.metric or stage.metric, self._progress(job)), data
+
+    def _progress(self, job: Job) -> Callable[[str], None]:
+        show, cap = self.settings.on_stage or (lambda message: None), self.settings.max_calls
+        return lambda message: show(f"{message} ({job.usage.calls}{'' if cap is None else f' of {cap}'} calls)")
 
 
-def evaluate(
-    *,
-    program: str | Path | None = None,
-    against: str | Path | None = None,
-    stage: str | None = None,
-    data: DataLike = None,
-    split: Split = "test",
-    limit: int | None = None,
-    model: Any = None,
-    base_url: str | None = None,
-    settings: SettingsLike = None,
-) -> Evaluation:
-    """With no stage, a program from a file is scored on the one that it was last compiled for."""
-    file = _start(program, model)
-    other = None if against is None else _tuning(_start(against, model))
-    chosen = stage_named(stage or (file.compiles[-1].stage if program and file and file.compiles else None))
-    rows = dataset_for(chosen, data, [split], unsplit=split)[split][:limit]
-    with _measuring(model, base_url, with_profile(file, as_settings(settings), model)) as (job, report):
-        if job.lm is None and not (chosen.decision or chosen.name == "finalize"):
-            raise SpecboundError(f"The model 'none' cannot run the stage {chosen.name}. Add --stage finalize.")
-        return evaluated(Bench(chosen, report), _tuning(file), other, rows)
+def _require_rows(data: Dataset, splits: tuple[str, ...]) -> None:
+    if empty := [split for split in splits if not data[split]]:
+        raise SpecboundError(f"{data.name} has no rows for {' or '.join(empty)}. Add rows, or check their split field.")
 
 
-def _start(program: str | Path | None, model: Any) -> ProgramFile | None:
-    if program is None:
-        return shipped_for(model)
-    return None if str(program) == UNCOMPILED else read_program(program, model)
-
-
-def _tuning(file: ProgramFile | None) -> Tuning:
-    return file.tuning() if file else Tuning.of(Pipeline())
-
-
-@contextmanager
-def _measuring(model: Any, base_url: str | None, settings: Settings) -> Iterator[tuple[Job, Callable[[str], None]]]:
-    """A job with no fallback model, whose work would pass for the prompt's, and a function that shows its progress."""
-    inner = settings.model_copy(update={"fallback_model": None, "on_stage": None, "trace": False})
-    with open_job(model=model, base_url=base_url, settings=inner) as job:
-        of_cap = "" if settings.max_calls is None else f" of {settings.max_calls}"
-
-        def report(message: str) -> None:
-            if settings.on_stage:
-                settings.on_stage(f"{message} ({job.usage.calls}{of_cap} calls)")
-
-        yield job, report
+def _rows_to_score(data: Dataset, split: str, files: list[ProgramFile]) -> tuple[str, list[Row], int]:
+    """The split's name and rows, and how many were left out of test because a program has learnt from them."""
+    if split != "test" or data.names_splits:
+        _require_rows(data, (split,))
+    if split != "test":
+        return split, data[split], 0
+    learnt = [summary.learnt_from for file in files for summary in file.compiles]
+    seen = {key for keys in learnt for key in keys or []}
+    offered = [(key, row) for key, row in data.rows if row["split"] == "test" or not data.names_splits]
+    # A file of the first release does not say what it learnt from, so these rows may be its training rows.
+    name = "all" if None in learnt and not data.names_splits else "test"
+    if not (rows := [row | {"split": name} for key, row in offered if key not in seen]):
+        raise SpecboundError(f"The program has learnt from every row of {data.name}. Give others, or --split train.")
+    return name, rows, len(offered) - len(rows)
 
 
 def _teacher(job: Job, teacher: Any, base_url: str | None) -> Model | None:
@@ -153,21 +218,19 @@ def _teacher(job: Job, teacher: Any, base_url: str | None) -> Model | None:
 @contextmanager
 def _resumable(job: Job, task: object) -> Iterator[None]:
     """Unless the user names a folder, replies are kept only until the compile that they belong to is done."""
-    folder = job.settings.reply_cache
-    own = folder is None
-    if folder is None:
-        folder = user_data_path("specbound") / "compiling" / digest([job.model_name, job.model.server, task])
+    named = job.settings.reply_cache
     try:
+        folder = named or private_folder("data", "compiling", digest([job.model_name, job.model.server, task]))
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         TemporaryDirectory(dir=folder).cleanup()
     except OSError as error:
-        fault = f"Replies cannot be kept in {folder} ({error.strerror})"
-        if not own:
+        fault = f"Replies cannot be kept in {error.filename} ({error.strerror})"
+        if named:
             raise SpecboundError(f"{fault}. Name another folder.") from None
         logging.getLogger("specbound").warning("%s, so this compile cannot resume if it is interrupted.", fault)
         yield
         return
     with dspy.context(specbound_job=replace(job, settings=job.settings.model_copy(update={"reply_cache": folder}))):
         yield
-    if own:
+    if not named:
         shutil.rmtree(folder, ignore_errors=True)

@@ -1,48 +1,81 @@
-"""A program from an exported file."""
+"""A program from an exported file, or from MLflow."""
 
 import logging
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from specbound.api.inputs import SettingsLike
 from specbound.api.program import Program
-from specbound.api.shipped import model_name
+from specbound.api.shipped import measured_for, model_name
+from specbound.disk import replacing
 from specbound.files.structured import parse
 from specbound.files.text import one_line, printable, read_text
-from specbound.program.compiling.program_file import ProgramFile, program_from
+from specbound.metrics.checking import code_of
+from specbound.metrics.document_types import additions_for
+from specbound.metrics.text.rules import read_additions
+from specbound.program.optimize.program_file import ProgramFile, program_from
+from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.request import joined
 from specbound.signatures.settings import Settings, as_settings
+from specbound.tracking.models import is_model_uri, program_text_at
+
+_log = logging.getLogger("specbound")
 
 
 class Loaded(Program):
-    """A program with the prompts and deciders of a file that has been checked."""
+    """The program in a file that has been checked. Settings add to what it holds, and take nothing away."""
 
     def __init__(self, file: ProgramFile, *, model: Any, base_url: str | None, settings: SettingsLike) -> None:
-        super().__init__(model=model, base_url=base_url, settings=with_profile(file, as_settings(settings), model))
-        tuning = file.tuning()
-        self._pipeline, self._deciders = tuning.pipeline, tuning.deciders
+        super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
+        self._file, self._pipeline, self._deciders = file, file.candidate().pipeline(), measured_for(file, model)
+
+    def save(self, path: str | Path) -> None:
+        """Write one JSON file for `specbound.load`. It holds demos from the training rows, and no key or server."""
+        write_program(Path(path), self._file.text())
+
+    def _with(self, settings: SettingsLike) -> Settings:
+        return settings_under(self._file, super()._with(settings), self._model)
 
 
 def read_program(path: str | Path, model: Any) -> ProgramFile:
-    """The file never chooses the model or its server. Its deciders hold only for the model that was measured."""
-    file = program_from(parse(read_text(Path(path)), "JSON", path), path)
-    if file.model == model_name(model):
-        return file
-    logging.getLogger("specbound").warning(
-        "%s was compiled for %s, not %s. Its prompts are used; its scores and deciders do not apply.",
-        path,
-        printable(one_line(file.model)),
-        model_name(model),
-    )
-    return file.model_copy(update={"deciders": {}})
+    """The file never chooses the model or its server."""
+    text = program_text_at(str(path)) if is_model_uri(str(path)) else read_text(Path(path))
+    file = program_from(parse(text, "JSON", path), path)
+    if file.model != model_name(model):
+        _log.warning(
+            "%s was compiled for %s, not %s. Its prompts are used; its scores and measured decisions do not apply.",
+            path,
+            printable(one_line(file.model)),
+            model_name(model),
+        )
+    if file.retired:
+        _log.warning(
+            "%s holds prompts that this Specbound cannot use, or not in full: %s. They stay in it; compile again.",
+            path,
+            printable(", ".join(file.retired)),
+        )
+    return file
 
 
-def with_profile(file: ProgramFile | None, settings: Settings, model: Any) -> Settings:
-    """Another profile would call other predictors, and leave the compiled ones unused."""
-    if file is None or settings.profile or file.model != model_name(model):
-        return settings
-    return settings.model_copy(update={"profile": file.profile})
+def settings_under(file: ProgramFile, settings: Settings, model: Any) -> Settings:
+    """The settings, with the file's rules, policy and contract. They must give each gate that it names."""
+    if missing := [code for code in file.gates if code not in map(code_of, settings.gates)]:
+        raise SpecboundError(
+            f"The program needs the gate {printable(missing[0])}, and its file holds no code. "
+            "Give the function with --gate, or in the setting gates."
+        )
+    has_own = settings.rules or settings.document_types
+    added = additions_for(settings.model_copy(update={"rules": settings.rules or file.rules})) if has_own else {}
+    held = {
+        "rules": read_additions([file.rules, added]),
+        "document_types": {},
+        "policy": list(dict.fromkeys([*file.policy, *settings.policy])),
+        "contract": joined(file.contract, settings.contract or Contract()) if file.contract else settings.contract,
+        # Another profile would call other predictors, and leave the compiled ones unused.
+        "profile": settings.profile or (file.profile if file.model == model_name(model) else None),
+    }
+    return settings.model_copy(update=held)
 
 
 def write_program(path: Path, text: str | None) -> None:
@@ -50,11 +83,8 @@ def write_program(path: Path, text: str | None) -> None:
     if path.is_dir():
         raise SpecboundError(f"{path} is a folder. Name a file, such as program.json.")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent, prefix=".specbound-") as staging:
+        with replacing(path) as staged:
             if text is not None:
-                staged = Path(staging, path.name)
                 staged.write_bytes(text.encode("utf-8"))
-                staged.replace(path)
     except OSError as error:
         raise SpecboundError(f"{path} cannot be written ({error.strerror}). Choose another path.") from None

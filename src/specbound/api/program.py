@@ -17,7 +17,7 @@ from specbound.api.inputs import (
     request_from,
     text_from,
 )
-from specbound.api.shipped import shipped_for
+from specbound.api.shipped import measured_for, shipped_for
 from specbound.files.evidence import unread_files
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.metrics.document_types import additions_for
@@ -53,9 +53,8 @@ class Program:
         given = as_settings(settings)
         # Read now, so that no later change to a folder or to the process's rules alters this program.
         self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
-        tuning = shipped.tuning() if (shipped := shipped_for(model)) else None
-        self._pipeline = tuning.pipeline if tuning else Pipeline()
-        self._deciders: Mapping[str, bool] = tuning.deciders if tuning else {}
+        self._pipeline = shipped.candidate().pipeline() if (shipped := shipped_for(model)) else Pipeline()
+        self._deciders: Mapping[str, bool] = measured_for(shipped, model) if shipped else {}
 
     def finalize(
         self,

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from specbound.files.structured import read_structured
-from specbound.program.compiling.program_file import ProgramFile, program_from
+from specbound.program.optimize.program_file import ProgramFile, program_from
 
-SHIPPED = Path(str(files("specbound.program.compiling")), "local.json")
+SHIPPED = Path(str(files("specbound.program.optimize")), "local.json")
 
 
 def model_name(model: Any) -> str:
@@ -18,8 +18,13 @@ def model_name(model: Any) -> str:
     return f"local:{Path(name.removeprefix('local:')).name}" if name.lower().endswith(".gguf") else name
 
 
+def measured_for(file: ProgramFile, model: Any) -> dict[str, bool]:
+    """Who makes each decision was measured for one model, and holds for no other."""
+    return dict(file.candidate().by_model) if file.model == model_name(model) else {}
+
+
 def shipped_for(model: Any) -> ProgramFile | None:
-    return _read(SHIPPED) if model_name(model) == "local" and SHIPPED.exists() else None
+    return _read(SHIPPED) if model_name(model) == "local" else None
 
 
 @cache

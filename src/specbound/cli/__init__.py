@@ -10,13 +10,17 @@ from specbound.cli.app import build_app
 from specbound.cli.terminal import show_error
 from specbound.signatures.changes import EditClash
 from specbound.signatures.errors import SpecboundError
+from specbound.tracking.outbox import traces_stored_afterwards
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command, and turn every failure into one line."""
     args = list(sys.argv[1:] if args is None else args) or ["--help"]
+    # MLflow prints links to a server's pages, which would spoil a command's JSON.
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
     try:
-        status: int = build_app(args[0])(args, prog_name="specbound", standalone_mode=False) or 0
+        with traces_stored_afterwards():
+            status: int = build_app(args[0])(args, prog_name="specbound", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:  # Python's own status for a crash is 1, which here means "needs a person".

@@ -1,19 +1,21 @@
 """`specbound eval`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich.text import Text
 
-from specbound.cli.compile import Data, ReplyCache, Stage
+from specbound import api
+from specbound.cli.compile import Data, Metric, ReplyCache, Stage
 from specbound.cli.options import JobOptions, option, with_job_options
+from specbound.cli.own_gates import load_function
 from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.report.phrases import spend_counts
 from specbound.signatures.errors import SpecboundError
+from specbound.tracking.store import ui_command
 
 if TYPE_CHECKING:
-    from specbound.program.compiling.records import Evaluation
+    from specbound.program.optimize.reports import Evaluation
 
 _MOST_FINDINGS = 6
 
@@ -26,25 +28,25 @@ def eval(
     split: Annotated[Literal["train", "dev", "test"], typer.Option(help="The rows to score.")] = "test",
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Score a fixed sample of N rows.")] = None,
     against: Annotated[
-        Path | None, option(metavar="PATH", help="A program to compare with; none is the uncompiled one.")
+        str | None, option(metavar="PATH", help="A program to compare with; none is the uncompiled one.")
     ] = None,
     worst: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the worst rows to list.")] = 5,
     fail_under: Annotated[
         float | None, typer.Option(min=0, max=100, metavar="POINTS", help="Exit 1 under this score, out of 100.")
     ] = None,
+    metric: Metric = None,
     reply_cache: ReplyCache = None,
 ) -> int:
     """Score a program on labelled rows, and list the worst."""
-    from specbound.api.compiling import evaluate
-
     if fail_under is not None and 0 < fail_under <= 1:
         # A share given by mistake would let every program pass.
         raise SpecboundError(f"--fail-under is in points out of 100. Write {100 * fail_under:g}, not {fail_under:g}.")
-    result = evaluate(
+    result = api.evaluate(
         program=options.program,
         against=against,
         stage=stage,
         data=data,
+        metric=load_function(metric, "--metric") if metric else None,
         split=split,
         limit=limit,
         model=options.model,
@@ -55,6 +57,8 @@ def eval(
         show_json(result.model_dump(mode="json"))
     else:
         _show(result, against, worst)
+    if result.run_id:
+        show_note(f"Logged as MLflow run {result.run_id}. To see it: {ui_command()}")
     if result.stopped_reason or result.score is None:
         show_note(f"Not finished: {result.stopped_reason}. Allow more, or take a sample with --limit.")
         return 1
@@ -64,13 +68,13 @@ def eval(
     return 0
 
 
-def _show(result: "Evaluation", against: Path | None, worst: int) -> None:
-    from specbound.program.compiling.wording import compared, points
-
-    score = points(result.score) if result.score else "not scored"
+def _show(result: "Evaluation", against: str | None, worst: int) -> None:
+    score = result.score.in_words() if result.score else "not scored"
     lines = [plain(f"Stage {result.stage} on {result.split}: {score}, n={result.n}", "bold")]
     if result.comparison:
-        lines.append(plain(f"Against {against}: {compared(result.comparison, ('that', 'this'))}"))
+        lines.append(plain(f"Against {against}: {result.comparison.in_words('that', 'this')}"))
+    if result.left_out:
+        lines.append(plain(f"Left out, as the program has learnt from them: {result.left_out} rows"))
     lines.append(plain(f"{result.model}: {spend_counts(result.usage)}", "dim"))
     for row in [row for row in result.rows[:worst] if row.score < 1]:
         lines.append(plain(f"{row.id}: {100 * row.score:.0f}", "bold"))

@@ -10,8 +10,9 @@ from pydantic import Field, ValidationError
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.usage import Usage
+from specbound.tracking import outbox
 from specbound.tracking.digest import Digest, Step, digest_in
-from specbound.tracking.store import EXPERIMENT, is_empty, open_store
+from specbound.tracking.store import experiment_id, is_empty, open_store
 
 _PAGE = 500
 _NO_DRAFT = ["bad-reply"]
@@ -89,13 +90,14 @@ def _repairs(attempts: list[Step]) -> Iterator[tuple[str, str, bool]]:
 
 
 def _digests(page_size: int) -> Iterator[Digest]:
+    outbox.deliver()
     if is_empty():
         return
     with open_store() as client:
-        experiment, token = client.get_experiment_by_name(EXPERIMENT), None
-        while experiment:
+        experiment, token = experiment_id(client), None
+        while True:
             page = client.search_traces(
-                locations=[experiment.experiment_id],
+                locations=[experiment],
                 max_results=page_size,
                 order_by=["timestamp_ms DESC"],
                 page_token=token,

@@ -1,23 +1,21 @@
 """Writes each job to the store once it is over, so that tracing can neither slow a stage nor lose a result."""
 
-import json
 import logging
 import os
-import secrets
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings
+from specbound.tracking import outbox
 from specbound.tracking.privacy import Mask, hashed, redactor
-from specbound.tracking.store import StoreUnavailable, experiment_id, is_open, open_store, tracking_uri
-from specbound.tracking.trace import JobRecord, Span, digest_of, span_tree, spend_attributes, tags_of
+from specbound.tracking.store import StoreUnavailable, active_span, in_store, is_open, open_store, tracking_uri
+from specbound.tracking.stored_trace import nest_under, write
+from specbound.tracking.trace import JobRecord, span_tree, trace_of
 
 _REST_AFTER_FAILURE_SECONDS = 60
-_PREVIEW_CHARACTERS = 200
 
 # SQLite takes one writer at a time.
 _writing = threading.Lock()
@@ -42,24 +40,30 @@ def recorded(name: str, text: str, settings: Settings) -> Iterator[JobRecord]:
 
 def open_store_meanwhile() -> None:
     """Load MLflow while a job waits for its server. A failure is left for the write to report."""
+    uri = tracking_uri()
 
     def load() -> None:
-        with suppress(StoreUnavailable), open_store():
+        with suppress(StoreUnavailable), open_store(uri):
             pass
 
-    if not is_open() and tracking_uri() not in _failed_at:
+    if not (is_open() or uri in _failed_at or outbox.is_in_use()):
         threading.Thread(target=load, daemon=True).start()
 
 
 def _save(record: JobRecord, settings: Settings) -> None:
-    uri = tracking_uri()
+    uri, parent = tracking_uri(), active_span()
     with _writing:
         if uri in _failed_at and time.monotonic() < _failed_at[uri] + _REST_AFTER_FAILURE_SECONDS:
             return
+        if parent:
+            record.trace_id = parent.trace_id
         record.point_result_at(record.trace_id)
+        trace = trace_of(record, _mask(record, settings))
         try:
-            with open_store() as client:
-                _write(client, record, _mask(record, settings))
+            if parent:
+                nest_under(parent, trace)
+            elif not outbox.put(trace):
+                in_store(lambda client: write(client, trace))
             _failed_at.pop(uri, None)
         except SpecboundError as error:
             record.point_result_at(None)
@@ -82,63 +86,3 @@ def _mask(record: JobRecord, settings: Settings) -> Mask:
     given = [settings.api_key, *settings.api_keys.values(), *(choice.api_key for choice in choices)]
     in_environment = [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
     return redactor(texts, [*(key.get_secret_value() for key in given if key), *in_environment])
-
-
-def _write(client: Any, record: JobRecord, mask: Mask) -> None:
-    """MLflow's usual calls go through one tracer for the whole process, which is the host's. These do not."""
-    from mlflow import entities
-    from mlflow.tracing.client import TracingClient
-
-    experiment, root = experiment_id(client), span_tree(record, mask)
-    tokens, cost = spend_attributes(record.usage)
-    info = entities.TraceInfo(
-        trace_id=record.trace_id,
-        trace_location=entities.TraceLocation.from_experiment_id(experiment),
-        request_time=record.start_ns // 10**6,
-        execution_duration=(record.end_ns - record.start_ns) // 10**6,
-        state=entities.TraceState.ERROR if record.error else entities.TraceState.OK,
-        request_preview=_storable(root.inputs["text"][:_PREVIEW_CHARACTERS]),
-        response_preview=record.outcome,
-        tags={"mlflow.traceName": record.name, **tags_of(record)},
-        trace_metadata={
-            "mlflow.trace_schema.version": "3",
-            "mlflow.trace.tokenUsage": json.dumps(tokens),
-            **({"mlflow.trace.cost": json.dumps(cost)} if cost else {}),
-            **digest_of(record).as_metadata(),
-        },
-    )
-    tracing = TracingClient(client.tracking_uri)
-    tracing.start_trace(info)
-    tracing.log_spans(experiment, [entities.Span.from_dict(span) for span in _flattened(root, record.trace_id, None)])
-
-
-def _flattened(span: Span, trace_id: str, parent_id: str | None) -> Iterator[dict[str, Any]]:
-    span_id = secrets.token_hex(8)
-    attributes = span.attributes | {
-        "mlflow.traceRequestId": trace_id,
-        "mlflow.spanType": span.kind,
-        "mlflow.spanInputs": span.inputs,
-        "mlflow.spanOutputs": span.outputs,
-    }
-    yield {
-        "name": span.name,
-        "context": {"trace_id": trace_id.removeprefix("tr-"), "span_id": span_id},
-        "parent_id": parent_id,
-        "start_time": span.start_ns,
-        "end_time": span.end_ns,
-        "status_code": "ERROR" if span.error else "OK",
-        "status_message": _storable(span.error or ""),
-        "attributes": {
-            name: _storable(json.dumps(value, ensure_ascii=False))
-            for name, value in attributes.items()
-            if value is not None
-        },
-        "events": [],
-    }
-    for child in span.children:
-        yield from _flattened(child, trace_id, span_id)
-
-
-def _storable(text: str) -> str:
-    """Half of a surrogate pair is valid in Python and in JSON, but in no database."""
-    return text.encode("utf-8", "replace").decode()

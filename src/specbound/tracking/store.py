@@ -1,4 +1,4 @@
-"""The MLflow store: `MLFLOW_TRACKING_URI`, or else SQLite in the user's data folder.
+"""The MLflow store: the host's, or else SQLite in the user's data folder.
 
 Everything goes through a client bound to that store, so the host's tracking URI, experiment and run stay as they are.
 """
@@ -8,18 +8,24 @@ import os
 import re
 import shlex
 import sqlite3
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
+from specbound.disk import private_folder, replacing
 from specbound.signatures.errors import SpecboundError
 
-EXPERIMENT = "specbound"
+Result = TypeVar("Result")
+
+_EXPERIMENT = "specbound"
+# MLflow itself tries a failing server again for many minutes.
+_LONGEST_WAIT_SECONDS = 30
 _SQLITE = "sqlite:///"
 # Importing MLflow replaces the handlers of these, which belong to the host.
 _HOST_LOGGERS = ("sqlalchemy.engine", "alembic", "huey")
@@ -33,7 +39,38 @@ class StoreUnavailable(SpecboundError):
 
 
 def tracking_uri() -> str:
-    return os.environ.get("MLFLOW_TRACKING_URI") or _SQLITE + (user_data_path("specbound") / "mlflow.db").as_posix()
+    """A host that has set an experiment, or has a run or trace under way, has chosen MLflow's store even by default."""
+    mlflow = _hosts_mlflow()
+    if mlflow and (
+        mlflow.is_tracking_uri_set() or "MLFLOW_EXPERIMENT_ID" in os.environ or active_run() or active_span()
+    ):
+        return str(mlflow.get_tracking_uri())
+    return os.environ.get("MLFLOW_TRACKING_URI") or default_uri()
+
+
+def default_uri() -> str:
+    return _SQLITE + (user_data_path("specbound") / "mlflow.db").as_posix()
+
+
+def active_run() -> Any:
+    return (mlflow := _hosts_mlflow()) and mlflow.active_run()
+
+
+def active_span() -> Any:
+    return (mlflow := _hosts_mlflow()) and mlflow.get_current_active_span()
+
+
+def _hosts_mlflow() -> Any:
+    """None unless MLflow is wholly loaded. Asking must neither load it, nor wait for a thread that is doing so."""
+    mlflow = sys.modules.get("mlflow")
+    return None if mlflow is None or getattr(mlflow.__spec__, "_initializing", False) else mlflow
+
+
+def chosen_experiment() -> dict[str, str]:
+    """The `id` or the `name` of the experiment: that of the host's run, the one that it has set, or ours."""
+    run = active_run()
+    chosen = run.info.experiment_id if run else os.environ.get("MLFLOW_EXPERIMENT_ID")
+    return {"id": chosen} if chosen else {"name": os.environ.get("MLFLOW_EXPERIMENT_NAME") or _EXPERIMENT}
 
 
 def shown_uri() -> str:
@@ -58,45 +95,78 @@ def is_open() -> bool:
 
 
 @contextmanager
-def open_store() -> Iterator[Any]:
+def open_store(uri: str | None = None) -> Iterator[Any]:
     """An `MlflowClient`. Any failure, in opening it or inside the block, is raised as `StoreUnavailable`."""
+    uri = uri or tracking_uri()
     try:
-        yield _client(tracking_uri())
+        yield _client(uri)
     except SpecboundError:
         raise
     except Exception as error:  # MLflow passes on the errors of whichever database or server it uses.
-        cause = _without_credentials(str(error).strip().partition("\n")[0])[:200] or type(error).__name__
-        raise StoreUnavailable(
-            f"The MLflow store at {shown_uri()} cannot be used ({cause}). Mend it, or set MLFLOW_TRACKING_URI."
-        ) from None
+        raise _unavailable(uri, str(error).strip().partition("\n")[0] or type(error).__name__) from None
 
 
-def experiment_id(client: Any, name: str = EXPERIMENT) -> str:
-    """The experiment of that name, made if need be. A file store's artifacts go beside the file."""
+def in_store(work: Callable[[Any], Result]) -> Result:
+    """Do the work with the store's client. A server that takes too long is given up on, and the work left behind."""
+    uri, done = tracking_uri(), Future[Result]()
+
+    def attempt() -> None:
+        try:
+            with open_store(uri) as client:
+                done.set_result(work(client))
+        except SpecboundError as error:
+            done.set_exception(error)
+
+    if _database_file(uri):
+        attempt()
+    else:
+        _import_mlflow()
+        threading.Thread(target=attempt, daemon=True).start()
+    if not wait([done], _LONGEST_WAIT_SECONDS).done:
+        raise _unavailable(uri, f"it took over {_LONGEST_WAIT_SECONDS} s")
+    return done.result()
+
+
+def _unavailable(uri: str, cause: str) -> StoreUnavailable:
+    return StoreUnavailable(
+        f"The MLflow store at {_without_credentials(uri)} cannot be used ({_without_credentials(cause)[:200]}). "
+        "Mend it, or set MLFLOW_TRACKING_URI."
+    )
+
+
+def experiment_id(client: Any, chosen: dict[str, str] | None = None) -> str:
+    """The chosen experiment, made if need be. A file store's artifacts go beside the file."""
     from mlflow.exceptions import MlflowException
 
-    with _opening:
-        if client.get_experiment_by_name(name) is None:
-            file = _database_file(client.tracking_uri)
-            try:
-                client.create_experiment(name, file and (file.parent / "artifacts" / name).as_uri())
-            except MlflowException as error:
-                if error.error_code != "RESOURCE_ALREADY_EXISTS":  # Another process came first.
-                    raise
-        return str(client.get_experiment_by_name(name).experiment_id)
+    chosen = chosen or chosen_experiment()
+    if not (name := chosen.get("name")):
+        return chosen["id"]
+    if client.get_experiment_by_name(name) is None:
+        file = _database_file(client.tracking_uri)
+        try:
+            client.create_experiment(name, file and (file.parent / "artifacts" / name.lstrip("/")).as_uri())
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_ALREADY_EXISTS":  # Another thread or process came first.
+                raise
+    return str(client.get_experiment_by_name(name).experiment_id)
 
 
 def _client(uri: str) -> Any:
-    # MLflow retries a store that is not there for minutes, so it is tried once here first.
     if uri.startswith(("http://", "https://")):
-        import requests
+        _import_mlflow()
+        from mlflow.utils.credentials import get_default_host_creds
+        from mlflow.utils.rest_utils import http_request
 
-        requests.head(f"{uri.rstrip('/')}/health", timeout=5)
+        # A server that is not there is found out at once, with MLflow's own certificates and credentials.
+        http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=5, raise_on_status=False)
     with _opening:
         if uri not in _clients:
+            if uri == default_uri():
+                private_folder("data")
             if file := _database_file(uri):
                 _ensure_database(file)
-            _clients[uri] = _import_mlflow().MlflowClient(tracking_uri=uri, registry_uri=uri)
+            registry = os.environ.get("MLFLOW_REGISTRY_URI") or (uri if file else None)
+            _clients[uri] = _import_mlflow().MlflowClient(tracking_uri=uri, registry_uri=registry)
         return _clients[uri]
 
 
@@ -106,17 +176,15 @@ def _ensure_database(file: Path) -> None:
         with closing(sqlite3.connect(file)) as database:
             database.execute("PRAGMA schema_version")
         return
-    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with TemporaryDirectory(dir=file.parent) as folder:
+    with replacing(file) as fresh:
         _import_mlflow()
         from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
         from mlflow.utils.logging_utils import suppress_logs
 
-        fresh = Path(folder, file.name)
         with suppress_logs("mlflow.store.db.utils", re.compile("database tables")):
             SqlAlchemyStore(_SQLITE + fresh.as_posix(), (file.parent / "artifacts").as_uri()).engine.dispose()
-        if not file.exists():
-            fresh.replace(file)
+        if file.exists():
+            fresh.unlink()
 
 
 def _import_mlflow() -> Any:

@@ -18,6 +18,8 @@ from specbound.signatures.usage import Spend, Usage
 from specbound.signatures.written import Run, Written
 from specbound.tracking.digest import Digest, Step, codes_of
 from specbound.tracking.privacy import Mask, masked, sha256
+from specbound.tracking.store import active_run, chosen_experiment
+from specbound.tracking.stored_trace import Ruling, Span, Trace
 
 
 @dataclass
@@ -57,17 +59,31 @@ class JobRecord:
             self.written.provenance.trace_id = trace_id
 
 
-@dataclass
-class Span:
-    name: str
-    kind: str
-    start_ns: int
-    end_ns: int
-    inputs: Any = None
-    outputs: Any = None
-    error: str | None = None
-    attributes: dict[str, Any] = field(default_factory=dict)
-    children: list["Span"] = field(default_factory=list)
+def trace_of(job: JobRecord, mask: Mask) -> Trace:
+    root, run = span_tree(job, mask), active_run()
+    tokens, cost = spend_attributes(job.usage)
+    metadata = {
+        "mlflow.trace_schema.version": "3",
+        "mlflow.trace.tokenUsage": json.dumps(tokens),
+        **({"mlflow.trace.cost": json.dumps(cost)} if cost else {}),
+        **({"mlflow.sourceRun": run.info.run_id} if run else {}),
+        **digest_of(job).as_metadata(),
+    }
+    return Trace(job.trace_id, chosen_experiment(), job.outcome, tags_of(job), metadata, root, _rulings(job, mask))
+
+
+def _rulings(job: JobRecord, mask: Mask) -> list[Ruling]:
+    """One for each part of the result, and one for each gate that the last draft failed."""
+    rulings = []
+    if finalized := job.finalized:
+        is_done = finalized.status in {"ok", "partially_ok"}
+        rulings.append(Ruling("requirements_ready", is_done, finalized.status))
+    if written := job.written:
+        errors = written.report.errors
+        rulings.append(Ruling("gates_passed", written.verdict == "PASS", ", ".join(codes_of(errors))))
+        for code in codes_of(errors):
+            rulings.append(Ruling(code, False, "\n".join(mask(one.message) for one in errors if one.code == code)))
+    return rulings
 
 
 def tags_of(job: JobRecord) -> dict[str, str]:

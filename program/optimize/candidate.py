@@ -1,0 +1,89 @@
+"""All that a compile can change, as plain data: each predictor's prompt, who makes each decision, and fitted rules."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import dspy
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+
+from specbound.metrics.text.rules import Additions
+from specbound.program.pipeline import Pipeline
+from specbound.signatures.contract import first_fault
+from specbound.signatures.record import Record
+
+Demo = dict[str, Any]
+
+
+class Prompt(Record):
+    """What one predictor sends before its inputs."""
+
+    instructions: str
+    demos: list[Demo]
+
+    @classmethod
+    def of(cls, predictor: Any) -> "Prompt":
+        """Optimisers give a labelled row to every predictor, so the demos that do not fit this one are left out."""
+        demos = [as_demo(predictor.signature, demo) for demo in predictor.demos]
+        fitting = [demo for demo in demos if not demo_fault(predictor.signature, demo)]
+        return cls(instructions=predictor.signature.instructions, demos=fitting)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`prompts` has every predictor, by its path in the pipeline. `by_model` is False where rules make a decision."""
+
+    prompts: Mapping[str, Prompt]
+    by_model: Mapping[str, bool] = field(default_factory=dict)
+    rules: Additions = field(default_factory=dict)
+
+    @classmethod
+    def uncompiled(cls) -> "Candidate":
+        return cls({name: Prompt.of(predictor) for name, predictor in Pipeline().named_predictors()})
+
+    def with_prompts(self, prompts: Mapping[str, Prompt]) -> "Candidate":
+        return replace(self, prompts={**self.prompts, **prompts})
+
+    def changed_from(self, other: "Candidate") -> list[str]:
+        return [name for name, prompt in self.prompts.items() if prompt != other.prompts[name]]
+
+    def pipeline(self) -> Pipeline:
+        pipeline = Pipeline()
+        for name, predictor in pipeline.named_predictors():
+            prompt = self.prompts[name]
+            if prompt.instructions != predictor.signature.instructions:
+                predictor.signature = predictor.signature.with_instructions(prompt.instructions)
+            predictor.demos = [dspy.Example(demo) for demo in prompt.demos]
+        return pipeline
+
+    @cached_property
+    def key(self) -> str:
+        return digest([self.prompts, sorted(self.by_model.items()), self.rules])
+
+
+def as_demo(signature: Any, values: Any) -> Demo:
+    """Only the signature's fields, as JSON. An empty input is never sent, so it is not kept."""
+    given = [name for name in signature.input_fields if values.get(name) not in (None, "", [])]
+    answered = [name for name in signature.output_fields if name in values]
+    return {name: to_jsonable_python(values[name], fallback=str) for name in given + answered}
+
+
+def demo_fault(signature: Any, demo: Demo) -> str | None:
+    if unknown := [name for name in demo if name not in signature.fields]:
+        return f"it has the unknown field {unknown[0]!r}"
+    for name, output in signature.output_fields.items():
+        if name not in demo:
+            return f"it has no {name}"
+        try:
+            TypeAdapter(output.annotation).validate_python(demo[name])
+        except ValidationError as error:
+            return f"{name}: {first_fault(error)}"
+    return None
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(to_jsonable_python(value, fallback=str)).encode()).hexdigest()[:16]

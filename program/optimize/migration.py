@@ -1,0 +1,52 @@
+"""Carries the prompts of a file of signature version 1 over to today's predictors, as `version_1.yaml` says."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_origin
+
+from specbound.metrics.text.rules import read_yaml
+from specbound.program.optimize.candidate import Candidate, Demo, Prompt, demo_fault, digest
+
+# What "local" meant in such a file.
+EARLIER_EMBEDDED_MODEL = "the earlier embedded model, SmolLM2-1.7B"
+
+
+def carried_over(
+    entries: Mapping[str, Any], signatures: Mapping[str, Any], complete: bool
+) -> tuple[dict[str, Prompt], list[str]]:
+    """Today's prompts, and the entries with something of their own that none of these could take.
+
+    What was still the default of its time gives way to today's default. Where several predictors have become one,
+    it gets the instructions and demos of them all.
+    """
+    table, left = read_yaml(Path(__file__).with_name("version_1.yaml")), []
+    if complete and (missing := [name for name in table if name not in entries]):
+        raise ValueError(f"it has no entry for {missing[0]}")
+    instructions: dict[str, list[str]] = {name: [] for name in signatures}
+    demos: dict[str, list[Demo]] = {name: [] for name in signatures}
+    for name, entry in entries.items():
+        if (then := table.get(name)) is None:
+            raise ValueError(f"no Specbound had the predictor {name}")
+        if entry.fingerprint != then["fingerprint"]:
+            raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
+        own_instructions = [entry.instructions] * (digest(entry.instructions) != then["instructions"])
+        own_demos = entry.demos * (digest(entry.demos) != then["demos"])
+        if (successor := then.get("successor")) not in signatures:
+            left += [name] * bool(own_instructions or own_demos)
+            continue
+        reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in own_demos]
+        fitting = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)]
+        left += [name] * (len(fitting) < len(own_demos))
+        instructions[successor] += own_instructions
+        demos[successor] += fitting
+    return {
+        name: Prompt(instructions="\n\n".join(instructions[name]) or now.instructions, demos=demos[name] or now.demos)
+        for name, now in Candidate.uncompiled().prompts.items()
+    }, left
+
+
+def _reshaped(demo: Demo, renamed: Mapping[str, str], signature: Any) -> Demo:
+    """An input stays the text that it was. A list that the reply did not have yet is empty."""
+    fields = {renamed.get(name, name): value for name, value in demo.items()}
+    empty: Demo = {name: [] for name, one in signature.output_fields.items() if get_origin(one.annotation) is list}
+    return {name: value for name, value in (empty | fields).items() if name in signature.fields}

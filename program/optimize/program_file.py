@@ -1,0 +1,144 @@
+"""The exported program: plain JSON, checked in full before any of it is used."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import metadata
+from typing import Any, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from specbound.metrics.text.rules import Additions
+from specbound.program.optimize.candidate import Candidate, Prompt, demo_fault, digest
+from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over
+from specbound.program.optimize.reports import Summary
+from specbound.program.pipeline import Pipeline
+from specbound.signatures.contract import Contract, first_fault
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.record import Record
+
+FORMAT = "specbound-program"
+# After a release, a change to the predictors or their fields needs a new signature version, and a migration.
+VERSIONS = {"format_version": 2, "signature_version": 2}
+
+
+class Entry(Prompt):
+    """One predictor. `signature` is its name for people; `fingerprint` is what is checked."""
+
+    instructions: str = Field(min_length=1)
+    signature: str
+    fingerprint: str
+
+
+class ProgramFile(Record):
+    """`compiles` has the scores of each compile that led to this program, oldest first.
+
+    `gates` holds only names. `retired` keeps the prompts of an earlier release that nothing can use any more.
+    """
+
+    format: str = FORMAT
+    format_version: int = VERSIONS["format_version"]
+    signature_version: int = VERSIONS["signature_version"]
+    specbound_version: str = Field(default_factory=lambda: metadata.version("specbound"))
+    model: str
+    profile: Literal["small", "strong"]
+    compiles: list[Summary] = Field(default_factory=list)
+    deciders: dict[Literal["file", "conflict", "route", "contract", "policy"], Literal["rules", "model"]]
+    rules: Additions = Field(default_factory=dict)
+    policy: list[str] = Field(default_factory=list)
+    contract: Contract | None = None
+    gates: list[str] = Field(default_factory=list)
+    predictors: dict[str, Entry]
+    retired: dict[str, Entry] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
+        deciders = {name: "model" if by_model else "rules" for name, by_model in candidate.by_model.items()}
+        own = {"deciders": deciders, "rules": candidate.rules, "predictors": _entries(candidate.prompts)}
+        return cls.model_validate(own | fields)
+
+    def candidate(self) -> Candidate:
+        prompts = {
+            name: Prompt(instructions=one.instructions, demos=one.demos) for name, one in self.predictors.items()
+        }
+        return Candidate(prompts, {name: by == "model" for name, by in self.deciders.items()}, self.rules)
+
+    def text(self) -> str:
+        return self.model_dump_json(indent=2) + "\n"
+
+
+@cache
+def signatures() -> dict[str, Any]:
+    return {name: predictor.signature for name, predictor in Pipeline().named_predictors()}
+
+
+def program_from(data: Any, origin: object, *, compiled_only: bool = False) -> ProgramFile:
+    """Check and migrate a file's data. With `compiled_only`, what no compile changed is taken from the source."""
+    if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+        raise SpecboundError(f"{origin} is not a Specbound program. Name a file that specbound compile wrote.")
+    for key, newest in VERSIONS.items():
+        if type(data.get(key)) is not int or not 1 <= data[key] <= newest:
+            raise SpecboundError(
+                f"{origin} has {key} {data.get(key)!r}, and this Specbound reads 1 to {newest}. "
+                "Upgrade Specbound, or compile again."
+            )
+    try:
+        file = ProgramFile.model_validate(data)
+        if compiled_only:
+            changed = {name for summary in file.compiles for name in summary.changed}
+            file.predictors = {name: entry for name, entry in file.predictors.items() if name in changed}
+        if file.signature_version == 1:
+            file = _migrated(file, complete=not compiled_only)
+        elif compiled_only:
+            file.predictors = _entries(Candidate.uncompiled().prompts) | file.predictors
+        _check(file.predictors)
+    except ValidationError as error:
+        raise SpecboundError(f"{origin} is damaged: {first_fault(error)}. Restore it, or compile again.") from None
+    except ValueError as error:
+        raise SpecboundError(f"{origin} cannot be loaded: {error}. Restore it, or compile again.") from None
+    return file
+
+
+def _migrated(file: ProgramFile, complete: bool) -> ProgramFile:
+    prompts, left = carried_over(file.predictors, signatures(), complete)
+    model = EARLIER_EMBEDDED_MODEL if file.model == "local" else file.model
+    retired = {name: file.predictors[name] for name in left}
+    return file.model_copy(update=VERSIONS | {"model": model, "predictors": _entries(prompts), "retired": retired})
+
+
+def _entries(prompts: Mapping[str, Prompt]) -> dict[str, Entry]:
+    return {
+        name: Entry(signature=signature.__name__, fingerprint=fingerprint(signature), **dict(prompts[name]))
+        for name, signature in signatures().items()
+    }
+
+
+def _check(entries: Mapping[str, Entry]) -> None:
+    if missing := [name for name in signatures() if name not in entries]:
+        raise ValueError(f"it has no entry for {missing[0]}")
+    for name, entry in entries.items():
+        if (signature := signatures().get(name)) is None:
+            raise ValueError(f"this Specbound has no predictor {name}")
+        if entry.fingerprint != fingerprint(signature):
+            raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
+        for number, demo in enumerate(entry.demos, 1):
+            if fault := demo_fault(signature, demo):
+                raise ValueError(f"demo {number} of {name} is not valid ({fault})")
+
+
+@cache
+def fingerprint(signature: Any) -> str:
+    """It changes with a field's name, place, side or type, and not with any wording."""
+    sides = (signature.input_fields, signature.output_fields)
+    return digest(
+        [[(name, _shape(TypeAdapter(one.annotation).json_schema())) for name, one in side.items()] for side in sides]
+    )
+
+
+def _shape(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_shape(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    # A property may itself be named "title"; its value is then a schema and not text.
+    wording = {key for key in ("title", "description") if isinstance(schema.get(key), str)}
+    return {key: _shape(schema[key]) for key in sorted(schema.keys() - wording)}

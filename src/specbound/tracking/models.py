@@ -1,0 +1,133 @@
+"""A program as an MLflow model: logged with all that it needs to run, and read back by its URI."""
+
+import base64
+import hashlib
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from specbound.program.optimize.program_file import ProgramFile
+from specbound.signatures.errors import SpecboundError
+from specbound.tracking.store import in_store, shown_uri
+
+# What a caller may set, when it loads the model or for one prediction.
+BUDGETS = {"max_calls": "long", "max_tokens": "long", "max_cost": "double", "max_seconds": "double"}
+# MLflow drops a column that the signature does not name, and numbers the one of a plain list of texts.
+_COLUMNS = (
+    *("text", "request", "context", "answers", "previous", "assume", "contract", "evidence"),
+    *("track", "council", "output_mode", "transparency_mode", 0),
+)
+_REGISTERED = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[^/]+)|/(?P<version>[^/]+))")
+
+
+def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: Mapping[str, str]) -> None:
+    """Among the run's artifacts as `model`, and as a logged model that the run put out."""
+    import mlflow.pyfunc
+    from mlflow.entities import LoggedModelOutput
+
+    logged = client.create_logged_model(experiment, "model", run, dict(tags), {"compiled_for": file.model}).model_id
+    with TemporaryDirectory() as folder:
+        program, model = Path(folder, "program.json"), Path(folder, "model")
+        program.write_bytes(file.text().encode("utf-8"))
+        wheel = Path("wheels", f"specbound-{metadata.version('specbound')}-py3-none-any.whl")
+        mlflow.pyfunc.save_model(
+            model,
+            loader_module="specbound.pyfunc",
+            data_path=program,
+            mlflow_model=mlflow.models.Model(run_id=run, model_id=logged, signature=_signature()),
+            model_config={"model": "", "base_url": "", "job": "finalize", "gates": [], "settings": {}}
+            | dict.fromkeys(BUDGETS),
+            pip_requirements=[wheel.as_posix() + "[local]" * (file.model.partition(":")[0] == "local")],
+            # Otherwise MLflow copies the project files of the working directory into the model.
+            uv_project_path=folder,
+        )
+        _write_wheel(model / wheel)
+        client.log_artifact(run, program)
+        client.log_artifacts(run, model, "model")
+        client.log_model_artifacts(logged, str(model))
+    client.finalize_logged_model(logged, "READY")
+    client.log_outputs(run, [LoggedModelOutput(logged, 0)])
+
+
+def _signature() -> Any:
+    """A value of the wrong type must fail its own row and no other, so the columns take any."""
+    from mlflow.models import ModelSignature
+    from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
+
+    return ModelSignature(
+        Schema([ColSpec(AnyType(), name, required=False) for name in _COLUMNS]),
+        Schema([ColSpec(AnyType(), "result", required=False), ColSpec("string", "error", required=False)]),
+        ParamSchema([ParamSpec(name, kind, None) for name, kind in BUDGETS.items()]),
+    )
+
+
+def _write_wheel(path: Path) -> None:
+    """Specbound is on no package index, so the model brings the very code that compiled it."""
+    installed = metadata.distribution("specbound")
+    info = f"specbound-{installed.version}.dist-info"
+    contents = dict(_package_files(Path(str(files("specbound"))), "specbound"))
+    contents |= {
+        f"{info}/{name}": (installed.read_text(name) or "").encode()
+        for name in ("METADATA", "WHEEL", "entry_points.txt")
+    }
+    sums = {
+        name: base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=") for name, data in contents.items()
+    }
+    record = [f"{name},sha256={sums[name].decode()},{len(data)}" for name, data in contents.items()]
+    contents[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,\n"]).encode()
+    path.parent.mkdir()
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
+        for name, data in contents.items():
+            wheel.writestr(name, data)
+
+
+def _package_files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
+    """In a checkout some of the folders are links, which `rglob` would not follow."""
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith((".", "__pycache__")):
+            name = f"{prefix}/{path.name}"
+            yield from _package_files(path, name) if path.is_dir() else [(name, path.read_bytes())]
+
+
+def is_model_uri(name: str) -> bool:
+    return name.startswith(("models:/", "runs:/"))
+
+
+def program_text_at(uri: str) -> str:
+    """Only the model's program file is fetched, so nothing that it holds can run."""
+
+    def fetch(client: Any) -> str:
+        from mlflow.artifacts import download_artifacts
+        from mlflow.exceptions import MlflowException
+
+        try:
+            with TemporaryDirectory() as folder:
+                source = f"{_location(client, uri.rstrip('/'))}/data/program.json"
+                path = download_artifacts(source, dst_path=folder, tracking_uri=client.tracking_uri)
+                return Path(path).read_text(encoding="utf-8")
+        except MlflowException as error:
+            cause = error.message.partition("\n")[0][:200].rstrip(".")
+            raise SpecboundError(
+                f"{uri} is no Specbound program in the MLflow store at {store} ({cause}). "
+                "Check the name, and MLFLOW_TRACKING_URI."
+            ) from None
+
+    store = shown_uri()
+    return in_store(fetch)
+
+
+def _location(client: Any, uri: str) -> str:
+    """MLflow would resolve a `models:/` URI in the process's own store, which need not be ours."""
+    if not uri.startswith("models:/"):
+        return uri
+    if not (named := _REGISTERED.fullmatch(uri)):
+        return str(client.get_logged_model(uri.removeprefix("models:/")).artifact_location)
+    name, version = named["name"], named["version"]
+    if not (version or "").isdigit():
+        version = client.get_model_version_by_alias(name, named["alias"] or version).version
+    return _location(client, client.get_model_version_download_uri(name, version))

@@ -1,0 +1,59 @@
+"""Files that the first release wrote. In `v1-every-prompt.json`, predictor N has instruction-N and a demo-N."""
+
+import json
+
+import pytest
+
+import specbound
+from specbound.program.optimize.candidate import Candidate
+from tests.optimize.store_program import PROGRAMS
+from tests.plausible import plausible
+
+EVERY_PROMPT = PROGRAMS / "v1-every-prompt.json"
+
+
+def saved_again(path, folder, model="openai/scripted"):
+    specbound.load(path, model=model).save(folder / "again.json")
+    return json.loads((folder / "again.json").read_text(encoding="utf-8"))
+
+
+def test_each_prompt_is_carried_over_or_kept_and_named(tmp_path, caplog):
+    old, new = json.loads(EVERY_PROMPT.read_text(encoding="utf-8")), saved_again(EVERY_PROMPT, tmp_path)
+    in_use = json.dumps(new["predictors"])
+    assert len(old["predictors"]) == 28
+    for number, (name, entry) in enumerate(old["predictors"].items(), 1):
+        is_carried = entry["instructions"] in in_use and f"demo-{number:02}" in in_use
+        assert is_carried != (new["retired"].get(name) == entry), name
+        assert is_carried or name in caplog.text
+    assert new["compiles"][0]["test"] == old["compiles"][0]["test"] and new["deciders"] == old["deciders"]
+    assert saved_again(tmp_path / "again.json", tmp_path) == new
+
+
+def test_the_carried_prompts_are_sent(server):
+    server.answer = plausible
+    result = specbound.load(EVERY_PROMPT, **server.model).run("Members can borrow a tool.", assume=True)
+    sent = "\n".join(seen.prompt for seen in server.requests)
+    assert result.written.verdict == "PASS"
+    assert all(f"instruction-{number}" in sent and f"demo-{number}" in sent for number in ("02", "12"))
+
+
+def test_the_defaults_of_that_time_give_way_and_its_embedded_model_is_told_from_ours(tmp_path, caplog):
+    new = saved_again(PROGRAMS / "v1.json", tmp_path, "local")
+    defaults = {name: prompt.instructions for name, prompt in Candidate.uncompiled().prompts.items()}
+    assert {name: entry["instructions"] for name, entry in new["predictors"].items()} == defaults
+    assert not new["retired"] and "compiled for the earlier embedded model" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("edit", "told"),
+    [
+        (lambda entries: entries.pop("writer.whole.draft"), "no entry for writer.whole.draft"),
+        (lambda entries: entries["writer.whole.draft"].update(fingerprint="0"), "unknown version"),
+    ],
+)
+def test_a_damaged_file_is_still_refused(tmp_path, edit, told):
+    data = json.loads(EVERY_PROMPT.read_text(encoding="utf-8"))
+    edit(data["predictors"])
+    (tmp_path / "edited.json").write_text(json.dumps(data), encoding="utf-8")
+    with pytest.raises(specbound.SpecboundError, match=told):
+        specbound.load(tmp_path / "edited.json", model="openai/scripted")

@@ -1,0 +1,96 @@
+import json
+import threading
+import zipfile
+from pathlib import Path
+
+import dspy
+import pytest
+
+import specbound
+from specbound.tracking.store import open_store, tracking_uri
+from tests.optimize.support import CRITERIA, WRITE, as_jsonl, compile_criteria, exported, pupil
+
+KEY, PAST_INPUT = "sk-never-stored-0123456789", "Wardens can unlock the bell tower."
+
+
+def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    server.answer = pupil
+    lm = dspy.LM("openai/scripted", api_base=server.url, api_key=KEY, model_type="chat", cache=False)
+    server.reply("Noted.")
+    lm(PAST_INPUT)
+    compiled = compile_criteria(server, max_calls=45, settings={"trace": True, "api_key": KEY}, teacher=lm)
+    assert all(KEY in seen.headers["authorization"] for seen in server.requests)
+    compiled.finalize(PAST_INPUT, settings={"trace": False})
+    report, program = compiled.report, exported(compiled, tmp_path)
+    with open_store() as client:
+        run = client.get_run(report.run_id)
+        trials = client.get_metric_history(report.run_id, "trial_score")
+        artifacts = Path(client.download_artifacts(report.run_id, "", tmp_path))
+        versions = [one.template for one in client.search_prompt_versions(f"specbound.{WRITE}")]
+        logged = client.get_logged_model(run.outputs.model_outputs[0].model_id)
+    assert (run.info.status, logged.status, logged.source_run_id) == ("FINISHED", "READY", report.run_id)
+    assert WRITE in logged.tags["mlflow.linkedPrompts"] == run.data.tags["mlflow.linkedPrompts"]
+    assert {one.dataset.name for one in run.inputs.dataset_inputs} == {"data-train", "data-dev", "data-test"}
+    assert specbound.load(report.model_uri, **server.model)._file == compiled._file
+    (wheel,) = [line for line in (artifacts / "model" / "requirements.txt").read_text().split() if "specbound" in line]
+    with zipfile.ZipFile(artifacts / "model" / wheel) as packed:
+        assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml"} <= set(packed.namelist())
+    assert (run.data.params["optimizer"], run.data.params["data.test"]) == ("fewshot", report.data["test"])
+    assert (run.data.metrics["test.gain"], run.data.metrics["calls"]) == (report.test.gain.mean, report.calls)
+    assert [one.value for one in sorted(trials, key=lambda one: one.step)] == [one.score for one in report.trials]
+    assert len(json.loads((artifacts / "examples.json").read_text())["data"]) == report.dev.n + report.test.n
+    before, after = ((artifacts / "prompts" / when / f"{WRITE}.txt").read_text() for when in ("before", "after"))
+    assert before != after and {before, after} <= set(versions)
+    assert json.loads((artifacts / "model" / "data" / "program.json").read_text()) == program
+
+    files = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".whl"]
+    everything = repr(run) + "".join(path.read_text(encoding="utf-8") for path in files)
+    held_out = [row["requirement"] for row in CRITERIA if row["split"] != "train"]
+    assert not [text for text in (KEY, PAST_INPUT, "127.0.0.1", *held_out) if text in everything]
+    assert not [path for path in files if path.suffix in {".pkl", ".py", ".db"}]
+
+    import mlflow.pyfunc
+    import pandas
+
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", tracking_uri())
+    model = mlflow.pyfunc.load_model(report.model_uri, model_config=server.model)
+    server.requests.clear()
+    rows = pandas.DataFrame([{"text": "Clerks export invoices."}, {"text": 7}, {}, {"text": "Buyers rate sellers."}])
+    answers = model.predict(rows)
+    assert [bool(answer["error"]) for answer in answers] == [False, True, True, False]
+    assert answers[3]["result"]["source"] == "Buyers rate sellers."
+    assert program["predictors"][WRITE]["demos"][-1]["requirement"] in server.requests[0].prompt
+    assert model.predict(["Clerks export invoices."])[0]["result"]["status"] == answers[0]["result"]["status"]
+
+
+@pytest.mark.parametrize("variable", ["MLFLOW_TRACKING_URI", "XDG_DATA_HOME"])
+def test_a_store_that_cannot_be_written_costs_only_a_warning(server, tmp_path, monkeypatch, caplog, variable):
+    (tmp_path / "file").touch()
+    place = tmp_path / "file" / "below"
+    monkeypatch.setenv(variable, f"sqlite:///{place}/mlflow.db" if variable.startswith("MLFLOW") else str(place))
+    server.answer = pupil
+    compiled = compile_criteria(server, max_calls=22, settings={"trace": True})
+    assert "the compile is not logged" in caplog.text
+    assert compiled.report.run_id is None and exported(compiled, tmp_path)["compiles"][0]["improved"]
+
+
+@pytest.mark.parametrize("ending", ["hangs", "interrupted"])
+def test_the_program_is_saved_before_logging_and_the_replies_go_last(
+    cli, server, tmp_path, monkeypatch, caplog, ending
+):
+    def log(*arguments):
+        kept.extend([(tmp_path / "p.json").exists(), any((tmp_path / "data").rglob("*.json"))])
+        if ending == "interrupted":
+            raise KeyboardInterrupt
+        threading.Event().wait()
+
+    kept, server.answer = [], pupil
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url)
+    monkeypatch.setattr("specbound.tracking.store._LONGEST_WAIT_SECONDS", 2)
+    monkeypatch.setattr("specbound.tracking.runs." + ("experiment_id" if ending == "hangs" else "in_store"), log)
+    flags = ["--model", "openai/scripted", "--base-url", server.url, "--data", as_jsonl(tmp_path / "c.jsonl", CRITERIA)]
+    done = cli("compile", "--stage", "criteria", "--max-calls", 22, "--out", "p.json", *flags)
+    assert kept == [True, True] and done.status == (0 if ending == "hangs" else 130)
+    assert ("took over 2 s" in caplog.text) == (ending == "hangs") != any((tmp_path / "data").rglob("*.json"))

@@ -1,0 +1,138 @@
+"""A team's own metric, optimiser and rows."""
+
+import json
+
+import dspy
+import pytest
+
+import specbound
+from specbound.program.requirements.criteria import CriterionWriter
+from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, as_jsonl, compile_criteria, exported, pupil
+from tests.scripted import Reply
+
+QUIET = {"trace": False, "profile": "small"}
+
+
+def is_no_quokka(example, prediction):
+    return example.animal not in prediction.given
+
+
+def test_a_metric_of_two_arguments_reads_its_own_labels(server):
+    server.answer = pupil
+    rows = [row | {"animal": "quokka"} for row in CRITERIA]
+    report = compile_criteria(server, data=rows, metric=is_no_quokka).report
+    assert (report.metric, report.test.baseline.mean, report.test.compiled.mean) == ("is_no_quokka", 0, 1)
+
+
+@pytest.mark.parametrize("optimizer", ["fewshot", "mipro", "gepa", "simba"])
+@pytest.mark.parametrize("fault", [lambda: 1 / 0, lambda: None, lambda: 70])
+def test_a_metric_that_fails_stops_the_compile_with_its_row(server, optimizer, fault):
+    calls = []
+
+    def metric(gold, pred, trace=None):
+        calls.append(gold.id)
+        return fault() if len(calls) > 11 else 0.5
+
+    server.answer = pupil
+    with pytest.raises(specbound.SpecboundError, match="The metric failed on the row") as stopped:
+        compile_criteria(server, optimizer, metric=metric)
+    assert repr(calls[11]) in str(stopped.value)
+
+
+def test_an_optimiser_object_is_given_the_real_module(server):
+    class Watched(dspy.BootstrapFewShot):
+        def compile(self, student, *, trainset):
+            seen.extend([student, trainset])
+            return super().compile(student, trainset=trainset)
+
+    seen, server.answer = [], pupil
+    optimizer = Watched(max_labeled_demos=0)
+    report = compile_criteria(server, optimizer, data=UNLABELLED, teacher="openai/teacher").report
+    assert type(seen[0]) is CriterionWriter and {row.split for row in seen[1]} == {"train"}
+    assert (report.optimizer, report.changed, optimizer.metric) == ("Watched", [WRITE], None)
+
+
+def own_gepa(server):
+    lm = dspy.LM("openai/reflector", api_base=server.url, api_key="x", model_type="chat", cache=False, num_retries=0)
+    return dspy.GEPA(lambda gold, pred, *more: float(not pred.faults), max_metric_calls=500, reflection_lm=lm)
+
+
+def test_the_calls_of_an_optimisers_own_model_count_towards_the_cap(server):
+    server.answer = lambda seen: (
+        {"new_instruction": str(len(server.requests))} if "reflect" in seen.body["model"] else pupil(seen)
+    )
+    report = compile_criteria(server, own_gepa(server), max_calls=50).report
+    assert any("reflect" in seen.body["model"] for seen in server.requests)
+    assert report.calls == len(server.requests) <= 50
+
+
+def test_an_outage_of_an_optimisers_own_model_stops_the_compile(server):
+    server.answer = lambda seen: Reply("down", status=503) if "reflect" in seen.body["model"] else pupil(seen)
+    with pytest.raises(specbound.SpecboundError, match="optimiser's own model failed"):
+        compile_criteria(server, own_gepa(server))
+
+
+def test_a_missing_optuna_is_reported_before_any_call(server, monkeypatch):
+    monkeypatch.setattr("specbound.program.optimize.optimizers.find_spec", lambda name: None)
+    with pytest.raises(specbound.SpecboundError, match="needs optuna"):
+        compile_criteria(server, "mipro")
+    assert not server.requests
+
+
+def test_a_seed_repeats_and_another_differs(server, tmp_path):
+    server.answer = pupil
+    first, again, other = (exported(compile_criteria(server, seed=seed), tmp_path)["predictors"] for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_secrets_and_personal_data_of_training_rows_reach_no_prompt_or_file(server, tmp_path):
+    private = " Mail ana.lima@example.org; the password is Tr0ub4dor-made-up."
+    rows = [row | {"requirement": row["requirement"] + private} if row["split"] == "train" else row for row in CRITERIA]
+    server.answer = pupil
+    saved = json.dumps(exported(compile_criteria(server, data=rows), tmp_path))
+    everything = saved + "".join(seen.prompt for seen in server.requests)
+    assert "[email]" in saved and "ana.lima" not in everything and "Tr0ub4dor" not in everything
+
+
+def test_evaluate_never_calls_a_training_row_a_test_row(server, tmp_path):
+    server.answer = pupil
+    rows = [{name: value for name, value in row.items() if name != "split"} for row in CRITERIA]
+    compiled = compile_criteria(server, data=rows, out=tmp_path / "program.json")
+    tested = {row.id for row in compiled.report.rows if row.split == "test"}
+    by_object = specbound.evaluate(compiled, data=rows)
+    by_file = specbound.evaluate(tmp_path / "program.json", data=rows, against="none", settings=QUIET, **server.model)
+    for result in (by_object, by_file):
+        assert (result.stage, result.split, result.left_out) == ("criteria", "test", len(rows) - len(tested))
+        assert {row.id for row in result.rows} == tested
+    assert by_file.comparison.gain.mean == compiled.report.test.gain.mean
+
+
+def test_the_filer_is_refitted_with_no_model_and_the_export_holds_it(cli, tmp_path):
+    things = [
+        "invoice",
+        "payslip",
+        "roster",
+        "ledger",
+        "catalogue",
+        "timetable",
+        "receipt",
+        "contract",
+        "manifest",
+        "permit",
+        "survey",
+        "refund",
+    ]
+    rows = [
+        {"text": f"Auditors can {verb} each {thing}.", "kind": "constraint"}
+        for thing in things
+        for verb in ("read", "export")
+    ]
+    rows += [{"text": f"Clerks can print each {thing}.", "kind": "functional"} for thing in things]
+    flags = ["--model", "none", "--no-trace", "--json"]
+    done = cli(
+        "compile", "--stage", "file", "--data", as_jsonl(tmp_path / "rows.jsonl", rows), "--out", "p.json", *flags
+    )
+    assert done.json["test"]["baseline"]["mean"] < done.json["test"]["compiled"]["mean"] == 1
+    text = "Auditors can read each order. Clerks can print each order."
+    assert len(specbound.load("p.json", model="none").finalize(text).requirements.constraints) == 1
+    assert not specbound.finalize(text, model="none").requirements.constraints

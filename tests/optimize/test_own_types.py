@@ -1,0 +1,76 @@
+"""A team's own document type, rules and gates, which a program holds and its export carries."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import specbound
+from specbound.metrics import use_rules
+from tests.optimize.support import POSTMORTEM, SECTIONS, blameless, compile_criteria, exported, pupil
+
+OWN = {"document_types": {"POSTMORTEM": POSTMORTEM}, "gates": [blameless]}
+EVIDENCE = ["The cache filled up at noon."]
+
+
+def sections_of(program, kind):
+    return program.write(
+        "What happened?", contract={"request_type": kind}, evidence=EVIDENCE
+    ).contract.required_sections
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "templates.yaml").write_text("types:\n  KNOWLEDGE_QA:\n    required_sections: [In Short, Detail]\n")
+    yield tmp_path
+    use_rules()
+
+
+def test_a_type_replaces_a_built_in_one_in_its_own_program_alone(server, folder):
+    server.answer = pupil
+    programs = [specbound.Program(settings=settings, **server.model) for settings in ({"rules": folder}, {})] * 2
+    with ThreadPoolExecutor(4) as pool:
+        own, usual, *again = pool.map(sections_of, programs, ["KNOWLEDGE_QA"] * 4)
+    assert own == ["In Short", "Detail"] != usual and again == [own, usual]
+
+
+def test_a_program_keeps_the_rules_that_it_was_made_under(server, folder):
+    server.answer = pupil
+    earlier = specbound.Program(**server.model)
+    use_rules(folder)
+    program = specbound.Program(**server.model)
+    assert sections_of(earlier, "KNOWLEDGE_QA") == ["In Short", "Detail"]
+    use_rules()
+    assert sections_of(program, "KNOWLEDGE_QA") == ["In Short", "Detail"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "kind", "told"),
+    [
+        (OWN, "POSTMORTUM", "nearest is POSTMORTEM"),
+        (OWN | {"gates": []}, "POSTMORTEM", "needs the gate blameless"),
+        ({"document_types": {"MEMO": {"required_sectons": ["A"]}}}, "MEMO", "nearest known key is 'required_sections'"),
+        ({"document_types": {"MEMO": {"guidance": {"Aim": "Why."}}}}, "MEMO", "guidance for 'Aim', but no such"),
+        ({"rules": {"templets": {}}}, "MEMO", "extends no rules file"),
+    ],
+)
+def test_a_fault_in_a_type_is_refused_before_any_call(server, settings, kind, told):
+    with pytest.raises(specbound.SpecboundError, match=told):
+        sections_of(specbound.Program(settings=settings, **server.model), kind)
+    assert not server.requests
+
+
+def test_the_export_is_the_whole_program(server, tmp_path):
+    server.answer = pupil
+    standing = {"policy": ["legal advice"], "contract": {"forbidden_terms": ["synergy"]}}
+    saved = exported(compile_criteria(server, max_calls=0, settings=OWN | standing | {"profile": "strong"}), tmp_path)
+    assert saved["gates"] == ["blameless"]
+    with pytest.raises(specbound.SpecboundError, match="needs the gate blameless"):
+        specbound.load(tmp_path / "program.json", **server.model)
+    program = specbound.load(tmp_path / "program.json", settings={"gates": [blameless]}, **server.model)
+    asked = {"contract": {"request_type": "POSTMORTEM"}, "settings": {"policy": ["prices"]}}
+    written = program.write("What happened?", evidence=["A careless change filled the cache."], **asked)
+    assert written.contract.required_sections == SECTIONS and "synergy" in written.contract.forbidden_terms
+    assert {"legal advice", "prices"} <= set(written.contract.forbidden_content)
+    assert written.verdict == "FAIL" and "blameless" in {finding.code for finding in written.report.errors}
+    with pytest.raises(specbound.SpecboundError, match="needs the gate blameless"):
+        program.write("What happened?", settings={"gates": []})

@@ -1,0 +1,49 @@
+"""The public modules and metrics under a plain `dspy.configure`, with nothing of `compile` around them."""
+
+import dspy
+import pytest
+
+import specbound
+from specbound.metrics import document_metric, requirements_metric
+from specbound.program import Finalizer, Pipeline, Writer
+from tests.plausible import plausible
+
+TEXT = {"text": "Clerks can export invoices."}
+FACT = {"facts": [{"words": ["export", "invoices"], "field": "functional"}]}
+ASKED = {
+    "request": "How long are invoices kept?",
+    "evidence": [specbound.Evidence(snippet="Invoices are kept for 7 years.")],
+}
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize(
+    ("module", "metric", "inputs", "labels"),
+    [
+        (Finalizer, requirements_metric, TEXT, FACT),
+        (Pipeline, requirements_metric, TEXT, FACT),
+        (Pipeline, document_metric, TEXT, FACT),
+        (Writer, document_metric, ASKED, {"facts": [["7", "years"]]}),
+    ],
+)
+def test_bootstrap_evaluate_save_and_load(server, tmp_path, module, metric, inputs, labels, labelled):
+    server.answer = plausible
+    rows = [dspy.Example(inputs | labels if labelled else inputs).with_inputs(*inputs)]
+    with dspy.context(lm=specbound.lm(**server.model)):
+        compiled = dspy.BootstrapFewShot(metric).compile(module(), trainset=rows)
+        compiled.save(tmp_path / "state.json")
+        loaded = module()
+        loaded.load(tmp_path / "state.json")
+        assert dspy.Evaluate(devset=rows, metric=metric)(loaded).score > 70
+    assert any(demo.get("augmented") for predictor in loaded.predictors() for demo in predictor.demos)
+
+
+def test_a_finished_document_is_a_label(server):
+    server.answer = plausible
+    with dspy.context(lm=specbound.lm(**server.model)):
+        prediction = Writer()(**ASKED)
+    same, other = (
+        document_metric(dspy.Example(document=text), prediction)
+        for text in ("## Answer\nInvoices are kept for 7 years.", "## Answer\nAuditors sign each ledger in spring.")
+    )
+    assert same.score > 0.7 > 0.2 > other.score and "Auditors sign each ledger" in other.feedback
