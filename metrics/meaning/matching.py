@@ -11,20 +11,28 @@ from numpy.typing import NDArray
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.words import content_stems
 
-# A link needs this likeness, and this share of the best that its two ends reach with anything.
-_LEAST, _SHARE_OF_BEST = 0.3, 0.9
+# A link needs this score, and this share of the best that its two ends reach with anything.
+_LEAST, _SHARE_OF_BEST = 0.15, 0.75
 _INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
-def likeness(requirements: Sequence[str], passages: Sequence[str]) -> NDArray[np.float32]:
-    """A row for each requirement. Half of it is meaning, and half is shared words, as names matter in a design."""
+def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: bool = False) -> NDArray[np.float32]:
+    """A row for each requirement. Half of it is meaning, and half is shared words, as names matter in a design.
+
+    `centred` leaves out the meaning that all the texts have in common, which is the system that they are about.
+    """
     texts = [_INSIDE_A_NAME.sub(" ", text) for text in (*requirements, *passages)]
     vectors, count = encode(texts), len(requirements)
+    if centred:
+        vectors = vectors - vectors.mean(axis=0)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
     scores: NDArray[np.float32] = (vectors[:count] @ vectors[count:].T + _shared_words(texts, count)) / 2
     return scores
 
 
-def links(scores: NDArray[np.float32]) -> NDArray[np.bool_]:
+def links(requirements: Sequence[str], passages: Sequence[str]) -> NDArray[np.bool_]:
+    """For each requirement, the passages that are about it more than about the others."""
+    scores = likeness(requirements, passages, centred=True)
     best = (scores.max(axis=0, keepdims=True, initial=0) + scores.max(axis=1, keepdims=True, initial=0)) / 2
     linked: NDArray[np.bool_] = scores >= np.maximum(_LEAST, _SHARE_OF_BEST * best)
     return linked
