@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import specbound
+from specbound.report import report_html
 from tests.chain.conftest import write
 
 
@@ -104,6 +105,16 @@ def test_the_marker_reaches_the_report_and_loads_nothing_of_the_package(ours, tm
     done = cli("trace", ours, "--junit", code / "junit.xml")
     assert done.status == 0
     assert "test_light passed" in done.out
+
+
+def test_the_report_page_shows_the_last_trace_as_text(ours, tmp_path, cli):
+    page = report_html(specbound.Run.model_validate_json((ours / "result.json").read_bytes()))
+    assert page.count('id="trace"') == 1
+    write(ours, {"report.html": page})
+    cli("trace", ours, "--junit", junit(tmp_path, ("", "FR-1 &lt;script&gt;", "<failure/>")))
+    page = (ours / "report.html").read_text(encoding="utf-8")
+    assert page.count('id="trace"') == 1
+    assert "☑ 1 Limit loans" in page and "<code>FR-1 &lt;script&gt;</code> failed" in page
 
 
 def test_the_code_is_never_run(ours, tmp_path):

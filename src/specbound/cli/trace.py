@@ -12,7 +12,11 @@ from rich.text import Text
 
 from specbound.api import specs
 from specbound.cli.options import Json, option
-from specbound.cli.terminal import console, plain, show_json
+from specbound.cli.terminal import console, plain, show_json, show_note
+from specbound.disk import replacing
+from specbound.files.folder import REPORT, RESULT
+from specbound.files.text import read_text
+from specbound.report.page import with_trace
 from specbound.report.phrases import counted, finding_counts
 from specbound.signatures.tasks import Trace
 
@@ -27,12 +31,24 @@ def trace(
 ) -> int:
     """Show each requirement's design sections, tasks, tests and results, with no model."""
     traced = specs.trace(path, code=code, junit=junit)
+    if (path / RESULT).is_file() and (page := path / REPORT).is_file():
+        _update_page(page, traced)
     if as_json:
         show_json(traced.model_dump(mode="json"))
     else:
         console().print(_matrix(traced, with_tests=bool(code or junit)))
         _show_findings(traced)
     return 0 if traced.passed else 1
+
+
+def _update_page(page: Path, traced: Trace) -> None:
+    before = read_text(page)
+    try:
+        if (after := with_trace(before, traced)) != before:
+            with replacing(page) as staged:
+                staged.write_bytes(after.encode("utf-8", "replace"))
+    except OSError as error:
+        show_note(f"{page} keeps its earlier matrix ({error.strerror}).")
 
 
 def _matrix(traced: Trace, *, with_tests: bool) -> Table:

@@ -1,5 +1,6 @@
 """Gathers what the templates show."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -14,12 +15,14 @@ from specbound.signatures.items import by_heading, list_items
 from specbound.signatures.outcome import AnyResult, outcome, parts
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized, Statement
+from specbound.signatures.tasks import Spec, Trace
 from specbound.signatures.written import Written
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _TITLE_CHARS = 120
+_MATRIX = re.compile(r'(?s)(?:<section class="card" id="trace">.*?)?</main>')
 
 
 @dataclass
@@ -30,9 +33,21 @@ class _Piece:
     statement: Statement | None = None
 
 
-def report_html(result: AnyResult, changes: Diff | None = None) -> str:
-    """One page that loads nothing and runs no script. `changes` are those since the last run."""
-    return _templates().get_template("page.html").render(_view(result, linked=True), changes=changes)
+def report_html(result: AnyResult, changes: Diff | None = None, tasks: str | None = None) -> str:
+    """One page that loads nothing and runs no script. `changes` are those since the last run; `tasks` is `tasks.md`."""
+    from specbound.program.spec.trace import trace
+
+    page = _templates().get_template("page.html").render(_view(result, linked=True), changes=changes)
+    finalized, written = parts(result)
+    if finalized and written and written.document:
+        return with_trace(page, trace(Spec(finalized, written.document, tasks, is_ours=True)))
+    return page
+
+
+def with_trace(page: str, trace: Trace) -> str:
+    """The page with this matrix in place of any that it had."""
+    matrix = _templates().get_template("trace.html").render(trace=trace).strip()
+    return _MATRIX.sub(lambda _: f"{matrix}\n</main>", page, count=1)
 
 
 def notebook_html(result: AnyResult | Report) -> str:
