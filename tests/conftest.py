@@ -1,4 +1,5 @@
 import os
+from collections import defaultdict
 
 import pytest
 
@@ -13,6 +14,7 @@ def own_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
     monkeypatch.setattr("specbound.program.runtime.meter._FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("specbound.program.runtime.negotiation._left_out", defaultdict(set))
 
 
 @pytest.fixture

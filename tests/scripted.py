@@ -21,6 +21,9 @@ class Reply:
     prompt_tokens: int | None = None
     headers: dict = field(default_factory=dict)
     message: dict = field(default_factory=dict)
+    usage: dict = field(default_factory=dict)
+    # The whole body, in place of the usual one.
+    body: object = None
 
 
 @dataclass
@@ -109,7 +112,7 @@ class ScriptedServer:
             "object": "chat.completion",
             "model": seen.body["model"],
             "choices": [choice],
-            "usage": usage,
+            "usage": usage | reply.usage,
         }
 
 
@@ -134,7 +137,7 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.drop:
             self.close_connection = True
         else:
-            self._send(reply.status, self.server.script.completion(seen, reply), reply.headers)
+            self._send(reply.status, reply.body or self.server.script.completion(seen, reply), reply.headers)
 
     def do_GET(self):
         self._send(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]}, {})

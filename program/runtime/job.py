@@ -12,8 +12,10 @@ import dspy
 import numpy as np
 from numpy.typing import NDArray
 
+from specbound.program import context
 from specbound.program.profile import Decision, Profile
 from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.model import Model as Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.usage import Usage
@@ -22,19 +24,6 @@ from specbound.signatures.usage import Usage
 class Encoder(Protocol):
     def encode(self, texts: list[str]) -> NDArray[np.float32]:
         """One unit-length row for each text."""
-
-
-@dataclass(frozen=True)
-class Model:
-    """A model that is ready to call. `lm` is None for the model "none"."""
-
-    name: str
-    lm: Any
-    profile: Profile
-    embedded: bool = False
-    server: str = ""
-    # Turns an error of the model's client into one line with cause and remedy, free of keys.
-    explain: Callable[[Exception], str] = str
 
 
 @dataclass(frozen=True)
@@ -90,3 +79,13 @@ def current_job() -> Job:
     if job is None:
         raise SpecboundError("This module needs a job. Call it through specbound.finalize, write or run.")
     return job
+
+
+def job_for(lm: Any) -> Job:
+    """The current job. Under a plain `dspy.configure`, a call is a job of its own, and the model does the retrying."""
+    job: Job | None = dspy.settings.get("specbound_job")
+    if job:
+        return job
+    model = getattr(lm, "opened", None) or Model(lm.model, lm, context.profile())
+    settings = getattr(lm, "settings", Settings()).model_copy(update={"retries": 0, "trace": False})
+    return Job(model, settings, Meter(settings), lambda choice: model, lambda: None)

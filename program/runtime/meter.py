@@ -2,32 +2,34 @@
 
 import logging
 import random
+import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import dspy
-from dspy.clients.backend_selection import resolve
-from dspy.clients.costs import estimate_cost
-from dspy.utils.exceptions import is_retryable_lm_error
 
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, PromptTooLong
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
-
-if TYPE_CHECKING:
-    from specbound.program.runtime.job import Model
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 120
 _OVERFLOW_SIGNS = ("context size", "context length", "context window", "exceed_context", "prompt is too long")
 # Gemini and Azure report a refusal as an error.
 _REFUSAL_CODES = {"SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "promptFeedback", "content_filter"}
+# Anthropic reports an empty account, a spending limit and a closed account as it does a bad request.
+_NO_CREDIT = re.compile(r"credit balance is too low|API usage limits|organization has been disabled", re.IGNORECASE)
+# Gemini's wait, as its message words it. A user's own `dspy.LM` passes on no more of the reply than that.
+_WAIT_IN_WORDS = re.compile(r"retry in (\d+(?:\.\d+)?)s\b")
 _WATCH_SECONDS = 0.05
+# The size of DSPy's connection pool. A call past it would wait where nothing can take it back.
+_MOST_CALLS_AT_ONCE = 100
 
 # DSPy logs advice about a cut-off reply, which a job reports in its result. The host's own calls still log it.
 _in_our_call = ContextVar("in_our_call", default=False)
@@ -48,31 +50,40 @@ class Call:
     error: str | None
 
 
-class RateLimit:
-    """Spaces out the calls to one server, across all the jobs of this process."""
+class RequestRefused(ModelUnavailable):
+    """The server took the request itself amiss. `said` is its message, which may quote a key and is never shown."""
 
-    def __init__(self) -> None:
+    said = ""
+
+
+class _Line:
+    """The calls that wait for one server, across all the jobs of this process."""
+
+    def __init__(self, model: Model) -> None:
+        self.places = threading.Semaphore(1 if model.embedded else _MOST_CALLS_AT_ONCE)
         self._lock = threading.Lock()
-        self._next_turn: dict[str, float] = {}
+        self._next_turn = 0.0
 
-    def wait_for(self, server: str, calls_per_minute: float, deadline: float | None) -> float:
+    def wait_for_turn(self, calls_per_minute: float, deadline: float | None) -> float:
         """Return the seconds until the next turn, and take it unless it comes too late to be used."""
         with self._lock:
             now = time.monotonic()
-            turn = max(now, self._next_turn.get(server, now))
+            turn = max(now, self._next_turn)
             if deadline is None or turn < deadline:
-                self._next_turn[server] = turn + 60 / calls_per_minute
+                self._next_turn = turn + 60 / calls_per_minute
         return turn - now
 
 
-_RATE_LIMIT = RateLimit()
+_lines: dict[str, _Line] = {}
 
 
 class Meter:
-    """The spend of one job. Its stages may call from many threads."""
+    """The spend of one job. Its stages may call from many threads. `counted` names the stored replies in it."""
 
     def __init__(self, settings: Settings, cancelled: threading.Event | None = None) -> None:
         self.calls: list[Call] = []
+        self.counted: set[Hashable] = set()
+        self._is_closed = False
         self._settings = settings
         self._cancelled = cancelled
         self._deadline = time.monotonic() + settings.max_seconds if settings.max_seconds else None
@@ -83,44 +94,60 @@ class Meter:
         with self._lock:
             return self._usage.model_copy(deep=True)
 
-    def send(self, model: "Model", lm: Any, request: Any, stage: str) -> Any:
-        """Return the model's response, or raise `BudgetSpent`, `BadReply` or `SpecboundError`."""
+    def send(self, model: Model, lm: Any, request: Any, stage: str) -> Any:
+        """Return the model's response, or raise `BudgetSpent`, `BadReply` or `ModelUnavailable`."""
         tries = 0
         while True:
             tries += 1
             try:
                 return self._send_once(model, lm, request, stage)
             except dspy.LMError as error:
-                said = str(error).lower()
-                if isinstance(error, dspy.ContextWindowExceededError) or any(sign in said for sign in _OVERFLOW_SIGNS):
-                    raise PromptTooLong("the prompt is longer than the model's context") from None
-                if getattr(error, "provider_code", None) in _REFUSAL_CODES:
-                    raise BadReply("the model refused to answer") from None
                 backoff = _FIRST_PAUSE_SECONDS * 2 ** (tries - 1) * random.uniform(0.5, 1.5)
-                asked = getattr(error, "retry_after", None) or 0
+                worded = _WAIT_IN_WORDS.search(str(error))
+                asked = getattr(error, "retry_after", None) or (float(worded[1]) if worded else 0)
                 too_long = asked > _LONGEST_PAUSE_SECONDS and self._deadline is None
-                if tries > self._settings.retries or too_long or not is_retryable_lm_error(error):
+                failure = self._failure(model, error)
+                can_pass = isinstance(failure, ModelUnavailable) and not failure.lasting
+                if tries > self._settings.retries or too_long or not (can_pass and dspy.is_retryable_lm_error(error)):
                     # The original error can quote the key, so it is not chained.
-                    raise ModelUnavailable(model.explain(error), _is_lasting(error), self.usage()) from None
+                    raise failure from None
                 self._pause(max(asked, min(backoff, _LONGEST_PAUSE_SECONDS)))
 
-    def replay(self, response: Any, stage: str) -> None:
-        """Count a stored reply as it was counted at first, so that a resumed job takes the same path."""
-        self._reserve(stage)
-        self._book(stage, _tokens(response))
+    def replay(self, stage: str, key: Hashable, spend: Spend) -> None:
+        """Count a reply that an earlier run stored, once, so that a resumed job takes the same path."""
+        if key not in self.counted:
+            self.reserve(stage)
+            self._add(stage, spend)
+            self.counted.add(key)
 
-    def _send_once(self, model: "Model", lm: Any, request: Any, stage: str) -> Any:
+    def close(self) -> None:
+        """The job is over, so a thread of its own that is still at work sends nothing more."""
+        self._is_closed = True
+
+    def _send_once(self, model: Model, lm: Any, request: Any, stage: str) -> Any:
+        line = _lines.setdefault(model.server or model.name, _Line(model))
         if per_minute := self._settings.calls_per_minute:
-            self._pause(_RATE_LIMIT.wait_for(model.server or model.name, per_minute, self._deadline))
-        self._reserve(stage)
+            self._pause(line.wait_for_turn(per_minute, self._deadline))
+        while not line.places.acquire(timeout=_WATCH_SECONDS):
+            self._stop_if_due()
+        try:
+            self.reserve(stage)
+        except BudgetSpent:
+            line.places.release()
+            raise
+
+        def call() -> Any:
+            try:
+                return lm(request, cache=False)
+            finally:
+                line.places.release()
+
         start, response, spend, failure = time.time_ns(), None, Spend(), None
         try:
-            # The embedded model is as slow as the machine, and calls queue for it.
-            timeout = None if model.embedded else self._settings.timeout
-            response = self._until_stopped(lambda: lm(request, cache=False), timeout)
-            spend = _tokens(response)
-            spend.cost = None if model.server else _price(lm, request, response)
-            self._book(stage, spend)
+            # The embedded model is as slow as the machine.
+            response = self._until_stopped(call, None if model.embedded else self._settings.timeout)
+            spend = spend_of(response, model)
+            self._add(stage, spend)
             return response
         except Exception as error:
             failure = type(error).__name__
@@ -129,7 +156,23 @@ class Meter:
             if self._settings.trace:
                 self.calls.append(Call(stage, model.name, start, time.time_ns(), spend, request, response, failure))
 
-    def _reserve(self, stage: str) -> None:
+    def _failure(self, model: Model, error: Any) -> Exception:
+        said = str(error)
+        if isinstance(error, dspy.ContextWindowExceededError) or any(sign in said.lower() for sign in _OVERFLOW_SIGNS):
+            return PromptTooLong("the prompt is longer than the model's context")
+        if getattr(error, "provider_code", None) in _REFUSAL_CODES:
+            return BadReply("the model refused to answer")
+        if _NO_CREDIT.search(said):
+            error = dspy.LMBillingError(error.message)
+        lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
+        is_lasting = isinstance(error, lasting) or getattr(error, "status", None) == 404
+        if not isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError):
+            return ModelUnavailable(model.explain(error), is_lasting, self.usage())
+        refusal = RequestRefused(model.explain(error), is_lasting, self.usage())
+        refusal.said = error.message
+        return refusal
+
+    def reserve(self, stage: str) -> None:
         """Count the call before it is sent, so that calls side by side cannot pass the cap together."""
         self._stop_if_due()
         limits = self._settings
@@ -146,12 +189,16 @@ class Meter:
                 raise BudgetSpent(f"max_cost of {limits.max_cost} was reached")
             spent.record(stage, Spend(calls=1))
 
-    def _book(self, stage: str, spend: Spend) -> None:
+    def book(self, stage: str, response: Any, model: Model | None = None) -> None:
+        """Add the tokens of a reserved call that did not pass through `send`."""
+        self._add(stage, spend_of(response, model))
+
+    def _add(self, stage: str, spend: Spend) -> None:
         with self._lock:
             self._usage.record(stage, spend)
 
     def _stop_if_due(self, after_seconds: float = 0) -> None:
-        if self._cancelled and self._cancelled.is_set():
+        if self._is_closed or (self._cancelled and self._cancelled.is_set()):
             raise BudgetSpent("the job was cancelled")
         if self._deadline is not None and time.monotonic() + after_seconds >= self._deadline:
             raise BudgetSpent(f"max_seconds of {self._settings.max_seconds:g} was reached")
@@ -180,21 +227,11 @@ class Meter:
         return reply.result()
 
 
-def _is_lasting(error: Exception) -> bool:
-    lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
-    return isinstance(error, lasting) or getattr(error, "status", None) == 404
-
-
-def _tokens(response: Any) -> Spend:
-    usage = response.usage
-    return Spend(prompt_tokens=usage.input_tokens or 0, completion_tokens=usage.output_tokens or 0)
-
-
-def _price(lm: Any, request: Any, response: Any) -> float | None:
-    try:
-        route = resolve(lm)
-        provider, name = route.provider, route.model
-    except (dspy.lm15.LM15Error, dspy.LMError, AttributeError):  # The user's LM has an engine of its own.
-        provider, _, name = lm.model.partition("/")
-    cost: float | None = estimate_cost(response, provider=provider, requested_model=name, request=request)[0]
-    return cost
+def spend_of(response: Any, model: Model | None) -> Spend:
+    """The tokens of a response, and its cost: as the server billed it, which OpenRouter says, or else by price list."""
+    billed = ((response.provider_data or {}).get("usage") or {}).get("cost")
+    return Spend(
+        prompt_tokens=response.usage.input_tokens or 0,
+        completion_tokens=response.usage.output_tokens or 0,
+        cost=billed if isinstance(billed, int | float) else model.price(response) if model else None,
+    )

@@ -1,32 +1,38 @@
-"""Replies kept on disk, only when the user names a folder, so that a long job can resume."""
+"""Replies kept on disk, only when the settings name a folder, so that a long job can resume."""
 
 import hashlib
 import json
-import threading
+from pathlib import Path
 from typing import Any
 
-from dspy._vendor.lm15.serde import request_to_dict, response_from_dict, response_to_dict
+from dspy import lm15
+from pydantic import BaseModel
 
-from specbound.program.runtime.job import Job
+from specbound.disk import replacing
+from specbound.signatures.usage import Spend
 
 
-class ReplyCache:
-    """The stored reply to one request, keyed by server as well as model. Only a readable reply is stored."""
+class Reply(BaseModel):
+    """A whole reply that followed its schema. No other is stored."""
 
-    def __init__(self, job: Job, request: Any, rollout: object = None) -> None:
-        self._path = None
-        if folder := job.settings.reply_cache:
-            key = json.dumps([job.model.server, job.model.name, request_to_dict(request), rollout], sort_keys=True)
-            self._path = folder / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+    text: str
+    spend: Spend
+    logprobs: tuple[lm15.TokenLogprob, ...] | None = None
 
-    def get(self) -> Any:
-        if self._path and self._path.exists():
-            return response_from_dict(json.loads(self._path.read_bytes()))
+
+def reply_path(folder: Path, *question: Any) -> Path:
+    key = json.dumps(question, sort_keys=True, default=str)
+    return folder / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+
+
+def stored_reply(path: Path) -> Reply | None:
+    try:
+        return Reply.model_validate(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError):
         return None
 
-    def put(self, response: Any) -> None:
-        if self._path and not self._path.exists():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            partial = self._path.with_suffix(f".{threading.get_native_id()}.partial")
-            partial.write_text(json.dumps(response_to_dict(response)), encoding="utf-8")
-            partial.replace(self._path)
+
+def store_reply(path: Path, reply: Reply) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with replacing(path) as staged:
+        staged.write_text(json.dumps(reply.model_dump()), encoding="utf-8")

@@ -26,7 +26,7 @@ _MOST_UNIONS = 16
 
 def reply_type(signature: Any) -> tuple[type[pydantic.BaseModel], Schema]:
     """A model of the signature's outputs, and its schema with every reference written out."""
-    return _reply_type(tuple((name, field.annotation) for name, field in signature.output_fields.items()))
+    return _reply_type(tuple((name, field.rebuild_annotation()) for name, field in signature.output_fields.items()))
 
 
 @lru_cache(maxsize=256)

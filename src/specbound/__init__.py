@@ -23,6 +23,7 @@ from specbound.signatures.written import Run, Written
 if TYPE_CHECKING:
     from specbound.api.compiling import Compiled
     from specbound.api.program import Program
+    from specbound.models import lm
 
 __all__ = [
     "Compiled",
@@ -46,6 +47,7 @@ __all__ = [
     "diff",
     "evaluate",
     "finalize",
+    "lm",
     "load",
     "run",
     "trace",
@@ -61,7 +63,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 Result.render_with(notebook_html)
 
 # These need DSPy, which takes over a second to import.
-_ON_FIRST_USE = {"Compiled": "specbound.api.compiling", "Program": "specbound.api.program"}
+_ON_FIRST_USE = {"Compiled": "specbound.api.compiling", "Program": "specbound.api.program", "lm": "specbound.models"}
 
 
 def __getattr__(name: str) -> Any:

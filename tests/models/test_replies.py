@@ -107,7 +107,8 @@ def test_a_named_folder_replays_whole_replies_only(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("status", "calls", "remedy"), [(401, 1, "OPENAI_API_KEY"), (404, 1, "offers: scripted"), (500, 3, "Try again")]
+    ("status", "calls", "remedy"),
+    [(401, 1, r"\[key\]\). Check the key in the api_key"), (404, 2, "offers: scripted"), (500, 3, "Try again")],
 )
 def test_a_failing_server_gives_one_line_with_the_usage_and_no_key(server, status, calls, remedy):
     server.answer = lambda seen: Reply(f"Bad things\nhappened to {KEY}", status=status)
@@ -115,7 +116,8 @@ def test_a_failing_server_gives_one_line_with_the_usage_and_no_key(server, statu
         ask(settings={"api_key": KEY}, **server.model)
     assert KEY not in str(raised.value)
     assert "\n" not in str(raised.value)
-    assert raised.value.usage.calls == len(server.requests) == calls
+    assert len(server.requests) == calls
+    assert raised.value.usage.calls == (1 if status == 404 else calls)  # The other form of the name is the same call.
 
 
 def test_a_server_that_is_down_is_named():
@@ -135,7 +137,7 @@ def test_a_server_that_is_down_is_named():
         ({"model": "local:absent.gguf"}, "no model file"),
         ({"model": "local", "base_url": "http://127.0.0.1/v1"}, "uses no server"),
         ({"model": "openai/x", "base_url": "localhost:8000"}, "must look like"),
-        ({"model": "openai/gpt-5-nano"}, "OPENAI_API_KEY"),
+        ({"model": "openai/gpt-6-luna"}, "OPENAI_API_KEY"),
     ],
 )
 def test_a_model_that_cannot_be_used_says_why(model, cause):

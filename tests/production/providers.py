@@ -9,9 +9,9 @@ import re
 from tests.scripted import ScriptedServer, Seen
 
 MODELS = {
-    "openai": "openai/gpt-5-nano",
+    "openai": "openai/gpt-6-luna",
     "anthropic": "anthropic/claude-haiku-4-5",
-    "gemini": "gemini/gemini-2.5-flash",
+    "gemini": "gemini/gemini-3.6-flash",
     "vllm": "hosted_vllm/Qwen/Qwen3-8B",
     "ollama": "ollama/llama3.2",
 }

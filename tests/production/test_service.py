@@ -14,7 +14,7 @@ import dspy
 import pytest
 
 import specbound
-from specbound.program import meter
+from specbound.program.runtime import meter
 from tests.plausible import plausible
 from tests.scripted import Reply
 
@@ -145,7 +145,7 @@ def test_a_retry_after_past_the_deadline_is_not_waited_for(program, server, paus
 
 
 def test_programs_share_a_servers_rate_limit_and_late_jobs_take_no_turn(program, server, pauses, monkeypatch):
-    monkeypatch.setattr(meter, "_RATE_LIMIT", meter.RateLimit())
+    monkeypatch.setattr(meter, "_lines", {})
     hourly = {"calls_per_minute": 1 / 60}
     program.finalize(BRIEF, settings=hourly)
     assert "max_seconds" in program.finalize(BRIEF, settings=hourly | {"max_seconds": 600}).stopped_reason

@@ -1,6 +1,7 @@
 """From a model's name to a running job."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,8 +13,9 @@ from pydantic import SecretStr
 
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
+from specbound.models.chat_server import InThread
 from specbound.models.encoder import load_encoder
-from specbound.models.remote import given_model, provider_key, remote_model
+from specbound.models.remote import Key, given_model, remote_model
 from specbound.program.profile import PROFILES
 from specbound.program.runtime.adapter import WholeReplies
 from specbound.program.runtime.job import Job, Model
@@ -22,11 +24,11 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings, as_settings
 
 
-def connect(choice: ModelChoice, settings: Settings) -> Model:
+def connect(choice: ModelChoice, settings: Settings, *, is_main: bool = False) -> Model:
     """Make the chosen model ready to call. Only the embedded model does any work here: it is fetched once."""
     name = choice.model
     if isinstance(name, dspy.BaseLM):
-        return given_model(name, PROFILES[choice.profile or "strong"])
+        return given_model(name, choice.profile)
     if not isinstance(name, str):
         raise SpecboundError(f"A model is a name or a dspy.LM, not {type(name).__name__}.")
     embedded = name == "local" or name.startswith("local:")
@@ -39,12 +41,49 @@ def connect(choice: ModelChoice, settings: Settings) -> Model:
             from specbound.models.embedded import embedded_model
         except ImportError:
             raise SpecboundError(
-                "The embedded model needs the local extra: pip install 'specbound[local]', or name another model."
+                "The embedded model needs the local extra. In Specbound's source folder, run pip install '.[local]'. "
+                "Or name another model."
             ) from None
         return embedded_model(name, PROFILES[choice.profile or "small"])
-    secret = choice.api_key or settings.api_keys.get(name.partition("/")[0])
-    key = secret.get_secret_value() if secret else provider_key(name)
+    key = _key(choice, settings, is_main)
     return remote_model(name, choice.base_url, key, settings.timeout, PROFILES[choice.profile or "strong"])
+
+
+def _key(choice: ModelChoice, settings: Settings, is_main: bool) -> Key:
+    """The first key that is meant for this model. No other goes to its server."""
+    provider, _, rest = choice.model.partition("/")
+    variable = re.sub(r"\W", "_", f"{provider.upper()}_API_KEY")
+    keys = [_given("the model's api_key", choice.api_key)]
+    if is_main:
+        keys += [_given("the api_key setting", settings.api_key), _in_environment("SPECBOUND_API_KEY")]
+    if rest:
+        keys += [_given("the api_keys setting", settings.api_keys.get(provider)), _in_environment(variable)]
+    return next((key for key in keys if key.value), keys[-1])
+
+
+def _given(source: str, secret: SecretStr | None) -> Key:
+    return Key(source, secret.get_secret_value() if secret else None)
+
+
+def _in_environment(name: str) -> Key:
+    return Key(name, os.environ.get(name))
+
+
+def _main_model(model: Any, base_url: str | None, settings: Settings) -> Model:
+    name = model if model is not None else os.environ.get("SPECBOUND_MODEL") or "local"
+    return connect(ModelChoice(model=name, base_url=base_url, profile=settings.profile), settings, is_main=True)
+
+
+def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | Mapping[str, Any] | None = None) -> Any:
+    """Any model that Specbound can open, as a `dspy.LM` that carries its profile. The default is the embedded one."""
+    settings = as_settings(settings)
+    opened = _main_model(model, base_url, settings)
+    if opened.lm is None:
+        return None
+    threaded = {} if isinstance(opened.lm.engine, str) else {"async_engine": InThread(opened.lm.engine)}
+    copy = opened.lm.copy(num_retries=settings.retries, **threaded)
+    copy.opened, copy.settings, copy.profile, copy.adapter = opened, settings, opened.profile, WholeReplies()
+    return copy
 
 
 @contextmanager
@@ -58,9 +97,7 @@ def open_job(
 ) -> Iterator[Job]:
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
     settings = as_settings(settings)
-    name = model if model is not None else os.environ.get("SPECBOUND_MODEL") or "local"
-    key = settings.api_key or SecretStr(os.environ.get("SPECBOUND_API_KEY", ""))
-    chosen = connect(ModelChoice(model=name, base_url=base_url, api_key=key, profile=settings.profile), settings)
+    chosen = _main_model(model, base_url, settings)
     job = Job(
         chosen, settings, Meter(settings, cancelled), partial(connect, settings=settings), load_encoder, deciders or {}
     )
@@ -80,3 +117,5 @@ def open_job(
     except SpecboundError as error:
         error.usage = job.usage
         raise
+    finally:
+        job.meter.close()

@@ -1,28 +1,113 @@
-"""A DSPy engine for any server with OpenAI's chat completions. It asks the server for nothing else."""
+"""DSPy engines, for where DSPy's own route to a model falls short."""
 
+import asyncio
+import json
+import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from dspy import lm15
-from dspy._vendor.lm15.transports import StdlibTransport
+from dspy._vendor.lm15.transports import StdlibTransport, TransportResponse
+from dspy.clients.engines import LM15Engine
+
+_RETRY_DELAY = re.compile(rb'"retryDelay\\?"\s*:\s*\\?"(\d+(?:\.\d+)?)s')
 
 
-class ChatServer:
-    """DSPy's own route would post to `/responses`, and would mend a function call's broken arguments in silence."""
+class _Transport(StdlibTransport):
+    """Puts an error's body where DSPy looks for it: the cause under "error", and Gemini's wait in a header."""
 
+    def stream(self, request: Any) -> Any:
+        response = super().stream(request)
+        if response.status < 400:
+            return response
+        with response:
+            body = response.read()
+        waits = [("retry-after", delay.decode()) for delay in _RETRY_DELAY.findall(body)]
+        return TransportResponse(
+            status=response.status,
+            reason=response.reason,
+            headers=[*response.headers, *waits],
+            http_version=response.http_version,
+            chunks=iter([_in_envelope(body)]),
+            release=lambda is_read: None,
+        )
+
+
+def _in_envelope(body: bytes) -> bytes:
+    """Gemini's chat endpoint puts its error in a list, and vLLM and FastAPI put theirs at the top."""
+    try:
+        said = json.loads(body)
+    except ValueError:
+        return body
+    said = said[0] if isinstance(said, list) and said else said
+    if isinstance(said, dict) and "error" not in said:
+        said = {"error": said | {"message": str(said.get("message") or said.get("detail") or said)}}
+    return json.dumps(said).encode()
+
+
+class _Engine:
     supports_response_schema = True
     supported_params = frozenset({"response_format"})
 
-    def __init__(self, name: str, base_url: str, key: str, *, timeout: float, use_proxy: bool = True) -> None:
-        self._name = name
+    def __deepcopy__(self, memo: object) -> Self:
+        """Optimisers copy programs freely; the connections are shared."""
+        return self
+
+
+class ChatServer(_Engine):
+    """Any server with OpenAI's chat completions. DSPy would post to `/responses`, and mend broken arguments.
+
+    `other_name` is tried if the server does not know `name`, and is used from then on if it knows that.
+    """
+
+    def __init__(
+        self, name: str, base_url: str, key: str, *, timeout: float, use_proxy: bool = True, other_name: str = ""
+    ) -> None:
+        self._name, self._other_name = name, other_name
         # Ollama knows only the older spelling of the limit, and OpenAI's reasoning models are sent none.
         compat = lm15.OpenAIChatCompat(max_tokens_field="max_tokens")
-        transport = StdlibTransport(read_timeout=timeout, write_timeout=timeout, trust_env=use_proxy)
+        transport = _Transport(read_timeout=timeout, write_timeout=timeout, trust_env=use_proxy)
         self._client = lm15.OpenAIChatLM(api_key=key, transport=transport, base_url=base_url, compat=compat)
 
     def complete(self, request: Any) -> Any:
-        return self._client.complete(replace(request, model=self._name))
+        name = self._name
+        try:
+            return self._client.complete(replace(request, model=name))
+        except lm15.InvalidRequestError as error:
+            if self._other_name in ("", name) or not is_unknown_model(error):
+                raise
+        try:
+            response = self._client.complete(replace(request, model=self._other_name))
+        except lm15.InvalidRequestError as error:
+            self._name = name if is_unknown_model(error) else self._other_name
+            raise
+        self._name = self._other_name
+        return response
 
-    def __deepcopy__(self, memo: object) -> "ChatServer":
-        """Optimisers copy programs freely; the connections are shared."""
-        return self
+
+def is_unknown_model(error: Any) -> bool:
+    """OpenRouter and LiteLLM's proxy answer an unknown name with HTTP 400."""
+    is_worded = re.search(r"(?i)not a valid model|invalid model", error.message)
+    return bool(isinstance(error, lm15.UnsupportedModelError) or error.status == 404 or is_worded)
+
+
+class Gemini(_Engine):
+    """DSPy's own client for Gemini, on a transport that reads its waits."""
+
+    def __init__(self, base_url: str | None, key: str | None, *, timeout: float) -> None:
+        config = lm15.RouterConfig(
+            api_keys={"gemini": key} if key else None,
+            base_urls={"gemini": base_url} if base_url else None,
+            transport=_Transport(read_timeout=timeout, write_timeout=timeout),
+        )
+        self.complete = LM15Engine(config, model_type="auto").complete
+
+
+class InThread(_Engine):
+    """The async form of an engine."""
+
+    def __init__(self, engine: Any) -> None:
+        self._engine = engine
+
+    async def complete(self, request: Any) -> Any:
+        return await asyncio.to_thread(self._engine.complete, request)

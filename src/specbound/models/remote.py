@@ -2,91 +2,122 @@
 
 import os
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 
 import dspy
 from dspy import lm15
 from dspy.clients.backend_selection import resolve
+from dspy.clients.costs import estimate_cost
 
-from specbound.models.chat_server import ChatServer
-from specbound.program.profile import Profile
-from specbound.program.runtime.job import Model
+from specbound.models.chat_server import ChatServer, Gemini
+from specbound.program.profile import PROFILES, Profile
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 
-# Any other first segment is part of the server's own name for the model, as in "Qwen/Qwen3-8B".
+# Any other first segment is part of the server's own name for the model, as in "Qwen/Qwen3-8B". These can be too.
 _SERVER_PREFIXES = frozenset({"openai", "hosted_vllm", "vllm", "ollama", "ollama_chat", "llamacpp", "lm_studio"})
-_KEY_SHAPES = re.compile(r"\b(?:sk|key|gsk|xai)[-_][\w*.-]{6,}|\bBearer\s+\S+")
+_DSPYS_ADVICE = re.compile(r"\n\s+(?:To fix|credential came from):.*", re.DOTALL)
+_KEY_SHAPES = re.compile(r"\b(?:sk|key|gsk|xai)[-_][\w*.-]{6,}|\bAIza[\w-]{20,}|\bBearer\s+\S+")
+
+
+@dataclass(frozen=True)
+class Key:
+    """A key and where it came from. With no value, `source` is where one should be put."""
+
+    source: str
+    value: str | None = field(repr=False)
 
 
 @lru_cache(maxsize=32)
-def remote_model(name: str, base_url: str | None, key: str | None, timeout: float, profile: Profile) -> Model:
+def remote_model(name: str, base_url: str | None, key: Key, timeout: float, profile: Profile) -> Model:
     """Kept between jobs, so that they share connections."""
+    if not base_url:
+        return _hosted_model(name, key, timeout, profile)
+    address = urlsplit(base_url)
+    if address.scheme not in {"http", "https"} or not address.hostname or address.username:
+        raise SpecboundError("base_url must look like http://HOST:PORT/v1, with no key or password in it.")
     provider, _, rest = name.partition("/")
-    variable = re.sub(r"\W", "_", provider.upper()) + "_API_KEY" if rest else "SPECBOUND_API_KEY"
-    if base_url:
-        address = urlsplit(base_url)
-        if address.scheme not in {"http", "https"} or not address.hostname or address.username:
-            raise SpecboundError("base_url must look like http://HOST:PORT/v1, with no key or password in it.")
-        served = rest if rest and provider in _SERVER_PREFIXES else name
-        server = base_url.rstrip("/").removesuffix("/chat/completions")
-        engine = ChatServer(served, server, key or "none", timeout=timeout)
-        lm = dspy.LM(f"server/{served}", engine=engine, cache=False, num_retries=0)
-        lm.kwargs["temperature"] = 0.0
-        return Model(name, lm, profile, server=server, explain=_Explainer(name, variable, key, server))
+    served = rest if rest and provider in _SERVER_PREFIXES else name
+    server = base_url.rstrip("/").removesuffix("/chat/completions")
+    engine = ChatServer(served, server, key.value or "none", timeout=timeout, other_name=name)
+    lm = dspy.LM(f"server/{served}", engine=engine, cache=False, num_retries=0)
+    lm.kwargs["temperature"] = 0.0
+    return Model(name, lm, profile, server=server, explain=_Explainer(name, key, server))
+
+
+def _hosted_model(name: str, key: Key, timeout: float, profile: Profile) -> Model:
     try:
-        credential = {"api_key": key} if key else {}
+        credential = {"api_key": key.value} if key.value else {}
         lm = dspy.LM(name, engine="lm15", cache=False, num_retries=0, timeout=timeout, **credential)
-        resolve(lm)
+        route = resolve(lm)
     except (lm15.LM15Error, dspy.LMError, ValueError):
         raise SpecboundError(
-            f"Unknown model {name!r}. Use local, local:FILE.gguf, none or PROVIDER/NAME such as openai/gpt-5-nano; "
+            f"Unknown model {name!r}. Use local, local:FILE.gguf, none or PROVIDER/NAME; "
             "for your own server, give its base URL too."
         ) from None
-    return Model(name, lm, profile, explain=_Explainer(name, variable, key))
+    if route.provider == "gemini":
+        url = os.environ.get("GEMINI_API_BASE") or os.environ.get("GEMINI_BASE_URL")
+        lm = dspy.LM(name, engine=Gemini(url, key.value, timeout=timeout), cache=False, num_retries=0)
+    return Model(name, lm, profile, explain=_Explainer(name, key), price=partial(_price, lm))
 
 
-def provider_key(name: str) -> str | None:
-    """The key in the environment for the provider that the name begins with. No other key goes to its server."""
-    provider, _, rest = name.partition("/")
-    return os.environ.get(f"{provider.upper()}_API_KEY") if rest else None
-
-
-def given_model(lm: Any, profile: Profile) -> Model:
+def given_model(lm: Any, profile: str | None) -> Model:
     """The copy leaves retries to the meter, which counts them, and keeps our prompts out of the user's history."""
-    explain = _Explainer(lm.model, "the dspy.LM's api_key", lm.kwargs.get("api_key"))
+    copy = lm.copy(num_retries=0)
+    if isinstance(opened := getattr(lm, "opened", None), Model):
+        return replace(opened, lm=copy, profile=PROFILES[profile] if profile else opened.profile)
+    explain = _Explainer(lm.model, Key("the dspy.LM's api_key", lm.kwargs.get("api_key")))
     server = lm.kwargs.get("api_base") or lm.kwargs.get("base_url") or ""
-    return Model(lm.model, lm.copy(num_retries=0), profile, server=server, explain=explain)
+    model = Model(lm.model, copy, PROFILES[profile or "strong"], server=server, explain=explain)
+    return model if server else replace(model, price=partial(_price, lm))
+
+
+def _price(lm: Any, response: Any) -> float | None:
+    try:
+        route = resolve(lm)
+        provider, name = route.provider, route.model
+    except (lm15.LM15Error, dspy.LMError, AttributeError):  # The user's LM has an engine of its own.
+        provider, _, name = lm.model.partition("/")
+    cost: float | None = estimate_cost(response, provider=provider, requested_model=name)[0]
+    return cost
 
 
 @dataclass(frozen=True)
 class _Explainer:
     name: str
-    key_source: str
-    key: str | None = field(repr=False)
+    key: Key
     server: str | None = None
 
     def __call__(self, error: Exception) -> str:
-        said = " ".join(str(getattr(error, "message", None) or error).split())
-        if isinstance(self.key, str) and self.key:
-            said = said.replace(self.key, "[key]")
-        said = _KEY_SHAPES.sub("[key]", said)[:200]
+        key = self._key_used(error)
+        said = " ".join(_DSPYS_ADVICE.sub("", str(getattr(error, "message", None) or error)).split())
+        if isinstance(key.value, str) and key.value:
+            said = said.replace(key.value, "[key]")
+        said = _KEY_SHAPES.sub("[key]", said)[:300].rstrip(".")
         where = f"{self.name} at {self.server.partition('?')[0]}" if self.server else self.name
-        if isinstance(error, dspy.LMAuthError | dspy.LMNotConfiguredError):
-            return f"The key for {where} is missing or was refused. Set {self.key_source}."
+        if isinstance(error, dspy.LMNotConfiguredError):
+            names = " or ".join(getattr(error, "env_keys", ()))
+            return f"There is no key for {where}. Set {names}." if names else f"{where} is not set up: {said}."
+        if isinstance(error, dspy.LMAuthError):
+            remedy = f"Check the key in {key.source}" if key.value else f"No key was given: set {key.source}"
+            return f"{where} refused access ({said}). {remedy}."
         if isinstance(error, dspy.LMBillingError):
-            return f"The account for {where} has no credit left. Add some, or name another model."
+            return f"The account for {where} has no credit left ({said}). Add some, or name another model."
         if isinstance(error, dspy.LMRateLimitError):
-            return f"{where} kept answering that the rate limit is reached. Wait, or set calls_per_minute."
+            return f"{where} kept answering that a rate limit is reached ({said}). Wait, or set calls_per_minute."
         if isinstance(error, dspy.LMUnsupportedModelError) or getattr(error, "status", None) == 404:
             return f"{where} was not found ({said}). {self._models_on_offer()}"
         if isinstance(error, dspy.LMTransportError | dspy.LMTimeoutError):
             return f"No answer from {where} ({said}). Check that the server is up and its URL, or raise the timeout."
-        if re.search(r"response_format|json_schema", said):
-            return f"{where} does not take a reply schema ({said}). Turn on the function_calling setting."
         return f"{where} failed ({said}). Try again later, or name another model."
+
+    def _key_used(self, error: Exception) -> Key:
+        """Given no key, DSPy's client for a hosted model takes the first that is set of its provider's variables."""
+        names = () if self.key.value or self.server else getattr(error, "env_keys", ())
+        return next((Key(name, os.environ[name]) for name in names if os.environ.get(name)), self.key)
 
     def _models_on_offer(self) -> str:
         """Asked only after a failure, as a server need not have this route."""
@@ -95,7 +126,7 @@ class _Explainer:
 
             try:
                 with openai.OpenAI(
-                    base_url=self.server, api_key=self.key or "none", timeout=5, max_retries=0
+                    base_url=self.server, api_key=self.key.value or "none", timeout=5, max_retries=0
                 ) as client:
                     if names := [model.id for model in client.models.list().data][:10]:
                         return f"The server offers: {', '.join(names)}."

@@ -1,0 +1,22 @@
+"""A model that is ready to call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from specbound.program.profile import Profile
+
+
+@dataclass(frozen=True)
+class Model:
+    """`lm` is None for the model "none"."""
+
+    name: str
+    lm: Any
+    profile: Profile
+    embedded: bool = False
+    server: str = ""
+    # Turns an error of the model's client into one line with cause and remedy, free of keys.
+    explain: Callable[[Exception], str] = str
+    # The cost of a response in US dollars, where a price list has it.
+    price: Callable[[Any], float | None] = lambda response: None
