@@ -9,7 +9,8 @@ import dspy
 from dspy.utils.callback import BaseCallback
 
 from specbound.program.runtime.adapter import WholeReplies
-from specbound.program.runtime.job import Model, current_job
+from specbound.program.runtime.job import current_job
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.settings import ModelChoice
 

@@ -23,7 +23,8 @@ from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, Metric
 from specbound.program.optimize.budget import teacher_lm
 from specbound.program.optimize.candidate import Candidate, Demo
 from specbound.program.optimize.scoreboard import Scoreboard, with_prompts_of
-from specbound.program.runtime.job import Model, current_job
+from specbound.program.runtime.job import current_job
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 
 _MOST_DEMOS = 4

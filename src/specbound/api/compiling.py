@@ -33,7 +33,8 @@ from specbound.program.optimize.reports import Comparison, Compilation, Estimate
 from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
 from specbound.program.optimize.stages import Stage, stage_named
-from specbound.program.runtime.job import Job, Model
+from specbound.program.runtime.job import Job
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.tracking.runs import log_compile, log_evaluation
