@@ -6,7 +6,7 @@ import io
 import json
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from contextvars import copy_context
@@ -148,16 +148,14 @@ def _simba(search: Search) -> None:
         optimizer = dspy.SIMBA(
             metric=search.metric, bsize=size, num_candidates=2, max_steps=1, prompt_model=search.teacher_lm
         )
-        optimizer.strategies[0] = partial(_only_if_good, optimizer.strategies[0])
+        optimizer.strategies[0] = _only_if_good(optimizer.strategies[0])
         found = search.try_out(search.fit(optimizer, best, trainset=batch, seed=search.seed + step))
         best = max([best, found], key=lambda one: fmean(search.board.scores(one, search.dev)))
 
 
-def _only_if_good(
-    append_a_demo: Callable[..., bool], samples: list[Mapping[str, Any]], *args: Any, **more: Any
-) -> bool:
+def _only_if_good(append_a_demo: Callable[..., bool]) -> Callable[..., bool]:
     """SIMBA takes its demo from the best of its samples, even when that one failed."""
-    return samples[0]["score"] >= GOOD_ENOUGH_FOR_A_DEMO and append_a_demo(samples, *args, **more)
+    return lambda runs, *args, **more: runs[0]["score"] >= GOOD_ENOUGH_FOR_A_DEMO and append_a_demo(runs, *args, **more)
 
 
 OPTIMIZERS: dict[str, Callable[[Search], None]] = {"fewshot": _fewshot, "mipro": _mipro, "gepa": _gepa, "simba": _simba}
