@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from specbound.api.shipped import SHIPPED
+from specbound.batch.rows import digest
 from specbound.batch.runner import MOST_OUTAGES
 from tests.cli.conftest import cli  # noqa: F401
 from tests.plausible import plausible
@@ -104,7 +107,7 @@ def test_a_wrong_key_or_model_stops_at_once_and_marks_no_row(batch, server, stat
     save(50)
     done = batch("--concurrency", 4)
     assert (done.status, results(), done.err.count("\n")) == (2, {}, 1)
-    assert len(server.requests) <= 4
+    assert len(server.requests) <= 2 * 4  # An unknown name is tried with its prefix too.
 
 
 def test_a_dead_server_stops_the_batch(batch, server):
@@ -216,3 +219,76 @@ def test_a_stored_row_of_version_1_is_resumed(batch, server):
         '"done": false, "error": "No answer.", "usage": {"calls": 3}, "result": null}\n'
     )
     assert (batch("--json").json["outcomes"], server.requests) == ({"error": 1}, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--policy", "prices"], "policy"),
+        (["--model", "openai/other"], "model"),
+        (["--gate", "gate.py:short"], "gates"),
+    ],
+)
+def test_finished_rows_are_not_passed_off_as_those_of_other_options(batch, server, flags, cause):
+    Path("gate.py").write_text("def short(text):\n    return None\n")
+    save(2)
+    batch()
+    before = OUT.read_bytes(), len(server.requests)
+    save(3)
+    refused = batch(*flags)
+    assert (refused.status, (OUT.read_bytes(), len(server.requests))) == (2, before)
+    assert f"a different {cause}. " in refused.err and "another --out" in refused.err
+    assert batch("--max-calls", 50, "--timeout", 30, "--concurrency", 1).status == 0
+
+
+def test_finished_rows_are_not_passed_off_as_those_of_another_program(batch):
+    save(1)
+    batch()
+    refused = batch("--program", SHIPPED)
+    assert (refused.status, "program" in refused.err) == (2, True)
+
+
+def test_rows_that_all_failed_can_be_done_again_by_another_model(batch, server):
+    save(2)
+    server.answer = lambda seen: "rubbish"
+    assert batch().status == 1
+    server.answer = plausible
+    assert batch("--model", "openai/other", "--retry-failed").status == 0
+
+
+def test_output_that_records_no_options_resumes_even_if_a_row_holds_a_secret(batch):
+    rows = [{"id": 0, "text": f"{text(0)} The password is hunter2xyz."}, {"id": 1, "text": text(1)}]
+    save(rows[:1])
+    batch()
+    assert "hunter2xyz" not in OUT.read_text()
+    released = {name: value for name, value in results()[0].items() if name != "setup"}
+    unmasked = digest({"text": rows[0]["text"]})
+    assert released["fingerprint"] != unmasked
+    OUT.write_text(json.dumps(released | {"fingerprint": unmasked}) + "\n")
+    save(rows)
+    assert (batch("--json").json["finished_earlier"], len(results())) == (1, 2)
+
+
+@pytest.mark.parametrize("cut", [0, 20])
+def test_an_input_that_is_cut_short_while_it_is_read_stops_the_batch(batch, server, cut):
+    rows = [{"id": number, "text": text(number), "note": "x" * 200_000} for number in range(4)]
+    save(rows)
+    whole = Path("in.jsonl").read_text()
+
+    def cutting(seen):
+        os.truncate("in.jsonl", 2 * (whole.index("\n") + 1) + cut)
+        return plausible(seen)
+
+    server.answer = cutting
+    stopped = batch("--concurrency", 1)
+    assert (stopped.status, len(results())) == (2, 2)
+    assert "changed while" in stopped.err
+    server.answer = plausible
+    save(rows)
+    assert (batch().status, len(results())) == (0, 4)
+
+
+def test_an_account_with_no_credit_marks_no_row(batch, server):
+    save(5)
+    server.answer = lambda seen: Reply("Your credit balance is too low to access the Anthropic API.", status=400)
+    assert (batch().status, results()) == (2, {})

@@ -34,6 +34,9 @@ class Loaded(Program):
         """Write one JSON file for `specbound.load`. It holds demos from the training rows, and no key or server."""
         write_program(Path(path), self._file.text())
 
+    def setup(self) -> dict[str, Any]:
+        return super().setup() | {"program": self._file.text()}
+
     def _with(self, settings: SettingsLike) -> Settings:
         return settings_under(self._file, super()._with(settings), self._model)
 

@@ -1,5 +1,6 @@
 """A pipeline bound to a model, to be made once and called many times."""
 
+import inspect
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,9 +18,9 @@ from specbound.api.inputs import (
     request_from,
     text_from,
 )
-from specbound.api.shipped import measured_for, shipped_for
+from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.files.evidence import unread_files
-from specbound.metrics.checking import ensure_satisfiable
+from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask
 from specbound.models import open_job
@@ -38,6 +39,7 @@ from specbound.tracking.recording import open_store_meanwhile, recorded
 Result = TypeVar("Result", Finalized, Written, Run)
 
 _SAMPLE = "Members can borrow and return up to 3 tools. Search must answer within 200 ms. No online payments."
+_IN_PROMPTS = ("policy", "contract", "specialists")
 _WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_stage=None)
 
 
@@ -151,6 +153,17 @@ class Program:
                 self.finalize(_SAMPLE, settings=_WITHOUT_CALLS)
             return opened.profile.concurrent_calls
 
+    def setup(self) -> dict[str, Any]:
+        """What shapes this program's results, by name. Budgets, keys and the address of its server do not."""
+        settings = self._settings
+        others = settings.roles | ({"fallback": settings.fallback_model} if settings.fallback_model else {})
+        return settings.model_dump(include={"profile", "policy", "contract", "rules", "specialists"}) | {
+            "model": model_name(self._model),
+            "roles": {role: model_name(choice.model) for role, choice in others.items()},
+            "gates": sorted(map(_source_of, settings.gates)),
+            "program": None,
+        }
+
     @contextmanager
     def _job(self, name: str, settings: Settings, cancelled: threading.Event | None = None) -> Iterator[Job]:
         with open_job(
@@ -162,7 +175,8 @@ class Program:
 
     def _with(self, settings: SettingsLike) -> Settings:
         added = as_settings(settings)
-        return self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
+        chosen = self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
+        return chosen.model_copy(update=mask({name: getattr(chosen, name) for name in _IN_PROMPTS}))
 
     def _do(
         self,
@@ -193,6 +207,13 @@ def _finalizing(text: str | Path, **arguments: Any) -> tuple[str, Callable[[Pipe
     refuse_unreadable(request)
     request, arguments = mask((request, arguments))
     return request, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
+
+
+def _source_of(gate: Callable[..., Any]) -> str:
+    try:
+        return inspect.getsource(gate)
+    except (OSError, TypeError):  # It was typed at a prompt, or is an object with `__call__`.
+        return code_of(gate)
 
 
 def _one_of(name: str, value: object, choices: Any) -> str:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
-from specbound.batch.rows import JobName
+from specbound.batch.rows import Fingerprints, JobName, digest
 from specbound.disk import replacing
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
@@ -22,7 +22,10 @@ _OPENING = b'{"format_version": 1, "id": '
 
 
 class OutputRow(Record):
-    """`outcome` is the result's verdict or status, or "error". `done` says that no person is needed."""
+    """`outcome` is the result's verdict or status, or "error". `done` says that no person is needed.
+
+    `setup` holds a hash of each choice that shaped the result, such as the model. Version 0.1 wrote none.
+    """
 
     format_version: Literal[1] = 1
     id: int | str
@@ -33,20 +36,23 @@ class OutputRow(Record):
     error: str | None
     usage: Usage
     result: dict[str, Any] | None
+    setup: dict[str, str] = Field(default_factory=dict)
 
 
 class Ledger:
     """`outcomes` and `undone` count the rows of the input that the file holds, from this run and earlier ones."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, setup: Mapping[str, Any]) -> None:
         self.path = path
+        self.setup = {name: digest(choice) for name, choice in setup.items() if choice}
+        self.without_setup = 0
         self.finished: set[str] = set()
         self.outcomes: Counter[str] = Counter()
         self.undone = 0
         self._lock = threading.Lock()
         self._torn = False
 
-    def resume(self, job: JobName, fingerprints: Mapping[str, str], retry_failed: bool) -> None:
+    def resume(self, job: JobName, fingerprints: Fingerprints, retry_failed: bool) -> None:
         """Learn what is finished. Nothing in the file changes until all of it has been found in order."""
         again: set[int] = set()
         whole_bytes, line = 0, b""
@@ -58,7 +64,7 @@ class Ledger:
                 whole_bytes += len(line)
                 if row is None or str(row.id) not in fingerprints:
                     continue
-                changed = row.fingerprint != fingerprints[str(row.id)]
+                changed = row.fingerprint not in fingerprints[str(row.id)]
                 if retry_failed and not row.done and (changed or row.outcome != "needs_clarification"):
                     again.add(number)
                 elif changed:
@@ -67,6 +73,7 @@ class Ledger:
                 elif str(row.id) in self.finished:
                     raise SpecboundError(f"{self.path}, line {number} repeats the id {row.id!r}. Remove one of them.")
                 else:
+                    self._ensure_same_setup(row)
                     self._count(row)
             if whole_bytes < file.seek(0, os.SEEK_END):
                 file.truncate(whole_bytes)
@@ -85,6 +92,15 @@ class Ledger:
                     file.write(line)
                 self._torn = False
                 self._count(row)
+
+    def _ensure_same_setup(self, row: OutputRow) -> None:
+        self.without_setup += not row.setup
+        if row.setup and (names := sorted({name for name, _ in row.setup.items() ^ self.setup.items()})):
+            again = "" if row.done else ", or add --retry-failed if every row failed"
+            raise SpecboundError(
+                f"The row {row.id!r} in {self.path} was made with a different {' and '.join(names)}. "
+                f"Give the earlier options to finish that batch, or choose another --out to do the rows anew{again}."
+            )
 
     def _count(self, row: OutputRow) -> None:
         self.finished.add(str(row.id))
@@ -112,11 +128,13 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(path: Path, job: JobName, fingerprints: Mapping[str, str], retry_failed: bool) -> Iterator[Ledger]:
+def open_ledger(
+    path: Path, job: JobName, fingerprints: Fingerprints, setup: Mapping[str, Any], retry_failed: bool
+) -> Iterator[Ledger]:
     """The lock ends with the process, however that ends."""
     if path.exists() and not path.is_file():
         raise SpecboundError(f"{path} is not a plain file. Give --out a file's name, such as results.jsonl.")
-    ledger = Ledger(path.resolve() if path.is_symlink() else path)
+    ledger = Ledger(path.resolve() if path.is_symlink() else path, setup)
     lock = FileLock(ledger.path.with_name(f".{ledger.path.name}.lock"), timeout=0)
     try:
         with _writing(path):

@@ -14,9 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 from specbound.files.grids import csv_rows
 from specbound.files.structured import parse
 from specbound.files.text import MAX_FILE_BYTES, read_text
+from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import SpecboundError
 
 JobName = Literal["finalize", "write", "run"]
+Fingerprints = dict[str, tuple[str, ...]]
 
 # A row never chooses the model, its server or the settings.
 ARGUMENTS: dict[JobName, tuple[str, ...]] = {
@@ -29,6 +31,10 @@ _RECORDS = frozenset({"answers", "previous", "contract", "evidence"})
 _TEXT_OR_RECORD = frozenset({"context", "request"})
 _TABLES = {".csv", ".tsv"}
 _SWITCH = TypeAdapter(bool)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,8 @@ class Row:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(json.dumps(self.given, sort_keys=True).encode()).hexdigest()[:16]
+        """Of the masked row: beside the rest of its text, a hash would let a short secret be guessed."""
+        return digest(mask(self.given))
 
     def arguments(self) -> tuple[Any, dict[str, Any]]:
         """The job's text or request, and its other arguments. A fault here fails this row alone."""
@@ -58,15 +65,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Survey:
-    """`fingerprints` tells, by id, whether a row has changed since its result was written."""
+    """`fingerprints` tells, by id, whether a row has changed since its result was written.
 
-    fingerprints: dict[str, str]
+    Version 0.1 hashed a row before masking, so a row with a secret has two.
+    """
+
+    fingerprints: Fingerprints
     ignored: list[str]
 
 
 def survey(path: Path, job: JobName) -> Survey:
     """Read the whole file once, so that a fault in its last line is found before anything is paid for."""
-    fingerprints: dict[str, str] = {}
+    fingerprints: Fingerprints = {}
     ignored: dict[str, None] = {}
     has_text = False
     for row in read_rows(path, job):
@@ -79,11 +89,26 @@ def survey(path: Path, job: JobName) -> Survey:
             if name not in ignored and (meant := get_close_matches(name, ARGUMENTS[job], n=1, cutoff=0.85)):
                 raise SpecboundError(f"{path}, {row.place}: {name!r} is no argument of {job}. Rename it {meant[0]!r}.")
             ignored[name] = None
-        fingerprints[row.key] = row.fingerprint
+        fingerprints[row.key] = tuple({row.fingerprint, digest(row.given)})
         has_text = has_text or "text" in row.given or "request" in row.given
     if not has_text:
         raise SpecboundError(f"{path} has no row with text. Give each row an id and a text.")
     return Survey(fingerprints, list(ignored))
+
+
+def rows_as_surveyed(path: Path, job: JobName, fingerprints: Fingerprints) -> Iterator[Row]:
+    """The rows again, or an error once they are not those that the survey found."""
+    changed = SpecboundError(f"{path} changed while the batch was reading it. Restore it, and run the same command.")
+    keys = iter(fingerprints)
+    try:
+        for row in read_rows(path, job):
+            if row.key != next(keys, None) or digest(row.given) not in fingerprints[row.key]:
+                raise changed
+            yield row
+    except SpecboundError:
+        raise changed from None
+    if next(keys, None) is not None:
+        raise changed
 
 
 def read_rows(path: Path, job: JobName) -> Iterator[Row]:

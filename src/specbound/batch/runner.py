@@ -8,6 +8,7 @@ from typing import Any
 from specbound.batch.ledger import Ledger, OutputRow
 from specbound.batch.rows import JobName, Row
 from specbound.files.text import one_line
+from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
 from specbound.signatures.outcome import is_done, outcome
 from specbound.signatures.usage import Usage
@@ -72,8 +73,9 @@ class Runner:
                 fingerprint=row.fingerprint,
                 outcome=outcome(result) if result else "error",
                 done=done,
-                error=str(failure) if failure else None,
+                error=mask(str(failure)) if failure else None,
                 usage=usage,
+                setup=self._ledger.setup,
                 result=result and result.model_dump(mode="json"),
             )
         )

@@ -7,7 +7,7 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 import specbound
-from specbound.batch.rows import JobName, read_rows, survey
+from specbound.batch.rows import JobName, rows_as_surveyed, survey
 from specbound.cli.options import JobOptions, Policy, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.report.phrases import counted, spend_counts
@@ -50,11 +50,15 @@ def batch(
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(*columns, console=screen, transient=True, disable=options.quiet or not screen.is_terminal)
-    with open_ledger(out, job, found.fingerprints, retry_failed) as ledger, bar:
+    with open_ledger(out, job, found.fingerprints, program.setup(), retry_failed) as ledger, bar:
         earlier = len(ledger.finished)
+        if ledger.without_setup:
+            show_note(
+                f"{counted(ledger.without_setup, 'row')} kept from version 0.1, which did not record its options."
+            )
         task = bar.add_task(job, total=len(found.fingerprints), completed=earlier)
         runner = Runner(job, getattr(program, job), ledger, lambda: bar.advance(task))
-        runner.run(read_rows(file, job), concurrency or suited)
+        runner.run(rows_as_surveyed(file, job, found.fingerprints), concurrency or suited)
     _report(ledger, earlier, runner.usage, as_json=options.as_json)
     return 1 if ledger.undone else 0
 
