@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from specbound.files.sources import read_source
+from specbound.files.sources import source_text
 from specbound.models import open_job
 from specbound.program.requirements.finalizer import Finalizer
 
@@ -45,10 +45,10 @@ def main():
     parser.add_argument("--scale", metavar="FILE", help="measure only this file, once and ten times over")
     given = parser.parse_args()
     if given.scale:
-        text = read_source(given.folder / given.scale)
+        text = source_text(given.folder / given.scale)
         texts = {f"{given.scale} x {times}": repeated(text, times) for times in (1, 10)}
     else:
-        texts = {path.name: read_source(path) for path in sorted(given.folder.iterdir())}
+        texts = {path.name: source_text(path) for path in sorted(given.folder.iterdir())}
     print("file | words | statements | FR | NFR | constraints | dependencies | non-goals | conflicts | s | CPU s | MB")
     # A process for each text, since peak memory only ever rises.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:

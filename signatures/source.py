@@ -1,30 +1,34 @@
 """A request as it was read: its text, the blocks that the text is made of, and what could not be read."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from pydantic import Field
+
+from specbound.signatures.record import Record
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Priority
 
-Shape = Literal["heading", "paragraph", "item", "row", "aside"]
+MAX_CHARS = 2_000_000
+# The depths of a heading that is only a bold line, and of one with no mark at all.
+BOLD_DEPTH, PLAIN_DEPTH = 7, 8
+
+Shape = Literal["heading", "paragraph", "item", "header", "row", "field", "scenario", "aside"]
 Purpose = Literal["requirement", "criterion", "assumption", "background"]
 
 
-class Cell(NamedTuple):
-    """A span of the text, and the header of its column."""
+class Cell(Record):
+    """A span of the text, and the name of its column or field."""
 
-    column: str
+    name: str
     start: int
     end: int
 
 
-@dataclass(slots=True)
-class Block:
-    """A span of the text, without its bullet or heading mark. An `aside` is code, a greeting, a footnote or the like.
+class Block(Record):
+    """A span of the text, without its bullet, heading mark or speaker.
 
-    `depth` is a heading's level or an item's indent, and `number` an item's place in its list or outline. `label`,
-    `priority` and `purpose` are set where the file's format settles them; otherwise the words and headings do.
-    A `struck` block is one that the author crossed out, hid or removed.
+    A table is a `header` and its `row`s. A `field` is a line such as "Priority: High", and has one cell. An `aside`
+    is code, a greeting or the like. `depth` is a heading's level or a line's indent, and `number` the place in a list
+    or an outline. `label` and `purpose` are set where the format settles them; otherwise the words and headings do.
     """
 
     shape: Shape
@@ -33,25 +37,24 @@ class Block:
     depth: int = 0
     number: str = ""
     label: str | None = None
-    priority: Priority | None = None
     purpose: Purpose | None = None
-    struck: bool = False
-    cells: list[Cell] = field(default_factory=list)
+    speaker: str = ""
+    cells: list[Cell] = Field(default_factory=list)
 
 
-@dataclass
-class Source:
+class Source(Record):
     """`text` is Markdown or plain text, and every span points into it. Its `blocks` are found when none are given.
 
-    Blocks hold spans and no words, so a text with characters masked one for one keeps them. `furniture` spans what
-    stands inside blocks and is no part of them, such as a page header in the middle of a sentence.
+    What the author struck or hid stands between `~~`. `furniture` spans what stands inside blocks and is no part of
+    them, such as a page header in the middle of a sentence.
     """
 
     text: str
-    blocks: list[Block] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    furniture: list[tuple[int, int]] = field(default_factory=list)
+    blocks: list[Block] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+    furniture: list[tuple[int, int]] = Field(default_factory=list)
 
 
 def as_source(text: str | Source) -> Source:
-    return text if isinstance(text, Source) else Source(text)
+    # Broken characters are refused with a message of our own, so they must get this far.
+    return text if isinstance(text, Source) else Source.model_construct(text=text)

@@ -6,14 +6,12 @@ marks, so whoever is handed masked text can still say where something was masked
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from specbound.metrics.text import pii, secrets
 from specbound.signatures.report import Finding
-from specbound.signatures.source import Source
 
 Value = TypeVar("Value")
 
@@ -87,8 +85,6 @@ def each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, BaseModel):
         changed = {name: new for name, old in value if (new := each_text(old, change)) != old}
         return value.model_copy(update=changed) if changed else value
-    if isinstance(value, Source):
-        return replace(value, text=change(value.text), findings=each_text(value.findings, change))
     if isinstance(value, Mapping):
         return {key: each_text(part, change) for key, part in value.items()}
     if isinstance(value, list | tuple):

@@ -29,6 +29,7 @@ from specbound.program.requirements.segmenting import segment
 from specbound.program.requirements.wording import Wording
 from specbound.program.runtime.job import current_job
 from specbound.signatures.requirements import Context, Finalized, Kind
+from specbound.signatures.source import Source, as_source
 
 
 class Finalizer(dspy.Module):
@@ -43,17 +44,18 @@ class Finalizer(dspy.Module):
 
     def forward(
         self,
-        text: str,
+        text: str | Source,
         context: Context | Mapping[str, Any] | str | None = None,
         answers: Mapping[str, Any] | None = None,
         previous: Finalized | Mapping[str, Any] | None = None,
         assume: bool = False,
     ) -> dspy.Prediction:
-        refuse_unreadable(text)
+        source = as_source(text)
+        refuse_unreadable(text := source.text)
         previous = as_previous(previous)
         case = Case(text, as_context(context), as_answers(answers, previous), previous, assume)
         with stage("segment"):
-            case.passages = segment(text)
+            case.passages = segment(source)
             number_statements(case.passages, previous.statements if previous else [])
         baselines = self._baselines(case, case.passages)
         if case.answers:

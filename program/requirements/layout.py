@@ -1,65 +1,58 @@
-"""Reads the layout of a text: headings, list items, table rows and paragraphs, whatever the line wrapping."""
+"""Finds the blocks of a text: those that Markdown marks, and those that plain text shows by its lines alone."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_verb
-
-Shape = Literal["heading", "item", "row", "prose", "aside", "remark"]
-
-# An author's id: "FR-1:", "[SRSreq 01]", "cES1005.2:", "#G04#", "CC-01 The", "B.4 The".
-LABEL = re.compile(
-    r"(?:\*\*)?(?:\[(?P<bracketed>[A-Za-z][\w.-]{0,15} ?\d[\w.-]{0,8})\]|#(?P<tag>\w{1,12})#"
-    r"|(?P<marked>[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10}){0,2}[-_]?\d{1,6}(?:[.-]\w{1,4}){0,4})"
-    r"(?:\*\*)?(?:[:)]|\.(?=\s)|\s[-–—])"
-    r"|(?P<bare>[A-Z]{1,8}(?:-[A-Z]{1,8})?[-.]?\d{1,6}(?:\.\d{1,3}){0,4})(?=(?:\*\*)?\s+[A-Z]))"
-    r"(?:\*\*)?:?[ \t]+"
+from specbound.metrics.text.blocks import markdown_blocks
+from specbound.metrics.text.visible import Visible
+from specbound.program.requirements.marks import blanked, shown, shown_with_struck
+from specbound.program.requirements.structure import (
+    DEMAND,
+    LABEL,
+    column_role,
+    section_meaning,
+    section_name,
+    tag_meaning,
+    without_tags,
 )
-_MOSCOW = re.compile(r"(?:MUST|SHOULD|COULD|WON['’]T|Must|Should|Could|Won['’]t|[MSCW])(?i:[ -]have)?(?::| [-–—]) ")
-_REMARK = re.compile(r"> ?[^:]{1,40}: ")
+from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_verb
+from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Cell, Shape, Source
+
 _LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")
 # Text taken from a PDF often has "z" or "o" where the bullet was.
 _BULLET = re.compile(
-    r"(?:[-*+–—]\s+|[•◦▪●·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|z(?=[A-Z][a-z]+ )|\(?(?:\d{1,3}|[a-z])[.)]\s+)"
-    r"(?:\[[ xX]\]\s+)?"
+    r"(?:[-*+–—]\s+|[•◦▪●○■·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|o (?=[a-z]+ )|z(?=[A-Z][a-z]+ )"
+    r"|\(?(?:(?P<number>\d{1,3})[a-z]?|[a-z])[.)]\s+)(?:\[[ xX]\]\s+)?"
 )
-_MARKED_HEADING = re.compile(r"#{1,6}\s+(?P<a>.+)|(?:\*\*|__)(?P<b>[^*_]{1,80})(?:\*\*|__):?")
 # "2.1 The system" is numbered, and "2.1 GB" is a figure.
-_OUTLINE = re.compile(r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z])|\.\d{1,3}\.?\s+(?=[A-Z])(?![KMGT]i?[BbH]))")
-_RULE = re.compile(r"[-=_*~ ]{3,}+|(?=.*?--)[|:\- ]++")
-_CONTENTS_LINE = re.compile(r"\.{5,}\s*\d*$")
+OUTLINE = re.compile(r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z*])|\.\d{1,3}\.?\s+(?=[A-Z*~])(?![KMGT]i?[BbH]))")
+_CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
+_FIELD = re.compile(r"[*_]*([A-Za-z][A-Za-z ]{0,24})[*_]*:[*_]*\s+(?=\S)")
+_TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[APap][Mm])?[\])]?"
+_NAME = r"[A-Z@][\w.'’-]*(?:,? [A-Z\d(][\w.'’)-]*){0,3}"
+_TURN = re.compile(rf"(?:{_TIME} )?\**(?P<name>{_NAME})\**(?:\s+{_TIME}:?|:\**)(?:\s+|\Z)")
+_SPOKEN = re.compile(r"(?i)\b(?:i|we|you|yes|no|ok|okay|so|agreed|thanks)\b|\?")
+_STEP = re.compile(r"[*_]*(Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT)\b")
+_SCENARIO = re.compile(r"(?i)[*_]*(?:scenario(?: outline| \d+)?|example):")
+_RULE = re.compile(r"[-=_*~ ]{3,}+|(?=.*?--)[|:\- ]{3,}+|\[[^\]^]+\]: \S+")
+_CONTENTS_LINE = re.compile(r"\.{5,}\s*\d*$|^(?:\d[\d.]* )?\[[^\]]+\]\(#[^)]*\)$")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
 _MAIL_HEADER = re.compile(
-    r"(?i)(?:from|to|cc|bcc|date|sent|subject|attendees|attending|present):\s|sent from my |on .{5,80} wrote:$"
+    r"(?i)(?:from|to|cc|bcc|sent|subject|attendees|attending|present):\s|sent from my |on .{5,120} wrote:$"
+    r"|-+ ?(?:original|forwarded) message"
 )
-_DEMAND = re.compile(r"\b(?:must|shall|should|can)\b")
-_SCENARIO_STEP = re.compile(r"(?:Given|When|Then|And|But) ")
 _GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
 _SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
-_FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*]*$")
+_DISCLAIMER = re.compile(r"(?i)intended (?:recipient|solely|only)|\bthis (?:e-?mail|message)\b.{0,80}\bconfidential")
+_FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
+_QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
 
 
-@dataclass
-class Block:
-    """A span of the text without its bullet or heading mark.
-
-    An `aside` is a greeting, signature, code or the like, and a `remark` a backlog's other column.
-    """
-
-    shape: Shape
-    start: int
-    end: int
-    indent: int = 0
-    number: str = ""  # Its place in an outline, such as "2.1".
-    level: int = 0  # A heading's depth, where its marks or number show it.
-
-
-@dataclass(frozen=True)
-class _Line:
+class _Line(NamedTuple):
     start: int
     text: str
     indent: int
@@ -69,33 +62,48 @@ class _Line:
         return self.start + len(self.text)
 
 
-def read_layout(text: str) -> tuple[str, list[Block]]:
-    """The text with page headers and quote marks blanked out (so offsets hold), and its blocks in order."""
-    text = re.sub(r"(?m)^(?:> ?)++|[\ufeff\u200b]", lambda found: " " * len(found[0]), text)
-    if fenced := _WHOLLY_FENCED.fullmatch(text):
-        text = " " * fenced.end(1) + text[fenced.end(1) : fenced.start(2)].ljust(len(text) - fenced.end(1))
-    lines = _lines(text)
-    furniture = _page_furniture(lines)
-    letters = list(text)
-    for index in furniture:
-        letters[lines[index].start : lines[index].end] = " " * len(lines[index].text)
-    kept = [line for index, line in enumerate(lines) if index not in furniture]
-    blocks = _blocks(kept)
+def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
+    """The source with its blocks. `known` are the headings, tables and asides that a file's own format marks."""
+    if source.blocks:
+        return source
+    furniture = (
+        _furniture(source.text) if known is None else [found.span() for found in _QUOTE_MARK.finditer(source.text)]
+    )
+    text = blanked(source.text, furniture)
+    blocks = line_blocks(text, 0, list(_markdown_blocks(text)) if known is None else known)
     if len(blocks) == 1 and blocks[0].shape == "heading":
-        blocks[0].shape = "prose"
-    return "".join(letters), blocks
+        blocks[0].shape = "paragraph"
+    return source.model_copy(update={"blocks": blocks, "furniture": furniture})
 
 
-def _lines(text: str) -> list[_Line]:
+def line_blocks(text: str, offset: int = 0, known: Sequence[Block] = ()) -> list[Block]:
+    """The blocks of a text that starts at `offset` in its source."""
+    lines = _lines(text, offset)
+    reader = _LineReader(lines)
+    waiting = list(reversed(known))
+    for index, line in enumerate(lines):
+        if waiting and waiting[-1].start <= line.end and line.text:
+            while waiting and waiting[-1].start <= line.end:
+                reader.add_known(waiting.pop(), text)
+        elif not reader.blocks or line.end > reader.blocks[-1].end:
+            reader.add_line(line, [other.text for other in lines[index + 1 : index + 9]])
+    return _with_scenarios(reader.blocks, text, offset)
+
+
+def _lines(text: str, offset: int = 0) -> list[_Line]:
     lines = []
     for found in _LINE.finditer(text):
         indent = len(found[0]) - len(found[0].lstrip())
-        lines.append(_Line(found.start() + indent, found[0].strip(), indent))
+        lines.append(_Line(offset + found.start() + indent, found[0].strip(), indent))
     return lines
 
 
-def _page_furniture(lines: list[_Line]) -> set[int]:
-    """Lines that recur around page numbers, and the blank lines among them, which would cut a sentence in two."""
+def _furniture(text: str) -> list[tuple[int, int]]:
+    """Quote marks, a fence around the whole text, and page headers with the blank lines around them."""
+    spans = [found.span() for found in _QUOTE_MARK.finditer(text)]
+    if fenced := _WHOLLY_FENCED.fullmatch(text):
+        spans += [fenced.span(1), fenced.span(2)]
+    lines = _lines(text)
     patterns = [re.sub(r"\d+", "0", line.text) for line in lines]
     numbers = [index for index, line in enumerate(lines) if len(line.text) < 120 and _PAGE_NUMBER.search(line.text)]
     reach = range(-_PAGE_FURNITURE_REACH, _PAGE_FURNITURE_REACH + 1)
@@ -107,159 +115,291 @@ def _page_furniture(lines: list[_Line]) -> set[int]:
         is_content = _FINISHED.search(line.removesuffix(":")) or HAS_MODAL.search(line) or _BULLET.match(line)
         return not line or (seen[patterns[index]] >= max(2, len(numbers) // 4) and not is_content)
 
-    furniture: set[int] = set()
+    last = -1
     for index in numbers:
-        if not recurs(index) and not re.fullmatch(r"(?i)page \d+(?: of \d+)?", lines[index].text):
-            continue
-        furniture.add(index)
-        for step in (-1, 1):
-            other = index + step
-            while 0 <= other < len(lines) and other not in furniture and recurs(other):
-                furniture.add(other)
-                other += step
-    return furniture
+        if index > last and (recurs(index) or re.fullmatch(r"(?i)page \d+(?: of \d+)?", lines[index].text)):
+            first = last = index
+            while first and recurs(first - 1):
+                first -= 1
+            while last + 1 < len(lines) and recurs(last + 1):
+                last += 1
+            # One line end stays, so that a sentence goes on over the page as over any wrap.
+            end = lines[last + 1].start - lines[last + 1].indent - 1 if last + 1 < len(lines) else len(text)
+            spans.append((lines[first - 1].end if first else 0, end))
+    return spans
 
 
-def _blocks(lines: list[_Line]) -> list[Block]:
-    blocks: list[Block] = []
-    width = _wrap_width(lines)
-    above: _Line | None = None  # The last line of a block that may go on.
-    opening = ""
-    fenced = signed = False
-    for index, line in enumerate(lines):
-        if fenced or line.text.startswith(("```", "~~~")):
-            if not fenced:
-                blocks.append(Block("aside", line.start, line.end))
-            elif line.text:
-                blocks[-1].end = line.end
-            fenced, above = fenced != line.text.startswith(("```", "~~~")), None
-            continue
-        if not line.text or _RULE.fullmatch(line.text):
+def _markdown_blocks(text: str) -> Iterator[Block]:
+    """Headings, tables, code, comments and front matter. Paragraphs and lists are read by their lines."""
+    visible, names = Visible(), list[str]()
+    blocks = markdown_blocks(text, visible)
+    if text.startswith("---") and visible.hidden and visible.hidden[0][0] == 0:
+        yield Block(shape="aside", start=0, end=visible.hidden[0][1])
+    for block in blocks:
+        typed = text[block.start : block.end]
+        start, end = block.end - len(typed.lstrip()), block.start + len(typed.rstrip())
+        typed = typed.strip()
+        if block.kind == "row":
+            cells = _cells(text, start + typed.startswith("|"), end)[: len(block.cells)]
+            names = names if block.header else [shown(text[first:last]) for first, last in cells]
+            named = [Cell(name=name, start=cell[0], end=cell[1]) for name, cell in zip(names, cells, strict=False)]
+            yield Block(shape="row" if block.header else "header", start=start, end=end, cells=named)
+        elif block.kind == "code" and (block.info not in (None, "gherkin", "feature") or typed.startswith("<")):
+            yield Block(shape="aside", start=start, end=end)
+        elif typed.startswith("<!--"):
+            yield Block(shape="paragraph", start=start, end=end)
+        elif block.kind == "heading":
+            title, *underline = typed.splitlines()
+            # A rule under a paragraph, or the two dashes over a signature, make no heading.
             if (
-                above
-                and line.text
-                and line.text[0] in "=-"
-                and blocks[-1].start == above.start
-                and _is_short(above.text)
+                re.search(r"\w", title)
+                and not underline
+                or (len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2)
             ):
-                blocks[-1].shape = "heading"
-            above = None
-            continue
-        following = [other.text for other in lines[index + 1 : index + 9]]
+                marks = len(title) - len(title.lstrip("# \t"))
+                end = start + len(re.sub(r"\s#+$", "", title).rstrip())
+                yield Block(shape="heading", start=min(start + marks, end), end=end, depth=block.level)
+
+
+def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    spans = []
+    for found in _CELL.finditer(text, start, end):
+        cell = found[0].removesuffix("|").rstrip()
+        spans.append((found.start() + len(cell) - len(cell.lstrip()), found.start() + len(cell)))
+    return spans
+
+
+class _LineReader:
+    """Gathers lines into blocks, whatever the line wrapping."""
+
+    def __init__(self, lines: list[_Line]) -> None:
+        self.blocks: list[Block] = []
+        # The length of a full line, by the longer lines, so that one unwrapped address does not set it.
+        lengths = sorted(len(line.text) for line in lines if line.text)
+        self.width = lengths[int(len(lengths) * 0.9)] if lengths else 0
+        self.is_talk = _is_conversation(lines)
+        self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
+        self.signed = self.under_dashes = False
+
+    def add_known(self, block: Block, text: str) -> None:
+        self.above, self.signed = "", False
+        self.blocks.append(_as_heading(block, text[block.start : block.end]) if block.shape == "heading" else block)
+
+    def add_line(self, line: _Line, following: list[str]) -> None:
+        text = line.text
+        if not text or _RULE.fullmatch(text) or text.startswith(("```", "~~~")):
+            self.above = ""
+            return
         # A wrap after "at most" can leave "30." or "2.5 Gbit" at the start of a line.
-        is_wrapped = above and line.text[0].isdigit() and above.text.split()[-1] in grammar("dangling") - {"and", "or"}
-        block = None if is_wrapped else _marked(line)
-        signed = bool(_SIGN_OFF.fullmatch(line.text)) or (signed and not block and _is_signature(line.text))
-        if not block and above and not signed and _continues(opening, above.text, line.text, following, width):
-            blocks[-1].end, above = line.end, line
-            continue
+        is_wrapped = self.above and text[0].isdigit() and self._awaits_figure(text)
+        block = None if is_wrapped else self._turn(line) or _marked(line, following)
+        self.under_dashes = text == "--" or (self.under_dashes and not block and not _is_afterthought(text))
+        self.signed = bool(_SIGN_OFF.fullmatch(text)) or (self.signed and not block and _is_signature(text))
+        is_aside = self.signed or self.under_dashes
+        if not block and self.above and (is_wrapped or (not is_aside and self._continues(line, following))):
+            self.blocks[-1].end, self.above = line.end, text
+            return
         if not block:
-            shape: Shape = (
-                "aside" if signed else "heading" if _is_plain_heading(line.text, following, not blocks) else "prose"
+            is_aside = is_aside or (
+                bool(_DISCLAIMER.search(text))
+                and not _is_afterthought(text)
+                and text[:4] in ("This", "CONF", "The ", "If y")
             )
-            block = Block(shape, line.start, line.end, line.indent)
-        blocks.append(block)
-        above, opening = (line if block.shape in ("item", "prose") else None), line.text[block.start - line.start :]
-    return blocks
+            is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
+            shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
+            block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
+        block.speaker = self.speaker
+        self.blocks.append(block)
+        self.above = text if block.shape in ("item", "paragraph", "field") else ""
+        self.opening = text[block.start - line.start :]
+
+    def _awaits_figure(self, text: str) -> bool:
+        last = self.blocks[-1]
+        if last.number.isdigit() and text.startswith(f"{int(last.number) + 1}."):
+            return False
+        if self.above.split()[-1] in grammar("dangling") - {"and", "or"}:
+            return True
+        is_full = len(self.above) >= max(40, 0.8 * self.width) and not _FINISHED.search(self.above)
+        return is_full and not last.number and last.shape == "paragraph" and bool(re.match(r"(?!1\.)\d+\.(?!\d)", text))
+
+    def _turn(self, line: _Line) -> Block | None:
+        if not self.is_talk or not (turn := _TURN.match(line.text)) or _MAIL_HEADER.match(line.text):
+            return None
+        self.speaker = turn["name"]
+        if turn.end() == len(line.text):
+            return Block(shape="aside", start=line.start, end=line.end)
+        return Block(shape="paragraph", start=line.start + turn.end(), end=line.end)
+
+    def _continues(self, line: _Line, following: list[str]) -> bool:
+        """Whether a line is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
+        above, text, last = self.above, line.text, self.blocks[-1]
+        is_full = len(above) >= 0.7 * self.width
+        if _STEP.match(text) and _STEP.match(self.opening):
+            return True
+        if last.shape == "item" and line.indent > last.depth and not above.endswith(":"):
+            return True
+        if last.shape == "field" and not (is_full and len(above) > 50):
+            return False
+        if above.endswith(":"):
+            return text[0].islower() and is_full
+        if _FINISHED.search(above):
+            is_sentence = _FINISHED.search(text) or len(text) >= 0.7 * self.width or text[0].islower()
+            return bool(is_sentence) and not _is_named_section(text) and (is_full or above[-3:-2] == ".")
+        if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in grammar("dangling"):
+            return True
+        paragraph = [text, *following[: following.index("")]] if "" in following else [text, *following]
+        ends_as_prose = any(_FINISHED.search(one) for one in paragraph)
+        if (text[0].islower() and (ends_as_prose or not self.opening[0].islower())) or _is_predicate(text, above):
+            return True
+        has_no_room = len(above) >= 30 and len(above) + len(text.split()[0]) + 1 >= 0.85 * self.width
+        return has_no_room and ends_as_prose and self.width <= 160 and not re.match(r"(?:The|As an?|It|We)\s", text)
 
 
-def _marked(line: _Line) -> Block | None:
+def _is_predicate(text: str, above: str) -> bool:
+    return (
+        text.startswith(("SHALL ", "MUST ", "SHOULD ", "MAY "))
+        and not HAS_MODAL.search(above)
+        and not _is_named_section(above)
+    )
+
+
+def _is_conversation(lines: list[_Line]) -> bool:
+    """Whether people take turns. "Admin: can ban users" opens with a name too, but nobody is spoken to."""
+    turns = [
+        (turn["name"], line.text[turn.end() :] or following.text)
+        for line, following in zip(lines, [*lines[1:], *lines[:1]], strict=True)
+        if (turn := _TURN.match(line.text)) and not _MAIL_HEADER.match(line.text)
+        if not (column_role(turn["name"]) or tag_meaning(turn["name"]) or LABEL.match(line.text))
+        if not _is_named_section(turn["name"])
+    ]
+    names = {name for name, _ in turns}
+    spoken = sum(bool(_SPOKEN.search(said)) for _, said in turns)
+    is_most = len(turns) * 4 >= sum(bool(line.text) for line in lines)
+    return 1 < len(names) < len(turns) <= spoken * 3 and is_most
+
+
+def _as_heading(block: Block, typed: str) -> Block:
+    """A heading that is a sentence is an item, and a bold lead-in a paragraph."""
+    title = shown_with_struck(typed)
+    if found := OUTLINE.match(title) or re.match(r"\d{1,2}\.?\s+(?=[A-Z])", title):
+        block.number = found[0].rstrip(". \t")
+        if block.depth >= BOLD_DEPTH:
+            block.depth = block.number.removesuffix(".0").count(".") + 1
+    if (
+        not HAS_MODAL.search(title)
+        or title.endswith("?")
+        or re.match(r"(?i)(?:requirement|scenario|user story)\b", title)
+    ):
+        return block
+    if title.endswith(":") and block.depth >= BOLD_DEPTH and not tag_meaning(title):
+        return Block(shape="paragraph", start=block.start, end=block.end)
+    if len(title.split()) > 5 and not title.endswith(":") and not LABEL.match(title):
+        return Block(shape="item", start=block.start, end=block.end)
+    return block
+
+
+def _marked(line: _Line, following: list[str]) -> Block | None:
     """The block that a line opens by its own marks."""
-    text = line.text
-    if found := _MARKED_HEADING.fullmatch(text):
-        start, end = found.span("a" if found["a"] else "b")
-        is_sentence = HAS_MODAL.search(text) and len(text.split()) > 5 and not text.endswith(("?", ":"))
-        level = len(text) - len(text.lstrip("#"))
-        return Block("item" if is_sentence else "heading", line.start + start, line.start + end, level=level)
-    if _REMARK.match(text):
-        return Block("remark", line.start + 1, line.end, line.indent)
-    if text.startswith("|") and text.count("|") > 1:
-        return Block("row", line.start, line.end)
-    is_mail_header = _MAIL_HEADER.match(text) and (text.lower().startswith("subject") or not _DEMAND.search(text))
-    if _CONTENTS_LINE.search(text[-200:]) or is_mail_header or _GREETING.fullmatch(text):
-        return Block("aside", line.start, line.end)
-    if found := _OUTLINE.match(text):
-        title = text[found.end() :]
-        number = found[0].rstrip(". \t")
-        is_title = len(title.split()) <= 9 and not HAS_MODAL.search(title) and not title.endswith(".")
-        return Block(
-            "heading" if is_title else "item",
-            line.start + found.end(),
-            line.end,
-            number=number,
-            level=number.removesuffix(".0").count(".") + 1,
-        )
-    if (found := _BULLET.match(text)) and found.end() < len(text):
-        title = text[found.end() :]
-        if outline := _OUTLINE.match(title):
-            return Block(
-                "item", line.end - len(title) + outline.end(), line.end, line.indent, outline[0].rstrip(". \t")
-            )
-        is_title = text[0].isdigit() and _is_named_section(title)
-        return Block("heading" if is_title else "item", line.start + found.end(), line.end, line.indent)
-    if LABEL.match(text) or _MOSCOW.match(text):
-        return Block("item", line.start, line.end, line.indent)
-    return None
+    bullet = _BULLET.match(line.text)
+    skipped = bullet.end() if bullet and bullet.end() < len(line.text) else 0
+    text, number = line.text[skipped:], (bullet["number"] or "" if bullet and skipped else "")
+    block = Block(shape="item", start=line.start + skipped, end=line.end, depth=line.indent, number=number)
+    is_mail_header = _MAIL_HEADER.match(line.text) and (text.lower().startswith("subject") or not DEMAND.search(text))
+    if _CONTENTS_LINE.search(text[-200:]) or is_mail_header or _GREETING.fullmatch(line.text):
+        block.shape = "aside"
+    elif (field := _FIELD.match(text)) and _is_field(field[1], text[field.end() :]):
+        block.shape, block.cells = "field", [Cell(name=field[1], start=block.start + field.end(), end=line.end)]
+    elif outline := OUTLINE.match(text):
+        title = text[outline.end() :]
+        block.start, block.number = block.start + outline.end(), outline[0].rstrip(". \t")
+        goes_on = bool(following) and following[0][:1].islower() and not _BULLET.match(following[0])
+        if not (skipped or goes_on or len(title.split()) > 9 or HAS_MODAL.search(title) or title.endswith(".")):
+            block.shape, block.depth = "heading", block.number.removesuffix(".0").count(".") + 1
+    elif number and (_is_named_section(text) or (_is_short(text) and _heads_outline(number, following))):
+        block.shape, block.depth = "heading", 1
+    elif not skipped and not _opens_entry(text):
+        return None
+    return block
 
 
-def _wrap_width(lines: list[_Line]) -> int:
-    """The length of a full line, by the longer lines, so that one unwrapped address does not set it."""
-    lengths = sorted(len(line.text) for line in lines if line.text)
-    return lengths[int(len(lengths) * 0.9)] if lengths else 0
+def _heads_outline(number: str, following: list[str]) -> bool:
+    return next(filter(None, following), "").startswith(f"{number}.1")
 
 
-def _continues(opening: str, above: str, line: str, following: list[str], width: int) -> bool:
-    """Whether `line` is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
-    if opening.startswith(("Scenario", "Given ")) and _SCENARIO_STEP.match(line) and not _FINISHED.search(above):
-        return True
-    if above.endswith(":"):
-        return line[0].islower() and len(above) >= 0.7 * width
-    if _FINISHED.search(above):
-        is_sentence = _FINISHED.search(line) or len(line) >= 0.7 * width or line[0].islower()
-        return bool(is_sentence) and not _is_named_section(line) and (len(above) >= 0.7 * width or above[-3:-2] == ".")
-    if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in grammar("dangling"):
-        return True
-    paragraph = [line, *following[: following.index("")]] if "" in following else [line, *following]
-    ends_as_prose = any(_FINISHED.search(text) for text in paragraph)
-    if line[0].islower() and (ends_as_prose or not opening[0].islower()):
-        return True
-    is_full = len(above) >= 30 and len(above) + len(line.split()[0]) + 1 >= 0.85 * width
-    return is_full and ends_as_prose and width <= 160 and not re.match(r"(?:The|As an?|It|We)\s", line)
+def _opens_entry(text: str) -> bool:
+    words = shown_with_struck(text[:80])
+    return bool(
+        LABEL.match(words) or _SCENARIO.match(text) or text.startswith("[^") or without_tags(words[:30] + " …")[1]
+    )
+
+
+def _is_field(name: str, value: str) -> bool:
+    """ "Status: draft" tells of an entry, and "Status: users can see it" is one."""
+    role, value = column_role(name), shown(value)
+    if role == "priority":
+        return bool(tag_meaning(value))
+    if role == "id":
+        return " " not in value and any(map(str.isdigit, value))
+    return role in ("rationale", "criteria") or (role in ("status", "about") and not DEMAND.search(value))
+
+
+def _with_scenarios(blocks: list[Block], text: str, offset: int) -> list[Block]:
+    """Joins the steps from Given or When to the last Then or And into one block, with the line that names them."""
+    joined: list[Block] = []
+    index = 0
+    while index < len(blocks):
+        first, end = blocks[index], index
+        is_named = first.shape != "heading" and _SCENARIO.match(text, first.start - offset)
+        steps: list[str] = []
+        for block in (blocks[at] for at in range(index + bool(is_named), min(len(blocks), index + 50))):
+            step = _STEP.match(text, block.start - offset) if block.shape in ("item", "paragraph") else None
+            opens = bool(step) and step is not None and step[1].lower() in ("given", "when")
+            if not step or (opens and "then" in steps) or not (steps or opens):
+                break
+            typed = text[block.start - offset : block.end - offset]
+            steps += [word.lower() for word in re.findall(r"(?m)^[-*_\s]*(?i:(given|when|then))\b", typed)]
+            steps += ["then"] if "given" in steps and re.search(r"(?i)\bthen\b", typed) else []
+            end += 1
+        if is_named and re.search(r"(?im)^\W*then\b", text[first.start - offset : first.end - offset]):
+            steps.append("then")
+        if "then" in steps:
+            index = end + bool(is_named)
+            joined.append(first.model_copy(update={"shape": "scenario", "end": blocks[index - 1].end}))
+        else:
+            joined.append(first)
+            index += 1
+    return joined
 
 
 def _is_short(text: str) -> bool:
     return len(text.split()) <= 8 and not _FINISHED.search(text)
 
 
-def section_name(heading: str) -> str:
-    """A heading in lower case, without its number, marks or a remark in brackets."""
-    return heading.lower().replace("’", "'").partition(" (")[0].strip("0123456789.:*_ ")
-
-
-def is_front_matter(heading: str) -> bool:
-    """Whether a heading such as "Definitions, Acronyms and Abbreviations" names only front matter."""
-    return grammar("front_matter").issuperset(re.split(r",? and |, | & ", section_name(heading)))
-
-
 def _is_named_section(text: str) -> bool:
-    return section_name(text) in grammar("headings") or is_front_matter(text)
+    return len(text) < 80 and (
+        section_name(text) in grammar("headings")
+        or bool(section_meaning(text) and text[0].isupper() and not text.endswith("."))
+    )
+
+
+def _is_afterthought(text: str) -> bool:
+    return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text)) or text.split()[0].lower() in grammar(
+        "verbs"
+    )
 
 
 def _is_signature(text: str) -> bool:
-    is_afterthought = re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text) or text.split()[
-        0
-    ].lower() in grammar("verbs")
-    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not is_afterthought
+    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not _is_afterthought(text)
 
 
 def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
     if _is_named_section(text):
         return True
-    below = next((line for line in following if line), "")
+    below = next(filter(None, following), "")
     words = text.split()
     if not below or not _is_short(text) or HAS_MODAL.search(text) or words[-1] in grammar("dangling"):
         return False
-    if below[0].islower() and not _BULLET.match(below):
+    if (below[0].islower() and not _BULLET.match(below)) or _is_predicate(following[0], text) or _STEP.match(text):
         return False
     is_title = text[0].isupper() and all(not word[0].islower() for word in words if len(word) > 3)
     opens_section = (

@@ -6,7 +6,7 @@ from collections import Counter
 from specbound.metrics.fidelity import key_stems
 from specbound.metrics.text.words import WORD, stem
 from specbound.program.requirements.baseline import product_named
-from specbound.program.requirements.layout import section_name
+from specbound.program.requirements.structure import section_name
 from specbound.program.requirements.ledger import Item, Passage, shortened
 from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, is_verb, role_in
 

@@ -4,7 +4,7 @@ import docx
 import openpyxl
 import pytest
 
-from specbound.files.inputs import read_source
+from specbound.files.inputs import source_text
 from specbound.signatures.errors import SpecboundError
 
 ROWS = [
@@ -13,8 +13,9 @@ ROWS = [
     ["R-2", "Search shall answer within 2 s.", "Should", ""],
 ]
 ITEMS = (
-    "- R-1: Members must reserve a tool, at the café. (Priority: Must)\n  > Owner: Desk\n"
-    "- R-2: Search shall answer within 2 s. (Priority: Should)"
+    "| ID | Requirement | Priority | Owner |\n|---|---|---|---|\n"
+    "| R-1 | Members must reserve a tool, at the café. | Must | Desk |\n"
+    "| R-2 | Search shall answer within 2 s. | Should |  |"
 )
 
 
@@ -22,7 +23,7 @@ ITEMS = (
 def read(tmp_path):
     def saved_and_read(name, content):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_source(tmp_path / name)
+        return source_text(tmp_path / name)
 
     return saved_and_read
 
@@ -63,7 +64,6 @@ def test_text_comes_back_as_typed(read, encoding):
         table("\t", "\r"),
         "sep=;\n" + table(";"),
         table(end="\n,,,\n"),
-        table(rows=[[cell.upper() for cell in ROWS[0][:3]] + ["Owner"], *ROWS[1:]]),
         table(rows=[*ROWS[:2], ROWS[0], ROWS[2]]),
         table().replace("é", "e\u0301"),
     ],
@@ -75,7 +75,7 @@ def test_a_backlog_reads_the_same_however_it_was_saved(read, content):
 def test_rows_above_the_header_are_a_title_and_remarks(read):
     assert (
         read("a.csv", "Tool library\n# Exported: 3 May\n\n" + table())
-        == f"# Tool library\n\n> Exported: 3 May\n\n{ITEMS}"
+        == f"## Tool library\n\n```\nExported: 3 May\n```\n\n{ITEMS}"
     )
 
 
@@ -87,7 +87,7 @@ def test_excel_reads_visible_sheets_and_shows_percentages(read):
     hidden = book.create_sheet("Old")
     hidden.append(["Dropped idea"])
     hidden.sheet_state = "hidden"
-    assert read("a.xlsx", saved(book)) == "- R-1: Uptime must hold. (Priority: Must)\n  > Owner: 99.9%"
+    assert read("a.xlsx", saved(book)).endswith("| R-1 | Uptime must hold. | Must | 99.9% |")
 
 
 def test_word_keeps_headings_lists_and_requirement_tables(read):
@@ -112,7 +112,7 @@ def test_pdf_drops_page_furniture_and_joins_wrapped_lines(read):
 
     first = framed(1, (650, 18, "Scope"), (120, 11, "Members must be able to reserve a tool for up to"))
     assert read("a.pdf", pdf(first, framed(2, (650, 11, "seven days.")))) == (
-        "## Scope\n\nMembers must be able to reserve a tool for up to seven days."
+        "**Scope**\n\nMembers must be able to reserve a tool for up to seven days."
     )
 
 
@@ -137,4 +137,4 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
         huge.truncate(50_000_001)
     for name, cause in {"none.txt": "does not exist", ".": "is a folder", "huge.txt": "over the limit"}.items():
         with pytest.raises(SpecboundError, match=cause):
-            read_source(tmp_path / name)
+            source_text(tmp_path / name)

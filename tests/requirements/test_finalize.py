@@ -127,7 +127,7 @@ def test_a_repeat_is_one_item_with_both_sources_and_a_changed_figure_is_not():
 
 def test_the_authors_ids_are_kept_and_never_clash():
     text = "FR-1: Users can add and delete notes.\n\nUsers can print a note.\n\nFR-1: Users can tag a note."
-    assert list(ids(finalize(text)).values()) == ["FR-1", "FR-1b", "FR-2", "FR-1c"]
+    assert list(ids(finalize(text)).values()) == ["FR-1", "FR-2", "FR-1b"]
 
 
 def test_old_items_keep_their_ids_when_the_text_is_edited():

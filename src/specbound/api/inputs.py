@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from specbound.files.inputs import read_contract, read_evidence, read_source
+from specbound.files.inputs import read_contract, read_evidence, source_text
 from specbound.files.results import last_finalized, saved_requirements
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
@@ -12,6 +12,7 @@ from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.request import CouncilRequest
 from specbound.signatures.requirements import Finalized, Requirements, Status
 from specbound.signatures.settings import Settings
+from specbound.signatures.source import Source
 
 _Passages: TypeAlias = Iterable[Evidence | Mapping[str, Any] | str]
 ContractLike: TypeAlias = Contract | Mapping[str, Any] | Path | None
@@ -21,17 +22,17 @@ SettingsLike: TypeAlias = Settings | Mapping[str, Any] | None
 
 
 def text_from(text: str | Path) -> str:
-    return read_source(text) if isinstance(text, Path) else text
+    return source_text(text) if isinstance(text, Path) else text
 
 
-def request_from(given: str | Path) -> str | Finalized:
-    """The text of a request, or the result that it stands for if it is one that we saved."""
-    text = text_from(given)
-    saved = (
-        saved_requirements(text, given if isinstance(given, Path) else "The request") if isinstance(text, str) else None
-    )
+def request_from(given: str | Path) -> Source | Finalized:
+    """A request as it is read, or the result that it stands for if it is one that we saved."""
+    from specbound.formats.reading import read_request
+
+    source = read_request(given)
+    saved = saved_requirements(source.text, given if isinstance(given, Path) else "The request")
     if not isinstance(saved, Requirements):
-        return saved or text
+        return saved or source
     # The result beside it also knows the author's words, the answers and the citation numbers.
     if isinstance(given, Path) and (whole := last_finalized(given.parent)) and whole.requirements == saved:
         return whole

@@ -204,9 +204,8 @@ def _finalizing(text: str | Path, **arguments: Any) -> tuple[str, Callable[[Pipe
     if isinstance(request, Finalized):
         saved = mask(request.model_copy(update={"usage": Usage()}))
         return saved.source, lambda pipeline: saved
-    refuse_unreadable(request)
     request, arguments = mask((request, arguments))
-    return request, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
+    return request.text, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
 
 
 def _source_of(gate: Callable[..., Any]) -> str:

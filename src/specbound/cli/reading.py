@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from specbound.files.inputs import read_source
+from specbound.files.inputs import source_text
 from specbound.files.text import MAX_FILE_BYTES, decode
 from specbound.signatures.errors import SpecboundError
 
@@ -17,7 +17,7 @@ def request_argument(path: Path) -> str | Path:
 
 def read_argument(path: Path) -> str:
     if path != STDIN:
-        return read_source(path)
+        return source_text(path)
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise SpecboundError(f"Standard input is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")

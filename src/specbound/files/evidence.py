@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from specbound.files.backlogs import labelled
 from specbound.files.folder import REPORT, RESULT
 from specbound.files.grids import Rows, csv_rows
-from specbound.files.passages import passages
-from specbound.files.sources import CONVERTED_SUFFIXES, SAVE_AS, source_text
+from specbound.files.passages import labelled, passages
+from specbound.files.sources import READERS, SAVE_AS, convert
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import read_text
 from specbound.signatures.errors import SpecboundError
@@ -18,7 +17,7 @@ MAX_FILES = 5_000
 _MOST_NAMED = 50
 _LINES = {".jsonl", ".ndjson"}
 _PLAIN = {".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc"}
-_READ_IN_FOLDERS = _PLAIN | _LINES | CONVERTED_SUFFIXES | STRUCTURED_SUFFIXES | set(SAVE_AS)
+_READ_IN_FOLDERS = _PLAIN | _LINES | set(READERS) | STRUCTURED_SUFFIXES | set(SAVE_AS)
 
 
 def read_evidence(path: Path) -> list[Evidence]:
@@ -90,7 +89,7 @@ def _from_file(path: Path, name: str) -> list[Evidence]:
     elif suffix in {".csv", ".tsv"}:
         records = _from_rows(csv_rows(read_text(path), path), name)
     else:
-        found = enumerate(passages(source_text(path)), 1)
+        found = enumerate(passages(convert(path).text), 1)
         records = [{"snippet": text, "source": "doc", "ref": f"{name}#{number}"} for number, text in found]
     try:
         return as_evidence(records)

@@ -1,13 +1,10 @@
-"""Rows of cells, from CSV and Excel files."""
+"""Rows of cells, from CSV and TSV."""
 
 import csv
-import datetime
 import io
 import re
-import warnings
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from specbound.files.text import MAX_FILE_BYTES
 from specbound.signatures.errors import SpecboundError
@@ -38,30 +35,6 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-
-def excel_sheets(data: bytes) -> dict[str, Rows]:
-    """The visible sheets that hold anything, by name."""
-    import openpyxl
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # It warns of styles and extensions, which are not read here.
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {}
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # Some exporters state a range smaller than the data.
-            if sheet.sheet_state == "visible" and (rows := tidy([[_shown(c) for c in row] for row in sheet.rows])):
-                sheets[sheet.title] = rows
-    return sheets
-
-
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return f"{value * 100:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
-    return "" if value is None else str(value)
 
 
 def tidy(rows: Rows) -> Rows:

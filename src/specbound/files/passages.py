@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from specbound.files.text import one_line
+from specbound.program.requirements.marks import blanked, struck_spans
 
 PASSAGE_CHARS = 800
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\d])|(?<=[。！？])")
@@ -17,6 +18,7 @@ def passages(text: str) -> list[str]:
     found: list[str] = []
     headings: dict[str, str] = {}
     lead_in = ""
+    text = blanked(text, struck_spans(text), "")
     blocks = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)).children
     for block in blocks:
         after = block.next_sibling
@@ -38,6 +40,13 @@ def passages(text: str) -> list[str]:
     return [passage for passage in found if passage.strip()]
 
 
+def labelled(names: list[str], row: list[str]) -> str:
+    """A row on one line, each cell after the name of its column."""
+    return one_line(
+        "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(names, row, strict=True) if cell)
+    )
+
+
 def _pieces(block: SyntaxTreeNode) -> Iterator[str]:
     if block.type == "paragraph":
         yield from filter(None, _SENTENCE_END.split(one_line(block.children[0].content)))
@@ -46,7 +55,7 @@ def _pieces(block: SyntaxTreeNode) -> Iterator[str]:
             [cell.children[0].content for cell in row.children] for part in block.children for row in part.children
         )
         for row in rows or [names]:
-            yield "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(names, row, strict=True) if cell)
+            yield labelled(names, [cell.replace("<br>", " ") for cell in row])
     elif block.type in ("fence", "code_block"):
         yield from block.content.splitlines()
     else:

@@ -1,35 +1,76 @@
 """Whatever people bring, as the text that the pipeline reads and that spans point into."""
 
 import io
-import unicodedata
 import zipfile
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 
-from specbound.files.backlogs import backlog_text
-from specbound.files.grids import csv_rows, excel_sheets
 from specbound.files.text import decode, one_line, read_bytes
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.source import Source
 
+# To add a kind of file, write a module in `readers/` with `read(data, path)`, and name it here. The rest is text.
+READERS = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".xlsx": "excel",
+    ".xlsm": "excel",
+    ".docx": "word",
+    ".pdf": "pdf",
+    ".html": "web_page",
+    ".htm": "web_page",
+    ".xhtml": "web_page",
+    ".eml": "mail",
+    ".vtt": "captions",
+    ".srt": "captions",
+}
+SAVE_AS = {
+    ".doc": ".docx",
+    ".rtf": ".docx",
+    ".odt": ".docx",
+    ".xls": ".xlsx",
+    ".ods": ".xlsx",
+    ".pptx": ".pdf",
+    ".msg": ".eml",
+    ".mht": ".html",
+    ".mhtml": ".html",
+}
 MAX_UNPACKED_BYTES = 200_000_000
-CONVERTED_SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".tsv", ".xlsx", ".xlsm"})
-SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".pptx": ".pdf"}
+# No file of these kinds takes more bytes than this for a character of its text, pictures apart.
+_BYTES_PER_CHAR = {"delimited": 2, "captions": 5, "excel": 10, "word": 25}
 
 
-def read_source(path: Path) -> str:
-    """Read a request. Text and Markdown come back as they are; other kinds of file become Markdown."""
-    text = source_text(path)
-    if not text.strip():
+def read_source(path: Path, longest: int | None = None) -> Source:
+    """Text and Markdown come back as they are, and other kinds as Markdown of at most `longest` characters."""
+    source = convert(path, longest)
+    if not source.text.strip():
         raise SpecboundError(f"{path} is empty. Give a file with text in it.")
-    return text
+    return source
 
 
 def source_text(path: Path) -> str:
-    data = read_bytes(path)
-    suffix = path.suffix.lower()
+    """The text of a file, for a job that has no use for its blocks. What a converted file strikes is left out."""
+    source = read_source(path)
+    if not source.blocks:
+        return source.text
+    from specbound.program.requirements.marks import blanked, struck_spans
+
+    return blanked(source.text, struck_spans(source.text), "")
+
+
+def convert(path: Path, longest: int | None = None) -> Source:
+    data, suffix = read_bytes(path), path.suffix.lower()
     if suffix in SAVE_AS:
         raise SpecboundError(f"{path}: {suffix} files are not read. Save it as {SAVE_AS[suffix]}.")
+    reader = "pdf" if data.startswith(b"%PDF-") else READERS.get(suffix)
+    if not reader or not data:
+        return Source(text=decode(data, path))
+    from specbound.files.readers.parts import compose
+
     try:
-        text = _convert(data, suffix, path) if data else ""
+        _check_size(data, reader, path, longest)
+        return compose(import_module(f"specbound.files.readers.{reader}").read(data, path), path, longest)
     except SpecboundError:
         raise
     except ImportError:
@@ -37,33 +78,20 @@ def source_text(path: Path) -> str:
     except Exception as error:  # The parsers raise dozens of unrelated types for a damaged file.
         cause = one_line(error)[:100] or type(error).__name__
         raise SpecboundError(f"{path} is damaged, locked or not a {suffix} file ({cause}). Save it again.") from error
-    return unicodedata.normalize("NFC", text) if suffix in CONVERTED_SUFFIXES else text
 
 
-def _convert(data: bytes, suffix: str, path: Path) -> str:
-    if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        from specbound.files.pdf import pdf_text
-
-        return pdf_text(data, path)
-    if suffix == ".docx":
-        from specbound.files.markup import word_text
-
-        return word_text(_within_limit(data, path))
-    if suffix in {".xlsx", ".xlsm"}:
-        sheets = {name: backlog_text(rows) for name, rows in excel_sheets(_within_limit(data, path)).items()}
-        return "\n\n".join(f"## {name}\n\n{text}" if len(sheets) > 1 else text for name, text in sheets.items())
-    text = decode(data, path)
-    if suffix in {".html", ".htm", ".xhtml"}:
-        from specbound.files.markup import html_text
-
-        return html_text(data)
-    if suffix in {".csv", ".tsv"}:
-        return backlog_text(rows) if (rows := csv_rows(text, path)) else ""
-    return text
-
-
-def _within_limit(archive: bytes, path: Path) -> bytes:
-    with zipfile.ZipFile(io.BytesIO(archive)) as parts:
-        if sum(part.file_size for part in parts.infolist()) > MAX_UNPACKED_BYTES:
+def _check_size(data: bytes, reader: str, path: Path, longest: int | None) -> None:
+    """Refuse before parsing, which takes far more time and memory."""
+    size = len(data)
+    if reader in ("word", "excel"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = archive.infolist()
+        if _unpacked(parts) > MAX_UNPACKED_BYTES:
             raise SpecboundError(f"{path} unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
-    return archive
+        size = _unpacked(part for part in parts if part.filename.endswith(".xml"))
+    if longest and reader in _BYTES_PER_CHAR and size > (most := longest * _BYTES_PER_CHAR[reader]):
+        raise SpecboundError(f"{path} holds {size / 10**6:.0f} MB, and the limit is {most // 10**6} MB. Split it.")
+
+
+def _unpacked(parts: Iterable[zipfile.ZipInfo]) -> int:
+    return sum(part.file_size for part in parts)

@@ -6,7 +6,6 @@ from pathlib import Path
 from specbound.signatures.errors import SpecboundError
 
 MAX_FILE_BYTES = 50_000_000
-_BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -25,18 +24,16 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str | Path) -> str:
+def decode(data: bytes, name: str | Path, declared: str | None = None) -> str:
     """The text with its line ends as they are, so that spans point into what the author saved."""
-    text: str | None
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        from bs4.dammit import UnicodeDammit  # Loading it would add a quarter to the time of `check`.
+        from charset_normalizer import from_bytes  # Most text is UTF-8, and `check` starts sooner without it.
 
-        text = UnicodeDammit(data, user_encodings=["windows-1252"]).unicode_markup
-    # A stray control character is still text; they make up a fiftieth or more of a binary file.
-    if text is None or len(_BINARY.findall(text)) > max(2, len(text) // 50) or "\0\0" in text:
-        raise SpecboundError(f"{name} is binary, not text. Save it as UTF-8 text.")
+        text = str(from_bytes(data, cp_isolation=["utf_16", "cp1252", *filter(None, [declared])]).best() or "\0")
+    if "\0" in text:
+        raise SpecboundError(f"{name} is binary, or text in an encoding that is not read. Save it as UTF-8 text.")
     return text
 
 

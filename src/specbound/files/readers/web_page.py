@@ -1,0 +1,191 @@
+"""HTML as a reader sees it, without the furniture of the site around it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import lxml.html
+
+from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
+from specbound.files.text import decode
+from specbound.metrics.text.rules import listed
+from specbound.program.requirements.structure import DEMAND
+
+_UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe"}
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
+_FURNITURE_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:breadcrumbs?|navbar|navigation|sidebar|footer|toc|cookies?|page-metadata|editsection|headerlink)(?![a-z])"
+)
+_HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
+_ICONS = {"tick": "Yes", "check": "Yes", "error": "No", "cross": "No"}
+_MAX_SPAN = 100
+
+
+def read(data: bytes, path: Path) -> Iterator[Part]:
+    declared = re.search(rb"""(?i)<(?:meta|\?xml)[^>]*(?:charset|encoding)=["']?([\w-]+)""", data[:4096])
+    return page_parts(decode(data, path, declared[1].decode() if declared else None))
+
+
+def page_parts(html: str) -> Iterator[Part]:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    page = lxml.html.document_fromstring(html.encode(), parser)
+    return _Page(page).blocks(page, Run(""), 0)
+
+
+class _Page:
+    def __init__(self, page: Any) -> None:
+        # Google Docs and Word put every style in a class.
+        sheets = " ".join(sheet.text or "" for sheet in page.iter("style"))
+        self.classes: dict[str, str] = {}
+        for selectors, rule in _STYLE_RULE.findall(re.sub(r"@media[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+", "", sheets)):
+            for named in filter(None, (re.fullmatch(r"\w*\.([\w-]+)", one.strip()) for one in selectors.split(","))):
+                self.classes[named[1]] = f"{self.classes.get(named[1], '')};{rule}"
+
+    def blocks(self, element: Any, style: Run, depth: int) -> Iterator[Part]:
+        runs: list[Run] = []
+        for piece in self._content(element, style, depth):
+            if isinstance(piece, Run):
+                runs.append(piece)
+                continue
+            if not isinstance(piece, Unread):
+                yield from _paragraphs(runs)
+                runs = []
+            yield piece
+        yield from _paragraphs(runs)
+
+    def _content(self, element: Any, style: Run, depth: int) -> Iterator[Run | Part]:
+        yield style._replace(words=re.sub(r"\s+", " ", element.text or ""))
+        for child in element:
+            yield from self._element(child, style, depth)
+            yield style._replace(words=re.sub(r"\s+", " ", child.tail or ""))
+
+    def _element(self, element: Any, style: Run, depth: int) -> Iterator[Run | Part]:
+        tag, classes = element.tag, element.get("class", "")
+        css = element.get("style", "") + "".join(self.classes.get(name, "") for name in classes.split())
+        if tag in _UNSEEN or _is_furniture(element):
+            return
+        is_hidden = element.get("hidden") is not None or bool(_HIDDEN.search(css))
+        if is_hidden and not DEMAND.search(element.text_content()):
+            return
+        is_struck = is_hidden or tag in ("s", "del", "strike") or "line-through" in css
+        is_bold = tag in ("b", "strong") or bool(re.search(r"font-weight\s*:\s*(?:bold|[6-9]00)", css))
+        style = Run("", style.struck or is_struck, style.bold or is_bold)
+        if tag == "br":
+            yield style._replace(words="\n")
+        elif tag in ("img", "input"):
+            yield _picture(element, style)
+        elif tag in ("sup", "sub") or re.search(r"vertical-align\s*:\s*su(?:per|b)", css):
+            yield style._replace(words=_shifted(element, is_raised=tag == "sup" or "super" in css))
+        elif tag == "table":
+            yield from self._table(element, style)
+        elif tag in ("ul", "ol"):
+            yield from self._list(element, style, depth)
+        elif tag == "pre":
+            is_prose = element.find("code") is None and DEMAND.search(element.text_content())
+            yield Text("paragraph" if is_prose else "aside", element.text_content())
+        elif re.fullmatch(r"h[1-6]", tag):
+            words = (part.words for part in self.blocks(element, style, 0) if isinstance(part, Text))
+            yield Text("heading", " ".join(words), int(tag[1]))
+        elif tag in listed("structure", "block_tags"):
+            yield Text("paragraph", "")
+            yield from self.blocks(element, style, depth)
+        else:
+            yield from self._content(element, style, depth)
+            address = element.get("href", "") if tag == "a" else ""
+            if address.startswith("http") and (words := element.text_content().strip()) and words not in address:
+                yield style._replace(words=f" ({address})")
+
+    def _list(self, element: Any, style: Run, depth: int) -> Iterator[Part]:
+        start = element.get("start", "")
+        number = int(start) if start.isdecimal() else 1
+        for child in element:
+            is_first = child.tag == "li"
+            for part in self._element(child, style, depth + 1):
+                if isinstance(part, Text) and part.words and part.shape in ("paragraph", "heading"):
+                    mark = " " if not is_first else f"{number}." if element.tag == "ol" else "-"
+                    part, is_first = Text("item", part.words, depth, mark), False
+                if not isinstance(part, Run):
+                    yield part
+            number += child.tag == "li"
+
+    def _table(self, element: Any, style: Run) -> Iterator[Part]:
+        """Cells by position. One merged downwards is repeated, as it applies to each of its rows."""
+        rows = element.xpath("tr | */tr")
+        grid: list[dict[int, list[Part]]] = [{} for _ in rows]
+        for at, row in enumerate(rows):
+            column = 0
+            is_struck = (
+                "line-through" in row.get("style", "")
+                or row.get("hidden") is not None
+                or bool(_HIDDEN.search(row.get("style", "")))
+            )
+            for cell in row.xpath("td | th"):
+                while column in grid[at]:
+                    column += 1
+                found = self._element(cell, style._replace(struck=style.struck or is_struck), 0)
+                parts = [part for part in found if not isinstance(part, Run)]
+                for covered in grid[at : at + _span(cell, "rowspan")]:
+                    covered.update({column + step: [] if step else parts for step in range(_span(cell, "colspan"))})
+        for caption in element.findall("caption"):
+            yield from self.blocks(caption, style, 0)
+        cells = [[row.get(column, []) for column in range(max(row, default=-1) + 1)] for row in grid]
+        yield from table(cells, True if rows and not rows[0].xpath("td") else None)
+
+
+def _paragraphs(runs: list[Run]) -> Iterator[Text]:
+    if joined(runs):
+        yield paragraph(runs)
+
+
+def _is_furniture(element: Any) -> bool:
+    """What the page marks as such, or a list of links, unless it asks for something."""
+    is_list = element.tag in ("ul", "ol") and len(element) > 2
+    is_menu = (
+        is_list
+        and all(
+            len(item.xpath(".//a")) and item.text_content().split() == "  ".join(item.xpath(".//a//text()")).split()
+            for item in element
+        )
+        and not element.xpath(".//a[starts-with(@href, 'http')]")
+    )
+    is_named = (
+        element.tag == "footer"
+        or element.get("role") in _FURNITURE_ROLES
+        or _FURNITURE_NAME.search(f"{element.get('id', '')} {element.get('class', '')}")
+    )
+    if not (is_menu or is_named) or element.tag in ("html", "body", "h1", "h2", "h3", "h4"):
+        return False
+    words = element.text_content()
+    return (
+        not element.xpath(".//h1 | .//main | .//article")
+        and not re.search(r"\b(?:shall|must|should)\b", words)
+        and (is_menu or len(words) < 3000)
+    )
+
+
+def _picture(element: Any, style: Run) -> Run | Unread:
+    """An icon says yes or no, or stands for its emoji."""
+    if element.tag == "input":
+        in_cell = element.get("type") == "checkbox" and element.getparent().tag == "td"
+        return style._replace(words="" if not in_cell else "No" if element.get("checked") is None else "Yes")
+    name = element.get("alt", "")
+    if icon := _ICONS.get(name.strip("():_ ").lower().removesuffix(" mark")):
+        return style._replace(words=icon)
+    if re.search(r"emoji|emoticon|icon|logo|avatar", f"{element.get('class', '')} {element.get('src', '')[:200]}"):
+        return style._replace(words=name if len(name) <= 2 else "")
+    return PICTURE
+
+
+def _shifted(element: Any, is_raised: bool) -> str:
+    """A superscript that links to a note is the mark of that note."""
+    words = str(element.text_content())
+    if element.xpath("(.//a | ancestor::a)[contains(@href, '#')]") or re.fullmatch(r"\[\w+\]", words.strip()):
+        return f"[^{re.sub(r'[^0-9a-z]', '', words)[:20] or 'note'}]"
+    return raised(words) if is_raised else lowered(words)
+
+
+def _span(cell: Any, name: str) -> int:
+    value = cell.get(name, "")
+    return min(int(value), _MAX_SPAN) or 1 if value.isdecimal() else 1

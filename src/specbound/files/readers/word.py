@@ -1,0 +1,212 @@
+"""Word documents, with their automatic numbers, tracked changes, footnotes and equations."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
+
+from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
+
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# The Symbol font has these at the places of other letters.
+_SYMBOLS = {
+    "a3": "≤",
+    "b3": "≥",
+    "b1": "±",
+    "b4": "×",
+    "b0": "°",
+    "6d": "µ",
+    "ae": "→",
+    "b9": "≠",
+    "bb": "≈",
+    "b7": "•",
+}
+_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+
+
+def read(data: bytes, path: Path) -> Iterator[Part]:
+    document = docx.Document(io.BytesIO(data))
+    related = {link.reltype.rpartition("/")[2]: link for link in document.part.rels.values() if not link.is_external}
+    reader = _Reader(document, related["numbering"].target_part.element if "numbering" in related else None)
+    yield from reader.parts(document.element.body)
+    for kind in ("footnote", "endnote"):
+        for note in parse_xml(related[f"{kind}s"].target_part.blob) if f"{kind}s" in related else ():
+            if mark := reader.notes.get((kind, note.get(qn("w:id")))):
+                words = " ".join(part.words for part in reader.parts(note) if isinstance(part, Text))
+                yield Text("paragraph", f"{mark}: {words}")
+
+
+def _name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _value(element: Any, path: str) -> str | None:
+    """The value of a property. One that is there without a value is on."""
+    found = None if element is None else element.find("/".join(qn(f"w:{step}") for step in path.split("/")))
+    return None if found is None else str(found.get(qn("w:val"), "1"))
+
+
+class _Reader:
+    def __init__(self, document: Any, numbering: Any) -> None:
+        self.styles = {style.get(qn("w:styleId")): style for style in document.styles.element.iter(qn("w:style"))}
+        definitions = [] if numbering is None else list(numbering)
+        self.shared = {one.get(qn("w:abstractNumId")): one for one in definitions if _name(one) == "abstractNum"}
+        self.lists = {one.get(qn("w:numId")): one for one in definitions if _name(one) == "num"}
+        self.counts: dict[str | None, dict[int, int]] = {}
+        self.begun: set[tuple[str | None, int]] = set()
+        self.notes: dict[tuple[str, str], str] = {}
+
+    def parts(self, container: Any) -> Iterator[Part]:
+        for child in container:
+            if _name(child) == "p":
+                yield from self._paragraph(child)
+            elif _name(child) == "tbl":
+                yield from self._table(child)
+            elif _name(child) == "altChunk":
+                yield Unread("An embedded document was not read.", "Open the file in Word, and save it.", "error")
+            else:
+                yield from self.parts(child)
+
+    def _lineage(self, element: Any, style_path: str) -> list[Any]:
+        """An element and the styles that it takes its properties from, the nearest first."""
+        lineage, style = [element], self.styles.get(_value(element, style_path))
+        while style is not None and style not in lineage:
+            lineage.append(style)
+            style = self.styles.get(_value(style, "basedOn"))
+        return lineage
+
+    def _paragraph(self, element: Any) -> Iterator[Part]:
+        lineage, beside = self._lineage(element, "pPr/pStyle"), list[Part]()
+        style = (_value(lineage[1], "name") or "").lower() if lineage[1:] else ""
+        runs = list(self._runs(element, lineage[1:], beside))
+        mark, depth = self._number(lineage) if _value(element, "pPr/rPr/del") is None else ("", 0)
+        level = int(_inherited(lineage, "pPr/outlineLvl") or 9) + 1
+        words = joined(runs)
+        if not words or style.startswith(("toc ", "table of figures")):
+            pass
+        elif style == "title" or (level < 10 and len(words) < 200):
+            yield Text("heading", f"{mark.strip('-')} {words}", 1 if style == "title" else min(level, 6))
+        elif style in ("caption", "subtitle"):
+            yield Text("aside", words)
+        elif mark.startswith("["):
+            yield Text("paragraph", f"{mark} {words}")
+        elif mark:
+            indented = re.fullmatch(r"list (?:bullet|number) (\d)", style)
+            yield Text("item", words, int(indented[1]) - 1 if indented and not depth else depth, mark)
+        else:
+            yield paragraph(runs)
+        yield from beside
+
+    def _runs(self, element: Any, styles: list[Any], beside: list[Part], is_deleted: bool = False) -> Iterator[Run]:
+        for child in element:
+            if _name(child) == "oMath":
+                yield Run(_equation(child), is_deleted)
+            elif _name(child) == "r":
+                lineage = [*self._lineage(child, "rPr/rStyle"), *styles]
+                words = "".join(
+                    self._characters(one, beside, _value(child, "rPr/rFonts") and "Symbol" in child.rPr.rFonts.values())
+                    for one in child
+                )
+                shift = None if "[^" in words else _inherited(lineage, "rPr/vertAlign")
+                words = raised(words) if shift == "superscript" else lowered(words) if shift == "subscript" else words
+                is_struck = is_deleted or any(_is_on(lineage, name) for name in ("strike", "dstrike", "vanish"))
+                yield Run(words, is_struck, _is_on(lineage, "b"))
+            elif _name(child) not in ("pPr", "moveFrom", "Fallback", "sdtPr"):
+                yield from self._runs(child, styles, beside, is_deleted or _name(child) == "del")
+
+    def _characters(self, element: Any, beside: list[Part], in_symbols: object) -> str:
+        name = _name(element)
+        if name in ("t", "delText"):
+            pattern = "[\x21-\xff\uf021-\uf0ff]" if in_symbols else "[\uf021-\uf0ff]"
+            return re.sub(pattern, lambda one: _SYMBOLS.get(f"{ord(one[0]):02x}"[-2:], one[0]), element.text or "")
+        if name == "sym":
+            if not (symbol := _SYMBOLS.get(element.get(qn("w:char"), "")[-2:].lower())):
+                beside.append(Unread("A symbol was not read.", "Type it in an ordinary font."))
+            return symbol or "□"
+        if name in ("footnoteReference", "endnoteReference"):
+            key = name.removesuffix("Reference"), element.get(qn("w:id"))
+            return self.notes.setdefault(key, f"[^{len(self.notes) + 1}]")
+        if name == "commentReference":
+            beside.append(Unread("A comment was not read.", "If it holds a requirement, move it into the text."))
+        elif name in ("drawing", "pict", "object", "AlternateContent"):
+            drawn = element[0] if name == "AlternateContent" else element
+            boxes = [part for box in drawn.iter(qn("w:txbxContent")) for part in self.parts(box)]
+            # A few words in a box are the label of a diagram.
+            said = [part for part in boxes if not isinstance(part, Text) or len(part.words.split()) > 4]
+            beside += said if said and len(said) == len(boxes) else [PICTURE, *said]
+        return _CHARACTERS.get(name, "")
+
+    def _number(self, lineage: list[Any]) -> tuple[str, int]:
+        """The bullet or number that Word shows before a paragraph. One with letters of its own is an id."""
+        key, depth = _inherited(lineage, "pPr/numPr/numId"), int(_inherited(lineage, "pPr/numPr/ilvl") or 0)
+        if (own := self.lists.get(key)) is None or (shared := self.shared.get(_value(own, "abstractNumId"))) is None:
+            return "", 0
+        levels = {int(one.get(qn("w:ilvl"))): one for one in [*shared.iter(qn("w:lvl")), *own.iter(qn("w:lvl"))]}
+        starts = {at: int(_value(level, "start") or 1) for at, level in levels.items()}
+        counts = self.counts.setdefault(_value(own, "abstractNumId"), {})
+        counts[depth] = counts.get(depth, starts.get(depth, 1) - 1) + 1
+        for override in own.iter(qn("w:lvlOverride")) if (key, depth) not in self.begun else ():
+            if override.get(qn("w:ilvl")) == str(depth) and (restart := _value(override, "startOverride")):
+                counts[depth] = int(restart)
+        self.begun.add((key, depth))
+        for deeper in [at for at in counts if at > depth]:
+            del counts[deeper]
+        pattern = _value(levels.get(depth), "lvlText") or ""
+        if "%" not in pattern:
+            return "-", depth
+
+        def spelled(found: re.Match[str]) -> str:
+            at = int(found[1]) - 1
+            return _spelled(counts.get(at, starts.get(at, 1)), _value(levels.get(at), "numFmt") or "")
+
+        mark = re.sub(r"%(\d)", spelled, pattern).strip()
+        if re.search(r"[A-Za-z]", pattern):
+            return f"[{mark.strip('[]():. ')}]", depth
+        return mark if re.fullmatch(
+            r"\(?(?:\d+|[a-z])[.)]|\d+(?:\.\d+)+\.?", mark
+        ) else f"{mark}." if mark.isdigit() else "-", depth
+
+    def _table(self, element: Any) -> Iterator[Part]:
+        grid: list[list[list[Part]]] = []
+        for row in (row for row in element.iter(qn("w:tr")) if next(row.iterancestors(qn("w:tbl"))) is element):
+            cells: list[list[Part]] = [[] for _ in range(int(_value(row, "trPr/gridBefore") or 0))]
+            for cell in (cell for cell in row.iter(qn("w:tc")) if next(cell.iterancestors(qn("w:tr"))) is row):
+                goes_on = _value(cell, "tcPr/vMerge") not in (None, "restart") and grid and len(grid[-1]) > len(cells)
+                cells.append(grid[-1][len(cells)] if goes_on else list(self.parts(cell)))
+                cells += [[] for _ in range(min(int(_value(cell, "tcPr/gridSpan") or 1), 100) - 1)]
+            grid.append(cells)
+        tops = [part for cell in grid[0] for part in cell if isinstance(part, Text)] if grid else []
+        yield from table(grid, True if tops and all(part.shape == "heading" for part in tops) else None)
+
+
+def _inherited(lineage: list[Any], path: str) -> str | None:
+    return next((value for element in lineage if (value := _value(element, path)) is not None), None)
+
+
+def _is_on(lineage: list[Any], name: str) -> bool:
+    return _inherited(lineage, f"rPr/{name}") not in (None, "0", "false", "off")
+
+
+def _spelled(number: int, style: str) -> str:
+    if style.endswith("Letter"):
+        spelled = chr(ord("a") + (number - 1) % 26)
+    elif style.endswith("Roman"):
+        spelled = "x" * (number // 10) + _ROMAN[number % 10]
+    else:
+        spelled = f"{number:02}" if style == "decimalZero" else str(number)
+    return spelled.upper() if style.startswith("upper") else spelled
+
+
+def _equation(element: Any) -> str:
+    """An equation on one line, such as "(a+b)/2" or "10⁶"."""
+    name, inner = _name(element), [_equation(child) for child in element if not _name(child).endswith("Pr")]
+    words = str(element.text or "") if name == "t" else "".join(inner)
+    if name == "f":
+        return "/".join(part if part.isalnum() else f"({part})" for part in inner)
+    shapes = {"sup": raised(words), "sub": words and f"_{words}", "d": f"({words})", "rad": f"√({words})"}
+    return shapes.get(name, words)

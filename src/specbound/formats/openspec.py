@@ -1,0 +1,36 @@
+"""OpenSpec: each `### Requirement:` is a requirement, known by its name, and its scenarios test it."""
+
+import re
+from pathlib import Path
+
+from specbound.formats.outline import Placed
+
+REQUIREMENT = re.compile(r"(?mi)^#+ *requirement: ")
+_DELTA = r"(?-i:ADDED|MODIFIED|REMOVED|RENAMED) requirements$"
+
+
+def spec_files(folder: Path) -> list[Path]:
+    """The specs of a change or a project, or that of one capability."""
+    if folder.name == "specs" and folder.resolve().parent.joinpath("changes").is_dir():
+        return sorted(folder.rglob("spec.md"))
+    return sorted((folder / "specs").rglob("spec.md")) or list(folder.glob("spec.md"))
+
+
+def is_spec(placed: list[Placed]) -> bool:
+    headings = [one for one in placed if one.block.shape == "heading"]
+    is_main = any(one.opening == "Purpose" for one in headings) and any(
+        one.opening == "Requirements" for one in headings
+    )
+    return any(one.under(_DELTA) for one in headings) or (
+        is_main and any(one.under("requirement: ") for one in headings)
+    )
+
+
+def mark(placed: list[Placed]) -> None:
+    for one in placed:
+        named = one.under("requirement: (.*)")
+        if one.block.shape == "heading":
+            if named and named.string == one.opening:
+                one.block.label = "-".join(re.findall(r"[^\W_]+", named[1].lower()))
+        elif not named and not re.match(r"(?:CON|DEP|NG)-\d", one.opening):
+            one.set_aside()
