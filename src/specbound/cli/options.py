@@ -62,7 +62,7 @@ class JobOptions:
     program: Annotated[Path | None, _model(metavar="PATH", help="A compiled program.")] = None
     profile: Annotated[Literal["small", "strong"] | None, _model(help="How far the model is trusted.")] = None
     function_calling: Annotated[
-        bool, _model("--function-calling", help="Send schemas as a function call, not as response_format.")
+        bool, _model("--function-calling", help="Try a function call first, before response_format.")
     ] = False
     fallback_model: Annotated[str | None, _model(metavar="NAME", help="A stronger model for the last repair.")] = None
     fallback_base_url: Annotated[str | None, _model(metavar="URL", help="The fallback model's server.")] = None

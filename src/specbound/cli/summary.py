@@ -18,6 +18,8 @@ from specbound.signatures.written import Run, Written
 
 _MOST_LISTED = 5
 _INDENT = 15
+# Warnings that the model was not given all that the user gave.
+_ABOUT_THE_INPUT = {"masked", "evidence-unread"}
 _Rows = Iterator[tuple[str, Sequence[Text]]]
 
 
@@ -26,6 +28,8 @@ def summary(result: AnyResult, saved: list[Path], width: int) -> Text:
     colour = "green" if is_done(result) else "red" if written else "yellow"
     title = finalized.requirements.title if finalized and finalized.requirements else ""
     rows = [*(_requirements(finalized) if finalized else ()), *(_document(written) if written else ())]
+    findings = [*(finalized.findings if finalized else ()), *(written.report.findings if written else ())]
+    rows.append(("Input", _first([plain(one.message, "yellow") for one in findings if one.code in _ABOUT_THE_INPUT])))
     if saved:
         names = ", ".join(path.name for path in saved[1:])
         rows.append(("Files", [plain(saved[0], "bold"), plain(f"beside it: {names}", "dim")]))
