@@ -74,7 +74,9 @@ def convert(path: Path, longest: int | None = None) -> Source:
     except SpecboundError:
         raise
     except ImportError:
-        raise SpecboundError(f"Reading {path} needs the files extra: pip install 'specbound[files]'") from None
+        raise SpecboundError(
+            f"Reading {path} needs the files extra. In Specbound's source folder, run pip install '.[files]'."
+        ) from None
     except Exception as error:  # The parsers raise dozens of unrelated types for a damaged file.
         cause = one_line(error)[:100] or type(error).__name__
         raise SpecboundError(f"{path} is damaged, locked or not a {suffix} file ({cause}). Save it again.") from error
