@@ -51,8 +51,10 @@ class UnderContract(dspy.Module):
             text, sources = self._text(prediction), sources_in(inputs)
             if not text.strip():
                 raise BadReply("the answer was empty")
-            report = check(text, self.contract, gates=self.gates, **sources)
-            wished = check(text, self.soft, gates=self.soft_gates, **sources) if self._has_soft else Report()
+            report = check(text, self.contract, gates=self.gates, by_model=True, **sources)
+            wished = (
+                check(text, self.soft, gates=self.soft_gates, by_model=True, **sources) if self._has_soft else Report()
+            )
             unmet = [
                 one.model_copy(update={"severity": "warning"}) for one in wished.errors if one not in report.findings
             ]

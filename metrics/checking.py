@@ -11,7 +11,10 @@ from typing import Any, TypeAlias
 from specbound.metrics.gates.catalogue import GATES
 from specbound.metrics.gates.json_format import load_json, wants_json
 from specbound.metrics.gates.satisfiable import ensure_satisfiable
-from specbound.metrics.gates.subject import Fault, Subject
+from specbound.metrics.gates.silencing import Silencer, silencers
+from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Subject
+from specbound.metrics.gates.unchecked import not_checked
+from specbound.metrics.judge import Judge, heard
 from specbound.metrics.text.document import MAX_CHARACTERS, Document
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
@@ -38,11 +41,15 @@ def check(
     select: Iterable[str] | None = None,
     gates: Iterable[Gate] = (),
     rendered: Sequence[tuple[int, int]] = (),
+    meaning: bool = True,
+    judge: Judge | None = None,
+    by_model: bool = False,
 ) -> Report:
-    """Report every fault of a document, in the order of the text. No model is called.
+    """Report every fault of a document, in the order of the text.
 
     `select` narrows the gates to the codes named. `gates` are your own functions; `docs/contracts.md` shows one.
     `rendered` holds the spans that code wrote from the record: they cover nothing, leak nothing and need no citation.
+    The embedded models judge `meaning`, and a `judge` has the last word on it. A text `by_model` can silence nothing.
     """
     if not isinstance(text, str) or not isinstance(request, str | None):
         raise SpecboundError("The document and the request must be strings; read or decode them first.")
@@ -55,26 +62,49 @@ def check(
         raise SpecboundError(
             f"The evidence or request is over {5 * MAX_CHARACTERS:,} characters; give only what is cited."
         )
-    subject = Subject(_read(text, terms), terms, sources, (request or "").strip(), rendered, named)
-    results = [
-        result.finding(code) if isinstance(result, Fault) else result
-        for code, gate in GATES.items()
-        if code in named or not named
-        for result in gate(subject)
-    ]
+    document, has_judge = _read(text, terms, sources), meaning and judge is not None
+    subject = Subject(document, terms, sources, (request or "").strip(), rendered, named, meaning, has_judge)
+    results = list(_run_shipped(subject, judge if meaning else None, [] if by_model else silencers(document)))
     results += [result for code, gate in own if code in named or not named for result in _run_own(code, gate, subject)]
     findings = _tidy(subject, [result for result in results if isinstance(result, Finding)])
     return Report(findings=findings, skipped=[result for result in results if isinstance(result, Skipped)])
 
 
-def _read(text: str, contract: Contract) -> Document:
-    if wants_json(contract) and len(text) <= MAX_CHARACTERS:
+def _run_shipped(subject: Subject, judge: Judge | None, comments: list[Silencer]) -> Iterator[Finding | Skipped]:
+    results: list[tuple[str, Fault | Ban | Skipped]] = []
+    for code, gate in GATES.items():
+        try:
+            for result in (
+                gate(subject) if code != "not-checked" and (code in subject.named or not subject.named) else ()
+            ):
+                results.append((code, result))
+        except CannotJudge as error:
+            subject.unjudged.append((code, str(error)))
+    faults = [(code, result) for code, result in results if isinstance(result, Fault)]
+    if judge:
+        faults = list(heard(judge, subject, faults, [(code, ban) for code, ban in results if isinstance(ban, Ban)]))
+    silenced = {
+        fault.span
+        for code, fault in faults
+        if code == "contradicted-claim" and any(one.silences(code, fault) for one in comments)
+    }
+    for code, fault in faults:
+        if any(comment.silences(code, fault) for comment in comments):
+            yield Skipped(code=code, reason=f"A comment in the document silences this: {fault.message}")
+        elif code != "unsupported-claim" or fault.span not in silenced:
+            yield fault.finding(code)
+    yield from (result for _, result in results if isinstance(result, Skipped))
+    yield from (one.finding("not-checked") if isinstance(one, Fault) else one for one in not_checked(subject))
+
+
+def _read(text: str, contract: Contract, evidence: list[Evidence]) -> Document:
+    is_json = wants_json(contract) and len(text) <= MAX_CHARACTERS
+    if is_json:
         try:
             load_json(text)
         except json.JSONDecodeError:
-            return Document(text)
-        return Document(text, is_json=True)
-    return Document(text)
+            is_json = False
+    return Document(text, is_json=is_json, evidence=evidence)
 
 
 def _selection(select: Iterable[str] | None, known: list[str]) -> frozenset[str]:
@@ -117,18 +147,32 @@ def _run_own(code: str, gate: Gate, subject: Subject) -> Iterator[Finding | Skip
 
 
 def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
-    """Order the findings, give each its line, and drop those that say the same of the same words."""
+    """Order the findings, give each its line and section, and drop those that say the same of the same words."""
     if not findings:
         return []
     text = subject.document.text
     line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-    taken = {(one.start, one.end) for one in findings if one.code != "forbidden-content" and one.severity == "error"}
+    errors = [one for one in findings if one.severity == "error"]
+    taken = {
+        "forbidden-content": {(one.start, one.end) for one in errors if one.code != "forbidden-content"},
+        "unsupported-claim": {(one.start, one.end) for one in errors if one.code == "contradicted-claim"},
+    }
     unique = {
         (one.start, one.end, one.code, one.message): one
         for one in findings
-        if one.code != "forbidden-content" or (one.start, one.end) not in taken
+        if (one.start, one.end) not in taken.get(one.code, ())
     }
     return [
-        one.model_copy(update={"line": bisect_right(line_starts, one.start)})
+        one.model_copy(update={"line": bisect_right(line_starts, one.start), "section": _section_of(subject, one)})
         for one in sorted(unique.values(), key=lambda one: one.start)
     ]
+
+
+def _section_of(subject: Subject, finding: Finding) -> str | None:
+    """The title of the required section that holds the finding, or else of the nearest."""
+    sections = subject.document.sections
+    index = bisect_right(sections, finding.start, key=lambda section: section.start)
+    if finding.section or not finding.end or not index:
+        return finding.section
+    nearest = sections[index - 1]
+    return next((one for one in nearest.lineage() if one.heading in subject.required_headings), nearest).title

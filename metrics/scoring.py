@@ -81,7 +81,7 @@ def gate_metric(
         text = text or as_document(getattr(pred, "best_draft", None))
         repairs = getattr(pred, "repairs", 0)
         whole = joined(terms, as_contract(given.get("contract")))
-        report = check(text, whole, select=codes, gates=own, **sources_in(given))
+        report = check(text, whole, select=codes, gates=own, by_model=True, **sources_in(given))
         # Nothing breaks no prohibition, so an empty answer would otherwise be the safest.
         usable = bool(text.strip()) and not (report.passed and getattr(pred, "verdict", None) == "FAIL")
         if trace is not None and pred_name is None:

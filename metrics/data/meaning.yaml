@@ -79,8 +79,34 @@ denials: [denied, denies, deny, blocked, blocks, prevented, prevents, prevent, f
   refused, refuses, refuse, rejected, rejects, reject, disallowed, disallows, disabled, barred, excluded, excludes,
   unsupported, unavailable, impossible, out of scope, hidden from, avoid, avoids, avoided, lacks, banned]
 conditions: [if, when, whenever, unless, until, should]
-# A sentence that has one of a pair goes against one that has only the other.
-opposites: {required: optional, mandatory: optional, increase: decrease, rise: fall, encrypted: unencrypted,
-  synchronous: asynchronous, synchronously: asynchronously, stateless: stateful, public: private, manual: automatic,
-  manually: automatically, ascending: descending, online: offline, mutable: immutable, passed: failed, above: below,
-  before: after, higher: lower, faster: slower, enabled: disabled, approved: rejected, "on time": late}
+# A sentence that drops the words after one of these says more than its source.
+condition_openers: [if, when, whenever, once, provided, providing that, as long as, so long as, subject to, on condition,
+  in case, in the event, assuming, until, only after, only with, only for, only while]
+exception_openers: [except, unless, apart from, other than, excluding, with the exception of, save for, save on, aside from,
+  but not, barring]
+# To say one step of a scale for another changes the meaning. From the first step to the last is an error.
+scales:
+  duty:
+    must: [must, shall, required, mandatory, compulsory, obliged, has to, have to]
+    should: [should, recommended, encouraged, advised]
+    may: [may, can, optional, allowed, permitted, free to]
+  certainty:
+    will: [will, certainly, definitely]
+    likely: [probably, likely]
+    might: [might, could, may, possibly, perhaps]
+  amount:
+    all: [all, every, each, always, any, anyone, everyone, everybody]
+    most: [most, many, mostly, usually, often]
+    some: [some, a few, several, sometimes, occasionally, rarely]
+# Two things may change places around these with no change of meaning.
+joiners: [and, or, nor, but, while, is, are, was, were, with]
+# Where the entailment model finds a contradiction, one of a pair in each sentence confirms it, as does a prefix like "un".
+opposites: {increase: decrease, rise: fall, grow: decline, up: down, public: private, manual: automatic, online: offline,
+  pass: fail, above: below, more: less, before: after, first: last, higher: lower, faster: slower, enable: disable,
+  approve: reject, open: closed, show: hide, keep: delete, free: pay, shared: separate, early: late}
+# Any document about a piece of work may speak of these, so a section that does is not off-topic.
+concerns: ["servers, databases, queues and APIs", "errors, outages, retries and monitoring", "security, access and privacy",
+  "tests, releases and rollback", "traffic, load, storage and performance", "records with fields, ids and a status",
+  "the team, its skills, staff and vendors", "schedule, scope, budget and approval", "policies, forms, managers and rules",
+  "screens, users and support", "software libraries, frameworks and programming languages", "documents and spreadsheets",
+  "there is no information or evidence on this", "none is known or applicable"]

@@ -41,6 +41,10 @@ naming_labels: [port, version, id, code, status, priority, severity, step, phase
 naming_columns: ["#", no, nr, number, http, stage, rank, order, ref, item, year, date, week, milestone, response, error]
 # A column of these may hold status codes.
 reply_columns: [success, error, errors, failure, failures, codes, responses, result, returns, reply, outcome]
+# A column of these holds amounts, even if each could be a status code.
+amount_columns: [value, count, total, amount, number, quantity, size, limit, score, price, cost, target, actual]
+# In arithmetic that is shown, these convert a unit and need no source.
+conversions: [7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 1440, 3600, 86400]
 products: [python, java, jdk, node.js, nodejs, php, ruby, rails, django, flask, react, angular, vue, svelte, next.js,
   typescript, ecmascript, golang, rust, kotlin, swift, scala, perl, .net, net, postgres, postgresql, mysql, mariadb,
   sqlite, mongodb, redis, oracle, kafka, rabbitmq, elasticsearch, opensearch, cassandra, spark, hadoop, kubernetes,

@@ -17,7 +17,7 @@ placeholder_fillers: [section, content, contents, details, text, later, soon, in
 # A short sentence that opens with one of these is a note to the author.
 placeholder_openers: [todo, fixme, tbd, lorem ipsum]
 
-# Gate D looks for a section with one of `*_titles` in its title, a label or column of that name, or one of `*_phrases`.
+# `completeness` looks for a section with one of `*_titles` in its title, a label or column of that name, or one of `*_phrases`.
 step_titles: [step, steps, plan, procedure, process, instructions, actions, action items, rollout, roll-out, roadmap,
   checklist, runbook, playbook, workflow, implementation, milestones, phases, tasks, how to, setup, installation]
 step_verbs: [add, alert, announce, apply, assign, back, build, call, check, collect, configure, confirm, connect, copy,
@@ -28,7 +28,8 @@ step_verbs: [add, alert, announce, apply, assign, back, build, call, check, coll
 assumption_titles: [assumption, assumptions, assumed, premises]
 assumption_phrases: [assume, assumes, assuming, is assumed, are assumed, we assumed, assumption is, assumptions are,
   assumption that, presume, presumes, take it as given, take for granted]
-risk_titles: [risk, risks, failure modes, threats, pitfalls, hazards, what could go wrong, what can go wrong]
+risk_titles: [risk, risks, drawbacks, downsides, limitations, caveats, disadvantages, concerns, known issues,
+  failure modes, threats, pitfalls, hazards, what could go wrong, what can go wrong]
 risk_phrases: [risk is, risks are, risk that, risk of, risks include, is a risk, are risks, main risk, biggest risk,
   key risk, one risk, another risk, we risk, this risks, at risk]
 

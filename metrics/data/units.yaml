@@ -35,6 +35,7 @@ kinds:
     gigabit_per_second: [125e6, gbps, gbit/s, Gb/s]
   share:
     percent: [1, "%", ％, percent, per cent, pct, percentage, percentage point, percentage points]
+    basis_point: [0.01, basis point, basis points]
   rate:
     per_second: [1, rps, qps, tps, fps, iops]
     per_minute: [0.016666666666666666, rpm, qpm, bpm]
@@ -52,6 +53,11 @@ kinds:
     foot: [0.3048, ft, foot, feet]
     yard: [0.9144, yd, yard, yards]
     mile: [1609.344, mile, miles]
+  area:
+    square_meter: [1, m², square meter, square meters, square metre, square metres]
+    square_kilometer: [1e6, km²]
+  cubic:
+    cubic_meter: [1, m³]
   speed:
     kilometer_per_hour: [1, km/h, kph]
     mile_per_hour: [1.609344, mph]

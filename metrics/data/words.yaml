@@ -46,3 +46,9 @@ abbreviations: [e.g, i.e, eg, ie, vs, cf, viz, approx, ca, incl, excl, esp, resp
 closing_abbreviations: [etc, inc, ltd, co, corp, no, nos, nr, fig, figs, sec, secs, min, mins, max, avg, hr, hrs, ver,
   vol, rev, ref, art, ch, para, p, pp, al, est, req, ext, tel, a.m, p.m, jan, feb, mar, apr, jun, jul, aug, sep, sept,
   oct, nov, dec, oz, lb, lbs, ft, tsp, tbsp]
+# Grammar of other languages in the Latin alphabet. A word with an accent, or in another script, is such a sign too.
+foreign_words: [der, die, das, den, dem, ein, eine, einen, und, ist, sind, wird, werden, nicht, mit, von, zu, auf, nach,
+  muss, kann, soll, im, le, les, des, du, un, une, et, est, sont, dans, pour, avec, sur, pas, doit, peut, qui, que, el, la,
+  los, las, del, de, en, una, es, por, para, con, se, debe, puede, il, di, che, gli, della, sono, deve, os, da, em, um, uma,
+  com, ser, het, een, van, zijn, niet, voor, moet, wordt, worden, och, att, som, ska, skal, og, ikke, det, jest, nie, na,
+  musi, ja, ei, ve, bir, ile, yang, dan, untuk, dengan, harus, dapat]

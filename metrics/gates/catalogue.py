@@ -5,6 +5,7 @@ from collections.abc import Callable
 from specbound.metrics.gates import (
     completeness,
     content,
+    coverage,
     domains,
     files,
     grounding,
@@ -14,6 +15,8 @@ from specbound.metrics.gates import (
     scope,
     secrets,
     sections,
+    substance,
+    unchecked,
     voice,
 )
 from specbound.metrics.gates.subject import Faults, Subject
@@ -40,12 +43,15 @@ GATES: dict[str, Callable[[Subject], Faults]] = {
         numbers.uncited_number,
         numbers.unsupported_number,
         numbers.proposed_number,
+        grounding.contradicted_claim,
         grounding.unsupported_claim,
+        substance.off_topic,
         scope.non_goal_violated,
         scope.decision_violated,
-        grounding.requirement_uncovered,
+        coverage.requirement_uncovered,
         numbers.wrong_source,
         secrets.secret,
         voice.pipeline_leak,
+        unchecked.not_checked,
     )
 }

@@ -1,4 +1,4 @@
-"""Gate D: a plan has headings, steps, assumptions and risks."""
+"""A plan has headings, steps, assumptions and risks."""
 
 import re
 

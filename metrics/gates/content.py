@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from specbound.metrics.gates.figures import claims, rests_outside_database
 from specbound.metrics.gates.files import language_of, programming_languages
 from specbound.metrics.gates.secrets import secrets_of
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
+from specbound.metrics.gates.subject import Ban, Fault, Faults, Span, Subject, quoted
 from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.comparators import is_approximate
 from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
-from specbound.metrics.text.support import SUPPORTED, borne_out
 from specbound.metrics.text.visible import plainly
 from specbound.metrics.text.words import content_stems, find_folded, negation_spans
-from specbound.signatures.report import Skipped
 
 _Spans = Iterator[Span]
+# The likeness of a sentence to a description, and the probabilities that it holds such content and that it is such.
+_LIKE, _CLOSE = 0.15, 0.3
+_HOLDS, _SURELY_HOLDS, _MAY_BE_ONE, _IS_ONE = 0.85, 0.95, 0.3, 0.7
 _STATEMENT = re.compile(
     r"(?m)^[ \t]*+(?:(?:async )?def \w+\(|class \w+[^\n]{0,80}[:{]$|(?:export )?(?:async )?function ?\w*\("
     r"|import [\w{*\"(]|from [\w.]+ import |(?:const|let|var) \w+ ?=|(?:public|private|static) [\w<>\[\] ]{1,80}[({]"
@@ -60,14 +62,16 @@ def _estimates(subject: Subject) -> _Spans:
 
 
 def _unbacked(subject: Subject, key: str) -> Iterator[tuple[Sentence, Span]]:
-    """Each listed phrase that is neither denied nor in a sentence that its evidence bears out."""
+    """Each listed phrase that is neither denied nor in a sentence whose evidence speaks of the same."""
     document = subject.document
     for match in phrases("content", key).finditer(document.folded):
         sentence = document.sentence_at(match.start())
         if sentence and sentence in subject.meanings and not sentence.folded.endswith("?"):
             sources = [subject.sources[number - 1] for number in subject.known(sentence.cited)]
-            is_backed = borne_out(subject.meanings[sentence], sources) >= SUPPORTED and any(
-                phrases("content", key).search(fold(source.text)) or source.figures for source in sources
+            is_backed = any(
+                len(source.concepts & subject.meanings[sentence].concepts) > 1
+                and (phrases("content", key).search(fold(source.text)) or source.figures)
+                for source in sources
             )
             start = match.start() - sentence.low
             if not is_backed and not negation_spans(
@@ -215,13 +219,36 @@ def _word_for_word(subject: Subject, entry: str) -> _Spans:
             yield document.span(low, high)
 
 
+def _described(subject: Subject, entry: str, fault: Fault) -> Iterator[Fault]:
+    """An error needs the entailment model to be sure in two wordings, and the encoder to agree."""
+    said = [one for one in subject.body if one.block.kind != "heading" and len(subject.said(one).concepts) > 1]
+    # What the evidence says in as many words is not the writer's own doing.
+    said = [
+        one
+        for one in said
+        if not any(subject.sources[n - 1].has_sentence(subject.said(one)) for n in subject.known(one.cited))
+    ]
+    for sentence in subject.nearest(entry, said, _LIKE):
+        words, models = subject.said(sentence).text, subject.models()
+        if (holds := models.relate([(words, f"This text contains {entry}.")])[0].entails) < _HOLDS:
+            continue
+        is_one = models.relate([(words, f"This is {entry}.")])[0].entails
+        is_sure = holds > _SURELY_HOLDS and is_one > _IS_ONE and models.relevance([entry], [words]).max() >= _CLOSE
+        if is_sure and not subject.meanings[sentence].denies:
+            yield replace(fault, span=subject.span(sentence))
+        elif is_one > _MAY_BE_ONE:
+            message = f"This seems to be {quoted(entry)}, which the contract forbids."
+            yield Fault(message, fault.hint, subject.span(sentence), "warning")
+
+
 def forbidden_content(subject: Subject) -> Faults:
-    r"""The document holds a phrase listed in `forbidden_content`, or what a known description there means.
+    r"""The document holds a phrase listed in `forbidden_content`, or what a description there means.
 
     Code knows these descriptions, also in other wordings: implementation code, facts or figures without evidence (it
     judges the figures), numbers without DB verification, document-based numbers, estimated values, unverified
     performance claims, speculation about future values, assumed completion dates, sensitive content, and secrets. Any
-    other entry is sought word for word and also reported in `skipped`, unless it is in quotes.
+    other entry is sought word for word and, unless it is in quotes, by its meaning. The embedded models know plain kinds
+    of content, such as "legal advice", and warn when they are unsure; a language model knows subtler ones.
 
     given: {contract: {forbidden_content: [implementation code]}}
     flagged: "```python\ndef login(user):\n    return check(user)\n```"
@@ -233,5 +260,8 @@ def forbidden_content(subject: Subject) -> Faults:
         for span in judge(subject) if judge else _word_for_word(subject, entry):
             yield Fault(f"The contract forbids {quoted(_phrase_in(entry) or entry)}.", hint, span)
     for entry in unjudged(subject.contract.forbidden_content):
-        reason = f"Code cannot judge {quoted(entry)} and sought only those words; put a plain phrase in quotes."
-        yield Skipped(code="forbidden-content", reason=reason)
+        fault = Fault(f"The contract forbids {quoted(entry)}.", "Remove it.")
+        if subject.has_judge:
+            yield Ban(entry, fault)
+        elif not any(_word_for_word(subject, entry)):
+            yield from _described(subject, entry, fault)

@@ -8,7 +8,7 @@ from specbound.metrics.gates.exclusions import Places, building, is_meant
 from specbound.metrics.gates.lexicon import sibling_labels
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, concepts_of, opposes
+from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.quantities import read_unwrapped
 from specbound.metrics.text.rules import either, fold, listed
 from specbound.metrics.text.words import find_folded
@@ -23,7 +23,7 @@ def _other_roles(sentence: Sentence, allowed: str) -> Iterator[Span]:
         name, initials = " ".join(words), "".join(word[0] for word in words[-2:])
         is_listed = any(find_folded(allowed, spelled) for spelled in (" ".join(words[-2:]), initials))
         # Alone at the start of a sentence or cell, "Lead" may be a verb and "Owner" a column.
-        is_title = len(words) > 1 or name != fold(role[0]) or name == "scribe"
+        is_title = len(words) > 1 or name != fold(role[0])
         if is_title and not is_listed:
             yield role.end() - len(name), role.end()
 
@@ -52,22 +52,11 @@ def _outside_the_only(subject: Subject, decision: Meaning) -> Places:
         yield from ((sentence, span) for span in spans if is_meant(subject, sentence, span))
 
 
-def _contradictions(subject: Subject, decision: Meaning) -> Places:
-    """What a prohibition rules out, or the denial of what was decided."""
+def _prohibited(subject: Subject, decision: Meaning) -> Places:
     for clause in decision.clauses if decision.denies else ():
         words = decision.text[clause.start : clause.end]
         if clause.denied and not clause.is_condition and not read_unwrapped(words):
             yield from building(subject, words)
-    for sentence in subject.holding(decision.concepts, 0):
-        meaning = subject.meanings[sentence]
-        if len(meaning.concepts - decision.concepts) > 1:
-            continue
-        is_statement = not sentence.folded.endswith("?") and sentence not in subject.document.figures
-        if not is_statement or not opposes(meaning, decision) or any(one.is_condition for one in meaning.clauses):
-            continue
-        # "Kafka was ruled out" agrees with "Do not use Kafka".
-        if not decision.denies or is_meant(subject, sentence, (meaning.terms[-1].start, meaning.terms[-1].end)):
-            yield sentence, (0, len(sentence.text))
 
 
 def _is_other_time(decision: Meaning, sentence: Sentence) -> bool:
@@ -82,4 +71,4 @@ def against(subject: Subject, decision: Meaning, others: list[Meaning]) -> Place
     yield from other_names(subject, decision)
     yield from other_versions(subject, decision)
     yield from _outside_the_only(subject, decision)
-    yield from (place for place in _contradictions(subject, decision) if not _is_other_time(decision, place[0]))
+    yield from (place for place in _prohibited(subject, decision) if not _is_other_time(decision, place[0]))

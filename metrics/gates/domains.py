@@ -1,4 +1,4 @@
-"""Gate E: a document holds what its request's domain needs."""
+"""A document holds what its request's domain needs."""
 
 import re
 from dataclasses import dataclass
@@ -84,7 +84,7 @@ def _domains_of(request: str) -> list[_Domain]:
 
 
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
-    """What gate E asks of a document for this request. A contract that forbids code lifts the need for any."""
+    """What `domain-incomplete` asks of a document for this request. A contract that forbids code lifts the need for any."""
     no_code = contract is not None and forbids(contract.forbidden_content, "code")
     found = []
     for domain in _domains_of(request):
@@ -144,4 +144,4 @@ def domain_incomplete(subject: Subject) -> Faults:
     for need in domain_needs(subject.request, subject.contract) if subject.contract.completeness else ():
         if not _is_met(subject, need):
             message = f'A document on {need.domain} needs "{need.name}", and this one lacks it.'
-            yield Fault(message, f'Add a section "{need.name}". {need.hint}')
+            yield Fault(message, f'Add a section "{need.name}". {need.hint}', section=need.name)

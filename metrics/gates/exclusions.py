@@ -74,6 +74,21 @@ def is_set_aside(subject: Subject, sentence: Sentence, required: list[Meaning]) 
     return all(_excludes(_part_around(sentence.folded, (term.start, term.end))) for term in terms)
 
 
+def is_asserted(subject: Subject, sentence: Sentence) -> bool:
+    """Whether a sentence says how things are to be, and does not ask, suppose, weigh or leave out."""
+    words = sentence.folded
+    if (
+        sentence.block.kind == "heading"
+        or words.endswith("?")
+        or _excludes(words)
+        or phrases("scope", "asides").search(words)
+    ):
+        return False
+    is_supposed = re.search(r"(?:\A|[,;:|] )(?:if|should|unless|otherwise|in case)\b", words)
+    is_aside = any(is_under(subject, sentence, key) for key in ("aside_titles", "weighing_titles"))
+    return not (is_supposed or is_aside or _is_listed_as_excluded(subject, sentence))
+
+
 @from_rules
 def _denials_after() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     verb, denial = either(listed("words", "auxiliaries")), either(listed("meaning", "denials"))
@@ -146,13 +161,26 @@ def _subject_of(words: str) -> frozenset[str]:
     return concepts_of(phrases("scope", "framing").sub(" ", words))
 
 
-@from_rules
-def _topics_of(excluded: str) -> list[frozenset[str]]:
-    """The things that a non-goal or a prohibition rules out, each as its concepts."""
+def _stated(excluded: str) -> str:
+    """A non-goal or a prohibition without its label, its reasons and its subject."""
     label, _, rest = _EXPLANATION.split(fold(excluded))[0].partition(": ")
     stated = rest if rest and not _subject_of(label) else label
     if (denial := _SUBJECT_DENIES.match(stated)) and _subject_of(stated[denial.end() :]):
-        stated = stated[denial.end() :]
+        return stated[denial.end() :]
+    return stated
+
+
+def thing_of(excluded: str) -> str:
+    """What is ruled out, without the words that rule it out: "gift cards" of "Gift cards are out of scope"."""
+    stated = _stated(excluded)
+    terms = [term for term in Meaning(stated).terms if term.concept in _subject_of(stated)]
+    return stated[terms[0].start : terms[-1].end] if terms else stated
+
+
+@from_rules
+def _topics_of(excluded: str) -> list[frozenset[str]]:
+    """The things that a non-goal or a prohibition rules out, each as its concepts."""
+    stated = _stated(excluded)
     parts = re.split(r",| (?:or|and|nor) |/", stated)
     topics = list(map(_subject_of, parts))
     # In "SMS or email reminders" the last word belongs to both.

@@ -2,25 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from specbound.metrics.gates.belonging import contradiction_of, has_other_unit_word, is_example, owner_of, placed
 from specbound.metrics.gates.subject import Span, Subject
+from specbound.metrics.text.arithmetic import sums_in
+from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import concepts_of
-from specbound.metrics.text.quantities import Figure
+from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
 from specbound.metrics.text.support import Source, source_of, with_title_unit
 from specbound.metrics.text.units import COUNT
-from specbound.metrics.text.words import WORD, stem
+from specbound.metrics.text.words import WORD, is_plural, stem
 
 Standing = Literal["given", "supported", "proposed", "uncited", "unsupported", "miscited"]
+_OUTLINE = re.compile(r"\d\d?(?:\.\d\d?)+\.? [A-Z]")
+_NUMBERED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(\d\d?(?:\.\d\d?)?)(?::| [-–—] |\Z)")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A figure and its standing. `cited` is the evidence that it cites, and `backing` the part that gives it."""
+    """A figure and its standing. `cited` is the evidence that it cites, and `backing` the part that gives it.
+
+    `instead` is what the evidence gives for the same thing.
+    """
 
     figure: Figure
     sentence: Sentence
@@ -28,6 +36,8 @@ class Claim:
     standing: Standing
     cited: list[int]
     backing: list[int]
+    instead: str = ""
+    is_miscalculated: bool = False
 
 
 @from_rules
@@ -55,8 +65,10 @@ def _is_proposal(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
 def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     """Whether the table or heading around a bare number shows that it names something."""
     document, block = subject.document, sentence.block
+    if (title := _NUMBERED_TITLE.match(sentence.text)) and figure.start == sentence.low + title.start(1):
+        return True
     if block.kind == "heading":
-        return block in subject.required_headings
+        return block in subject.required_headings or (figure.start == block.low and bool(_OUTLINE.match(sentence.text)))
     if block.kind not in ("row", "value") or not _is_bare(figure):
         return False
     titles = [document.column_title(block, figure.start)]
@@ -82,10 +94,22 @@ def _is_status_cell(subject: Subject, sentence: Sentence, figure: Figure, title:
     signs = [
         re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b", sentence.text),
         phrases("numbers", "reply_columns").search(title),
-        # A round number is as likely a count.
+        # A round number is as likely a count, and so is any in a column of amounts.
         len(numbers) > 1 or figure.number % 100 > 0,
+        figure.number > 400 and figure.number != 500 and not _has_amounts(subject, sentence, title),
     ]
     return sum(map(bool, signs)) >= 2
+
+
+def _has_amounts(subject: Subject, sentence: Sentence, title: str) -> bool:
+    """Whether a table column is titled as a measure, or holds a number that is no status code."""
+    document, header = subject.document, sentence.block.header
+    rows = (one for one in document.figures if one.block.header is header)
+    figures = (
+        one for row in rows for one in document.figures[row] if document.column_title(row.block, one.start) == title
+    )
+    is_measure = phrases("numbers", "amount_columns").search(title) or is_plural(title.rpartition(" ")[2])
+    return bool(is_measure) or any(one.text not in listed("numbers", "status_codes") for one in figures)
 
 
 def _counts_own_list(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
@@ -168,42 +192,122 @@ def _gives(source: Source, sentence: Sentence, readings: list[Figure]) -> bool:
     return about is not None and source.gives_number(readings[0].number, about)
 
 
-def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], given: list[Source]) -> Iterator[Claim]:
-    block, markers = sentence.block, sentence.cited
-    if not markers and block.item and block.kind != "row":
-        markers = subject.shared(_item_citations)[block.item]
-    if not markers and block.kind == "value" and not re.search("[a-z]", sentence.folded):
+def _markers(subject: Subject, sentence: Sentence) -> list[int]:
+    block = sentence.block
+    if not sentence.cited and block.item and block.kind != "row":
+        return subject.shared(_item_citations)[block.item]
+    if not sentence.cited and block.kind == "value" and not re.search("[a-z]", sentence.folded):
         # A number in JSON has nowhere to carry a marker, so it may rest on any of the evidence.
-        markers = list(range(1, len(subject.evidence) + 1))
-    cited = subject.known(markers)
-    figures = [
-        one for one in figures if not _is_label(subject, sentence, one) and not _is_turn_of_phrase(subject, one, cited)
+        return list(range(1, len(subject.evidence) + 1))
+    return sentence.cited
+
+
+def _in_its_place(subject: Subject, claim: Claim) -> Claim:
+    """A figure that is found somewhere may yet be another thing's, and one that is found nowhere may be an example."""
+    sentence, document, meaning = claim.sentence, subject.document, subject.meanings[claim.sentence]
+    figure = next((one for one in meaning.figures if one.start == claim.figure.start - sentence.low), None)
+    if figure is None:
+        return claim
+    own, sources = placed(meaning, figure), [subject.sources[number - 1] for number in claim.cited]
+    if claim.standing == "unsupported":
+        return replace(claim, standing="given") if is_example(own, sources) else claim
+    instead = None
+    if claim.backing:
+        titles = [document.column_title(sentence.block, claim.figure.start), *document.lead_ins(sentence.block)]
+        instead = owner_of(
+            own, concepts_of(" ".join([*titles, sentence.section.title if sentence.section else ""])), sources
+        )
+        if has_other_unit_word(own, sources):
+            return replace(claim, standing="unsupported")
+    elif claim.standing in ("given", "proposed") and not any(one.gives(figure) for one in subject.shared(_decided)):
+        instead = contradiction_of(own, sources or subject.sources)
+    return replace(claim, standing="unsupported", instead=instead.text) if instead else claim
+
+
+def _decided(subject: Subject) -> list[Source]:
+    return [source_of(decision) for decision in subject.contract.locked_decisions]
+
+
+def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], worked: list[Figure]) -> Iterator[Claim]:
+    """`worked` gathers the results of right arithmetic, which later sentences may use."""
+    markers, given = _markers(subject, sentence), [source_of(subject.request), *subject.shared(_decided)]
+    cited, sums = subject.known(markers), list(sums_in(subject.document.folded, figures))
+    results = {one.result: one.is_right for one in sums}
+    worked += [result for result, is_right in results.items() if is_right]
+    factors = [
+        one
+        for each in sums
+        for one in each.operands
+        if f"{one.number:g}" in listed("numbers", "conversions")
+        and not one.noun
+        and one.kind in ("count", "factor", "duration")
     ]
-    figures = [one for one in figures if not _counts_own_list(subject, sentence, one)]
+    figures = [
+        one
+        for one in figures
+        if not (_is_label(subject, sentence, one) or _is_turn_of_phrase(subject, one, cited))
+        and not (_counts_own_list(subject, sentence, one) or one in factors)
+    ]
     readings = [_readings(subject, sentence, figure) for figure in figures]
     backings = [[n for n in cited if _gives(subject.sources[n - 1], sentence, forms)] for forms in readings]
-    any_backed = any(backings)
     for figure, forms, backing in zip(figures, readings, backings, strict=True):
+        claim = Claim(figure, sentence, subject.document.span(figure.start, figure.end), "given", cited, backing)
+        if results.get(figure) is False:
+            yield replace(claim, standing="unsupported", is_miscalculated=True)
+            continue
+        if not backing and any(supports(result, figure) for result in worked):
+            yield claim
+            continue
         standing: Standing = "uncited" if not markers else "unsupported" if cited else "miscited"
         if any(source.gives(form) for source in given for form in forms):
             standing = "given"
         elif backing:
             standing = "supported"
         elif not subject.is_status and _is_proposal(subject, sentence, figure):
-            standing = "proposed" if _cites_for_another_reason(sentence, figure, any_backed) else standing
-        yield Claim(figure, sentence, subject.document.span(figure.start, figure.end), standing, cited, backing)
+            standing = "proposed" if _cites_for_another_reason(sentence, figure, any(backings)) else standing
+        yield _in_its_place(subject, replace(claim, standing=standing))
 
 
 def claims(subject: Subject) -> list[Claim]:
     """Every figure that the author wrote."""
-    stated = [subject.request, *subject.contract.locked_decisions]
-    given = [source_of(text) for text in stated if text]
+    worked: list[Figure] = []
     return [
         claim
         for sentence, figures in subject.document.figures.items()
         if not subject.is_rendered(sentence)
-        for claim in _claims_of(subject, sentence, figures, given)
+        for claim in _claims_of(subject, sentence, figures, worked)
     ]
+
+
+def wrong_marks(subject: Subject) -> list[tuple[Sentence, Mark]]:
+    """The dates, times and versions that a sentence cites evidence for, and that the evidence does not give.
+
+    A design may choose its own, and anyone may name a version, unless the evidence has another.
+    """
+    wrong = []
+    for sentence in subject.body if subject.evidence else ():
+        if not (cited := subject.known(sentence.cited)) or not re.search(r"\d", subject.said(sentence).text):
+            continue
+        taken = [
+            *((one.start, one.end) for one in subject.document.figures.get(sentence, ())),
+            *((one.low, one.high) for one in sentence.citations),
+        ]
+        marks = read_marks(
+            subject.document.prose[sentence.low : sentence.high],
+            [(low - sentence.low, high - sentence.low) for low, high in taken],
+        )
+        stated = [mark for number in cited for mark in subject.sources[number - 1].marks] if marks else []
+        for mark in (mark for mark in marks if not any(one.gives(mark) for one in stated)):
+            rivals = [one for one in stated if one.is_like(mark) and not any(map(one.gives, marks))]
+            is_free = mark.kind == "version" or subject.is_design(cited) or _label().search(sentence.folded)
+            is_given = any(
+                one.gives(mark)
+                for source in (source_of(subject.request), *subject.shared(_decided))
+                for one in source.marks
+            )
+            if (rivals or not (is_free or is_given)) and not subject.meanings[sentence].clause_at(mark.start).denied:
+                wrong.append((sentence, mark))
+    return wrong
 
 
 def rests_outside_database(subject: Subject, claim: Claim) -> bool:

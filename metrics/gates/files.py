@@ -1,4 +1,4 @@
-"""Gate C: the number of files delivered."""
+"""The number of files delivered."""
 
 import re
 from itertools import pairwise

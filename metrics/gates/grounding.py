@@ -1,155 +1,201 @@
-"""What is cited is borne out, and what is required is there."""
+"""What a sentence cites bears it out."""
 
-import math
-from collections import Counter
-from itertools import chain, pairwise
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from specbound.metrics.gates.exclusions import is_set_aside
-from specbound.metrics.gates.numbers import markers
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
+from specbound.metrics.gates.bearing import bearing
+from specbound.metrics.gates.exclusions import is_asserted
+from specbound.metrics.gates.figures import claims, wrong_marks
+from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Faults, Question, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import opposes
-from specbound.metrics.text.quantities import Figure, supports
+from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
 from specbound.metrics.text.rules import phrases
-from specbound.metrics.text.support import SUPPORTED, Source, borne_out, with_title_unit
-from specbound.metrics.text.words import content_stems
 
-# The share of a requirement's words that a sentence must restate, with and without citing it.
-_COVERED_CITED, _COVERED_UNCITED = 0.33, 0.6
-_LONG_REQUIREMENT = 12
-_FEW_CONCEPTS = 2
-
-
-def _turns_a_limit_round(subject: Subject, sentence: Sentence, sources: list[Source]) -> bool:
-    """Whether "at most 10" is cited for "at least 10"."""
-    for claim in subject.document.figures.get(sentence, ()):
-        signs = {figure.comparator[0] for source in sources for figure in source.figures if supports(figure, claim)}
-        if {claim.comparator[0], *signs} == {"<", ">"} and len(signs) == 1:
-            meaning = subject.meanings[sentence]
-            return not meaning.denies and not any(clause.is_condition for clause in meaning.clauses)
-    return False
+FOLLOWS = "Does the source bear out these words?"
+SERVES = "Do these words of a design serve the source, and keep to it? They may add how it is done."
+# A summary draws on a few sentences. With no more than these to read, the model's word is enough for a warning.
+_NEAREST = 3
+# Against a longer source it needs this share of the sentence's words to be new, too.
+_LEAST_NEW = 0.2
+_UNCITED_LIKENESS = 0.65
 
 
-def _is_doubtful(subject: Subject, sentence: Sentence, sources: list[Source]) -> bool:
-    if _turns_a_limit_round(subject, sentence, sources):
-        return True
-    score = borne_out(subject.meanings[sentence], sources)
-    if score == 0 or score >= SUPPORTED:
-        return score == 0
-    # A sentence on the subject of a short source may cite it for its figure alone.
-    short = (source for source in sources if len(source.concepts) <= _LONG_REQUIREMENT)
-    return not any(source.gives(figure) for source in short for figure in subject.document.figures.get(sentence, ()))
+class Verdict(NamedTuple):
+    """What is wrong with a sentence. Without `is_sure` it is only not borne out."""
+
+    sentence: Sentence
+    cited: list[int]
+    question: Question
+    is_sure: bool = False
+    difference: str = ""
+
+
+def _claiming(subject: Subject) -> Iterator[tuple[Sentence, list[int]]]:
+    """Each sentence that cites evidence and says something else than it does, with what it cites."""
+    for sentence in subject.body:
+        cited, claim = subject.known(sentence.cited), subject.said(sentence)
+        if (
+            not cited
+            or sentence.block.kind == "heading"
+            or claim.text.endswith("?")
+            or not claim.concepts - listed_concepts("meaning", "padding")
+        ):
+            continue
+        is_copied = any(subject.sources[number - 1].has_sentence(claim) for number in cited)
+        if not is_copied and not phrases("meaning", "commentary").search(claim.folded):
+            yield sentence, cited
+
+
+def _nearest(subject: Subject, claim: Meaning, cited: list[int]) -> tuple[list[str], int]:
+    """The nearest sentence of the cited evidence, the few nearest in their own order, and how many there are."""
+    stated = [one for number in cited for one in subject.sources[number - 1].sentences] or [Meaning("")]
+    shares = [len(claim.concepts & one.concepts) / len(claim.concepts) for one in stated]
+    # Only the likeliest are encoded, so that a long source costs little more than a short one.
+    places = sorted(range(len(stated)), key=lambda place: -shares[place])[:40]
+    (alike,) = subject.models(claim.text, *(stated[place].text for place in places[:3])).relevance(
+        [claim.text], [stated[place].text for place in places]
+    )
+    best = [place for _, place in sorted((-shares[place] - alike[at], place) for at, place in enumerate(places))]
+    return [stated[best[0]].text, " ".join(stated[place].text for place in sorted(best[:_NEAREST]))], len(stated)
+
+
+def _is_new(subject: Subject, claim: Meaning, cited: list[int]) -> bool:
+    said = claim.concepts - listed_concepts("meaning", "padding")
+    new = said.difference(subject.shared(_asked), *(subject.sources[number - 1].concepts for number in cited))
+    return len(said) > 2 and len(new) >= _LEAST_NEW * len(said)
+
+
+def _asked(subject: Subject) -> frozenset[str]:
+    return concepts_of(subject.request)
+
+
+def _restatements(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> Iterator[Verdict]:
+    """A sentence that reports its source must follow from the nearest sentence there, or from the nearest few."""
+    said = [subject.said(sentence) for sentence, _ in claiming]
+    nearest = [_nearest(subject, claim, cited) for claim, (_, cited) in zip(said, claiming, strict=True)]
+    pairs = [(near[0], claim.text) for (near, _), claim in zip(nearest, said, strict=True)]
+    doubtful = []
+    for place, closely in enumerate(subject.models().compare(pairs, restating=True)):
+        is_short = nearest[place][1] <= _NEAREST
+        is_telling = closely.goes_against or closely.is_suspect or is_short
+        if not closely.follows and (is_telling or _is_new(subject, said[place], claiming[place][1])):
+            doubtful.append((place, closely))
+    wider = subject.models().compare((nearest[place][0][1], said[place].text) for place, _ in doubtful)
+    for (place, closely), widely in zip(doubtful, wider, strict=True):
+        (near, few), _ = nearest[place]
+        is_mended = near != few and widely.forwards.entails >= (0.9 if closely.goes_against else 0.1)
+        if closely.is_suspect or not is_mended:
+            is_sure = closely.goes_against and (closely.is_suspect or widely.forwards.contradicts >= 0.5)
+            difference = closely.difference if is_sure or closely.is_suspect else ""
+            yield Verdict(*claiming[place], Question(FOLLOWS, said[place].text, few), is_sure, difference)
+
+
+def _uncited(subject: Subject) -> Iterator[tuple[Sentence, int]]:
+    """For each requirement, the sentence that speaks of it without citing anything, if there is one."""
+    required = subject.sources_of("requirement")
+    holders = {one for source in required.values() for one in subject.holding(source.concepts, 0.5) if not one.cited}
+    free = [one for one in subject.body if one in holders and one.block.kind == "paragraph"]
+    texts = [source.text for source in required.values()]
+    alike = subject.models(*texts).relevance(texts, [one.text for one in free]) if free else ()
+    for number, row in zip(required, alike, strict=False):
+        # A sentence is held against the requirement that it is most like.
+        if row.max() >= max(_UNCITED_LIKENESS, max(other[row.argmax()] for other in alike)):
+            yield free[row.argmax()], number
+
+
+def _designs(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> Iterator[Verdict]:
+    """A design adds the means to what it cites, so it need only bear on that and not go against it."""
+    links = [(sentence, number) for sentence, cited in claiming for number in cited]
+    related = bearing(subject, links)
+    for sentence, cited in claiming:
+        if related.isdisjoint((sentence, number) for number in cited):
+            source = " ".join(subject.sources[number - 1].text for number in cited)
+            yield Verdict(sentence, cited, Question(SERVES, subject.said(sentence).text, source))
+    links = [
+        link for link in (*filter(related.__contains__, links), *_uncited(subject)) if is_asserted(subject, link[0])
+    ]
+    pairs = [
+        (source.text if len(source.sentences) == 1 else _nearest(subject, said, [number])[0][0], said.text)
+        for sentence, number in links
+        for source, said in [(subject.sources[number - 1], subject.said(sentence))]
+    ]
+    compared = subject.models().compare(pairs) if pairs else []
+    for (sentence, number), (source, words), one in zip(links, pairs, compared, strict=True):
+        if one.goes_against or (one.contradicts and sentence.cited):
+            difference = one.difference if one.goes_against else ""
+            yield Verdict(sentence, [number], Question(SERVES, words, source), one.goes_against, difference)
+
+
+def verdicts(subject: Subject) -> list[Verdict]:
+    claiming = list(_claiming(subject))
+    designing = [(sentence, cited) for sentence, cited in claiming if subject.is_design(cited)]
+    others = [(sentence, cited) for sentence, cited in claiming if not subject.is_design(cited)]
+    return [*(_restatements(subject, others) if others else ()), *_designs(subject, designing)]
+
+
+def _fault(subject: Subject, verdict: Verdict, message: str) -> Fault:
+    hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(verdict.question.source)}."
+    required = [number for number in verdict.cited if number in subject.sources_of("requirement")]
+    return Fault(
+        message + (f": {verdict.difference}." if verdict.difference else "."),
+        hint,
+        subject.span(verdict.sentence),
+        "warning",
+        requirement=subject.id_of(required[0]) if required else None,
+        question=verdict.question,
+    )
+
+
+def _verdicts_or_ban(subject: Subject, ban: Ban) -> Iterator[Verdict | Ban]:
+    try:
+        yield from subject.shared(verdicts) if subject.evidence else ()
+    except CannotJudge:
+        if not subject.has_judge:
+            raise
+        yield ban
+
+
+def contradicted_claim(subject: Subject) -> Faults:
+    """A sentence goes against the evidence that it cites, or against a requirement.
+
+    It reverses its source, swaps two roles or steps, says "may" for "must" or "all" for "some", or drops an exception.
+    The entailment model never decides this alone: code must see the difference too, or a language model must agree.
+    A wrong figure is left to `unsupported-number`.
+
+    given: {evidence: [The supplier pays the buyer a penalty for late delivery.]}
+    flagged: "The buyer pays the supplier a penalty for late delivery [1]."
+    accepted: "If a delivery is late, the buyer gets a penalty from the supplier [1]."
+    """
+    fault = Fault("This goes against what it cites.", "Say what the evidence says.")
+    for found in _verdicts_or_ban(subject, Ban("A sentence that goes against the evidence that it cites", fault)):
+        if isinstance(found, Ban):
+            yield found
+        elif found.is_sure and found.sentence not in subject.shared(_with_wrong_figures):
+            fault = _fault(subject, found, f"This goes against {subject.markers(found.cited)}")
+            yield replace(fault, severity="error")
+
+
+def _with_wrong_figures(subject: Subject) -> set[Sentence]:
+    if subject.named and "unsupported-number" not in subject.named:
+        return set()
+    wrong = {claim.sentence for claim in subject.shared(claims) if claim.standing == "unsupported"}
+    return wrong | {sentence for sentence, _ in subject.shared(wrong_marks)}
 
 
 def unsupported_claim(subject: Subject) -> Faults:
     """A sentence cites evidence that does not bear it out.
 
-    The two share too few words, or say the opposite. This is a warning, since words cannot settle meaning.
+    This is a warning: the sentence may add something, drop a condition, or be about something else. Other words for the
+    same thing are accepted. So is a sentence that adds the means to a `requirement` or `background`, or any in a design.
 
-    given: {evidence: [Guests cannot export reports.]}
-    flagged: "Guests can export reports [1]."
-    accepted: "Exporting a report is blocked for guests [1]."
+    given: {evidence: [Customers get a refund if the item is unopened.]}
+    flagged: "Customers get a refund [1]."
+    accepted: "Buyers are paid back for goods that are still sealed [1]."
     """
-    for sentence in subject.body if subject.evidence else ():
-        cited = subject.known(sentence.cited)
-        if not cited or sentence.block.kind == "heading":
-            continue
-        sources = [subject.sources[number - 1] for number in cited]
-        if _is_doubtful(subject, sentence, sources) and not phrases("meaning", "commentary").search(sentence.folded):
-            hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(sources[0].text)}."
-            yield Fault(f"{markers(cited)} does not bear out this sentence.", hint, subject.span(sentence), "warning")
-
-
-class _Coverage:
-    """Finds the sentences that restate each requirement."""
-
-    def __init__(self, subject: Subject, requirements: dict[int, Source]) -> None:
-        self.subject = subject
-        # A word that many requirements share says little of which one a sentence restates.
-        self.spread = Counter(meant for source in requirements.values() for meant in source.concepts)
-        self.citing: dict[int, list[Sentence]] = {}
-        for sentence in subject.body:
-            for number in sentence.cited:
-                self.citing.setdefault(number, []).append(sentence)
-        self.followers = {
-            first: second
-            for first, second in pairwise(subject.body)
-            if first.block in (second.block, second.block.lead)
-        }
-
-    def is_restated(self, number: int, source: Source) -> bool:
-        if not source.concepts:
-            return number in self.citing
-        if len(source.concepts) <= _FEW_CONCEPTS and len(words := content_stems(source.text)) > 2 * _FEW_CONCEPTS:
-            # Concepts leave out light words and units, which can be all that a requirement is about: a tool, a day.
-            related = {sentence for meant in source.concepts for sentence in self.subject.holders.get(meant, ())}
-            return any(self._has_its_words(one, source, words) and self._stands_by(one, source) for one in related)
-        weights = {meant: self.spread[meant] ** -0.5 for meant in source.concepts}
-        whole = sum(sorted(weights.values(), reverse=True)[:_LONG_REQUIREMENT])
-        rarest = min(self.spread[meant] for meant in source.concepts)
-        telling = [meant for meant in source.concepts if self.spread[meant] <= max(rarest, len(weights) // 4)]
-        candidates = {sentence for meant in telling for sentence in self.subject.holders.get(meant, ())}
-        for sentence in chain(filter(candidates.__contains__, self.citing.get(number, ())), candidates):
-            shared = [weights[meant] for meant in self._said(sentence) & source.concepts]
-            shared += [1 for figure in source.figures if self._has_figure(sentence, figure)]
-            needed = whole * (_COVERED_CITED if number in sentence.cited else _COVERED_UNCITED)
-            is_enough = math.fsum(shared) >= needed and len(shared) >= min(2, len(weights) - 1)
-            if is_enough and self._stands_by(sentence, source):
-                return True
-        return False
-
-    def _has_its_words(self, sentence: Sentence, source: Source, words: frozenset[str]) -> bool:
-        said = words & content_stems(sentence.text)
-        return len(said) >= _COVERED_UNCITED * len(words) or source.concepts <= self._said(sentence)
-
-    def _said(self, sentence: Sentence) -> frozenset[str]:
-        """The concepts of a sentence and of the one that carries it on."""
-        meanings = self.subject.meanings
-        return meanings[sentence].concepts | meanings[self.followers.get(sentence, sentence)].concepts
-
-    def _stands_by(self, sentence: Sentence, source: Source) -> bool:
-        meaning = self.subject.meanings[sentence]
-        is_opposed = all(opposes(meaning, one) for one in source.sentences)
-        return not (
-            sentence.block.kind == "heading" or is_opposed or is_set_aside(self.subject, sentence, source.sentences)
-        )
-
-    def _has_figure(self, sentence: Sentence, wanted: Figure) -> bool:
-        document = self.subject.document
-        return any(
-            supports(wanted, form)
-            for figure in document.figures.get(sentence, ())
-            for form in (figure, *with_title_unit(figure, document.column_title(sentence.block, figure.start)))
-        )
-
-    def states(self, number: int, source: Source, wanted: Figure) -> bool:
-        """Whether a sentence on the requirement's subject gives its figure, perhaps as "daily" or "one"."""
-        citing = self.citing.get(number, [])
-        related = (sentence for meant in source.concepts for sentence in self.subject.holders.get(meant, ()))
-        return any(
-            self._has_figure(sentence, wanted) or self._has_figure(self.followers.get(sentence, sentence), wanted)
-            for sentence in chain(citing, related)
-        ) or any(Source(sentence.text).gives(wanted) for sentence in citing)
-
-
-def requirement_uncovered(subject: Subject) -> Faults:
-    r"""The body leaves out evidence whose source is `requirement`.
-
-    Some sentence must restate the requirement, in fewer of its words if it cites it, and its figures must be given. A
-    bare citation, the opposite claim and a mention as out of scope cover nothing.
-
-    given: {evidence: [{source: requirement, snippet: Patients get an SMS reminder 24 hours before the visit.}]}
-    flagged: "Patients book online [1]."
-    accepted: "A worker sends the SMS reminder a day before each visit [1]."
-    """
-    requirements = subject.sources_of("requirement")
-    if not requirements:
-        return
-    coverage = _Coverage(subject, requirements)
-    for number, source in requirements.items():
-        hint = f"State how this is met, and cite [{number}]: {' '.join(source.text.split())}"
-        figures = (figure for figure in source.figures if figure.kind != "count" or not figure.in_words)
-        if not coverage.is_restated(number, source):
-            yield Fault(f"The requirement [{number}] is left out: {quoted(source.text)}", hint)
-        elif lost := next((figure for figure in figures if not coverage.states(number, source, figure)), None):
-            yield Fault(f"The requirement [{number}] is there without its figure {quoted(lost.text)}.", hint)
+    fault = Fault("What this cites does not bear it out.", "Say what the evidence says.", severity="warning")
+    for found in _verdicts_or_ban(subject, Ban("A sentence that the evidence it cites gives no ground for", fault)):
+        if isinstance(found, Ban):
+            yield found
+        elif found.sentence not in subject.shared(_with_wrong_figures):
+            yield _fault(subject, found, f"{subject.markers(found.cited)} does not bear out this sentence")

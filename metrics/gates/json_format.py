@@ -1,4 +1,4 @@
-"""Gate C: JSON that parses and meets its schema."""
+"""JSON that parses and meets its schema."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Gate B: the words that a document may and may not use."""
+"""The words that a document may and may not use."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,14 +1,8 @@
 """Every citation leads somewhere, and every figure has a source."""
 
-from collections.abc import Iterable
-
 from specbound.metrics.gates.content import forbids
-from specbound.metrics.gates.figures import Claim, claims, rests_outside_database
+from specbound.metrics.gates.figures import Claim, claims, rests_outside_database, wrong_marks
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
-
-
-def markers(numbers: Iterable[int]) -> str:
-    return ", ".join(f"[{number}]" for number in numbers)
 
 
 def _claims(subject: Subject, standing: str) -> list[Claim]:
@@ -28,10 +22,11 @@ def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
 
 
 def unknown_citation(subject: Subject) -> Faults:
-    """A citation `[n]` is outside the evidence.
+    """A citation leads to no evidence.
 
-    `[1, 2]`, `[1-3]` and `[^1]` are citations too; an index in code is not. With no evidence at all, the gate runs for
-    a `STATUS_*` type, where `forbidden_content` rules out figures without evidence, and when it is selected.
+    `[1]`, `[1, 2]` and `[1-3]` are citations, and so is the `ref` of a requirement: `[FR-3]`, `Validates: FR-3` or
+    `_Requirements: 1.2_`. An index in code, an address or a formula is none, nor is a footnote that the document
+    defines. With no evidence at all, the gate runs for a `STATUS_*` type, where `forbidden_content` rules out figures without evidence, and when it is selected.
 
     given: {evidence: [The queue is durable.]}
     flagged: "The queue is durable [3]."
@@ -46,10 +41,10 @@ def unknown_citation(subject: Subject) -> Faults:
     )
     for sentence in subject.document.sentences:
         for citation in sentence.citations:
-            unknown = [number for number in citation.numbers if not 1 <= number <= count]
+            unknown = [*(n for n in citation.numbers if not subject.known([n])), *citation.unknown_ids]
             if unknown and not citation.is_link:
-                span = subject.document.span(citation.low, citation.high)
-                yield Fault(f"There is no evidence {markers(unknown[:5])}.", hint, span)
+                named = ", ".join(f"[{name}]" for name in unknown[:5])
+                yield Fault(f"There is no evidence {named}.", hint, subject.document.span(citation.low, citation.high))
 
 
 def uncited_number(subject: Subject) -> Faults:
@@ -71,20 +66,35 @@ def uncited_number(subject: Subject) -> Faults:
 
 
 def unsupported_number(subject: Subject) -> Faults:
-    """A figure is not in the evidence that its sentence cites.
+    """A figure, date, time or version is not what the evidence gives for the same thing.
 
-    Units are converted first, so "30 s" supports "30000 ms". A rounded or computed figure is not in the evidence,
-    though a conversion between metric and imperial units may be off by 3%.
+    Units are converted first, so "30 s" supports "30000 ms", and metric and imperial may differ by 3%. Arithmetic that
+    is shown, as in "1,200 + 340 = 1,540", is checked and accepted; any other rounded or computed figure is not in the
+    evidence. Neither the request nor "assume" excuses a figure that the evidence contradicts. An example of what
+    happens past a limit is accepted. In another language, the word after the number must be the evidence's too.
 
-    given: {evidence: [Timeout is 30 s.]}
-    flagged: "Timeout is 30 ms [1]."
-    accepted: "Timeout is half a minute [1]."
+    given: {evidence: [Logs are kept for 365 days. Backups are kept for 30 days.]}
+    flagged: "Logs are kept for 30 days [1]."
+    accepted: "Logs are kept for a year [1]."
     """
     for claim in _claims(subject, "unsupported"):
-        stated = [figure.text for number in claim.cited for figure in subject.sources[number - 1].figures][:5]
-        hint = f"Use what the evidence gives ({', '.join(stated)}), or remove it." if stated else "Remove the figure."
-        message = f"The figure {quoted(claim.figure.text)} is not in {markers(claim.cited)}."
-        yield Fault(message, " ".join(hint.split()) + _where_it_is(subject, claim), claim.span)
+        figure = quoted(claim.figure.text)
+        if claim.is_miscalculated:
+            yield Fault(f"The arithmetic does not give {figure}.", "Work it out again.", claim.span)
+        elif claim.instead:
+            message = f"The evidence gives {quoted(claim.instead)} for this, and not {figure}."
+            yield Fault(message, f"Use {quoted(claim.instead)}, or say what the other figure is for.", claim.span)
+        else:
+            stated = [one.text for number in claim.cited for one in subject.sources[number - 1].figures][:5]
+            hint = (
+                f"Use what the evidence gives ({', '.join(stated)}), or remove it." if stated else "Remove the figure."
+            )
+            message = f"The figure {figure} is not in {subject.markers(claim.cited)}."
+            yield Fault(message, " ".join(hint.split()) + _where_it_is(subject, claim), claim.span)
+    for sentence, mark in subject.shared(wrong_marks):
+        typed, cited = quoted(sentence.text[mark.start : mark.end]), subject.markers(subject.known(sentence.cited))
+        span = subject.span(sentence, (mark.start, mark.end))
+        yield Fault(f"The {mark.kind} {typed} is not in {cited}.", "Use what the evidence gives, or remove it.", span)
 
 
 def proposed_number(subject: Subject) -> Faults:
@@ -113,5 +123,5 @@ def wrong_source(subject: Subject) -> Faults:
     """
     for claim in _claims(subject, "supported") if subject.is_status else ():
         if rests_outside_database(subject, claim):
-            message = f"The figure {quoted(claim.figure.text)} rests on {markers(claim.backing)}, which is not from db."
+            message = f"The figure {quoted(claim.figure.text)} rests on {subject.markers(claim.backing)}, which is not from db."
             yield Fault(message, "Take the figure from evidence whose source is db, or remove it.", claim.span)

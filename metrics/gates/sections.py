@@ -1,4 +1,4 @@
-"""Gate C: the required sections are there, once each, and say something."""
+"""The required sections are there, once each, and say something."""
 
 import re
 from bisect import bisect_right
@@ -61,7 +61,11 @@ def missing_section(subject: Subject) -> Faults:
     for title in subject.contract.required_sections:
         if not subject.document.sections_named(title):
             place = "key" if subject.document.is_json else "heading"
-            yield Fault(f'The required section "{title}" is missing.', f'Add the {place} "{title}" and its content.')
+            yield Fault(
+                f'The required section "{title}" is missing.',
+                f'Add the {place} "{title}" and its content.',
+                section=title,
+            )
 
 
 def empty_section(subject: Subject) -> Faults:
@@ -77,7 +81,12 @@ def empty_section(subject: Subject) -> Faults:
         sections = subject.document.sections_named(title)
         if sections and not any(has_content(subject, section) for section in sections):
             message = f'The section "{title}" has no content.'
-            yield Fault(message, "Write the section, or say why it does not apply.", subject.span(sections[0].heading))
+            yield Fault(
+                message,
+                "Write the section, or say why it does not apply.",
+                subject.span(sections[0].heading),
+                section=title,
+            )
 
 
 def duplicate_section(subject: Subject) -> Faults:

@@ -6,18 +6,32 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Document, Sentence
+from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.meaning import Meaning
 from specbound.metrics.text.support import Source, source_of
 from specbound.signatures.contract import Contract
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.report import Finding, Severity, Skipped
 
+if TYPE_CHECKING:
+    from specbound.metrics.meaning.comparing import Models
+
+_MOST_NEAREST = 4
 _T = TypeVar("_T")
 Span: TypeAlias = tuple[int, int]
+
+
+class Question(NamedTuple):
+    """What a judge is asked, to confirm or clear a fault that rests on the embedded models."""
+
+    question: str
+    words: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -28,18 +42,35 @@ class Fault:
     hint: str
     span: Span = (0, 0)
     severity: Severity = "error"
+    requirement: str | None = None
+    section: str | None = None
+    question: Question | None = None
 
     def finding(self, code: str) -> Finding:
-        start, end = self.span
-        return Finding(code=code, severity=self.severity, message=self.message, hint=self.hint, start=start, end=end)
+        fields = {name: getattr(self, name) for name in ("severity", "message", "hint", "requirement", "section")}
+        return Finding(code=code, start=self.span[0], end=self.span[1], **fields)
 
 
-Faults: TypeAlias = Iterator[Fault | Skipped]
+class Ban(NamedTuple):
+    """What a judge is to look for in the whole document, and the fault wherever it finds it."""
+
+    words: str
+    fault: Fault
+
+
+class CannotJudge(Exception):
+    """The embedded models are switched off, could not be loaded, or cannot read the text."""
+
+
+Faults: TypeAlias = Iterator[Fault | Ban | Skipped]
 
 
 @dataclass
 class Subject:
-    """A document and all that it is judged against. `named` holds the codes that the caller selected."""
+    """A document and all that it is judged against.
+
+    `named` holds the codes that the caller selected. `unjudged` gathers each code that could not be checked, and why.
+    """
 
     document: Document
     contract: Contract
@@ -47,11 +78,49 @@ class Subject:
     request: str
     rendered: Sequence[Span] = ()
     named: frozenset[str] = frozenset()
+    meaning: bool = True
+    has_judge: bool = False
+    unjudged: list[tuple[str, str]] = field(default_factory=list)
     _shared: dict[object, Any] = field(default_factory=dict)
+
+    def models(self, *texts: str) -> "Models":
+        """The embedded models, to read these texts. Nothing is imported or loaded until a gate needs them."""
+        if not self.meaning:
+            raise CannotJudge("Meaning was not judged, as asked.")
+        if not self._is_readable or not is_readable(" ".join(texts)):
+            raise CannotJudge("The embedded models read only English.")
+        if isinstance(self._models, str):
+            raise CannotJudge(self._models)
+        return self._models
+
+    def nearest(self, words: str, sentences: list[Sentence], least: float) -> list[Sentence]:
+        """The few of these sentences that are most like the words, and at least this like them."""
+        texts = [self.said(sentence).text for sentence in sentences]
+        alike = self.models(words).relevance([words], texts)[0] if texts else []
+        ranked = sorted(range(len(texts)), key=lambda place: -alike[place])
+        return [sentences[place] for place in ranked[:_MOST_NEAREST] if alike[place] >= least]
+
+    @cached_property
+    def _is_readable(self) -> bool:
+        return is_readable(self.document.prose)
+
+    @cached_property
+    def _models(self) -> "Models | str":
+        from specbound.metrics.meaning.comparing import Models
+
+        try:
+            return Models()
+        except SpecboundError as error:
+            return str(error)
 
     @property
     def is_status(self) -> bool:
         return (self.contract.request_type or "").startswith("STATUS")
+
+    def is_design(self, cited: Iterable[int]) -> bool:
+        """Whether a sentence that cites this evidence may add the means to it, and need not only report it."""
+        kinds = {self.evidence[number - 1].source for number in cited}
+        return (self.contract.request_type or "").startswith("DESIGN") or bool(kinds & {"requirement", "background"})
 
     def shared(self, work: "Callable[[Subject], _T]") -> _T:
         """Do once what several gates need."""
@@ -116,8 +185,25 @@ class Subject:
         return [sentence for sentence, count in held.items() if count >= share * len(concepts)]
 
     def known(self, numbers: Iterable[int]) -> list[int]:
-        """Those of the cited numbers that the evidence has."""
-        return [number for number in dict.fromkeys(numbers) if 1 <= number <= len(self.evidence)]
+        """Those of the cited numbers that the evidence has. A retired requirement keeps its number, and is none."""
+        present = (number for number in dict.fromkeys(numbers) if 1 <= number <= len(self.evidence))
+        return [number for number in present if self.evidence[number - 1].source != "retired"]
+
+    def id_of(self, number: int) -> str:
+        return self.evidence[number - 1].ref or str(number)
+
+    def marker(self, number: int) -> str:
+        """How the evidence is cited: background by its id, since its number may shift, and all else by number."""
+        return f"[{self.id_of(number) if self.evidence[number - 1].source == 'background' else number}]"
+
+    def markers(self, numbers: Iterable[int]) -> str:
+        return ", ".join(map(self.marker, numbers))
+
+    def said(self, sentence: Sentence) -> Meaning:
+        """A sentence without its citations."""
+        if (key := (Subject.said, sentence)) not in self._shared:
+            self._shared[key] = Meaning(self.document.uncited(sentence))
+        return cast(Meaning, self._shared[key])
 
     def span(self, part: Block | Sentence, within: Span | None = None) -> Span:
         """The span in the text of a part, or of a span of its own words."""

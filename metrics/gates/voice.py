@@ -1,4 +1,4 @@
-"""Gate A and its kin: a document neither chats nor talks of how it was made."""
+"""A document neither chats nor talks of how it was made."""
 
 import re
 

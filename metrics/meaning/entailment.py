@@ -1,12 +1,14 @@
 """Whether one text follows from another or goes against it, by a DeBERTa model trained for that question."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from specbound.metrics.meaning.eight_bits import REPOSITORY, stored_graph
+from specbound.metrics.meaning.hub import fetch
 from specbound.metrics.meaning.network import Network, loaded_once, on_every_core
 
 # In tokens. With the three marks, a pair fits the model's 512.
@@ -20,9 +22,16 @@ class Relation(NamedTuple):
     contradicts: float
 
 
+@cache
+def fetch_model() -> Path:
+    """Have the model's files at hand, without loading it."""
+    fetch(REPOSITORY, "tokenizer.json")
+    return stored_graph()
+
+
 @loaded_once
 def _network() -> Network:
-    return Network(REPOSITORY, stored_graph())
+    return Network(REPOSITORY, fetch_model())
 
 
 @lru_cache(maxsize=50_000)

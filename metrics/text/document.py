@@ -8,11 +8,13 @@ from functools import cached_property
 
 from specbound.metrics.text.blocks import Block, json_blocks, markdown_blocks
 from specbound.metrics.text.quantities import Figure, read_unwrapped
+from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.visible import Visible, plainly, plainly_with_origins
 from specbound.metrics.text.words import WORD, find_folded
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.evidence import Evidence
 
 MAX_CHARACTERS = 1_000_000
 # Gates compare the parts of a sentence with each other, so a longer one is read in pieces to keep time linear.
@@ -20,10 +22,18 @@ _PIECE = re.compile(r"\S.{0,599}(?:(?= )|\Z)|\S{600}")
 _NUMBERING = re.compile(r"\A[\W_]*(?:\d{1,2}(?:\.\d{1,2})*+(?:[\s.):\u20e3]|[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s)")
 _LINE = re.compile(r"[^\r\n]*")
 _PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
-_ORNAMENT = re.compile(r"\{#[\w-]+\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
+_ORNAMENT = re.compile(r"\{:? *#[^{}]*\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
 _CITATION = re.compile(r"\[\^?(\d{1,4}(?:(?: ?[,;] ?| ?[-–] ?)\d{1,4}){0,40})\]")
 # What makes the brackets after it an index or the label of a link.
-_NOT_CITING = re.compile(r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array)|[^\d\W]\])\Z")
+_NOT_CITING = re.compile(
+    r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array|[b-ln-rt-z])|[^\d\W]\])\Z"
+)
+_ADDRESS_OR_FORMULA = re.compile(
+    r"(?:https?://|www\.|/)[^\s\[]*+\[\d++\][\w=&/\[%]\S*+|\?\w++\[\d++\]|\$\$[^$]{1,400}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<! )\$"
+)
+_FOOTNOTE = re.compile(r"(?m)^ {0,3}(\[\^\d+\]):")
+_CITATION_LABEL = re.compile(r"(?i)\b(?:validates|requirements?|reqs?|sources?|see|and)\b")
+_BARE_FIGURE = re.compile(r"[<>~≤≥]?=? ?[$€£]?\d[\d.,]*(?: ?[^\W\d]+|%)?(?:[ /][a-z]+){0,2}")
 
 
 def title_key(title: str) -> str:
@@ -60,6 +70,7 @@ class Citation:
     high: int
     numbers: tuple[int, ...]
     is_link: bool = False
+    unknown_ids: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -77,14 +88,17 @@ class Sentence:
 
 
 class Document:
-    """`plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`."""
+    """`plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`.
 
-    def __init__(self, text: str, *, is_json: bool = False) -> None:
+    With `evidence`, a citation by id is read as the number of the evidence that has it as its `ref`.
+    """
+
+    def __init__(self, text: str, *, is_json: bool = False, evidence: Sequence[Evidence] = ()) -> None:
         if len(text) > MAX_CHARACTERS:
             raise SpecboundError(
                 f"The document has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}; check it in parts."
             )
-        self.text, self.is_json = text, is_json
+        self.text, self.is_json, self._evidence = text, is_json, evidence
         self._clean, self._origins = plainly_with_origins(text)
         self._visible = Visible()
         self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._visible)
@@ -175,8 +189,11 @@ class Document:
         return next(filter(None, (self._sections_by_key.get(key.replace(" ", "")) for key in (whole, short))), [])
 
     def _citations(self) -> Iterator[Citation]:
-        for match in _CITATION.finditer(self.prose):
+        footnotes = set(_FOOTNOTE.findall(self.text))
+        for match in _CITATION.finditer(_ADDRESS_OR_FORMULA.sub(lambda found: " " * len(found[0]), self.prose)):
             start = match.start()
+            if match[0] in footnotes:
+                continue
             if self.prose[start - 1 : start].strip() and _NOT_CITING.search(self.prose, max(0, start - 20), start):
                 continue
             numbers: list[int] = []
@@ -190,6 +207,32 @@ class Document:
         for start, end in self._visible.links.items():
             if end - start <= 3 and self.prose[start:end].isdecimal():
                 yield Citation(start, end, (int(self.prose[start:end]),), is_link=True)
+        yield from self._citations_by_id()
+
+    def _citations_by_id(self) -> Iterator[Citation]:
+        """A requirement may be named in passing. Other evidence is cited only in brackets, as "S3" is a product too."""
+        numbers: dict[str, list[int]] = {}
+        for number, one in enumerate(self._evidence, 1):
+            numbers.setdefault(one.ref or "", []).append(number)
+        required = {one.ref for one in self._evidence if one.ref and one.source == "requirement"}
+        for found in References(filter(None, numbers)).find(self.prose) if any(numbers) else ():
+            before = self.prose[max(0, found.start - 80) : found.start + 1]
+            is_bracketed = before.rfind("[") > before.rfind("]")
+            ids = [id_ for id_ in found.ids if is_bracketed or id_ in required]
+            is_id = is_bracketed or not all(map(str.isalnum, found.unknown))
+            unknown = found.unknown if required and is_id else ()
+            if ids or unknown:
+                yield Citation(
+                    found.start, found.end, tuple(n for id_ in ids for n in numbers[id_]), unknown_ids=unknown
+                )
+
+    def uncited(self, sentence: Sentence) -> str:
+        """A sentence's words without its citations."""
+        text = sentence.text
+        for citation in reversed(sentence.citations):
+            text = f"{text[: citation.low - sentence.low]}\0{text[citation.high - sentence.low :]}"
+        label = r"(?:(?i:validates|requirements?):? )*"
+        return re.sub(rf" ?[(\[]?{label}\0(?:(?:[\s,;\[\]]|and)*\0)*[)\]]?", "", text).strip(" |")
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -209,7 +252,19 @@ class Document:
                 for low, high in (piece.span() for piece in _PIECE.finditer(self.prose, *whole)):
                     text, folded = self.plain[low:high], self.folded[low:high]
                     sentences.append(Sentence(text, folded, low, high, block, section, within(low, high), cited))
+        self._lend_citations(sentences)
         return sentences
+
+    def _lend_citations(self, sentences: list[Sentence]) -> None:
+        """A line of nothing but citations, such as "Validates: FR-3", stands for the paragraph or task before it."""
+        for place, sentence in enumerate(sentences):
+            if place and sentence.cited and not WORD.search(_CITATION_LABEL.sub("", self.uncited(sentence))):
+                parent = sentence.block.lead if sentence.block.lead and sentence.block.lead.item else None
+                for before in sentences[max(0, place - 20) : place]:
+                    if before.block is sentences[place - 1].block or (
+                        parent and parent in (before.block, before.block.lead)
+                    ):
+                        before.cited = list(dict.fromkeys([*before.cited, *sentence.cited]))
 
     @cached_property
     def _sentence_starts(self) -> list[int]:
@@ -224,9 +279,16 @@ class Document:
     def figures(self) -> dict[Sentence, list[Figure]]:
         """The figures of each sentence that has any."""
         found: dict[Sentence, list[Figure]] = {}
-        for figure in read_unwrapped(self.prose):
+        # Code that is nothing but an amount, such as `30 days`, is prose in another font.
+        shown = re.sub(
+            "`+",
+            lambda code: words if _BARE_FIGURE.fullmatch(words := self.plain[slice(*code.span())]) else code[0],
+            self.prose,
+        )
+        for figure in read_unwrapped(shown):
             sentence = self.sentence_at(figure.start)
-            if sentence and not any(citation.low == figure.start for citation in sentence.citations):
+            is_code = self.prose[figure.start] == "`" and figure.kind == "count" and not figure.noun
+            if sentence and not is_code and not any(one.low <= figure.start < one.high for one in sentence.citations):
                 found.setdefault(sentence, []).append(figure)
         return found
 

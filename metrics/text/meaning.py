@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.units import spellings
@@ -87,6 +88,10 @@ class Meaning:
     @cached_property
     def figures(self) -> list[Figure]:
         return read_unwrapped(self.text)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return read_marks(self.text, [(figure.start, figure.end) for figure in self.figures])
 
     @cached_property
     def denies(self) -> bool:

@@ -1,5 +1,6 @@
 """Finds numbers, in digits or words, and tells a figure from a version, date, code or label."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -8,7 +9,10 @@ from typing import NamedTuple
 from specbound.metrics.text.rules import either, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import is_plural
 
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_POWER = re.compile(rf"(?:(\d++(?:\.\d++)?) ?[×x*] ?)?(10|2)(?:\^(-?\d\d?)(?!\d)|(⁻?[{_RAISED}]{{1,2}}))")
 _DIGITS = (
+    rf"(?:\d++(?:\.\d++)? ?[×x*] ?)?(?:10|2)(?:\^-?\d\d?(?!\d)|⁻?[{_RAISED}]{{1,2}})|"
     r"\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3}){1,6},\d{1,2}(?!\d)"
     r"|\d{1,3}(?:\.\d{3}){1,5}\.000(?!\d)|\d{1,3}(?:['_]\d{3}){1,6}(?!\d)|\d{1,3}(?: \d{3}){0,5} \d00(?![\d,.]\d|\d)"
     r"|(?:\d{1,3} )?[1-3][/⁄][2348](?![\d/])|\d{0,3} ?[¼½¾⅓⅔](?<! .)|\d{1,3} [¼½¾⅓⅔]|(?<!\d,)\d++,\d{1,2}(?!,?\d)"
@@ -55,6 +59,9 @@ def _pattern() -> re.Pattern[str]:
 
 
 def _from_digits(digits: str) -> float:
+    if power := _POWER.fullmatch(digits):
+        exponent = power[3] or unicodedata.normalize("NFKC", power[4]).replace("−", "-")
+        return float(power[1] or 1) * math.pow(int(power[2]), int(exponent))
     if digits[-1] in "¼½¾⅓⅔":
         return float(digits[:-1].strip() or 0) + unicodedata.numeric(digits[-1])
     if digits[-2:-1] in ("/", "⁄"):
@@ -186,7 +193,7 @@ def _is_label(folded: str, numeral: Numeral, word: str, lead: str, noun: str) ->
 
 def _is_product(folded: str, numeral: Numeral, word: str, lead: str, noun: str) -> bool:
     """Whether the capital letters of the word before it make the number a version."""
-    if word.islower() or not word[0].isalpha() or word.lower() in listed("words", "function_words"):
+    if word == word.lower() or not word[0].isalpha() or word.lower() in listed("words", "function_words"):
         return False
     after = _NEXT_WORD.match(folded, numeral.end)
     if re.search(r"[\w,] \Z", lead) or not word[1:].islower():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts, opposes
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rules import either, fold, from_rules, rules
@@ -37,6 +38,10 @@ def with_title_unit(figure: Figure, title: str) -> Iterator[Figure]:
             yield from (figure._replace(unit=unit) for unit in named if unit)
 
 
+def _wording(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
+
+
 class Source:
     """One evidence snippet, read once however many sentences cite it."""
 
@@ -53,8 +58,20 @@ class Source:
         return [Meaning(" ".join(part[start:end].split())) for part in parts for start, end in sentence_spans(part)]
 
     @cached_property
+    def _wordings(self) -> set[tuple[str, ...]]:
+        return {_wording(text) for text in (self.text, *(sentence.text for sentence in self.sentences))}
+
+    def has_sentence(self, claim: Meaning) -> bool:
+        """Whether the claim is one of its sentences, word for word."""
+        return _wording(claim.text) in self._wordings
+
+    @cached_property
     def figures(self) -> list[Figure]:
         return read_quantities(self.text)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return read_marks(self.text, [])
 
     @cached_property
     def _readings(self) -> list[Figure]:
@@ -70,6 +87,13 @@ class Source:
                 readings.append(figure._replace(unit=spellings()["year"]))
             if figure.unit is COUNT and not figure.noun and 0 < figure.number < 1:
                 readings.append(figure._replace(number=figure.number * 100, unit=spellings()["%"]))
+            if figure.kind == "working_time":
+                readings.append(figure._replace(unit=spellings()["day"]))
+            # "Every 12 hours" is "twice a day".
+            if figure.kind == "duration" and figure.number and folded.endswith("every ", 0, figure.start):
+                readings.append(figure._replace(number=1 / figure.number, unit=COUNT, per=figure.unit))
+            if figure.per and figure.unit is COUNT and figure.number and figure.noun in ("", "times"):
+                readings.append(figure._replace(number=1 / figure.number, unit=figure.per, per=None))
         for period, adverb in set(_unit_hints()[2].findall(folded)):
             unit = spellings()[period or rules("units")["periods"][adverb]]
             readings += [Figure("", 0, 0, 1, unit), Figure("", 0, 0, 1, COUNT, per=unit)]

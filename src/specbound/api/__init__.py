@@ -34,8 +34,12 @@ def check(
     request: str | None = None,
     select: Iterable[str] | str | None = None,
     gates: Iterable[Callable[..., Any]] = (),
+    meaning: bool = True,
 ) -> Report:
-    """Run the gates on any Markdown, with no model. `select` narrows to the codes named; `gates` adds your own."""
+    """Run the gates on any Markdown. `select` narrows to the codes named; `gates` adds your own.
+
+    No language model is called. Two small embedded models judge meaning, unless `meaning` is false.
+    """
     return checking.check(
         text_from(text),
         contract_from(contract),
@@ -43,6 +47,7 @@ def check(
         request=request,
         select=select,
         gates=tuple(gates),
+        meaning=meaning,
     )
 
 

@@ -27,10 +27,11 @@ def check(
     request: Annotated[str | None, option(metavar="TEXT", help="The request that the documents answer.")] = None,
     select: Annotated[list[str] | None, option(metavar="CODE,...", help="Run only these gates.")] = None,
     gate: Gates = None,
+    no_meaning: Annotated[bool, option("--no-meaning", help="Check by code alone, and load no model.")] = False,
     github: Annotated[bool, option("--github", help="Print GitHub Actions annotations.")] = False,
     as_json: Json = False,
 ) -> int:
-    """Check documents against a contract and evidence, with no model."""
+    """Check documents against a contract and evidence, with no language model."""
     if not files and sys.stdin.isatty():
         raise SpecboundError("There is nothing to check. Name a file, or pipe a document in.")
     if github and as_json:
@@ -48,7 +49,7 @@ def check(
             show_error(str(error))
             continue
         name = "<stdin>" if path == STDIN else str(path)
-        reports[name] = api.check(text, terms, evidence=sources, request=request, select=codes, gates=gates)
+        reports[name] = api.check(text, terms, evidence=sources, request=request, select=codes, gates=gates, meaning=not no_meaning)
         if not as_json:
             for lines in (annotations if github else diagnostics)(name, text, reports[name]):
                 console().print(lines, soft_wrap=True)

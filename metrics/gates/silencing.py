@@ -1,0 +1,38 @@
+"""The comment with which a person silences one finding: `<!-- specbound: ignore CODE -->`."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from specbound.metrics.gates.subject import Fault, Span
+from specbound.metrics.text.document import Document
+
+_COMMENT = re.compile(r"<!-- *specbound: *ignore +(?P<code>[\w-]+)(?P<rest>[^\n]{0,300}?)-->")
+
+
+class Silencer(NamedTuple):
+    """`lines` is the span that it reaches. `rest` is what follows the code: a requirement, a section or a reason."""
+
+    code: str
+    lines: Span
+    rest: str
+
+    def silences(self, code: str, fault: Fault) -> bool:
+        if fault.span != (0, 0):
+            return code == self.code and self.lines[0] <= fault.span[0] < self.lines[1]
+        # What is absent has no place, so the comment names it.
+        name = fault.requirement or fault.section or ""
+        return code == self.code and bool(
+            re.match(rf"(?i)\W*{re.escape(name)}(?![\w.-]?\w)" if name else "", self.rest)
+        )
+
+
+def silencers(document: Document) -> list[Silencer]:
+    """A comment reaches the paragraph, item or row that it stands in, or else the next one. One in code is only text."""
+    found = []
+    comments = list(_COMMENT.finditer(document.hidden)) if "specbound:" in document.text else []
+    spans = [document.lines_of(block) for block in document.blocks if document.words_of(block)] if comments else []
+    for comment in comments:
+        after = bisect_left(spans, document.hidden_span(*comment.span())[1], key=lambda span: span[1])
+        found.append(Silencer(comment["code"].lower(), spans[after] if after < len(spans) else (0, 0), comment["rest"]))
+    return found

@@ -1,0 +1,113 @@
+"""A section is about the matter in hand, and is language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Faults, Question, Subject, quoted
+from specbound.metrics.text.document import Section, Sentence
+from specbound.metrics.text.meaning import concepts_of
+from specbound.metrics.text.rules import rules
+
+_ON_TOPIC = "Do these words have anything to do with the source, which is a request and a heading?"
+_GARBLED = {
+    "stray brackets": r"(?:[\]}] ?,? ?){3,}(?<!\] )(?<=[}, ])|[\"”] ?[\]}] ?[,\]}]|[\]}] ?, ?[{\[] ?\"|\[\[ ## |(?m:^[\]}\[{][\]}\[{,\" ]*+$)",
+    "words run together": r"(?<!\S)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)",
+    "a loop": r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}",
+}
+# Sections that share no word with the request must be this like it, its heading, the evidence or a usual concern.
+_RELATED = 0.2
+_FEWEST_CONCEPTS, _MOST_REPEATS, _MOST_READ = 2, 2, 12
+
+
+def _garbled(subject: Subject) -> Iterator[Fault]:
+    document, hint = subject.document, "Write it again, in plain sentences."
+    for name, pattern in _GARBLED.items():
+        for found in re.finditer(pattern, document.prose):
+            sentence = document.sentence_at(found.start())
+            if sentence and sentence in subject.meanings and "|" not in found[0] and "`" not in found[0]:
+                yield Fault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
+
+
+def _by_section(subject: Subject) -> dict[Section | None, list[Sentence]]:
+    sections: dict[Section | None, list[Sentence]] = {}
+    for sentence in subject.body:
+        if sentence.block.kind != "heading":
+            sections.setdefault(sentence.section, []).append(sentence)
+    return sections
+
+
+def _repeated(subject: Subject) -> Iterator[Fault]:
+    """One sentence over and over, or one text under heading after heading. "No data is recorded" may well recur."""
+    bodies: Counter[str] = Counter()
+    for section, sentences in subject.shared(_by_section).items():
+        said = [
+            one
+            for one in sentences
+            if one.block.kind == "paragraph" and len(subject.meanings[one].concepts) >= _FEWEST_CONCEPTS
+        ]
+        times: Counter[str] = Counter()
+        for sentence in (one for one in said if not one.block.lead or not one.block.lead.item):
+            times[sentence.folded] += 1
+            if times[sentence.folded] == _MOST_REPEATS + 1:
+                yield Fault("The text is garbled: it has a loop.", "Say it once.", subject.span(sentence))
+        is_required = section and section.heading in subject.required_headings
+        if is_required and said and not any(subject.meanings[one].denies for one in said):
+            bodies[body := " ".join(one.folded for one in sentences)] += 1
+            if bodies[body] > 1:
+                yield Fault(
+                    "This section only repeats another.", "Write what its heading asks for.", subject.span(said[0])
+                )
+
+
+def _strangers(subject: Subject) -> Iterator[tuple[Section | None, list[Sentence]]]:
+    """The sections that have hardly a word in common with the request, their headings or the evidence."""
+    terms = [subject.request, *subject.contract.domain_terms, *subject.contract.locked_decisions]
+    known = concepts_of(" ".join(terms)).union(*(source.concepts for source in subject.sources))
+    for section, sentences in subject.shared(_by_section).items():
+        said = frozenset().union(*(subject.meanings[one].concepts for one in sentences))
+        if len(said) >= _FEWEST_CONCEPTS and 5 * len(said & known) < len(said):
+            yield section, sentences[:_MOST_READ]
+
+
+def _unrelated(subject: Subject) -> Iterator[Fault]:
+    strangers = list(_strangers(subject))
+    stated = [one.text for source in subject.sources[:200] for one in source.sentences[:3]] if strangers else []
+    for section, sentences in strangers:
+        title, texts = section.title if section else "", [subject.said(one).text for one in sentences]
+        anchors = [subject.request, f"{subject.request} {title}", *stated, *rules("meaning")["concerns"]]
+        if subject.models(*texts).relevance([*texts, " ".join(texts)], anchors).max() < _RELATED:
+            name = f"The section {quoted(title)}" if title else "The text"
+            yield Fault(
+                f"{name} has nothing to do with the request, its heading or the evidence.",
+                "Write about what was asked.",
+                (subject.span(sentences[0])[0], subject.span(sentences[-1])[1]),
+                question=Question(_ON_TOPIC, " ".join(texts), f"{subject.request[:2000]}\n{title}"),
+            )
+
+
+def off_topic(subject: Subject) -> Faults:
+    r"""A section has nothing to do with the request, its heading or the evidence, or is garbled.
+
+    Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, many words
+    joined by underscores, or a loop, or only repeats another required section. To judge the topic needs a request or
+    evidence. What any project may have to say, as of its staff, tests or servers, is accepted.
+
+    given: {contract: {required_sections: [Risks]}, request: Design a booking tool for a dental clinic}
+    flagged: "## Risks\nBananas are yellow and grow in bunches."
+    accepted: "## Risks\nThe SMS provider may be down."
+    """
+    contract = subject.contract
+    if subject.document.is_json or not (
+        contract.required_sections or contract.completeness or "off-topic" in subject.named
+    ):
+        return
+    yield from _garbled(subject)
+    yield from _repeated(subject)
+    try:
+        yield from _unrelated(subject) if subject.request or subject.evidence else ()
+    except CannotJudge:
+        if not subject.has_judge:
+            raise
+        fault = Fault("This has nothing to do with the request.", "Write about what was asked.")
+        yield Ban(f"A whole section that has nothing to do with this request: {subject.request[:2000]}", fault)

@@ -1,0 +1,92 @@
+"""Checks arithmetic that a sentence shows, such as "1,200 + 340 = 1,540 seats"."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from specbound.metrics.text.quantities import Figure
+
+_SIGNS = {"+": "+", "plus": "+", "-": "-", "−": "-", "–": "-", "minus": "-", "less": "-", "/": "/", "÷": "/"}
+_SIGNS |= {"divided by": "/", "×": "*", "x": "*", "*": "*", "times": "*", "multiplied by": "*", "of": "*"}
+_JOINT = re.compile(
+    rf"(?P<closed>\)*) ?(?:(?P<sign>{'|'.join(rf'(?<![a-z]){re.escape(sign)}' for sign in _SIGNS)})"
+    r"|(?P<equals>[=≈]|\b(?:equals|is|gives|makes|comes to)) ?(?:about|roughly|around|~)?) ?(?P<opened>\(*)\Z"
+)
+_OPERATIONS: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+# Words that may stand between an operand and its sign, as in "40 loans a member × ...".
+_LONGEST_GAP, _MOST_OPERANDS = 48, 6
+_ROUNDING = 0.05
+
+
+class Sum(NamedTuple):
+    operands: list[Figure]
+    result: Figure
+    is_right: bool
+
+
+def _value(node: ast.expr) -> float:
+    if isinstance(node, ast.BinOp):
+        return _OPERATIONS[type(node.op)](_value(node.left), _value(node.right))
+    return float(ast.literal_eval(node))
+
+
+def _values(figure: Figure) -> set[float]:
+    """A writer may work with a figure as typed, or in the first unit of its kind."""
+    in_seconds = figure.amount / 1000 if figure.kind == "duration" else figure.amount
+    return {figure.number, figure.number / 100} if figure.kind == "share" else {figure.number, in_seconds}
+
+
+def _is_right(formula: str, operands: list[Figure], result: Figure, is_rough: bool) -> bool:
+    decimals = len(f"{result.number:.10f}".rstrip("0").partition(".")[2])
+    slack = max(0.5 * 10**-decimals / (abs(result.number) or 1), _ROUNDING * is_rough) + 1e-9
+    # Terms are added in one unit, whereas a factor may be in any.
+    is_mixed = (
+        "*" not in formula
+        and "/" not in formula
+        and len({one.unit for one in (*operands, result) if one.unit.kind == result.unit.kind}) > 1
+    )
+    choices = [
+        [max(_values(one) - {one.number} or {one.number})] if is_mixed else _values(one) for one in (*operands, result)
+    ]
+    for *values, stated in product(*choices):
+        try:
+            worked = _value(ast.parse(formula.format(*values), mode="eval").body)
+        except (SyntaxError, ValueError, ZeroDivisionError):
+            return False
+        if abs(worked - stated) <= slack * (abs(stated) or 1):
+            return True
+    return False
+
+
+def sums_in(folded: str, figures: list[Figure]) -> Iterator[Sum]:
+    """Each run of these figures that signs join and that ends in a result. A result may open the next run."""
+    operands, formula = figures[:1], "{}"
+    for figure in figures[1:]:
+        last = operands[-1]
+        joint = _JOINT.search(folded, last.start + 1, figure.start) if figure.start - last.end < _LONGEST_GAP else None
+        if (
+            joint
+            and joint["sign"]
+            and (joint["sign"] != "of" or last.kind == "share")
+            and len(operands) < _MOST_OPERANDS
+        ):
+            formula += f"{joint['closed']}{_SIGNS[joint['sign']]}{joint['opened']}{{}}"
+            operands.append(figure)
+            continue
+        if joint and joint["equals"] and len(operands) > 1:
+            formula += joint["closed"]
+            formula = "(" * (formula.count(")") - formula.count("(")) + formula
+            is_right = _is_right(
+                formula, operands, figure, is_rough=bool(re.search("[≈~]|about|rough|around", joint[0]))
+            )
+            if is_right or joint["equals"] in "=≈":
+                yield Sum(operands, figure, is_right)
+        operands, formula = [figure], "{}"

@@ -1,0 +1,185 @@
+"""How a sentence differs from its source, as far as code can tell. It is the second signal beside the entailment model."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from typing import Literal, NamedTuple
+
+from specbound.metrics.text.meaning import Meaning, concepts_of
+from specbound.metrics.text.quantities import supports
+from specbound.metrics.text.rules import either, from_rules, listed, phrases, rules
+from specbound.metrics.text.words import WORD, stem
+
+_ONLY = re.compile(r"\b(?<!not )(?:only|alone|solely|exclusively)\b")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+#]+")
+_OPPOSING_PREFIXES = ("un", "non", "in", "dis", "a", "de")
+_QUALIFIER_END = re.compile(r"[,;:()]| then | - |\Z")
+_LONGEST_EXCHANGE = 40
+
+
+class Difference(NamedTuple):
+    """Without the model's agreement, a `sign` shows nothing, a `doubt` is a warning, and a `fault` is an error."""
+
+    words: str
+    weight: Literal["sign", "doubt", "fault"] = "sign"
+
+
+@from_rules
+def _scales() -> list[dict[str, re.Pattern[str]]]:
+    return [
+        {step: re.compile(rf"(?<![\w-]){either(words)}(?![\w'-])") for step, words in scale.items()}
+        for scale in rules("meaning")["scales"].values()
+    ]
+
+
+@from_rules
+def _scale_concepts() -> frozenset[str]:
+    scales = rules("meaning")["scales"].values()
+    return concepts_of(", ".join(word for scale in scales for words in scale.values() for word in words))
+
+
+def _says_no_more(sentence: Meaning, source: Meaning) -> bool:
+    """Whether the sentence is in the source's own words, so that a small difference is all that tells them apart."""
+    said = sentence.concepts - _scale_concepts()
+    return bool(said) and len(said - source.concepts) <= len(said) // 5
+
+
+def _in_same_words(sentence: Meaning, source: Meaning) -> bool:
+    return _says_no_more(sentence, source) and _says_no_more(source, sentence)
+
+
+def _negation(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    for one, other, words in ((sentence, source, "denies what the source says"), (source, sentence, "drops a denial")):
+        denied = {meant for clause in one.clauses for meant in clause.denied}
+        if denied & other.concepts and not any(denied & clause.denied for clause in other.clauses):
+            yield Difference(f"it {words}")
+
+
+def _degree(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    """Must for may, will for might, or all for some. "Must not" and "may not" are the same."""
+    for scale in _scales():
+        theirs, ours = (
+            {step: found[0] for step in scale if (found := scale[step].search(one.folded))}
+            for one in (source, sentence)
+        )
+        if theirs and ours and theirs.keys().isdisjoint(ours):
+            is_alone = _in_same_words(sentence, source) and not source.denies and not sentence.denies
+            is_far = {*theirs, *ours} == {next(iter(scale)), next(reversed(scale))}
+            words = f'it says "{min(ours.values())}" where the source says "{min(theirs.values())}"'
+            yield Difference(words, "sign" if not is_alone else "fault" if is_far else "doubt")
+    if bool(_ONLY.search(source.folded)) != bool(_ONLY.search(sentence.folded)):
+        yield Difference(f'it {"drops" if _ONLY.search(source.folded) else "adds"} "only"')
+
+
+def _is_exchange(first: list[str], second: list[str]) -> bool:
+    """Whether the second is the first with two runs of words exchanged, around words that are no mere "and" or "is"."""
+    kept = [place for place, (one, other) in enumerate(zip(first, second, strict=True)) if one != other]
+    for start in range(max(0, kept[0] - 2), kept[0] + 1) if kept else ():
+        for end in range(kept[-1] + 1, min(len(first), kept[-1] + 3) + 1):
+            for left, right in combinations(range(start + 1, end), 2):
+                if second[start:end] == first[right:end] + first[left:right] + first[start:left]:
+                    return not listed("meaning", "joiners").issuperset(first[left:right])
+    return False
+
+
+def _places(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    """Two things have changed places: who does what to whom, or what comes first."""
+    words = "it has two things the other way round"
+    theirs, ours = (
+        [stem(word) for word in WORD.findall(one.folded) if word not in ("a", "an", "the")]
+        for one in (source, sentence)
+    )
+    if sorted(theirs) == sorted(ours) and len(ours) < _LONGEST_EXCHANGE and _is_exchange(theirs, ours):
+        yield Difference(words, "doubt")
+    shared = source.concepts & sentence.concepts
+    orders = [
+        list(dict.fromkeys(term.concept for term in one.terms if term.concept in shared)) for one in (source, sentence)
+    ]
+    is_passive = [bool(re.search(r"\w(?:ed|en) by\b", one.folded)) for one in (source, sentence)]
+    if _in_same_words(sentence, source) and (orders[0] != orders[1]) == (is_passive[0] == is_passive[1]):
+        yield Difference(words)
+
+
+def _opposite(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    theirs, ours = ({stem(word): word for word in WORD.findall(one.folded)} for one in (source, sentence))
+    pairs = [
+        (stem(one), stem(other)) for pair in rules("meaning")["opposites"].items() for one, other in permutations(pair)
+    ]
+    for word in ours.keys() ^ theirs.keys():
+        pairs += [
+            pair for prefix in _OPPOSING_PREFIXES if len(word) > 3 for pair in permutations((word, prefix + word))
+        ]
+    for one, other in sorted(pairs):
+        if one in ours.keys() - theirs.keys() and other in theirs.keys() - ours.keys():
+            yield Difference(f'it says "{ours[one]}" where the source says "{theirs[other]}"')
+
+
+def _name(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    theirs = [name for name in _NAME.findall(source.text) if not concepts_of(name) <= sentence.concepts]
+    # In a design, "the Refund Service" is a part of the system, and no rival to a name in the source.
+    ours = [
+        found[0]
+        for found in _NAME.finditer(sentence.text)
+        if not re.search(r"(?i:the|our|a) (?:[A-Z]\w+ )*\Z", sentence.text[: found.start()])
+        or sentence.text[found.end() :][:1] != " "
+        or sentence.text[found.end() :].startswith(" app")
+    ]
+    ours = [name for name in ours if not concepts_of(name) <= source.concepts]
+    if theirs and ours:
+        yield Difference(f'it names "{ours[-1]}" where the source names "{theirs[0]}"')
+
+
+def _figure(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    for figure in sentence.figures:
+        alike = [one for one in source.figures if one.kind == figure.kind]
+        signs = {one.comparator[0] for one in alike if supports(one, figure)}
+        if alike and not signs:
+            yield Difference(f'it says "{figure.text}" where the source says "{alike[0].text}"')
+        elif len(signs) == 1 and {figure.comparator[0], *signs} == {"<", ">"}:
+            is_plain = not any(
+                clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses
+            )
+            weight: Literal["fault", "sign"] = "fault" if is_plain and _in_same_words(sentence, source) else "sign"
+            yield Difference(f'it turns the limit on "{figure.text}" round', weight)
+    for mark in sentence.marks:
+        if (others := list(filter(mark.is_like, source.marks))) and not any(one.gives(mark) for one in others):
+            yield Difference(f"it gives another {mark.kind}")
+
+
+def _qualifier(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    """The sentence is what is left of the source without its "if" or "except"."""
+    for kind in ("exception", "condition"):
+        for opening in phrases("meaning", f"{kind}_openers").finditer(source.folded):
+            end = next(_QUALIFIER_END.finditer(source.folded, opening.end())).start()
+            # A qualifier binds only its own part of the sentence.
+            before = re.split(r";|, (?:and|but)\b", source.text[: opening.start()])[-1]
+            rule = Meaning(f"{before} {re.split(r';|, (?:and|but) ', source.text[end:])[0]}")
+            qualifier = Meaning(source.text[opening.end() : end])
+            own = qualifier.concepts - rule.concepts
+            is_kept = own & sentence.concepts or any(
+                supports(one, other) for one in qualifier.figures for other in sentence.figures
+            )
+            is_qualified = any(
+                phrases("meaning", f"{key}_openers").search(sentence.folded) for key in ("exception", "condition")
+            )
+            if (own or qualifier.figures) and not is_kept and not is_qualified and _in_same_words(sentence, rule):
+                words = f'it drops the {kind} "{source.text[opening.start() : end].strip(" .")}"'
+                yield Difference(words, "fault" if kind == "exception" else "doubt")
+
+
+def differences(source: Meaning, sentence: Meaning) -> list[Difference]:
+    """All that code can see, the weightiest first."""
+    kinds = (_qualifier, _figure, _degree, _negation, _opposite, _places, _name)
+    found = [difference for kind in kinds for difference in kind(source, sentence)]
+    return sorted(found, key=lambda one: ("fault", "doubt", "sign").index(one.weight))
+
+
+def replacement(source: Meaning, sentence: Meaning) -> str:
+    """In words, the one or two things that a sentence has put in the place of its source's, if all else is the same."""
+    ours, theirs = (
+        [one.text[term.start : term.end] for term in one.terms if term.concept not in other.concepts]
+        for one, other in ((sentence, source), (source, sentence))
+    )
+    if 0 < len(ours) <= 2 and 0 < len(theirs) <= 3 and len(sentence.concepts & source.concepts) >= len(ours):
+        return f'it says "{" ".join(ours)}" where the source says "{" ".join(theirs)}"'
+    return ""

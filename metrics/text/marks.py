@@ -1,0 +1,96 @@
+"""Dates, clock times and versions: numbers that mark a point, where a figure measures an amount."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+
+_TIME = re.compile(
+    r"(?<![\w:.])(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?"
+    r"(?: ?|(?=(?: ?[-–] ?| to )\d\d?(?::\d\d)? ?[ap]\.?m\b))(?:(?P<half>[ap])\.?m\b|(?=[-– ]+(?:to )?[\d:]+ ?[ap]\.?m\b))"
+    r"|(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::\d\d)?(?![\w:])|(?P<named>noon|midday|midnight)\b)"
+)
+_VERSION = re.compile(
+    r"(?<![\w.])(?:(?P<name>[a-z][\w.+#-]*)[ /]v?|v)(?P<number>\d{1,4}(?:\.\d{1,4}){0,3})(?![\w%]|[.,:]\d)"
+)
+
+
+class Mark(NamedTuple):
+    """`readings` holds each thing that the words may mean: 03/05 has two. A part that is not given is None."""
+
+    kind: Literal["date", "time", "version"]
+    start: int
+    end: int
+    readings: tuple[tuple[int | None, ...], ...]
+    name: str = ""
+
+    def is_like(self, other: "Mark") -> bool:
+        """Whether the two could be compared: both dates, both times, or versions of one thing."""
+        return self.kind == other.kind and (self.name == other.name or not self.name or not other.name)
+
+    def gives(self, claim: "Mark") -> bool:
+        """Whether the claim says this, or less: "May 2026" for "3 May 2026", or "3" for version 3.12."""
+        return self.is_like(claim) and any(
+            all(part in (None, own) or own is None for part, own in zip(claimed, reading, strict=False))
+            and any(part is not None and part == own for part, own in zip(claimed, reading, strict=False))
+            for claimed in claim.readings
+            for reading in self.readings
+        )
+
+
+@from_rules
+def _dates() -> list[re.Pattern[str]]:
+    month = rf"(?P<month>{either(listed('numbers', 'months'))})\b\.?"
+    day, year = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\w|[.,:]\d)", r"(?P<year>(?:1[5-9]|20)\d\d)\b"
+    forms = [
+        rf"{year}[-/](?P<month>[01]?\d)[-/](?P<day>[0-3]?\d)(?!\d)",
+        rf"(?P<day>[0-3]?\d)[./-](?P<month>[0-3]?\d)[./-]{year}",
+        rf"{day} (?:of )?{month}(?:,? {year})?",
+        rf"{month} (?:the )?{day}(?:,? {year})?",
+        rf"{month},? (?:of )?{year}",
+        rf"{year}(?![%.,]\d|%)",
+    ]
+    return [re.compile(rf"(?<![\w$€£#./-]){form}") for form in forms]
+
+
+def _dates_in(text: str, folded: str) -> Iterator[Mark]:
+    months = [month[:3] for month in rules("numbers")["months"]]
+    for match in (match for form in _dates() for match in form.finditer(folded)):
+        year, month, day = map(match.groupdict().get, ("year", "month", "day"))
+        if month and month.isalpha() and not year and text[match.start("month")].islower():
+            continue  # "Step 3 may fail."
+        number = (int(month) if month.isdigit() else months.index(month[:3]) + 1) if month else None
+        first = (int(year) if year else None, number, int(day) if day else None)
+        is_ambiguous = bool(month and day and month.isdigit() and match.start("day") < match.start("month"))
+        yield Mark("date", *match.span(), (first, (first[0], first[2], first[1])) if is_ambiguous else (first,))
+
+
+def _times_in(folded: str) -> Iterator[Mark]:
+    for match in _TIME.finditer(folded):
+        hour = int(match["hour"] or match["hours"] or (0 if match["named"] == "midnight" else 12))
+        # Without "am" or "pm", 5:30 is either.
+        is_either = not match["half"] and not match["named"] and 0 < hour <= 12 and not match[0].startswith("0")
+        hours = [hour % 12 + 12 * (match["half"] == "p")] if match["half"] else [hour % 24, (hour + 12) % 24]
+        minute = int(match["minute"] or match["minutes"] or 0)
+        yield Mark("time", *match.span(), tuple((one, minute) for one in hours[: 1 + is_either]))
+
+
+def _versions_in(text: str, folded: str) -> Iterator[Mark]:
+    for match in _VERSION.finditer(folded):
+        name, parts = match["name"] or "", tuple(map(int, match["number"].split(".")))
+        is_product = name in listed("numbers", "products") or (len(parts) > 1 and text[match.start()].isupper())
+        is_unnamed = name in ("", "version", "release") or folded[match.start("number") - 1] == "v" or len(parts) > 2
+        if is_product or is_unnamed:
+            is_named = is_product and name not in ("version", "release")
+            yield Mark("version", *match.span("number"), (parts,), name if is_named else "")
+
+
+def read_marks(text: str, taken: list[tuple[int, int]]) -> list[Mark]:
+    """The marks of a text, outside the spans that figures or citations have `taken`."""
+    folded, marks, taken = fold(text), [], list(taken)
+    for mark in (*_dates_in(text, folded), *_times_in(folded), *_versions_in(text, folded)):
+        if not any(start < mark.end and mark.start < end for start, end in taken):
+            marks.append(mark)
+            taken.append((mark.start, mark.end))
+    return marks
