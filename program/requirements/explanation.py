@@ -13,64 +13,60 @@ _LONG_DOCUMENT = 100  # Statements.
 _FORMAL_REQUIREMENTS = 20
 _SHORT_SECTION = 2  # Sentences.
 _SHALL = re.compile(r"(?i)\bshall\b")
-_BINDING = re.compile(r"(?i)\b(?:shall|must|should|never|(?:is|are) required)\b|^(?:do not|don['’]t)\b|^as an? ")
+_BINDING = re.compile(r"(?i)\b(?:must|(?:is|are) required)\b|^(?:do not|don['’]t|never|as an?) ")
+_PART = r"(?:document|srs|(?:sub)?section|chapter|appendix|figure|table)"
 _OF_THE_DOCUMENT = re.compile(
-    r"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?(?:document|section|subsection|chapter|appendix|table|srs)\b"
-    r"|^(?:figure|table|section|chapter|appendix|in (?:figure|table|section|chapter)) [\dA-Z]|^for example\b|^copyright\b"
+    rf"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?{_PART}s?\b|^(?:in )?{_PART} (?-i:[\dA-Z])"
+    rf"|\b(?:described|illustrated|shown|found) (?:in|at)\b|^(?:for example|copyright|back to|go to top)\b"
 )
-_ILLUSTRATION = re.compile(r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|^appendix|\bexamples?\b|template")
-_OF_REQUIREMENTS = re.compile(r"(?i)requirement|constraint|criteria|quality|attributes|features|functions|scope")
+_ILLUSTRATION = re.compile(
+    r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template|^appendix(?!.*requirements)"
+)
+_OF_REQUIREMENTS = re.compile(r"(?i)requirements\b|constraints|criteria|quality|attributes|features|functions")
 
 
 def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]]) -> None:
     """`paths` holds the headings above each passage."""
-    open_ = [(one, path) for one, path in zip(passages, paths, strict=True) if one.is_readable and not one.foreign]
-    if len(open_) <= _LONG_DOCUMENT:
+    placed = [(one, path) for one, path in zip(passages, paths, strict=True) if one.is_readable]
+    if len(placed) <= _LONG_DOCUMENT:
         return
-    is_formal = sum(bool(one.whole or _SHALL.search(one.text)) for one, _ in open_) >= _FORMAL_REQUIREMENTS
-    prose = Counter(path for one, path in open_ if not one.listed or one.continues)
+    is_formal = sum(bool(one.whole or _SHALL.search(one.text)) for one, _ in placed) >= _FORMAL_REQUIREMENTS
+    prose = Counter(path for one, path in placed if not one.listed or one.continues)
     aside = [
         one
-        for one, path in open_
-        if one.kind != "non_goal"
-        and not one.speaker
-        and (_explains(one, path, prose[path] <= _SHORT_SECTION) if is_formal else False or _is_furniture(one))
+        for one, path in placed
+        if not (one.kind == "non_goal" or one.speaker or one.foreign or one.priority)
+        and (_illustrates(one, path, is_formal) or (is_formal and _explains(one, path, prose[path] <= _SHORT_SECTION)))
     ]
     for one in aside:
         one.kind, one.whole = "background", False
     if aside:
-        message = f"{len(aside)} statements were read as explanation, captions or examples, and are background."
-        hint = 'Give an id to any that is a requirement, or word it with "must" or "shall".'
+        message = f"{len(aside)} statements, from here on, were read as explanation, captions or examples."
+        hint = 'Give an id to any that is a requirement, or word it with "shall".'
         start, end = aside[0].statement.start, aside[0].statement.end
         aside[0].findings.append(
             Finding(code="read-as-explanation", severity="warning", message=message, hint=hint, start=start, end=end)
         )
 
 
-def _is_furniture(passage: Passage) -> bool:
-    text = passage.text
-    if passage.whole or passage.priority or _SHALL.search(text):
+def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bool:
+    text, label = passage.text, passage.statement.label
+    says_shall = _SHALL.search(re.sub(r"“.*?”|\".*?\"", "", text))
+    if is_formal and any(_ILLUSTRATION.search(heading) for heading in path) and not says_shall:
+        return not (label and "." not in label[:2] and is_usual_id(label))
+    if passage.whole:
         return False
     is_fragment = not passage.listed and not re.search(r"[.!?;][\"”’)]*\Z", text) and len(text.split()) < 8
-    return bool(_OF_THE_DOCUMENT.search(text)) or (is_fragment and not HAS_MODAL.search(text))
+    of_the_document = (
+        _OF_THE_DOCUMENT.match(text) if says_shall or _BINDING.search(text) else _OF_THE_DOCUMENT.search(text)
+    )
+    return bool(of_the_document) or text.endswith("?") or (is_fragment and not HAS_MODAL.search(text))
 
 
 def _explains(passage: Passage, path: tuple[str, ...], is_short_section: bool) -> bool:
-    text, label = passage.text, passage.statement.label
-    if _SHALL.search(text) and not text.startswith("For example"):
+    text = passage.text
+    if passage.whole or _SHALL.search(text) or _BINDING.search(text):
         return False
-    if any(_ILLUSTRATION.search(heading) for heading in path):
-        return not (label and is_usual_id(label))
-    if passage.whole or passage.priority:
-        return False
-    if _is_furniture(passage) or text.endswith("?"):
-        return True
-    is_order = is_verb(bare(text.split()[0])) and len(text.split()) > 3
-    in_requirements = bool(path and _OF_REQUIREMENTS.search(path[-1]))
-    is_brief = is_short_section and len(text.split()) > 3
-    return not (
-        _BINDING.search(text)
-        or (is_order and passage.listed)
-        or is_brief
-        or (in_requirements and HAS_MODAL.search(text))
-    )
+    is_order = passage.listed and is_verb(bare(text.split()[0]))
+    is_wanted = bool(path and _OF_REQUIREMENTS.search(path[-1]) and HAS_MODAL.search(text))
+    return not (is_wanted or ((is_order or is_short_section) and len(text.split()) > 3))

@@ -12,8 +12,7 @@ from specbound.program.requirements.structure import (
     DEMAND,
     LABEL,
     column_role,
-    section_meaning,
-    section_name,
+    is_named_section,
     tag_meaning,
     without_tags,
 )
@@ -45,7 +44,9 @@ _MAIL_HEADER = re.compile(
 )
 _GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
 _SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
-_DISCLAIMER = re.compile(r"(?i)intended (?:recipient|solely|only)|\bthis (?:e-?mail|message)\b.{0,80}\bconfidential")
+_DISCLAIMER = re.compile(
+    r"(?i)intended recipient|^confidentiality|^this (?:e-?mail|message)\b.*(?:confidential|privileged)"
+)
 _FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
@@ -179,7 +180,7 @@ class _LineReader:
         self.width = lengths[int(len(lengths) * 0.9)] if lengths else 0
         self.is_talk = _is_conversation(lines)
         self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
-        self.signed = self.under_dashes = False
+        self.signed = self.under_dashes = self.is_mail = False
 
     def add_known(self, block: Block, text: str) -> None:
         self.above, self.signed = "", False
@@ -195,16 +196,13 @@ class _LineReader:
         block = None if is_wrapped else self._turn(line) or _marked(line, following)
         self.under_dashes = text == "--" or (self.under_dashes and not block and not _is_afterthought(text))
         self.signed = bool(_SIGN_OFF.fullmatch(text)) or (self.signed and not block and _is_signature(text))
+        self.is_mail = self.is_mail or self.signed or bool(_MAIL_HEADER.match(text))
         is_aside = self.signed or self.under_dashes
         if not block and self.above and (is_wrapped or (not is_aside and self._continues(line, following))):
             self.blocks[-1].end, self.above = line.end, text
             return
         if not block:
-            is_aside = is_aside or (
-                bool(_DISCLAIMER.search(text))
-                and not _is_afterthought(text)
-                and text[:4] in ("This", "CONF", "The ", "If y")
-            )
+            is_aside = is_aside or (self.is_mail and bool(_DISCLAIMER.search(text)))
             is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
             shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
             block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
@@ -234,7 +232,9 @@ class _LineReader:
         """Whether a line is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
         above, text, last = self.above, line.text, self.blocks[-1]
         is_full = len(above) >= 0.7 * self.width
-        if _STEP.match(text) and _STEP.match(self.opening):
+        if text.startswith(("As a ", "As an ")) and not above.endswith((",", "-")):
+            return False
+        if _STEP.match(text) and (_STEP.match(self.opening) or _SCENARIO.match(self.opening)):
             return True
         if last.shape == "item" and line.indent > last.depth and not above.endswith(":"):
             return True
@@ -244,7 +244,7 @@ class _LineReader:
             return text[0].islower() and is_full
         if _FINISHED.search(above):
             is_sentence = _FINISHED.search(text) or len(text) >= 0.7 * self.width or text[0].islower()
-            return bool(is_sentence) and not _is_named_section(text) and (is_full or above[-3:-2] == ".")
+            return bool(is_sentence) and not is_named_section(text) and (is_full or above[-3:-2] == ".")
         if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in grammar("dangling"):
             return True
         paragraph = [text, *following[: following.index("")]] if "" in following else [text, *following]
@@ -259,7 +259,7 @@ def _is_predicate(text: str, above: str) -> bool:
     return (
         text.startswith(("SHALL ", "MUST ", "SHOULD ", "MAY "))
         and not HAS_MODAL.search(above)
-        and not _is_named_section(above)
+        and not is_named_section(above)
     )
 
 
@@ -270,7 +270,7 @@ def _is_conversation(lines: list[_Line]) -> bool:
         for line, following in zip(lines, [*lines[1:], *lines[:1]], strict=True)
         if (turn := _TURN.match(line.text)) and not _MAIL_HEADER.match(line.text)
         if not (column_role(turn["name"]) or tag_meaning(turn["name"]) or LABEL.match(line.text))
-        if not _is_named_section(turn["name"])
+        if not is_named_section(turn["name"])
     ]
     names = {name for name, _ in turns}
     spoken = sum(bool(_SPOKEN.search(said)) for _, said in turns)
@@ -281,7 +281,9 @@ def _is_conversation(lines: list[_Line]) -> bool:
 def _as_heading(block: Block, typed: str) -> Block:
     """A heading that is a sentence is an item, and a bold lead-in a paragraph."""
     title = shown_with_struck(typed)
-    if found := OUTLINE.match(title) or re.match(r"\d{1,2}\.?\s+(?=[A-Z])", title):
+    if block.depth >= BOLD_DEPTH and re.match(r"(?:Figure|Table) [\dA-Z][\w.-]*", title):
+        return Block(shape="aside", start=block.start, end=block.end)
+    if found := OUTLINE.match(title) or re.match(r"\d{1,2}\.?\s+(?=[A-Z])|[A-Z](?:\.\d{1,2})+\s+", title):
         block.number = found[0].rstrip(". \t")
         if block.depth >= BOLD_DEPTH:
             block.depth = block.number.removesuffix(".0").count(".") + 1
@@ -315,10 +317,11 @@ def _marked(line: _Line, following: list[str]) -> Block | None:
         goes_on = bool(following) and following[0][:1].islower() and not _BULLET.match(following[0])
         if not (skipped or goes_on or len(title.split()) > 9 or HAS_MODAL.search(title) or title.endswith(".")):
             block.shape, block.depth = "heading", block.number.removesuffix(".0").count(".") + 1
-    elif number and (_is_named_section(text) or (_is_short(text) and _heads_outline(number, following))):
+    elif number and (is_named_section(text) or (_is_short(text) and _heads_outline(number, following))):
         block.shape, block.depth = "heading", 1
-    elif not skipped and not _opens_entry(text):
-        return None
+    elif not skipped:
+        block.shape = "paragraph"
+        return block if _opens_entry(text) else None
     return block
 
 
@@ -375,13 +378,6 @@ def _is_short(text: str) -> bool:
     return len(text.split()) <= 8 and not _FINISHED.search(text)
 
 
-def _is_named_section(text: str) -> bool:
-    return len(text) < 80 and (
-        section_name(text) in grammar("headings")
-        or bool(section_meaning(text) and text[0].isupper() and not text.endswith("."))
-    )
-
-
 def _is_afterthought(text: str) -> bool:
     return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text)) or text.split()[0].lower() in grammar(
         "verbs"
@@ -393,7 +389,7 @@ def _is_signature(text: str) -> bool:
 
 
 def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
-    if _is_named_section(text):
+    if is_named_section(text):
         return True
     below = next(filter(None, following), "")
     words = text.split()
@@ -403,7 +399,7 @@ def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
         return False
     is_title = text[0].isupper() and all(not word[0].islower() for word in words if len(word) > 3)
     opens_section = (
-        bool(_BULLET.match(below)) or len(below.split()) > 6 or below.endswith(".") or _is_named_section(below)
+        bool(_BULLET.match(below)) or len(below.split()) > 6 or below.endswith(".") or is_named_section(below)
     )
     stands_alone = not following[0] or bool(_BULLET.match(below))
     is_name = not is_verb(words[0]) and (is_first or (len(words) <= 5 and ":" not in text))

@@ -22,7 +22,7 @@ _MARK = re.compile(
 )
 _MAY_BE_MARKED = re.compile(r"[*_\[<\\\u00ad\u200b\ufeff]")
 _HYPHEN_WRAP = re.compile(r"(?<=\w-)[ \t]*\r?\n\s*(?=[a-z])(?!and |or )")
-_INNER_BULLET = re.compile(r"(?<=\S)[ \t\r]*+\n\s*+[-*+•] +")
+_NEXT_STEP = re.compile(r"(?<=\S)[ \t\r]*+\n\s*+(?:[-*+•] +|(?=(?:Given|When|Then|And|GIVEN|WHEN|THEN|AND) ))")
 SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
@@ -68,7 +68,7 @@ def on_one_line(text: str) -> str:
     """Unmarked text without its wraps. The steps of a scenario, each on a line, are set off by commas."""
     text = text.replace(GONE, "")
     if "\n" in text:
-        text = _INNER_BULLET.sub(lambda found: ", " if text[found.start() - 1] not in ",.:;" else " ", text)
+        text = _NEXT_STEP.sub(lambda found: ", " if text[found.start() - 1] not in ",.:;" else " ", text)
         text = _HYPHEN_WRAP.sub("", text)
     return " ".join(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text).split())
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from specbound.program.requirements.vocabulary import either, entries, rules
+from specbound.program.requirements.vocabulary import either, entries, grammar, rules
 from specbound.signatures.requirements import Kind, Priority
 
 # An author's id: "FR-1:", "FR-4a (P1):", "[SRSreq 01]", "cES1005.2:", "#G04#", "CC-01 The", "B.4 The".
@@ -15,13 +15,15 @@ LABEL = re.compile(
     r":?(?:\s+|\Z)"
 )
 _USUAL_PREFIX = re.compile(r"(?i)n?fr|req|us|uc|br|sr|sc|ac|r|[a-z]\.")
+ID = re.compile(r"#?[A-Za-z]{0,12}[-_. ]?(?:[A-Za-z]{1,12}[-_.]){0,2}\d[\w.-]*")
+_LONGEST_HEADING = 80
 _MOSCOW = {"m": "must", "s": "should", "c": "could", "w": "won t"}
 DEMAND = re.compile(r"(?i)\b(?:must|shall|should|can|cannot|needs?|wants?|would like|ha(?:s|ve) to)\b|['’]d like")
 
 
 def name_of(heading: str) -> str:
     """A heading, column or tag in lower case, without numbering, punctuation or a remark in brackets."""
-    words = re.sub(r"^(?:[\d.]+|appendix \w+)\W|(?<=\S) ?\(.*", " ", heading.lower())
+    words = re.sub(r"^(?:[\d.]+|appendix(?: \w)?)\W|(?<=\S) ?\(.*", " ", heading.lower())
     return " ".join(re.findall(r"[^\W_]+|^#$", words))
 
 
@@ -35,16 +37,37 @@ def _meanings(table: str) -> dict[str, str]:
     return {name: meaning for meaning, names in rules("structure")[table].items() for name in re.split(", ", names)}
 
 
+@cache
+def _sections() -> re.Pattern[str]:
+    named = rules("structure")["sections"].items()
+    return re.compile("|".join(f"(?P<{meaning}>{names.replace(', ', '|')})" for meaning, names in named))
+
+
 @lru_cache(maxsize=4096)
 def section_meaning(heading: str) -> str:
     """A key of `sections` in `data/structure.yaml`, or nothing."""
-    meanings = {_meanings("sections").get(name_of(part), "") for part in re.split(r"(?i),? and |, | ?[&/] ?", heading)}
-    return _meanings("sections").get(name_of(heading)) or (meanings.pop() if len(meanings) == 1 else "")
+    if len(heading) > _LONGEST_HEADING:
+        return ""
+    parts = [heading, *re.split(r"(?i),? and |, | ?[&/] ?", heading)]
+    whole, *each = ((found := _sections().fullmatch(name_of(part))) and found.lastgroup for part in parts)
+    return whole or (each[0] if len(set(each)) == 1 else "") or ""
+
+
+def is_named_section(text: str) -> bool:
+    """Whether a line is a heading by its words alone. "Attachments" could as well be an entry of a bare list."""
+    if len(text) > _LONGEST_HEADING or text.endswith("."):
+        return False
+    is_known = (
+        text[:1].isupper()
+        and len(text.split()) <= 5
+        and section_meaning(text) in ("background", "criteria", "non_goal")
+    )
+    return is_known or section_name(text) in grammar("headings")
 
 
 def _column_name(column: str) -> str:
     unwrapped = re.sub(r"(?i)^custom field \((.*)\)$", r"\1", column)
-    return name_of(re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)(?!SCoW|CoW)", " ", unwrapped))
+    return name_of(re.sub(r"(?<=[a-z])(?=[A-Z][a-z]+\b(?<!CoW)|ID)", " ", unwrapped))
 
 
 @lru_cache(maxsize=4096)

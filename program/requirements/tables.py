@@ -5,22 +5,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from specbound.metrics.text.quantities import read_quantities
+from specbound.program.requirements.layout import line_blocks
 from specbound.program.requirements.marks import shown, shown_with_struck
-from specbound.program.requirements.structure import DEMAND, column_rank, column_role
-from specbound.signatures.source import Block, Cell
+from specbound.program.requirements.scopes import Entry
+from specbound.program.requirements.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
+from specbound.signatures.source import PLAIN_DEPTH, Block, Cell
 
-ID = re.compile(r"#?[A-Za-z]{0,12}[-_. ]?(?:[A-Za-z]{1,12}[-_.]){0,2}\d[\w.-]*")
-_YES_OR_NO = re.compile(r"(?i)yes|no|[ynx✓✔✅✗✘❌]\ufe0f?")
+_YES = re.compile(r"(?i)yes|true|[yx✓✔✅]\ufe0f?")
+_NO = re.compile(r"(?i)no|false|[n✗✘❌]\ufe0f?")
+_LINE_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|h\d)>")
+_UNIT_OF_COLUMN = re.compile(r"(.*?) ?[(\[](?:in )?([^()\[\]]{1,12})[)\]]")
+# The cells that hold statements, in the order in which they are read.
+_WORDED = ("text", "title", "more", "criteria", "other")
 
 
 @dataclass
 class Row:
-    """`cells` pairs each cell that is not empty with its role. With no text or title among them, it is one fact."""
+    """Either the `blocks` in its cells, with the `entry` that they make up, or one `fact`."""
 
     start: int
     end: int
-    cells: list[tuple[str, Cell]] = field(default_factory=list)
-    is_rule: bool = False  # It says who may do what.
+    blocks: list[Block] = field(default_factory=list)
+    entry: Entry | None = None
+    fact: str = ""
+    is_rule: bool = False  # The fact says who may do what.
+    is_struck: bool = False
 
 
 def is_card(rows: Sequence[Sequence[str]]) -> bool:
@@ -30,46 +39,119 @@ def is_card(rows: Sequence[Sequence[str]]) -> bool:
     return len(roles) == len(rows) and not is_headed and sum(map(bool, roles)) >= max(2, len(rows) / 2)
 
 
-def read_table(table: list[Block], text: str, is_alone: bool) -> Iterator[Row]:
+def read_table(table: list[Block], text: str, is_alone: bool) -> list[Row]:
     """`table` is a header and its rows. One that `is_alone` in its file is a backlog, whatever it calls its columns."""
-    words = [[shown_with_struck(text[cell.start : cell.end]) for cell in block.cells] for block in table]
-    skipped = not any(words[0])
-    if words[skipped:] and is_card(words[skipped:]):
-        pairs = [(said[0], block.cells[1]) for said, block in zip(words, table, strict=True) if all(said)]
-        cells = [cell.model_copy(update={"name": name}) for name, cell in pairs]
-        roles = _named_roles([cell.name for cell in cells])
-        is_entry = "text" in roles or {"id", "title"} <= set(roles)
-        yield Row(
-            table[skipped].start,
-            table[-1].end,
-            list(zip(roles if is_entry else ["about"] * len(roles), cells, strict=True)),
-        )
-        return
-    names = words[0]
-    body = [row + [""] * (len(names) - len(row)) for row in words[1:]]
+    names, *body = ([shown_with_struck(text[cell.start : cell.end]) for cell in block.cells] for block in table)
+    filled = [(block, said) for block, said in zip(table, [names, *body], strict=True) if any(said)]
+    if filled and is_card([said for _, said in filled]):
+        return list(_card(filled, text))
     roles = _roles(names, body, is_alone)
-    for block, said in zip(table[1:], body, strict=True):
-        if said != names and any(said):
-            filled = [(role, cell) for role, cell, one in zip(roles, block.cells, said, strict=False) if one]
-            is_rule = not any(roles) and sum(bool(_YES_OR_NO.fullmatch(one)) for one in said) * 2 >= len(said)
-            yield Row(block.start, block.end, filled, is_rule)
+    rows = [_set_apart(table[0], Block(shape="aside", start=table[0].start, end=table[0].end))] if any(names) else []
+    for block, said in filled:
+        cells = [(role, cell) for role, cell, one in zip(roles, block.cells, said, strict=True) if one]
+        if said == names:
+            continue
+        if len(cells) == 1 and (len(roles) > 2 or "id" in roles) and _is_title(max(said), cells[0][0], roles):
+            title = Block(shape="heading", start=cells[0][1].start, end=cells[0][1].end, depth=PLAIN_DEPTH + 1)
+            rows.append(_set_apart(block, title))
+        elif any(role in ("text", "title") for role, _ in cells):
+            rows.append(_entry(block.start, block.end, cells, text))
+        else:
+            rows.append(_fact(block, [cell for _, cell in cells], text))
+    return rows
 
 
-def as_fact(row: Row, text: str) -> str:
-    """A row in one line that keeps the names of its columns."""
-    cells = [(cell.name.rstrip(":"), said) for _, cell in row.cells if (said := shown(text[cell.start : cell.end]))]
-    if not any(name for name, _ in cells):
-        return ": ".join(said.rstrip(":") for _, said in cells)
-    return "; ".join(f"{name}: {said}" if name else said for name, said in cells)
+def _set_apart(row: Block, block: Block) -> Row:
+    return Row(row.start, row.end, [block])
+
+
+def _is_title(cell: str, role: str, roles: list[str]) -> bool:
+    """A few words alone in a row head the rows below, unless rows here are only a few words each."""
+    is_short = len(cell.split()) <= 5 and not DEMAND.search(cell) and not ID.fullmatch(cell)
+    return is_short and (role not in ("text", "title") or "id" in roles)
+
+
+def _card(rows: list[tuple[Block, list[str]]], text: str) -> Iterator[Row]:
+    rows = [(block, said) for block, said in rows if said[1]]
+    cells = [block.cells[1].model_copy(update={"name": said[0]}) for block, said in rows]
+    roles = _named_roles([cell.name for cell in cells])
+    if "text" in roles or {"id", "title"} <= set(roles):
+        named = [(role or "other", cell) for role, cell in zip(roles, cells, strict=True)]
+        yield _entry(rows[0][0].start, rows[-1][0].end, named, text)
+        return
+    for (block, _), role, cell in zip(rows, roles, cells, strict=True):
+        is_about = role not in ("", "target")
+        yield (
+            _set_apart(block, Block(shape="aside", start=block.start, end=block.end))
+            if is_about
+            else _fact(block, [cell], text)
+        )
+
+
+def _fact(row: Block, cells: list[Cell], text: str) -> Row:
+    """A row on one line that keeps the names of its columns."""
+    named = [(cell.name.rstrip(":"), said) for cell in cells if (said := shown(text[cell.start : cell.end]))]
+    if not named:
+        return Row(row.start, row.end, fact=shown_with_struck(text[row.start : row.end]), is_struck=True)
+    is_rule = sum(bool(_YES.fullmatch(said) or _NO.fullmatch(said)) for _, said in named) * 2 >= len(named)
+    joint = "; " if any(name for name, _ in named) else ": "
+    fact = joint.join(f"{name}: {said}" if name else said.rstrip(":") for name, said in named)
+    return Row(row.start, row.end, fact=fact, is_rule=is_rule)
+
+
+def _entry(start: int, end: int, cells: list[tuple[str, Cell]], text: str) -> Row:
+    entry = Entry(is_requirement=True)
+    worded = sorted((one for one in cells if one[0] in _WORDED), key=lambda one: _WORDED.index(one[0]))
+    for role, cell in cells:
+        value = (shown_with_struck if role == "id" else shown)(text[cell.start : cell.end])
+        if role == "tick" and _YES.fullmatch(value):
+            entry.tags.append(tag_meaning(cell.name))
+        elif role == "included" and (_NO.fullmatch(value) or value.lower() == "out"):
+            entry.tags.append("non_goal")
+        elif role == "actor" and worded[0][1].name.startswith("I "):
+            entry.opening = f"{cell.name.rstrip('.…:')} {value}, {worded[0][1].name.rstrip('.…:')} "
+        elif role == "target":
+            entry.take(role, *_with_unit(cell.name, value))
+        elif cell is not worded[0][1]:
+            entry.take(role, cell.name, value)
+    blocks = [
+        block
+        for role, cell in worded
+        if (role != "title" or cell is worded[0][1]) and (role != "other" or DEMAND.search(text, cell.start, cell.end))
+        for block in _cell_blocks(cell, role, text)
+    ]
+    return Row(start, end, blocks, entry)
+
+
+def _with_unit(name: str, value: str) -> tuple[str, str]:
+    """A bare figure takes the unit in the name of its column, as in "Limit (ms)"."""
+    unit = _UNIT_OF_COLUMN.fullmatch(name)
+    return (unit[1], f"{value} {unit[2]}") if unit and value[-1:].isdigit() else (name, value)
+
+
+def _cell_blocks(cell: Cell, role: str, text: str) -> Iterator[Block]:
+    """A ticket's description is a small document, and may have its criteria under a heading."""
+    lines = _LINE_BREAK.sub(lambda found: "\n".rjust(len(found[0])), text[cell.start : cell.end])
+    blocks = line_blocks(lines, cell.start)
+    are_criteria = role == "criteria"
+    for block in blocks:
+        words = shown(text[block.start : block.end])
+        is_heading = re.match(r"#+ ", words) or section_meaning(words) == "criteria" or column_role(words)
+        if is_heading and block is not blocks[-1]:
+            block.shape, are_criteria = "aside", role == "criteria" or section_meaning(words) == "criteria"
+        elif block.shape in ("heading", "aside") or (block.shape == "field" and len(blocks) == 1):
+            block.shape, block.depth = "paragraph", 0
+        block.purpose = "criterion" if are_criteria else "background" if role == "other" else None
+        yield block
 
 
 def _named_roles(names: list[str]) -> list[str]:
-    """Of several columns that could be the id, the text or the title, the best name is."""
+    """Of several columns that could be the id, the text or the title, the one with the best name is."""
     roles = [column_role(name) for name in names]
     for role in ("id", "text", "title"):
         rivals = sorted((at for at, one in enumerate(roles) if one == role), key=lambda at: column_rank(names[at]))
         for at in rivals[1:]:
-            roles[at] = "about" if role == "id" else "more"
+            roles[at] = "more" if role == "text" else "other"
     return roles
 
 
@@ -78,33 +160,31 @@ def _roles(names: list[str], body: list[list[str]], is_alone: bool) -> list[str]
     full = [row for row in body if sum(map(bool, row)) > 1] or body
     columns = [[row[at] for row in full if row[at]] for at in range(len(names))]
     roles = _named_roles(names)
-
-    def holds_ids(at: int) -> bool:
-        return bool(columns[at]) and all(ID.fullmatch(cell) for cell in columns[at])
-
-    if "id" not in roles and len(names) > 1:
-        at = next((at for at, role in enumerate(roles) if (role == "text" or not (at or role)) and holds_ids(at)), None)
-        if at is not None and len(set(columns[at])) == len(columns[at]):
-            roles = [*_named_roles(names[:at]), "id", *_named_roles(names[at + 1 :])]
+    for at, cells in enumerate(columns):
+        may_be_ids = "id" not in roles and len(names) > 1 and (roles[at] == "text" or not (at or roles[at]))
+        if may_be_ids and cells and len(set(cells)) == len(cells) and all(map(ID.fullmatch, cells)):
+            roles = _named_roles([*names[:at], "id", *names[at + 1 :]])
+    roles = [role or _role_by_cells(name, cells) for role, name, cells in zip(roles, names, columns, strict=True)]
     is_named = "text" in roles or "title" in roles
     free = [at for at, role in enumerate(roles) if role in (("text", "title") if is_named else ("",))]
-    if not free:
-        return [""] * len(names)
     lengths = {at: sum(len(cell.split()) for cell in columns[at]) for at in free}
-    wordiest = max(free, key=lambda at: lengths[at])
+    if not lengths:
+        return [""] * len(names)
+    wordiest = max(free, key=lengths.__getitem__)
     asks = sum(bool(DEMAND.search(cell)) for cell in columns[wordiest]) * 2 > len(full)
-    is_tracked = not {"id", "priority", "criteria"}.isdisjoint(roles) and (is_named or "priority" in roles)
-    is_backlog = is_alone and (is_named or lengths[wordiest] >= 3 * len(full))
-    if not (asks or is_tracked or is_backlog or "target" in roles):
+    is_tracked = "priority" in roles or (is_named and not {"id", "criteria", "target", "actor"}.isdisjoint(roles))
+    if not (asks or is_tracked or (is_alone and (is_named or lengths[wordiest] >= 3 * len(full)))):
         return [""] * len(names)
     roles[wordiest] = roles[wordiest] or "text"
-    return [
-        role or ("target" if _holds_measures(cells) else "other") for role, cells in zip(roles, columns, strict=True)
-    ]
+    return [role or "other" for role in roles]
 
 
-def _holds_measures(cells: list[str]) -> bool:
-    """Whether a column of another name gives figures with their units, without which its rows lose their sense."""
-    figures = (read_quantities(cell) if len(cell.split()) <= 5 else [] for cell in cells[:20])
+def _role_by_cells(name: str, cells: list[str]) -> str:
+    """A column of figures with their units is a target whatever its name: without it, its rows lose their sense."""
+    if tag_meaning(name) and all(map(_YES.fullmatch, cells)):
+        return "tick"
+    if not name and cells and all(not cell.isdigit() and tag_meaning(cell) for cell in cells):
+        return "priority"
+    figures = [read_quantities(_with_unit(name, cell)[1]) if len(cell.split()) <= 5 else [] for cell in cells[:20]]
     measures = sum(any(one.quantity.unit not in ("count", "date") for one in found) for found in figures)
-    return measures * 2 > len(cells[:20])
+    return "target" if measures * 2 > len(figures) else ""

@@ -1,39 +1,38 @@
 # What the headings, columns and fields of a document say about the statements under them. Entries are separated by
 # commas, and compared in lower case without punctuation.
 
-# A heading has a meaning when each of its parts has it, as in "Definitions, Acronyms and Abbreviations".
+# Each entry is a regular expression for a whole heading. A heading also has a meaning when each of its parts has it,
+# as in "Definitions, Acronyms and Abbreviations".
 sections:
   # Nothing in these asks for anything.
   background: >-
-    table of contents, contents, on this page, references, bibliography, sources, links, further reading, see also,
-    related documents, applicable documents, attachments, comments, glossary, glossary of terms, definitions,
-    definition of terms, terms, terminology, acronym, acronyms, abbreviations, key entities, revision history,
-    version history, document history, change history, change log, changelog, change summary, document control,
-    document information, metadata, approvals, sign off, distribution list, attendees, participants, authors,
-    reviewers, contributors, team, team members, project team, contacts, acknowledgements, acknowledgments,
-    purpose of this document, overview of document, document overview, document conventions, intended audience,
-    reading suggestions, prior art, related work, competitors, competitive analysis, alternatives, alternative solutions,
-    alternatives considered, considered alternatives, other options, options considered, considered options,
-    describe alternatives you ve considered, rationale, drawbacks, rejected, rejected ideas, rejected alternatives,
-    rejected options, code of conduct, is there an existing issue for this
-  # These describe, and only a sentence with a verb such as "must" or "want" asks for something.
+    (table of )?contents, on this page, references, bibliography, further reading, see also, footnotes,
+    (related|applicable|reference) documents, (\w+ )?glossary( of .*)?, definitions?( of terms)?, terminology, acronyms?,
+    abbreviations, key entities, (revision|version|document|change) (history|control|log|summary), changelog,
+    document (information|overview|conventions|approvals?), (purpose|overview) of (this |the )?document,
+    intended audience, reading suggestions, distribution list, attendees, acknowledge?ments, (project|core) team,
+    prior art, related work, competitors, competitive \w+, drawbacks, rationale, rejected, code of conduct,
+    (\w+ )?alternatives( we .*| considered)?, alternative (solutions|designs|approaches),
+    .*(option|idea|alternative|approache|design|solution|proposal)s .*(rejected|considered|discarded|ruled out),
+    (rejected|considered|discarded|other) (option|idea|alternative|approache|design|solution|proposal)s,
+    is there an existing issue.*
+  # These describe, or else name a feature. Only a statement that is worded as a demand or a limit is taken as one.
   description: >-
-    checklist, preflight checklist, additional context, additional information, environment, screenshots, logs,
-    steps to reproduce, current behavior, current behaviour, actual behavior, actual behaviour, workaround, workarounds,
-    is your feature request related to a problem, is your feature request related to a problem please describe,
-    stakeholders, personas, user personas, characteristics, user characteristics, user classes, risks, mitigations,
-    open questions, unresolved questions, questions, open issues
+    (\w+ )?checklist, prerequisites for filing, additional (context|information), environment, screenshots, logs,
+    steps to reproduce, (current|actual) behaviou?r, workarounds?, is your feature request related to a problem.*,
+    team( members)?, authors?, reviewers, approvals?, sign off, contributors, contacts, participants, stakeholders,
+    (user )?(personas|characteristics|classes), risks, mitigations, (open |unresolved )?questions, open issues, faqs?,
+    attachments, comments, links, sources, terms, metadata
   withdrawn: >-
-    removed, removed requirements, removed features, deleted, deleted requirements, withdrawn, withdrawn requirements,
-    dropped, dropped requirements, obsolete, obsolete requirements, superseded, superseded requirements,
-    deprecated requirements, retired requirements, rejected requirements, cancelled, canceled
-  assumption: assumptions, key assumptions, recorded assumptions
-  criteria: acceptance criteria, acceptance criterion, acceptance scenarios, acceptance tests, acceptance, ac
+    (removed|withdrawn|dropped|obsolete|superseded)( (requirements|features|items|stories|in .*|from .*))?,
+    (deleted|deprecated|retired|rejected|cancell?ed) (requirements|stories)
+  assumption: (\w+ )?assumptions
+  criteria: acceptance( (criteria|criterion|scenarios|tests))?, acs?, scenarios
   non_goal: >-
-    out of scope, not in scope, non goals, non goal, nongoals, exclusions, not now, later, future work, deferred,
-    future enhancements, future possibilities, future considerations
-  constraint: constraints, technical constraints, design constraints, general constraints
-  dependency: dependencies, external dependencies
+    (\w+ )?(out of|not in) scope.*, non ?goals?, exclusions, not now, later, deferred,
+    future (work|enhancements|possibilities|considerations|ideas)
+  constraint: (\w+ )?constraints
+  dependency: (\w+ )?dependencies
 
 # Within a role, an earlier name wins.
 columns:
@@ -42,13 +41,15 @@ columns:
     identifier, ticket, work item id, issue id, ref, no, nr, number, #
   text: >-
     requirement, requirements, requirement text, requirement description, requirement statement, functional requirement,
-    user story, user stories, story, statement, description, text, details, need, body
+    user story, user stories, story, i want to, i want, i can, statement, description, text, details, need, body
+  actor: as a, as an, as a n
   title: summary, title, feature, name, task name, card name, task, item, backlog item, subject, metric, attribute
   priority: priority, prio, moscow, moscow priority, importance, criticality
   status: status, state, resolution
   target: target, target value, threshold, limit, value, goal, sla, slo
+  included: in scope, scope, included, include
   unit: unit, units
-  rationale: rationale, requirement rationale, reason, why, why this priority, justification
+  rationale: rationale, requirement rationale, reason, why, why this priority, justification, so that, so i can
   criteria: acceptance criteria, acceptance criterion, acceptance, accepted when, fit criterion, acceptance test
   # These tell of the entry or the document, and not of the system.
   about: >-
@@ -56,7 +57,7 @@ columns:
     created, updated, last updated, last modified, date, start date, due date, version, revision, source, tags, labels,
     type, issue type, work item type, category, sprint, estimate, original estimate, remaining estimate, time spent,
     effort, points, story points, feature branch, feature name, branch, verification, verification method, baseline,
-    current, migration, rfc pr, tracking issue
+    current, actor, actors, primary actor, target release, migration, rfc pr, tracking issue
 
 # A status or tag that takes an entry back.
 withdrawn: >-

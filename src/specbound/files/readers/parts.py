@@ -11,8 +11,8 @@ from specbound.files.grids import Rows, tidy
 from specbound.files.text import one_line
 from specbound.program.requirements.layout import laid_out
 from specbound.program.requirements.marks import SUPERSCRIPT, shown_with_struck
-from specbound.program.requirements.structure import DEMAND, column_role
-from specbound.program.requirements.tables import ID, is_card
+from specbound.program.requirements.structure import DEMAND, ID, column_role
+from specbound.program.requirements.tables import is_card
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding, Severity
 from specbound.signatures.source import BOLD_DEPTH, Block, Cell, Shape, Source
@@ -143,7 +143,7 @@ def _header(part: Table) -> int | None:
 
 def _are_names(row: list[str], most_words: int) -> bool:
     def is_name(cell: str) -> bool:
-        asks = DEMAND.search(cell, 1) and len(cell.split()) > 2
+        asks = DEMAND.search(cell, 1) and len(cell.split()) > 2 and not column_role(cell)
         return len(cell.split()) <= most_words and not asks and not cell[:1].isdigit()
 
     return all(map(is_name, row)) and not ID.fullmatch(row[0])

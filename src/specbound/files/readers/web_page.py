@@ -72,6 +72,8 @@ class _Page:
         is_struck = is_hidden or tag in ("s", "del", "strike") or "line-through" in css
         is_bold = tag in ("b", "strong") or bool(re.search(r"font-weight\s*:\s*(?:bold|[6-9]00)", css))
         style = Run("", style.struck or is_struck, style.bold or is_bold)
+        if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(classes.split()):
+            yield Text("heading", "Footnotes", 2)
         if tag == "br":
             yield style._replace(words="\n")
         elif tag in ("img", "input"):
@@ -152,6 +154,7 @@ def _is_furniture(element: Any) -> bool:
     )
     is_named = (
         element.tag == "footer"
+        or (element.tag in ("header", "aside") and bool(element.xpath("../main | ../article")))
         or element.get("role") in _FURNITURE_ROLES
         or _FURNITURE_NAME.search(f"{element.get('id', '')} {element.get('class', '')}")
     )
