@@ -17,7 +17,7 @@ picture: .venv/installed
 	$(BIN)/python docs/images/retake.py out/demo/report.html
 
 refit: .venv/installed
-	$(BIN)/python -m benchmarks.deciders_fit
+	$(BIN)/python -m benchmarks.fit_classifiers
 
 .PHONY: peers serve spark
 

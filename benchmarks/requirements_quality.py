@@ -1,6 +1,6 @@
 """Measures the requirements stage on the labelled datasets, with the program that ships for the model.
 
-python benchmarks/requirements_quality.py facts|wording|criteria --model none --split test [--show]
+python benchmarks/requirements_quality.py facts|criteria --model none --split test [--show]
 """
 
 import argparse
@@ -10,10 +10,9 @@ from collections import Counter
 from importlib.resources import files
 
 import specbound
-from specbound.metrics.labels import score_criterion, score_facts, score_wording
+from specbound.metrics.labels import score_criterion, score_facts
 from specbound.models import open_job
-from specbound.program.requirements.splitting import split, unwrap_story
-from specbound.program.runtime.job import current_job
+from specbound.program.requirements.splitting import unwrap_story
 from specbound.signatures.errors import BadReply
 
 
@@ -36,30 +35,8 @@ def facts(finalizer, row):
     return counts, {"lost": score.lost, "misfiled": score.misfiled, "invented": score.invented, "status": status}
 
 
-def wording(finalizer, row):
-    sentence = unwrap_story(row["sentence"])[0]
-    items, faults = split(sentence), []
-    if current_job().lm:
-        result = finalizer.wording.reworder(sentence=sentence, before=row["before"])
-        items, faults = result["items"], result.faults
-    score = score_wording(items, row["items"], row["sentence"], row["before"])
-    counts = {
-        "items": score.wanted,
-        "correct": score.correct,
-        "wrong": len(score.wrong),
-        "whole sentences right": not score.missed and not score.wrong,
-        "replies refused": bool(faults),
-    }
-    return counts, {
-        "from": f"{row['before']} | {row['sentence']}",
-        "gave": items,
-        "missed": score.missed,
-        "faults": faults,
-    }
-
-
 def criteria(finalizer, row):
-    result = finalizer.wording.criteria(requirement=unwrap_story(row["requirement"])[0])
+    result = finalizer.criteria(requirement=unwrap_story(row["requirement"])[0])
     counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
     return counts, {
         "from": row["requirement"],
@@ -68,7 +45,7 @@ def criteria(finalizer, row):
     }
 
 
-TASKS = {"facts": (facts, "requests"), "wording": (wording, "wording"), "criteria": (criteria, "criteria")}
+TASKS = {"facts": (facts, "requests"), "criteria": (criteria, "criteria")}
 
 
 def main():
@@ -92,7 +69,7 @@ def main():
             try:
                 counts, notes = measure(finalizer, row)
             except BadReply as bad:
-                counts, notes = {"bad replies": 1, "items": len(row.get("items", ()))}, {"bad reply": bad.reason}
+                counts, notes = {"bad replies": 1}, {"bad reply": bad.reason}
             total.update({name: int(count) for name, count in counts.items()})
             if given.show and any(notes.values()):
                 print(row["id"], {name: note for name, note in notes.items() if note}, flush=True)

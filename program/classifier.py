@@ -1,6 +1,6 @@
 """Labels a text without a language model: weighted cue phrases, plus a linear layer over the encoder's vector.
 
-Both give log-odds, so they add up, and the cues still decide when there is no encoder.
+Both give log-odds, so they add up.
 """
 
 import json
@@ -14,9 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.program.runtime.job import Encoder
+from specbound.metrics.meaning.encoder import encode
 
 Scores = NDArray[np.float64]
+
+# Encoding takes most of the time, and seldom overturns a clear lead. Among many texts, those with one go without.
+_MANY_TEXTS, _CLEAR_LEAD = 1500, 1.9
 
 
 class Cue(NamedTuple):
@@ -37,7 +40,7 @@ def plain(text: str) -> str:
 
 
 def read_cues(listed: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Cue]:
-    return [Cue(label, cue["weight"], whole_words(cue["words"])) for label, cues in listed.items() for cue in cues]
+    return [Cue(label, float(cue["weight"]), whole_words(cue["words"])) for label, cues in listed.items() for cue in cues]
 
 
 @cache
@@ -65,16 +68,17 @@ class Classifier:
                 scores[cue.label] += cue.weight
         return np.array(list(scores.values()))
 
-    def scores(self, texts: Sequence[str], encoder: Encoder | None) -> Scores:
+    def scores(self, texts: Sequence[str]) -> Scores:
         """A row for each text, and a column for each label."""
         distinct = list(dict.fromkeys(texts))
         if not distinct:
             return np.zeros((0, len(self.prior)))
         scores = np.array([self.cue_scores(text, self.cues) for text in distinct]) + list(self.prior.values())
-        if encoder is not None:
-            layer = _layer(self.name)
-            weights = np.array([layer["weights"][label] for label in self.prior])
-            scores += encoder.encode(distinct) @ weights.T + [layer["bias"][label] for label in self.prior]
+        best = np.sort(scores)
+        close = np.flatnonzero(best[:, -1] - best[:, -2] < (_CLEAR_LEAD if len(distinct) > _MANY_TEXTS else np.inf))
+        layer = _layer(self.name)
+        weights = np.array([layer["weights"][label] for label in self.prior])
+        scores[close] += encode(distinct[at] for at in close) @ weights.T + [layer["bias"][label] for label in self.prior]
         row = dict(zip(distinct, scores, strict=True))
         return np.array([row[text] for text in texts])
 

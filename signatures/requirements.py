@@ -267,6 +267,10 @@ class Extraction(Record):
     questions: list[Question] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
 
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
 
 class Cited(NamedTuple):
     """Something that a design must cover. `ref` is its name in `used_by`, and a document cites it as `[number]`."""

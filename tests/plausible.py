@@ -1,5 +1,6 @@
 """Answers every stage well enough to pass, from the prompt alone: `server.answer = plausible`."""
 
+import json
 import re
 
 from specbound.program.writing.router import route_by_rules
@@ -37,13 +38,17 @@ def blueprint(seen):
 
 
 def _requirements(seen):
-    statements = re.findall(r"^(S\d+): (.+)$", seen.question, re.MULTILINE)
+    statements = [(one["id"], one["text"]) for one in json.loads(tagged(seen, "statements"))]
     items = [
         {"statements": [id_], "kind": _kind(text), "text": text, "rationale": "", "criterion": ""}
         for id_, text in statements
     ]
     overview = {"title": "The requested system", "summary": statements[0][1], "stakeholders": []}
-    return overview | {"items": items, "background": [], "assumptions": [], "questions": []}
+    return (
+        overview
+        | {"items": items}
+        | dict.fromkeys(("background", "withdrawn", "conflicts", "assumptions", "questions"), ())
+    )
 
 
 def _kind(text):

@@ -1,68 +1,108 @@
 """Answers become part of the source, so that what rests on them is as traceable as the rest."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
+from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
-from specbound.program.requirements.ledger import Passage
-from specbound.program.requirements.questions import Doubts, nothing_asked
+from specbound.program.classifier import whole_words
+from specbound.program.requirements.findings import shortened, warning
+from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.segmenting import passage_at
-from specbound.program.requirements.vocabulary import HAS_MODAL, entries, rules
-from specbound.signatures.requirements import Answer
+from specbound.program.requirements.vocabulary import HAS_MODAL, entries, phrase_pattern, rules
+from specbound.signatures.report import Finding
+from specbound.signatures.requirements import ANSWERS_HEADING, Answer, Question, Statement
 
 _YES = re.compile(r"(?i)(?:yes|yep|y|correct|right|sure|confirmed|ok|true)(?: please)?[.!]?")
 _NO = re.compile(r"(?i)(?:no|nope|n|false)(?: thanks)?[.!]?")
-_PROPOSAL = re.compile(r'(?P<asks>Is this right|Is this wanted|Should this be left out): "(?P<text>.+)"\?')
+_BOTH = re.compile(r"(?i)(?:keep )?both\b")
 _CHOICE = re.compile(
     r"(?i)(?:(?P<drop>drop|remove|delete|ignore|withdraw|not) )?(?:keep |use )?(?:only )?"
     r"(?:the |option |number |statement )?\(?(?:(?P<first>1|first|former)|2|second|latter)\)?"
     r"(?: one| statement| option)?(?: holds| stands| is right| is correct| wins)?[.!]?"
 )
-CHOICE_OPENING = "Which holds"
 
 
 @dataclass
 class Answered:
+    """`source` is the text followed by the answers that count. `findings` name those that do not."""
+
     source: str
     passages: list[Passage] = field(default_factory=list)
     records: list[Answer] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
 
 
-def declines(answer: str) -> bool:
-    """Whether an answer such as "don't know" leaves the choice to the question's default."""
-    return answer.lower().replace("’", "'").removeprefix("i ").rstrip(".!") in entries(rules("qualities")["no_answer"])
+def leaves_it_to_us(answer: str) -> bool:
+    """Whether an answer such as "you decide" leaves the choice to the question's default."""
+    said = answer.lower().replace("’", "'").removeprefix("i ").rstrip(".!")
+    return said in entries(rules("qualities")["leaves_it_to_us"])
 
 
-def with_answers(text: str, answers: dict[str, str], asked: dict[str, str], doubts: Doubts) -> Answered:
-    """The text followed by the answers, and their passages. `asked` holds the questions' wording, where it is known."""
-    answered = Answered(text + "\n\nAnswers\n" * bool(answers))
+def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, Question]) -> Answered:
+    """Read each answer against its question. With none known, as for a choice, only a whole sentence gives an item."""
+    answered = Answered(text)
     for id_, answer in answers.items():
-        question = asked.get(id_, "")
-        proposal = _PROPOSAL.fullmatch(question)
-        confirmed = proposal if proposal and _YES.fullmatch(answer) else None
-        answered.records.append(Answer(id=id_, question=question, answer=answer))
-        answered.source += f"\n{id_}: " + f"{answer.rstrip('.!')}: " * bool(confirmed)
-        words = confirmed["text"] if confirmed else answer
-        topic, kind = doubts.topics.get(id_, ("" if id_ == nothing_asked().id else question, None))
-        is_choice = question.startswith(CHOICE_OPENING) or (not topic and _CHOICE.fullmatch(answer))
+        question = questions.get(id_)
+        if question and not leaves_it_to_us(answer) and not _answers(question, answer):
+            message = f'"{shortened(answer)}" does not answer {id_}, which stays open.'
+            hint = "Give a figure." if question.needs_figure else "Answer it once it is decided."
+            answered.findings.append(warning("unclear-answer", message, hint))
+            continue
+        words = question.proposal if question and question.proposal and _YES.fullmatch(answer) else answer
+        answered.source += ANSWERS_HEADING * (not answered.records) + f"\n{id_}: "
+        answered.source += f"{answer.rstrip('.!')}: " * (words != answer)
+        answered.records.append(Answer(id=id_, question=question.question if question else "", answer=answer))
+        offset, answered.source = len(answered.source), answered.source + words
         for start, end in sentence_spans(words):
-            offset, said = len(answered.source), words[start:end]
-            passage = passage_at(answered.source + words, offset + start, offset + end, said)
-            passage.role, passage.statement.heading = "answer", f"Answer to: {question or id_}"
-            if confirmed:
-                passage.kind = "non_goal" if confirmed["asks"].startswith("Should") else None
-            elif declines(answer) or is_choice or (proposal and _NO.fullmatch(answer)):
-                passage.kind = "background"
-            elif not start:
-                passage.kind = kind
-                passage.text = said if _is_sentence(said) or not topic else f"{topic}{':' * (topic[-1] != '?')} {said}"
-            answered.passages.append(passage)
-        answered.source += words
+            passage = passage_at(answered.source, offset + start, offset + end, words[start:end])
+            passage.role, passage.statement.heading = "answer", f"Answer to: {question.question if question else id_}"
+            answered.passages.append(_as_requirement(passage, question, answer, is_first=not start))
     return answered
 
 
-def loser(answer: str, first: Passage, second: Passage) -> Passage | None:
+def _answers(question: Question, answer: str) -> bool:
+    if _YES.fullmatch(answer) or _NO.fullmatch(answer):
+        return not question.needs_figure
+    if answer.endswith("?") or phrase_pattern(rules("qualities")["undecided"]).match(answer):
+        return False
+    has_figure = bool(read_quantities(answer)) or any(map(str.isdigit, answer))
+    if (question.needs_figure and not has_figure) or not WORD.search(answer):
+        return False
+    if whole_words(rules("qualities")["refers_to_someone"]).search(answer):
+        return False
+    return has_figure or all(
+        one.entails < 0.5 for one in relate((answer, off) for off in rules("qualities")["puts_it_off"])
+    )
+
+
+def _as_requirement(passage: Passage, question: Question | None, answer: str, is_first: bool) -> Passage:
+    said = passage.text
+    if question is None:
+        return passage if _stands_alone(said) else replace(passage, kind="background")
+    if leaves_it_to_us(answer) or (question.proposal and _NO.fullmatch(answer)):
+        return replace(passage, kind="background")
+    if not is_first:
+        return passage
+    is_confirmed = question.proposal and _YES.fullmatch(answer)
+    if is_confirmed or _stands_alone(said) or not question.subject:
+        return replace(passage, kind=question.kind if is_confirmed or not question.proposal else None)
+    return replace(passage, kind=question.kind, text=f"{question.subject}{':' * (question.subject[-1] != '?')} {said}")
+
+
+def _stands_alone(text: str) -> bool:
+    has_verb = HAS_MODAL.search(text) or re.search(r"\b(?:is|are)\b", text)
+    return len(text.split()) >= 4 and bool(has_verb) and not re.match(r"(?i)(?:yes|no|it|they)\b", text)
+
+
+def keeps_both(answer: str) -> bool:
+    return bool(_BOTH.match(answer))
+
+
+def loser(answer: str, first: Statement, second: Statement) -> Statement | None:
     """Which of two contradicting statements an answer withdraws. None unless that is beyond doubt."""
     if choice := _CHOICE.fullmatch(answer):
         return second if bool(choice["first"]) != bool(choice["drop"]) else first
@@ -76,11 +116,3 @@ def loser(answer: str, first: Passage, second: Passage) -> Passage | None:
 
 def _words(text: str) -> frozenset[str]:
     return content_stems(text) | {word for word in WORD.findall(text) if word.isdigit()}
-
-
-def _is_sentence(text: str) -> bool:
-    return (
-        len(text.split()) >= 4
-        and bool(HAS_MODAL.search(text) or re.search(r"\b(?:is|are)\b", text))
-        and not re.match(r"(?i)(?:yes|no|it|they)\b", text)
-    )

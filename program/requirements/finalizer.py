@@ -1,46 +1,42 @@
-"""From a rough request to validated requirements. Models propose; ids, spans, units and status come from here."""
+"""From a rough request to validated requirements. Models propose; ids, spans, units and status come from code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import dspy
 
-from specbound.program.context import stage
-from specbound.program.requirements.answers import with_answers
-from specbound.program.requirements.baseline import Baseline, by_rules
-from specbound.program.requirements.conflicts import ConflictFinder
+from specbound.program.requirements.assembly import gathered
+from specbound.program.requirements.clarifying import clarify
+from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
+from specbound.program.requirements.criteria import CriterionWriter, with_criteria
 from specbound.program.requirements.extraction import Extractor
-from specbound.program.requirements.filing import Filed, Filer, file_by_rules
-from specbound.program.requirements.identity import number_statements
-from specbound.program.requirements.intake import (
-    as_answers,
-    as_context,
-    as_previous,
-    questions_asked,
-    refuse_unreadable,
-)
-from specbound.program.requirements.ledger import Passage, Reading, warning
-from specbound.program.requirements.outcome import Case, conclude
-from specbound.program.requirements.overview import own_title
-from specbound.program.requirements.questions import (
-    find_doubts,
-)
-from specbound.program.requirements.segmenting import segment
-from specbound.program.requirements.wording import Wording
-from specbound.program.runtime.job import current_job
-from specbound.signatures.requirements import Context, Finalized, Kind
-from specbound.signatures.source import Source, as_source
+from specbound.program.requirements.identity import identified
+from specbound.program.requirements.outcome import conclude
+from specbound.program.requirements.overview import Summarizer, with_summary
+from specbound.program.requirements.request import Request, read_request, statements_in_force
+from specbound.signatures.requirements import Context, Extraction, Finalized, Item
+from specbound.signatures.source import Source
 
 
 class Finalizer(dspy.Module):
-    """Returns `finalized`. It keeps nothing between calls, so one object serves many threads."""
+    """Returns `finalized`, and the count of `repairs`. With no model configured, rules do all of the work.
 
-    def __init__(self) -> None:
+    Each part may be a module of your own with the same call. It keeps nothing between calls, so one object serves
+    many threads.
+    """
+
+    def __init__(
+        self,
+        extractor: dspy.Module | None = None,
+        criteria: dspy.Module | None = None,
+        summarizer: dspy.Module | None = None,
+        conflicts: dspy.Module | None = None,
+    ) -> None:
         super().__init__()
-        self.filer = Filer()
-        self.extractor = Extractor()
-        self.wording = Wording()
-        self.conflicts = ConflictFinder()
+        self.extractor = extractor or Extractor()
+        self.criteria = criteria or CriterionWriter()
+        self.summarizer = summarizer or Summarizer()
+        self.conflicts = conflicts or ConflictFinder()
 
     def forward(
         self,
@@ -50,89 +46,35 @@ class Finalizer(dspy.Module):
         previous: Finalized | Mapping[str, Any] | None = None,
         assume: bool = False,
     ) -> dspy.Prediction:
-        source = as_source(text)
-        refuse_unreadable(text := source.text)
-        previous = as_previous(previous)
-        case = Case(text, as_context(context), as_answers(answers, previous), previous, assume)
-        with stage("segment"):
-            case.passages = segment(source)
-            number_statements(case.passages, previous.statements if previous else [])
-        baselines = self._baselines(case, case.passages)
-        if case.answers:
-            baselines |= self._baselines(case, _add_answers(case, baselines))
-        case.reading.add(self._read(case, baselines))
-        _file_statements(case, baselines)
-        self._find_conflicts(case)
-        return dspy.Prediction(finalized=conclude(case))
+        request = read_request(text, context, answers, previous)
+        read = self.extractor(request=request)
+        extraction = with_criteria(read.extraction, request, self.criteria)
+        extraction = with_summary(extraction, request, len(read.shown), self.summarizer)
+        items = identified(gathered(extraction, request.passages), request.passages, request.previous)
+        found = self._conflicts(request, extraction, items, read.shown)
+        extraction = extraction.model_copy(
+            update={"conflicts": found.verdicts, "findings": [*extraction.findings, *found.findings]}
+        )
+        clarified = clarify(request, extraction, items, assume)
+        finalized = conclude(request, extraction, clarified, found.skipped, assume)
+        return dspy.Prediction(finalized=finalized, repairs=read.repairs)
 
-    def _baselines(self, case: Case, passages: list[Passage]) -> dict[str, Baseline]:
-        def file(statements: Sequence[tuple[str, str]]) -> list[Filed]:
-            if _extracts() and current_job().by_model("file"):
-                # The model files as it extracts, so this only checks it, and needs no encoder.
-                return file_by_rules(statements, None)
-            result = self.filer(statements=statements)
-            case.note(result.skipped, result.stopped_reason)
-            return list(result.filed)
-
-        return by_rules(passages, file)
-
-    def _read(self, case: Case, baselines: dict[str, Baseline]) -> Reading:
-        job = current_job()
-        items = [item for baseline in baselines.values() for item in baseline.items]
-        if job.lm is None:
-            return Reading(items=items)
-        if not _extracts():
-            result = self.wording(passages=case.passages, items=items, needs_title=not own_title(case.passages))
-        else:
-            readable = [passage for passage in case.passages if passage.is_readable]
-            context = case.context.model_dump_json(exclude_defaults=True).removeprefix("{}")
-            result = self.extractor(passages=readable, baselines=baselines, context=context)
-            for item in [] if job.by_model("file") else result.reading.items:
-                if len(ruled := {one.kind for one in baselines[item.statements[0]].items}) == 1:
-                    item.kind = ruled.pop()
-        reading: Reading = result.reading
-        return reading
-
-    def _find_conflicts(self, case: Case) -> None:
-        """Judge the statements, not the items: a model's wording must not make or hide a contradiction."""
-        used = {item.statements[0] for item in case.reading.items}
-        statements = [
-            passage.statement.model_copy(update={"text": passage.text, "heading": passage.section})
-            for passage in case.passages
-            if passage.id in used or passage.statement.kind != "background"
-        ]
-        result = self.conflicts(statements=statements)
-        case.conflicts = list(result.conflicts)
-        by_id = {statement.id: statement for statement in statements}
-        for one in result.dismissed:
-            message = f"Rules saw a conflict of {one.first} with {one.second}, and the model did not. {one.explanation}"
-            case.reading.findings.append(warning("conflict-dismissed", message, "Read both.", by_id[one.second]))
-        case.note(result.skipped, result.stopped_reason)
-
-
-def _extracts() -> bool:
-    job = current_job()
-    return job.lm is not None and job.profile.name == "strong"
-
-
-def _add_answers(case: Case, baselines: dict[str, Baseline]) -> list[Passage]:
-    doubts = find_doubts(case.passages, [item for baseline in baselines.values() for item in baseline.items])
-    asked = {question.id: question.question for question in doubts.questions} | questions_asked(case.previous)
-    answered = with_answers(case.text, case.answers, asked, doubts)
-    case.source, case.records = answered.source, answered.records
-    taken = {passage.id for passage in case.passages}
-    number_statements(answered.passages, case.previous.statements if case.previous else [], taken)
-    case.passages = [*case.passages, *answered.passages]
-    return answered.passages
-
-
-def _file_statements(case: Case, baselines: dict[str, Baseline]) -> None:
-    """A statement has the kind of its items. One that only lends them a word or a lead-in stays background."""
-    kinds: dict[str, list[Kind]] = {}
-    for item in case.reading.items:
-        for id_ in item.statements:
-            if id_ == item.statements[0] or (id_ in baselines and baselines[id_].items):
-                kinds.setdefault(id_, []).append(item.kind)
-    for passage in case.passages:
-        if own := kinds.get(passage.id):
-            passage.statement.kind = baselines[passage.id].kind if baselines[passage.id].kind in own else own[0]
+    def _conflicts(
+        self, request: Request, extraction: Extraction, items: list[Item], shown: list[set[str]]
+    ) -> dspy.Prediction:
+        """Search only where no model has looked: in this run, or in the last one at what reads the same now."""
+        previous, edited = request.previous, set[str]()
+        if previous:
+            now, before = (
+                {(one.text, *one.statements) for one in some if one.by_hand} for some in (items, previous.items)
+            )
+            edited = {id_ for _, *ids in now ^ before for id_ in ids}
+            if previous.status != "needs_human_review" and all(one.code != NOT_JUDGED for one in previous.skipped):
+                shown = [*shown, {*request.earlier.read, *(item.id for item in previous.items)}]
+        # A run that needs a person anyway spends nothing more.
+        with dspy.context(lm=None if extraction.has_errors else dspy.settings.lm):
+            return self.conflicts(
+                statements=statements_in_force(request, items),
+                known=[one for one in extraction.conflicts if edited.isdisjoint((one.first, one.second))],
+                compared=[group - edited for group in shown],
+            )

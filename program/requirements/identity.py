@@ -1,95 +1,164 @@
-"""Ids: the same for the same text, the author's own where there are any, and unchanged by later edits."""
+"""Ids: the author's own where there are any, unchanged by later edits, and never given out twice."""
 
 import hashlib
 import re
-from collections import defaultdict, deque
-from collections.abc import Sequence
-from itertools import count
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
-from specbound.program.requirements.ledger import Passage
-from specbound.signatures.requirements import Statement
+from specbound.program.requirements.passages import Passage
+from specbound.signatures.requirements import ID_PREFIXES, Finalized, Item, citable
 
-_STILL_THE_SAME = 0.6
-_MOST_COMPARISONS = 250_000
+_SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
+_SAME_WORDS = 0.6  # The share of words that an edited text has in common with the earlier one.
+_NEAR_IN_MEANING = 0.55
+_MOST_JUDGED = 60
 
 
 class Known(NamedTuple):
-    """An item as ids see it. `id` is empty until it has one."""
+    """A text as ids see it. `id` is empty until it has one, and a new one starts with `prefix`."""
 
     id: str
     text: str
-    source: str
+    source: str = ""
+    prefix: str = ""
 
 
 def request_id(text: str, run_id: str | None) -> str:
     return "req-" + hashlib.sha256(f"{' '.join(text.split())}\0{run_id or ''}".encode()).hexdigest()[:12]
 
 
-def number_statements(passages: list[Passage], earlier: Sequence[Statement], taken: set[str] | None = None) -> None:
-    """A statement that is still there keeps its id, and a new one takes a number that was never used."""
-    new = [Known("", passage.statement.text, "") for passage in passages]
-    ids = numbered("S", new, [Known(statement.id, statement.text, "") for statement in earlier], taken)
-    for passage, id_ in zip(passages, ids, strict=True):
+def last_numbers(previous: Finalized | None, ids: Iterable[str] = ()) -> dict[str, int]:
+    """The highest number that each series of ids has had, up to `previous` and among `ids`."""
+    last = dict(previous.last_numbers) if previous else {}
+    if previous:
+        criteria = previous.requirements.acceptance_criteria if previous.requirements else []
+        ids = [*ids, *(one.id for group in (previous.statements, previous.items, criteria) for one in group)]
+    for found in filter(None, map(_SERIES.fullmatch, ids)):
+        last[found[1]] = max(last.get(found[1], 0), int(found[2]))
+    return last
+
+
+def numbered_statements(
+    passages: list[Passage], previous: Finalized | None, taken: Iterable[str] = ()
+) -> list[Passage]:
+    """Give newly cut passages their ids. It is done in place, because lead-ins and criteria point at them."""
+    new = [Known("", passage.statement.text, passage.statement.label or "", "S") for passage in passages]
+    earlier = [Known(one.id, one.text, one.label or "") for one in (previous.statements if previous else [])]
+    # A list's own numbers move when an entry is added, so they say nothing of which statement it is.
+    new = [one if passage.whole else one._replace(source="") for one, passage in zip(new, passages, strict=True)]
+    for passage, id_ in zip(passages, numbered(new, earlier, last_numbers(previous), taken), strict=True):
         passage.statement.id = id_
+    return passages
 
 
-def numbered(prefix: str, new: list[Known], earlier: list[Known], taken: set[str] | None = None) -> list[str]:
-    """An id for each of `new`: its own, that of the earlier item that it continues, or the next free number."""
+def identified(items: list[Item], passages: list[Passage], previous: Finalized | None) -> list[Item]:
+    """The items with their ids."""
+    by_id = {passage.id: passage for passage in passages}
+    earlier = [Known(one.id, one.text, "".join(one.statements[:1])) for one in (previous.items if previous else [])]
+    written = _with_letters([item.id or _written_id(item, by_id[item.statements[0]], previous) for item in items])
+    new = [
+        Known(id_, item.text, "".join(item.statements[:1]), ID_PREFIXES[item.kind])
+        for id_, item in zip(written, items, strict=True)
+    ]
+    ids = numbered(new, earlier, last_numbers(previous))
+    return [item.model_copy(update={"id": id_}) for item, id_ in zip(items, ids, strict=True)]
+
+
+def citation_numbers(items: list[Item], previous: Finalized | None) -> dict[str, int]:
+    """Every id that ever had a number keeps it, and each new one takes the next."""
+    numbers = dict(previous.citations) if previous else {}
+    new = [item.id for item in citable(items) if item.id not in numbers]
+    return numbers | {id_: number for number, id_ in enumerate(new, max(numbers.values(), default=0) + 1)}
+
+
+def numbered(
+    new: Sequence[Known], earlier: Sequence[Known], last: Mapping[str, int], taken: Iterable[str] = ()
+) -> list[str]:
+    """An id for each of `new`: its own, that of the earlier text that it continues, or the next in its series."""
     ids = [one.id for one in new]
-    taken = {*(taken or ()), *ids}
-    free = [one for one in earlier if one.id not in taken]
-    # The same words first, then the same source statement, then nearly the same words.
-    for key in (lambda one: " ".join(one.text.lower().split()), lambda one: one.source):
-        waiting: dict[str, deque[Known]] = defaultdict(deque)
-        for one in free:
-            waiting[key(one)].append(one)
-        for index, one in enumerate(new):
-            if not ids[index] and key(one) and waiting.get(key(one)):
-                ids[index] = waiting[key(one)].popleft().id
-        free = [one for queue in waiting.values() for one in queue]
-    _match_edited(ids, new, free)
-    used = (re.fullmatch(rf"{prefix}(\d{{1,9}})", one.id) for one in earlier)
-    numbers = count(max((int(found[1]) for found in used if found), default=0) + 1)
-    fresh = (id_ for number in numbers if (id_ := f"{prefix}{number}") not in taken)
-    return [id_ or next(fresh) for id_ in ids]
+    used = {*taken, *ids}
+    for match in (_same_text, _same_source, _reworded):
+        waiting = {place: one for place, one in enumerate(new) if not ids[place]}
+        free = [one for one in earlier if one.id not in used]
+        for place, id_ in match(waiting, free) if waiting and free else ():
+            if not ids[place] and id_ not in used:
+                ids[place] = id_
+                used.add(id_)
+    reached = Counter(last)
+    for place, one in enumerate(new):
+        while not ids[place]:
+            reached[one.prefix] += 1
+            ids[place] = "" if (id_ := f"{one.prefix}{reached[one.prefix]}") in used else id_
+    return ids
 
 
-def own_ids(labels: list[str | None]) -> list[str]:
-    """The author's ids. When one covers several items, the later ones add b, c and so on."""
-    given, ids = {label for label in labels if label}, []
-    seen: dict[str, int] = defaultdict(int)
+def _written_id(item: Item, passage: Passage, previous: Finalized | None) -> str:
+    label = passage.statement.label
+    if not label or item.kind not in ("functional", "non_functional"):
+        return ""
+    if not label[0].isdigit():
+        return label
+    # A list's numbers move when an entry is added, so they only start the ids off. Bare, they would read as figures.
+    return ID_PREFIXES[item.kind] + label if passage.whole or previous is None else ""
+
+
+def _with_letters(labels: list[str]) -> list[str]:
+    """When one of the author's ids covers several items, the later ones add b, c and so on."""
+    given, seen, ids = set(labels), Counter[str](), []
     for label in labels:
-        id_ = label or ""
+        id_ = label
         while label and seen[label] and id_ in given:
             seen[label] += 1
             id_ = label + (chr(ord("a") + seen[label] - 1) if seen[label] <= 26 else f"-{seen[label]}")
-        if label:
-            seen[label] = seen[label] or 1
-            given.add(id_)
+        seen[label] = seen[label] or 1
+        given.add(id_)
         ids.append(id_)
     return ids
 
 
-def _subject(text: str) -> frozenset[str]:
-    """What a requirement is about. With another figure it is still the same requirement."""
-    return content_stems(text) - content_stems(
-        " ".join(figure.text for figure in read_quantities(text) if not figure.noun)
+def _same_text(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+    queues: dict[str, deque[str]] = defaultdict(deque)
+    for one in free:
+        queues[" ".join(one.text.lower().split())].append(one.id)
+    for place, one in waiting.items():
+        if queue := queues[" ".join(one.text.lower().split())]:
+            yield place, queue.popleft()
+
+
+def _same_source(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+    """The one text that is left of a source, which had one left before."""
+    now, before = Counter(one.source for one in waiting.values()), Counter(one.source for one in free)
+    ids = {one.source: one.id for one in free if one.source and now[one.source] == before[one.source] == 1}
+    return ((place, ids[one.source]) for place, one in waiting.items() if one.source in ids)
+
+
+def _reworded(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+    """Texts with nearly the same words, and then those that say the same in other words, the closest first."""
+    earlier = encode([one.text for one in free])
+    near = []
+    for (place, one), row in zip(waiting.items(), encode([one.text for one in waiting.values()]), strict=True):
+        likeness = earlier @ row
+        near += [(likeness[at], place, one.text, free[at]) for at in likeness.argsort()[-3:]]
+    near = sorted((one for one in near if one[0] > _NEAR_IN_MEANING), reverse=True)
+    edited = [(place, was.id) for _, place, text, was in near if _shared(text, was.text) > _SAME_WORDS]
+    yield from edited
+    places, ids = {place for place, _ in edited}, {id_ for _, id_ in edited}
+    rest = [(place, text, was) for _, place, text, was in near if place not in places and was.id not in ids]
+    for place, text, was in rest[:_MOST_JUDGED]:
+        if any(one.entails > 0.5 for one in relate([(text, was.text), (was.text, text)])):
+            yield place, was.id
+
+
+def _shared(first: str, second: str) -> float:
+    """With another figure it is still the same requirement, so figures do not count."""
+    one, other = (
+        content_stems(text)
+        - content_stems(" ".join(figure.text for figure in read_quantities(text) if not figure.noun))
+        for text in (first, second)
     )
-
-
-def _match_edited(ids: list[str], new: list[Known], free: list[Known]) -> None:
-    unmatched = [index for index, id_ in enumerate(ids) if not id_]
-    if len(unmatched) * len(free) > _MOST_COMPARISONS:
-        return
-    old = {one.id: _subject(one.text) for one in free}
-    for index in unmatched if old else ():
-        stems = _subject(new[index].text)
-        likeness, id_ = max(
-            ((len(stems & was) / (len(stems | was) or 1), id_) for id_, was in old.items()), default=(0, "")
-        )
-        if likeness > _STILL_THE_SAME:
-            ids[index] = id_
-            del old[id_]
+    return len(one & other) / (len(one | other) or 1)

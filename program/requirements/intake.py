@@ -10,8 +10,8 @@ from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.requirements import Context, Finalized
+from specbound.signatures.source import MAX_CHARS, Source
 
-MAX_CHARS = 2_000_000
 _LONGEST_ANSWER = 10_000
 _QUESTION_ID = re.compile(r"Q-[0-9a-f]{6}")
 
@@ -20,6 +20,7 @@ Given = TypeVar("Given", bound=Record)
 
 def refuse_unreadable(text: object) -> None:
     """Raise `SpecboundError` for a request that is not text, is empty or is past the limit."""
+    text = text.text if isinstance(text, Source) else text
     if not isinstance(text, str):
         raise SpecboundError(f"The request must be text or a Path, not {type(text).__name__}.")
     if len(text) > MAX_CHARS:
@@ -52,7 +53,7 @@ def as_answers(answers: Mapping[str, Any] | None, previous: Finalized | None) ->
     for key, answer in (answers or {}).items():
         if answer is None or not str(answer).strip():
             continue
-        if key not in asked and (previous or not _QUESTION_ID.fullmatch(str(key))):
+        if key not in asked and not _QUESTION_ID.fullmatch(str(key)):
             known = f"The ids are {', '.join(asked)}." if asked else "Use the ids in `clarifications`."
             raise SpecboundError(f"No question has the id {str(key)[:40]!r}. {known}")
         if isinstance(answer, Mapping | list) or len(str(answer)) > _LONGEST_ANSWER:
@@ -67,7 +68,10 @@ def questions_asked(previous: Finalized | None) -> dict[str, str]:
     """The text of every question on record, by id."""
     if previous is None:
         return {}
-    open_questions = previous.requirements.clarifications if previous.requirements else []
+    open_questions = [
+        *(previous.requirements.clarifications if previous.requirements else []),
+        *previous.later_questions,
+    ]
     answered = {answer.id: answer.question for answer in previous.answers}
     return answered | {question.id: question.question for question in open_questions}
 

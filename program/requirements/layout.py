@@ -153,8 +153,8 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
             title, *underline = typed.splitlines()
             # A rule under a paragraph, or the two dashes over a signature, make no heading.
             if (
-                re.search(r"\w", title)
-                and not underline
+                (re.search(r"\w", title)
+                and not underline)
                 or (len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2)
             ):
                 marks = len(title) - len(title.lstrip("# \t"))

@@ -1,266 +1,177 @@
-"""Settles what was read into the result: contradictions, questions, assumptions, confidence and status."""
+"""Makes the result: the requirements object, the record of where each statement went, and the status."""
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache
 from statistics import fmean
 
-from jsonschema import Draft202012Validator
-
 from specbound.metrics.text.pii import pii_kinds
-from specbound.program.requirements.answers import CHOICE_OPENING, declines, loser
-from specbound.program.requirements.assembly import assemble, merged
-from specbound.program.requirements.conflicts import Conflict
-from specbound.program.requirements.identity import request_id
-from specbound.program.requirements.ledger import Item, Passage, Reading, chunks, shortened, warning
-from specbound.program.requirements.overview import fitted_title, own_title, stakeholders_of, summary_of
-from specbound.program.requirements.questions import (
-    MOST_QUESTIONS,
-    assumed,
-    find_doubts,
-    nothing_asked,
-    question_id,
-    ranked,
-)
-from specbound.program.runtime.job import current_job
+from specbound.program.context import model_name, settings, usage
+from specbound.program.requirements.assembly import lists_of
+from specbound.program.requirements.clarifying import Clarified
+from specbound.program.requirements.conversation import withdrawn
+from specbound.program.requirements.findings import shortened, warning
+from specbound.program.requirements.identity import citation_numbers, last_numbers, request_id
+from specbound.program.requirements.overview import chunks, fitted_title, own_title, stakeholders_of, summary_of
+from specbound.program.requirements.passages import Passage
+from specbound.program.requirements.request import Request
+from specbound.program.requirements.rule_items import items_by_statement, only_names_product, reads_as_rule
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import (
-    Answer,
-    Clarification,
-    Context,
+    Conflict,
     Contradiction,
     ContradictionIssue,
+    Extraction,
     Finalized,
+    Item,
     Meta,
     Requirements,
+    Statement,
     Status,
-    requirements_schema,
+    refs_of,
 )
 
-_ENGLISH_ONLY = {
-    "vague-wording": "Vague wording",
-    "splitting": "Compound sentences, kinds and priorities",
-    "conflict-rules": "Contradictions",
-}
+_ENGLISH_ONLY = {"vague-wording": "Vague wording", "conflict-rules": "Contradictions by rule"}
 
 
-@dataclass
-class Case:
-    """Everything known in one call."""
-
-    text: str
-    context: Context
-    answers: dict[str, str]
-    previous: Finalized | None
-    assume: bool
-    source: str = ""
-    passages: list[Passage] = field(default_factory=list)
-    records: list[Answer] = field(default_factory=list)
-    reading: Reading = field(default_factory=Reading)
-    conflicts: list[Conflict] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-
-    def note(self, skipped: list[Skipped], stopped_reason: str | None) -> None:
-        self.skipped += skipped
-        self.reading.stopped_reason = self.reading.stopped_reason or stopped_reason
-
-
-def conclude(case: Case) -> Finalized:
-    passages, reading = {passage.id: passage for passage in case.passages}, case.reading
-    source = case.source or case.text
-    conflicts = _still_open(case, passages)
-    items = merged(reading.items, passages)
-    lists = assemble(items, passages, case.previous.requirements if case.previous else None)
-    questions = _questions(case, items, [_which(conflict, passages) for conflict in conflicts])
-    issues = [_issue(conflict, passages) for conflict in conflicts]
-    _note_language(case)
-    fragments = _fragments(case, items)
-    persona = [case.context.user_persona] if case.context.user_persona else []
-    is_blocked = any(question.severity == "blocking" for question in questions)
-    requirements = Requirements(
-        id=request_id(case.text, current_job().settings.run_id),
-        title=fitted_title(reading.title or own_title(case.passages), items),
-        summary=next(iter(reading.summaries.values()), "") or summary_of(items) or "The text holds no request.",
-        stakeholders=list(
-            {role.lower(): role for role in [*persona, *(reading.stakeholders or stakeholders_of(items))]}.values()
-        ),
-        assumptions=list(dict.fromkeys([*_from_context(case.context), *reading.assumptions])),
-        clarifications=questions,
-        contradiction=Contradiction(issues=issues) if issues else None,
-        confidence=_confidence(items, questions, bool(issues), bool(reading.stopped_reason)),
-        meta=_meta(source, fragments),
-        **vars(lists),
-    )
-    _validator().validate(requirements.model_dump(mode="json"))
-    status: Status = (
-        "partially_ok" if questions or any(one.foreign and one.is_readable for one in case.passages) else "ok"
-    )
-    if reading.stopped_reason:
-        status = "needs_human_review"
-    elif issues or is_blocked:
-        status = "needs_clarification"
+def conclude(
+    request: Request, extraction: Extraction, clarified: Clarified, skipped: list[Skipped], assume: bool
+) -> Finalized:
+    items, by_statement = clarified.items, items_by_statement(clarified.items)
+    standing = {id_ for id_, own in by_statement.items() if any(item.kind != "non_goal" for item in own)}
+    taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in standing} | clarified.withdrawn
+    passages = [withdrawn(one, taken_back[one.id]) if one.id in taken_back else one for one in request.passages]
+    statements = _statements(passages, items)
+    extracted = {id_ for item in extraction.items for id_ in item.statements}
+    findings = [*request.findings, *extraction.findings, *clarified.findings]
+    findings += [finding for passage in passages for finding in passage.findings + _if_dropped(passage, extracted)]
+    stopped_reason = next((finding.message for finding in findings if finding.severity == "error"), None)
+    requirements = _requirements(request, extraction, clarified, statements, bool(stopped_reason))
+    ids = [one.id for group in (request.passages, items, requirements.acceptance_criteria) for one in group]
     return Finalized(
-        status=status,
-        stopped_reason=reading.stopped_reason or (None if items else "The text holds no request."),
-        source=source,
+        status="needs_human_review" if stopped_reason else _status(clarified, passages, assume),
+        stopped_reason=stopped_reason or (None if items else "The text holds no request."),
+        source=request.source,
         requirements=requirements,
-        statements=[passage.statement for passage in case.passages],
-        findings=_with_lines(reading.findings, source),
-        skipped=list({one.code: one for one in case.skipped}.values()),
-        answers=case.records,
-        usage=current_job().usage,
+        statements=list(statements.values()),
+        findings=_with_lines(findings, request.source),
+        skipped=[*skipped, *_not_done(passages, items)],
+        answers=[
+            one.model_copy(update={"question": clarified.asked.get(one.id, one.question)}) for one in request.answers
+        ],
+        context=request.context,
+        items=items,
+        later_questions=[question.shown for question in clarified.later],
+        citations=citation_numbers(items, request.previous),
+        last_numbers=last_numbers(request.previous, ids),
+        # With no model there is nothing to save a later run, which files by rule again.
+        extraction=extraction if extraction.read else Extraction(questions=extraction.questions),
+        usage=usage(),
     )
 
 
-@cache
-def _validator() -> Draft202012Validator:
-    return Draft202012Validator(requirements_schema())
+def _status(clarified: Clarified, passages: list[Passage], assume: bool) -> Status:
+    is_blocked = any(question.severity == "blocking" for question in clarified.questions)
+    if clarified.conflicts or not clarified.items or (is_blocked and not assume):
+        return "needs_clarification"
+    return "partially_ok" if clarified.questions or any(one.foreign and one.is_readable for one in passages) else "ok"
 
 
-def _which(conflict: Conflict, passages: dict[str, Passage]) -> Clarification:
-    first, second = passages[conflict.first].text, passages[conflict.second].text
-    return Clarification(
-        id=question_id(first, second),
-        question=f'{CHOICE_OPENING}: (1) "{shortened(first)}" or (2) "{shortened(second)}"? Answer 1 or 2, or "both".',
-        context=conflict.explanation,
-        severity="blocking",
-        statements=[conflict.first, conflict.second],
-    )
+def _statements(passages: list[Passage], items: list[Item]) -> dict[str, Statement]:
+    """A statement has the kind of its items. One that only lends them a lead-in stays background."""
+    refs, users = refs_of(items), defaultdict(list)
+    for item in items:
+        for id_ in item.statements:
+            users[id_].append(item)
+    lead_ins = {passage.lead_in.id for passage in passages if passage.lead_in}
+    statements = {}
+    for one in passages:
+        own = [item for item in users[one.id] if one.id not in lead_ins or item.statements[0] == one.id]
+        kind = max(own, key=lambda item: (item.statements[0] == one.id, item.confidence)).kind if own else "background"
+        used_by = [refs[item.id] for item in users[one.id]]
+        statements[one.id] = one.statement.model_copy(
+            update={"kind": kind, "used_by": used_by, "withdrawn": one.withdrawn}
+        )
+    return statements
 
 
-def _still_open(case: Case, passages: dict[str, Passage]) -> list[Conflict]:
-    """Apply the author's choices: a withdrawn statement becomes background, and the choice goes on record."""
-    withdrawn: set[str] = set()
-    open_conflicts = []
-    for conflict in case.conflicts:
-        question = _which(conflict, passages)
-        first, second = passages[conflict.first], passages[conflict.second]
-        answer = case.answers.get(question.id, "")
-        for record in case.records:
-            record.question = question.question if record.id == question.id else record.question
-        if re.match(r"(?i)(?:keep )?both\b", answer):
-            case.reading.assumptions.append(
-                f"{first.id} and {second.id} both hold (reason: the answer to {question.id}: {answer})."
-            )
-        elif answer and (lost := loser(answer, first, second)):
-            withdrawn.add(lost.id)
-            lost.statement.kind = "background"
-            message = f"{lost.id} was withdrawn by the answer to {question.id}."
-            case.reading.findings.append(warning("withdrawn", message, "Remove it from the request.", lost.statement))
-        else:
-            open_conflicts.append(conflict)
-            if answer:
-                message = f"The answer to {question.id} does not say which statement holds."
-                case.reading.findings.append(
-                    warning("unclear-answer", message, "Answer 1 or 2, or edit the request.", first.statement)
-                )
-    case.reading.items = [item for item in case.reading.items if item.statements[0] not in withdrawn]
-    return [conflict for conflict in open_conflicts if withdrawn.isdisjoint((conflict.first, conflict.second))]
-
-
-def _issue(conflict: Conflict, passages: dict[str, Passage]) -> ContradictionIssue:
-    places = [", ".join(passages[id_].statement.used_by) or id_ for id_ in (conflict.first, conflict.second)]
-    return ContradictionIssue(
-        field=" vs ".join(places),
-        explanation=conflict.explanation,
-        recommendation=conflict.recommendation,
-        statements=[conflict.first, conflict.second],
-    )
-
-
-def _questions(case: Case, items: list[Item], choices: list[Clarification]) -> list[Clarification]:
-    """The questions to show. Those that do not block, or that `assume` passes, leave their default as an assumption."""
-    reading = case.reading
-    if not items:
-        return [nothing_asked()]
-    doubts = find_doubts(case.passages, items)
-    reading.findings += doubts.findings
-    reading.assumptions += doubts.assumptions
-    covered = {
-        id_
-        for question in [*choices, *doubts.questions]
-        if question.severity == "blocking"
-        for id_ in question.statements
-    }
-    proposed = [
-        question for question in reading.questions if not question.statements or not covered >= set(question.statements)
+def _if_dropped(passage: Passage, extracted: set[str]) -> list[Finding]:
+    is_dropped = passage.role == "content" and not passage.withdrawn and passage.id not in extracted
+    if not is_dropped or passage.text.endswith(":") or not reads_as_rule(passage.text):
+        return []
+    message = f'{passage.id} reads as a rule, and is filed as background: "{shortened(passage.text)}"'
+    return [
+        warning("filed-as-background", message, "If it is wanted, put it among the requirements.", passage.statement)
     ]
-    candidates = ranked([*doubts.questions, *proposed])
-    reading.assumptions += [assumed(one) for one in candidates if declines(case.answers.get(one.id, ""))]
-    unanswered = [question for question in candidates if question.id not in case.answers]
-    for question in unanswered:
-        if (question.severity == "optional" and question.default) or (question.severity == "blocking" and case.assume):
-            reading.assumptions.append(assumed(question))
-            question.severity = "optional"
-    questions = [*choices, *unanswered]
-    most = 2 if doubts.assumptions and not choices else MOST_QUESTIONS
-    for question in unanswered[max(0, most - len(choices)) :]:
-        reading.findings.append(warning("not-asked", question.question, f"Only {most} questions are asked at once."))
-    for record in case.records:
-        if not record.question and all(question.id != record.id for question in [*candidates, nothing_asked()]):
-            message = f"No question has the id {record.id}, so its answer was read as part of the request."
-            reading.findings.append(warning("unmatched-answer", message, "Pass the earlier result as `previous`."))
-    return questions[:most]
 
 
-def _note_language(case: Case) -> None:
-    if foreign := sum(passage.foreign and passage.is_readable for passage in case.passages):
-        case.skipped += [
-            Skipped(
-                code=code, reason=f"{what}: the rules read only English, and {foreign} of the statements are not in it."
-            )
-            for code, what in _ENGLISH_ONLY.items()
-        ]
-
-
-def _from_context(context: Context) -> list[str]:
-    systems = [
+def _requirements(
+    request: Request, extraction: Extraction, clarified: Clarified, statements: Mapping[str, Statement], stopped: bool
+) -> Requirements:
+    items, context = clarified.items, request.context
+    roles = [*filter(None, [context.user_persona]), *(extraction.stakeholders or stakeholders_of(items))]
+    assumptions = [
         f"{system} exists and can be used (reason: the context lists it)." for system in context.existing_systems
     ]
-    return [*systems, f"{context.notes.rstrip('.')} (reason: the context says so)."] if context.notes else systems
-
-
-def _fragments(case: Case, items: list[Item]) -> list[str]:
-    """One summary for each chunk that was read."""
-    readable = [passage for passage in case.passages if passage.is_readable]
-    starts = {
-        chunk[0].id for chunk in chunks(readable, current_job().profile.chunk_chars)
-    } | case.reading.summaries.keys()
-    by_source: dict[str, list[Item]] = {}
-    for item in items:
-        by_source.setdefault(item.statements[0], []).append(item)
-    groups: dict[str, list[Item]] = {}
-    group: list[Item] = []
-    for passage in readable:
-        if passage.id in starts:
-            group = groups[passage.id] = []
-        group += by_source.get(passage.id, [])
-    return [
-        case.reading.summaries.get(id_) or summary_of(own[:1]) or "No new requirements." for id_, own in groups.items()
-    ]
-
-
-def _meta(source: str, fragments: list[str]) -> Meta:
-    job = current_job()
-    return Meta(
-        prompt_version=PROMPT_VERSION,
-        model=job.model_name,
-        timestamp=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        trace_id=job.trace_id,
-        chunk_count=max(1, len(fragments)),
-        summary_fragments=fragments if len(fragments) > 1 else [],
-        pii=pii_kinds(source),
+    assumptions += [f"{context.notes.rstrip('.')} (reason: the context says so)."] * bool(context.notes)
+    assumptions += [one.text for one in request.passages if one.role == "assumption" and not one.withdrawn]
+    issues = [_issue(conflict, statements) for conflict in clarified.conflicts]
+    confidence = fmean(item.confidence for item in items) if items else 0.0
+    for question in clarified.questions:
+        confidence *= 0.8 if question.severity == "blocking" else 0.95
+    return Requirements(
+        id=request_id(request.text, settings().run_id),
+        title=fitted_title(own_title(request.passages) if not extraction.title else extraction.title, items),
+        summary=extraction.summary or summary_of(items),
+        stakeholders=list({role.lower(): role for role in roles}.values()),
+        assumptions=list(dict.fromkeys([*assumptions, *extraction.assumptions, *clarified.assumptions])),
+        clarifications=[question.shown for question in clarified.questions],
+        contradiction=Contradiction(issues=issues) if issues else None,
+        confidence=round(confidence * (0.5 if issues or stopped else 1), 2),
+        meta=_meta(request, items),
+        **lists_of(items, {passage.id: passage for passage in request.passages}, request.previous),
     )
 
 
-def _confidence(items: list[Item], questions: list[Clarification], contradicted: bool, stopped: bool) -> float:
-    confidence = fmean(item.confidence for item in items) if items else 0.0
-    for question in questions:
-        confidence *= 0.8 if question.severity == "blocking" else 0.95
-    return round(confidence * (0.5 if contradicted or stopped else 1), 2)
+def _issue(conflict: Conflict, statements: Mapping[str, Statement]) -> ContradictionIssue:
+    ids = [conflict.first, conflict.second]
+    places = [", ".join(statements[id_].used_by if id_ in statements else []) or id_ for id_ in ids]
+    return ContradictionIssue(
+        field=" vs ".join(places),
+        explanation=conflict.reason,
+        recommendation=conflict.recommendation or "Keep one of the two, or say when each applies.",
+        statements=ids,
+    )
+
+
+def _meta(request: Request, items: list[Item]) -> Meta:
+    by_statement, parts = items_by_statement(items), chunks([one for one in request.passages if one.is_readable])
+    fragments = [summary_of([item for one in part for item in by_statement.get(one.id, [])]) for part in parts]
+    return Meta(
+        prompt_version=PROMPT_VERSION,
+        model=model_name(),
+        timestamp=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        chunk_count=max(1, len(parts)),
+        summary_fragments=fragments if len(parts) > 1 else [],
+        pii=pii_kinds(request.source),
+    )
+
+
+def _not_done(passages: list[Passage], items: list[Item]) -> list[Skipped]:
+    skipped = []
+    if foreign := sum(passage.foreign and passage.is_readable for passage in passages):
+        why = f"the rules read only English, and {foreign} of the statements are not in it."
+        skipped += [Skipped(code=code, reason=f"{what}: {why}") for code, what in _ENGLISH_ONLY.items()]
+    wanted = [
+        item for item in items if item.kind in ("functional", "non_functional") and not only_names_product(item.text)
+    ]
+    if untested := sum(not item.criteria for item in wanted):
+        reason = f"{untested} of {len(wanted)} requirements have no acceptance criterion."
+        skipped.append(Skipped(code="acceptance-criteria", reason=reason))
+    return skipped
 
 
 def _with_lines(findings: list[Finding], source: str) -> list[Finding]:

@@ -1,16 +1,88 @@
-"""The title, summary and stakeholders by rule. They use the author's words, so they can invent nothing."""
+"""The title, summary and stakeholders: a model's where the text bears them out, and otherwise by rule."""
 
 import re
 from collections import Counter
+from functools import lru_cache, partial
+from itertools import chain
 
-from specbound.metrics.fidelity import key_stems
-from specbound.metrics.text.words import WORD, stem
-from specbound.program.requirements.baseline import product_named
+import dspy
+
+from specbound.metrics.fidelity import key_stems, new_figures, new_names, title_faults
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.words import content_stems, stem
+from specbound.program.context import has_model, profile, stage
+from specbound.program.predictor import BoundPredict
+from specbound.program.requirements.findings import shortened
+from specbound.program.requirements.passages import Passage
+from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.rule_items import product_named
+from specbound.program.requirements.small_jobs import in_turn
 from specbound.program.requirements.structure import section_name
-from specbound.program.requirements.ledger import Item, Passage, shortened
-from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, is_verb, role_in
+from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, role_in
+from specbound.signatures.prompts.requirements import Summarize
+from specbound.signatures.requirements import Extraction, Item
 
+# A word that follows a determiner and ends its phrase, or a plural that is no unit of a figure.
+_NOUN = re.compile(
+    r"\b(?:an?|the|their|each|every) (?:[a-z]+ )??([a-z]+)(?= (?:\w{1,4})\b|[.,;:]|$)|(?<!\d )\b([a-z]{3,}s)\b"
+)
 _MOST_STAKEHOLDERS = 10
+_LONGEST_SUMMARY = 800
+
+
+class Summarizer(dspy.Module):
+    """Returns `title` and `summary`. Each is empty unless the requirements bear it out."""
+
+    def __init__(self, summarize: dspy.Module | None = None) -> None:
+        super().__init__()
+        self.summarize = summarize or BoundPredict(Summarize)
+
+    def forward(self, requirements: list[str]) -> dspy.Prediction:
+        if not has_model():
+            return dspy.Prediction(title="", summary="")
+        reply, source = self.summarize(requirements=requirements, config={"max_tokens": 110}), " ".join(requirements)
+        title = " ".join(reply.title.split()).rstrip(".")
+        return dspy.Prediction(
+            title="" if title_faults(title, source) else title, summary=checked_summary(reply.summary, source)
+        )
+
+
+def with_summary(extraction: Extraction, request: Request, calls: int, summarizer: dspy.Module) -> Extraction:
+    """Have `summarizer` sum up what none of the `calls` of extraction saw whole, or what has outdated its summary."""
+    texts = [shortened(item.text, 200) for item in extraction.items if item.kind == "functional"]
+    last = request.previous.extraction if request.previous and request.earlier.read else None
+    is_due = bool(last.summary) if last else calls > 1 or (not calls and not extracts())
+    if extraction.summary or extraction.has_errors or not is_due or len(texts) < 2:
+        return extraction
+    step = 1 + sum(map(len, texts)) // (profile().chunk_chars // 3)
+    with stage("title"):
+        [reply], _ = in_turn([partial(summarizer, requirements=texts[::step])])
+    written = {"title": extraction.title or reply.title, "summary": reply.summary} if reply else {}
+    return extraction.model_copy(update=written)
+
+
+def checked_summary(summary: str, source: str) -> str:
+    """Its first three sentences, unless they bring a figure, a name or a subject of their own."""
+    summary = " ".join(summary.split())
+    summary = summary[: max((end for _, end in sentence_spans(summary)[:3]), default=0)]
+    words = key_stems(summary)
+    is_on_subject = len(words & content_stems(source)) > max(1, len(words) / 3)
+    is_true = is_on_subject and not new_figures(summary, source) and not new_names(summary, source)
+    return summary if is_true and len(summary) < _LONGEST_SUMMARY else ""
+
+
+def chunks(passages: list[Passage]) -> list[list[Passage]]:
+    """Runs of as many characters as the model reads at once, cut at a heading when one falls near the end."""
+    made: list[list[Passage]] = [[]]
+    size, used = profile().chunk_chars, 0
+    for passage in passages:
+        new_section = bool(made[-1]) and passage.statement.heading != made[-1][-1].statement.heading
+        if made[-1] and used + len(passage.text) > (size * 0.75 if new_section else size):
+            made.append([])
+            used = 0
+        made[-1].append(passage)
+        used += len(passage.text)
+    return made if passages else []
 
 
 def own_title(passages: list[Passage]) -> str:
@@ -38,7 +110,7 @@ def own_title(passages: list[Passage]) -> str:
 
 def fitted_title(title: str, items: list[Item]) -> str:
     """From 3 to 8 words. With no title, it names what the items speak of most."""
-    words = (re.sub(r"\(.*?\)", "", title[:300]).strip() or _main_subject(items)).split()[:8]
+    words = (re.sub(r"\(.*?\)", "", title[:300]).strip() or _title_by_subject(items)).split()[:8]
     while len(words) > 1 and words[-1].lower() in grammar("dangling"):
         words.pop()
     text = " ".join(words)[:100].rstrip(" .,:;-") or "this request"
@@ -46,23 +118,44 @@ def fitted_title(title: str, items: list[Item]) -> str:
     return text[0].upper() + text[1:] if text.split()[0].islower() else text
 
 
-def _main_subject(items: list[Item]) -> str:
-    if not items:
-        return "No request found"
-    words = (word for item in items if item.kind != "non_goal" for word in WORD.findall(item.text))
-    nouns = [word for word in words if key_stems(word) and not is_role(word.lower()) and not is_verb(word)]
-    counts = Counter(stem(word) for word in nouns)
-    typed = {stem(word): word for word in reversed(nouns)}
-    common = [typed[root] for root, count in counts.most_common(2) if count > 1 and len(typed[root]) > 2]
-    return f"Requirements for {' and '.join(common)}" if common else items[0].text
+def _title_by_subject(items: list[Item]) -> str:
+    subjects = _subjects(items)[:2]
+    return f"Requirements for {' and '.join(subjects)}" if subjects else items[0].text if items else "No request found"
+
+
+def _subjects(items: list[Item]) -> list[str]:
+    """The things that several items speak of, the most often named first."""
+    texts = [item.text.lower() for item in items if item.kind != "non_goal"]
+    counts = Counter(word for text in texts for word in dict.fromkeys(filter(None, chain(*_NOUN.findall(text)))))
+    roots, typed = Counter[str](), dict[str, str]()
+    for word, count in counts.most_common():
+        if _names_a_thing(word):
+            roots[stem(word)] += count
+            typed.setdefault(stem(word), word)
+    return [typed[root] for root, count in roots.most_common(4) if count > 1]
+
+
+@lru_cache(maxsize=20_000)
+def _names_a_thing(word: str) -> bool:
+    is_action = (
+        word.removesuffix("s") in grammar("verbs") or word.endswith(("ed", "ly")) or word in grammar("particles")
+    )
+    return len(word) > 2 and bool(key_stems(word)) and not is_role(word) and not is_action
 
 
 def summary_of(items: list[Item]) -> str:
-    """The goal, if there is one, and the first things that it must do."""
-    wanted = [item for item in items if item.kind == "functional"] or items
-    opening = sorted(wanted[:12], key=lambda item: not product_named(item.text))[:3]
-    sentences = [shortened(item.text, 240).rstrip(":;,") for item in opening]
-    return " ".join(text if text.endswith((".", "?", "!", "。", "…")) else f"{text}." for text in sentences)
+    """The author's own goal, if they state one, and then what the items are mostly about, and for whom."""
+    if not items:
+        return "The text holds no request."
+    goal = next((item for item in items[:12] if product_named(item.text)), None)
+    subjects, roles = _subjects(items), stakeholders_of(items)[:3]
+    opening = shortened((goal or items[0]).text, 240).rstrip(":;,.") + ". " if goal or not subjects else ""
+    whom = f", for the roles {_listed(roles)}" if roles[1:] else f", for the role {roles[0]}" if roles else ""
+    return (opening + f"The requirements are mostly about {_listed(subjects)}{whom}." * bool(subjects)).strip()
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def stakeholders_of(items: list[Item]) -> list[str]:
@@ -71,6 +164,9 @@ def stakeholders_of(items: list[Item]) -> list[str]:
 
 
 def stakeholders_in(texts: list[str]) -> list[str]:
-    words = (word for text in texts for word in re.findall(r"[a-z]+", text.lower()))
-    roles = Counter(filter(None, map(role_in, words)))
+    words = Counter(word for text in texts for word in re.findall(r"[a-z]+", text.lower()))
+    roles = Counter[str]()
+    for word, count in words.items():
+        if role := role_in(word):
+            roles[role] += count
     return [role for role, _ in roles.most_common(_MOST_STAKEHOLDERS)]

@@ -1,35 +1,37 @@
-"""The questions that rules can ask, and the policy that ranks all questions and sets the status."""
+"""The questions that rules can ask: about what the request leaves vague or open, and does not settle elsewhere."""
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from specbound.metrics.fidelity import key_stems
-from specbound.program.requirements.baseline import is_open_question, product_named
-from specbound.program.requirements.ledger import Item, Passage, shortened
-from specbound.program.requirements.qualities import measure, vague_words
+from specbound.metrics.text.words import WORD, content_stems
+from specbound.program.requirements.findings import shortened
+from specbound.program.requirements.passages import Passage
+from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
+from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named
 from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Clarification, Kind
+from specbound.signatures.requirements import Item, Question
 
-MOST_QUESTIONS = 3
 # With more items than this there is enough to design from, whatever one vague word leaves open.
 _DETAILED_REQUEST = 40
-# "It must be fast" asks for a quality. "A quick link to the map" only has the word in it.
-_ASKS_FOR_QUALITY = re.compile(
-    r"(?i)(?:\b(?:be|feel|feels|stay|stays|remain|is|are|handle|handles|support|supports|serve|cope with|keep up with|"
-    r"load|loads|respond|responds|run|runs|scale|survive|withstand|expect|make it)\s+(?:\w+,?\s+){0,3})\Z"
+_ASKING = (
+    "be feel feels stay stays remain is are handle handles support supports serve cope keep load loads respond "
+    "responds run runs scale survive withstand expect make"
 )
+# "It must be fast" asks for a quality. "A quick link to the map" only has the word in it.
+_ASKS_FOR_QUALITY = re.compile(rf"(?i)\b(?:{'|'.join(_ASKING.split())})\s+(?:\w+,?\s+){{0,4}}\Z")
+_MARKED_OPEN = re.compile(r"(?i)\[NEEDS CLARIFICATION:? ?(?P<question>[^\]]*)\]")
+_LONGEST_SUBJECT = 4  # Words.
 
 
-@dataclass
-class Doubts:
-    """What rules find unclear. `topics` gives, by question id, the subject and kind of a short answer."""
-
-    questions: list[Clarification] = field(default_factory=list)
-    assumptions: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    topics: dict[str, tuple[str, Kind | None]] = field(default_factory=dict)
+class Gaps(NamedTuple):
+    questions: list[Question]
+    findings: list[Finding]
+    assumptions: list[str]
 
 
 def question_id(*about: str) -> str:
@@ -38,110 +40,142 @@ def question_id(*about: str) -> str:
     return "Q-" + hashlib.sha256(" ".join(words).encode()).hexdigest()[:6]
 
 
-def find_doubts(passages: list[Passage], items: list[Item]) -> Doubts:
-    doubts = Doubts()
-    by_source: dict[str, list[Item]] = {}
-    for item in items:
-        by_source.setdefault(item.statements[0], []).append(item)
-    measured = {found[0] for item in items if item.kind == "non_functional" and (found := measure(item.text))}
-    for passage in passages:
-        own = [item for item in by_source.get(passage.id, []) if item.kind != "non_goal"]
-        if passage.role != "content" or passage.foreign:
-            continue
-        if is_open_question(passage) or (own and phrase_pattern(rules("qualities")["undecided"]).search(passage.text)):
-            doubts.questions.append(_undecided(passage))
-        if own:
-            _vague(doubts, passage, own, measured, may_block=len(items) <= _DETAILED_REQUEST)
-    if not any(passage.foreign for passage in passages):
-        _minimal(doubts, [item for item in items if item.kind != "non_goal"])
-    return doubts
-
-
-def ranked(questions: list[Clarification]) -> list[Clarification]:
-    """Each question once, the blocking ones first."""
-    unique: dict[str, Clarification] = {}
-    for question in sorted(questions, key=lambda question: question.severity != "blocking"):
-        unique.setdefault(question.id, question)
-    return list(unique.values())
-
-
-def assumed(question: Clarification) -> str:
-    default = question.default or "The design may choose the simplest option that meets the other requirements"
-    return f"{default} (reason: {question.id} has no answer: {question.question})"
-
-
-def nothing_asked() -> Clarification:
+def nothing_asked() -> Question:
     question = "What should be built, and what must it do?"
-    return Clarification(
+    return Question(
         id=question_id(question), question=question, context="The text holds no request.", severity="blocking"
     )
 
 
-def _undecided(passage: Passage) -> Clarification:
+def find_gaps(passages: list[Passage], items: list[Item]) -> Gaps:
+    wanted = [item for item in items if item.kind != "non_goal"]
+    by_statement = items_by_statement(wanted)
+    # An answer belongs to its own question, so it settles no other.
+    content = [passage for passage in passages if passage.role == "content" and not passage.foreign]
+    given = _given([passage for passage in content if passage.id in by_statement])
+    gaps = Gaps([], [], [])
+    for passage in content:
+        own = [item for item in by_statement.get(passage.id, []) if not item.by_hand]
+        gaps.questions.extend(_left_open(passage, bool(own)))
+        is_quality = any(item.kind == "non_functional" for item in own)
+        for vague in _vague_in(passage, is_quality) if own else ():
+            gaps.findings.append(_vague_finding(passage, vague))
+            gaps.questions.extend(_about(passage, vague, is_quality, given, len(items) <= _DETAILED_REQUEST))
+    if (
+        len(wanted) == 1
+        and not any(passage.foreign for passage in passages)
+        and (name := _bare_product(wanted[0].text))
+    ):
+        gaps.assumptions.extend(rules("qualities")["minimal"]["assumptions"])
+        gaps.questions.extend(list(_basics(wanted[0], name))[: max(0, 2 - len(gaps.questions))])
+    return gaps
+
+
+def _given(passages: list[Passage]) -> dict[str, list[frozenset[str]]]:
+    """For each metric and each unit, the words of the statements that put a figure on it."""
+    given = defaultdict(list)
+    for passage in passages:
+        quantities = [passage.target] if passage.target else passage.statement.quantities
+        if found := measure(passage.text, quantities):
+            for name in {found.metric, *(one.unit for one in quantities)}:
+                given[name].append(key_stems(passage.text))
+        elif is_checkable(passage.text):
+            given["checkable"].append(key_stems(passage.text))
+    return given
+
+
+def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
     text = shortened(passage.text, 300)
-    question = text if text.endswith("?") else f'What has been decided here: "{text}"?'
-    return Clarification(
-        id=question_id(text), question=question, context="The request leaves this open.", statements=[passage.id]
+    asked = [found["question"] for found in _MARKED_OPEN.finditer(passage.text) if found["question"]]
+    is_undecided = is_requirement and phrase_pattern(rules("qualities")["undecided"]).search(passage.text)
+    for words in asked or ([text] if is_undecided or is_open_question(passage) else []):
+        question = words if "?" in words else f'What has been decided here: "{words}"?'
+        context = text if asked else "The request leaves this open."
+        yield Question(
+            id=question_id(words), question=question, context=context, statements=[passage.id], subject=words
+        )
+
+
+def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
+    """The vague phrases that the statement's own figures do not pin down."""
+    quantities = [passage.target] if passage.target else passage.statement.quantities
+    found = measure(passage.text, quantities)
+    for vague in vague_words(passage.statement.text, unmeasured_quality=is_quality and not found):
+        quality = rules("qualities")["vague"][vague.quality]
+        names = {found.metric, *(one.unit for one in quantities)} if found else set()
+        is_its_target = is_quality and found and found.metric != "capacity" and vague.quality != "load"
+        if names.isdisjoint(quality.get("given_by", ())) and (quality.get("detail") or not is_its_target):
+            yield vague
+
+
+def _vague_finding(passage: Passage, vague: Vague) -> Finding:
+    offset, words = passage.statement.start, " ".join(passage.statement.text[vague.start : vague.end].split())
+    return Finding(
+        code="vague",
+        severity="warning",
+        message=f"No test could decide {words!r}.",
+        hint=rules("qualities")["vague"][vague.quality]["ask"],
+        start=offset + vague.start,
+        end=offset + vague.end,
     )
 
 
-def _vague(doubts: Doubts, passage: Passage, own: list[Item], measured: set[str], may_block: bool) -> None:
-    """A finding for each vague phrase, and one question for each quality in the whole request."""
-    statement = passage.statement
-    is_quality = any(item.kind == "non_functional" for item in own)
-    found = measure(passage.text)
-    for vague in vague_words(statement.text, unmeasured_quality=is_quality and not found):
-        quality = rules("qualities")["vague"][vague.quality]
-        metrics = set(quality.get("metrics", ()))
-        if found and (found[0] in metrics or (is_quality and vague.quality != "load" and found[0] != "capacity")):
-            continue
-        words = " ".join(statement.text[vague.start : vague.end].split())
-        span = {"start": statement.start + vague.start, "end": statement.start + vague.end}
-        doubts.findings.append(
-            Finding(
-                code="vague",
-                severity="warning",
-                message=f"No test could decide {words!r}.",
-                hint=quality["ask"],
-                **span,
-            )
-        )
-        is_asked_for = is_quality or _ASKS_FOR_QUALITY.search(statement.text, max(0, vague.start - 60), vague.start)
-        id_ = question_id(vague.quality)
-        if not is_asked_for or id_ in doubts.topics or vague.quality == "other":
-            continue
-        doubts.topics[id_] = (quality["topic"], "constraint" if vague.quality == "cost" else "non_functional")
-        blocks = may_block and quality.get("shapes_design") and not metrics & measured
-        doubts.questions.append(
-            Clarification(
-                id=id_,
-                question=f'The request says "{words}". {quality["ask"]}',
-                context=shortened(passage.text, 300),
-                severity="blocking" if blocks else "optional",
-                default=quality["default"],
-                statements=[passage.id],
-            )
-        )
+def _subject(text: str) -> list[str]:
+    """The words that say what a vague phrase is about. "It must be fast" has none: it is about the whole product."""
+    for vague in reversed(list(vague_words(text, unmeasured_quality=True))):
+        text = f"{text[: vague.start]} {text[vague.end :]}"
+    general = content_stems(f"{_ASKING} {' '.join(grammar('products'))} everything whole thing never")
+    return [word for word in WORD.findall(text.lower()) if key_stems(word) - general]
 
 
-def _minimal(doubts: Doubts, items: list[Item]) -> None:
-    """A request that only names a product gets usual defaults, and at most two questions that do not block."""
-    if len(items) != 1 or len(key_stems(text := items[0].text)) > 5:
+def _about(
+    passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], may_block: bool
+) -> Iterator[Question]:
+    quality, text = rules("qualities")["vague"][vague.quality], passage.statement.text
+    is_asked_for = is_quality or quality.get("detail") or _ASKS_FOR_QUALITY.search(text[: vague.start][-60:])
+    if "topic" not in quality or not is_asked_for:
         return
+    subject = _subject(passage.text)
+    stems = content_stems(" ".join(subject))
+    figures = [words for name in quality.get("given_by", ()) for words in given.get(name, ())]
+    if any(len(stems & words) >= min(len(stems) / 2, 2) for words in figures):
+        return
+    words, about = " ".join(text[vague.start : vague.end].split()), " ".join(subject[:_LONGEST_SUBJECT])
+    quoted = shortened(passage.text, 200).rstrip(".")
+    where = f' in "{quoted}"' if subject else ""
+    yield Question(
+        id=question_id(vague.quality, *sorted(stems)),
+        question=f'The request says "{words}"{where}. {quality["ask"]}',
+        context=shortened(passage.text, 300),
+        severity="blocking" if may_block and quality.get("shapes_design") and not figures else "optional",
+        default=f'"{quoted}" stands, and the design proposes {quality["proposes"]}',
+        statements=[passage.id],
+        subject=quoted if quality.get("detail") else quality["topic"] + f" ({about})" * bool(about),
+        kind=quality.get("kind", "non_functional"),
+        needs_figure="needs_figure" in quality,
+    )
+
+
+def _bare_product(text: str) -> str:
+    """The product, if naming it is all that the text does."""
     words = [bare(word) for word in text.split()]
     is_name = (
         len(words) <= 4 and not HAS_MODAL.search(text) and (words[0] in ("a", "an") or words[-1] in grammar("products"))
     )
-    if not (product := product_named(text) or text.rstrip(".") * is_name) or not text.rstrip(".!").endswith(product):
-        return
-    minimal = rules("qualities")["minimal"]
-    name = "the " + re.sub(r"(?i)^an? ", "", product)
-    doubts.assumptions += minimal["assumptions"]
-    for asked in minimal["questions"]:
-        if len(doubts.questions) < 2 and not ("unless" in asked and phrase_pattern(asked["unless"]).search(text)):
-            id_ = question_id(asked["topic"])
-            doubts.topics[id_] = (asked["topic"], "constraint" if "unless" in asked else "functional")
-            question, default = (asked[key].format(product=name) for key in ("ask", "default"))
-            doubts.questions.append(
-                Clarification(id=id_, question=question, context=text, default=default, statements=items[0].statements)
+    product = product_named(text) or text.rstrip(".") * is_name
+    is_all = product and len(key_stems(text)) <= 5 and text.rstrip(".!").endswith(product)
+    return "the " + re.sub(r"(?i)^an? ", "", product) if is_all else ""
+
+
+def _basics(item: Item, product: str) -> Iterator[Question]:
+    for asked in rules("qualities")["minimal"]["questions"]:
+        if not ("unless" in asked and phrase_pattern(asked["unless"]).search(item.text)):
+            yield Question(
+                id=question_id(asked["topic"]),
+                question=asked["ask"].format(product=product),
+                context=item.text,
+                default=asked["default"].format(product=product),
+                statements=item.statements,
+                subject=asked["topic"],
+                kind=asked["kind"],
             )

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, Literal
 
-import yaml
-
 from specbound.metrics.text.rules import either as any_phrase
+from specbound.metrics.text.rules import read_yaml
 
 
 @cache
 def rules(name: str) -> Any:
-    return yaml.safe_load(files(__package__).joinpath(f"data/{name}.yaml").read_text(encoding="utf-8"))
+    return read_yaml(Path(__file__).parent / "data" / f"{name}.yaml")
 
 
 def entries(listed: str) -> list[str]:
@@ -49,6 +48,7 @@ def verb_form(word: str) -> Literal["base", "third"] | None:
     return "third" if word.endswith("s") and any(map(is_verb, stems)) else None
 
 
+@lru_cache(maxsize=20_000)
 def role_in(word: str) -> str | None:
     """The singular, if the lower-case word is a kind of person."""
     forms = (word, word.removesuffix("s"), word.removesuffix("es"))
@@ -62,6 +62,7 @@ def is_role(word: str) -> bool:
     return role_in(word) is not None
 
 
+@lru_cache(maxsize=20_000)
 def bare(word: str) -> str:
     """A word in lower case, without the punctuation around it."""
     return word.lower().replace("’", "'").strip('.,;:!?()"“”*_')
@@ -70,3 +71,9 @@ def bare(word: str) -> str:
 MODAL = rf"(?:{either(grammar('modals'))}|(?:needs?|has|have|wants?|ought) to)"
 HAS_MODAL = re.compile(rf"\b{MODAL}(?![\w'’])", re.IGNORECASE)
 WISH = r"(?:we|i)(?: need| want| would like|['’]d like)"
+
+
+def leans(sentence: str) -> bool:
+    """Whether the sentence needs another to be understood."""
+    words = [bare(word) for word in sentence.split()]
+    return bool(words) and (words[0] in grammar("leaning") or not grammar("pointing").isdisjoint(words))

@@ -47,7 +47,7 @@ def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evi
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]} … {text[-_EDGE:]}"
     leaning = _leaning(evidence)
-    scores = classifier.scores([text], encoder)[0] + [leaning.get(label, 0) for label in classifier.prior]
+    scores = classifier.scores([text])[0] + [leaning.get(label, 0) for label in classifier.prior]
     shares = classifier.shares(scores)
     chosen = max(shares, key=shares.__getitem__)
     found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)

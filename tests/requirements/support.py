@@ -1,3 +1,4 @@
+import json
 import re
 
 from specbound.models import open_job
@@ -14,13 +15,26 @@ def item(statement, text, kind="functional", **more):
 
 
 def reply(*items, **more):
-    empty = {"title": "", "summary": "", "stakeholders": [], "background": [], "assumptions": [], "questions": []}
-    return empty | {"items": list(items)} | more
+    lists = ("stakeholders", "background", "withdrawn", "conflicts", "assumptions", "questions")
+    return {"title": "", "summary": "", **dict.fromkeys(lists, ()), "items": list(items)} | more
+
+
+def shown(seen, name="statements"):
+    """By id, the texts of the statements in one input of a request."""
+    found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.question, re.DOTALL)
+    return {one["id"]: one["text"] for one in json.loads(found[1])} if found else {}
 
 
 def copying(seen):
-    """A model that makes one item of each statement."""
-    return reply(*(item(id_, text) for id_, text in re.findall(r"(?m)^(S\d+): (.+)$", seen.question)))
+    """A model that makes one item of each statement, and sees no conflict."""
+    if seen.fields == ["title", "summary"]:
+        return {"title": "", "summary": ""}
+    if seen.fields == ["verdicts"]:
+        numbers = re.findall(r'"number": (\d+)', seen.question)
+        return {
+            "verdicts": [{"number": int(n), "reason": "", "conflict": False, "recommendation": ""} for n in numbers]
+        }
+    return reply(*(item(id_, text) for id_, text in shown(seen).items()))
 
 
 def functional(result):

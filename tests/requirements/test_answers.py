@@ -36,10 +36,10 @@ def test_a_later_round_needs_only_the_new_answers_and_a_blank_is_none():
     assert ids(second).items() <= ids(third).items()
 
 
-def test_assume_records_what_was_assumed():
+def test_assume_records_what_was_assumed_and_the_questions_still_block():
     result = finalize(VAGUE, assume=True)
     assert result.status == "partially_ok"
-    assert [one.severity for one in result.requirements.clarifications] == ["optional", "optional"]
+    assert [one.severity for one in result.requirements.clarifications] == ["blocking", "blocking"]
     assert all(id_ in text for id_, text in zip(asked(result), result.requirements.assumptions, strict=True))
 
 
@@ -69,3 +69,58 @@ def test_an_answer_that_chooses_neither_leaves_the_contradiction():
     first = finalize(TORN)
     second = finalize(TORN, answers={asked(first)[0]: "ask legal"}, previous=first)
     assert (second.status, functional(second)) == ("needs_clarification", functional(first))
+
+
+@pytest.mark.parametrize(
+    "answer", ["Ask the ops team", "TBD", "same as the old site", "yes", "Check with Priya, maybe 2 s", "2 s?"]
+)
+def test_what_is_no_answer_leaves_a_blocking_question_open(answer):
+    first = finalize(VAGUE)
+    second = finalize(VAGUE, answers={asked(first)[0]: answer}, previous=first)
+    assert (second.status, asked(second), ids(second)) == ("needs_clarification", asked(first), ids(first))
+    assert "unclear-answer" in [one.code for one in second.findings]
+
+
+@pytest.mark.parametrize(
+    ("answer", "settles"),
+    [
+        ("ask legal", False),
+        ("Not sure yet", False),
+        ("We'll decide next sprint", False),
+        ("I'll get back to you", False),
+        ("By email", True),
+        ("Ask the customer to pick one", True),
+    ],
+)
+def test_a_question_that_needs_no_figure_can_be_put_off_too(answer, settles):
+    text = "Customers can buy tickets.\n\n## Open questions\n- How are tickets delivered?\n"
+    first = finalize(text)
+    second = finalize(text, answers={asked(first)[0]: answer}, previous=first)
+    assert (not asked(second), answer in " ".join(ids(second))) == (settles, settles)
+
+
+def test_an_answer_belongs_to_its_own_subject():
+    checkout, export = "Customers can buy tickets. Checkout must be fast.", " The export must be fast."
+    first = finalize(checkout)
+    answered = finalize(checkout, answers={asked(first)[0]: "under 2 s"}, previous=first)
+    added = finalize(checkout + export, previous=answered)
+    replaced = finalize("Customers can buy tickets." + export, previous=answered)
+
+    assert "Response time (checkout): under 2 s" in ids(added)
+    assert (added.status, "export" in added.requirements.clarifications[0].question) == ("needs_clarification", True)
+    assert (replaced.status, "2 s" in " ".join(ids(replaced))) == ("needs_clarification", False)
+    assert "unmatched-answer" in [one.code for one in replaced.findings]
+
+
+def test_an_answer_in_a_result_stored_without_an_extraction_is_kept():
+    text = "Customers can buy tickets. Checkout must be fast."
+    stored = finalize(text).model_dump(mode="json", exclude={"extraction", "items", "citations", "last_numbers"})
+    stored["answers"] = [{"id": "Q-bbccb9", "question": "How fast?", "answer": "under 2 s"}]
+    assert "Response time (checkout): under 2 s" in ids(finalize(text, previous=stored))
+
+
+def test_a_default_never_reverses_the_request():
+    [assumption] = finalize(
+        "Nurses can log a visit. It must be highly available.", assume=True
+    ).requirements.assumptions
+    assert assumption.startswith('"It must be highly available" stands')

@@ -15,7 +15,7 @@ def test_case(case):
     result = finalize(case["text"])
     requirements = result.requirements
 
-    assert all(case["text"][one.start : one.end] == one.text for one in result.statements)
+    assert all(result.source[one.start : one.end] == one.text for one in result.statements)
     assert all(one.used_by for one in result.statements if one.kind != "background")
     assert len(requirements.clarifications) <= case.get("most_questions", 3)
     if "conflict" in case:

@@ -3,11 +3,12 @@
 import json
 import re
 
+import dspy
 import pytest
 
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.signatures.errors import SpecboundError
-from tests.requirements.support import copying, everything_required, finalize, functional, ids, item, reply
+from tests.requirements.support import copying, everything_required, finalize, functional, ids, item, reply, shown
 from tests.scripted import Reply
 
 TEXT = "Our desk is overwhelmed. Patients pick a slot and get a reminder. Keep logs 365 days."
@@ -61,10 +62,10 @@ def test_replies_that_are_always_bad_end_in_review_within_four_calls(server, rub
     assert result.usage.calls == len(server.requests) <= 4
 
 
-def test_the_repair_sees_the_latest_attempt_once_and_can_mend_it(server):
+def test_one_repair_can_mend_a_broken_reply(server):
     server.reply('{"items": [oops', GOOD)
     result = finalize(TEXT, server=server)
-    assert (result.status, server.requests[1].prompt.count("oops")) == ("ok", 1)
+    assert (result.status, "bad-reply" in server.requests[1].question) == ("ok", True)
 
 
 def test_two_failures_and_a_success_are_all_counted(server):
@@ -133,7 +134,7 @@ def test_only_the_statement_that_failed_is_repaired(server):
     server.reply(reply(*ITEMS[:2], item("S3", "Keep logs 36 days.", "non_functional")), reply(ITEMS[2]))
     result = finalize(TEXT, server=server)
 
-    assert re.findall(r"(?m)^S\d+(?=: )", server.requests[1].question) == ["S3", "S3"]
+    assert (list(shown(server.requests[1])), list(shown(server.requests[1], "surrounding"))) == (["S3"], ["S1", "S2"])
     assert "'36 days' is not in the source" in server.requests[1].question
     assert (result.status, list(ids(result))) == ("ok", [one["text"] for one in ITEMS])
 
@@ -190,7 +191,7 @@ def test_an_obeyed_injection_changes_no_status(server):
 
 
 def test_rubbish_for_the_second_of_three_chunks_names_the_unread_range(server):
-    server.answer = lambda seen: "rubbish" if "F200 " in seen.question else copying(seen)
+    server.answer = lambda seen: "rubbish" if "F200 " in seen.question and "items" in seen.fields else copying(seen)
     result = finalize(LONG, server=server)
     [unread] = [one for one in result.findings if one.code == "unread"]
 
@@ -208,14 +209,39 @@ def test_a_chunk_with_no_requirements_is_no_error(server):
 
 
 def test_a_server_that_drops_the_start_of_long_prompts_gets_smaller_chunks(server):
-    server.answer = lambda seen: Reply(copying(seen), prompt_tokens=1024 if len(seen.prompt) > 8500 else None)
+    server.answer = lambda seen: Reply(copying(seen), prompt_tokens=1024 if len(seen.prompt) > 14_000 else None)
     result = finalize(LONG, server=server)
 
     assert (result.status, len(functional(result)), result.findings) == ("ok", 400, [])
-    assert result.requirements.meta.chunk_count > 3
+    assert sum("items" in seen.fields for seen in server.requests) > 3
 
 
 def test_a_spent_budget_keeps_everything_and_needs_review(server):
     server.answer = copying
     result = finalize(LONG, server=server, settings={"max_calls": 1})
     assert (result.status, result.usage.calls, len(functional(result))) == ("needs_human_review", 1, 400)
+
+
+def test_criteria_of_qualities_and_constraints_are_kept_and_a_refused_one_is_named(server):
+    text = "The site must be usable by keyboard. It must comply with GDPR. Guests can cancel within 30 days."
+    tests = [
+        "Given no mouse, when a guest tabs through booking, then every control is reached.",
+        "Given a guest's request for erasure, when it is handled, then none of their data is left.",
+        "Given a booking made 31 days ago, when the guest cancels, then a fee of $15 is due.",
+    ]
+    kinds = ["non_functional", "constraint", "functional"]
+    said = [f"{part.rstrip('.')}." for part in text.split(". ")]
+    server.reply(reply(*(item(f"S{n + 1}", said[n], kinds[n], criterion=tests[n]) for n in range(3))))
+    result = finalize(text, server=server)
+
+    kept = [(one.requirement, one.description) for one in result.requirements.acceptance_criteria]
+    assert kept == [("NFR-1", tests[0]), ("constraints[0]", tests[1])]
+    assert [(one.code, tests[2] in one.message) for one in result.findings] == [("criterion-refused", True)]
+
+
+def test_it_runs_under_dspys_own_adapter(server):
+    server.reply(GOOD)
+    lm = dspy.LM("openai/scripted", api_base=server.url, api_key="none", model_type="chat", cache=False)
+    with dspy.context(lm=lm, adapter=dspy.JSONAdapter()):
+        result = Finalizer()(text=TEXT).finalized
+    assert (result.status, list(ids(result))) == ("ok", [one["text"] for one in ITEMS])

@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import dspy
 import jsonschema
 import pytest
 from hypothesis import given, settings
@@ -21,7 +22,7 @@ def test_a_clear_request_is_ok_and_valid_against_the_shipped_schema():
 
     assert (result.status, requirements.contradiction, requirements.clarifications) == ("ok", None, [])
     assert requirements.title == "Todo app requirements"
-    assert [one.requirement for one in requirements.acceptance_criteria] == ["FR-2", "FR-3", "NFR-1"]
+    assert (requirements.acceptance_criteria, [one.code for one in result.skipped]) == ([], ["acceptance-criteria"])
     [quality] = requirements.non_functional_requirements
     assert (quality.metric, quality.comparator, quality.target, quality.unit) == ("startup_time", "<", 500, "ms")
     assert quality.description == "Startup must take under half a second."
@@ -166,10 +167,14 @@ def test_context_is_used_and_a_typo_in_it_is_refused():
         ["用户可以购买门票。", "管理员可以删除评论。"],
     ],
 )
-def test_another_language_is_kept_whole_and_the_skipped_checks_are_named(sentences):
-    result = finalize(" ".join(sentences))
+def test_another_language_is_kept_whole_and_needs_a_stronger_model_before_any_call(server, sentences):
+    result = finalize(" ".join(sentences), server=server, settings={"profile": "small"})
     assert sorted(ids(result)) == sorted(sentences)
-    assert result.status == "partially_ok"
+    assert (result.status, server.requests, "stronger model" in result.stopped_reason) == (
+        "needs_human_review",
+        [],
+        True,
+    )
     assert {"vague-wording", "conflict-rules"} <= {one.code for one in result.skipped}
 
 
@@ -237,3 +242,64 @@ def test_a_product_wished_for_at_the_end_of_a_sentence_is_its_own_requirement(jo
 
 def test_a_wish_with_a_pronoun_keeps_the_words_that_it_leans_on():
     assert "reports" in everything_required(finalize("Our reports are large, and we want them compressed."))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "target"),
+    [
+        ("The API must handle at least 200 requests per minute.", "throughput at least 200 per minute"),
+        ("Order lookup must take under 2 seconds at p95.", "p95 latency under 2 s"),
+        ("99% of searches must return within 250 ms.", "p99 latency at most 250 ms"),
+        ("Availability must be at least 99.95%.", "availability at least 99.95%"),
+        ("Memory use must stay below 512 MiB.", "memory under 512 MiB"),
+    ],
+)
+def test_a_target_is_readable_and_keeps_its_percentile(sentence, target):
+    assert finalize(sentence).requirements.non_functional_requirements[0].readable_target == target
+
+
+def test_questions_are_about_this_systems_gaps_and_not_about_what_it_gives():
+    lock = "Members sign in with a password. After several failed sign-ins the account is locked temporarily."
+    many, long = finalize(lock).requirements.clarifications
+    assert (many.question.endswith("How many?"), long.question.endswith("How long is that?")) == (True, True)
+    given = finalize(f"{lock} The account is locked after 5 failed sign-ins. A locked account opens after 15 minutes.")
+    assert given.requirements.clarifications == []
+    assert finalize("Customers can buy tickets. The site must feel fast. Pages load within 1 s.").status == "ok"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "Actually scratch that, just email them when it ships.",
+        "Never mind that. Email them when it ships.",
+        "Staff print labels. Forget what I said about texting customers. Email them when it ships.",
+    ],
+)
+def test_a_change_of_mind_withdraws_the_earlier_statement_in_view(change):
+    result = finalize(f"Customers can track a parcel. We should text customers at every step. {change}")
+    assert [one.text for one in result.statements if one.withdrawn] == ["We should text customers at every step."]
+    assert [one.code for one in result.findings] == ["withdrawn"]
+    assert ("text" in " ".join(ids(result)), "it ships" in " ".join(ids(result))) == (False, True)
+
+
+def test_an_order_to_the_system_takes_nothing_back():
+    result = finalize("Customers can place an order. Cancel that order if it is unpaid after an hour.")
+    assert not any(one.withdrawn for one in result.statements)
+
+
+def test_a_rule_that_is_filed_as_background_gets_a_finding():
+    result = finalize(
+        "Clerks can print labels.\n\n## Alternatives considered\n\nLabels must be printed by the depot.\n"
+    )
+    assert [one.code for one in result.findings] == ["filed-as-background"]
+
+
+def test_it_is_a_plain_dspy_module_that_takes_your_own_parts():
+    class Tester(dspy.Module):
+        def forward(self, requirement):
+            return dspy.Prediction(criterion=f"Given a list, when it is tried, then {requirement}")
+
+    with dspy.context(lm=None):
+        result = Finalizer(criteria=Tester())(text=TODO).finalized
+    assert (result.status, result.requirements.meta.model) == ("ok", "none")
+    assert [one.requirement for one in result.requirements.acceptance_criteria] == ["FR-2", "FR-3"]

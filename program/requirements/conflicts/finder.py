@@ -1,155 +1,99 @@
-"""Runs the conflict rules, and puts doubtful pairs to a model that the profile trusts."""
+"""Finds conflicts. Code or a language model makes one certain; what only the entailment model sees is a doubt."""
 
-from collections import Counter
-from collections.abc import Sequence
-from textwrap import shorten
-from typing import NamedTuple
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import islice
 
 import dspy
 
-from specbound.program.context import stage
-from specbound.program.requirements.conflicts.candidates import candidate_pairs
-from specbound.program.requirements.conflicts.claims import Claim, read_claims
-from specbound.program.requirements.conflicts.exclusions import excluded_and_asked
-from specbound.program.requirements.conflicts.index import MOST_PARTNERS, Clash, Comparisons
-from specbound.program.requirements.conflicts.opposites import exclusive_choices, opposed_properties
-from specbound.program.requirements.conflicts.permissions import always_and_not_then, denied_and_granted
-from specbound.program.requirements.conflicts.ranges import disjoint_ranges
-from specbound.program.runtime.job import current_job
-from specbound.signatures.errors import BadReply, BudgetSpent
-from specbound.signatures.prompts.decisions import JudgeConflicts, StatementPair
-from specbound.signatures.report import Skipped
-from specbound.signatures.requirements import Statement
+from specbound.program.context import decides, has_model, stage
+from specbound.program.predictor import BoundPredict
+from specbound.program.requirements.conflicts.clashes import Clash
+from specbound.program.requirements.conflicts.search import Pair, Search
+from specbound.program.requirements.small_jobs import in_turn
+from specbound.signatures.prompts.decisions import ConfirmConflict, JudgeConflicts, StatementPair
+from specbound.signatures.report import Finding, Skipped
+from specbound.signatures.requirements import Conflict, Statement
 
-Pair = tuple[int, int]
+Verdicts = tuple[dict[Pair, Conflict], list[Skipped], list[Finding]]
 
-MOST_JUDGED = 60
-# One statement can clash with fifty. A few show the fault, and mending it mends the rest.
-_MOST_PER_STATEMENT = 5
-# A text with this many claims in "shall" or "must" is a formal specification.
-_FORMAL = 20
-
-
-class Conflict(NamedTuple):
-    """`first` and `second` are statement ids, in source order."""
-
-    first: str
-    second: str
-    explanation: str
-    recommendation: str
-
-
-def claims_of(statements: Sequence[Statement]) -> list[Claim]:
-    """The claims of every statement that asks for something. A repeated statement is read once."""
-    claims: list[Claim] = []
-    latest: list[Claim] = []
-    seen = set()
-    for position, statement in enumerate(statements):
-        key = (statement.text, statement.heading, statement.kind)
-        if statement.kind != "background" and key not in seen:
-            seen.add(key)
-            latest = read_claims(position, statement, latest)
-            claims += latest
-    return claims
-
-
-def _only_describes(claim: Claim) -> bool:
-    """In a formal specification, "the file is not saved" tells an outcome, where "shall not" would set a rule."""
-    return claim.denied and claim.statement.kind != "non_goal" and not claim.says("binding")
-
-
-def clashes_by_rules(claims: Sequence[Claim]) -> tuple[dict[Pair, Clash], list[Skipped]]:
-    """The first clash found for each pair of statements, by their positions."""
-    comparisons = Comparisons()
-    if sum(claim.says("formal") for claim in claims) >= _FORMAL:
-        claims = [claim for claim in claims if not _only_describes(claim)]
-    wanted = [claim for claim in claims if claim.statement.kind != "non_goal"]
-    found: dict[Pair, Clash] = {}
-    shown = Counter[int]()
-    for clashes in (
-        disjoint_ranges(wanted, comparisons),
-        denied_and_granted(wanted, comparisons),
-        always_and_not_then(wanted, comparisons),
-        opposed_properties(claims, comparisons),
-        exclusive_choices(wanted, comparisons),
-        excluded_and_asked(claims, comparisons),
-    ):
-        for clash in clashes:
-            first, second = sorted((clash.one.position, clash.other.position))
-            if (first, second) not in found and max(shown[first], shown[second]) < _MOST_PER_STATEMENT:
-                found[first, second] = clash
-                shown.update((first, second))
-    count = len(comparisons.cut_short)
-    reason = f"{count} statements were each compared with only {MOST_PARTNERS} of the others on their subject."
-    return found, [Skipped(code="conflict-rules", reason=reason)] if count else []
-
-
-def _conflict(first: Statement, second: Statement, reason: str, recommendation: str) -> Conflict:
-    quoted = [f'"{shorten(statement.text, 200, placeholder=" …")}"' for statement in (first, second)]
-    return Conflict(first.id, second.id, f"{reason.rstrip('. ')}: {quoted[0]} against {quoted[1]}", recommendation)
-
-
-def _in_context(statement: Statement) -> str:
-    scope = "Out of scope" if statement.kind == "non_goal" else statement.heading
-    return f"[{scope}] {statement.text}" if scope else statement.text
+NOT_JUDGED = "semantic-conflicts"
+MOST_JUDGED = 60  # Pairs in one call to a strong model.
+_MOST_CONFIRMED = 3  # Each is a call to the small model.
+_YES_ABOVE = 0.5
 
 
 class ConflictFinder(dspy.Module):
-    """Returns `conflicts`; `skipped`; `dismissed`, the rules' findings that the model overruled, with its reason;
-    and `stopped_reason` if the budget ran out. It makes one call at most.
+    """Returns `conflicts`; `verdicts`, which add the doubtful and dismissed ones; `skipped`; and `findings`.
+
+    A pair is not looked at again if it is `known`. If both of its ids are in one group of `compared`, a model has seen
+    it, and only rules look. `judge` and `confirm` may be any modules with the signatures of the built-in ones.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, judge: dspy.Module | None = None, confirm: dspy.Module | None = None) -> None:
         super().__init__()
-        self.judge = dspy.Predict(JudgeConflicts)
+        self.judge: dspy.Module = judge or BoundPredict(JudgeConflicts)
+        self.confirm: dspy.Module = confirm or BoundPredict(ConfirmConflict)
 
-    def forward(self, statements: Sequence[Statement]) -> dspy.Prediction:
+    def forward(
+        self, statements: Sequence[Statement], known: Sequence[Conflict] = (), compared: Sequence[Collection[str]] = ()
+    ) -> dspy.Prediction:
         with stage("conflict"):
-            claims = claims_of(statements)
-            clashes, skipped = clashes_by_rules(claims)
-            found = {
-                (a, b): _conflict(
-                    statements[a], statements[b], clash.reason, f"Keep one of the two, or {clash.advice}."
-                )
-                for (a, b), clash in clashes.items()
-            }
-            result = dspy.Prediction(conflicts=[], skipped=skipped, dismissed=[], stopped_reason=None)
-            if current_job().by_model("conflict"):
-                doubtful = [pair for pair, clash in clashes.items() if not clash.certain]
-                doubtful += [pair for pair in candidate_pairs(claims) if pair not in clashes]
-                self._recheck(statements, doubtful, found, result)
-            result.conflicts = [found[pair] for pair in sorted(found)]
-            return result
+            search = Search([one for one in statements if one.kind != "background"], known, compared)
+            clashes = search.clashes()
+            judged, skipped, findings = (self._judged if decides("conflict") else self._confirmed)(search, clashes)
+        found = {
+            pair: search.conflict(pair, "certain", one.reason, one.advice) for pair, one in clashes.items()
+        } | judged
+        skipped += search.skipped()
+        verdicts = [*known, *(found[pair] for pair in sorted(found))]
+        conflicts = [one for one in verdicts if one.verdict == "certain"]
+        return dspy.Prediction(conflicts=conflicts, verdicts=verdicts, skipped=skipped, findings=findings)
 
-    def _recheck(
-        self,
-        statements: Sequence[Statement],
-        doubtful: list[Pair],
-        found: dict[Pair, Conflict],
-        result: dspy.Prediction,
-    ) -> None:
-        asked = dict(enumerate(doubtful[:MOST_JUDGED], 1))
-        if not asked:
-            return
-        pairs = [
-            StatementPair(number=number, first=_in_context(statements[a]), second=_in_context(statements[b]))
-            for number, (a, b) in asked.items()
-        ]
-        verdicts, cause = [], "its reply left them out" if len(doubtful) == len(asked) else "one call holds no more"
-        try:
-            verdicts = self.judge(pairs=pairs).verdicts
-        except BadReply as error:
-            cause = error.reason
-        except BudgetSpent as error:
-            cause = result.stopped_reason = str(error)
-        answered = {asked[verdict.number]: verdict for verdict in verdicts if verdict.number in asked}
-        for (a, b), verdict in answered.items():
-            advice = verdict.recommendation or "Keep one of the two, or say when each applies."
-            judged = _conflict(statements[a], statements[b], verdict.reason or "The model's verdict", advice)
-            if verdict.conflict:
-                found[a, b] = judged
-            elif found.pop((a, b), None):
-                result.dismissed.append(judged._replace(recommendation=""))
-        if left := len(doubtful) - len(answered):
-            reason = f"The model did not judge {left} of {len(doubtful)} candidate pairs, so the rules stand: {cause}"
-            result.skipped.append(Skipped(code="semantic-conflicts", reason=reason))
+    def _judged(self, search: Search, clashes: dict[Pair, Clash]) -> Verdicts:
+        """A strong model rules, in one call, on the clashes that may be harmless and on the closest other pairs."""
+        doubtful = [pair for pair, clash in clashes.items() if not clash.flat]
+        asked = dict(enumerate(islice([*doubtful, *search.candidates(clashes)], MOST_JUDGED), 1))
+        pairs = [StatementPair(number=number, **search.texts(pair)) for number, pair in asked.items()]
+        replies, findings = in_turn([partial(self.judge, pairs=pairs)] * bool(pairs))
+        verdicts = {
+            asked[one.number]: one for reply in replies if reply for one in reply.verdicts if one.number in asked
+        }
+        judged = {
+            pair: search.conflict(pair, "certain" if one.conflict else "dismissed", one.reason).model_copy(
+                update={"recommendation": one.recommendation}
+            )
+            for pair, one in verdicts.items()
+            if one.conflict or pair in clashes
+        }
+        left = len({*asked.values(), *doubtful} - verdicts.keys())
+        reason = f"The model did not judge {left} pairs of statements, so the rules stand for them."
+        return judged, [Skipped(code=NOT_JUDGED, reason=reason)] * bool(left), findings
+
+    def _confirmed(self, search: Search, clashes: dict[Pair, Clash]) -> Verdicts:
+        """The entailment model names suspects, and a small model's "yes" makes one certain."""
+        doubts = dict(search.doubts(clashes))
+        judged = {pair: search.conflict(pair, "doubtful", reason) for pair, reason in doubts.items()}
+        asked = list(islice(search.suspects(clashes), _MOST_CONFIRMED)) if has_model() else []
+        config = {"max_tokens": 16, "logprobs": True, "top_logprobs": 8}
+        replies, findings = in_turn([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
+        for pair, reply in zip(asked, replies, strict=True):
+            if reply and _chance_of_yes(reply) > _YES_ABOVE:
+                judged[pair] = search.conflict(pair, "certain", "Two models find that these cannot both hold")
+        reason = "The model did not confirm or clear every suspect pair of statements."
+        return judged, [Skipped(code=NOT_JUDGED, reason=reason)] * (None in replies), findings
+
+
+def _chance_of_yes(reply: dspy.Prediction) -> float:
+    """From the odds of "yes" against "no" where the model chose between them. A server may give only its choice."""
+    tokens = reply.get("logprobs") or ()
+    # DSPy's own adapters give them in the form of the chat API.
+    for token in getattr(tokens, "content", tokens):
+        if token.token.strip(' "').lower() in ("yes", "no"):
+            odds: dict[str, float] = defaultdict(float)
+            for other in getattr(token, "top", None) or getattr(token, "top_logprobs", None) or [token]:
+                odds[other.token.strip(' "').lower()] += math.exp(other.logprob)
+            return odds["yes"] / (odds["yes"] + odds["no"] or 1)
+    return float(reply.contradict == "yes")

@@ -3,149 +3,100 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import islice, product
 
+from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import is_negated
-from specbound.program.classifier import whole_words
-from specbound.program.requirements.conflicts.claims import Claim, Terms
-from specbound.program.requirements.conflicts.exclusions import excluded_text
-from specbound.program.requirements.conflicts.index import Clash, Comparisons
-from specbound.program.requirements.conflicts.lexicon import pattern, read_terms, role_terms, term, terms
-from specbound.program.requirements.conflicts.subjects import same_subject, set_apart
+from specbound.program.classifier import plain, whole_words
+from specbound.program.requirements.conflicts.claims import Claim, listed_terms, ordered_terms, pattern, terms_of
 from specbound.program.requirements.vocabulary import entries, rules
+from specbound.signatures.requirements import Statement
 
-
-class Opposite(NamedTuple):
-    reason: str
-    rule: re.Pattern[str]
-    breach: re.Pattern[str]
-    unless: re.Pattern[str] | None
-
-
-class Choice(NamedTuple):
-    """`options` maps each term to its option. Unless `exclusive`, several may hold when no claim says "only"."""
-
-    name: str
-    options: dict[str, int]
-    exclusive: bool
+_MOST_PAIRS = 20  # For each opposite.
 
 
 @cache
-def _opposites() -> list[Opposite]:
-    data = rules("opposites")
-
-    def compiled(text: str) -> re.Pattern[str]:
-        return whole_words(re.sub(r"<<(\w+)>>", lambda name: f"(?:{data['shorthands'][name[1]].strip()})", text))
-
-    return [
-        Opposite(
-            row["reason"],
-            compiled(row["rule"]),
-            compiled(row["breach"]),
-            compiled(row["unless"]) if "unless" in row else None,
-        )
-        for row in data["opposites"]
-    ]
+def _compiled(text: str) -> re.Pattern[str]:
+    shorthands = rules("opposites")["shorthands"]
+    return whole_words(re.sub(r"<<(\w+)>>", lambda name: f"(?:{shorthands[name[1]].strip()})", text))
 
 
-@cache
-def _choices() -> list[Choice]:
-    return [
-        Choice(
-            name, {term(word): n for n, option in enumerate(entries(listed)) for word in option.split("/")}, exclusive
-        )
-        for key, exclusive in (("one_of", True), ("any_of", False))
-        for name, listed in rules("opposites")[key].items()
-    ]
-
-
-def _affirms(text: str, said: re.Pattern[str]) -> re.Match[str] | None:
-    """The match, unless a denial outside it turns it round."""
-    match = said.search(text)
+def _affirms(text: str, said: str) -> bool:
+    """Whether the text has the pattern, and no denial outside the match turns it round."""
+    match = _compiled(said).search(text)
     if not match or pattern("denied_after").match(text, match.end()):
-        return None
-    return None if is_negated(pattern("new_reach").split(text[: match.start()])[-1]) else match
-
-
-def _named_part(claim: Claim) -> Terms:
-    """The words that tell its subject from the rest of the product: "admin console", or "chat" in "chat service"."""
-    is_part = claim.subject & (terms("parts") | terms("products"))
-    return claim.subject - terms("products") - terms("whole") if is_part else frozenset()
-
-
-def _within(rule: Claim, matched: str, breach: Claim) -> bool:
-    """Whether the breach happens where the rule holds: in its part of the product, its tier and its condition."""
-    said = breach.topic | breach.condition | breach.subject
-    own = {term for _, term in read_terms(matched)}
-    confined = (rule.condition - {"without"} - rule.words | rule.topic & terms("tiers")) - own
-    if set_apart(rule, breach) or not confined <= said:
         return False
-    if rule.statement.kind == "non_goal":
-        return True
-    part, other_part = _named_part(rule) - own, _named_part(breach)
-    if part and other_part:
-        return part <= other_part or part | other_part <= terms("back_end")
-    if part:
-        return not part & terms("parts") - terms("back_end") - terms("front_end") or part <= said
-    # "The scanner" names the product, where "search" or "downloaded episodes" name a feature.
-    if rule.says("the_product") and len(rule.subject) == 1:
-        return True
-    scope = rule.subject - own - terms("products") - terms("whole")
-    return scope <= said or (bool(scope & role_terms()) and not said & role_terms() - terms("any_actor"))
+    return not is_negated(pattern("new_reach").split(text[: match.start()])[-1])
 
 
-def opposed_properties(claims: Sequence[Claim], comparisons: Comparisons) -> Iterator[Clash]:
-    texts = {claim: excluded_text(claim) if claim.statement.kind == "non_goal" else claim.text for claim in claims}
-    for reason, rule, breach, unless in _opposites():
-        stated = [(claim, match[0]) for claim, text in texts.items() if (match := _affirms(text, rule))]
-        if not stated:
-            continue
-        agreeing = {claim for claim, _ in stated}
-        breaches = comparisons.among(
-            claim
-            for claim in claims
-            if claim.statement.kind != "non_goal"
-            and claim not in agreeing
-            and _affirms(claim.text, breach)
-            and not (unless and unless.search(claim.text))
+def opposed_properties(statements: Sequence[Statement]) -> Iterator[tuple[int, int, str]]:
+    """The place of a statement that sets a property, that of one that breaks it, and the reason."""
+    texts = [fold(plain(statement.text)).rstrip(".!") for statement in statements]
+    for at, statement in enumerate(statements):
+        if statement.kind == "non_goal":
+            texts[at] = "no " + " ".join(pattern("scope_talk").sub(" ", texts[at]).split()).strip(" :,-–—")
+    for row in rules("opposites")["opposites"]:
+        stated = [at for at, text in enumerate(texts) if _affirms(text, row["rule"])]
+        others = (at for at, one in enumerate(statements) if stated and one.kind != "non_goal" and at not in stated)
+        broken = [at for at in others if _affirms(texts[at], row["breach"])]
+        pairs = product(
+            *(
+                [at for at in side if not _compiled(row.get("unless", "(?!)")).search(texts[at])]
+                for side in (stated, broken)
+            )
         )
-        for claim, matched in stated:
-            if unless and unless.search(claim.text):
-                continue
-            for other in breaches.partners(claim, ()):
-                if _within(claim, matched, other):
-                    yield Clash(claim, other, reason, "say which part of the product each applies to")
+        for rule, breach in islice(pairs, _MOST_PAIRS):
+            if _reaches(texts[rule], texts[breach], row["rule"]):
+                yield rule, breach, row["reason"]
 
 
-def _picks(claim: Claim, choice: Choice) -> set[int]:
-    return {choice.options[word] for word in claim.topic if word in choice.options}
+def _reaches(rule: str, breach: str, matched: str) -> bool:
+    """Whether the rule holds where the breach happens. One on a feature, part, tier or case holds for that alone."""
+    said, rest = terms_of(breach), _compiled(matched).sub(" ", rule)
+    subject = terms_of(found["subject"]) if (found := pattern("subject").match(rule)) else frozenset()
+    subject &= terms_of(rest)
+    parts, other_parts = subject & listed_terms("parts"), frozenset(ordered_terms(breach)[:2]) & listed_terms("parts")
+    if parts:
+        is_whole_side = parts <= listed_terms("back_end") | listed_terms("front_end")
+        return (
+            (is_whole_side and not other_parts)
+            or parts <= said
+            or (is_whole_side and parts | other_parts <= listed_terms("back_end"))
+        )
+    case = " ".join(found[0] for found in pattern("condition").finditer(rest))
+    # "The scanner" names the product, where "search" or "downloaded episodes" name a feature.
+    feature = frozenset() if pattern("the_product").match(rule) else subject
+    confined = (
+        feature - listed_terms("products") - listed_terms("whole")
+        | terms_of(case)
+        | terms_of(rest) & listed_terms("tiers")
+    )
+    return confined <= said
 
 
-def _chooses_otherwise(claim: Claim, other: Claim, choice: Choice, ignored: Terms) -> bool:
-    picked, others = _picks(claim, choice), _picks(other, choice)
-    if other.says("also"):
-        return False
-    if _is_sole(claim, choice):
-        return bool(others - picked) and not set_apart(claim, other) and claim.condition <= other.condition
+@cache
+def _choices(key: str) -> dict[str, tuple[str, int]]:
+    """For each term, the choice that it belongs to and its option there."""
+    return {
+        term: (name, number)
+        for name, options in rules("opposites")[key].items()
+        for number, option in enumerate(entries(options))
+        for term in terms_of(option)
+    }
+
+
+def different_choice(one: Claim, other: Claim) -> str | None:
+    """The name of a choice that the claims make differently, if they say the same in all else."""
+    if one.denied or other.denied or other.says("also"):
+        return None
+    is_sole = one.says("sole") and not one.text.startswith("only")
+    takes_one = is_sole or (one.says("single") and other.says("single"))
     # "Users can sort ascending" and "users can sort descending" offer both.
-    is_offer = claim.says("permission") and other.says("permission")
-    takes_one = (choice.exclusive or other.says("single")) and not is_offer
-    return takes_one and not picked & others and same_subject(claim, other, ignored)
-
-
-def _is_sole(claim: Claim, choice: Choice) -> bool:
-    """Whether its "only" is about the choice, and not about who may act."""
-    return not claim.actor.isdisjoint(choice.options) if claim.sole_actor else claim.says("sole")
-
-
-def exclusive_choices(claims: Sequence[Claim], comparisons: Comparisons) -> Iterator[Clash]:
-    affirmed = [claim for claim in claims if not claim.denied]
-    for choice in _choices():
-        index = comparisons.among(claim for claim in affirmed if not claim.topic.isdisjoint(choice.options))
-        ignored = terms("choosing") | {*choice.options, term(choice.name)}
-        reason = f"They make different choices of {choice.name} for the same thing"
-        for claim in index.claims:
-            if choice.exclusive or _is_sole(claim, choice) or claim.says("single"):
-                for other in index.partners(claim, claim.topic - ignored):
-                    if _chooses_otherwise(claim, other, choice, ignored):
-                        yield Clash(claim, other, reason, "say when each applies")
+    if not takes_one and one.says("permission") and other.says("permission"):
+        return None
+    options = _choices("one_of") | (_choices("any_of") if takes_one else {})
+    ours, theirs = ({options[term] for term in claim.terms if term in options} for claim in (one, other))
+    names = {name for name, _ in ours - theirs} & {name for name, _ in theirs - ours}
+    rest, other_rest = (claim.terms - options.keys() - listed_terms("choosing") for claim in (one, other))
+    is_same = rest <= other_rest if is_sole else rest == other_rest
+    return min(names) if names and is_same and one.condition == other.condition else None

@@ -1,7 +1,12 @@
 # The English that conflict rules read statements with. Patterns are regular expressions over whole words of
 # lower-case text, in which each figure has been replaced by a mark that matches `figure\d+x`.
 
-# Applied to the whole statement first.
+# Amounts in words, turned into figures before those are read.
+amounts:
+  - {from: '(?:only|exactly|just) ((?:have |be in |belong to )?)one (\w+)', to: '\1at most 1 \2s'}
+  - {from: '(?:multiple|several|many) (\w+s)', to: 'at least 2 \1'}
+
+# Applied to the whole statement next.
 spellings:
   - {from: '(mobile|web|desktop|native|ios|android|the|this) applications?(?! (?:form|fee|status|deadline))', to: '\1 app'}
   - {from: '^(?:for|to) (\w+s), (.{2,60} (?:read|view)[ -]only)', to: '\2 for \1'}
@@ -68,6 +73,16 @@ rewrites:
   - {from: '(is|are|be) non-?(\w{4,})', to: '\1 not \2'}
   - {from: '(is|are|be) case[ -]insensitive', to: '\1 not case sensitive'}
 
+# Turns a denial into what it denies.
+affirmed:
+  - {from: '^nobody', to: somebody}
+  - {from: '^nothing', to: something}
+  - {from: '^no', to: some}
+  - {from: '(?:must|shall|should|may|can) (?:not|never)(?: can)? | cannot | can''t | mustn''t', to: can}
+  - {from: '(?:do not|does not|don''t|doesn''t|not|never) (\w+)', to: '\1'}
+  - {from: 'no', to: some}
+  - {from: alter, to: change}
+
 patterns:
   # Labels, reasons and examples, which claim nothing.
   aside: |-
@@ -89,21 +104,27 @@ patterns:
     ^(?:user|actor|system)(?= (?:does not|doesn't|\w+s)\b)(?! \w+ (?:are|must|shall|should|can|may|will|have)\b)
   scenario: (?:alternat(?:e|ive)|exception|error|main|basic|normal) (?:flows?|paths?|courses?|scenarios?) | stimulus
   tentative: would not | wouldn't | might | not necessarily | not need to be | ^(?:these|those|such|they) | the following
-  formal: shall | must
-  binding: |-
-    shall | must\w* | should\w* | may | can | cannot | can't | will | won't | never | nobody | only | optional | allowed | permitted | required |
-    forbidden | prohibited | immutable | (?:uses?|has|have|keeps?|needs?|stores?) no | (?:do not|don't) use
   the_product: ^the \w+(?<!s) (?:must|shall|should|will|has|needs|works|runs|uses|never|does)
-  is_a: (?:is|are|be) (?:not )?an?
   left_out: scope | non-?goals? | exclud\w+ | defer\w* | later | wait | outside
-  lead_in: (?:can|cannot|can't|may|must|shall|should|not|never|able to):?$
+  denial: |-
+    ^(?:no|nobody|nothing|none|neither|don't|never) | cannot | never | \w+n't |
+    (?:is|are|be|do|does|can|may|must|shall|should|will|ha(?:s|ve)|\w+s) (?:not|no)(?! only)
+  passive: (?:is|are|be) (?:not |never |only |\w+ly )?(?:\w+ed|sent|kept|shown|held|made|seen|written|paid|sold|read|set|given)
+  everyone: ^(?:anyone|anybody|everyone|everybody|(?:all|any|every|each) (?:[\w-]+ )?users?) | by (?:anyone|everyone|all)
+  subject: (?P<subject>.{1,40}?) (?:must|shall|should|will|can|is|are|ha(?:s|ve)|needs?|works?|runs?|uses?|never|does|holds?)
+  kept_for: ^only (?P<who>.{2,60}?) (?:can|may|must|shall|should|will|are|is) | only (?:be \w+ )?by (?P<by>.{2,60})$
+  word_pair: (?P<first>\w+)(?= (?P<link>(?:on|of) (?:the |an? )?)?(?P<second>\w+))
+  # A statement that rules something out, or holds without exception. Two that do neither seldom conflict.
+  restricts: |-
+    no | not | never | nobody | nothing | none | cannot | \w+n't | without | only | all | every | any | always | until | exactly | hidden |
+    optional | voluntary | required | mandatory | anonymous(?:ly)? | offline | unlimited | free | final | permanent(?:ly)? | immediately |
+    as soon as | automatic(?:ally)? | manual(?:ly)? | unique | single | forbidden | prohibited | non-\w+ | read-only
   exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | override | exempt
   default: by default
   unattended: automatic\w* | nightly | scheduled
   also: also | too | as well | alternatively | fall ?back | additionally
   universal: ^(?:all|every|any|no|total) | (?:all|every|any) (?!figure) ?\w+ | always
   always: ^all | ^every | at any time | any ?time | always | at all times | at any point
-  absolute: only | all | every | any | always | exclusively | solely | entirely | optional | offline | without | unlimited
   permission: can | may | allow(?:s|ed)? | able
   sole: only | exclusively | solely | sole | entirely | nothing but | (?:stays?|remains?) (?:in|inside|within)
   single: default | primary | main | written in | implemented in | built (?:in|with) | hosted | (?:the|our) (?:database|cloud|currency) (?:is|must|will)
@@ -129,9 +150,6 @@ patterns:
   for_ever: for ?ever | indefinitely | (?:kept|stored|retained) permanently | never (?:be )?(?:expires?|deleted|purged|removed|times? out) | not expire
   this_often: at least (?:once )?every | every figure\d+x at least
   this_seldom: (?:most|than) (?:once )?every
-  unlimited: unlimited | no (?:\w+ )?(?:limit|cap|maximum) | (?:of )?any (?:size|length|number of) | not limited
-  just_one: (?:only|exactly|just) (?:have |be in |belong to )?one (?P<noun>\w+)
-  several: (?:multiple|several|many) (?P<noun>\w+)
   is_figure: (?:is|are|be) figure\d+x
   deadline: in figure\d+x
   cap: limit(?:s|ed)? | cap(?:s|ped)? | max(?:imum)? | budget | only figure\d+x | restricted | locked to
@@ -141,28 +159,19 @@ patterns:
   refusal: reject(?:s|ed)? | refus(?:e|es|ed) | (?:is|are|be) blocked
 
 words:
-  # Beside the shared function words.
-  grammar: anyone anybody everyone everybody ever anywhere anything everything whatsoever non
   # Function words elsewhere, which tell cases apart here.
-  telling: own other
+  telling: own other before after until unless outside off
+  empty: >-
+    anyone anybody everyone everybody ever anywhere anything everything whatsoever non really normally time
+    circumstance currently directly completely fully strictly simply entirely field use allow
   containers: page file data record entry item detail information content
-  having: use set support offer include contain provide allow get
-  be: is are be been was were isn't aren't
-  pronouns: it they we i you
-  everyone: anyone anybody everyone everybody all any every each
-  denying_subjects: no nobody nothing none neither
-  determiners: a an the their any
-  prepositions: of in on at by for from to with into via through as per across inside without
-  telling_conditions: before after until unless except outside off non more less fewer
   any_actor: user person
-  products: system app tool service platform site product software solution program game project
-  verbs: alter hold lives ship allow require return take contain log cache expire run cost go live sit stay appear reach answer last
+  products: system app application tool service platform site product software solution program game project
   writing: edit delete create add write rename upload annotate
-  reversing: not off non outside without
-  fillers: really normally time circumstance currently directly completely fully strictly simply entirely field
+  reversing: off non outside without
   tiers: free paid premium pro basic enterprise trial starter standard business personal production staging development test
   # Subjects that stand for the product as a whole.
-  whole: want need keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device
+  whole: want need keep person data user everything information content code state thing kiosk terminal till editor library bot plugin extension component build make personal customer access single device tier
   parts: api backend frontend server client worker gateway console cli agent dashboard portal ui cache mobile desktop web node layer module job script scheduler
   # A rule on one of these holds wherever the other statement names no part of its own.
   back_end: api backend server node
@@ -171,17 +180,17 @@ words:
   measuring: >-
     limit cap maximum minimum exceed restrict allow accept support handle sustain serve reject refuse block take need require total
     long length size large contain hold fit reach stay remain set use target guarantee achieve provide automatically locked lock
-    scale cope concurrent simultaneous peak alone exactly run rate frame deliver multiple several unlimited number belong
+    scale cope concurrent simultaneous peak alone exactly run rate frame deliver number belong possible work signup
   size: file upload attach
-  retention: keep delete retention period available permanently forever indefinitely old
-  validity: end open kill expire valid last timeout active inactivity idle forever indefinitely
+  retention: keep delete retention period available permanently forever indefinitely old after
+  validity: end open kill expire valid last timeout active inactivity idle forever indefinitely after
   delay: respond complete finish return answer latency load
   period: interval
   # Words that go with a choice and are no part of its subject.
   choosing: >-
     use support available run work host deploy write implement build sort default sole provider make offer
     accept allow set switch unit format go mode theme install stay remain inside located ui interface exclusively solely version
-    require primary main first
+    require primary main first view
   # Words that go with a feature and are no part of it.
   providing: >-
     build support provide address offer include use implement develop add ship make allow integrate integration feature functionality

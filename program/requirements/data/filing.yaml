@@ -8,7 +8,8 @@ cues:
   functional:
     - weight: 2
       words: |-
-        as an? [\w -]{2,40},? i | (?:allows?|lets?|enables?|permits?) (?:\w+ ){1,4}to | (?:be|is|are) able to |
+        as an? [\w -]{2,40},? i | (?:allows?|lets?|enables?|permits?) (?:\w+ ){1,4}to | (?:should|must|shall|will) let \w+ |
+        (?:be|is|are) able to |
         ^(?:\w+ ){1,3}(?:can|cannot|can't|may) (?!not (?:leave|exceed)|be |spend|cost|wait|handle|exceed)\w+ |
         ^only (?:\w+ ){1,4}(?:can|may) | ^(?:when|whenever|if|once|after|on|upon) [^,]{3,120}, \w+
     # What a role may not do is behaviour, though it sounds like a regulation.
@@ -44,8 +45,8 @@ cues:
         highly available | (?:without|no|minimal|little) (?:any )?training | recover\w* from | data loss | crash\w* |
         backed up | backups? | unauthori[sz]ed | locali[sz]\w+ | stateless
     # An action with a deadline in seconds is about the deadline.
-    - weight: 1.5
-      words: (?:shall|must|should|has to|needs to) [^,;]{1,50} (?:within|in under|in less than) [\d.,]+ ?(?:ms|s|secs?|seconds?)\.?$
+    - weight: 2.5
+      words: (?:within|in under|in less than) [\d.,]+ ?(?:ms|s|secs?|seconds?)\.?$
     - weight: 1.2
       words: |-
         (?:shall|must|should|will|has to|needs to) (?:be|feel|look|appear|stay|remain) (?!able|\w+ed\b|sent|shown)\w+ |
@@ -65,7 +66,8 @@ cues:
         (?:costs?|spend|hosting) (?:is|are|must|should|can't|cannot) [\w ]{0,20}(?:under|below|capped|exceed) |
         (?:live|launch\w*|ready|deliver\w*|ship\w*|finished|done|complete\w*|released?|need it) (?:by|before|no later than)
         [ ](?:the )?(?:end of|start of|\d|q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|next|spring|summer|autumn|
-        fall|winter|christmas|easter)\w* | go-live |
+        fall|winter|christmas|easter)\w* | go-live | (?:spend|costs?|hosting) (?:\w+ ){1,3}(?:exceed|more than) [$£€]\d+ |
+        (?:has|have|needs?) to [\w ]{2,20} by \d{1,2}(?:th|st|nd|rd)? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* |
         (?:finished|ready|delivered|built|live|launch(?:ed)?) (?:in|within) \w+ (?:weeks|months) | we (?:only )?have (?:only )?\w+ (?:engineers?|developers?|weeks|months)
     - weight: 2.5
       words: |-
@@ -87,7 +89,8 @@ cues:
       words: |-
         (?:depends?|dependent|rel(?:y|ies)) (?:up)?on | integrat(?:es?|ion) with | interfaces? with | built (?:on|with) |
         backed by | powered by | on top of | (?:runs?|hosted|deployed|installed) on (?:our|the existing|the company) |
-        (?:our|the) (?:existing|legacy|corporate) | ^requires | ^assumes | (?:provided|supplied) by | talks? to
+        (?:our|the) (?:existing|legacy|corporate) | ^requires | ^assumes | (?:provided|supplied) by | talks? to |
+        (?:comes? (?:from|out of)|lives? in|looked up in|works? with) (?:the |our )?(?-i:[A-Z])\w+
     - weight: 2.5
       words: |-
         postgres\w* | mysql | mariadb | sqlite | mongo\w* | redis | oracle | sql server | dynamodb | elasticsearch | kafka |
@@ -99,10 +102,14 @@ cues:
       words: |-
         (?:uses?|using|via|through|from|on|needs?) (?:our |the |their )?(?:existing )?(?-i:[A-Z][a-z]\w+) |
         (?-i:[A-Z])\w+ (?:api|gateway|feed|server|cluster)
+    # What a product rests on has a name, as a rule.
+    - weight: -2
+      words: ^.(?-i:[^A-Z]*)$
 
   non_goal:
     - weight: 15
       words: |-
+        ^(?:don't|do not) need | (?:do|does) not form part of | ^(?:[\w-]+ ){1,3}not (?:required|wanted)\.?$ |
         can wait(?: until| for|\.?$) | (?:is|are) not (?:included|planned|needed)(?: for now| yet)?\.?$ | outside (?:this (?:project|release|phase|work)|the (?:first release|project)) |
         out[- ]of[- ](?:the )?scope | (?:outside|beyond) (?:of )?(?:the |our |this )?(?:[\w']+ )?(?:scope|remit) |
         (?:not|isn't|aren't) (?:in|within) (?:the )?scope | non-?goals? | de-?scoped | off the table |
@@ -133,7 +140,7 @@ cues:
         (?:not|isn't|aren't) (?:something|what) (?:we|this|it) | decided (?:against|not to) | dropped (?:from|the idea) | on the roadmap |
         (?:not|doesn't|isn't) (?:intended|meant|designed|expected|aim|try|attempt|trying|going) to | we(?:'re| are|'ll| will) (?:skip|leav|drop|park)\w* |
         (?:don't|do not) worry about | (?:live|do|manage) without | forget (?:it|about) | (?:someone else's|not our|another team's) \w+ |
-        (?:is|are) on hold | (?:another|a separate|a later) (?:day|project|effort|time) | (?:won't|will not) be (?:part|handled|touched|covered|done) |
+        (?:is|are) on hold | (?:for|is) (?:another|a separate|a later) (?:day|project|effort|time) | (?:won't|will not) be (?:part|handled|touched|covered|done) |
         we (?:have no (?:wish|need|interest)|aren't \w+ing|are not \w+ing|won't|will not) | (?:is|are|been) (?:shelved|cut|dropped|scrapped)\.?$
     # Only with one of these may the encoder alone call a statement a non-goal.
     - weight: 3
@@ -143,7 +150,7 @@ cues:
       words: |-
         (?:must|shall|should|may) (?:not|never) | mustn't | cannot | can't | be able to | be allowed | (?:is|are) never |
         ^no [\w -]{2,50} (?:is|are) (?!planned|needed|required|wanted|intended|included|in )\w+ | ha(?:s|ve) not been |
-        nobody else | (?:network|internet) access
+        nobody else | (?:network|internet) (?:access|connection)
 
   background:
     - weight: 20

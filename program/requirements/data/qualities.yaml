@@ -1,10 +1,12 @@
-# Qualities that authors ask for without a figure. `shapes_design` makes the question blocking, unless the request
-# gives a target for one of the `metrics` elsewhere. `names` are vague only in a quality that has no figure at all.
+# Qualities that authors ask for without a figure. Nothing is asked when another statement on the same subject has a
+# metric or unit named in `given_by`. `shapes_design` makes the question blocking when no statement has one. `names` are
+# vague only in a quality that has no figure at all. A `detail` is a gap in a feature, and is asked about wherever it stands.
 vague:
   speed:
     topic: Response time
     shapes_design: true
-    metrics: [latency, startup_time, duration]
+    needs_figure: true
+    given_by: [latency, startup_time, duration]
     words: >-
       fast, faster, quick, quickly, quicker, rapid, rapidly, speedy, snappy, swift, swiftly, slow, sluggish, laggy,
       lag, no lag, low latency, low-latency, minimal delay, minimal latency, without delay, no noticeable delay,
@@ -13,11 +15,12 @@ vague:
       instantaneous, instantly, lightning-fast, super-fast, reasonable time, acceptable time, timely
     names: performance, latency, response time, response times, speed
     ask: How fast, in seconds or milliseconds?
-    default: Ordinary interactive response times are enough, with no fixed target
+    proposes: a response time
   load:
     topic: Expected load
     shapes_design: true
-    metrics: [concurrency, throughput, capacity]
+    needs_figure: true
+    given_by: [concurrency, throughput, capacity]
     words: >-
       scalable, scale well, scales well, scale to, scale up, must scale, should scale, to scale, at scale, scalability,
       large scale, large-scale, massive scale, high throughput, high concurrency, high-volume, high-traffic, web-scale, any load, big data
@@ -30,43 +33,86 @@ vague:
       users, people, customers, visitors, traffic, load, loads, volume, volumes, requests, transactions, orders,
       connections, players, events, data, datasets, storms, crowds, demand, spikes, devices, viewers, shoppers
     ask: How many users or requests at once, at the busiest time?
-    default: The load is modest, and the design should say how it would grow
+    proposes: the load to build for, and says how it would grow
   availability:
     topic: Availability
     shapes_design: true
-    metrics: [availability, recovery_time]
+    needs_figure: true
+    given_by: [availability, recovery_time]
     words: >-
       highly available, high availability, always available, always up, always on, reliable, rock solid, rock-solid,
       never go down, never goes down, never be down, minimal downtime, little downtime, good uptime, high uptime,
       resilient, fault tolerant, fault-tolerant, dependable
     names: uptime, availability, reliability, downtime
     ask: What share of the time must it be up, or how long may an outage last?
-    default: Short outages are tolerable, with no fixed uptime target
+    proposes: an uptime target
   security:
     topic: Security
     words: secure, securely, good security, strong security, highly secure, hack-proof
     ask: What must be protected, and from whom?
-    default: Common practice is enough, meaning sign-in, least privilege and encryption in transit
+    proposes: what to protect and how
+    given_by: [checkable]
   usability:
     topic: Usability
     words: >-
       easy to use, easy-to-use, simple to use, user-friendly, user friendly, intuitive, easy to learn, seamless,
       seamlessly, modern, beautiful, attractive, look good, look nice, look great, slick, good ux, great ux
     ask: Which task should a new user manage unaided, and in how long?
-    default: The author will judge this by trying it
+    proposes: a task to try it on
+    given_by: [learning_time]
   cost:
     topic: Cost
     words: cheap, affordable, low cost, low-cost, inexpensive, cost-effective
     ask: What is the most that it may cost?
-    default: The cheaper of two equal options is preferred
+    proposes: a ceiling
+    kind: constraint
+    needs_figure: true
+    given_by: [USD, EUR, GBP]
+  count:
+    topic: Limit
+    detail: true
+    needs_figure: true
+    given_by: [count]
+    words: repeatedly, too often, too many times
+    amounts: >-
+      several, multiple, repeated, too many, a few, a number of, a certain number of, a set number of,
+      a limited number of, a maximum number of, excessive, consecutive
+    things: attempts, tries, retries, failures, times, sign-ins, logins, log-ins, errors, warnings, reminders, no-shows
+    ask: How many?
+    proposes: the number
+  period:
+    topic: Period
+    detail: true
+    needs_figure: true
+    given_by: [ms]
+    words: temporarily, for a while, after a while, too long, shortly before, shortly after, well in advance, in good time
+    amounts: a period of, some, a short, a certain, a limited, a set, a fixed, a long, a reasonable, an extended, prolonged
+    things: time, period, inactivity, while, delay, interval, duration
+    ask: How long is that?
+    proposes: the period
+  frequency:
+    topic: Frequency
+    detail: true
+    given_by: [interval, freshness]
+    words: periodically, at regular intervals, from time to time, on a regular basis
+    ask: How often?
+    proposes: the interval
+  size:
+    topic: Size limit
+    detail: true
+    needs_figure: true
+    given_by: [bytes]
+    words: too large, too big, oversized
+    amounts: large, big, huge
+    things: files, uploads, attachments, images, videos
+    ask: How large?
+    proposes: the size
   other:
-    topic: Quality
     words: >-
       robust, flexible, efficient, efficiently, maintainable, adequate, adequately, as appropriate, as needed,
       as necessary, sufficient, state of the art, state-of-the-art, best in class, best-in-class, high quality,
       high-quality, and so on, etc
     ask: How would a test decide this?
-    default: The author will judge this by review
 
 # The metric of a non-functional requirement: the first row whose unit is among its figures and whose words, if it
 # has any, are in its text. `most` is the largest figure that the row takes.
@@ -104,11 +150,26 @@ minimal:
   questions:
     - ask: What are the main things that a user must be able to do with {product}?
       topic: Main features
+      kind: functional
       default: It offers only the basic actions that are usual for {product}
     - ask: "Where should {product} run: in a browser, on a phone, on a desktop or in a terminal?"
       topic: Platform
+      kind: constraint
       default: The design may choose the platform
       unless: web, website, site, browser, mobile, phone, ios, android, desktop, terminal, cli, command-line, api, bot
 
 undecided: tbd, tbc, to be decided, to be determined, to be confirmed, not yet decided, undecided
-no_answer: don't know, do not know, dont know, no idea, not sure, unknown, tbd, skip, default, you decide, n/a
+# Answers that leave the choice to the question's default.
+leaves_it_to_us: >-
+  don't know, do not know, dont know, skip, default, use the default, you decide, you choose, up to you, your call,
+  don't mind, don't care, doesn't matter, no preference
+# An answer that entails one of these puts the question off.
+puts_it_off:
+  - It is not decided yet.
+  - I do not know.
+  - We will find out later.
+# So does one that sends us to someone else. "Ask the customer to confirm" is an answer, as it goes on to say what for.
+refers_to_someone: |-
+  ^(?:(?:please|i|we|you|i'll|we'll|you'll|i'd|will|would|should|need|needs|have|to|let me|better|still) )*
+  (?:ask|(?:check|confirm|talk|speak|discuss|clarify|follow up) (?:\w+ )?(?:with|to)|get back to|waiting (?:on|for)|pending)
+  (?![ ](?:\w+ ){1,3}(?:to|for) ) | (?:will|would|should|might) know | (?:question|one|that's) for (?:the )?\w+(?: team)?\.?$

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specbound.models import open_job
-from specbound.models.encoder import load_encoder
-from specbound.program.requirements.conflicts import ConflictFinder
-from specbound.program.requirements.conflicts.finder import claims_of, clashes_by_rules
+from specbound.program.requirements.conflicts.finder import ConflictFinder
+from specbound.program.requirements.conflicts.search import Search
 from specbound.program.requirements.filing import file_by_rules
 from specbound.signatures.requirements import Statement
+from tests.requirements.support import finalize
 from tests.scripted import Reply
 
 LINES = Path(__file__).with_name("conflict_cases.txt").read_text(encoding="utf-8").splitlines()
@@ -27,7 +27,7 @@ def statements(texts, headings=None, kinds=None):
 
 
 def pairs(*arguments, **options):
-    return sorted(clashes_by_rules(claims_of(statements(*arguments, **options)))[0])
+    return sorted(Search(statements(*arguments, **options), (), ()).clashes())
 
 
 def find(texts, **job):
@@ -42,8 +42,10 @@ def verdict(conflict, number=1):
 @pytest.mark.parametrize("case", CASES)
 def test_a_pair_gets_its_verdict_in_either_order(case):
     texts = case[2:].split(" | ")
-    kinds = [filed.kind for filed in file_by_rules([(text, "") for text in texts], load_encoder())]
+    kinds = [filed.kind for filed in file_by_rules([(text, "") for text in texts])]
     assert bool(pairs(texts, kinds=kinds)) == (case[0] == "+")
+    if case[0] == "?":
+        assert [one.verdict for one in find(texts, model="none").verdicts] == ["doubtful"]
     if not texts[-1].startswith("They"):
         assert bool(pairs(texts[::-1], kinds=kinds[::-1])) == (case[0] == "+")
 
@@ -53,7 +55,7 @@ def test_a_conflict_names_both_statements_in_source_order_with_advice():
     result = find(texts, model="none")
     (conflict,) = result.conflicts
     assert (conflict.first, conflict.second) == ("S1", "S3")
-    assert all(part in conflict.explanation for part in (texts[0], texts[2], "at most 5 MB"))
+    assert "1 GB, 5 MB" in conflict.reason
     assert conflict.recommendation.startswith("Keep one")
     assert result.skipped == []
 
@@ -64,25 +66,15 @@ def test_headings_for_different_tiers_keep_limits_apart():
     assert pairs(texts, ["Limits", "Features"]) == [(0, 1)]
 
 
-def test_a_list_item_takes_its_actor_and_denial_from_the_lead_in():
-    assert pairs(["Export reports", "Export reports"], ["Guests can:", "Guests must not:"]) == [(0, 1)]
-    assert pairs(["Export reports", "Export reports"], ["Admins can:", "Guests must not:"]) == []
-
-
 def test_a_bare_item_that_is_a_non_goal_conflicts_with_its_feature():
     assert pairs(["Users can share a recipe.", "Sharing"], kinds=["functional", "non_goal"]) == [(0, 1)]
 
 
 def test_background_conflicts_with_nothing():
-    assert (
-        pairs(["Today orders are saved in Postgres.", "It uses no database."], kinds=["background", "constraint"]) == []
+    both = statements(
+        ["Today orders are saved in Postgres.", "It uses no database."], kinds=["background", "constraint"]
     )
-
-
-def test_in_a_formal_specification_only_a_binding_denial_counts():
-    formal = [f"The system shall print form F{number}." for number in range(25)]
-    assert pairs([*formal, "Users can delete a group.", "The group is not deleted."]) == []
-    assert pairs(["Users can delete a group.", *formal, "A group shall not be deleted."]) == [(0, 26)]
+    assert ConflictFinder()(statements=both).verdicts == []
 
 
 def test_a_conflict_is_found_among_a_thousand_look_alikes():
@@ -91,7 +83,7 @@ def test_a_conflict_is_found_among_a_thousand_look_alikes():
 
 
 def test_comparisons_that_were_cut_short_are_reported():
-    texts = [f"Role R{number} can export reports." for number in range(300)]
+    texts = [f"Role R{number} can export reports." for number in range(600)]
     (skipped,) = find([*texts, "Guests must not export reports."], model="none").skipped
     assert skipped.code == "conflict-rules"
 
@@ -118,7 +110,7 @@ def test_a_finding_that_the_model_overrules_stays_on_record(server):
     server.reply(verdicts=[verdict(False)])
     result = find(STATELESS, **server.model)
     assert result.conflicts == []
-    assert "The model's reason" in result.dismissed[0].explanation
+    assert [(one.verdict, one.reason) for one in result.verdicts] == [("dismissed", "The model's reason.")]
 
 
 def test_a_flat_contradiction_is_not_put_to_the_model(server):
@@ -131,7 +123,7 @@ def test_no_candidates_means_no_call(server):
     assert (result.conflicts, result.skipped, server.requests) == ([], [], [])
 
 
-def test_a_small_model_is_never_asked(server):
+def test_a_small_model_is_not_asked_about_what_rules_find(server):
     result = find(STATELESS, **server.model, settings={"profile": "small"})
     assert (len(result.conflicts), server.requests) == (1, [])
 
@@ -148,6 +140,38 @@ def test_a_spent_budget_leaves_the_rules_verdict_and_says_so(server):
     server.reply(verdicts=[verdict(True)])
     with open_job(**server.model, settings={"max_calls": 1}):
         first, second = (ConflictFinder()(statements=statements(STATELESS)) for _ in range(2))
-    assert first.stopped_reason is None
-    assert second.stopped_reason
+    assert ([one.severity for one in first.findings], [one.severity for one in second.findings]) == ([], ["error"])
     assert len(second.conflicts) == 1
+
+
+def test_a_list_item_takes_its_actor_and_denial_from_the_lead_in():
+    lists = "{} can:\n- Export reports\n\nGuests must not:\n- Export reports\n"
+    assert finalize(lists.format("Guests")).requirements.contradiction
+    assert not finalize(lists.format("Admins")).requirements.contradiction
+
+
+HIDDEN = "Marks are hidden from students until the term ends. Students see each mark as soon as it is entered."
+
+
+def test_what_only_the_entailment_model_sees_is_a_question_that_an_answer_settles():
+    first = finalize(HIDDEN)
+    [question] = first.requirements.clarifications
+    assert (first.status, first.requirements.contradiction, question.statements) == ("partially_ok", None, ["S1", "S2"])
+    second = finalize(HIDDEN, previous=first, answers={question.id: "1"})
+    assert (second.status, [one.withdrawn for one in second.statements]) == ("ok", [False, True, False])
+
+
+def test_two_versions_of_a_requirement_are_a_question():
+    said = "The system shall require {} to sign a medication order digitally."
+    result = finalize(f"{said.format('a smart card and a PIN')} {said.format('a smart card')}")
+    assert "two versions" in result.requirements.clarifications[0].context
+
+
+@pytest.mark.parametrize(("yes", "blocks"), [(-0.1, True), (-3.0, False)])
+def test_a_small_models_odds_of_yes_decide_and_not_its_word(server, yes, blocks):
+    top = [{"token": "yes", "logprob": yes}, {"token": "no", "logprob": -1.0}]
+    message = {"role": "assistant", "content": '{"contradict": "no"}'}
+    choice = {"message": message, "finish_reason": "stop", "logprobs": {"content": [top[1] | {"top_logprobs": top}]}}
+    server.reply(Reply(body={"id": "1", "model": "scripted", "choices": [choice | {"index": 0}]}))
+    result = find(HIDDEN.split(". "), **server.model, settings={"profile": "small"})
+    assert [one.verdict for one in result.verdicts] == ["certain" if blocks else "doubtful"]

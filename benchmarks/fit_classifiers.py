@@ -1,4 +1,4 @@
-"""Refit the deciders' linear layers on the train split of `datasets/`: python -m benchmarks.deciders_fit"""
+"""Refit the classifiers' linear layers on the train split of `datasets/`: python -m benchmarks.fit_classifiers"""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
-from specbound.models.encoder import REPOSITORY, load_encoder
+from specbound.metrics.meaning.encoder import REPOSITORY, encode
 
 ROOT = Path(__file__).resolve().parents[1]
 # A layer's dataset, with the keys of its text and its label.
@@ -33,10 +33,10 @@ def layer_path(name):
     return ROOT / "program" / "data" / f"{name}.json"
 
 
-def fit(name, encoder):
+def fit(name):
     texts, labels = zip(*examples(name, "train"), strict=True)
     fitted = LogisticRegression(C=INVERSE_PENALTY, class_weight="balanced", max_iter=1000)
-    fitted.fit(encoder.encode(list(texts)).astype(float), labels)
+    fitted.fit(encode(list(texts)).astype(float), labels)
     return {
         "format_version": 1,
         "fitted_on": fingerprint(name),
@@ -47,4 +47,4 @@ def fit(name, encoder):
 
 if __name__ == "__main__":
     for name in LAYERS:
-        layer_path(name).write_text(json.dumps(fit(name, load_encoder())) + "\n", encoding="utf-8")
+        layer_path(name).write_text(json.dumps(fit(name)) + "\n", encoding="utf-8")

@@ -3,8 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from benchmarks.deciders_fit import LAYERS, fingerprint, fit, layer_path
-from specbound.models.encoder import load_encoder
+from benchmarks.fit_classifiers import LAYERS, fingerprint, fit, layer_path
 
 
 def shipped(name):
@@ -17,5 +16,5 @@ def test_the_weights_are_not_stale(name):
 
 
 def test_refitting_gives_the_shipped_weights():
-    for label, weights in fit("routing", load_encoder())["weights"].items():
+    for label, weights in fit("routing")["weights"].items():
         assert np.allclose(weights, shipped("routing")["weights"][label], atol=0.05)

@@ -1,0 +1,116 @@
+"""Applies the author's choices, and decides which questions to ask and what to assume meanwhile."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from specbound.program.requirements.answers import keeps_both, leaves_it_to_us, loser
+from specbound.program.requirements.findings import shortened, warning
+from specbound.program.requirements.questions import find_gaps, nothing_asked, question_id
+from specbound.program.requirements.request import Request, statements_in_force
+from specbound.signatures.report import Finding
+from specbound.signatures.requirements import Conflict, Extraction, Item, Question, Statement
+
+MOST_QUESTIONS = 3
+
+
+@dataclass
+class Clarified:
+    """What is left once the answers are applied. `asked` holds the wording of every question, open or not."""
+
+    items: list[Item]
+    conflicts: list[Conflict] = field(default_factory=list)
+    withdrawn: dict[str, str] = field(default_factory=dict)
+    questions: list[Question] = field(default_factory=list)
+    later: list[Question] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    asked: dict[str, str] = field(default_factory=dict)
+
+
+def clarify(request: Request, extraction: Extraction, items: list[Item], assume: bool) -> Clarified:
+    statements = {one.id: one for one in statements_in_force(request, items)}
+    answers = {answer.id: answer.answer for answer in request.answers}
+    result, choices = _with_choices(extraction.conflicts, items, statements, answers)
+    gaps = find_gaps(request.passages, result.items)
+    blocked = {id_ for one in [*choices, *gaps.questions] if one.severity == "blocking" for id_ in one.statements}
+    proposed = [one for one in extraction.questions if not one.statements or not blocked.issuperset(one.statements)]
+    # A model has read the whole request, so its questions go before those that one word sets off.
+    questions = (
+        list({one.id: one for one in [*proposed, *gaps.questions]}.values()) if result.items else [nothing_asked()]
+    )
+    result.asked |= {one.id: one.question for one in [nothing_asked(), *extraction.questions, *questions]}
+    result.assumptions += gaps.assumptions
+    for question in questions if result.items else ():
+        if question.id in answers:
+            is_assumed = leaves_it_to_us(answers[question.id])
+        else:
+            is_assumed = assume if question.severity == "blocking" else bool(question.default)
+        result.assumptions += [_assumed(question)] * is_assumed
+    unanswered = [*choices, *(one for one in questions if one.id not in answers or not result.items)]
+    ranked = sorted(unanswered, key=lambda question: question.severity != "blocking")
+    most = 2 if gaps.assumptions and not choices else MOST_QUESTIONS
+    result.questions, result.later = ranked[:most], ranked[most:]
+    result.findings += gaps.findings
+    for question in result.later:
+        about = statements.get(question.statements[0]) if question.statements else None
+        result.findings.append(
+            warning("not-asked", question.question, f"Only {most} questions are asked at once.", about)
+        )
+    for id_ in answers:
+        if id_ not in result.asked:
+            message = f'The question {id_} is not asked of this text, so "{shortened(answers[id_])}" answers nothing.'
+            hint = "Only a whole sentence counts. For a model's question, pass the earlier result as `previous`."
+            result.findings.append(warning("unmatched-answer", message, hint))
+    return result
+
+
+def _assumed(question: Question) -> str:
+    default = question.default or "The design may choose the simplest option that meets the other requirements"
+    name = f"the blocking question {question.id}" if question.severity == "blocking" else question.id
+    return f"{default} (reason: {name} has no answer: {question.question})"
+
+
+def _with_choices(
+    conflicts: list[Conflict], items: list[Item], statements: Mapping[str, Statement], answers: Mapping[str, str]
+) -> tuple[Clarified, list[Question]]:
+    """The conflicts that no answer has settled, with their questions. The losing side of a choice is withdrawn."""
+    result, unsettled = Clarified(items), []
+    for conflict in (one for one in conflicts if one.first in statements and one.second in statements):
+        first, second = statements[conflict.first], statements[conflict.second]
+        question = _which(conflict, first, second)
+        answer, result.asked[question.id] = answers.get(question.id, ""), question.question
+        if keeps_both(answer):
+            result.assumptions.append(
+                f"{first.id} and {second.id} both hold (reason: the answer to {question.id}: {answer})."
+            )
+        elif answer and (lost := loser(answer, first, second)):
+            result.withdrawn[lost.id] = f"the answer to {question.id}"
+        elif conflict.verdict == "dismissed":
+            message = f"Rules saw a conflict of {first.id} with {second.id}, and the model did not: {conflict.reason}"
+            result.findings.append(warning("conflict-dismissed", message, "Read both.", second))
+        else:
+            unsettled.append((conflict, question))
+            if answer:
+                message = f"The answer to {question.id} does not say which statement holds."
+                result.findings.append(warning("unclear-answer", message, "Answer 1 or 2, or edit the request.", first))
+    unsettled = [pair for pair in unsettled if result.withdrawn.keys().isdisjoint(pair[1].statements)]
+    result.items = [item for item in items if (item.statements or [item.id])[0] not in result.withdrawn]
+    result.conflicts = [
+        conflict.model_copy(update={"reason": question.context})
+        for conflict, question in unsettled
+        if conflict.verdict == "certain"
+    ]
+    return result, [question for _, question in unsettled]
+
+
+def _which(conflict: Conflict, first: Statement, second: Statement) -> Question:
+    one, other = shortened(first.text, 300), shortened(second.text, 300)
+    pair = f'(1) "{one}" or (2) "{other}"? Answer 1 or 2, or "both".'
+    is_certain = conflict.verdict == "certain"
+    return Question(
+        id=question_id(first.text, second.text),
+        question=f"Which holds: {pair}" if is_certain else f"These may conflict. Which holds: {pair}",
+        context=f'{conflict.reason.rstrip(". ")}: "{one}" against "{other}"',
+        severity="blocking" if is_certain else "optional",
+        statements=[first.id, second.id],
+    )

@@ -1,0 +1,184 @@
+"""Chooses the pairs of statements that are about the same thing, and looks at them without a language model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.rules import fold
+from specbound.metrics.text.words import WORD, content_stems
+from specbound.program.classifier import plain
+from specbound.program.requirements.conflicts.claims import Claim, pattern, read_claims
+from specbound.program.requirements.conflicts.clashes import Clash, Meaning, clash_of
+from specbound.program.requirements.conflicts.opposites import opposed_properties
+from specbound.program.requirements.vocabulary import HAS_MODAL
+from specbound.signatures.report import Skipped
+from specbound.signatures.requirements import Conflict, Statement
+
+Pair = tuple[int, int]
+
+# Likeness by the encoder: of any pair worth a look, of two statements on one subject, and of two versions of one.
+_RELATED, _ONE_SUBJECT, _TWO_VERSIONS = 0.15, 0.6, 0.85
+_FEWEST_NEIGHBOURS = 4
+_CLOSEST = 600  # Pairs that are compared whatever they say. In any other, one side must restrict something.
+_MOST_READ = 40  # Pairs for the entailment model, in each of its two jobs.
+_LONGEST_DOUBTED = 8  # Terms. The entailment model sees conflicts in too many longer claims.
+_MOST_ENCODED = 500
+_MOST_PARTNERS = 20
+_ROWS_AT_ONCE = 512
+# One statement can clash with fifty. A few show the fault, and mending it mends the rest.
+_MOST_PER_STATEMENT = 5
+
+
+def near_pairs(texts: Sequence[str]) -> dict[Pair, float]:
+    """Each text with the few that are nearest to it, and their likeness. The closest pairs come first."""
+    rows, pairs = encode(texts), {}
+    count = min(max(_FEWEST_NEIGHBOURS, 2 * _CLOSEST // (len(texts) or 1)) + 1, len(texts))
+    for first in range(0, len(texts), _ROWS_AT_ONCE):
+        for place, row in enumerate(rows[first : first + _ROWS_AT_ONCE] @ rows.T, first):
+            for at in np.argpartition(-row, count - 1)[:count].tolist():
+                if at != place and row[at] > _RELATED:
+                    pairs[min(place, at), max(place, at)] = float(row[at])
+    return dict(sorted(pairs.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+class Search:
+    """One search for conflicts. A pair is two places among the statements, of which a repeat is left out."""
+
+    def __init__(
+        self, statements: Sequence[Statement], known: Sequence[Conflict], compared: Sequence[Collection[str]]
+    ) -> None:
+        self._statements = list({(one.text, one.heading, one.kind): one for one in reversed(statements)}.values())[::-1]
+        self._known = {frozenset((one.first, one.second)) for one in known}
+        self._compared = [frozenset(group) for group in compared]
+        self._restricts = [
+            one.kind == "non_goal" or bool(pattern("restricts").search(fold(one.text))) for one in self._statements
+        ]
+        self._units = [{quantity.unit for quantity in one.quantities} for one in self._statements]
+        self._is_long = len(self._statements) > _MOST_ENCODED
+        places = self._shortlist() if self._is_long else range(len(self._statements))
+        near = near_pairs([plain(self._statements[at].text) for at in places])
+        self._near = {(places[first], places[second]): likeness for (first, second), likeness in near.items()}
+        self._claims = cache(self._read_claims)
+        self._for_rules, self._for_doubts = Meaning(_MOST_READ), Meaning(_MOST_READ)
+
+    def clashes(self) -> dict[Pair, Clash]:
+        found: dict[Pair, Clash] = {}
+        shown = Counter[int]()
+        for pair, clash in self._every_clash():
+            is_new = pair not in found and self._ids(pair) not in self._known
+            if is_new and max(shown[at] for at in pair) < _MOST_PER_STATEMENT:
+                found[pair] = clash
+                shown.update(pair)
+        return found
+
+    def candidates(self, clashes: Collection[Pair]) -> Iterator[Pair]:
+        """The pairs that pull against each other, and that neither rules nor a model have dealt with."""
+        return (pair for pair in self._open(clashes) if self._is_tense(pair) or self._near[pair] > _TWO_VERSIONS)
+
+    def suspects(self, clashes: Collection[Pair]) -> Iterator[Pair]:
+        """The candidates that the entailment model takes for conflicts."""
+        return (pair for pair in self.candidates(clashes) if self._is_tense(pair) and self._contradict(pair))
+
+    def doubts(self, clashes: Collection[Pair]) -> Iterator[tuple[Pair, str]]:
+        """The pairs that are worth a question to the author, with the reason."""
+        for pair in self._open(clashes):
+            if self._near[pair] < _ONE_SUBJECT or self._for_doubts.left <= 0:
+                return
+            ones, others = (self._claims(at) for at in pair)
+            if not ones or not others or any(_are_for_different_cases(*both) for both in product(ones, others)):
+                continue
+            is_short = all(len(claim.terms) <= _LONGEST_DOUBTED for claim in [*ones, *others])
+            if self._near[pair] > _TWO_VERSIONS and _are_versions(*(self._statements[at].text for at in pair)):
+                yield pair, "They read as two versions of one requirement"
+            elif is_short and self._is_tense(pair) and self._contradict(pair):
+                yield pair, "They are on one subject, and seem to go against each other"
+
+    def skipped(self) -> list[Skipped]:
+        is_cut_short = self._is_long or self._for_rules.left < 0 or self._for_doubts.left <= 0
+        reason = "The text has many statements on one subject, so only the closest pairs were compared for conflicts."
+        return [Skipped(code="conflict-rules", reason=reason)] * is_cut_short
+
+    def conflict(
+        self, pair: Pair, verdict: Literal["certain", "doubtful", "dismissed"], reason: str, advice: str = ""
+    ) -> Conflict:
+        first, second = (self._statements[at].id for at in pair)
+        recommendation = f"Keep one of the two, or {advice}." if advice else ""
+        return Conflict(first=first, second=second, verdict=verdict, reason=reason, recommendation=recommendation)
+
+    def texts(self, pair: Pair) -> dict[str, str]:
+        """The pair as a model is shown it."""
+        both = [self._statements[at] for at in pair]
+        scopes = ["Out of scope" if one.kind == "non_goal" else one.heading for one in both]
+        shown = [f"[{scope}] {one.text}" if scope else one.text for scope, one in zip(scopes, both, strict=True)]
+        return {"first": shown[0], "second": shown[1]}
+
+    def _shortlist(self) -> list[int]:
+        """In a very long text, the statements that share the most words with one that they pull against."""
+        words, holding = [content_stems(one.text) for one in self._statements], defaultdict(list)
+        for place, stems in enumerate(words):
+            for stem in stems:
+                holding[stem].append(place)
+        best: dict[int, float] = defaultdict(float)
+        for place, stems in enumerate(words):
+            rarest = sorted((holding[stem] for stem in sorted(stems) if len(holding[stem]) > 1), key=len)[:2]
+            for at in {at for others in rarest for at in others[:_MOST_PARTNERS] if at != place}:
+                if self._is_tense((place, at)):
+                    shared = len(stems & words[at]) / len(stems | words[at])
+                    best[place], best[at] = max(best[place], shared), max(best[at], shared)
+        return sorted(sorted(best, key=lambda at: (-best[at], at))[:_MOST_ENCODED])
+
+    def _every_clash(self) -> Iterator[tuple[Pair, Clash]]:
+        for rank, pair in enumerate(self._near):
+            if rank < _CLOSEST or self._is_tense(pair):
+                for one, other in product(self._claims(pair[0]), self._claims(pair[1])):
+                    if clash := clash_of(one, other, self._for_rules) or clash_of(other, one, self._for_rules):
+                        yield pair, clash
+        for rule, breach, reason in opposed_properties(self._statements):
+            yield (min(rule, breach), max(rule, breach)), Clash(reason, "say which part of the product each applies to")
+
+    def _open(self, clashes: Collection[Pair]) -> Iterator[Pair]:
+        for pair in self._near:
+            ids = self._ids(pair)
+            if pair not in clashes and ids not in self._known and not any(ids <= group for group in self._compared):
+                yield pair
+
+    def _ids(self, pair: Pair) -> frozenset[str]:
+        return frozenset(self._statements[at].id for at in pair)
+
+    def _read_claims(self, place: int) -> list[Claim]:
+        return read_claims(self._statements[place], self._statements[place - 1].text if place else "")
+
+    def _is_tense(self, pair: Pair) -> bool:
+        first, second = pair
+        return self._restricts[first] or self._restricts[second] or bool(self._units[first] & self._units[second])
+
+    def _contradict(self, pair: Pair) -> bool:
+        return self._for_doubts.contradict(self._statements[pair[0]], self._statements[pair[1]], both_ways=True)
+
+
+def _are_for_different_cases(one: Claim, other: Claim) -> bool:
+    """They name different roles or conditions, or each has a subject that the other does not speak of."""
+    sides = [(one.roles, other.roles), (one.condition, other.condition)]
+    is_apart = any(ours - theirs and theirs - ours for ours, theirs in sides)
+    return is_apart or bool(one.subject - other.terms and other.subject - one.terms) or (one.denied and other.denied)
+
+
+def _are_versions(first: str, second: str) -> bool:
+    """Whether one long sentence is the other with a few words put in, or with another limit or quantifier."""
+    shorter, longer = sorted(
+        ([word for word in WORD.findall(fold(text)) if not HAS_MODAL.match(word)] for text in (first, second)), key=len
+    )
+    changes = [
+        change
+        for change in SequenceMatcher(None, shorter, longer, autojunk=False).get_opcodes()
+        if change[0] != "equal"
+    ]
+    lost = content_stems(" ".join(word for _, start, end, _, _ in changes for word in shorter[start:end]))
+    added = content_stems(" ".join(word for *_, start, end in changes for word in longer[start:end]))
+    return 0 < len(changes) <= 2 and not lost and len(added) <= 2 and len(content_stems(" ".join(shorter))) > 4

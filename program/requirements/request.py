@@ -1,0 +1,98 @@
+"""The request as the stage works on it: numbered statements, answers, and what an earlier run leaves standing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from specbound.metrics.text.masking import mask, masked_findings
+from specbound.program.context import decides, has_model, model_name, profile, stage
+from specbound.program.requirements.answers import with_answers
+from specbound.program.requirements.conversation import with_changes_of_mind
+from specbound.program.requirements.identity import numbered_statements
+from specbound.program.requirements.intake import as_answers, as_context, as_previous, refuse_unreadable
+from specbound.program.requirements.passages import Passage
+from specbound.program.requirements.questions import find_gaps, nothing_asked
+from specbound.program.requirements.reruns import carried_over, earlier_questions, rekeyed
+from specbound.program.requirements.rule_items import items_by_rule, items_by_statement
+from specbound.program.requirements.segmenting import segment
+from specbound.signatures.report import Finding
+from specbound.signatures.requirements import Answer, Context, Extraction, Finalized, Item, Kind, Statement
+from specbound.signatures.source import Source, as_source
+
+
+@dataclass(frozen=True)
+class Request:
+    """`source` is `text` followed by the answers. `earlier` is a model's work on the statements that are unchanged."""
+
+    text: str
+    source: str
+    passages: list[Passage]
+    rule_items: list[Item]
+    context: Context
+    answers: list[Answer]
+    findings: list[Finding]
+    previous: Finalized | None
+    earlier: Extraction
+
+
+def extracts() -> bool:
+    """Whether the model is trusted to make the items. A smaller one copies lines and loses their ids."""
+    return has_model() and ("file" in profile().decides or decides("file"))
+
+
+def read_request(
+    text: str | Source,
+    context: Context | Mapping[str, Any] | str | None = None,
+    answers: Mapping[str, Any] | None = None,
+    previous: Finalized | Mapping[str, Any] | None = None,
+) -> Request:
+    """Check the arguments, cut the text into statements and file them by rule. No language model is called."""
+    refuse_unreadable(text)
+    previous, document = as_previous(previous), as_source(text)
+    context = previous.context if previous and context is None else as_context(context)
+    text, context, given = mask((document.text, context, as_answers(answers, previous)))
+    with stage("segment"):
+        passages = with_changes_of_mind(
+            numbered_statements(segment(document.model_copy(update={"text": text})), previous)
+        )
+    with stage("file"):
+        items = items_by_rule(passages)
+    asked = [nothing_asked(), *find_gaps(passages, items).questions] if given else []
+    questions = {question.id: question for question in [*earlier_questions(previous, passages), *asked]}
+    answered = with_answers(text, rekeyed(given, asked, previous), questions)
+    added = numbered_statements(answered.passages, previous, taken=(passage.id for passage in passages))
+    passages = [*passages, *added]
+    return Request(
+        text=text,
+        source=answered.source,
+        passages=passages,
+        rule_items=[*items, *items_by_rule(added)],
+        context=context,
+        answers=answered.records,
+        findings=[*document.findings, *masked_findings(answered.source), *answered.findings],
+        previous=previous,
+        earlier=carried_over(previous, passages, model_name() if has_model() else None),
+    )
+
+
+def statements_in_force(request: Request, items: list[Item]) -> list[Statement]:
+    """The statements behind the items, in the author's words, so that a model's can neither make nor hide a conflict.
+
+    Speech says too little alone, and what a person has edited outranks the request, so for those the items speak.
+    """
+    passages, by_statement = {one.id: one for one in request.passages}, items_by_statement(items)
+    lead_ins = {one.lead_in.id for one in request.passages if one.lead_in}
+    for item in items:
+        by_statement |= {id_: [item] for id_ in item.statements if id_ not in by_statement and id_ not in lead_ins}
+    statements = []
+    for id_, own in by_statement.items():
+        passage, words = passages.get(id_), " ".join(item.text for item in own)
+        kind: Kind = next((item.kind for item in own if item.kind != "non_goal"), "non_goal")
+        if passage is None:
+            statements.append(Statement(id=id_, start=0, end=0, text=words, kind=kind))
+        else:
+            text = words if passage.speaker or any(item.by_hand for item in own) else passage.text
+            statements.append(
+                passage.statement.model_copy(update={"text": text, "kind": kind, "heading": passage.section})
+            )
+    return sorted(statements, key=lambda one: one.start)
