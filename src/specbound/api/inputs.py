@@ -10,7 +10,7 @@ from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.request import CouncilRequest
-from specbound.signatures.requirements import Finalized, Requirements, Status
+from specbound.signatures.requirements import Finalized, Requirements
 from specbound.signatures.settings import Settings
 from specbound.signatures.source import Source
 
@@ -25,20 +25,18 @@ def text_from(text: str | Path) -> str:
     return source_text(text) if isinstance(text, Path) else text
 
 
-def request_from(given: str | Path) -> Source | Finalized:
-    """A request as it is read, or the result that it stands for if it is one that we saved."""
+def request_from(given: str | Path, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
+    """A request as it is read, or what it holds if it is a file of ours."""
     from specbound.formats.reading import read_request
+    from specbound.program.requirements.adoption import adopted
 
     source = read_request(given)
     saved = saved_requirements(source.text, given if isinstance(given, Path) else "The request")
     if not isinstance(saved, Requirements):
         return saved or source
     # The result beside it also knows the author's words, the answers and the citation numbers.
-    if isinstance(given, Path) and (whole := last_finalized(given.parent)) and whole.requirements == saved:
-        return whole
-    is_blocked = any(question.severity == "blocking" for question in saved.clarifications)
-    status: Status = "needs_human_review" if saved.contradiction else "needs_clarification" if is_blocked else "ok"
-    return Finalized(status=status, source="", requirements=saved)
+    beside = last_finalized(given.parent) if isinstance(given, Path) else None
+    return beside if beside and beside.requirements == saved else adopted(saved, previous or beside, assume)
 
 
 def contract_from(contract: ContractLike) -> Contract:

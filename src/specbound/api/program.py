@@ -25,7 +25,7 @@ from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask
 from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
-from specbound.program.requirements.intake import refuse_unreadable
+from specbound.program.requirements.intake import as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import is_done
@@ -199,11 +199,19 @@ class Program:
 
 
 def _finalizing(text: str | Path, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
-    """The request's text, masked, and the work that gives its requirements. Saved requirements need none."""
-    request = request_from(text)
+    """The request's text, masked, and the work that gives its requirements. Saved requirements need none.
+
+    A saved result that is given answers, or leave to assume them, goes on from its own request.
+    """
+    request = request_from(text, as_previous(arguments["previous"]), arguments.get("assume", False))
     if isinstance(request, Finalized):
         saved = mask(request.model_copy(update={"usage": Usage()}))
-        return saved.source, lambda pipeline: saved
+        goes_on = arguments["answers"] or (arguments.get("assume") and saved.status == "needs_clarification")
+        if not goes_on:
+            return saved.source, lambda pipeline: saved
+        if not saved.source:
+            raise SpecboundError("Answers need the request that these requirements were made from. Name that file.")
+        return _finalizing(saved.request, **arguments | {"previous": saved})
     request, arguments = mask((request, arguments))
     return request.text, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
 
