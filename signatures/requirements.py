@@ -296,7 +296,7 @@ def citable(items: Iterable[Item]) -> list[Item]:
     return sorted((item for item in items if item.kind in order), key=lambda item: order.index(item.kind))
 
 
-def _items_in(found: Requirements, statements: list[Statement]) -> list[Item]:
+def items_in(found: Requirements, statements: list[Statement]) -> list[Item]:
     sources, criteria = defaultdict(list), defaultdict(list)
     for statement in statements:
         for ref in statement.used_by:
@@ -345,7 +345,7 @@ class Finalized(Result):
     def _with_items(self) -> Self:
         """A result that was stored without `items` gets them from its lists, numbered as its design cites them."""
         if self.requirements and not self.items:
-            self.items = _items_in(self.requirements, self.statements)
+            self.items = items_in(self.requirements, self.statements)
         if not self.citations:
             self.citations = {item.id: number for number, item in enumerate(citable(self.items), 1)}
         return self

@@ -11,6 +11,7 @@ from specbound.program.requirements.identity import Known, last_numbers, numbere
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.qualities import is_checkable, measure
 from specbound.program.requirements.vocabulary import leans, phrase_pattern, rules
+from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (
     PLAIN_LISTS,
     AcceptanceCriterion,
@@ -141,6 +142,7 @@ def _criteria(
         for one in passages.values()
         if one.role == "criterion" and not one.withdrawn and one.text not in placed
     ]
+    free = edited_lines(previous, "acceptance_criteria", free)
     criteria += [AcceptanceCriterion(id="", description=text) for text in free]
     earlier = []
     if previous and previous.requirements:

@@ -14,6 +14,8 @@ from specbound.program.requirements.identity import identified
 from specbound.program.requirements.outcome import conclude
 from specbound.program.requirements.overview import Summarizer, with_summary
 from specbound.program.requirements.request import Request, read_request, statements_in_force
+from specbound.program.spec.merging import merge_edits, newly_edited
+from specbound.signatures.changes import Side
 from specbound.signatures.requirements import Context, Extraction, Finalized, Item
 from specbound.signatures.source import Source
 
@@ -45,18 +47,21 @@ class Finalizer(dspy.Module):
         answers: Mapping[str, Any] | None = None,
         previous: Finalized | Mapping[str, Any] | None = None,
         assume: bool = False,
+        prefer: Side | None = None,
     ) -> dspy.Prediction:
         request = read_request(text, context, answers, previous)
         read = self.extractor(request=request)
         extraction = with_criteria(read.extraction, request, self.criteria)
         extraction = with_summary(extraction, request, len(read.shown), self.summarizer)
         items = identified(gathered(extraction, request.passages), request.passages, request.previous)
+        items, edits = merge_edits(items, [one.statement for one in request.passages], request.previous, prefer)
         found = self._conflicts(request, extraction, items, read.shown)
         extraction = extraction.model_copy(
             update={"conflicts": found.verdicts, "findings": [*extraction.findings, *found.findings]}
         )
         clarified = clarify(request, extraction, items, assume)
         finalized = conclude(request, extraction, clarified, found.skipped, assume)
+        finalized.edits = edits
         return dspy.Prediction(finalized=finalized, repairs=read.repairs)
 
     def _conflicts(
@@ -65,10 +70,7 @@ class Finalizer(dspy.Module):
         """Search only where no model has looked: in this run, or in the last one at what reads the same now."""
         previous, edited = request.previous, set[str]()
         if previous:
-            now, before = (
-                {(one.text, *one.statements) for one in some if one.by_hand} for some in (items, previous.items)
-            )
-            edited = {id_ for _, *ids in now ^ before for id_ in ids}
+            edited = newly_edited(previous)
             if previous.status != "needs_human_review" and all(one.code != NOT_JUDGED for one in previous.skipped):
                 shown = [*shown, {*request.earlier.read, *(item.id for item in previous.items)}]
         # A run that needs a person anyway spends nothing more.

@@ -11,6 +11,7 @@ from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage
+from specbound.program.spec.merging import as_requested
 from specbound.signatures.requirements import ID_PREFIXES, Finalized, Item, citable
 
 _SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
@@ -59,7 +60,9 @@ def numbered_statements(
 def identified(items: list[Item], passages: list[Passage], previous: Finalized | None) -> list[Item]:
     """The items with their ids."""
     by_id = {passage.id: passage for passage in passages}
-    earlier = [Known(one.id, one.text, "".join(one.statements[:1])) for one in (previous.items if previous else [])]
+    earlier = [
+        Known(one.id, one.text, "".join(one.statements[:1])) for one in (as_requested(previous) if previous else [])
+    ]
     written = _with_letters([item.id or _written_id(item, by_id[item.statements[0]], previous) for item in items])
     new = [
         Known(id_, item.text, "".join(item.statements[:1]), ID_PREFIXES[item.kind])

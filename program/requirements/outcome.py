@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import partial
 from statistics import fmean
 
 from specbound.metrics.text.pii import pii_kinds
@@ -18,6 +19,7 @@ from specbound.program.requirements.overview import chunks, fitted_title, own_ti
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.request import Request
 from specbound.program.requirements.rule_items import items_by_statement, only_names_product, reads_as_rule
+from specbound.program.spec.merging import edited_lines
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import (
@@ -65,6 +67,7 @@ def conclude(
         context=request.context,
         items=items,
         later_questions=[question.shown for question in clarified.later],
+        overview_edits=request.previous.overview_edits if request.previous else [],
         citations=citation_numbers(items, request.previous),
         last_numbers=last_numbers(request.previous, ids),
         # With no model there is nothing to save a later run, which files by rule again.
@@ -122,12 +125,14 @@ def _requirements(
     confidence = fmean(item.confidence for item in items) if items else 0.0
     for question in clarified.questions:
         confidence *= 0.8 if question.severity == "blocking" else 0.95
+    title = fitted_title(extraction.title or own_title(request.passages), items)
+    edited = partial(edited_lines, request.previous)
     return Requirements(
         id=request_id(request.text, settings().run_id),
-        title=fitted_title(own_title(request.passages) if not extraction.title else extraction.title, items),
-        summary=extraction.summary or summary_of(items),
-        stakeholders=list({role.lower(): role for role in roles}.values()),
-        assumptions=list(dict.fromkeys([*assumptions, *extraction.assumptions, *clarified.assumptions])),
+        title=edited("title", [title])[0],
+        summary=edited("summary", [extraction.summary or summary_of(items)])[0],
+        stakeholders=edited("stakeholders", list({role.lower(): role for role in roles}.values())),
+        assumptions=edited("assumptions", [*assumptions, *extraction.assumptions, *clarified.assumptions]),
         clarifications=[question.shown for question in clarified.questions],
         contradiction=Contradiction(issues=issues) if issues else None,
         confidence=round(confidence * (0.5 if issues or stopped else 1), 2),

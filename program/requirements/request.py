@@ -80,18 +80,20 @@ def statements_in_force(request: Request, items: list[Item]) -> list[Statement]:
 
     Speech says too little alone, and what a person has edited outranks the request, so for those the items speak.
     """
+    edits = request.previous.edits if request.previous else []
     passages, by_statement = {one.id: one for one in request.passages}, items_by_statement(items)
     lead_ins = {one.lead_in.id for one in request.passages if one.lead_in}
     for item in items:
         by_statement |= {id_: [item] for id_ in item.statements if id_ not in by_statement and id_ not in lead_ins}
     statements = []
+    cut = {id_ for edit in edits if edit.before and not edit.after for id_ in edit.before.statements}
     for id_, own in by_statement.items():
         passage, words = passages.get(id_), " ".join(item.text for item in own)
         kind: Kind = next((item.kind for item in own if item.kind != "non_goal"), "non_goal")
         if passage is None:
             statements.append(Statement(id=id_, start=0, end=0, text=words, kind=kind))
         else:
-            text = words if passage.speaker or any(item.by_hand for item in own) else passage.text
+            text = words if passage.speaker or id_ in cut or any(item.by_hand for item in own) else passage.text
             statements.append(
                 passage.statement.model_copy(update={"text": text, "kind": kind, "heading": passage.section})
             )

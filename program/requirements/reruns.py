@@ -7,6 +7,7 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.questions import question_id
 from specbound.program.requirements.vocabulary import leans, rules
+from specbound.program.spec.merging import as_requested
 from specbound.signatures.requirements import Conflict, Extraction, Finalized, Question
 
 
@@ -107,7 +108,7 @@ def _as_extraction(previous: Finalized) -> Extraction:
         # Where no model wrote a criterion, such a result repeated the requirement.
         items=[
             item.model_copy(update={"id": "", "criteria": [one for one in item.criteria if item.text not in one]})
-            for item in previous.items
+            for item in as_requested(previous)
             if item.statements
         ],
         conflicts=[

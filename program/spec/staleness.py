@@ -9,7 +9,7 @@ from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare, figures_only_in
 from specbound.program.spec.tasks import numbered_citations, read_tasks
-from specbound.signatures.changes import Diff, Stale
+from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.requirements import Finalized, Item
 from specbound.signatures.tasks import Spec
 
@@ -97,3 +97,24 @@ def changes_since(old: Spec, new: Finalized, *, ids_hold: bool = False) -> Diff:
     changes = compare(old.finalized.items, new.items, ids_hold=ids_hold)
     changes.stale = Staleness(old, new.items, changes).found()
     return changes
+
+
+def with_stale_marks(old: Spec, changes: Diff) -> str:
+    """`tasks.md` with a line that says why under each stale task, finished or not. No other line changes."""
+    tasks, stale = old.tasks or "", {one.name: one.requirements for one in changes.stale if one.kind == "task"}
+    reasons = {change.id: _reason(heading, change) for heading, group in changes.groups().items() for change in group}
+    line_end = "\r\n" if "\r\n" in tasks else "\n"
+    for entry in reversed(read_tasks(tasks, old.ids, old.numbers)):
+        own = tasks[entry.start : entry.end].rstrip("\r")
+        if why := [reasons[id_] for id_ in stale.get(entry.task.number, []) if reasons[id_] not in own]:
+            indent = own[: len(own) - len(own.lstrip())] + "  " * (not own.startswith("#"))
+            end = entry.start + len(own)
+            tasks = f"{tasks[:end]}{line_end}{indent}- Stale: {'; '.join(why)}{tasks[end:]}"
+    return tasks
+
+
+def _reason(heading: str, change: Change) -> str:
+    figures = [
+        f"{one.before} to {one.after}" for one in change.details if one.what == "figure" and one.before and one.after
+    ]
+    return f"{change.id} was {heading.lower()}" + f" from {', '.join(figures)}" * bool(figures)

@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from specbound.api import check, compile, evaluate, finalize, load, run, write
+from specbound.api import check, compile, evaluate, finalize, load, run, update, write
 from specbound.api.changes import diff
 from specbound.api.specs import trace
 from specbound.report import notebook_html
@@ -51,6 +51,7 @@ __all__ = [
     "load",
     "run",
     "trace",
+    "update",
     "write",
 ]
 

@@ -14,6 +14,7 @@ from specbound.api.inputs import (
     text_from,
 )
 from specbound.metrics import checking
+from specbound.signatures.changes import Side, Updated
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
@@ -107,6 +108,24 @@ def run(
     return _program(model, base_url, settings).run(
         text, answers=answers, previous=previous, assume=assume, contract=contract, council=council, context=context
     )
+
+
+def update(
+    folder: str | Path,
+    text: str | Path | None = None,
+    *,
+    answers: Mapping[str, str] | None = None,
+    assume: bool = False,
+    prefer: Side | None = None,
+    model: Any = None,
+    base_url: str | None = None,
+    settings: SettingsLike = None,
+) -> Updated:
+    """Take an output folder's hand edits, and any new request, into its files. Only what is stale is written again.
+
+    Where an edit and the request change the same item it stops with `clashes`, unless you `prefer` one side.
+    """
+    return _program(model, base_url, settings).update(folder, text, answers=answers, assume=assume, prefer=prefer)
 
 
 def compile(

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, TypeVar, cast, get_args
 
 from specbound.api.awaiting import awaitable
 from specbound.api.inputs import (
@@ -19,6 +19,8 @@ from specbound.api.inputs import (
     text_from,
 )
 from specbound.api.shipped import measured_for, model_name, shipped_for
+from specbound.api.spec_folder import SpecFolder
+from specbound.api.updating import Update
 from specbound.files.evidence import unread_files
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
@@ -27,6 +29,7 @@ from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
+from specbound.signatures.changes import Side, Updated
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import is_done
 from specbound.signatures.request import as_council_request, joined
@@ -140,6 +143,24 @@ class Program:
             return run
 
         return self._do("run", source, work, chosen, cancelled)
+
+    def update(
+        self,
+        folder: str | Path,
+        text: str | Path | None = None,
+        *,
+        answers: Mapping[str, str] | None = None,
+        assume: bool = False,
+        prefer: Side | None = None,
+        settings: SettingsLike = None,
+        cancelled: threading.Event | None = None,
+    ) -> Updated:
+        """As `specbound.update`."""
+        side = cast(Side, _one_of("prefer", prefer, Side)) if prefer else None
+        with SpecFolder(Path(folder), [text if isinstance(text, Path) else None]) as held:
+            update = Update(held, text, answers)
+            job, chosen = "run" if update.designs else "finalize", self._with(settings)
+            return update.apply(lambda work: self._do(job, update.text, work, chosen, cancelled), assume, side)
 
     afinalize = awaitable(finalize)
     awrite = awaitable(write)

@@ -11,6 +11,7 @@ COMMANDS = [
     "finalize",
     "write",
     "check",
+    "update",
     "diff",
     "trace",
     "compile",

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from specbound.api.spec_folder import SpecFolder
 from specbound.cli.reading import STDIN
 from specbound.cli.summary import summary
 from specbound.cli.terminal import console, show_json, show_note
 from specbound.files.deliverable import deliverable_files
-from specbound.files.folder import REPORT, RESULT, OutputFolder
-from specbound.files.results import result_files
-from specbound.report import report_html
+from specbound.files.folder import RESULT
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, is_done, parts
 from specbound.signatures.requirements import Finalized
@@ -22,9 +21,9 @@ def default_folder(request: Path) -> Path:
 
 
 @contextmanager
-def open_folder(path: Path, *inputs: Path | None) -> Iterator[OutputFolder]:
+def open_folder(path: Path, *inputs: Path | None) -> Iterator[SpecFolder]:
     """Hold the output folder. An error says what the files in it are, so that none is mistaken."""
-    with OutputFolder(path, inputs) as folder:
+    with SpecFolder(path, inputs) as folder:
         try:
             yield folder
         except SpecboundError as error:
@@ -34,7 +33,7 @@ def open_folder(path: Path, *inputs: Path | None) -> Iterator[OutputFolder]:
             raise
 
 
-def deliver(result: AnyResult, folder: OutputFolder | None, *, as_json: bool, stderr: bool = False) -> int:
+def deliver(result: AnyResult, folder: SpecFolder | None, *, as_json: bool, stderr: bool = False) -> int:
     """Save and show a result. It is shown even if saving fails, as it may have taken minutes and money."""
     saved: list[Path] = []
     try:
@@ -51,13 +50,13 @@ def deliver(result: AnyResult, folder: OutputFolder | None, *, as_json: bool, st
     return 0 if is_done(result) else 1
 
 
-def save_requirements(folder: OutputFolder, finalized: Finalized) -> None:
+def save_requirements(folder: SpecFolder, finalized: Finalized) -> None:
     """Keep what is finished before the design begins. A rerun goes on from it."""
     _save(Run(finalized=finalized, usage=finalized.usage), folder, [])
 
 
-def _save(result: AnyResult, folder: OutputFolder, saved: list[Path]) -> None:
-    files = result_files(result) | {REPORT: report_html(result)}
+def _save(result: AnyResult, folder: SpecFolder, saved: list[Path]) -> None:
+    files = folder.files_of(result)
     _, written = parts(result)
     try:
         if written and written.document and written.contract.file_count:

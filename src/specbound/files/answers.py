@@ -34,11 +34,15 @@ def answers_form(questions: Sequence[Clarification], answers: Mapping[str, str] 
 
 def read_answers(path: Path) -> dict[str, str]:
     """Answers by question id, from the form or from a JSON, YAML or TOML mapping. Empty answers are left out."""
-    given = _from_mapping(path) if path.suffix.lower() in STRUCTURED_SUFFIXES else _from_form(path)
-    answers = {id_: one_line(answer) for id_, answer in given.items() if answer.strip()}
-    if not answers:
+    if not (answers := typed_answers(path)):
         raise SpecboundError(f"{path} holds no answer. Fill it in and save it, or go on with --assume.")
     return answers
+
+
+def typed_answers(path: Path) -> dict[str, str]:
+    """As `read_answers`, and a form that is still blank is no fault."""
+    given = _from_mapping(path) if path.suffix.lower() in STRUCTURED_SUFFIXES else _from_form(path)
+    return {id_: one_line(answer) for id_, answer in given.items() if answer.strip()}
 
 
 def _from_mapping(path: Path) -> dict[str, str]:

@@ -16,12 +16,16 @@ from specbound.signatures.errors import SpecboundError
 RESULT = "result.json"
 REQUIREMENTS = "requirements.json"
 REQUIREMENTS_MD = "requirements.md"
+DESIGN = "design.md"
+DRAFT = "draft.md"
+TASKS = "tasks.md"
+CONTRACT = "contract.json"
 ANSWERS = "answers.md"
 REPORT = "report.html"
 DELIVERABLE = "deliverable"
 EARLIER = "earlier"
-_PASSED_BACK = (REQUIREMENTS, ANSWERS, "contract.json", RESULT)
-_DOCUMENTS = ("design.md", "design.json", "document.md", "document.json", "draft.md", DELIVERABLE)
+_PASSED_BACK = (REQUIREMENTS, ANSWERS, CONTRACT, RESULT)
+_DOCUMENTS = (DESIGN, "design.json", "document.md", "document.json", DRAFT, DELIVERABLE)
 # What could pass for a success is the first to be moved aside and the last to arrive.
 _NAMES = (*_DOCUMENTS, REQUIREMENTS, REQUIREMENTS_MD, "requirements.csv", REPORT, *_PASSED_BACK[1:])
 

@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from specbound.files.text import one_line, printable, read_text
 from specbound.program.spec.diff import paired_by_wording
-from specbound.program.spec.edits import Overview, as_requested, overview_of, with_edits_recorded
+from specbound.program.spec.edits import Overview, overview_of, with_edits_recorded
+from specbound.program.spec.merging import as_requested
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import HEADINGS, Listed, by_heading, list_items
 from specbound.signatures.requirements import (

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
 from specbound.files.exports import requirements_csv
-from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
-from specbound.files.requirements_md import requirements_markdown
+from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
+from specbound.files.requirements_md import requirements_markdown, with_hand_edits
 from specbound.files.structured import parse
 from specbound.files.text import read_text
 from specbound.signatures.contract import first_fault
@@ -33,12 +33,12 @@ def result_files(result: AnyResult) -> dict[str, str]:
         if found.clarifications:
             files[ANSWERS] = answers_form(found.clarifications)
     if written:
-        files["contract.json"] = _json(written.contract)
+        files[CONTRACT] = _json(written.contract)
         if written.document is not None:
             suffix = "json" if written.contract.response_format == "json" else "md"
             files[f"{'design' if finalized else 'document'}.{suffix}"] = written.document.rstrip("\n") + "\n"
         elif written.draft.strip():
-            files["draft.md"] = written.draft
+            files[DRAFT] = written.draft
     return files
 
 
@@ -59,6 +59,16 @@ def read_result(path: Path) -> Run | Finalized:
 
 def last_finalized(folder: Path) -> Finalized | None:
     """The requirements that were last saved in an output folder, whose ids and answers the next run there keeps."""
+    return (last := last_result(folder)) and last[1]
+
+
+def with_edits_beside(path: Path, saved: Finalized) -> Finalized:
+    """The requirements of a `result.json`, with the hand edits in the `requirements.md` that was saved with it."""
+    return with_hand_edits(saved, path.with_name(REQUIREMENTS_MD)) if path.name == RESULT else saved
+
+
+def last_result(folder: Path) -> tuple[Path, Finalized] | None:
+    """As `last_finalized`, with the file that holds them."""
     for path in saved_results(folder):
         try:
             saved = parse(read_text(path), "JSON", path)
@@ -66,7 +76,7 @@ def last_finalized(folder: Path) -> Finalized | None:
                 not (isinstance(saved, dict) and "verdict" in saved)
                 and (found := _as_finalized(saved, path)).requirements
             ):
-                return found
+                return path, found
         except SpecboundError as error:
             raise SpecboundError(f"{error} Or remove it, or choose another --out, to number anew.") from None
     return None

@@ -1,0 +1,144 @@
+"""The three-way merge of an earlier request, a new one, and what a person has edited."""
+
+from collections.abc import Sequence
+
+from specbound.program.spec.diff import shown
+from specbound.signatures.changes import Clash, EditClash, Side
+from specbound.signatures.requirements import (
+    Edit,
+    Finalized,
+    Item,
+    OverviewField,
+    Statement,
+    items_in,
+)
+
+SINGLE_LINES = ("title", "summary")
+_WORDING = ("text", "rationale", "criteria")
+
+
+def as_requested(finalized: Finalized) -> list[Item]:
+    """The items with every edit undone."""
+    edited = {edit.after.id for edit in finalized.edits if edit.after}
+    untouched = [item for item in finalized.items if item.id not in edited]
+    return untouched + [edit.before for edit in finalized.edits if edit.before]
+
+
+def merge_edits(
+    items: Sequence[Item], statements: Sequence[Statement], previous: Finalized | None, prefer: Side | None = None
+) -> tuple[list[Item], list[Edit]]:
+    """The items that the request gives with the edits of `previous` made again, and those edits as they now stand.
+
+    Raises `EditClash` where both sides changed the same thing, unless one is preferred.
+    """
+    if previous is None:
+        return list(items), []
+    merged = {item.id: item for item in items}
+    said_before, said_now = _said(previous.statements), _said(statements)
+    earlier_ids = {item.id for item in [*previous.items, *as_requested(previous)]}
+    edits, clashes = [], []
+    for edit in previous.edits:
+        before, mine = edit.before, edit.after
+        if before is None:
+            assert mine
+            theirs = before = _now_requested(mine, merged, earlier_ids)
+            source = ""
+        else:
+            theirs = merged.get(before.id)
+            source = " ".join(said_now.get(id_, "") for id_ in (theirs or before).statements[:1])
+            if source == " ".join(said_before.get(id_, "") for id_ in before.statements[:1]):
+                theirs = _read_again(before, theirs, merged, earlier_ids)
+        kept = _settled(before, mine, theirs, source, prefer) if before else mine
+        if isinstance(kept, Clash):
+            clashes.append(kept)
+        elif kept is None:
+            edits += [Edit(before=merged.pop(theirs.id, theirs))] if theirs else []
+        else:
+            kept = merged[kept.id] = kept.model_copy(
+                update={"by_hand": not theirs or bool(changed_fields(theirs, kept))}
+            )
+            edits += [Edit(before=theirs, after=kept)] if kept.by_hand else []
+    if clashes:
+        raise EditClash(clashes)
+    return list(merged.values()), edits
+
+
+def newly_edited(previous: Finalized) -> set[str]:
+    """The statements, or the added items, that a person has touched since `requirements` was assembled."""
+    assembled = items_in(previous.requirements, previous.statements) if previous.requirements else []
+    saved, now = ({(one.kind, one.text): one for one in items} for items in (assembled, previous.items))
+    touched = [(saved | now)[key] for key in saved.keys() ^ now.keys()]
+    return {id_ for item in touched for id_ in item.statements or [item.id]}
+
+
+def edited_lines(previous: Finalized | None, field: OverviewField, lines: Sequence[str]) -> list[str]:
+    """The lines of one part of the overview, with a person's changes to it made again."""
+    for edit in previous.overview_edits if previous else []:
+        if edit.field == field:
+            others = [] if field in SINGLE_LINES else lines
+            lines = [line for line in [*others, edit.after] if line and line != edit.before]
+    return list(dict.fromkeys(lines))
+
+
+def changed_fields(before: Item, after: Item) -> tuple[str, ...]:
+    return tuple(field for field in (*_WORDING, "kind", "priority") if getattr(before, field) != getattr(after, field))
+
+
+def _settled(
+    before: Item, mine: Item | None, theirs: Item | None, source: str, prefer: Side | None
+) -> Item | Clash | None:
+    """One item, three ways. `source` is the statement that the request now has for it."""
+    if theirs is None:
+        if mine is None or prefer == "request":
+            return None
+        orphan = mine.model_copy(update={"statements": []})
+        return orphan if prefer else Clash(id=before.id, before=before.text, edit=mine.text, request=None)
+    is_reworded = theirs.text != before.text
+    if mine is None:
+        if not is_reworded or prefer:
+            return theirs if is_reworded and prefer == "request" else None
+        return Clash(id=before.id, before=before.text, edit=None, request=theirs.text)
+    agrees = _words(mine.text) in (_words(theirs.text), _words(source))
+    edited = {field: getattr(mine, field) for field in changed_fields(before, mine)}
+    requested = dict.fromkeys(_WORDING, is_reworded and not agrees) | {
+        "priority": theirs.priority not in (before.priority, mine.priority),
+        # Which of the other kinds an item has is our guess, not the request's word.
+        "kind": theirs.kind not in (before.kind, mine.kind) and "non_goal" in (theirs.kind, before.kind),
+    }
+    contested = [field for field in edited if requested[field]]
+    if contested and not prefer:
+        edit, request = (_version(item, contested) for item in (mine, theirs))
+        return Clash(id=before.id, before=before.text, edit=edit, request=request)
+    if "text" in edited and not agrees:  # The request's reason and tests belong to its own wording.
+        edited |= {field: getattr(mine, field) for field in _WORDING}
+        contested += _WORDING if "text" in contested else ()
+    dropped = contested if prefer == "request" else []
+    return theirs.model_copy(update={field: value for field, value in edited.items() if field not in dropped})
+
+
+def _read_again(before: Item, theirs: Item | None, merged: dict[str, Item], earlier_ids: set[str]) -> Item:
+    """Its source is unchanged, so other words or another split are a model's or a release's doing, not the author's."""
+    for item in list(merged.values()):
+        if item.id not in earlier_ids and item.statements[:1] == before.statements[:1]:
+            del merged[item.id]
+    return theirs if theirs and theirs.text == before.text else before
+
+
+def _now_requested(mine: Item, merged: dict[str, Item], earlier_ids: set[str]) -> Item | None:
+    """The request has caught up with an added item, which keeps the id that it was given first."""
+    for item in merged.values():
+        if item.id not in earlier_ids and _words(item.text) == _words(mine.text):
+            return merged.pop(item.id).model_copy(update={"id": mine.id})
+    return None
+
+
+def _version(item: Item, fields: Sequence[str]) -> str:
+    return " ".join([item.text, *(f"({field}: {shown(item, field)})" for field in fields if field != "text")])
+
+
+def _said(statements: Sequence[Statement]) -> dict[str, str]:
+    return {statement.id: _words(statement.text) for statement in statements if not statement.withdrawn}
+
+
+def _words(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

@@ -1,0 +1,57 @@
+"""`specbound update`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from specbound.cli.changes import changes_text, clash_text
+from specbound.cli.findings import diagnostics
+from specbound.cli.options import AnswersFile, JobOptions, Policy, option, with_job_options
+from specbound.cli.reading import request_argument
+from specbound.cli.summary import summary
+from specbound.cli.terminal import console, plain, show_json
+from specbound.files.answers import read_answers
+from specbound.files.folder import ANSWERS, DRAFT
+from specbound.signatures.changes import Side, Updated
+from specbound.signatures.outcome import is_done, outcome, parts
+
+
+@with_job_options
+def update(
+    options: JobOptions,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that run or finalize wrote.")],
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The new request, if it has changed.")] = None,
+    prefer: Annotated[Side | None, option("--prefer", help="Which holds where both change the same item.")] = None,
+    answers: AnswersFile = None,
+    assume: Annotated[bool, option("--assume", help="Record blocking questions as assumptions, and go on.")] = False,
+    policy: Policy = None,
+) -> int:
+    """Take in hand edits and a changed request, and rewrite only what rests on them."""
+    request, given = file and request_argument(file), answers and read_answers(answers)
+    arguments = {"answers": given, "assume": assume, "prefer": prefer, "settings": options.settings(policy=policy)}
+    updated: Updated = options.call("update", folder, request, **arguments)
+    if options.as_json:
+        show_json(updated.model_dump(mode="json"))
+    else:
+        _show(updated, folder)
+    return 0 if updated.applied and is_done(updated.result) else 1
+
+
+def _show(updated: Updated, folder: Path) -> None:
+    screen, written = console(), parts(updated.result)[1]
+    shown = [clash_text(clash) for clash in updated.clashes]
+    if updated.clashes:
+        last = "Nothing was changed. Make the two agree, or choose with --prefer edit or --prefer request."
+    elif updated.applied and not updated.files and is_done(updated.result):
+        last = f"{folder} is up to date."
+    else:
+        shown += [changes_text(updated.changes), summary(updated.result, [], screen.width), plain("")]
+        last = f"Wrote {', '.join(updated.files) or 'nothing'} in {folder}."
+        if not updated.applied:
+            shown += diagnostics(str(folder / DRAFT), written.draft, written.report) if written else []
+            last = f"Not updated: {folder} keeps its last result and your edits. Mend the cause, and update again."
+        elif outcome(updated.result) == "needs_clarification":
+            last += f" Fill in {ANSWERS} or correct the requirements, then update again."
+    for text in [*shown, plain(last)]:
+        screen.print(text, soft_wrap=True)
