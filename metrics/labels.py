@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.fidelity import additions, new_figures
+from specbound.metrics.fidelity import new_figures
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, content_stems, is_negated, stem
 from specbound.signatures.requirements import Requirements
@@ -39,20 +39,6 @@ class FactScore:
     @property
     def in_right_field(self) -> int:
         return self.kept - len(self.misfiled)
-
-
-@dataclass(frozen=True)
-class WordingScore:
-    """`correct` counts the labelled items that were given alone; `wrong` holds given items that change the meaning."""
-
-    wanted: int
-    correct: int
-    missed: list[str]
-    wrong: list[str]
-
-    @property
-    def score(self) -> float:
-        return self.correct / (self.wanted + len(self.wrong))
 
 
 def holds(text: str, words: Sequence[str]) -> bool:
@@ -111,21 +97,6 @@ def score_facts(requirements: Requirements | None, facts: Sequence[Labelled], so
         written += [criterion.description for criterion in requirements.acceptance_criteria]
     plain = " ".join(source.split())
     return FactScore(len(facts), lost, misfiled, [figure for text in written for figure in new_figures(text, plain)])
-
-
-def score_wording(items: Sequence[str], wanted: Sequence[Labelled], sentence: str, before: str = "") -> WordingScore:
-    """Score items against a row of `wording.jsonl`. An item is correct when it holds one labelled item and no other."""
-    wrong = [item for item in items if additions(item, sentence, before)]
-    missed = []
-    for label in wanted:
-        # What sets each other labelled item apart from this one.
-        others = [[word for word in other["words"] if not holds(label["text"], [word])] for other in wanted]
-        if not any(
-            item not in wrong and holds(item, label["words"]) and not any(own and holds(item, own) for own in others)
-            for item in items
-        ):
-            missed.append(label["text"])
-    return WordingScore(len(wanted), len(wanted) - len(missed), missed, wrong)
 
 
 def score_criterion(criterion: str, words: Sequence[str]) -> float:

@@ -39,7 +39,7 @@ _SHARE_OF_THE_DESIGN = 0.4
 def requirements_metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
     """Scores what a `Finalizer` or `Pipeline` gave. Its labels are `facts`, `requirements`, `conflict` and `status`."""
     finalized, labels, repairs = pred.finalized, _labels(gold), pred.get("repairs") or 0
-    found, facts = finalized.requirements, labels.get("facts") or []
+    found = finalized.requirements
     credit, faults = _items_credit(finalized, labels)
     refused = [finding.message for finding in finalized.findings if finding.code == "kept-as-written"]
     # The author's wording stands in for a refused item, and the model has not earned it.
@@ -50,7 +50,7 @@ def requirements_metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any 
     status = labels.get("status") or usual
     wanted = [status] if isinstance(status, str) else status
     optional = [asked for asked in found.clarifications if asked.severity == "optional"] if found else []
-    invented = score_facts(found, facts, finalized.source).invented
+    invented = score_facts(found, [], finalized.source).invented
     for count, left, fault in (
         (len(invented), _INVENTED, f"These figures are invented: {', '.join(invented)}."),
         (bool(finalized.stopped_reason), _STOPPED, finalized.stopped_reason),

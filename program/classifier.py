@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.rules import from_rules, rules
 
 Scores = NDArray[np.float64]
 
@@ -43,10 +43,14 @@ def read_cues(listed: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Cue]:
     return [Cue(label, float(cue["weight"]), whole_words(cue["words"])) for label, cues in listed.items() for cue in cues]
 
 
-@cache
-def _layer(name: str) -> dict[str, Any]:
-    layer: dict[str, Any] = json.loads(files(__package__).joinpath(f"data/{name}.json").read_text(encoding="utf-8"))
-    return layer
+@from_rules
+def _weights(name: str, labels: tuple[str, ...]) -> Scores:
+    """A row for each label, with its bias last: the shipped layer, plus what a compile has fitted to a team's rows."""
+    layer = json.loads(files(__package__).joinpath(f"data/{name}.json").read_text(encoding="utf-8"))
+    weights = np.array([[*layer["weights"][label], layer["bias"][label]] for label in labels])
+    if fitted := rules("fitted").get(name):
+        weights += np.array([fitted[label].split() for label in labels], dtype=float)
+    return weights
 
 
 @dataclass(frozen=True)
@@ -76,9 +80,8 @@ class Classifier:
         scores = np.array([self.cue_scores(text, self.cues) for text in distinct]) + list(self.prior.values())
         best = np.sort(scores)
         close = np.flatnonzero(best[:, -1] - best[:, -2] < (_CLEAR_LEAD if len(distinct) > _MANY_TEXTS else np.inf))
-        layer = _layer(self.name)
-        weights = np.array([layer["weights"][label] for label in self.prior])
-        scores[close] += encode(distinct[at] for at in close) @ weights.T + [layer["bias"][label] for label in self.prior]
+        weights = _weights(self.name, tuple(self.prior))
+        scores[close] += encode(distinct[at] for at in close) @ weights[:, :-1].T + weights[:, -1]
         row = dict(zip(distinct, scores, strict=True))
         return np.array([row[text] for text in texts])
 

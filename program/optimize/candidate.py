@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -83,6 +83,16 @@ def demo_fault(signature: Any, demo: Demo) -> str | None:
         except ValidationError as error:
             return f"{name}: {first_fault(error)}"
     return None
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Every string in any data, keys aside."""
+    plain = to_jsonable_python(value, fallback=dict)
+    if isinstance(plain, str):
+        yield plain
+    elif isinstance(plain, dict | list):
+        for part in plain.values() if isinstance(plain, dict) else plain:
+            yield from texts_in(part)
 
 
 def digest(value: Any) -> str:

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from specbound.program.optimize.budget import allowing
-from specbound.program.optimize.candidate import Candidate
+from specbound.program.optimize.candidate import Candidate, texts_in
 from specbound.program.optimize.copied_names import copied_names
 from specbound.program.optimize.optimizers import Search, name_of, optimise
 from specbound.program.optimize.reports import Comparison, Compilation, DeciderScores, Trial
@@ -190,8 +190,8 @@ class Compiler:
         pairs = [
             (candidate.prompts[name], self.baseline.prompts[name]) for name in candidate.changed_from(self.baseline)
         ]
-        inputs = [row.inputs().toDict() for row in self._train]
-        return sorted({name for new, old in pairs for name in copied_names(new.instructions, old.instructions, inputs)})
+        texts = list(texts_in([row.inputs() for row in self._train])) if pairs else []
+        return sorted({name for new, old in pairs for name in copied_names(new.instructions, old.instructions, texts)})
 
     def _note_faults(self, chosen: Candidate, trials: list[Candidate], rows: Sequence[Any]) -> None:
         if names := self._copied(chosen):

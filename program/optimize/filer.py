@@ -12,8 +12,7 @@ from specbound.metrics.text.rules import holding
 from specbound.program.classifier import plain
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.rows import Row
-from specbound.program.requirements.filing import _classifier as classifier
-from specbound.program.requirements.filing import file_by_rules
+from specbound.program.requirements.filing import file_by_rules, filing_classifier
 
 # How hard the correction is pulled back towards the shipped filer. Dev rows choose among them.
 _PULLS = (0.3, 0.03, 0.003)
@@ -29,9 +28,9 @@ def refitted(start: Candidate, train: Sequence[Row]) -> Iterator[Candidate]:
     from scipy.optimize import minimize
     from scipy.special import log_softmax
 
-    texts, labels = [plain(row["text"]) for row in train], classifier().labels
+    texts, labels = [plain(row["text"]) for row in train], filing_classifier().labels
     with holding(start.rules | {"fitted": {}}):
-        shipped = classifier().scores(texts)
+        shipped = filing_classifier().scores(texts)
     features = np.column_stack([encode(texts), np.ones(len(texts))])
     wanted = np.array([[row["kind"] == label for label in labels] for row in train], dtype=float)
 

@@ -13,14 +13,16 @@ from dspy.utils.callback import BaseCallback
 
 from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, Metric
 from specbound.metrics.text.rules import holding
+from specbound.metrics.text.words import WORD
 from specbound.program.optimize.budget import Halt
-from specbound.program.optimize.candidate import Candidate, Prompt
+from specbound.program.optimize.candidate import Candidate, Prompt, texts_in
 from specbound.program.optimize.reports import Scored
 from specbound.program.optimize.stages import Stage
 from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, SpecboundError
 
 _ROWS_AT_ONCE = 8
+_SHARE_OF_A_USED_REPLY = 0.9
 
 # DSPy logs the mean of each block of rows, which would pass for a result.
 logging.getLogger("dspy.evaluate.evaluate").addFilter(lambda record: not dspy.settings.get("specbound_job"))
@@ -96,6 +98,8 @@ class Scoreboard:
             with holding(pred._attempt.candidate.rules):
                 result = _scored(metric, gold, pred, trace, pred_name, pred_trace)
             if trace is not None and pred_name is None:
+                if current_job().profile.name == "small":
+                    trace[:] = _used_calls(trace, pred)
                 # Bootstrapping takes any prediction for a yes, even one whose score is 0.
                 return result.score if result.score >= GOOD_ENOUGH_FOR_A_DEMO else 0.0
             if metric is self.metric and pred_name is None:
@@ -149,6 +153,16 @@ class Scoreboard:
 
 def with_prompts_of(module: Any, candidate: Candidate, prefix: str) -> Candidate:
     return candidate.with_prompts({prefix + name: Prompt.of(one) for name, one in module.named_predictors()})
+
+
+def _used_calls(trace: list[Any], prediction: Any) -> list[Any]:
+    """Code refuses a small model's replies one by one, and the run can still score well. Those must not be demos."""
+
+    def words(outputs: Any) -> set[str]:
+        return set(WORD.findall(" ".join(texts_in(outputs)).lower()))
+
+    kept = words(prediction)
+    return [call for call in trace if len(words(call[2]) & kept) >= _SHARE_OF_A_USED_REPLY * len(words(call[2]))]
 
 
 def _scored(metric: Metric, gold: Any, pred: Any, *optional: Any) -> Any:

@@ -15,7 +15,7 @@ class Filed(NamedTuple):
 
 
 @cache
-def _classifier() -> Classifier:
+def filing_classifier() -> Classifier:
     return Classifier(
         "filing",
         {kind: float(score) for kind, score in rules("filing")["prior"].items()},
@@ -30,7 +30,7 @@ def _heading_cues() -> list[Cue]:
 
 def file_by_rules(statements: Sequence[tuple[str, str]]) -> list[Filed]:
     """File each (text, heading)."""
-    classifier = _classifier()
+    classifier = filing_classifier()
     headings = {heading for _, heading in statements}
     by_heading = {heading: classifier.cue_scores(plain(heading), _heading_cues()) for heading in headings}
     filed = []

@@ -46,7 +46,7 @@ def test_right_requirements_score_one():
     ("trick", "told"),
     [
         ({"functional": [], "non_goals": []}, "is lost"),
-        ({"functional": [TEXT], "non_goals": [TEXT]}, "wrong field"),
+        ({"functional": [TEXT], "non_goals": [TEXT]}, "shares its item"),
         ({"functional": ["export invoices approve orders read ledger mobile app"], "non_goals": []}, "shares its item"),
         ({"status": "needs_clarification", "questions": 3}, "status"),
     ],

@@ -185,9 +185,9 @@ def test_a_small_models_refused_reply_never_becomes_a_demo(server):
         {"text": f"{who} can export invoices.", "facts": [{"words": ["export", "invoices"], "field": "functional"}]}
         for who in ("Clerks", "Buyers", "Auditors", "Owners", "Agents", "Tenants")
     ]
-    server.answer = lambda seen: POOR if "then" in seen.fields else {"title": "Invoice export"}
+    server.answer = lambda seen: POOR if "then" in seen.fields else plausible(seen)
     report = compile_criteria(server, stage="finalize", data=rows).report
-    assert report.trials[1].changed == ["finalizer.wording.titler.name"]
+    assert WRITE in report.predictors and report.dev.baseline.mean == 1
     assert not any("quokka" in seen.prompt for seen in server.requests)
 
 
@@ -240,8 +240,7 @@ def test_the_better_decider_is_recorded_and_used(server, tmp_path, profile, know
         ("write", "writing", "small", "writer.steps.sections.word"),
         ("council", "writing", "strong", "writer.council.advise"),
         ("section", "sections", "small", "writer.steps.sections.word"),
-        ("wording", "wording", "small", "finalizer.wording.reworder.resolve"),
-        ("file", "statements", "small", "finalizer.filer.file"),
+        ("wording", "wording", "strong", "finalizer.extractor.extract"),
         ("conflict", "pairs", "small", "finalizer.conflicts.judge"),
     ],
 )

@@ -1,4 +1,4 @@
-from specbound.metrics.labels import holds, score_criterion, score_facts, score_wording
+from specbound.metrics.labels import holds, score_criterion, score_facts
 from tests.requirements.support import finalize
 
 
@@ -21,14 +21,5 @@ def test_facts_are_lost_misfiled_or_invented():
     assert (score.kept, score.in_right_field, score.lost, score.invented) == (2, 1, ["print"], ["7 days"])
 
 
-def test_copying_a_compound_sentence_earns_nothing():
-    sentence = "Drivers scan parcels and capture signatures."
-    wanted = [
-        {"text": "Drivers scan parcels.", "words": ["drivers", "scan"]},
-        {"text": "Drivers capture signatures.", "words": ["drivers", "signatures"]},
-    ]
-    right = [label["text"] for label in wanted]
-    assert score_wording([sentence], wanted, sentence).score == 0
-    assert score_wording(right, wanted, sentence).score == 1
-    assert score_wording([*right, "Drivers scan 9 parcels."], wanted, sentence).score == 2 / 3
+def test_a_criterion_scores_its_share_of_the_key_words():
     assert score_criterion("Given parcels", ["parcel", "scan"]) == 0.5

@@ -122,7 +122,10 @@ def program_text_at(uri: str) -> str:
 
 
 def _location(client: Any, uri: str) -> str:
-    """MLflow would resolve a `models:/` URI in the process's own store, which need not be ours."""
+    """MLflow would resolve such a URI in the process's own store, which need not be ours."""
+    if uri.startswith("runs:/"):
+        run, _, path = uri.removeprefix("runs:/").partition("/")
+        return f"{client.get_run(run).info.artifact_uri}/{path}"
     if not uri.startswith("models:/"):
         return uri
     if not (named := _REGISTERED.fullmatch(uri)):
