@@ -84,6 +84,7 @@ condition_openers: [if, when, whenever, once, provided, providing that, as long 
   in case, in the event, assuming, until, only after, only with, only for, only while]
 exception_openers: [except, unless, apart from, other than, excluding, with the exception of, save for, save on, aside from,
   but not, barring]
+cause_openers: [because, due to, owing to, caused by, resulted from, results from, as a result of, thanks to]
 # To say one step of a scale for another changes the meaning. From the first step to the last is an error.
 scales:
   duty:
@@ -106,7 +107,8 @@ opposites: {increase: decrease, rise: fall, grow: decline, up: down, public: pri
   approve: reject, open: closed, show: hide, keep: delete, free: pay, shared: separate, early: late}
 # Any document about a piece of work may speak of these, so a section that does is not off-topic.
 concerns: ["servers, databases, queues and APIs", "errors, outages, retries and monitoring", "security, access and privacy",
-  "tests, releases and rollback", "traffic, load, storage and performance", "records with fields, ids and a status",
+  "tests, releases and rollback", "a pilot, feature flags and a gradual launch",
+  "traffic, load, storage and performance", "records with fields, ids and a status",
   "the team, its skills, staff and vendors", "schedule, scope, budget and approval", "policies, forms, managers and rules",
   "screens, users and support", "software libraries, frameworks and programming languages", "documents and spreadsheets",
   "there is no information or evidence on this", "none is known or applicable"]

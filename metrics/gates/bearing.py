@@ -1,17 +1,19 @@
 """Whether a sentence of a design has to do with the requirement that it cites."""
 
 import re
-from typing import TypeAlias
+from collections import Counter
+from statistics import median
 
 from specbound.metrics.gates.subject import Subject
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.rules import either, from_rules, listed
 
-# A sentence, and the number of the evidence that it cites.
-Link: TypeAlias = tuple[Sentence, int]
-# The likeness at which a sentence is on a requirement's subject. One that cites many must come closer to each.
-_RELATED, _CLOSE, _MANY = 0.17, 0.35, 4
+# The likeness at which a sentence is on a requirement's subject, and at which it is surely so.
+_RELATED, _CLOSE = 0.15, 0.45
+# Among this many requirements, what most of them have in common shows nothing.
+_MANY = 6
+_INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|_")
 
 
 @from_rules
@@ -22,33 +24,37 @@ def _actor() -> re.Pattern[str]:
 def _demand(requirement: str) -> str:
     """A requirement without its actor, whom every sentence of a design may name."""
     rest = _actor().sub("", requirement)
-    return rest if concepts_of(rest) else requirement
+    return _INSIDE_A_NAME.sub(" ", rest if concepts_of(rest) else requirement)
 
 
-def _surroundings(subject: Subject, sentence: Sentence) -> list[str]:
-    """A citation may stand for its whole paragraph, or for a list item with the line that leads to it."""
-    block = sentence.block
+def _commonplace(subject: Subject) -> frozenset[str]:
+    required = subject.sources_of("requirement").values()
+    spread = Counter(meant for source in required for meant in source.concepts)
+    return frozenset(meant for meant, times in spread.items() if times > max(_MANY / 2, len(required) / 4))
+
+
+def _restates_another(subject: Subject, said: frozenset[str], number: int) -> bool:
+    """Whether the sentence is just another requirement, which shares some words with this one."""
+    own, others = subject.sources[number - 1].concepts, subject.sources_of("requirement").values()
+    return not own <= said and any(said == other.concepts for other in others)
+
+
+def bears_on(subject: Subject, sentence: Sentence, number: int) -> bool:
+    """The two share telling words, or are alike in meaning, and more so than the sentence is like most requirements."""
+    source, block = subject.sources[number - 1], sentence.block
+    words = _INSIDE_A_NAME.sub(" ", subject.said(sentence).text)
+    if _restates_another(subject, concepts_of(words), number):
+        return False
+    demand = concepts_of(_demand(source.text))
+    telling = demand - subject.shared(_commonplace) or demand
+    if len(telling & concepts_of(words)) >= min(len(telling), 1 + (len(telling) > 4)):
+        return True
+    # A citation may stand for its whole paragraph, or for a list item with the line that leads to it.
     lead = subject.document.words_of(block.lead) if block.lead and block.lead.item else ""
-    return list(dict.fromkeys([subject.said(sentence).text, f"{lead} {subject.document.words_of(block)}".strip()]))
-
-
-def bearing(subject: Subject, links: list[Link]) -> set[Link]:
-    """The links whose two ends share words, or else are alike in meaning."""
-    related, open_links = set(), []
-    for sentence, number in links:
-        demand = concepts_of(_demand(subject.sources[number - 1].text))
-        shared = demand & subject.said(sentence).concepts
-        if len(shared) >= min(len(demand), 1 + (len(demand) > 4 or len(sentence.cited) >= _MANY)):
-            related.add((sentence, number))
-        else:
-            open_links.append((sentence, number))
-    for sentence, number in open_links:
-        source, texts = subject.sources[number - 1], _surroundings(subject, sentence)
-        whole = [one.text for one in source.sentences[:40]]
-        models, least = subject.models(source.text, *texts), _CLOSE if len(sentence.cited) >= _MANY else _RELATED
-        if (
-            min(models.relevance(texts, whole).max(), models.relevance(texts, list(map(_demand, whole))).max() + 0.05)
-            >= least
-        ):
-            related.add((sentence, number))
-    return related
+    texts = [words, _INSIDE_A_NAME.sub(" ", f"{lead} {subject.document.words_of(block)}".strip())]
+    models, required = subject.models(source.text, *texts), subject.sources_of("requirement").values()
+    own = models.relevance(texts, [_demand(one.text) for one in source.sentences[:40]]).max(axis=1)
+    if len(required) < _MANY or own.max() >= _CLOSE:
+        return bool(own.max() >= _RELATED)
+    usual = map(median, models.relevance(texts, [_demand(one.text) for one in required]))
+    return any(alike >= max(_RELATED, least) for alike, least in zip(own, usual, strict=True))

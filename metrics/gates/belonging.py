@@ -55,8 +55,11 @@ def owner_of(claim: Placed, context: frozenset[str], sources: list[Source]) -> F
 
     def is_owner(rival: Placed, giver: Placed) -> bool:
         own = [meant for meant in rival.about if meant not in giver.about]
+        leading = {term.concept for term in rival.sentence.terms if term.end <= rival.figure.start}.intersection(own)
         others = set(giver.about).difference(rival.about)
-        is_named = bool(own and others) and own[0] in said and others.isdisjoint({*claim.about, *context})
+        if rival.sentence is not giver.sentence and (not others or bool(rival.figure.noun) != bool(giver.figure.noun)):
+            return False
+        is_named = bool(own) and (leading or {own[0]}) <= said and others.isdisjoint({*claim.about, *context, *concepts_of(claim.figure.text)})
         return is_named and said <= rival.sentence.concepts
 
     rivals = (
@@ -69,7 +72,7 @@ def owner_of(claim: Placed, context: frozenset[str], sources: list[Source]) -> F
 
 def contradiction_of(claim: Placed, sources: list[Source]) -> Figure | None:
     """Another figure that the evidence gives for the very thing of which a sentence supposes or repeats this one."""
-    about = set(claim.about) - concepts_of("yes, assume, assumption, propose, proposal")
+    about = set(claim.about) - concepts_of("yes, assume, assumption")
     if not about or claim.sentence.clause_at(claim.figure.start).denied or claim.sentence.text.endswith("?"):
         return None
     same = [

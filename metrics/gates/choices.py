@@ -1,4 +1,4 @@
-"""Finds another choice in the place of a locked one: a known rival, another name or another version."""
+"""Finds another choice in the place of a locked one: a known rival or another version."""
 
 import re
 from typing import NamedTuple
@@ -10,11 +10,6 @@ from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import negation_spans
 
-_NAMED = re.compile(
-    r"\b(in|on|with|through|via|by|to|from|using|uses?|is) (?:the )?"
-    r"((?:\d\d? )?[A-Z][\w.+#/-]*\w(?: [A-Z][\w.+#/-]*\w){0,2}(?: \d\d?)?|[a-z]{2}-[a-z]+-\d)"
-    r"(?=[.,;]| \[| for | and |$)"
-)
 _OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above|up)\b")
 
 
@@ -144,32 +139,12 @@ def rivals(subject: Subject, decision: Meaning, others: list[Meaning]) -> Places
                 yield sentence, rival.span
 
 
-def _are_known_rivals(first: str, second: str) -> bool:
-    ours, theirs = ({choice.group for choice in _choices_in(Meaning(name))} for name in (first, second))
-    return bool(ours & theirs)
-
-
-def other_names(subject: Subject, decision: Meaning) -> Places:
-    """The decision's own sentence with another name in the place of the chosen one."""
-    named = _NAMED.search(decision.text)
-    if not named:
-        return
-    chosen = set(re.findall(r"\w+", fold(named[2])))
-    frame = decision.concepts - concepts_of(named[2])
-    topic = next((term.concept for term in decision.terms if term.concept in frame), "")
-    for sentence in subject.holding(frame):
-        meaning = subject.meanings[sentence]
-        # "Vault" is "HashiCorp Vault", but "eu-west-2" is not "eu-west-1".
-        is_kept = fold(named[2]) in meaning.folded or (
-            not re.search(r"\d", named[2]) and not chosen.isdisjoint(re.findall(r"\w+", meaning.folded))
-        )
-        for other in _NAMED.finditer(meaning.text) if not is_kept and _is_about(meaning, topic) else ():
-            is_same_frame = other[1] == named[1] and (
-                len(frame) > 1 or meaning.concepts - concepts_of(other[2]) == frame
-            )
-            is_unlisted = is_same_frame and not _are_known_rivals(other[2], named[2])
-            if is_unlisted and is_meant(subject, sentence, other.span(2)):
-                yield sentence, other.span(2)
+def is_weighed_by_code(decision: Meaning, meaning: Meaning) -> bool:
+    """Whether a sentence names the decision's subject beside a known rival, or names only a facet of that subject."""
+    topic = next(iter(_topics(decision, (0, len(decision.text)))), "")
+    adopted = {choice.entry: choice.group for choice in _adopted(decision)}
+    has_rival = any(one.group in adopted.values() and one.entry not in adopted for one in _choices_in(meaning))
+    return topic in meaning.concepts and (has_rival or not _is_about(meaning, topic))
 
 
 @from_rules

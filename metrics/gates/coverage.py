@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from specbound.metrics.gates.bearing import bearing
+from specbound.metrics.gates.bearing import bears_on
 from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.grounding import SERVES, verdicts
 from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Question, Subject, quoted
@@ -40,7 +40,7 @@ def _restating(subject: Subject, number: int, source: Source) -> Iterator[Senten
     """The sentences that deal with a requirement, those that need no model first."""
     yield from subject.holding(source.concepts, _RESTATED)
     citing = subject.shared(_citing).get(number, [])
-    yield from (sentence for sentence in citing if bearing(subject, [(sentence, number)]))
+    yield from (sentence for sentence in citing if bears_on(subject, sentence, number))
     near = subject.holding(source.concepts, 0) if subject.meaning else []
     texts = [subject.said(sentence).text for sentence in near]
     if near and (alike := subject.models(source.text).relevance([source.text], texts)[0]).max() >= _ALIKE:

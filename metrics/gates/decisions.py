@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from specbound.metrics.gates.choices import other_names, other_versions, rivals
+from specbound.metrics.gates.choices import other_versions, rivals
 from specbound.metrics.gates.exclusions import Places, building, is_meant
 from specbound.metrics.gates.lexicon import sibling_labels
 from specbound.metrics.gates.subject import Span, Subject
@@ -68,7 +68,6 @@ def _is_other_time(decision: Meaning, sentence: Sentence) -> bool:
 def against(subject: Subject, decision: Meaning, others: list[Meaning]) -> Places:
     """Where the document goes against a decision. `others` are the other locked decisions."""
     yield from rivals(subject, decision, others)
-    yield from other_names(subject, decision)
     yield from other_versions(subject, decision)
     yield from _outside_the_only(subject, decision)
     yield from (place for place in _prohibited(subject, decision) if not _is_other_time(decision, place[0]))

@@ -20,7 +20,7 @@ from specbound.metrics.text.words import WORD, is_plural, stem
 
 Standing = Literal["given", "supported", "proposed", "uncited", "unsupported", "miscited"]
 _OUTLINE = re.compile(r"\d\d?(?:\.\d\d?)+\.? [A-Z]")
-_NUMBERED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(\d\d?(?:\.\d\d?)?)(?::| [-–—] |\Z)")
+_NUMBERED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(\d\d?(?:\.\d\d?)?)(?=(:| [-–—] )|\Z)")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     """Whether the table or heading around a bare number shows that it names something."""
     document, block = subject.document, sentence.block
     if (title := _NUMBERED_TITLE.match(sentence.text)) and figure.start == sentence.low + title.start(1):
-        return True
+        return bool(title[2]) or block.kind == "heading"
     if block.kind == "heading":
         return block in subject.required_headings or (figure.start == block.low and bool(_OUTLINE.match(sentence.text)))
     if block.kind not in ("row", "value") or not _is_bare(figure):

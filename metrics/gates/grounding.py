@@ -1,10 +1,12 @@
 """What a sentence cites bears it out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-from specbound.metrics.gates.bearing import bearing
+from specbound.metrics.gates.bearing import bears_on
 from specbound.metrics.gates.exclusions import is_asserted
 from specbound.metrics.gates.figures import claims, wrong_marks
 from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Faults, Question, Subject, quoted
@@ -14,11 +16,14 @@ from specbound.metrics.text.rules import phrases
 
 FOLLOWS = "Does the source bear out these words?"
 SERVES = "Do these words of a design serve the source, and keep to it? They may add how it is done."
-# A summary draws on a few sentences. With no more than these to read, the model's word is enough for a warning.
+# A summary draws on a few sentences. Against a source no longer than that, one new word bears out the model's doubt.
 _NEAREST = 3
-# Against a longer source it needs this share of the sentence's words to be new, too.
+# Against a longer source, this share of the sentence's words must be new.
 _LEAST_NEW = 0.2
+# A sentence that cites nothing speaks of a requirement if it is this like it.
 _UNCITED_LIKENESS = 0.65
+# With this share of a requirement's words, a sentence speaks of the same case.
+_SAME_CASE = 0.6
 
 
 class Verdict(NamedTuple):
@@ -60,9 +65,13 @@ def _nearest(subject: Subject, claim: Meaning, cited: list[int]) -> tuple[list[s
     return [stated[best[0]].text, " ".join(stated[place].text for place in sorted(best[:_NEAREST]))], len(stated)
 
 
-def _is_new(subject: Subject, claim: Meaning, cited: list[int]) -> bool:
-    said = claim.concepts - listed_concepts("meaning", "padding")
-    new = said.difference(subject.shared(_asked), *(subject.sources[number - 1].concepts for number in cited))
+def _is_new(subject: Subject, sentence: Sentence, cited: list[int], is_short: bool) -> bool:
+    """Whether the sentence has words of its own. It may name the subject of a figure for which it cites a short source."""
+    claim, sources = subject.said(sentence), [subject.sources[number - 1] for number in cited]
+    said = claim.concepts - listed_concepts("meaning", "padding") - listed_concepts("meaning", "denials")
+    new = said.difference(subject.shared(_asked), *(source.concepts for source in sources))
+    if is_short:
+        return len(new) > any(source.gives(figure) for source in sources for figure in claim.figures)
     return len(said) > 2 and len(new) >= _LEAST_NEW * len(said)
 
 
@@ -78,8 +87,8 @@ def _restatements(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) 
     doubtful = []
     for place, closely in enumerate(subject.models().compare(pairs, restating=True)):
         is_short = nearest[place][1] <= _NEAREST
-        is_telling = closely.goes_against or closely.is_suspect or is_short
-        if not closely.follows and (is_telling or _is_new(subject, said[place], claiming[place][1])):
+        is_telling = closely.goes_against or closely.is_suspect or (is_short and (closely.seen or closely.forwards.contradicts > 0.5))
+        if not closely.follows and (is_telling or _is_new(subject, *claiming[place], is_short)):
             doubtful.append((place, closely))
     wider = subject.models().compare((nearest[place][0][1], said[place].text) for place, _ in doubtful)
     for (place, closely), widely in zip(doubtful, wider, strict=True):
@@ -104,27 +113,36 @@ def _uncited(subject: Subject) -> Iterator[tuple[Sentence, int]]:
             yield free[row.argmax()], number
 
 
+def _same_case(source: Meaning, claim: Meaning) -> bool:
+    """Beside a requirement with a condition, a design must say what happens otherwise, and that reads as the opposite."""
+    is_conditional = re.search(r"\b(?:if|when|whenever|while|where)\b", source.folded)
+    return not is_conditional or len(source.concepts & claim.concepts) >= _SAME_CASE * len(source.concepts)
+
+
 def _designs(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> Iterator[Verdict]:
     """A design adds the means to what it cites, so it need only bear on that and not go against it."""
-    links = [(sentence, number) for sentence, cited in claiming for number in cited]
-    related = bearing(subject, links)
+    links = list(_uncited(subject))
     for sentence, cited in claiming:
-        if related.isdisjoint((sentence, number) for number in cited):
+        claim, related = subject.said(sentence), [number for number in cited if bears_on(subject, sentence, number)]
+        # A line of citations after a task speaks for the whole task, and not for each of its sentences.
+        if not related and sentence.citations:
             source = " ".join(subject.sources[number - 1].text for number in cited)
-            yield Verdict(sentence, cited, Question(SERVES, subject.said(sentence).text, source))
-    links = [
-        link for link in (*filter(related.__contains__, links), *_uncited(subject)) if is_asserted(subject, link[0])
-    ]
-    pairs = [
-        (source.text if len(source.sentences) == 1 else _nearest(subject, said, [number])[0][0], said.text)
-        for sentence, number in links
-        for source, said in [(subject.sources[number - 1], subject.said(sentence))]
-    ]
-    compared = subject.models().compare(pairs) if pairs else []
-    for (sentence, number), (source, words), one in zip(links, pairs, compared, strict=True):
-        if one.goes_against or (one.contradicts and sentence.cited):
-            difference = one.difference if one.goes_against else ""
-            yield Verdict(sentence, [number], Question(SERVES, words, source), one.goes_against, difference)
+            yield Verdict(sentence, cited, Question(SERVES, claim.text, source))
+        related.sort(key=lambda number: -len(claim.concepts & subject.sources[number - 1].concepts))
+        links += [(sentence, number) for number in related[: 2 if sentence.citations else 1]]
+    held = []
+    for sentence, number in (link for link in links if is_asserted(subject, link[0])):
+        claim = subject.said(sentence)
+        source = max(subject.sources[number - 1].sentences, key=lambda one: len(one.concepts & claim.concepts), default=claim)
+        if (is_same := _same_case(source, claim)) or sentence.citations:
+            held.append((sentence, number, Question(SERVES, claim.text, source.text), is_same))
+    pairs = [(question.source, question.words) for _, _, question, _ in held]
+    compared = subject.models(*chain(*pairs)).compare(pairs) if pairs else []
+    for (sentence, number, question, is_same), one in zip(held, compared, strict=True):
+        if is_same and one.goes_against:
+            yield Verdict(sentence, [number], question, True, one.difference)
+        elif one.contradicts and sentence.cited:
+            yield Verdict(sentence, [number], question)
 
 
 def verdicts(subject: Subject) -> list[Verdict]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from specbound.metrics.gates.choices import is_weighed_by_code
 from specbound.metrics.gates.decisions import against
 from specbound.metrics.gates.exclusions import Places, building, is_asserted, thing_of
 from specbound.metrics.gates.limits import breaches
 from specbound.metrics.gates.subject import Ban, Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning
+from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.support import source_of
 
 # The entailment model reads, for each entry of the contract, the few sentences that are at least this like it.
@@ -22,13 +23,14 @@ def _placed(subject: Subject, places: Places, fault: Fault) -> dict[Sentence, Fa
 
 
 def _asserted(subject: Subject) -> list[Sentence]:
-    return [one for one in subject.body if len(subject.said(one).concepts) > 1 and is_asserted(subject, one)]
+    return [one for one in subject.body if subject.said(one).concepts and is_asserted(subject, one)]
 
 
 def _building_by_meaning(subject: Subject, non_goal: str, found: dict[Sentence, Fault]) -> Iterator[Sentence]:
     thing = thing_of(non_goal)
-    # What a sentence does for a requirement was asked for, and one that denies something most often denies the non-goal.
-    free = [one for one in subject.shared(_asserted) if one not in found and not subject.meanings[one].denies]
+    # Code has weighed a sentence in the non-goal's own words, and one that denies something most often denies this.
+    weighed = {*found, *subject.holding(concepts_of(thing))}
+    free = [one for one in subject.shared(_asserted) if one not in weighed and not subject.meanings[one].denies]
     for sentence in subject.nearest(thing, free, _LIKE_A_NON_GOAL):
         words = subject.said(sentence).text
         involves, breaks = subject.models().relate(
@@ -63,16 +65,17 @@ def non_goal_violated(subject: Subject) -> Faults:
             )
 
 
-def _against_by_meaning(subject: Subject, decision: str, found: dict[Sentence, Fault], fault: Fault) -> Iterator[Fault]:
+def _against_by_meaning(subject: Subject, decision: Meaning, found: dict[Sentence, Fault], fault: Fault) -> Iterator[Fault]:
     # Limits are left to code, which can compare figures.
     free = [one for one in subject.shared(_asserted) if one not in found and one not in subject.document.figures]
-    near = subject.nearest(decision, free, _LIKE_A_DECISION)
-    compared = subject.models().compare((decision, subject.said(one).text) for one in near) if near else []
+    near = subject.nearest(decision.text, free, _LIKE_A_DECISION)
+    near = [one for one in near if not is_weighed_by_code(decision, subject.meanings[one])]
+    compared = subject.models().compare((decision.text, subject.said(one).text) for one in near) if near else []
     for sentence, one in zip(near, compared, strict=True):
         if one.goes_against:
             yield replace(fault, message=f"{fault.message[:-1]}: {one.difference}.", span=subject.span(sentence))
-        elif one.contradicts:
-            message = f"This seems to go against the locked decision {quoted(decision)}."
+        elif one.contradicts and one.backwards.contradicts > 0.9:
+            message = f"This seems to go against the locked decision {quoted(decision.text)}."
             yield Fault(message, fault.hint, subject.span(sentence), "warning")
 
 
@@ -104,4 +107,4 @@ def decision_violated(subject: Subject) -> Faults:
         if subject.has_judge:
             yield Ban(f"Going against this decision: {decision.text}", fault)
         else:
-            yield from _against_by_meaning(subject, decision.text, found[decision], fault)
+            yield from _against_by_meaning(subject, decision, found[decision], fault)

@@ -11,19 +11,26 @@ from specbound.metrics.text.rules import rules
 
 _ON_TOPIC = "Do these words have anything to do with the source, which is a request and a heading?"
 _GARBLED = {
-    "stray brackets": r"(?:[\]}] ?,? ?){3,}(?<!\] )(?<=[}, ])|[\"”] ?[\]}] ?[,\]}]|[\]}] ?, ?[{\[] ?\"|\[\[ ## |(?m:^[\]}\[{][\]}\[{,\" ]*+$)",
-    "words run together": r"(?<!\S)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)",
+    "stray brackets": r"(?:[\[\]{}] ?){5,}|\[\[ ## ",
+    # The name of a test is often a whole sentence.
+    "words run together": r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)",
     "a loop": r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}",
 }
+# An interval such as (0, 1] is a pair too.
+_PAIRED = re.compile(r"\[[^\[\]\n]*+\]|\([-\d., ]++\]|\{[^{}\n]*+\}")
 # Sections that share no word with the request must be this like it, its heading, the evidence or a usual concern.
 _RELATED = 0.2
-_FEWEST_CONCEPTS, _MOST_REPEATS, _MOST_READ = 2, 2, 12
+_FEWEST_CONCEPTS, _MOST_REPEATS, _MOST_READ, _DEEPEST = 2, 2, 12, 5
 
 
 def _garbled(subject: Subject) -> Iterator[Fault]:
     document, hint = subject.document, "Write it again, in plain sentences."
-    for name, pattern in _GARBLED.items():
-        for found in re.finditer(pattern, document.prose):
+    unpaired = document.prose
+    for _ in range(_DEEPEST):
+        unpaired = _PAIRED.sub(lambda pair: " " * len(pair[0]), unpaired)
+    searches = [(name, re.finditer(pattern, document.prose)) for name, pattern in _GARBLED.items()]
+    for name, matches in [*searches, ("stray brackets", re.finditer(r"[\]}][\]}\[{,\" ]*|[\[{]{2,}", unpaired))]:
+        for found in matches:
             sentence = document.sentence_at(found.start())
             if sentence and sentence in subject.meanings and "|" not in found[0] and "`" not in found[0]:
                 yield Fault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
@@ -75,7 +82,7 @@ def _unrelated(subject: Subject) -> Iterator[Fault]:
     stated = [one.text for source in subject.sources[:200] for one in source.sentences[:3]] if strangers else []
     for section, sentences in strangers:
         title, texts = section.title if section else "", [subject.said(one).text for one in sentences]
-        anchors = [subject.request, f"{subject.request} {title}", *stated, *rules("meaning")["concerns"]]
+        anchors = [subject.request, f"{subject.request} {title}", title, *stated, *rules("meaning")["concerns"]]
         if subject.models(*texts).relevance([*texts, " ".join(texts)], anchors).max() < _RELATED:
             name = f"The section {quoted(title)}" if title else "The text"
             yield Fault(

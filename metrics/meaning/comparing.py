@@ -17,7 +17,7 @@ from specbound.metrics.text.quantities import supports
 
 # The likeness of two sentences on one subject, and of two that speak of the very same matter.
 RELATED, CLOSE = 0.17, 0.35
-_SURE, _LIKELY, _UNLIKELY = 0.9, 0.5, 0.1
+_SURE, _LIKELY, _DOUBTFUL, _UNLIKELY = 0.9, 0.5, 0.2, 0.1
 
 
 class Comparison(NamedTuple):
@@ -59,7 +59,8 @@ class Comparison(NamedTuple):
 
     @property
     def follows(self) -> bool:
-        return self.forwards.entails >= _UNLIKELY and not (self.is_suspect or self.contradicts or self.goes_against)
+        least = _DOUBTFUL if self.seen else _UNLIKELY
+        return self.forwards.entails >= least and not (self.is_suspect or self.contradicts or self.goes_against)
 
 
 def relevance(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:

@@ -11,7 +11,10 @@ from specbound.metrics.text.rules import either, from_rules, listed, phrases, ru
 from specbound.metrics.text.words import WORD, stem
 
 _ONLY = re.compile(r"\b(?<!not )(?:only|alone|solely|exclusively)\b")
+_ALL = re.compile(r"\b(?:all|always|any|anyone|every|everyone)\b")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+#]+")
+# "The Refund Service" and "SHALL" are no rivals to a name.
+_PART_OF_A_DESIGN = re.compile(r"(?i:\bthe) [A-Z]\w+(?: [A-Z]\w+)*(?= \w)|\b(?:SHALL|MUST|SHOULD|MAY|NOT|WHEN|THEN|IF|THE|AND)\b")
 _OPPOSING_PREFIXES = ("un", "non", "in", "dis", "a", "de")
 _QUALIFIER_END = re.compile(r"[,;:()]| then | - |\Z")
 _LONGEST_EXCHANGE = 40
@@ -50,25 +53,34 @@ def _in_same_words(sentence: Meaning, source: Meaning) -> bool:
 
 def _negation(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
     for one, other, words in ((sentence, source, "denies what the source says"), (source, sentence, "drops a denial")):
-        denied = {meant for clause in one.clauses for meant in clause.denied}
-        if denied & other.concepts and not any(denied & clause.denied for clause in other.clauses):
-            yield Difference(f"it {words}")
+        for denied in (clause.denied for clause in one.clauses if clause.denied and not clause.is_condition):
+            is_stated = 2 * len(denied & other.concepts) >= len(denied)
+            if is_stated and not any(denied & clause.denied for clause in other.clauses):
+                yield Difference(f"it {words}")
+
+
+def _steps(scale: dict[str, re.Pattern[str]], one: Meaning) -> dict[str, str]:
+    return {step: found[0] for step, pattern in scale.items() if (found := pattern.search(one.folded))}
 
 
 def _degree(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
     """Must for may, will for might, or all for some. "Must not" and "may not" are the same."""
-    for scale in _scales():
-        theirs, ours = (
-            {step: found[0] for step in scale if (found := scale[step].search(one.folded))}
-            for one in (source, sentence)
-        )
+    is_close, is_plain = _says_no_more(sentence, source), not source.denies and not sentence.denies
+    for scale in _scales() if is_close else ():
+        theirs, ours, (first, *_, last) = _steps(scale, source), _steps(scale, sentence), scale
         if theirs and ours and theirs.keys().isdisjoint(ours):
-            is_alone = _in_same_words(sentence, source) and not source.denies and not sentence.denies
-            is_far = {*theirs, *ours} == {next(iter(scale)), next(reversed(scale))}
             words = f'it says "{min(ours.values())}" where the source says "{min(theirs.values())}"'
+            is_alone, is_far = is_plain and _in_same_words(sentence, source), {*theirs, *ours} == {first, last}
             yield Difference(words, "sign" if not is_alone else "fault" if is_far else "doubt")
-    if bool(_ONLY.search(source.folded)) != bool(_ONLY.search(sentence.folded)):
-        yield Difference(f'it {"drops" if _ONLY.search(source.folded) else "adds"} "only"')
+        elif theirs and not ours and first not in theirs:
+            yield Difference(f'it drops "{min(theirs.values())}"')
+    if is_close and _ALL.search(sentence.folded) and not _ALL.search(source.folded):
+        yield Difference("it says of all what the source does not")
+    is_only, was_only = (bool(_ONLY.search(one.folded)) for one in (sentence, source))
+    if is_only and not was_only:
+        yield Difference('it adds "only"')
+    elif was_only and not is_only and (is_close or _ALL.search(sentence.folded)):
+        yield Difference('it drops "only"')
 
 
 def _is_exchange(first: list[str], second: list[str]) -> bool:
@@ -115,16 +127,10 @@ def _opposite(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
 
 
 def _name(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
-    theirs = [name for name in _NAME.findall(source.text) if not concepts_of(name) <= sentence.concepts]
-    # In a design, "the Refund Service" is a part of the system, and no rival to a name in the source.
-    ours = [
-        found[0]
-        for found in _NAME.finditer(sentence.text)
-        if not re.search(r"(?i:the|our|a) (?:[A-Z]\w+ )*\Z", sentence.text[: found.start()])
-        or sentence.text[found.end() :][:1] != " "
-        or sentence.text[found.end() :].startswith(" app")
-    ]
-    ours = [name for name in ours if not concepts_of(name) <= source.concepts]
+    theirs, ours = (
+        [name for name in _NAME.findall(_PART_OF_A_DESIGN.sub("", one.text)) if not concepts_of(name) <= other.concepts]
+        for one, other in ((source, sentence), (sentence, source))
+    )
     if theirs and ours:
         yield Difference(f'it names "{ours[-1]}" where the source names "{theirs[0]}"')
 
@@ -136,11 +142,10 @@ def _figure(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
         if alike and not signs:
             yield Difference(f'it says "{figure.text}" where the source says "{alike[0].text}"')
         elif len(signs) == 1 and {figure.comparator[0], *signs} == {"<", ">"}:
-            is_plain = not any(
-                clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses
-            )
-            weight: Literal["fault", "sign"] = "fault" if is_plain and _in_same_words(sentence, source) else "sign"
-            yield Difference(f'it turns the limit on "{figure.text}" round', weight)
+            # "Uploads over 10 MB are rejected" keeps a ceiling of 10 MB.
+            if not any(clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses):
+                words = f'it turns the limit on "{figure.text}" round'
+                yield Difference(words, "fault" if _in_same_words(sentence, source) else "sign")
     for mark in sentence.marks:
         if (others := list(filter(mark.is_like, source.marks))) and not any(one.gives(mark) for one in others):
             yield Difference(f"it gives another {mark.kind}")
@@ -167,9 +172,21 @@ def _qualifier(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
                 yield Difference(words, "fault" if kind == "exception" else "doubt")
 
 
+def _cause(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    def cause(one: Meaning) -> frozenset[str]:
+        opening = phrases("meaning", "cause_openers").search(one.folded)
+        return concepts_of(re.split(r"[,;]| while | and ", one.text[opening.end() :])[0]) if opening else frozenset()
+
+    theirs, ours = cause(source), cause(sentence)
+    if ours and theirs and ours.isdisjoint(theirs) and not ours.isdisjoint(source.concepts):
+        yield Difference("it gives another cause", "doubt")
+    elif ours and not theirs:
+        yield Difference("it adds a cause")
+
+
 def differences(source: Meaning, sentence: Meaning) -> list[Difference]:
     """All that code can see, the weightiest first."""
-    kinds = (_qualifier, _figure, _degree, _negation, _opposite, _places, _name)
+    kinds = (_qualifier, _cause, _figure, _degree, _negation, _opposite, _places, _name)
     found = [difference for kind in kinds for difference in kind(source, sentence)]
     return sorted(found, key=lambda one: ("fault", "doubt", "sign").index(one.weight))
 
