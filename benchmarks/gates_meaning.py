@@ -16,7 +16,7 @@ def outcome(name: str, case: Case) -> tuple[list[str], bool]:
     if name == "items":
         item = case.text.removeprefix("non_goal: ")
         faults = additions(item, case.source, excluded=item != case.text)
-        faults += omissions([item], case.source, excluded=item != case.text)
+        faults += omissions([item], case.source, every_action=item == case.text, excluded=item != case.text)
         return faults, bool(faults)
     report = check(**arguments(name, case))
     return [finding.message for finding in report.findings], not report.passed

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from specbound.metrics.meaning.comparing import compare
+from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.rules import fold
-from specbound.metrics.text.words import WORD, clause_spans, content_stem, content_stems, is_negated, negation_spans
+from specbound.metrics.text.rules import fold, phrases
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.words import WORD, clause_spans, content_stems, is_negated
 
 # Words that a requirement may gain or lose without changing what it asks.
 _FILLER = content_stems(
@@ -14,11 +18,17 @@ _FILLER = content_stems(
     "anyone anybody everyone someone people ensure latter former likewise ditto exceed take we'd i'd it'll oh ok"
 )
 _MOST_NEW_WORDS = 0.34
-_LEAST_KEPT_WORDS = 0.7
+_LEAST_KEPT_WORDS, _LEAST_EXTRACTED_WORDS = 0.7, 0.3
+# Where words differ by more than that, the entailment model must find the meaning kept.
+_ENTAILED = 0.5
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
 _COMPARISON = re.compile(r"(?i)\b([a-z]+er) than((?: [a-z'’]+){1,3})")
 _LIST_JOINT = re.compile(r"[,;] | and | or ")
+_ASIDE = re.compile(r"(?=[,;(] ?|(?<=[.?!)]) | (?:because|but|though|so) )")
+_SPEAKER = re.compile(r"(?:\A|(?<=[.?!] ))[A-Z][a-z]+: ")
+_PRONOUN = re.compile(r"(?i)(?:\A|[.:,] )(?:it|we|they|this|that|anything|everything)\b")
+_ONLY, _SHOULD = re.compile(r"(?i)\bonly\b"), re.compile(r"(?i)\bshould\b")
 _EXCLUSIVE = re.compile(r"(?i)\b(?:(?<!not )only|unless|except)\b")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|once|until|before|after|where|(?<!, )while|upon)\b")
 
@@ -60,42 +70,73 @@ def new_names(text: str, source: str) -> list[str]:
 def additions(item: str, source: str, context: str = "", *, excluded: bool = False) -> list[str]:
     """What an item says that its source does not. `context` may lend it nouns and names, and never figures.
 
-    An `excluded` item names what is left out, so it need not repeat the source's "not".
+    An `excluded` item names what is left out, so it need not follow from the source.
     """
-    faults = [f"the figure {figure!r} is not in the source" for figure in new_figures(item, source)]
-    faults += [f"the name {name!r} is not in the source" for name in new_names(item, f"{source} {context}")]
+    if _is_copy(item, source):
+        return []
+    if figures := new_figures(item, source):
+        return [f"the figure {figure!r} is not in the source" for figure in figures]
     limits = {(figure.number, figure.comparator) for figure in read_quantities(source)}
-    if not faults and (moved := [f.text for f in read_quantities(item) if (f.number, f.comparator) not in limits]):
-        faults.append(f"the limit on {moved[0]!r} is not the source's")
+    if moved := [one.text for one in read_quantities(item) if (one.number, one.comparator) not in limits]:
+        return [f"the limit on {moved[0]!r} is not the source's"]
+    faults = [f"the name {name!r} is not in the source" for name in new_names(item, f"{source} {context}")]
     stems, own = key_stems(item) or content_stems(item), content_stems(source)
-    if not stems & own or len(stems - own - content_stems(context)) > _MOST_NEW_WORDS * len(stems):
+    # Where the author says "it" or "we", an item has to name its subject.
+    named = next((stem for word in WORD.findall(item) for stem in key_stems(word)), "") if _PRONOUN.search(source) else ""
+    if not stems & own or len(stems - own - content_stems(context) - {named}) > _MOST_NEW_WORDS * len(stems):
         faults.append("its words are not the source's")
-    if not excluded and not faults and _is_reversed(item, source):
-        faults.append("it adds or drops a negation")
-    if re.search(r"(?i)\bonly\b", item) and not _EXCLUSIVE.search(source):
-        faults.append("it adds 'only'")
-    return faults
+    if _ONLY.search(item) and not _EXCLUSIVE.search(source):
+        return [*faults, "it adds 'only'"]
+    if excluded or not is_readable(source):
+        return faults
+    # Talk often turns on itself, so an item is held against the sentence that it shares most with.
+    nearest = max((source[start:end] for start, end in sentence_spans(source)), key=lambda one: len(stems & content_stems(one)), default="")
+    (compared,) = compare([(nearest, item)], restating=True)
+    # People say "should" for what they require, and a requirement says "shall".
+    is_suspect = compared.is_suspect and not _SHOULD.search(f"{nearest} {item}")
+    if is_suspect or (compared.goes_against and (nearest == source or not _entails(source, item))):
+        return [*faults, compared.difference]
+    return [] if not faults or _entails(source, item) else faults
+
+
+def _is_copy(text: str, source: str) -> bool:
+    return WORD.findall(fold(text)) == WORD.findall(fold(source))
+
+
+def _entails(premise: str, hypothesis: str) -> bool:
+    return is_readable(hypothesis) and relate([(premise, hypothesis)])[0].entails >= _ENTAILED
+
+
+def _without_chat(source: str, kept: frozenset[str]) -> str:
+    """The source without the remarks that no item took up: parts that speak of the speaker and demand nothing."""
+
+    def is_remark(part: str) -> bool:
+        stems, folded = key_stems(part), fold(part)
+        is_chat = phrases("meaning", "chat").search(folded) and not phrases("meaning", "demands").search(folded)
+        return bool(is_chat) and 2 * len(stems & kept) <= len(stems) and not read_quantities(part)
+
+    parts = _ASIDE.split(_SPEAKER.sub("", source))
+    return "".join(part for part in parts if not is_remark(part)).strip(" ,") or source
 
 
 def omissions(items: Sequence[str], source: str, *, every_action: bool = True, excluded: bool = False) -> list[str]:
-    """What the source says that no item does. Without `every_action`, an item may drop the chat around its point."""
-    joined = " . ".join(items)
-    kept, stems = content_stems(joined), key_stems(source)
-    faults = [f"the figure {figure!r} is lost" for figure in new_figures(source, joined)]
-    faults += [f"the name {name!r} is lost" for name in new_names(source, joined)]
-    if (
-        not excluded
-        and is_negated(source)
-        and not is_negated(joined)
-        and (every_action or len(clause_spans(source)) == 1)
-    ):
+    """What the source says that no item does. Without `every_action`, an item may keep only the source's point."""
+    joined = " ".join(f"{item.rstrip('.')}." for item in items if item)
+    if figures := new_figures(source, joined):
+        return [f"the figure {figure!r} is lost" for figure in figures]
+    kept = content_stems(joined)
+    source = _without_chat(source, kept)
+    faults, stems = [f"the name {name!r} is lost" for name in new_names(source, joined)], key_stems(source)
+    is_whole = every_action or len(clause_spans(source)) == 1
+    if not excluded and is_whole and is_negated(source) and not is_negated(joined):
         faults.append("the negation is lost")
-    for marker in (_EXCLUSIVE, _CONDITION) if every_action else ():
+    for marker in (_EXCLUSIVE, _CONDITION) if every_action and not excluded else ():
         if (found := marker.search(source)) and not marker.search(joined):
             faults.append(f"the condition {found[0]!r} is lost")
-    # Words may go as chat, or be swapped for others, but not both.
-    is_extract = not every_action and key_stems(joined) <= stems
-    if len(stems & kept) < (0.3 if is_extract else _LEAST_KEPT_WORDS) * len(stems):
+    is_extract = excluded or (not every_action and key_stems(joined) <= stems)
+    # A new word is taken to stand for one that went. Whether it may is for `additions` to say.
+    held = len(stems & kept) + len(key_stems(joined) - stems)
+    if held < (_LEAST_EXTRACTED_WORDS if is_extract else _LEAST_KEPT_WORDS) * len(stems):
         faults.append("too many of its words are lost")
     elif every_action or excluded:
         entries = _LIST_JOINT.split(source)
@@ -103,7 +144,7 @@ def omissions(items: Sequence[str], source: str, *, every_action: bool = True, e
             own = key_stems(entry) - key_stems(entries[0])
             if own and len(own & kept) < len(own) / 2:
                 faults.append(f"{entry.strip(' .')!r} is lost")
-    return faults
+    return [] if not faults or _entails(joined, source) else faults
 
 
 def passengers(items: Sequence[str], source: str, context: str = "") -> list[int]:
@@ -112,34 +153,6 @@ def passengers(items: Sequence[str], source: str, context: str = "") -> list[int
     known = own | content_stems(context)
     faithful = {stem for held in stems if held <= known for stem in held}
     return [index for index, held in enumerate(stems) if held - known and held & own <= faithful]
-
-
-def _is_reversed(item: str, source: str) -> bool:
-    """Whether a word is denied in one text, and only ever affirmed in the other."""
-    (denied, affirmed), (source_denied, source_affirmed) = _polarity(item), _polarity(source)
-    if is_negated(item):
-        return not is_negated(source) or bool(denied and denied <= _unnegated(source))
-    return bool(affirmed & (source_denied - source_affirmed))
-
-
-def _polarity(text: str) -> tuple[set[str], set[str]]:
-    """The first word after each negation, and all the others."""
-    denied, affirmed = set[str](), set[str]()
-    for start, end in clause_spans(text):
-        clause = fold(text[start:end])
-        ends = [stop for _, stop in negation_spans(clause)]
-        for word in WORD.finditer(clause):
-            if (stem := content_stem(word[0])) and stem not in _FILLER:
-                (denied if ends and ends[0] <= word.start() else affirmed).add(stem)
-                ends = [stop for stop in ends if stop > word.start()]
-    return denied, affirmed
-
-
-def _unnegated(text: str) -> set[str]:
-    """The words that stand only in clauses with no negation."""
-    clauses = [text[start:end] for start, end in clause_spans(text)]
-    negated = {stem for clause in clauses if is_negated(clause) for stem in key_stems(clause)}
-    return set(key_stems(text) - negated)
 
 
 def criterion_faults(criterion: str, requirement: str) -> list[str]:

@@ -74,6 +74,10 @@ padding: [see, source, evidence, passage, text, according, given, mention, state
 # A sentence with one of these speaks of its writer or its sources.
 commentary: [i, "i'm", "i've", "i'd", let me, unable to answer, not mention, not mentioned, not explicitly, not specified,
   not specify, not provide, not provided, not say, not state, not stated, no information, no mention, not contain]
+# A part of a request with one of `chat`, and none of `demands`, is a remark that a requirement may leave out.
+chat: [i, "i'm", "i'd", we, "we're", "we've", "we'd", us, you, them, people, "it's", "that's", that, please, because, but,
+  though, actually, obviously, honestly, btw, yes, ok, okay, fine, agreed, right, thanks]
+demands: [must, shall, should, need, needs, want, wants, can, cannot, "can't", has to, have to, only, never, unless, except]
 # One of these in a clause denies it, as "not" does.
 denials: [denied, denies, deny, blocked, blocks, prevented, prevents, prevent, forbidden, forbids, prohibited, prohibits,
   refused, refuses, refuse, rejected, rejects, reject, disallowed, disallows, disabled, barred, excluded, excludes,
@@ -83,14 +87,14 @@ conditions: [if, when, whenever, unless, until, should]
 condition_openers: [if, when, whenever, once, provided, providing that, as long as, so long as, subject to, on condition,
   in case, in the event, assuming, until, only after, only with, only for, only while]
 exception_openers: [except, unless, apart from, other than, excluding, with the exception of, save for, save on, aside from,
-  but not, barring]
+  barring]
 cause_openers: [because, due to, owing to, caused by, resulted from, results from, as a result of, thanks to]
 # To say one step of a scale for another changes the meaning. From the first step to the last is an error.
 scales:
   duty:
     must: [must, shall, required, mandatory, compulsory, obliged, has to, have to]
     should: [should, recommended, encouraged, advised]
-    may: [may, can, optional, allowed, permitted, free to]
+    may: [may, can, optional, allowed, permitted, free to, able to, allow, allows, let, lets, enable, enables]
   certainty:
     will: [will, certainly, definitely]
     likely: [probably, likely]

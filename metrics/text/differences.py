@@ -52,11 +52,11 @@ def _in_same_words(sentence: Meaning, source: Meaning) -> bool:
 
 
 def _negation(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
-    for one, other, words in ((sentence, source, "denies what the source says"), (source, sentence, "drops a denial")):
+    for one, other, words in ((sentence, source, "adds"), (source, sentence, "drops")):
         for denied in (clause.denied for clause in one.clauses if clause.denied and not clause.is_condition):
             is_stated = 2 * len(denied & other.concepts) >= len(denied)
             if is_stated and not any(denied & clause.denied for clause in other.clauses):
-                yield Difference(f"it {words}")
+                yield Difference(f"it {words} a negation")
 
 
 def _steps(scale: dict[str, re.Pattern[str]], one: Meaning) -> dict[str, str]:
@@ -186,7 +186,7 @@ def _cause(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
 
 def differences(source: Meaning, sentence: Meaning) -> list[Difference]:
     """All that code can see, the weightiest first."""
-    kinds = (_qualifier, _cause, _figure, _degree, _negation, _opposite, _places, _name)
+    kinds = (_qualifier, _cause, _figure, _negation, _degree, _opposite, _places, _name)
     found = [difference for kind in kinds for difference in kind(source, sentence)]
     return sorted(found, key=lambda one: ("fault", "doubt", "sign").index(one.weight))
 

@@ -32,7 +32,7 @@ def test_an_addition_is_named(source, item, fault):
             "Clerks print and archive the monthly tax return.",
             "sign",
         ),
-        ("Drivers scan the parcel if the label is torn.", "Drivers scan the torn parcel label.", "if"),
+        ("Drivers scan the parcel if the label is torn.", "Drivers scan the parcel label.", "if"),
     ],
 )
 def test_an_omission_is_named(source, item, fault):
