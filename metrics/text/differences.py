@@ -146,6 +146,10 @@ def _figure(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
             if not any(clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses):
                 words = f'it turns the limit on "{figure.text}" round'
                 yield Difference(words, "fault" if _in_same_words(sentence, source) else "sign")
+    periods = rules("units")["periods"]
+    theirs, ours = ({periods[word] for word in WORD.findall(one.folded) if word in periods} for one in (source, sentence))
+    if theirs and ours and theirs.isdisjoint(ours):
+        yield Difference(f"it says every {min(ours)} where the source says every {min(theirs)}", "doubt")
     for mark in sentence.marks:
         if (others := list(filter(mark.is_like, source.marks))) and not any(one.gives(mark) for one in others):
             yield Difference(f"it gives another {mark.kind}")
