@@ -45,7 +45,7 @@ def pairs(split):
             passage_at(text, 0, len(text), text).statement.model_copy(update={"id": f"S{number}", "kind": kind})
             for number, (text, kind) in enumerate(zip(texts, kinds(texts), strict=True))
         ]
-        found = ConflictFinder()(statements=statements).conflicts
+        found = ConflictFinder()(statements=statements).verdicts
         verdicts[row["conflict"]][found[0].verdict if found else "nothing"] += 1
     return f"conflicting pairs: {dict(verdicts[True])}; harmless pairs: {dict(verdicts[False])}"
 

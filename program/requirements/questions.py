@@ -11,7 +11,7 @@ from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.requirements.findings import shortened
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
-from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named
+from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named, reads_as_rule
 from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Item, Question
@@ -60,7 +60,7 @@ def find_gaps(passages: list[Passage], items: list[Item]) -> Gaps:
         is_quality = any(item.kind == "non_functional" for item in own)
         for vague in _vague_in(passage, is_quality) if own else ():
             gaps.findings.append(_vague_finding(passage, vague))
-            gaps.questions.extend(_about(passage, vague, is_quality, given, len(items) <= _DETAILED_REQUEST))
+            gaps.questions.extend(_about(passage, vague, is_quality, given, len(items) > _DETAILED_REQUEST))
     if (
         len(wanted) == 1
         and not any(passage.foreign for passage in passages)
@@ -129,11 +129,13 @@ def _subject(text: str) -> list[str]:
 
 
 def _about(
-    passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], may_block: bool
+    passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], is_detailed: bool
 ) -> Iterator[Question]:
     quality, text = rules("qualities")["vague"][vague.quality], passage.statement.text
     is_asked_for = is_quality or quality.get("detail") or _ASKS_FOR_QUALITY.search(text[: vague.start][-60:])
-    if "topic" not in quality or not is_asked_for:
+    # Where much is spelled out, a general word is worth a question only if it is a demand that shapes the design.
+    is_aside = is_detailed and not quality.get("detail") and not (quality.get("shapes_design") and reads_as_rule(text))
+    if "topic" not in quality or not is_asked_for or is_aside:
         return
     subject = _subject(passage.text)
     stems = content_stems(" ".join(subject))
@@ -147,7 +149,7 @@ def _about(
         id=question_id(vague.quality, *sorted(stems)),
         question=f'The request says "{words}"{where}. {quality["ask"]}',
         context=shortened(passage.text, 300),
-        severity="blocking" if may_block and quality.get("shapes_design") and not figures else "optional",
+        severity="blocking" if not is_detailed and quality.get("shapes_design") and not figures else "optional",
         default=f'"{quoted}" stands, and the design proposes {quality["proposes"]}',
         statements=[passage.id],
         subject=quoted if quality.get("detail") else quality["topic"] + f" ({about})" * bool(about),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specbound.metrics.fidelity import additions, key_stems, new_figures, omissions, passengers
+from specbound.metrics.fidelity import additions, key_stems, new_figures, new_names, omissions, passengers
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems, is_negated
 from specbound.program.requirements.filing import Filed
@@ -138,7 +138,12 @@ class Verifier:
         flaws = []
         for item in items:
             main, source, is_excluded = item.statements[0], self._source_text(item), item.kind == "non_goal"
-            faults = additions(item.text, source, self._context(main), excluded=is_excluded)
+            if self._passages[main].speaker and item.statements[1:]:
+                # What several turns settle is said by none of them, so only what is exact can be checked.
+                foreign = [*new_figures(item.text, source), *new_names(item.text, f"{source} {self._context(main)}")]
+                faults = [f"{words!r} is not in the source" for words in foreign]
+            else:
+                faults = additions(item.text, source, self._context(main), excluded=is_excluded)
             ruled = {one.kind for one in self._by_rule[main]} if self._is_sure(main) else set()
             if is_excluded and ruled and "non_goal" not in ruled and not is_negated(source):
                 faults.append("the source does not leave this out")
@@ -167,7 +172,8 @@ class Verifier:
         if passage.speaker:
             # A later turn may replace a figure, but none may just go.
             held = {figure.kind for text in texts for figure in read_quantities(text)}
-            return [f"the figure {one.text!r} is lost" for one in read_quantities(passage.text) if one.kind not in held]
+            said = [one for one in read_quantities(passage.text) if one.kind != "count" or not one.in_words]
+            return [f"the figure {one.text!r} is lost" for one in said if one.kind not in held]
         # A user story's reason is kept as the rationale, so only what is asked for must be in the items.
         source = " ".join(item.text for item in by_rule) if by_rule[0].rationale else passage.text
         source = passage.statement.text if passage.role == "answer" else source

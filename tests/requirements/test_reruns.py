@@ -36,7 +36,7 @@ def test_the_last_id_stays_retired_after_it_is_deleted():
 def test_an_id_survives_other_words_and_a_renumbered_list():
     first = finalize("1. Members can reserve a tool.\n2. Staff can delete an account.\n")
     second = finalize(
-        "1. Volunteers record each repair.\n2. Employees are able to remove accounts.\n3. Members can reserve a tool.\n",
+        "1. Volunteers log repairs.\n2. Employees are able to remove accounts.\n3. Members can reserve a tool.\n",
         previous=first,
     )
     assert list(ids(second).values()) == ["FR-3", "FR-2", "FR-1"]

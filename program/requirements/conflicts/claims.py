@@ -101,7 +101,7 @@ def read_claims(statement: Statement, before: str = "") -> list[Claim]:
     if pattern("narration").search(text) or pattern("scenario").search(statement.heading):
         return []
     claims, subject = [], ""
-    for part in pattern("clause_break").sub(";", text).split(";"):
+    for part in re.split(r";|\. ", pattern("clause_break").sub(";", text)):
         clause = part.strip(" ,.!")
         if WORD.search(clause) and not pattern("tentative").search(clause):
             if claims and _subject(clause) == "":

@@ -152,10 +152,11 @@ def _goes_beyond(limit: Claim, grant: Claim, meaning: Meaning) -> bool:
         has_more = limit.terms < grant.terms and len(grant.terms) <= 1.5 * len(limit.terms) and not grant.says("sole")
         return has_more and len(limit.terms) > 3 and meaning.contradict(limit.statement, grant.statement)
     insiders = terms_of(kept["who"] or kept["by"]) - listed_terms("any_actor")
-    actor = grant.subject if not grant.says("passive") else grant.roles
-    is_outsider = grant.says("everyone") or (
-        actor and not actor & listed_terms("parts") and not grant.says("unattended")
-    )
+    if grant.says("passive"):
+        is_outsider = grant.says("everyone") or (grant.roles and " by " in grant.text)
+    else:
+        is_person = grant.subject - listed_terms("parts") and (grant.says("permission") or grant.subject <= grant.roles)
+        is_outsider = grant.says("everyone") or (is_person and not grant.says("unattended"))
     action = limit.terms - insiders - listed_terms("any_actor")
     if not insiders or insiders & grant.terms or not is_outsider or not action:
         return False

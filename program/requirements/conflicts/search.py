@@ -28,6 +28,7 @@ _FEWEST_NEIGHBOURS = 4
 _CLOSEST = 600  # Pairs that are compared whatever they say. In any other, one side must restrict something.
 _MOST_READ = 40  # Pairs for the entailment model, in each of its two jobs.
 _LONGEST_DOUBTED = 8  # Terms. The entailment model sees conflicts in too many longer claims.
+_SHORT_TEXT = 30  # Statements.
 _MOST_ENCODED = 500
 _MOST_PARTNERS = 20
 _ROWS_AT_ONCE = 512
@@ -93,10 +94,9 @@ class Search:
             ones, others = (self._claims(at) for at in pair)
             if not ones or not others or any(_are_for_different_cases(*both) for both in product(ones, others)):
                 continue
-            is_short = all(len(claim.terms) <= _LONGEST_DOUBTED for claim in [*ones, *others])
-            if self._near[pair] > _TWO_VERSIONS and _are_versions(*(self._statements[at].text for at in pair)):
+            if self._near[pair] > _TWO_VERSIONS and _are_versions(*(self._statements[at] for at in pair)):
                 yield pair, "They read as two versions of one requirement"
-            elif is_short and self._is_tense(pair) and self._contradict(pair):
+            elif any(self._pull_apart(pair, *both) for both in product(ones, others)) and self._contradict(pair):
                 yield pair, "They are on one subject, and seem to go against each other"
 
     def skipped(self) -> list[Skipped]:
@@ -158,6 +158,18 @@ class Search:
         first, second = pair
         return self._restricts[first] or self._restricts[second] or bool(self._units[first] & self._units[second])
 
+    def _pull_apart(self, pair: Pair, one: Claim, other: Claim) -> bool:
+        """A long text is full of neighbours on one subject, so there they must be about the very same case."""
+        if max(len(one.terms), len(other.terms)) > _LONGEST_DOUBTED:
+            return False
+        if len(self._statements) <= _SHORT_TEXT:
+            return self._is_tense(pair)
+        is_opposed = (
+            one.denied != other.denied or one.says("sole") != other.says("sole") or (one.figures and other.figures)
+        )
+        is_alike = len(one.terms & other.terms) >= 0.6 * max(len(one.terms), len(other.terms))
+        return bool(is_opposed) and is_alike and one.condition == other.condition
+
     def _contradict(self, pair: Pair) -> bool:
         return self._for_doubts.contradict(self._statements[pair[0]], self._statements[pair[1]], both_ways=True)
 
@@ -169,16 +181,21 @@ def _are_for_different_cases(one: Claim, other: Claim) -> bool:
     return is_apart or bool(one.subject - other.terms and other.subject - one.terms) or (one.denied and other.denied)
 
 
-def _are_versions(first: str, second: str) -> bool:
+def _are_versions(first: Statement, second: Statement) -> bool:
     """Whether one long sentence is the other with a few words put in, or with another limit or quantifier."""
     shorter, longer = sorted(
-        ([word for word in WORD.findall(fold(text)) if not HAS_MODAL.match(word)] for text in (first, second)), key=len
+        ([word for word in WORD.findall(fold(text)) if not HAS_MODAL.match(word)] for text in (first.text, second.text)), key=len
     )
     changes = [
         change
         for change in SequenceMatcher(None, shorter, longer, autojunk=False).get_opcodes()
         if change[0] != "equal"
     ]
-    lost = content_stems(" ".join(word for _, start, end, _, _ in changes for word in shorter[start:end]))
-    added = content_stems(" ".join(word for *_, start, end in changes for word in longer[start:end]))
-    return 0 < len(changes) <= 2 and not lost and len(added) <= 2 and len(content_stems(" ".join(shorter))) > 4
+    lost = " ".join(word for _, start, end, _, _ in changes for word in shorter[start:end])
+    added = " ".join(word for *_, start, end in changes for word in longer[start:end])
+    common = content_stems(" ".join(shorter))
+    new = content_stems(added) - common
+    # Where the author has numbered both, more detail in one is meant.
+    says_more = (new and not lost and not (first.label and second.label)) or pattern("quantifier").search(f"{lost} {added}")
+    is_other_case = content_stems(lost) or "non" in new or len(new) > 2
+    return len(changes) <= 2 and len(common) > 4 and bool(says_more) and not is_other_case

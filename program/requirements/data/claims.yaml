@@ -119,6 +119,8 @@ patterns:
     no | not | never | nobody | nothing | none | cannot | \w+n't | without | only | all | every | any | always | until | exactly | hidden |
     optional | voluntary | required | mandatory | anonymous(?:ly)? | offline | unlimited | free | final | permanent(?:ly)? | immediately |
     as soon as | automatic(?:ally)? | manual(?:ly)? | unique | single | forbidden | prohibited | non-\w+ | read-only
+  # The words that make another version of a sentence say more or less.
+  quantifier: only | all | any | every | each | some | most | more | less | fewer | up | and | or | \d+
   exception: except | unless | other than(?<!nobody other than) | apart from | otherwise | override | exempt
   default: by default
   unattended: automatic\w* | nightly | scheduled

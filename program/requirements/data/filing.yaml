@@ -129,7 +129,7 @@ cues:
     - weight: 9
       words: |-
         (?:deferred|postponed|left|pushed|parked) (?:to|until|for) (?:a |the )?(?:later|next|future|phase|v\d|version) |
-        (?:isn't|aren't) included | ruled out | not (?:now|yet|planned|needed|this time) | (?:isn't|aren't) (?:needed|planned) |
+        (?:isn't|aren't) included | ruled out | not (?:planned|needed|this time) | not (?:now|yet)(?! \w) | (?:isn't|aren't) (?:needed|planned) |
         no need (?:for|to) | (?:is|are) (?:\w+ly )?(?:excluded|deferred|postponed|out)(?: for now)?\.?$ | (?:maybe|comes?) later | someday |
         (?:later|future) (?:phase|release|version) | there (?:will be no|won't be an?y?) | ^(?:don't|do not) (?:build|bother) |
         (?:release|project|version|phase|mvp|v1) (?:will not|won't|does not|doesn't) | not (?:meant|intended) to be |

@@ -102,7 +102,7 @@ vague:
     detail: true
     needs_figure: true
     given_by: [bytes]
-    words: too large, too big, oversized
+    words: oversized
     amounts: large, big, huge
     things: files, uploads, attachments, images, videos
     ask: How large?
