@@ -61,6 +61,7 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert [bool(answer["error"]) for answer in answers] == [False, True, True, False]
     assert answers[3]["result"]["source"] == "Buyers rate sellers."
     assert program["predictors"][WRITE]["demos"][-1]["requirement"] in server.requests[0].prompt
+    assert model.predict({"text": "Clerks export invoices.", "context": {"notes": "Urgent."}})[0]["result"]["status"]
     assert model.predict(["Clerks export invoices."])[0]["result"]["status"] == answers[0]["result"]["status"]
 
 

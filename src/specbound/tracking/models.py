@@ -19,8 +19,8 @@ from specbound.tracking.store import in_store, shown_uri
 BUDGETS = {"max_calls": "long", "max_tokens": "long", "max_cost": "double", "max_seconds": "double"}
 # MLflow drops a column that the signature does not name, and numbers the one of a plain list of texts.
 _COLUMNS = (
-    *("text", "request", "context", "answers", "previous", "assume", "contract", "evidence"),
-    *("track", "council", "output_mode", "transparency_mode", 0),
+    *(0, "text", "request", "context", "answers", "previous", "assume", "contract"),
+    *("track", "council", "output_mode", "transparency_mode"),
 )
 _REGISTERED = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[^/]+)|/(?P<version>[^/]+))")
 
@@ -57,10 +57,11 @@ def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: M
 def _signature() -> Any:
     """A value of the wrong type must fail its own row and no other, so the columns take any."""
     from mlflow.models import ModelSignature
-    from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
+    from mlflow.types.schema import AnyType, Array, ColSpec, ParamSchema, ParamSpec, Schema
 
+    columns = dict.fromkeys(_COLUMNS, AnyType()) | {"evidence": Array(AnyType())}
     return ModelSignature(
-        Schema([ColSpec(AnyType(), name, required=False) for name in _COLUMNS]),
+        Schema([ColSpec(kind, name, required=False) for name, kind in columns.items()]),
         Schema([ColSpec(AnyType(), "result", required=False), ColSpec("string", "error", required=False)]),
         ParamSchema([ParamSpec(name, kind, None) for name, kind in BUDGETS.items()]),
     )
