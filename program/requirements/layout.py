@@ -26,7 +26,9 @@ _BULLET = re.compile(
     r"|\(?(?:(?P<number>\d{1,3})[a-z]?|[a-z])[.)]\s+)(?:\[[ xX]\]\s+)?"
 )
 # "2.1 The system" is numbered, and "2.1 GB" is a figure.
-OUTLINE = re.compile(r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z*])|\.\d{1,3}\.?\s+(?=[A-Z*~])(?![KMGT]i?[BbH]))")
+OUTLINE = re.compile(
+    r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z*])|\.\d{1,3}\.?\s+(?=[A-Z*~])(?![KMGT]i?(?:[Bb]|Hz)))"
+)
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
 _FIELD = re.compile(r"[*_]*([A-Za-z][A-Za-z ]{0,24})[*_]*:[*_]*\s+(?=\S)")
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[APap][Mm])?[\])]?"
@@ -152,10 +154,8 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
         elif block.kind == "heading":
             title, *underline = typed.splitlines()
             # A rule under a paragraph, or the two dashes over a signature, make no heading.
-            if (
-                (re.search(r"\w", title)
-                and not underline)
-                or (len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2)
+            if (re.search(r"\w", title) and not underline) or (
+                len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2
             ):
                 marks = len(title) - len(title.lstrip("# \t"))
                 end = start + len(re.sub(r"\s#+$", "", title).rstrip())
@@ -178,6 +178,7 @@ class _LineReader:
         # The length of a full line, by the longer lines, so that one unwrapped address does not set it.
         lengths = sorted(len(line.text) for line in lines if line.text)
         self.width = lengths[int(len(lengths) * 0.9)] if lengths else 0
+        self.marked_depth = 0  # A line that only looks like a heading does not end a marked section.
         self.is_talk = _is_conversation(lines)
         self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
         self.signed = self.under_dashes = self.is_mail = False
@@ -185,6 +186,8 @@ class _LineReader:
     def add_known(self, block: Block, text: str) -> None:
         self.above, self.signed = "", False
         self.blocks.append(_as_heading(block, text[block.start : block.end]) if block.shape == "heading" else block)
+        if block.shape == "heading" and block.depth < BOLD_DEPTH:
+            self.marked_depth = 0 if block.number else block.depth
 
     def add_line(self, line: _Line, following: list[str]) -> None:
         text = line.text
@@ -206,6 +209,8 @@ class _LineReader:
             is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
             shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
             block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
+        if block.shape == "heading":
+            block.depth = max(block.depth, self.marked_depth + 1)
         block.speaker = self.speaker
         self.blocks.append(block)
         self.above = text if block.shape in ("item", "paragraph", "field") else ""

@@ -26,6 +26,7 @@ _OPEN_LEAD_IN = re.compile(
     r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:\Z"
 )
 _TEXT_FIELD = re.compile(r"(?i)\A(?:description|requirement|user story|statement): ")
+_DOT_AND_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d,.]?\d)")
 _LONGEST_LEAD_IN = 300
 _LONGEST_ENTRY = 10_000
 _SHORT_TEXT = 60  # Blocks.
@@ -125,10 +126,12 @@ class _Segmenter:
             text, tags = "" if typed.startswith("<!--") and not DEMAND.search(text) else text, ["withdrawn"]
         elif label and tag_meaning(text) == "withdrawn":
             tags = ["withdrawn"]
-        return _Words(text, label or block.label, tags)
+        if block.label and not label:
+            label, text = block.label, text.removeprefix(f"{block.label} ")
+        return _Words(text, label, tags)
 
     def _label(self, text: str) -> tuple[str | None, str]:
-        """ "S3: files go here" and "AES-256 Encryption" open with names. An id is one of a series, or plainly marked."""
+        """ "S3: files go here" and "AES-256 Encryption" open with names. An id is in a series, or is marked."""
         if not (found := LABEL.match(text)) or tag_meaning(label := found[found.lastgroup or 0]):
             return None, text
         is_marked = found["bracketed"] or found["tag"] or "-" in (found["marked"] or "")
@@ -202,6 +205,7 @@ class _Segmenter:
                 passage = self._new(row.start, row.end, row.fact)
                 passage.listed, passage.whole, passage.withdrawn = True, row.is_rule, passage.withdrawn or row.is_struck
                 self._place(passage, header)
+                passage.kind = "background" if row.is_note else passage.kind
             self.scopes.lead_ins = lead_ins
         self._close_sections(PLAIN_DEPTH + 1)
         self.entry = self.row = self.growing = None
@@ -218,9 +222,8 @@ class _Segmenter:
         leads = self._typed(parent).rstrip("*_ ").endswith(":")
         if last.whole or last.role == "criterion" or (self.row and self.row.main is last):
             is_sibling = parent.shape == "item" and bool(block.number) == bool(parent.number)
-            in_body = last.whole and _REQUIREMENT_HEADING.match(self.scopes.nearest)
             is_listed = block.shape == "item" and leads and not is_sibling
-            is_part = is_nested or in_body or is_listed or (parent.shape == "item" and block.depth > parent.depth)
+            is_part = is_listed or (parent.shape == "item" and block.depth > parent.depth)
         else:
             is_phrase = len(text.split()) <= 5 and not (HAS_MODAL.search(text) or re.search(r"[\d:]", text))
             is_part = is_nested and is_phrase and not leads and not is_verb(bare(text.split()[0]))
@@ -237,7 +240,6 @@ class _Segmenter:
         if block.purpose not in (None, "criterion") or (words.label and not is_named):
             return []
         tested = next((scope.tested for scope in reversed(self.scopes.open) if scope.tested), None)
-        section = self.scopes.requirement
         if self.row and block.purpose == "criterion":
             tested = self.row.main
         elif not tested and (block.shape == "scenario" or is_named):
@@ -246,8 +248,6 @@ class _Segmenter:
             tested = self.scopes.tested(is_adjacent) or (
                 recent[-1] if recent and (is_adjacent or not recent[1:]) else None
             )
-        elif not tested and section and not self.row and _REQUIREMENT_HEADING.match(section.passage.text):
-            tested = section.entry.main
         if not tested and block.purpose != "criterion":
             return []
         scenario = _SCENARIO_HEADING.match(self.scopes.nearest)
@@ -346,6 +346,11 @@ class _Segmenter:
         passage.priority = structure.priority_among(tags)
         passage.rationale = next((entry.rationale for entry in entries if entry.rationale), "")
         statement.quantities = [figure.quantity for figure in read_quantities(passage.text)]
+        for one in statement.quantities if passage.is_readable else ():
+            if one.unit not in ("percent", "count", "per_second") and _DOT_AND_THREE_DIGITS.search(one.text):
+                message = f"The dot in {one.text!r} was read as a decimal point, and may be meant for thousands."
+                hint = "If it is, write the figure without it."
+                passage.findings.append(_finding("ambiguous-figure", message, statement.start, statement.end, hint))
         if passage.withdrawn or "withdrawn" in tags:
             passage.withdrawn = statement.withdrawn = True
             passage.role, passage.kind, passage.whole, passage.criterion_of = "content", "background", False, None
@@ -354,8 +359,7 @@ class _Segmenter:
         return passage
 
 
-def _finding(code: str, message: str, start: int, end: int) -> Finding:
-    hint = "If it still holds, restore it in the request."
+def _finding(code: str, message: str, start: int, end: int, hint: str = "If it still holds, restore it.") -> Finding:
     return Finding(code=code, severity="warning", message=message, hint=hint, start=start, end=end)
 
 

@@ -10,9 +10,9 @@ from specbound.signatures.requirements import Kind, Priority
 LABEL = re.compile(
     r"(?:\[(?P<bracketed>[A-Za-z][\w.-]{0,15} ?\d[\w.-]{0,8})\](?!\()|#(?P<tag>\w{1,12})#"
     r"|(?P<marked>[A-Za-z]{1,10}(?:[-_][A-Za-z][A-Za-z\d]{0,11}){0,3}[-_]?\d{1,6}[a-z]?(?:[.-]\w{1,4}){0,4})"
-    r"(?:[:)]|\.(?=\s)|\s[-–—]|(?= [\[(][^\])]{1,40}[\])]:))"
+    r"(?:[:：)]|\.(?=\s)|\s[-–—]|(?= [\[(][^\])]{1,40}[\])]:))"
     r"|(?P<bare>[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}[-.]?\d{1,6}[a-z]?(?:\.\d{1,3}){0,4})(?=\s+[^\sa-z\d]))"
-    r":?(?:\s+|\Z)"
+    r":?(?:\s+|\Z|(?<=：))"
 )
 _USUAL_PREFIX = re.compile(r"(?i)n?fr|req|us|uc|br|sr|sc|ac|r|[a-z]\.")
 ID = re.compile(r"#?[A-Za-z]{0,12}[-_. ]?(?:[A-Za-z]{1,12}[-_.]){0,2}\d[\w.-]*")
@@ -23,7 +23,7 @@ DEMAND = re.compile(r"(?i)\b(?:must|shall|should|can|cannot|needs?|wants?|would 
 
 def name_of(heading: str) -> str:
     """A heading, column or tag in lower case, without numbering, punctuation or a remark in brackets."""
-    words = re.sub(r"^(?:[\d.]+|appendix(?: \w)?)\W|(?<=\S) ?\(.*", " ", heading.lower())
+    words = re.sub(r"^(?:[\d.]+|appendix(?: \w)?)\W|(?<=\S) ?[(（].*", " ", heading.lower())
     return " ".join(re.findall(r"[^\W_]+|^#$", words))
 
 

@@ -14,7 +14,7 @@ from specbound.signatures.source import PLAIN_DEPTH, Block, Cell
 _YES = re.compile(r"(?i)yes|true|[yx✓✔✅]\ufe0f?")
 _NO = re.compile(r"(?i)no|false|[n✗✘❌]\ufe0f?")
 _LINE_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|h\d)>")
-_UNIT_OF_COLUMN = re.compile(r"(.*?) ?[(\[](?:in )?([^()\[\]]{1,12})[)\]]")
+_UNIT_OF_COLUMN = re.compile(r"(.*?) ?[(\[（](?:in )?([^()\[\]]{1,12})[)\]）]")
 # The cells that hold statements, in the order in which they are read.
 _WORDED = ("text", "title", "more", "criteria", "other")
 
@@ -29,6 +29,7 @@ class Row:
     entry: Entry | None = None
     fact: str = ""
     is_rule: bool = False  # The fact says who may do what.
+    is_note: bool = False  # It stands among requirements and asks for nothing, as a total does.
     is_struck: bool = False
 
 
@@ -58,6 +59,7 @@ def read_table(table: list[Block], text: str, is_alone: bool) -> list[Row]:
             rows.append(_entry(block.start, block.end, cells, text))
         else:
             rows.append(_fact(block, [cell for _, cell in cells], text))
+            rows[-1].is_note = any(roles) and not DEMAND.search(rows[-1].fact)
     return rows
 
 
@@ -167,10 +169,12 @@ def _roles(names: list[str], body: list[list[str]], is_alone: bool) -> list[str]
     roles = [role or _role_by_cells(name, cells) for role, name, cells in zip(roles, names, columns, strict=True)]
     is_named = "text" in roles or "title" in roles
     free = [at for at, role in enumerate(roles) if role in (("text", "title") if is_named else ("",))]
-    lengths = {at: sum(len(cell.split()) for cell in columns[at]) for at in free}
+    lengths = {
+        at: sum(len(cell.split()) for cell in columns[at]) for at in free if re.search(r"[^\W\d]", "".join(columns[at]))
+    }
     if not lengths:
         return [""] * len(names)
-    wordiest = max(free, key=lengths.__getitem__)
+    wordiest = max(lengths, key=lengths.__getitem__)
     asks = sum(bool(DEMAND.search(cell)) for cell in columns[wordiest]) * 2 > len(full)
     is_tracked = "priority" in roles or (is_named and not {"id", "criteria", "target", "actor"}.isdisjoint(roles))
     if not (asks or is_tracked or (is_alone and (is_named or lengths[wordiest] >= 3 * len(full)))):

@@ -4,61 +4,68 @@ import re
 from itertools import groupby
 
 from specbound.formats.outline import Placed
-from specbound.signatures.source import Block, Cell
+from specbound.signatures.source import Cell
 
-_REQUIREMENT = r"(?:requirement |req-?)(\d+(?:\.\d+)?[a-z]?)\b"
-_NUMBERED = r"(\d+)\.\s"
-_STORY = re.compile(r"(?i)user story\W")
+# "Requirement 1", "REQ-1", "1. Sign-in", and the first in any other language.
+_REQUIREMENT = re.compile(r"(?i)(?:(?P<word>[^\W\d]+)[ -]?)?(?P<number>\d+(?:\.\d+)?[a-z]?)(?![\w.]\w)")
+_STORY = re.compile(r"(?i)user story\W+")
 
 
 def is_spec(placed: list[Placed]) -> bool:
-    return any(
-        _is_bug_entry(one)
-        or (one.block.number and _requirement(one) and one.under("acceptance criteria|requirements? "))
-        for one in placed
-        if one.block.shape != "heading"
-    ) and any(one.opening.lower().startswith(("acceptance criteria", "bug analysis")) for one in placed)
+    listed = [one for one in placed if one.block.shape in ("item", "scenario") and _requirement(one)]
+    is_named = any(one.under("requirement ?\\d") for one in listed)
+    has_criteria = any(one.opening.lower().startswith("acceptance criteria") for one in placed)
+    is_ears = sum("SHALL" in one.opening and one.block.number != "" for one in listed) * 2 > len(listed)
+    is_translated = is_ears and all(len(one.path) > 2 for one in listed) and not any(one.under("req") for one in placed)
+    return (has_criteria and (is_named or is_ears)) or is_translated or any(map(_is_bug_entry, placed))
 
 
-def mark(placed: list[Placed]) -> None:
+def mark(placed: list[Placed], text: str) -> None:
     for requirement, group in groupby(placed, key=_requirement):
-        section = [one for one in group if one.block.shape != "heading"]
-        numbered = [one.block for one in section if one.block.number and one.block.shape in ("item", "scenario")]
-        criteria = [block for block in numbered if block.depth <= numbered[0].depth] if requirement else []
-        _number(criteria, requirement)
-        last = None
+        section = list(group)
+        _number(_criteria(section), requirement)
+        is_numbered = any(one.block.label for one in section)
+        entry = None
         for one in section:
             block = one.block
             if _is_bug_entry(one):
                 block.label, block.purpose = block.number, "requirement"
             if block.label:
-                last = block
-            elif last and block.depth > last.depth:
-                continue
-            elif requirement and _STORY.match(one.opening):
-                block.shape, block.cells = "field", [Cell(name="Why", start=block.start, end=block.end)]
-            elif (requirement and not criteria) or (
-                not requirement and block.shape == "item" and one.under("non-?functional")
-            ):
-                continue
-            else:
-                one.set_aside()
+                entry = one
+            elif entry and entry.holds(one):
+                entry.join(one)
+            elif requirement and block.shape != "heading" and _STORY.match(one.opening):
+                start = text.find(":", block.start, block.end) + 1 or block.start
+                start += len(text[start : block.end]) - len(text[start : block.end].lstrip("* "))
+                block.shape, block.cells = "field", [Cell(name="Why", start=start, end=block.end)]
+            elif block.shape != "field":
+                entry = None
+                if is_numbered or not requirement:
+                    one.set_aside()
 
 
 def _requirement(one: Placed) -> str:
-    named = one.under(_REQUIREMENT) or (one.under(r"requirements$") and one.under(_NUMBERED))
-    return named[1] if named else ""
+    """The number of the requirement that a block stands under. The title of the document has none."""
+    found = [named for title in one.path[1:] or one.path if (named := _REQUIREMENT.match(title))]
+    own = [named for named in found if (named["word"] or "").lower().startswith("req")] or found
+    return own[-1]["number"] if own else ""
 
 
 def _is_bug_entry(one: Placed) -> bool:
-    return "." in one.block.number and bool(
-        one.under("bug analysis") and one.under("expected behavio|unchanged behavio")
-    )
+    return "." in one.block.number and bool(one.under("bug analysis") and one.under("(?:expected|unchanged) behavio"))
 
 
-def _number(criteria: list[Block], requirement: str) -> None:
-    """Where an author repeats a number, the list is shown counted, and is cited so."""
-    repeats = len({block.number for block in criteria}) < len(criteria)
-    for place, block in enumerate(criteria, 1):
-        own = str(place) if repeats else block.number
+def _criteria(section: list[Placed]) -> list[Placed]:
+    """The outermost entries of a requirement's numbered list, or else of the bullets under its criteria."""
+    listed = [one for one in section if one.block.shape in ("item", "scenario") and _requirement(one)]
+    named = [one for one in listed if one.under(".*acceptance criteria")]
+    numbered = [one for one in named or listed if one.block.number] or named
+    return [one for one in numbered if one.block.depth <= numbered[0].block.depth and not one.under(".*notes?:?$")]
+
+
+def _number(criteria: list[Placed], requirement: str) -> None:
+    """Where an author repeats a number or gives none, the list is shown counted, and is cited so."""
+    is_counted = len({one.block.number for one in criteria} - {""}) < len(criteria)
+    for place, block in enumerate((one.block for one in criteria), 1):
+        own = str(place) if is_counted else block.number
         block.shape, block.label, block.purpose = "item", own if "." in own else f"{requirement}.{own}", "requirement"

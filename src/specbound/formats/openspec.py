@@ -26,11 +26,18 @@ def is_spec(placed: list[Placed]) -> bool:
     )
 
 
-def mark(placed: list[Placed]) -> None:
+def mark(placed: list[Placed], text: str) -> None:
+    body = None
     for one in placed:
-        named = one.under("requirement: (.*)")
-        if one.block.shape == "heading":
-            if named and named.string == one.opening:
-                one.block.label = "-".join(re.findall(r"[^\W_]+", named[1].lower()))
-        elif not named and not re.match(r"(?:CON|DEP|NG)-\d", one.opening):
-            one.set_aside()
+        block, named = one.block, one.under("requirement: (.*)")
+        if block.shape == "heading" and named and named.string == one.opening:
+            body, block.label = None, "-".join(re.findall(r"[^\W_]+", named[1].lower()))
+        elif not named:
+            if not re.match(r"(?:CON|DEP|NG)-\d", one.opening):
+                one.set_aside()
+        elif block.shape in ("field", "scenario") or one.under("scenario"):
+            body = None
+        elif body:
+            body.join(one)
+        elif block.shape != "heading":
+            body, block.shape = one, "paragraph"

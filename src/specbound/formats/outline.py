@@ -1,7 +1,7 @@
 """Each block of a text with the headings above it, which is how the tools' formats give it a meaning."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from specbound.program.requirements.marks import shown_with_struck
 from specbound.program.requirements.structure import section_meaning
@@ -10,22 +10,38 @@ from specbound.signatures.source import Block, Source
 _OPENING_CHARS = 200
 
 
-class Placed(NamedTuple):
+@dataclass
+class Placed:
     """`opening` is the first of a block's words. The `path` of a heading ends with itself."""
 
     block: Block
     opening: str
     path: tuple[str, ...]
+    is_joined: bool = False
 
     def under(self, pattern: str) -> re.Match[str] | None:
         return next(filter(None, (re.match(pattern, title, re.IGNORECASE) for title in reversed(self.path))), None)
 
+    def join(self, part: "Placed") -> None:
+        """Take in the block after it, as a part of the same requirement."""
+        self.block.end, part.is_joined = part.block.end, True
+
+    def holds(self, part: "Placed") -> bool:
+        """Whether the block after it is indented under it, or is the list, table or code that it announces."""
+        block, other = self.block, part.block
+        is_sibling = other.shape == block.shape and bool(other.number) == bool(block.number)
+        is_announced = self.opening.endswith(":") and not is_sibling
+        is_code = other.shape == "aside" and part.opening.startswith("```")
+        return other.shape not in ("heading", "field") and (other.depth > block.depth or is_announced or is_code)
+
     def set_aside(self) -> None:
-        """Beside the numbered requirements, a spec only describes, unless its heading says what kind of thing it holds."""
+        """Beside its requirements a spec only describes, unless a heading names another kind of item."""
         meanings = {section_meaning(title) for title in self.path}
         if "dependency" in meanings or self.under(r"(?:assumptions|dependencies)\b"):
             self.block.purpose = "assumption"
-        elif meanings.isdisjoint({"non_goal", "constraint", "assumption"}):
+        elif meanings.isdisjoint({"non_goal", "constraint", "assumption"}) and not (
+            self.block.shape == "item" and self.under("non-?functional") and "background" not in meanings
+        ):
             self.block.purpose = "background"
 
 

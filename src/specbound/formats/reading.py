@@ -37,7 +37,8 @@ def read_request(request: str | Path) -> Source:
     placed = outline(source)
     for tool in (speckit, kiro, openspec):
         if tool.is_spec(placed):
-            tool.mark(placed)
+            tool.mark(placed, source.text)
+            source.blocks = [one.block for one in placed if not one.is_joined]
             break
     return source
 

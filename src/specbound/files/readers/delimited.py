@@ -1,26 +1,23 @@
 """CSV and TSV, with the wiki markup of a Jira export turned into Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from specbound.files.grids import csv_rows
 from specbound.files.readers.parts import Part, Table, raised
 from specbound.files.text import decode
 
-_JIRA_MARKUP = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in [
-        (r"\{(code|noformat)[^}]*\}((?s:.{0,5000}?))\{\1\}", lambda found: f"`{' '.join(found[2].split())}`"),
-        (r"\{(?:color|panel|quote)[^}]*\}|![^!\s]+\.\w{3,4}(?:\|[^!\n]*)?!|^bq\. ", ""),
-        (r"\{\{([^}\n]*)\}\}", r"`\1`"),
-        (r"^ ?([*#]+) ", lambda found: "  " * (len(found[1]) - 1) + "- "),
-        (r"^h[1-6]\. ", "## "),
-        (r"\[~[^\]\n]*\]", "@someone"),
-        (r"\[([^|\]\n]*)\|([^|\]\n]*)[^\]\n]*\]", r"[\1](\2)"),
-        (r"(?<!\S)-(?=\w)([^\n]{1,500}?)(?<![\s-])-(?![^\s.,;])", r"~~\1~~"),
-        (r"\^([^\s^]+)\^", lambda found: raised(found[1])),
-    ]
+_JIRA_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\{(code|noformat)[^}]*\}((?s:.{0,5000}?))\{\1\}", lambda found: f"`{' '.join(found[2].split())}`"),
+    (r"\{(?:color|panel|quote)[^}]*\}|![^!\s]+\.\w{3,4}(?:\|[^!\n]*)?!|^bq\. ", ""),
+    (r"\{\{([^}\n]*)\}\}", r"`\1`"),
+    (r"^ ?([*#]+) ", lambda found: "  " * (len(found[1]) - 1) + "- "),
+    (r"^h[1-6]\. ", "## "),
+    (r"\[~[^\]\n]*\]", "@someone"),
+    (r"\[([^|\]\n]*)\|([^|\]\n]*)[^\]\n]*\]", r"[\1](\2)"),
+    (r"(?<!\S)-(?=\w)([^\n]{1,500}?)(?<![\s-])-(?![^\s.,;])", r"~~\1~~"),
+    (r"\^([^\s^]+)\^", lambda found: raised(found[1])),
 ]
 
 
@@ -33,5 +30,5 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
 
 def _from_jira(cell: str) -> str:
     for pattern, replacement in _JIRA_MARKUP:
-        cell = pattern.sub(replacement, cell)
+        cell = re.sub(pattern, replacement, cell, flags=re.MULTILINE)
     return cell

@@ -62,7 +62,7 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
         is_hidden = row in sheet.row_dimensions and sheet.row_dimensions[row].hidden
         words.setdefault(row, {})[column] = joined(run._replace(struck=run.struck or is_hidden) for run in runs)
         if isinstance(cell.value, float) and not _shows_exactly(cell.value, cell.number_format):
-            message = f"{sheet.title}!{cell.coordinate} was read as it is shown, {runs[0].words}, and holds {cell.value:.15g}."
+            message = f"{sheet.title}!{cell.coordinate} was read as {runs[0].words}, and holds {cell.value:.15g}."
             yield Unread(message, "Show more decimals if they matter.")
     for merged in sheet.merged_cells.ranges:
         if said := words.get(merged.min_row, {}).get(merged.min_col):

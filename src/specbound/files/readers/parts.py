@@ -214,7 +214,7 @@ class _Composer:
             self._add_row("row", columns, [row[index] for index in used])
 
     def _add_row(self, shape: Shape, names: list[str], row: list[str]) -> None:
-        start, cells = self.length, []
+        start, cells = self.length, list[Cell]()
         for name, cell in zip(names, row, strict=True):
             self.write(" | " if cells else "| ")
             first, last = self.write("<br>".join(cell.replace("|", "\\|").splitlines()))
@@ -230,6 +230,8 @@ def compose(parts: Iterable[Part], path: Path, longest: int | None) -> Source:
             unread.setdefault(part, []).append(composer.length)
         elif isinstance(part, Text):
             composer.add_text(part)
+        elif sum(map(len, part.rows)) == 1:
+            composer.add_text(Text("paragraph", part.rows[0][0]))
         elif part.rows:
             composer.add_table(part)
         if longest and composer.length > longest:

@@ -12,7 +12,7 @@ from typing import Any
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFPasswordIncorrect
-from pdfplumber.utils import cluster_objects
+from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
 
 from specbound.files.grids import Rows, tidy
@@ -25,8 +25,8 @@ MAX_PAGES = 1_000
 _MARGIN = 0.12  # The share of a page's height, at the top and at the bottom, where headers and footers stand.
 _BULLET = re.compile(r"(?:[•·●○◦▪■□➢✓\ue000-\uf8ff]|\(cid:\d+\)|[-–*](?= )|o(?= [A-Z]))\s*")
 _LABEL = re.compile(
-    r"\d+(?:\.\d+)+\.? [A-Z*]|\d+(?:\.\d+){2,} |\d{1,3}[a-z]?[.)] |\(?[a-z]\) |\[?[A-Z][A-Za-z-]{0,9}[-_ ]?\d[\d.]*[:\]]"
-    r"|[A-Z]{1,8}-\d[\d.]* [A-Z]"
+    r"\d+(?:\.\d+)+\.? [A-Z*]|\d+(?:\.\d+){2,} |\d{1,3}[a-z]?[.)] |\(?[a-z]\) "
+    r"|\[?[A-Z][A-Za-z-]{0,9}[-_ ]?\d[\d.]*[:\]]|[A-Z]{1,8}-\d[\d.]* [A-Z]"
 )
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:\d+|[ivx]+)[-– ]*(?:(?:of|/) ?\d+)?", re.IGNORECASE)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -78,7 +78,11 @@ def _page(page: Any) -> list[_Line]:
     tables = []
     for found in page.filter(lambda one: not any(one is rule for rule in strikes)).find_tables():
         rows = tidy([[_cell(chars, box, page) for box in row.cells] for row in found.rows])
-        if len(rows) > 1 and len(rows[0]) > 1 and sum(map(bool, sum(rows, []))) * 2 > len(rows) * len(rows[0]):
+        if (
+            len(rows) > 1
+            and len(rows[0]) > 1
+            and sum(bool(cell) for row in rows for cell in row) * 2 > len(rows) * len(rows[0])
+        ):
             chars = [char for char in chars if not _within(char, found.bbox)]
             tables.append(_Line("", number, bottom=found.bbox[1], parts=[Table(rows)]))
     lines = _in_reading_order(_rows(chars), page)
@@ -98,7 +102,7 @@ def _mark_struck(rule: _Box, chars: list[_Box]) -> bool:
         if 0.3 < (rule["top"] - char["top"]) / (char["height"] or 1) < 0.7
         and rule["x0"] < (char["x0"] + char["x1"]) / 2 < rule["x1"]
     ]
-    if is_strike := sum(char["width"] for char in crossed) > rule["width"] * 0.6:
+    if is_strike := bool(sum(char["width"] for char in crossed) > rule["width"] * 0.6):
         for char in crossed:
             char["struck"] = True
     return is_strike
