@@ -5,7 +5,7 @@ from collections import Counter
 
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.structure import is_usual_id
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, is_verb
+from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, is_verb
 from specbound.signatures.report import Finding
 
 _LONG_DOCUMENT = 100  # Statements.
@@ -13,14 +13,15 @@ _LONG_DOCUMENT = 100  # Statements.
 _FORMAL_REQUIREMENTS = 20
 _SHORT_SECTION = 2  # Sentences.
 _SHALL = re.compile(r"(?i)\bshall\b")
-_BINDING = re.compile(r"(?i)\b(?:must|(?:is|are) required)\b|^(?:do not|don['’]t|never|as an?) ")
+_QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"")
+_BINDING = re.compile(r"(?i)\b(?:must|(?:is|are) required)\b|^(?:do not|don['’]t|never) |^as an? [^,]+, I ")
 _PART = r"(?:document|srs|(?:sub)?section|chapter|appendix|figure|table)"
 _OF_THE_DOCUMENT = re.compile(
     rf"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?{_PART}s?\b|^(?:in )?{_PART} (?-i:[\dA-Z])"
     rf"|\b(?:described|illustrated|shown|found) (?:in|at)\b|^(?:for example|copyright|back to|go to top)\b"
 )
 _ILLUSTRATION = re.compile(
-    r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template|^appendix(?!.*requirements)"
+    r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template|user classes|personas|^appendix(?!.*requirements)"
 )
 _OF_REQUIREMENTS = re.compile(r"(?i)requirements\b|constraints|criteria|quality|attributes|features|functions")
 
@@ -50,23 +51,26 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
 
 
 def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bool:
-    text, label = passage.text, passage.statement.label
-    says_shall = _SHALL.search(re.sub(r"“.*?”|\".*?\"", "", text))
-    if is_formal and any(_ILLUSTRATION.search(heading) for heading in path) and not says_shall:
+    text, label = _QUOTED.sub("", passage.text), passage.statement.label
+    if is_formal and any(_ILLUSTRATION.search(heading) for heading in path) and not _SHALL.search(text):
         return not (label and "." not in label[:2] and is_usual_id(label))
-    if passage.whole:
-        return False
-    is_fragment = not passage.listed and not re.search(r"[.!?;][\"”’)]*\Z", text) and len(text.split()) < 8
-    of_the_document = (
-        _OF_THE_DOCUMENT.match(text) if says_shall or _BINDING.search(text) else _OF_THE_DOCUMENT.search(text)
-    )
-    return bool(of_the_document) or text.endswith("?") or (is_fragment and not HAS_MODAL.search(text))
+    if passage.whole or text.endswith("?"):
+        return not passage.whole
+    if _SHALL.search(text) or _BINDING.search(text):
+        return bool(_OF_THE_DOCUMENT.match(text) or re.search(r"this document\W*\Z", text))
+    is_fragment = not passage.listed and not re.search(r"[.!?;][\"”’)]*\Z", passage.text) and len(text.split()) < 8
+    return bool(_OF_THE_DOCUMENT.search(text)) or (is_fragment and not HAS_MODAL.search(text))
 
 
 def _explains(passage: Passage, path: tuple[str, ...], is_short_section: bool) -> bool:
-    text = passage.text
+    text = _QUOTED.sub("", passage.text)
     if passage.whole or _SHALL.search(text) or _BINDING.search(text):
         return False
-    is_order = passage.listed and is_verb(bare(text.split()[0]))
-    is_wanted = bool(path and _OF_REQUIREMENTS.search(path[-1]) and HAS_MODAL.search(text))
-    return not (is_wanted or ((is_order or is_short_section) and len(text.split()) > 3))
+    words = [bare(word) for word in text.split()]
+    if len(words) < 4 or not path or text.endswith(":") or (passage.continues and not is_short_section):
+        return True
+    is_order = passage.listed and is_verb(words[0])
+    is_wanted = _OF_REQUIREMENTS.search(path[-1]) and HAS_MODAL.search(text)
+    return not (
+        is_order or is_wanted or (is_short_section and not (passage.continues and words[0] in grammar("leaning")))
+    )

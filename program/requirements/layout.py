@@ -29,6 +29,8 @@ _BULLET = re.compile(
 OUTLINE = re.compile(
     r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z*])|\.\d{1,3}\.?\s+(?=[A-Z*~])(?![KMGT]i?(?:[Bb]|Hz)))"
 )
+_SECTION_NUMBER = re.compile(r"\d{1,2}\.?\s+(?=[A-Z])|[A-Z](?:\.\d{1,2})+\s+")
+_NAMES_ENTRY = re.compile(r"(?i)(?:requirement|scenario|user story)\b")
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
 _FIELD = re.compile(r"[*_]*([A-Za-z][A-Za-z ]{0,24})[*_]*:[*_]*\s+(?=\S)")
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[APap][Mm])?[\])]?"
@@ -53,6 +55,7 @@ _FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
+_PAST_CONTENTS = 100  # Blocks.
 
 
 class _Line(NamedTuple):
@@ -178,15 +181,16 @@ class _LineReader:
         # The length of a full line, by the longer lines, so that one unwrapped address does not set it.
         lengths = sorted(len(line.text) for line in lines if line.text)
         self.width = lengths[int(len(lengths) * 0.9)] if lengths else 0
-        self.marked_depth = 0  # A line that only looks like a heading does not end a marked section.
+        self.marked_depth = 0
         self.is_talk = _is_conversation(lines)
         self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
         self.signed = self.under_dashes = self.is_mail = False
 
     def add_known(self, block: Block, text: str) -> None:
         self.above, self.signed = "", False
-        self.blocks.append(_as_heading(block, text[block.start : block.end]) if block.shape == "heading" else block)
-        if block.shape == "heading" and block.depth < BOLD_DEPTH:
+        is_marked = block.shape == "heading" and block.depth < BOLD_DEPTH
+        self.blocks.append(self._heading(block, text[block.start : block.end]) if block.shape == "heading" else block)
+        if is_marked and self.blocks[-1].shape == "heading":
             self.marked_depth = 0 if block.number else block.depth
 
     def add_line(self, line: _Line, following: list[str]) -> None:
@@ -210,11 +214,34 @@ class _LineReader:
             shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
             block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
         if block.shape == "heading":
-            block.depth = max(block.depth, self.marked_depth + 1)
+            block.depth = self._depth(block.number) if block.number else block.depth
+            block = self._heading(block, text) if block.start == line.start else block
         block.speaker = self.speaker
         self.blocks.append(block)
         self.above = text if block.shape in ("item", "paragraph", "field") else ""
         self.opening = text[block.start - line.start :]
+
+    def _heading(self, block: Block, typed: str) -> Block:
+        """A heading may be only a caption, a lead-in or a sentence. Its number gives a bold one its depth."""
+        title = shown_with_struck(typed)
+        if found := OUTLINE.match(title) or _SECTION_NUMBER.match(title):
+            block.number = found[0].rstrip(". \t")
+            if block.depth >= BOLD_DEPTH or block.number[0].isalpha():
+                block.depth = self._depth(block.number)
+        elif title.lower().startswith("appendix") and len(self.blocks) > _PAST_CONTENTS:
+            block.depth = self.marked_depth = 1
+        asks = HAS_MODAL.search(title) and not (title.endswith("?") or _NAMES_ENTRY.match(title) or LABEL.match(title))
+        if re.match(r"(?:Figure|Table) (?:[A-Z]-?)?\d", title):
+            return Block(shape="aside", start=block.start, end=block.end)
+        if asks and title.endswith(":") and block.depth >= BOLD_DEPTH and not tag_meaning(title):
+            return Block(shape="paragraph", start=block.start, end=block.end)
+        if asks and len(title.split()) > 5 and not title.endswith(":"):
+            return Block(shape="item", start=block.start, end=block.end)
+        return block
+
+    def _depth(self, number: str) -> int:
+        """A line that only its number makes a heading does not end a marked section."""
+        return min(self.marked_depth + number.removesuffix(".0").count(".") + 1, BOLD_DEPTH - 1)
 
     def _awaits_figure(self, text: str) -> bool:
         last = self.blocks[-1]
@@ -283,28 +310,6 @@ def _is_conversation(lines: list[_Line]) -> bool:
     return 1 < len(names) < len(turns) <= spoken * 3 and is_most
 
 
-def _as_heading(block: Block, typed: str) -> Block:
-    """A heading that is a sentence is an item, and a bold lead-in a paragraph."""
-    title = shown_with_struck(typed)
-    if block.depth >= BOLD_DEPTH and re.match(r"(?:Figure|Table) [\dA-Z][\w.-]*", title):
-        return Block(shape="aside", start=block.start, end=block.end)
-    if found := OUTLINE.match(title) or re.match(r"\d{1,2}\.?\s+(?=[A-Z])|[A-Z](?:\.\d{1,2})+\s+", title):
-        block.number = found[0].rstrip(". \t")
-        if block.depth >= BOLD_DEPTH:
-            block.depth = block.number.removesuffix(".0").count(".") + 1
-    if (
-        not HAS_MODAL.search(title)
-        or title.endswith("?")
-        or re.match(r"(?i)(?:requirement|scenario|user story)\b", title)
-    ):
-        return block
-    if title.endswith(":") and block.depth >= BOLD_DEPTH and not tag_meaning(title):
-        return Block(shape="paragraph", start=block.start, end=block.end)
-    if len(title.split()) > 5 and not title.endswith(":") and not LABEL.match(title):
-        return Block(shape="item", start=block.start, end=block.end)
-    return block
-
-
 def _marked(line: _Line, following: list[str]) -> Block | None:
     """The block that a line opens by its own marks."""
     bullet = _BULLET.match(line.text)
@@ -321,9 +326,9 @@ def _marked(line: _Line, following: list[str]) -> Block | None:
         block.start, block.number = block.start + outline.end(), outline[0].rstrip(". \t")
         goes_on = bool(following) and following[0][:1].islower() and not _BULLET.match(following[0])
         if not (skipped or goes_on or len(title.split()) > 9 or HAS_MODAL.search(title) or title.endswith(".")):
-            block.shape, block.depth = "heading", block.number.removesuffix(".0").count(".") + 1
+            block.shape = "heading"
     elif number and (is_named_section(text) or (_is_short(text) and _heads_outline(number, following))):
-        block.shape, block.depth = "heading", 1
+        block.shape = "heading"
     elif not skipped:
         block.shape = "paragraph"
         return block if _opens_entry(text) else None

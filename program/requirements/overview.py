@@ -17,7 +17,7 @@ from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.rule_items import product_named
 from specbound.program.requirements.small_jobs import in_turn
-from specbound.program.requirements.structure import section_name
+from specbound.program.requirements.structure import is_named_section, section_name
 from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, role_in
 from specbound.signatures.prompts.requirements import Summarize
 from specbound.signatures.requirements import Extraction, Item
@@ -90,13 +90,9 @@ def own_title(passages: list[Passage]) -> str:
     for passage in passages[:8]:
         if subject := re.match(r"(?i)subject: (?:(?:re|fwd?): )*(.+)", passage.text):
             return subject[1]
-    first = passages[0] if passages else None
-    if (
-        first
-        and first.role == "heading"
-        and section_name(first.text) not in grammar("headings") | grammar("front_matter")
-    ):
-        return first.text
+    first = next((one for one in passages if one.role != "aside"), None)
+    if first and first.role == "heading" and not is_named_section(first.text):
+        return first.text.removeprefix("Feature Specification: ")
     if (
         first
         and first.kind is None

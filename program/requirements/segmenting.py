@@ -114,12 +114,10 @@ class _Segmenter:
         typed = self._typed(block)
         label, text = self._label(shown(typed))
         text, tags = without_tags(text)
-        remark = text.strip("-–— ")
-        only_remarks = not re.search(r"\w", text) or remark.startswith("(") or tag_meaning(remark.partition(" ")[0])
-        if (
-            only_remarks
-            and (struck := struck_spans(typed))
-            and not re.search(r"\w", self._label(shown(typed[: struck[0][0]]))[1])
+        struck = struck_spans(typed)
+        opens_struck = struck and not re.search(r"\w", self._label(shown(typed[: struck[0][0]]))[1])
+        if opens_struck and (
+            re.fullmatch(r"\W*(?:\(.*\)\W*)?", text) or tag_meaning(text.strip("-–— ").split()[0]) == "withdrawn"
         ):
             label, text = self._label(shown_with_struck(typed))
             # A template's comments only tell how to fill it in.
@@ -377,14 +375,18 @@ def _may_ask(passage: Passage) -> bool:
 
 def _join_lead_in(lead: Passage, passage: Passage) -> None:
     """ "Guests cannot:" is part of each entry below it. "Must have:" is only their heading."""
-    text, first = passage.text, passage.text.split()[0]
-    is_heading = structure.is_named_section(lead.text) or tag_meaning(lead.text)
-    if HAS_MODAL.search(lead.text) and not (
-        is_heading or is_story(text) or HAS_MODAL.search(" ".join(text.split()[:5]))
-    ):
-        is_open = _OPEN_LEAD_IN.search(lead.text)
-        rest = text[0].lower() + text[1:] if is_open and first[1:].islower() else text
+    text, words = passage.text, passage.text.split()
+    is_open = _OPEN_LEAD_IN.search(lead.text)
+    is_heading = structure.is_named_section(lead.text) or tag_meaning(lead.text) or not _demands(lead)
+    is_sentence = is_story(text) or HAS_MODAL.search(" ".join(words[:5]))
+    if not (is_heading or is_sentence):
+        rest = text[0].lower() + text[1:] if is_open and words[0][1:].islower() else text
         passage.text, passage.lead_in = f"{lead.text.rstrip(':') if is_open else lead.text} {rest}", lead.statement
+
+
+def _demands(lead: Passage) -> bool:
+    """A modal in a clause such as "points that will help the reader" binds nobody."""
+    return bool(HAS_MODAL.search(re.sub(r"\b(?:that|which) (?:will|can|may)\b", "", lead.text)))
 
 
 def _mark_foreign(passages: list[Passage]) -> None:

@@ -26,7 +26,7 @@ _ENCLOSED = re.compile(r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|`[^`]*`")
 _JOINT = re.compile(
     r";\s+(?:(?:and|but) )?|,? (?:and then|and also|and|but) |, (?:(?:then|plus|while|whereas|though) )?"
 )
-_BEFORE_WISH = re.compile(rf"(?i), (?:and|but|so) (?={WISH} an? )")
+_BEFORE_WISH = re.compile(rf"(?i), (?:and|but|so) (?={WISH} (?!it |them |th(?:is|at) ))")
 _OPENING = re.compile(
     r"(?i)(?:if|when|whenever|once|after|before|on|upon|at|for|in|during|unless|where|while) [^;]{3,200}?, (?:then )?"
 )
@@ -42,7 +42,16 @@ def unwrap_story(sentence: str) -> tuple[str, str]:
     rationale = reason[0].rstrip(".") if reason else ""
     if not story:
         return sentence, rationale if re.search(r"(?i)\b(?:so that|in order to|because) ", sentence) else ""
-    verb = "wants" if story["wish"] and not story["to"] else "can"
+    # What someone wants to have is nothing that they do.
+    verb = (
+        "can"
+        if not story["wish"]
+        else "wants"
+        if not story["to"]
+        else "wants to"
+        if goal.startswith("have ")
+        else "can"
+    )
     role = story["role"][0].upper() + story["role"][1:]
     return f"{role} {verb} {_third_person(goal).rstrip('.')}.", _third_person(rationale)
 

@@ -138,7 +138,11 @@ def _cell_blocks(cell: Cell, role: str, text: str) -> Iterator[Block]:
     are_criteria = role == "criteria"
     for block in blocks:
         words = shown(text[block.start : block.end])
-        is_heading = re.match(r"#+ ", words) or section_meaning(words) == "criteria" or column_role(words)
+        is_heading = (
+            re.match(r"#+ ", words)
+            or section_meaning(words) == "criteria"
+            or (column_role(words) and block.shape != "item")
+        )
         if is_heading and block is not blocks[-1]:
             block.shape, are_criteria = "aside", role == "criteria" or section_meaning(words) == "criteria"
         elif block.shape in ("heading", "aside") or (block.shape == "field" and len(blocks) == 1):

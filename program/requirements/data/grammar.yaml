@@ -68,17 +68,8 @@ headings: >-
   background, overview, summary, context, goals, goal, scope, in scope, out of scope, not in scope, non-goals,
   non goals, features, requirements, functional requirements, non-functional requirements, constraints, dependencies,
   assumptions, notes, open questions, must have, should have, could have, won't have, nice to have, performance,
-  security, integrations, action items, decisions, attendees, agenda, references, glossary
-
-# Sections that describe the document or its history, and ask for nothing.
-front_matter: >-
-  table of contents, contents, references, glossary, definitions, acronyms, abbreviations, revision history,
-  change log, changelog, change summary, document control, distribution list, attendees,
-  acknowledgements, purpose of this document, overview of document, document conventions, intended audience,
-  related documents, applicable documents
-
-# Whatever stands under one of these, however deep, is left out of the work.
-exclusions: out of scope, not in scope, non-goals, non goals, exclusions
+  security, integrations, action items, decisions, attendees, agenda, references, glossary,
+  why, requirements document, added requirements, modified requirements
 
 greetings: hi, hello, hey, dear, good morning, good afternoon, morning, greetings
 sign_offs: >-

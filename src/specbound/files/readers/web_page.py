@@ -21,6 +21,7 @@ _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
 _ICONS = {"tick": "Yes", "check": "Yes", "error": "No", "cross": "No"}
 _MAX_SPAN = 100
+_LONGEST_FURNITURE = 5_000
 
 
 def read(data: bytes, path: Path) -> Iterator[Part]:
@@ -142,30 +143,24 @@ def _paragraphs(runs: list[Run]) -> Iterator[Text]:
 
 
 def _is_furniture(element: Any) -> bool:
-    """What the page marks as such, or a list of links, unless it asks for something."""
-    is_list = element.tag in ("ul", "ol") and len(element) > 2
-    is_menu = (
-        is_list
-        and all(
-            len(item.xpath(".//a")) and item.text_content().split() == "  ".join(item.xpath(".//a//text()")).split()
-            for item in element
-        )
-        and not element.xpath(".//a[starts-with(@href, 'http')]")
-    )
+    """What the page marks as such, or a row of short links, unless it holds the content or asks for something."""
+    names = f"{element.get('id', '')} {element.get('class', '')}"
+    is_beside = element.tag in ("header", "aside") and element.xpath("../main | ../article")
     is_named = (
-        element.tag == "footer"
-        or (element.tag in ("header", "aside") and bool(element.xpath("../main | ../article")))
-        or element.get("role") in _FURNITURE_ROLES
-        or _FURNITURE_NAME.search(f"{element.get('id', '')} {element.get('class', '')}")
+        is_beside or element.tag == "footer" or element.get("role") in _FURNITURE_ROLES or _FURNITURE_NAME.search(names)
     )
-    if not (is_menu or is_named) or element.tag in ("html", "body", "h1", "h2", "h3", "h4"):
+    if not (is_named or _is_menu(element)) or re.fullmatch(r"html|body|h\d", element.tag):
         return False
     words = element.text_content()
-    return (
-        not element.xpath(".//h1 | .//main | .//article")
-        and not re.search(r"\b(?:shall|must|should)\b", words)
-        and (is_menu or len(words) < 3000)
-    )
+    is_content = element.xpath(".//h1 | .//main | .//article") or re.search(r"\b(?:shall|must|should)\b", words)
+    return not is_content and len(words) < _LONGEST_FURNITURE
+
+
+def _is_menu(element: Any) -> bool:
+    links = element.findall(".//a[@href]") if element.tag in ("ul", "ol", "table", "p") else []
+    if len(links) < 3 or re.search(r"[^\W\d]", "".join(element.xpath(".//text()[not(ancestor::a)]"))):
+        return False
+    return all(link.get("href").startswith("#") or len(link.text_content().split()) <= 3 for link in links)
 
 
 def _picture(element: Any, style: Run) -> Run | Unread:
