@@ -18,8 +18,8 @@ from specbound.metrics.text.rules import from_rules, rules
 
 Scores = NDArray[np.float64]
 
-# Encoding takes most of the time, and seldom overturns a clear lead. Among many texts, those with one go without.
-_MANY_TEXTS, _CLEAR_LEAD = 1500, 1.9
+# Encoding takes most of the time and seldom overturns a clear lead, so among more texts the clearest go without.
+_MOST_ENCODED = 1_500
 
 
 class Cue(NamedTuple):
@@ -40,7 +40,9 @@ def plain(text: str) -> str:
 
 
 def read_cues(listed: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Cue]:
-    return [Cue(label, float(cue["weight"]), whole_words(cue["words"])) for label, cues in listed.items() for cue in cues]
+    return [
+        Cue(label, float(cue["weight"]), whole_words(cue["words"])) for label, cues in listed.items() for cue in cues
+    ]
 
 
 @from_rules
@@ -79,7 +81,7 @@ class Classifier:
             return np.zeros((0, len(self.prior)))
         scores = np.array([self.cue_scores(text, self.cues) for text in distinct]) + list(self.prior.values())
         best = np.sort(scores)
-        close = np.flatnonzero(best[:, -1] - best[:, -2] < (_CLEAR_LEAD if len(distinct) > _MANY_TEXTS else np.inf))
+        close = np.argsort(best[:, -1] - best[:, -2], kind="stable")[:_MOST_ENCODED]
         weights = _weights(self.name, tuple(self.prior))
         scores[close] += encode(distinct[at] for at in close) @ weights[:, :-1].T + weights[:, -1]
         row = dict(zip(distinct, scores, strict=True))

@@ -30,7 +30,7 @@ _MOST_READ = 40  # Pairs for the entailment model, in each of its two jobs.
 _LONGEST_DOUBTED = 8  # Terms. The entailment model sees conflicts in too many longer claims.
 _SHORT_TEXT = 30  # Statements.
 _MOST_ENCODED = 500
-_MOST_PARTNERS = 20
+_MOST_PARTNERS = 10
 _ROWS_AT_ONCE = 512
 # One statement can clash with fifty. A few show the fault, and mending it mends the rest.
 _MOST_PER_STATEMENT = 5
@@ -66,7 +66,7 @@ class Search:
         near = near_pairs([plain(self._statements[at].text) for at in places])
         self._near = {(places[first], places[second]): likeness for (first, second), likeness in near.items()}
         self._claims = cache(self._read_claims)
-        self._for_rules, self._for_doubts = Meaning(_MOST_READ), Meaning(_MOST_READ)
+        self._for_rules, self._for_doubts = (Meaning(_MOST_READ // (4 if self._is_long else 1)) for _ in range(2))
 
     def clashes(self) -> dict[Pair, Clash]:
         found: dict[Pair, Clash] = {}
@@ -131,7 +131,7 @@ class Search:
                 if self._is_tense((place, at)):
                     shared = len(stems & words[at]) / len(stems | words[at])
                     best[place], best[at] = max(best[place], shared), max(best[at], shared)
-        return sorted(sorted(best, key=lambda at: (-best[at], at))[:_MOST_ENCODED])
+        return sorted(sorted(best, key=lambda at: (-best[at], at))[: _MOST_ENCODED // 2])
 
     def _every_clash(self) -> Iterator[tuple[Pair, Clash]]:
         for rank, pair in enumerate(self._near):
@@ -184,7 +184,11 @@ def _are_for_different_cases(one: Claim, other: Claim) -> bool:
 def _are_versions(first: Statement, second: Statement) -> bool:
     """Whether one long sentence is the other with a few words put in, or with another limit or quantifier."""
     shorter, longer = sorted(
-        ([word for word in WORD.findall(fold(text)) if not HAS_MODAL.match(word)] for text in (first.text, second.text)), key=len
+        (
+            [word for word in WORD.findall(fold(text)) if not HAS_MODAL.match(word)]
+            for text in (first.text, second.text)
+        ),
+        key=len,
     )
     changes = [
         change
@@ -196,6 +200,8 @@ def _are_versions(first: Statement, second: Statement) -> bool:
     common = content_stems(" ".join(shorter))
     new = content_stems(added) - common
     # Where the author has numbered both, more detail in one is meant.
-    says_more = (new and not lost and not (first.label and second.label)) or pattern("quantifier").search(f"{lost} {added}")
+    says_more = (new and not lost and not (first.label and second.label)) or pattern("quantifier").search(
+        f"{lost} {added}"
+    )
     is_other_case = content_stems(lost) or "non" in new or len(new) > 2
     return len(changes) <= 2 and len(common) > 4 and bool(says_more) and not is_other_case
