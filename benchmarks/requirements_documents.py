@@ -1,17 +1,18 @@
 """Finalizes every file in a folder with the model "none", and measures how time and memory grow with the text.
 
-python benchmarks/requirements_documents.py FOLDER [--scale FILE]
+python -m benchmarks.requirements_documents [FOLDER]. With no folder, the texts are made from the project's own rows.
 """
 
 import argparse
-import re
+import random
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from specbound.files.sources import source_text
+from benchmarks.fit_classifiers import rows
+from specbound.formats.reading import read_request
 from specbound.models import open_job
 from specbound.program.requirements.finalizer import Finalizer
 
@@ -24,7 +25,7 @@ def measure(text):
     found = result.requirements
     lists = (found.functional_requirements, found.non_functional_requirements, found.constraints, found.dependencies)
     return [
-        len(text.split()),
+        len(result.source.split()),
         len(result.statements),
         *map(len, (*lists, found.non_goals)),
         len(found.contradiction.issues) if found.contradiction else 0,
@@ -34,21 +35,20 @@ def measure(text):
     ]
 
 
-def repeated(text, times):
-    """Copies that differ in every sentence, so that nothing is saved by recognising a repeat."""
-    return "\n\n".join(re.sub(r"(?<=[a-z]{3})\.(?=\s)", f" in part P{number}.", text) for number in range(times))
+def made_up(count):
+    """A list of distinct statements that share their words, which is the hard case for the search for conflicts."""
+    chance, texts = random.Random(0), [row["text"].rstrip(".") for row in rows("statements", "train")]
+    words = sorted({word for text in texts for word in text.split() if word.isalpha() and len(word) > 5})
+    return "\n".join(f"- {chance.choice(texts)} for {chance.choice(words)}." for _ in range(count))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--scale", metavar="FILE", help="measure only this file, once and ten times over")
-    given = parser.parse_args()
-    if given.scale:
-        text = source_text(given.folder / given.scale)
-        texts = {f"{given.scale} x {times}": repeated(text, times) for times in (1, 10)}
+    parser.add_argument("folder", type=Path, nargs="?")
+    if folder := parser.parse_args().folder:
+        texts = {path.name: read_request(path) for path in sorted(folder.iterdir())}
     else:
-        texts = {path.name: source_text(path) for path in sorted(given.folder.iterdir())}
+        texts = {f"{count} statements": made_up(count) for count in (5_000, 20_000)}
     print("file | words | statements | FR | NFR | constraints | dependencies | non-goals | conflicts | s | CPU s | MB")
     # A process for each text, since peak memory only ever rises.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:

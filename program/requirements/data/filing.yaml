@@ -188,7 +188,7 @@ cues:
         shall | must | should | (?:has|have|needs?|ought) to | we (?:need|want) | (?:would|'d) like | i want | be able to |
         (?:is|are) (?:required|optional|mandatory) | got to | ^it(?: is|'s) an? | ^no
     - weight: -2
-      words: ^each | ^every | requires? | can | cannot | will | needs? | wants? | please | at (?:least|most) | up to | within | only | automatically
+      words: ^each | ^every | requires? | can | cannot | will | needs? | wants? | please | at (?:least|most) | up to | within | only | never | automatically
 
 # The same, for the heading or list lead-in above a statement.
 headings:

@@ -25,7 +25,7 @@ opposites:
     unless: no (?:new|extra|additional|separate|second|direct) | (?:database|db) (?:changes?|migrations?|access|admin\w*)
   - reason: What is held only in memory is not kept
     rule: |-
-      in[- ]memory only | only in memory | in-memory storage only | <<no>> (?:data )?(?:persistence|persistent \w+) |
+      in[- ]memory only | only in memory | (?:everything|all data) (?:\w+ ){1,2}in memory | in-memory storage only | <<no>> (?:data )?(?:persistence|persistent \w+) |
       (?:nothing|no data) (?:is|may be|must be|gets) (?:ever )?(?:stored|saved|persisted|written to disk) | writes? nothing to disk |
       (?:not|never) (?:persist|write)s? (?:any ?\w* )?(?:to disk|data)
     breach: |-
