@@ -11,10 +11,12 @@ from specbound.signatures.report import Finding
 _LONG_DOCUMENT = 100  # Statements.
 # With this many that have an id or say "shall", a document's other sentences are there to explain them.
 _FORMAL_REQUIREMENTS = 20
+# Fewer are no habit of the author's, and each is filed by its own words.
+_MUCH_EXPLANATION = 20
 _SHORT_SECTION = 2  # Sentences.
 _SHALL = re.compile(r"(?i)\bshall\b")
 _QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"")
-_BINDING = re.compile(r"(?i)\b(?:must|(?:is|are) required)\b|^(?:do not|don['’]t|never) |^as an? [^,]+, I ")
+_BINDING = re.compile(r"(?i)\b(?:must|never|(?:is|are) required)\b|^(?:do not|don['’]t) |^as an? [^,]+, I ")
 _PART = r"(?:document|srs|(?:sub)?section|chapter|appendix|figure|table)"
 _OF_THE_DOCUMENT = re.compile(
     rf"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?{_PART}s?\b|^(?:in )?{_PART} (?-i:[\dA-Z])"
@@ -33,12 +35,15 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
         return
     is_formal = sum(bool(one.whole or _SHALL.search(one.text)) for one, _ in placed) >= _FORMAL_REQUIREMENTS
     prose = Counter(path for one, path in placed if not one.listed or one.continues)
-    aside = [
-        one
+    placed = [
+        (one, path)
         for one, path in placed
         if not (one.kind == "non_goal" or one.speaker or one.foreign or one.priority)
-        and (_illustrates(one, path, is_formal) or (is_formal and _explains(one, path, prose[path] <= _SHORT_SECTION)))
     ]
+    explained = {id(one) for one, path in placed if is_formal and _explains(one, path, prose[path])}
+    if len(explained) < _MUCH_EXPLANATION:
+        explained = set()
+    aside = [one for one, path in placed if id(one) in explained or _illustrates(one, path, is_formal)]
     for one in aside:
         one.kind, one.whole = "background", False
     if aside:
@@ -62,9 +67,11 @@ def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bo
     return bool(_OF_THE_DOCUMENT.search(text)) or (is_fragment and not HAS_MODAL.search(text))
 
 
-def _explains(passage: Passage, path: tuple[str, ...], is_short_section: bool) -> bool:
+def _explains(passage: Passage, path: tuple[str, ...], prose: int) -> bool:
+    """`prose` is the number of sentences in its section that stand in no list."""
+    is_short_section = prose <= _SHORT_SECTION
     text = _QUOTED.sub("", passage.text)
-    if passage.whole or _SHALL.search(text) or _BINDING.search(text):
+    if passage.whole or _SHALL.search(text) or _BINDING.search(text) or (passage.listed and not prose):
         return False
     words = [bare(word) for word in text.split()]
     if len(words) < 4 or not path or text.endswith(":") or (passage.continues and not is_short_section):

@@ -46,12 +46,15 @@ _MAIL_HEADER = re.compile(
     r"(?i)(?:from|to|cc|bcc|sent|subject|attendees|attending|present):\s|sent from my |on .{5,120} wrote:$"
     r"|-+ ?(?:original|forwarded) message"
 )
+# A version, or a box that a form makes its user tick.
+_FORMALITY = re.compile(
+    r"(?:Version|Revision) v?\d[\w.]*$|[-*] \[[ xX]\] I(?:['’]ve| (?:have|agree|confirm|understand|\w+ed))\b"
+)
 _GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
 _SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
-_DISCLAIMER = re.compile(
-    r"(?i)intended recipient|^confidentiality|^this (?:e-?mail|message)\b.*(?:confidential|privileged)"
-)
+_DISCLAIMER = re.compile(r"(?i)intended recipient|confidential|\bthis (?:e-?mail|message|communication)\b")
 _FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
+_TOML_FRONT_MATTER = re.compile(r"\+\+\+\s[^+]*\n\+\+\+")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
@@ -141,12 +144,17 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
     blocks = markdown_blocks(text, visible)
     if text.startswith("---") and visible.hidden and visible.hidden[0][0] == 0:
         yield Block(shape="aside", start=0, end=visible.hidden[0][1])
+    elif front := _TOML_FRONT_MATTER.match(text):
+        yield Block(shape="aside", start=0, end=front.end())
+        blocks = [block for block in blocks if block.start >= front.end()]
     for block in blocks:
         typed = text[block.start : block.end]
         start, end = block.end - len(typed.lstrip()), block.start + len(typed.rstrip())
         typed = typed.strip()
         if block.kind == "row":
-            cells = _cells(text, start + typed.startswith("|"), end)[: len(block.cells)]
+            cells = [*_cells(text, start + typed.startswith("|"), end), *[(end, end)] * len(block.cells)][
+                : len(block.cells)
+            ]
             names = names if block.header else [shown(text[first:last]) for first, last in cells]
             named = [Cell(name=name, start=cell[0], end=cell[1]) for name, cell in zip(names, cells, strict=False)]
             yield Block(shape="row" if block.header else "header", start=start, end=end, cells=named)
@@ -155,7 +163,7 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
         elif typed.startswith("<!--"):
             yield Block(shape="paragraph", start=start, end=end)
         elif block.kind == "heading":
-            title, *underline = typed.splitlines()
+            title, *underline = re.split(r"\r\n?|\n", typed)
             # A rule under a paragraph, or the two dashes over a signature, make no heading.
             if (re.search(r"\w", title) and not underline) or (
                 len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2
@@ -184,7 +192,7 @@ class _LineReader:
         self.marked_depth = 0
         self.is_talk = _is_conversation(lines)
         self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
-        self.signed = self.under_dashes = self.is_mail = False
+        self.signed = self.under_dashes = self.was_signed = False
 
     def add_known(self, block: Block, text: str) -> None:
         self.above, self.signed = "", False
@@ -203,13 +211,14 @@ class _LineReader:
         block = None if is_wrapped else self._turn(line) or _marked(line, following)
         self.under_dashes = text == "--" or (self.under_dashes and not block and not _is_afterthought(text))
         self.signed = bool(_SIGN_OFF.fullmatch(text)) or (self.signed and not block and _is_signature(text))
-        self.is_mail = self.is_mail or self.signed or bool(_MAIL_HEADER.match(text))
+        self.was_signed = (self.was_signed or self.signed) and not _MAIL_HEADER.match(text)
         is_aside = self.signed or self.under_dashes
         if not block and self.above and (is_wrapped or (not is_aside and self._continues(line, following))):
             self.blocks[-1].end, self.above = line.end, text
             return
         if not block:
-            is_aside = is_aside or (self.is_mail and bool(_DISCLAIMER.search(text)))
+            is_small_print = self.was_signed and _DISCLAIMER.search(text) and not _is_afterthought(text)
+            is_aside = is_aside or bool(is_small_print) or "not the intended recipient" in text
             is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
             shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
             block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
@@ -317,7 +326,12 @@ def _marked(line: _Line, following: list[str]) -> Block | None:
     text, number = line.text[skipped:], (bullet["number"] or "" if bullet and skipped else "")
     block = Block(shape="item", start=line.start + skipped, end=line.end, depth=line.indent, number=number)
     is_mail_header = _MAIL_HEADER.match(line.text) and (text.lower().startswith("subject") or not DEMAND.search(text))
-    if _CONTENTS_LINE.search(text[-200:]) or is_mail_header or _GREETING.fullmatch(line.text):
+    if (
+        _CONTENTS_LINE.search(text[-200:])
+        or is_mail_header
+        or _FORMALITY.match(line.text)
+        or _GREETING.fullmatch(line.text)
+    ):
         block.shape = "aside"
     elif (field := _FIELD.match(text)) and _is_field(field[1], text[field.end() :]):
         block.shape, block.cells = "field", [Cell(name=field[1], start=block.start + field.end(), end=line.end)]

@@ -4,7 +4,7 @@ import docx
 import openpyxl
 import pytest
 
-from specbound.files.inputs import source_text
+from specbound.files.sources import read_source, source_text
 from specbound.signatures.errors import SpecboundError
 
 ROWS = [
@@ -138,3 +138,59 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
     for name, cause in {"none.txt": "does not exist", ".": "is a folder", "huge.txt": "over the limit"}.items():
         with pytest.raises(SpecboundError, match=cause):
             source_text(tmp_path / name)
+
+
+@pytest.mark.parametrize("text", ["Max €5", "Größe – „groß“ ½ × 3 °C", "Não há ações, você está à mão"])
+def test_a_short_western_text_is_not_taken_for_binary(read, text):
+    assert read("a.txt", text.encode("cp1252")) == text
+
+
+def test_another_code_page_is_refused_unless_the_file_declares_it(read):
+    words = "Пользователи могут скачивать счета."
+    with pytest.raises(SpecboundError, match="Save it as UTF-8"):
+        read("a.txt", words.encode("cp1251"))
+    assert read("a.html", f'<meta charset="windows-1251"><p>{words}'.encode("cp1251")) == words
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (99.9, '0.0"%"', "99.9%"),
+        (0.9995, "0.00%", "99.95%"),
+        (12.5, r"#,##0.00\ [$€-407]", "12.50 €"),
+        (2_500_000, '$0.0,,"M"', "$2.5M"),
+        (1200, '_($* #,##0_);_($* (#,##0);_($* "-"_);_(@_)', "$1,200"),
+        (7, '"R-"000', "R-007"),
+        (1e6, "0.00E+00", "1000000"),
+        (0.5, "# ?/?", "0.5"),
+    ],
+)
+def test_excel_shows_a_figure_in_its_format(read, value, number_format, shown):
+    book = openpyxl.Workbook()
+    book.active.append([value])
+    book.active["A1"].number_format = number_format
+    assert read("a.xlsx", saved(book)) == shown
+
+
+def test_what_a_workbook_does_not_show_is_a_finding(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Requirement", "Target"], ["Uptime must reach", 0.9995], ["Search must answer within", "=1+1"]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0%"
+    (tmp_path / "a.xlsx").write_bytes(saved(book))
+
+    assert [(one.severity, one.message) for one in read_source(tmp_path / "a.xlsx").findings] == [
+        ("error", "The formula in Sheet!B3 has no saved value."),
+        ("warning", "Sheet!B2 was read as 100%, and holds 0.9995."),
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.html"])
+def test_a_file_past_the_limit_is_refused_before_it_is_parsed(tmp_path, name):
+    (tmp_path / name).write_text('"never closed ' * 20)
+    with pytest.raises(SpecboundError, match="is too long"):
+        read_source(tmp_path / name, longest=100)
+
+
+def test_struck_words_are_no_part_of_a_document_to_check(read):
+    assert read("a.html", "<p>Logs are kept for <del>90</del>30 days.") == "Logs are kept for 30 days."

@@ -96,3 +96,20 @@ def test_a_backlog_rows_other_columns_give_only_its_rationale():
     text = "- B-1: Users can export notes. (Priority: Low)\n  > Owner: Sales\n  > Rationale: Auditors ask for them."
     [item] = finalize(text).requirements.functional_requirements
     assert (item.id, item.priority, item.rationale) == ("B-1", "low", "Auditors ask for them.")
+
+
+def test_turns_have_their_speaker_and_roles_do_not():
+    talk = "Lead: Can we pause a plan?\nEngineer: For how long?\nLead: OK, up to 3 months."
+    assert [(one.speaker, one.text) for one in segment(talk)][-1] == ("Lead", "OK, up to 3 months.")
+    roles = "Admin: can ban users\nGuest: can read posts\nAdmin: can pin posts"
+    assert content(roles) == roles.splitlines()
+
+
+def test_a_section_named_like_page_furniture_may_be_a_feature():
+    text = "## Attachments\n- Users can attach a file\n- At most 10 MB\n- mock.png"
+    assert content(text) == ["Users can attach a file", "At most 10 MB"]
+
+
+def test_criteria_after_several_requirements_belong_to_none_of_them():
+    text = "## Needs\n- R-1: Users can pay.\n- R-2: Users can vote.\n## Acceptance criteria\n- A receipt is sent."
+    assert content(text)[-1] == "A receipt is sent."

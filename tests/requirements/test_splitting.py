@@ -43,6 +43,10 @@ def test_each_action_gets_its_subject_and_condition(sentence, parts):
         'The button reads "save and send the form".',
         "It has to scale and be really responsive.",
         "Admins manage users and user groups in bulk.",
+        "A claim atomically removes and returns one voucher.",
+        "The app removes and returns one voucher atomically.",
+        "Admins will have full access whereas teachers and assistants will have less.",
+        "Users must be able to trigger process cleanup and retry counter reset.",
     ],
 )
 def test_in_doubt_the_sentence_stays_whole(sentence):

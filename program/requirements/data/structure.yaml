@@ -13,19 +13,19 @@ sections:
     intended audience, reading suggestions, distribution list, attendees, acknowledge?ments, (project|core) team,
     prior art, related work, competitors, competitive \w+, drawbacks, rationale, rejected, code of conduct,
     (\w+ )?alternatives( we .*| considered)?, alternative (solutions|designs|approaches),
-    .*(option|idea|alternative|approache|design|solution|proposal)s .*(rejected|considered|discarded|ruled out),
+    .*(option|idea|alternative|approache|design|solution|proposal)s .*(rejected|considered|discarded|dropped|ruled out),
     (rejected|considered|discarded|other) (option|idea|alternative|approache|design|solution|proposal)s,
     is there an existing issue.*
   # These describe, or else name a feature. Only a statement that is worded as a demand or a limit is taken as one.
   description: >-
-    (\w+ )?checklist, prerequisites for filing, additional (context|information), environment, screenshots, logs,
+    (\w+ )?checklist, additional (context|information), environment, screenshots, logs,
     steps to reproduce, (current|actual) behaviou?r, workarounds?, is your feature request related to a problem.*,
-    team( members)?, authors?, reviewers, approvals?, sign off, contributors, contacts, participants, stakeholders,
+    team( members)?, people, who .*involved, authors?, reviewers, approvals?, sign off, contributors, contacts, participants, stakeholders,
     (user )?(personas|characteristics|classes), risks, mitigations, (open |unresolved )?questions, open issues, faqs?,
     attachments, comments, links, sources, terms, metadata
   withdrawn: >-
     (removed|withdrawn|dropped|obsolete|superseded)( (requirements|features|items|stories|in .*|from .*))?,
-    (deleted|deprecated|retired|rejected|cancell?ed) (requirements|stories)
+    (deleted|deprecated|retired|rejected|cancell?ed) (requirements|stories), no longer \w+
   assumption: (\w+ )?assumptions
   criteria: acceptance( (criteria|criterion|scenarios|tests))?, acs?, scenarios
   non_goal: >-

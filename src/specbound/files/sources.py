@@ -1,8 +1,8 @@
 """Whatever people bring, as the text that the pipeline reads and that spans point into."""
 
 import io
+import re
 import zipfile
-from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -37,8 +37,9 @@ SAVE_AS = {
     ".mhtml": ".html",
 }
 MAX_UNPACKED_BYTES = 200_000_000
-# No file of these kinds takes more bytes than this for a character of its text, pictures apart.
-_BYTES_PER_CHAR = {"delimited": 2, "captions": 5, "excel": 10, "word": 25}
+# No file of these kinds takes more bytes than this for a character of its text, pictures and tags apart.
+_BYTES_PER_CHAR = {"delimited": 2, "web_page": 2, "captions": 5, "excel": 10, "word": 25}
+_NOT_TEXT = re.compile(rb"(?is)<(script|style|svg)\b.*?(?:</\1|\Z)|<[^<>]*+>|\s\s+")
 
 
 def read_source(path: Path, longest: int | None = None) -> Source:
@@ -84,16 +85,12 @@ def convert(path: Path, longest: int | None = None) -> Source:
 
 def _check_size(data: bytes, reader: str, path: Path, longest: int | None) -> None:
     """Refuse before parsing, which takes far more time and memory."""
-    size = len(data)
+    size = len(_NOT_TEXT.sub(b"", data) if reader == "web_page" else data)
     if reader in ("word", "excel"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
-        if _unpacked(parts) > MAX_UNPACKED_BYTES:
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise SpecboundError(f"{path} unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
-        size = _unpacked(part for part in parts if part.filename.endswith(".xml"))
+        size = sum(part.file_size for part in parts if part.filename.endswith(".xml"))
     if longest and reader in _BYTES_PER_CHAR and size > (most := longest * _BYTES_PER_CHAR[reader]):
-        raise SpecboundError(f"{path} holds {size / 10**6:.0f} MB, and the limit is {most // 10**6} MB. Split it.")
-
-
-def _unpacked(parts: Iterable[zipfile.ZipInfo]) -> int:
-    return sum(part.file_size for part in parts)
+        raise SpecboundError(f"{path} is too long: its content takes over {most // 10**6} MB. Split it.")

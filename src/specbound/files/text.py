@@ -6,6 +6,8 @@ from pathlib import Path
 from specbound.signatures.errors import SpecboundError
 
 MAX_FILE_BYTES = 50_000_000
+# A short Western text with accents and signs scores up to 0.5, and one in another code page 1 or more.
+_MOST_ODDITY = 0.6
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -31,7 +33,8 @@ def decode(data: bytes, name: str | Path, declared: str | None = None) -> str:
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes  # Most text is UTF-8, and `check` starts sooner without it.
 
-        text = str(from_bytes(data, cp_isolation=["utf_16", "cp1252", *filter(None, [declared])]).best() or "\0")
+        encodings = ["utf_16", "cp1252", *filter(None, [declared])]
+        text = str(from_bytes(data, cp_isolation=encodings, threshold=_MOST_ODDITY).best() or "\0")
     if "\0" in text:
         raise SpecboundError(f"{name} is binary, or text in an encoding that is not read. Save it as UTF-8 text.")
     return text

@@ -15,7 +15,8 @@ from specbound.program.requirements.structure import DEMAND
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _FURNITURE_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:breadcrumbs?|navbar|navigation|sidebar|footer|toc|cookies?|page-metadata|editsection|headerlink)(?![a-z])"
+    r"(?i)breadcrumb|navbar|navigation|sidebar|footer|cookie|metadata|editsection|headerlink|catlinks|sitesub"
+    r"|(?<![a-z])(?:toc|jump|skip)(?![a-z])"
 )
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
