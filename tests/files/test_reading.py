@@ -109,7 +109,7 @@ def test_much_explanation_is_set_aside_with_a_finding():
     story = " ".join(f"Guards open gate G{number} by hand and write it down." for number in range(25))
     result = finalize(f"# Yard\n\n## History\n\n{story} Plates must be blurred.\n\n## Requirements\n\n{rules}")
 
-    assert [item.text for item in result.items if not item.id.startswith("REQ")] == ["Plates must be blurred."]
+    assert [item.text for item in result.items if "gate shall" not in item.text] == ["Plates must be blurred."]
     assert "read-as-explanation" in [one.code for one in result.findings]
 
 
