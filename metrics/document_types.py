@@ -52,7 +52,8 @@ def document_types() -> dict[str, DocumentType]:
             contract = Contract.model_validate(terms | {"request_type": name})
         except ValidationError as error:
             raise SpecboundError(f"The document type {name} is not valid: {first_fault(error)}.") from None
-        if stray := [heading for heading in notes.guidance if heading not in contract.required_sections]:
+        sections = contract.required_sections + contract.optional_sections
+        if stray := [heading for heading in notes.guidance if heading not in sections]:
             raise SpecboundError(
                 f"The document type {name} has guidance for {stray[0]!r}, but no such section. Add it."
             )

@@ -1,56 +1,46 @@
 """The whole program: a rough request in, requirements and a checked design out."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import dspy
 
+from specbound.program.context import usage
 from specbound.program.requirements.finalizer import Finalizer
-from specbound.program.runtime.job import current_job
+from specbound.program.writing.handover import design_inputs
 from specbound.program.writing.writer import Writer
-from specbound.signatures.contract import Contract
-from specbound.signatures.evidence import Evidence
-from specbound.signatures.request import joined
-from specbound.signatures.requirements import Finalized, Requirements
-from specbound.signatures.written import Run
+from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.source import Source
+from specbound.signatures.written import Revision, Run
 
 
 class Pipeline(dspy.Module):
-    """Returns `run`. The design is written only when no person is needed first."""
+    """Returns `finalized`, `written`, `document` and `run`. The design is written only when no person is needed first.
 
-    def __init__(self) -> None:
+    `text` may be requirements that are finalized already. Other keywords, such as `assume`, go to the finalizer.
+    """
+
+    def __init__(self, *, finalizer: Any = None, writer: Any = None) -> None:
         super().__init__()
-        self.finalizer = Finalizer()
-        self.writer = Writer()
+        self.finalizer = finalizer or Finalizer()
+        self.writer = writer or Writer()
 
     def forward(
-        self, text: str | Finalized, contract: Contract | None = None, council: bool = False, **finalizing: Any
+        self,
+        text: str | Source | Finalized,
+        contract: Contract | Mapping[str, Any] | None = None,
+        council: bool = False,
+        revision: Revision | None = None,
+        **finalizing: Any,
     ) -> dspy.Prediction:
         finalized = text if isinstance(text, Finalized) else self.finalizer(text=text, **finalizing).finalized
         written = None
-        if finalized.status in {"ok", "partially_ok"} and (found := finalized.requirements):
-            written = self.writer(
-                request=f"Design this system: {found.title}",
-                contract=joined(contract or Contract(), design_terms(found)),
-                evidence=design_evidence(found),
-                council=council,
-                finalized=finalized,
-            ).written
-        return dspy.Prediction(run=Run(finalized=finalized, written=written, usage=current_job().usage))
+        if finalized.status in ("ok", "partially_ok") and finalized.requirements:
+            inputs = design_inputs(finalized, as_contract(contract))
+            written = self.writer(**inputs, council=council, revision=revision).written
+        run = Run(finalized=finalized, written=written, usage=usage())
+        return dspy.Prediction(finalized=finalized, written=written, document=written and written.document, run=run)
 
-
-def design_terms(found: Requirements) -> Contract:
-    return Contract(
-        request_type="DESIGN_ARCH",
-        locked_decisions=[*found.dependencies, *found.constraints],
-        non_goals=found.non_goals,
-        open_questions=[asked.question for asked in found.clarifications],
-    )
-
-
-def design_evidence(found: Requirements) -> list[Evidence]:
-    """Everything that the design must cover, each under the id or pointer that the statements use."""
-    items = {item.id: item.description for item in found.functional_requirements}
-    items |= {item.id: item.description for item in found.non_functional_requirements}
-    for field in ("dependencies", "constraints"):
-        items |= {f"{field}[{place}]": entry for place, entry in enumerate(getattr(found, field))}
-    return [Evidence(snippet=words, source="requirement", ref=ref) for ref, words in items.items()]
+    async def aforward(self, **inputs: Any) -> dspy.Prediction:
+        return await dspy.asyncify(self.forward)(**inputs)

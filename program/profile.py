@@ -14,19 +14,27 @@ class Profile:
     chunk_chars: int
     evidence_chars: int
     sections_per_call: int
+    requirements_per_call: int
     concurrent_calls: int
     decides: frozenset[Decision]
 
 
 PROFILES = {
     "small": Profile(
-        "small", chunk_chars=2_000, evidence_chars=2_400, sections_per_call=1, concurrent_calls=1, decides=frozenset()
+        "small",
+        chunk_chars=2_000,
+        evidence_chars=6_000,
+        sections_per_call=1,
+        requirements_per_call=3,
+        concurrent_calls=1,
+        decides=frozenset(),
     ),
     "strong": Profile(
         "strong",
         chunk_chars=12_000,
         evidence_chars=60_000,
         sections_per_call=16,
+        requirements_per_call=60,
         concurrent_calls=8,
         decides=frozenset({"file", "conflict", "route", "contract", "policy"}),
     ),

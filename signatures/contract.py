@@ -19,6 +19,7 @@ class Contract(Record):
     format_version: Literal[1] = 1
     response_format: Literal["markdown", "json", "hybrid"] | None = None
     required_sections: list[str] = Field(default_factory=list)
+    optional_sections: list[str] = Field(default_factory=list)
     forbidden_content: list[str] = Field(default_factory=list)
     domain_terms: list[str] = Field(default_factory=list)
     forbidden_terms: list[str] = Field(default_factory=list)
@@ -63,6 +64,7 @@ class Contract(Record):
 
     @field_validator(
         "required_sections",
+        "optional_sections",
         "forbidden_content",
         "domain_terms",
         "forbidden_terms",

@@ -41,7 +41,11 @@ class Proposal(Record):
     id: str
     role: str
     text: str
+    meant_for: str | None = None
     section: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Objection(Record):
@@ -75,6 +79,16 @@ class Provenance(Record):
     council: CouncilRecord | None = None
     rendered: list[tuple[int, int]] = Field(default_factory=list)
     trace_id: str | None = None
+
+
+class Revision(Record):
+    """A design that stands: each section's Markdown by its title, in order.
+
+    `stale` names those to write again, each with the citation numbers that changed. The others stay as they are.
+    """
+
+    sections: dict[str, str]
+    stale: dict[str, list[int]] = Field(default_factory=dict)
 
 
 class Written(Result):

@@ -9,32 +9,59 @@ from specbound.program.writing.router import route_by_rules
 def tagged(seen, name):
     """One input of the request, under either profile."""
     label = name.replace("_", " ").capitalize()
+    following = "Contract|Evidence|Written|Advice|Previous|Faults|Attempt|Write|Question"
     found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.question, re.DOTALL) or re.search(
-        rf"^{label}:\s(.*?)(?=\n(?:Evidence|Mend|Notes|Question):|\Z)", seen.question, re.DOTALL | re.MULTILINE
+        rf"^{label}:\s(.*?)(?=\n(?:{following}):|\Z)", seen.question, re.DOTALL | re.MULTILINE
     )
     return found[1] if found else ""
 
 
-def passages(seen):
-    return re.findall(r"^\[(\d+)\] (?:\([\w, ]+\) )?(.+?)\.?$", tagged(seen, "evidence"), re.MULTILINE)
-
-
-def headings(seen):
-    return list(seen.schema["properties"]["sections"]["properties"])
+def passages(seen, name="evidence"):
+    """The number and the words of each source that an input shows."""
+    shown = tagged(seen, name)
+    found = re.findall(r'"snippet": "(.*?)\.?", .*?"cite": "\[(\d+)\]"', shown)
+    return [pair[::-1] for pair in found] or re.findall(r"^\[(\d+)\] (.+?)\.?(?: \(.*\))?$", shown, re.MULTILINE)
 
 
 def sections(seen, body=None):
-    """The same body under every heading asked for; by default the evidence, cited."""
-    facts = " ".join(f"{words} [{number}]." for number, words in passages(seen)[:20])
-    return {
-        name: body or f"1. Check the record with its owner, then close it. {facts}".strip() for name in headings(seen)
-    }
+    """Each section asked for, in its form. `body` stands for the words of each; by default they cite the evidence."""
+    asked = seen.schema["properties"]["sections"]["properties"]
+    return {key: _body(seen, key.replace("_", " "), schema, body) for key, schema in asked.items()}
 
 
-def blueprint(seen):
-    duties = [f"Ensures that {words[0].lower()}{words[1:]} [{number}]." for number, words in passages(seen)]
-    component = {"name": "Core Service", "responsibilities": duties or ["Serves each request from its records."]}
-    return {"components": [component], "flows": [{"source": "User", "target": "Core Service", "data": "request"}]}
+def _body(seen, title, schema, body):
+    fields = schema.get("items", schema).get("properties", {})
+    subject = tagged(seen, "request").rpartition(": ")[2].strip("?.")
+    if "third_parties" in fields:
+        component = {"name": "Core Service", "duty": body or f"Serves each request about {subject}."}
+        return {"users": ["User"], "components": [component], "third_parties": []}
+    if "how" in fields:
+        hows = {int(number): f"Checks that {words[0].lower()}{words[1:]}." for number, words in passages(seen, "write")}
+        return [
+            {"requirement": number, "component": "Core Service", "how": body or how} for number, how in hows.items()
+        ]
+    if "done_when" in fields:
+        served = passages(seen, "write")
+        return [
+            {
+                "task": f"Build it so that {words}.",
+                "requirements": [int(n)],
+                "after": [],
+                "done_when": "Its test passes.",
+            }
+            for n, words in served
+        ]
+    if "sender" in fields:
+        return [{"sender": "User", "receiver": "Core Service", "says": body or f"a request about {subject}"}]
+    if "objection" in fields:
+        return []
+    said = f"For the {title}, check the record of {subject} with its owner."
+    if fields:
+        row = dict.fromkeys(fields, body or said) | {"component": "Core Service", "name": "records", "key": "id"}
+        return [{name: ([] if fields[name]["type"] == "array" else row[name]) for name in fields}]
+    allowed = schema.get("items", {}).get("pattern", "")
+    facts = [f"{words} [{n}]." for n, words in passages(seen)[:20] if not allowed or f"[{n}\\]" in allowed]
+    return [body or " ".join([said, *facts])]
 
 
 def _requirements(seen):
@@ -58,12 +85,12 @@ def _kind(text):
 
 
 def _plan(seen):
-    template = tagged(seen, "template")
+    likeliest = json.loads(tagged(seen, "types"))[0]
     return {
         "reason": "The template fits.",
-        "request_type": re.search(r'"request_type":"(\w+)"', template)[1],
+        "request_type": likeliest["name"],
         "response_format": "markdown",
-        "required_sections": re.findall(r'"([^"]+)"', re.search(r'"required_sections":\[(.*?)\]', template)[1]),
+        "required_sections": likeliest["sections"],
         "forbidden_content": [],
         "domain_terms": [],
     }
@@ -86,16 +113,11 @@ def plausible(seen):
     if "required_sections" in fields:
         return _plan(seen)
     if "request_type" in fields:
-        return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"), None)[0]}
-    if "passage" in fields:
-        return {"passage": [{"source": int(number), "sentence": words} for number, words in passages(seen)]}
-    if "how" in fields:
-        return {"component": "Core Service", "how": f"Checks that {tagged(seen, 'requirement')}"}
-    reply = _filler(seen.schema)
-    if "components" in fields:
-        reply |= blueprint(seen)
-    if "sections" in fields:
-        reply["sections"] = sections(
-            seen, "Each call is checked and logged by its owner." if "flows" in fields else None
-        )
-    return reply
+        return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"))[0]}
+    if "rulings" in fields:
+        doubts = json.loads(tagged(seen, "doubts") or "[]")
+        return {
+            "rulings": [{"doubt": one["number"], "reason": "", "verdict": "sound"} for one in doubts],
+            "breaches": [],
+        }
+    return {"sections": sections(seen)} if "sections" in fields else _filler(seen.schema)

@@ -1,8 +1,6 @@
-# Gate E. A request is in a domain if it holds one of `phrases`, or one of `verbs` closely followed by one of `objects`.
+# A request is in a domain if it holds one of `phrases`, or one of `verbs` closely followed by one of `objects`.
 # A need is met by a section named after it, or by one of its `terms` in a heading or a sentence that does not deny it.
 # `titles` count only in a heading. With `fence: code` a block of code meets it, and with `fence: shell` a command.
-# `steps` and `assumptions` are the openings that a small model completes under those headings. It uses `levels` and
-# `names` where the contract allows no terms of that kind by name. These four play no part in the gate.
 
 # A verb does not reach its object across one of these.
 breaks: [that, which, who, with, using, on, in, for, and, to, by, about, app, tool, plan, policy, doc, loyalty, training,
@@ -22,12 +20,6 @@ domains:
     verbs: [handle, handling, manage, managing, respond, responding, triage, classify, severity, severities, runbook,
       playbook, process, framework]
     objects: [incident, outage]
-    steps: ["When an alert fires, acknowledge it, set its severity, and open a",
-      "To limit the damage before the cause is known, roll back the latest", "While the fix is under way, send updates to",
-      "Before closing the incident, confirm that", "After the service is restored, review"]
-    assumptions: [We assume that monitoring, We also assume that someone is on call]
-    levels: [a critical incident, a major incident, a minor incident]
-    names: [on-call engineer, incident lead, communications lead]
     needs:
       Severity criteria:
         hint: Define each severity level by its impact.
@@ -80,7 +72,6 @@ domains:
     verbs: [migrate, migrating, migration, move, moving]
     objects: [data, database, db, table, record, schema, row, postgres, postgresql, mysql, mongodb, oracle, dynamodb,
       warehouse]
-    steps: ["Before any data moves,", "To move the data,", "To check the result,", "Once the checks pass,"]
     needs:
       Transfer:
         hint: Say how the data gets from its source to its target.

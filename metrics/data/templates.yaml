@@ -1,158 +1,113 @@
-# The contract that each type of request starts from.
+# The contract that each type of document starts from. `description` tells a model when to choose the type, and
+# `guidance` what each section is for. Sections stand in the order of `guidance`.
 types:
   STATUS_METRIC:
+    description: A current figure, or its trend.
     response_format: hybrid
-    required_sections: [Metric Overview, Current Value, Trend Analysis, Data Source]
+    required_sections: [Current Value, Data Source]
+    optional_sections: [Metric Overview, Trend Analysis]
     forbidden_content: [estimated values, document-based numbers, speculation about future values]
     domain_terms: [metric, value, trend]
+    guidance:
+      Metric Overview: What the metric means and covers.
+      Current Value: The figure that was asked for, and its parts.
+      Trend Analysis: How the figure has changed, only where the evidence gives an earlier one.
+      Data Source: Where the figures come from.
   STATUS_SUMMARY:
+    description: How some work is going - done, in progress, blocked and next.
     response_format: markdown
-    required_sections: [Summary, Completed Items, In Progress, Blockers/Risks, Next Steps]
+    required_sections: [Summary]
+    optional_sections: [Completed Items, In Progress, Blockers/Risks, Next Steps]
     forbidden_content: [estimated values, document-based numbers, assumed completion dates]
     domain_terms: [milestone, blocker, risk]
+    guidance:
+      Summary: Where the work stands, in brief.
+      Completed Items: What is finished.
+      In Progress: What is under way now.
+      Blockers/Risks: What is blocked, late or at risk.
+      Next Steps: What is planned and has not begun.
   DESIGN_ARCH:
+    description: A design for something to be built or changed.
     response_format: markdown
-    required_sections: [Overview, Architecture, Components, Data Flow, Interfaces, Failure Handling, Security, Trade-offs]
+    required_sections: [Overview, Components, Mechanisms, Main Flow, Failures and Risks]
+    optional_sections: [Data Model, Interfaces, Sizing, Security, Alternatives, Rollout]
     forbidden_content: [implementation code, unverified performance claims]
     domain_terms: [component, interface, flow]
+    guidance:
+      Overview: Briefly, what the system is for, and its architecture.
+      Components: The fewest deployable parts, such as a client, an API, a worker and a database, each named for this system.
+      Data Model: The database tables, each with its key and the columns that the requirements need.
+      Mechanisms: For each requirement below, name the query, index, unique constraint, transaction, job or setting that makes it hold.
+      Interfaces: The main API operations, each with what it returns or refuses.
+      Main Flow: The calls that one user's main action sets off, in order, each in a few words.
+      Sizing: The load and storage that the stated volumes lead to, with the arithmetic. Nothing, if none are stated.
+      Failures and Risks: What can fail or be unavailable in this system, and how it recovers.
+      Security: The threats to this system's data, and the control for each.
+      Alternatives: The main choices of technology or architecture, each with the other option that would also have worked.
+      Rollout: What is released first, second and last, and to whom.
   HOWTO_POLICY:
+    description: The steps to do something, or what the rules allow.
     response_format: markdown
-    required_sections: [Overview, Prerequisites, Steps, Verification, Related Policies]
+    required_sections: [Overview]
+    optional_sections: [Prerequisites, Steps, Verification, Related Policies]
     forbidden_content: [unauthorized workarounds, policy exceptions without approval]
     domain_terms: [policy, approval, role]
+    guidance:
+      Overview: The answer or the main rule, in brief.
+      Prerequisites: What must be true before starting.
+      Steps: What to do, in order.
+      Verification: How the result is confirmed.
+      Related Policies: Other rules that bear on the request.
   KNOWLEDGE_QA:
+    description: A fact, definition or explanation.
     response_format: markdown
-    required_sections: [Answer, Evidence, Related Information]
+    required_sections: [Answer, Evidence]
+    optional_sections: [Related Information]
     forbidden_content: [definitive claims without sources, speculation presented as fact]
     domain_terms: []
+    guidance:
+      Answer: The direct and full answer.
+      Evidence: What the answer rests on.
+      Related Information: What else the asker needs to know.
 
 always_forbidden: [facts or figures without evidence, sensitive content]
 
-# What a section is for. The first role with one of its `headings` words in the heading applies.
-# `cues` are words that draw a passage to the section, `task` is told to the writer,
-# and `absent` is said when no evidence concerns the section. With no evidence, a small model completes each of
-# the `leads`. `one_for_each` asks for a point for each allowed term of a kind (`levels`, which end in a digit, or other
-# `names`): the first and last take the first and last lead, and the rest the middle one. `closing` leads follow them.
-# With `names_people`, the writer is told the names.
+# What a section is for: the first entry with one of its `headings` words in the title applies. `task` is told to the
+# writer where the type has no guidance. `form` is the shape that it is written in, and `design_form` its shape in a
+# design. An optional section that takes `reasoning` is not asked of a small model.
 roles:
-  agent_outputs:
-    headings: [agent outputs, specialist outputs]
-  judge_check:
-    headings: [judge check]
+  agent_outputs: {headings: [agent outputs, specialist outputs]}
+  judge_check: {headings: [judge check]}
+  sources: {headings: [data source, evidence, sources, references], task: What the answer rests on.}
   deliverable:
     headings: [synthesized final, synthesised final, final deliverable]
     task: The deliverable itself, complete and ready to use.
-  sources:
-    headings: [data source, evidence, sources, references]
-    task: Which numbered evidence the answer rests on, and how far it goes.
-  components:
-    headings: [component]
-  diagram:
-    headings: [architecture, diagram]
-    task: The architectural style and why it fits. Draw no diagram; one is added for you.
-  flows:
-    headings: [data flow, flow]
-    task: The main scenarios, step by step, naming the components and the data.
-  interfaces:
-    headings: [interface, contracts, api]
-    task: Each operation with its caller, input and result.
-  failures:
-    headings: [failure, error handling, resilience]
-    task: What can fail in this system, what the user sees, and how it recovers.
-  security:
-    headings: [security, threat]
-    task: The threats to this system's data, and the control for each.
-  tradeoffs:
-    headings: [trade-off, tradeoff, consideration, alternative]
-    task: Each main choice, the alternative, and what the choice costs.
-  lead:
-    headings: [overview, summary, introduction, purpose]
-    cues: [means, defined, define, measures, counts as, overall, is calculated, is the share, applies to]
-    task: The answer or the main point, first and in brief.
-  value:
-    headings: [current value, value, answer]
-    task: The direct answer.
-    absent: This is unavailable, as no usable evidence gives it.
-  trend:
-    headings: [trend]
-    cues: [up from, down from, rose, fell, risen, fallen, against, compared, before, previous, earlier, ago, last year,
-           increased, decreased, dropped, climbed, improved, grew, higher than, lower than]
-    task: How the figure has changed, only where the evidence gives an earlier one.
-    absent: The trend is unavailable, as the evidence gives no separate earlier figure.
-  blocked:
-    headings: [blocker, risk, concern, issue]
-    cues: [blocked, blocker, waiting, awaiting, delayed, late, risk, stalled, on hold, held up, failed, failing, overdue,
-           stuck, stopped, halted, held, behind, slipped, cannot, missing, concern]
-    task: What could go wrong, or is in the way.
-    leads: ["There is a risk that ", "Another risk is that "]
-    absent: The evidence names no blocker or risk.
-  next:
-    headings: [next step, upcoming, plan]
-    cues: [next, planned, scheduled, not started, will, upcoming, due, to be, booked, to follow, follows, queued]
-    task: What comes next.
-    absent: The evidence names no next step.
-  done:
-    headings: [completed, done, finished]
-    cues: [completed, complete, finished, done, closed, shipped, delivered, signed, launched, merged, live, installed,
-           approved, released, have been, has been, passed, wrapped]
-    absent: The evidence names no completed work.
-  underway:
-    headings: [in progress, ongoing]
-    cues: [in progress, under way, underway, ongoing, being, so far, continues, started, running, in review]
-    absent: The evidence names no work in progress.
-  prerequisites:
-    headings: [prerequisite, before you, eligibility]
-    cues: [qualify, eligible, must have, must hold, must be, need, needs, required, requires, before, only, first]
-    absent: The evidence names no prerequisite.
-  verification:
-    headings: [verification, verify, confirmation]
-    cues: [confirms, confirmation, confirmed, verify, shows, appears, receive, notified, receipt, status, you get]
-    absent: The evidence does not say how to confirm the result.
-  related:
-    headings: [related, see also, further]
-    cues: [see also, is covered by, governed, separate policy, falls under]
-    absent: The evidence holds nothing further on this.
-  steps:
-    headings: [step, procedure, how to, rollout]
-    task: What people do when they use it, in order, and who does each.
-    leads: ["First, the ", "Next, the ", "Then the ", "Afterwards, the "]
-    absent: The evidence does not give the steps.
-  assumptions:
-    headings: [assumption]
-    task: What is taken for granted and should be confirmed.
-    leads: ["We assume that ", "We also assume that "]
-  severity:
-    headings: [severity, severities]
-    task: The impact on customers that defines each level, from the worst down, with an example.
-    one_for_each: levels
-    leads: ["{label} is the most severe: the service is down for ",
-            "{label} is serious: the service is degraded, and some customers cannot ",
-            "{label} is the least severe: customers can do their work, but there is a minor "]
-  escalation:
-    headings: [escalation]
-    task: Who is told first at each level, how urgently, and who is next if they do not respond.
-    one_for_each: levels
-    names_people: true
-    leads: ["For {label}, immediately page the ", "For {label}, notify the ",
-            "For {label}, open a ticket, to be handled during "]
-    closing: ["If the person paged does not answer, call the "]
-  messages:
-    headings: [template]
-    task: The full message to send to customers, with [service], [impact] and [time] as blanks.
-    leads: ["First notice: We are investigating [impact] on [service], and ",
-            "Update: We have found the cause of [impact], and ", "Resolved: As of [time], [service] is "]
-  people:
-    headings: [role, raci]
-    task: What each role does while the work goes on.
-    one_for_each: names
-    leads: ["The job of the {label} is to "]
-  files:
-    headings: [files]
+  components: {headings: [component], design_form: components, task: The few parts to build.}
+  tables: {headings: [data model, schema, tables], design_form: tables, task: "The tables, each with its key."}
+  mechanisms:
+    headings: [mechanism]
+    design_form: mechanisms
+    task: For each requirement below, the technical mechanism that makes it hold, and where it lives.
+  flow: {headings: [flow, sequence], form: steps, design_form: flow, task: "The main scenario, in order."}
+  interfaces: {headings: [interface, api], design_form: operations, task: Each operation with its result.}
+  sizing: {headings: [sizing, capacity], reasoning: true, task: "What the volumes lead to, with the arithmetic."}
+  security: {headings: [security, threat], design_form: risks, reasoning: true, task: Each threat and its control.}
+  risks:
+    headings: [risk, blocker, failure, error handling]
+    form: points
+    design_form: risks
+    task: What could go wrong, and the response.
+  alternatives:
+    headings: [alternative, trade-off, tradeoff]
+    design_form: choices
+    task: Each main choice, the option that was turned down, and why.
+  lead: {headings: [overview, summary, introduction, purpose], task: "The main point, in brief."}
+  progress: {headings: [completed, in progress, next step], form: points}
+  steps: {headings: [step, procedure, how to, rollout], form: steps, task: "What is done, in order, and by whom."}
+  assumptions: {headings: [assumption], form: points, task: What is taken for granted and should be confirmed.}
+  files: {headings: [files], task: The files that were asked for.}
 
-# A passage that no cue places goes to the first of these roles that the contract has.
-default_roles: [value, steps, underway]
-
-# What the guardian asks for, by gate. Any other failure asks only for REGENERATE_DRAFT.
+# What an attempt's findings call for, by gate. Any other failure asks only for REGENERATE_DRAFT.
 actions:
   ADD_REQUIRED_SECTIONS: [missing-section, empty-section, no-structure, no-steps, no-assumptions, no-risks,
                           domain-incomplete, file-count]

@@ -13,8 +13,6 @@ from specbound.metrics.text.words import find_folded, negation_spans
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
-_WORDING = ("steps", "assumptions", "levels", "names")
-
 
 @dataclass(frozen=True)
 class Need:
@@ -32,7 +30,6 @@ class Need:
 class _Domain:
     cue: re.Pattern[str]
     needs: list[Need]
-    wording: dict[str, tuple[str, ...]]
 
 
 def _words(entry: dict[str, Any], key: str) -> list[str]:
@@ -61,11 +58,10 @@ def _domains() -> list[_Domain]:
     domains = []
     for domain, entry in rules("domains")["domains"].items():
         try:
-            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs", *_WORDING}:
+            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs"}:
                 raise KeyError(domain)
             needs = [_need(domain, name, need) for name, need in entry["needs"].items()]
-            wording = {key: tuple(words.strip() for words in entry[key]) for key in _WORDING if _words(entry, key)}
-            domains.append(_Domain(_cue(entry), needs, wording))
+            domains.append(_Domain(_cue(entry), needs))
         except (AttributeError, KeyError, TypeError):
             raise SpecboundError(
                 f"domains.yaml: give {domain!r} a list of `phrases`, and `needs` that each have a `hint` and a list of"
@@ -91,11 +87,6 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
         if not (no_code and any(need.fence == "code" for need in domain.needs)):
             found += domain.needs
     return found
-
-
-def domain_wording(request: str, kind: str) -> tuple[str, ...]:
-    """The openings or labels of this kind that a small model starts from, if the request's domain has its own."""
-    return next((domain.wording[kind] for domain in _domains_of(request) if kind in domain.wording), ())
 
 
 def _is_used(subject: Subject, term: str) -> bool:

@@ -8,9 +8,9 @@ from typing import Literal
 from specbound.metrics.gates.belonging import contradiction_of, has_other_unit_word, is_example, owner_of, placed
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.arithmetic import sums_in
-from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
+from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import either, from_rules, listed, phrases

@@ -89,11 +89,17 @@ def _in_lines(value: Any) -> Any:
     return "\n".join(map(str, records)) if is_plain else value
 
 
+def _without_defaults(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_without_defaults, value))
+    return value.model_dump(mode="json", exclude_defaults=True) if isinstance(value, BaseModel) else value
+
+
 def _question(signature: Any, values: Any, small: bool) -> Any:
     given = {name: values[name] for name in signature.input_fields if values.get(name) not in (None, "", [])}
     if small:
         texts = {name.replace("_", " ").capitalize(): _as_text(_in_lines(value)) for name, value in given.items()}
         parts = [label + (":\n" if "\n" in text else ": ") + text for label, text in texts.items()]
     else:
-        parts = [f"<{name}>\n{_as_text(value)}\n</{name}>" for name, value in given.items()]
+        parts = [f"<{name}>\n{_as_text(_without_defaults(value))}\n</{name}>" for name, value in given.items()]
     return lm15.Message.user("\n".join(parts) or "No input was given.")

@@ -1,1 +1,1 @@
-"""Contract-first writing: route, architect, draft, guard and repair."""
+"""Contract-first writing: route, fix the contract, draft, review and repair."""

@@ -1,23 +1,24 @@
 """Fixes the contract before anything is written."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
 
 import dspy
 
 from specbound.metrics.checking import ensure_satisfiable
+from specbound.metrics.document_types import DocumentType, document_type, document_types
 from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import WORD, content_stems, find_term
-from specbound.program.context import stage
-from specbound.program.runtime.job import current_job
-from specbound.program.writing.pack import context_pack
-from specbound.program.writing.router import Router, route_by_rules
-from specbound.program.writing.templates import role_of, template
+from specbound.program.context import decides, model_name, settings, stage
+from specbound.program.predictor import BoundPredict
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.outline import kind_of
+from specbound.program.writing.router import Router, offered, route_by_rules
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
-from specbound.signatures.evidence import Evidence
 from specbound.signatures.prompts.writing import PlanContract
 from specbound.signatures.request import joined
 from specbound.signatures.written import Decision, Track
@@ -26,7 +27,6 @@ FEWEST_SECTIONS, MOST_SECTIONS = 3, 8
 _MOST_TERMS = 8
 _LONGEST_ENTRY = 80
 _NOT_STRUCTURE = re.compile(r"[\n`{}<>;=]")
-_DESIGN_ROLES = {"components", "flows", "failures"}
 
 
 class Architect(dspy.Module):
@@ -35,105 +35,111 @@ class Architect(dspy.Module):
     def __init__(self) -> None:
         super().__init__()
         self.router = Router()
-        self.plan = dspy.Predict(PlanContract)
+        self.plan = BoundPredict(PlanContract)
 
-    def forward(
-        self, request: str, contract: Contract, track: Track = "QUALITY", evidence: Sequence[Evidence] = ()
-    ) -> dspy.Prediction:
-        job = current_job()
-        has_structure = bool(contract.required_sections or contract.json_schema or contract.response_format == "json")
-        asks_model = track == "QUALITY" and not has_structure and job.by_model("contract")
-        route = self._route(request, contract, evidence, asks_model)
-        planned, by, reason = template(route.outcome), "template", f"The {route.outcome} template."
-        planned.domain_terms = _key_terms(request) + planned.domain_terms
-        if contract.completeness and (needs := domain_needs(request, contract)):
-            planned.required_sections = [*[need.name for need in needs][: MOST_SECTIONS - 2], "Assumptions", "Risks"]
-        if has_structure:
-            planned, by, reason = _beside_own_structure(planned, contract), "caller", "The caller set the structure."
-        elif asks_model:
+    def forward(self, assignment: Assignment, track: Track = "QUALITY") -> dspy.Prediction:
+        standing = settings().contract
+        given = joined(assignment.contract, standing) if standing else assignment.contract
+        assignment = replace(assignment, contract=given)
+        ensure_satisfiable(given)
+        is_fixed = _has_structure(given) or bool(given.request_type and document_type(given.request_type).binding)
+        asks_model = track == "QUALITY" and not is_fixed and decides("contract")
+        route, refused = self._route(assignment, asks_model), []
+        planned, by = _from_type(document_type(route.outcome), assignment), "caller" if is_fixed else "template"
+        if asks_model:
             try:
-                with stage("architect"):
-                    reply = self.plan(pack=context_pack(request, contract), request=request, template=_shown(planned))
-                planned = _validated(reply, request, contract)
-                by, reason = job.model_name, "The architect's plan."
-                if not contract.request_type:
-                    route = Decision(stage="route", by=by, outcome=reply.request_type, reason=reply.reason)
+                route, planned, by = *self._planned(assignment, route), model_name()
             except (BadReply, BudgetSpent) as error:
-                reason = f"Fallback to the {route.outcome} template, as the architect gave no usable plan: {error}."
-        whole = _completed(contract, planned)
-        decided = Decision(stage="architect", by=by, outcome=", ".join(whole.required_sections), reason=reason)
-        return dspy.Prediction(contract=whole, decisions=[route, decided])
+                reason = f"The architect gave no usable plan, so the {route.outcome} template stands: {error}."
+                refused = [Decision(stage="plan", by=model_name(), outcome="refused", reason=reason)]
+        contract = _completed(given, planned)
+        why = {"caller": "The caller set the structure.", "template": f"The {route.outcome} template."}
+        outcome, reason = ", ".join(contract.required_sections), why.get(by, "The architect's plan.")
+        decided = Decision(stage="architect", by=by, outcome=outcome, reason=reason)
+        return dspy.Prediction(contract=contract, decisions=[route, *refused, decided])
 
-    def _route(
-        self, request: str, contract: Contract, evidence: Sequence[Evidence], architect_confirms: bool
-    ) -> Decision:
+    def _route(self, assignment: Assignment, architect_confirms: bool) -> Decision:
         """When the architect is asked anyway it also confirms the type, which saves a call."""
-        job = current_job()
-        if contract.request_type:
-            return Decision(stage="route", by="caller", outcome=contract.request_type, reason="It was given.")
-        if not architect_confirms:
-            try:
-                routed = self.router(request=request, evidence=evidence)
-                by = job.model_name if routed.reason.startswith("Chosen by the model") else "rules"
-                return Decision(stage="route", by=by, outcome=routed.request_type, reason=routed.reason)
-            except BudgetSpent:
-                pass  # Drafting meets the same limit, and reports it.
-        request_type, reason = route_by_rules(request, None, evidence)
-        return Decision(stage="route", by="rules", outcome=request_type, reason=reason)
+        if given := assignment.contract.request_type:
+            return Decision(stage="route", by="caller", outcome=given, reason="It was given.")
+        if architect_confirms:
+            request_type, reason = route_by_rules(assignment.request, assignment.evidence)
+            return Decision(stage="route", by="rules", outcome=request_type, reason=reason)
+        routed = self.router(request=assignment.request, evidence=assignment.evidence)
+        return Decision(stage="route", by=routed.by, outcome=routed.request_type, reason=routed.reason)
+
+    def _planned(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract]:
+        is_given = bool(assignment.contract.request_type)
+        names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *document_types()]))
+        likely = assignment.contract.model_copy(update={"request_type": route.outcome})
+        with stage("architect"):
+            narrow = {"request_type": Literal[names]}  # type: ignore[valid-type]
+            reply = self.plan(**replace(assignment, contract=likely).shown(), types=offered(names), narrow=narrow)
+        if not is_given:
+            route = Decision(stage="route", by=model_name(), outcome=reply.request_type, reason=reply.reason)
+        kind = document_type(route.outcome)
+        return route, _from_type(kind, assignment) if kind.binding else _validated(reply, kind, assignment)
 
 
-def _shown(planned: Contract) -> str:
-    return planned.model_dump_json(
-        include={"request_type", "response_format", "required_sections", "forbidden_content"}
-    )
+def _has_structure(contract: Contract) -> bool:
+    return bool(contract.required_sections or contract.json_schema or contract.response_format == "json")
 
 
-def _key_terms(request: str) -> list[str]:
+def _from_type(kind: DocumentType, assignment: Assignment) -> Contract:
+    given, usual = assignment.contract, kind.contract
+    if _has_structure(given) and not kind.binding:
+        # A saved contract comes back as it was edited, so the type fills only what it leaves empty.
+        return Contract(
+            request_type=kind.name,
+            response_format="json" if given.json_schema else "markdown",
+            forbidden_content=[] if given.request_type and given.forbidden_content else usual.forbidden_content,
+        )
+    changes = {"domain_terms": usual.domain_terms if kind.binding else _key_terms(assignment) + usual.domain_terms}
+    if given.completeness and not kind.binding and (needs := domain_needs(assignment.request, given)):
+        sections = [*[need.name for need in needs][: MOST_SECTIONS - 2], "Assumptions", "Risks"]
+        changes |= {"required_sections": sections, "optional_sections": []}
+    return usual.model_copy(update=changes)
+
+
+def _key_terms(assignment: Assignment) -> list[str]:
     """The request's longest content words, after the verb that opens it."""
-    words = dict.fromkeys(word for word in WORD.findall(request[:2000])[1:] if word.isalpha() and content_stems(word))
-    return sorted(words, key=len, reverse=True)[:3]
+    found = assignment.finalized and assignment.finalized.requirements
+    words = WORD.findall(found.title) if found else WORD.findall(assignment.request[:2000])[1:]
+    return sorted(dict.fromkeys(w for w in words if w.isalpha() and content_stems(w)), key=len, reverse=True)[:3]
 
 
-def _beside_own_structure(planned: Contract, given: Contract) -> Contract:
-    """A saved contract comes back as it was edited, so the template fills only what it leaves empty."""
-    return Contract(
-        request_type=planned.request_type,
-        response_format="json" if given.json_schema else "markdown",
-        forbidden_content=planned.forbidden_content if not (given.request_type and given.forbidden_content) else [],
-    )
-
-
-def _validated(reply: dspy.Prediction, request: str, given: Contract) -> Contract:
-    base = template(given.request_type or reply.request_type)
-    sections = list({name.casefold(): name for name in map(_as_heading, reply.required_sections) if name}.values())
+def _validated(reply: dspy.Prediction, kind: DocumentType, assignment: Assignment) -> Contract:
+    request, usual = assignment.request, kind.contract
+    names = (name.strip().strip("#*: ") for name in reply.required_sections)
+    sections, optional = list({name.casefold(): name for name in names if name}.values()), []
+    if kind.name == "DESIGN_ARCH":
+        known = {kind_of(title) for title in kind.guidance} - {"other"}
+        *first, last = usual.required_sections
+        added = [name for name in sections if kind_of(name) not in known]
+        sections, optional = [*first, *added, last], usual.optional_sections
     if not FEWEST_SECTIONS <= len(sections) <= MOST_SECTIONS:
         raise BadReply(f"it has {len(sections)} sections, where {FEWEST_SECTIONS} to {MOST_SECTIONS} are allowed")
     asked = {figure.text for figure in read_quantities(request)}
     for name in sections:
         if not _is_structure(name) or any(figure.text not in asked for figure in read_quantities(name)):
             raise BadReply(f"the section {name[:40]!r} holds code, prose or a figure of its own")
-    if given.request_type == "DESIGN_ARCH" and not {role_of(name).name for name in sections} >= _DESIGN_ROLES:
-        raise BadReply("a design needs sections for its components, data flow and failure handling")
     wants_json = reply.response_format == "json" and find_term(request, "json")
     # To forbid the very subject of the request would leave nothing to write.
-    forbidden = [kind for kind in reply.forbidden_content if _is_structure(kind) and not find_term(request, kind)]
+    forbidden = [one for one in reply.forbidden_content if _is_structure(one) and not find_term(request, one)]
     terms = [term for term in reply.domain_terms if _is_structure(term) and find_term(request, term)]
     planned = Contract(
-        request_type=base.request_type,
+        request_type=kind.name,
         response_format=reply.response_format if wants_json or reply.response_format != "json" else "markdown",
         required_sections=sections,
-        forbidden_content=base.forbidden_content + forbidden[:_MOST_TERMS],
-        domain_terms=terms[:_MOST_TERMS] or _key_terms(request),
+        optional_sections=optional,
+        forbidden_content=usual.forbidden_content + forbidden[:_MOST_TERMS],
+        domain_terms=terms[:_MOST_TERMS] or _key_terms(assignment),
     )
     try:
-        ensure_satisfiable(joined(given, planned))
+        ensure_satisfiable(joined(assignment.contract, planned))
     except SpecboundError as error:
         raise BadReply(str(error).rstrip(".")) from None
     return planned
-
-
-def _as_heading(name: str) -> str:
-    return name.strip().strip("#*: ")
 
 
 def _is_structure(entry: str) -> bool:
@@ -141,19 +147,19 @@ def _is_structure(entry: str) -> bool:
 
 
 def _completed(given: Contract, planned: Contract) -> Contract:
-    """Where a planned term clashes with one of the caller's, the planned one gives way."""
-    policy = [*rules("templates")["always_forbidden"], *current_job().settings.policy]
-    whole = joined(given, Contract(forbidden_content=policy, request_type=planned.request_type))
-    ensure_satisfiable(whole)
-    whole = joined(whole, Contract(response_format=planned.response_format))
-    for field in ("required_sections", "forbidden_content", "domain_terms"):
-        for entry in getattr(planned, field):
-            if given.file_count and entry == "implementation code":
-                continue
-            wider = joined(whole, Contract.model_validate({field: [entry]}))
-            try:
-                ensure_satisfiable(wider)
-            except SpecboundError:
-                continue
-            whole = wider
-    return whole
+    """Where a planned section or term clashes with one of the caller's, it gives way, unless its type is binding."""
+    policy = Contract(forbidden_content=[*rules("templates")["always_forbidden"], *settings().policy])
+    yielding = ("required_sections", "optional_sections", "forbidden_content", "domain_terms")
+    is_binding = document_type(planned.request_type or "").binding
+    firm = planned if is_binding else planned.model_copy(update={field: [] for field in yielding})
+    contract = joined(joined(given, policy), firm)
+    ensure_satisfiable(contract)
+    for field, entry in [(name, one) for name in yielding for one in getattr(planned, name)]:
+        as_required = {"required_sections" if field == "optional_sections" else field: [entry]}
+        try:
+            ensure_satisfiable(joined(contract, Contract.model_validate(as_required)))
+        except SpecboundError:
+            continue
+        if not (given.file_count and entry == "implementation code"):
+            contract = joined(contract, Contract.model_validate({field: [entry]}))
+    return contract

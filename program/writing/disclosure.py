@@ -1,13 +1,17 @@
 """What a document shows of how it was made: the output modes, the transparency header and the council's sections."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from specbound.program.writing.draft import JSON, Draft, Line, Section
+from specbound.program.writing.draft import Draft, Piece, Section, on_record
+from specbound.program.writing.layout import appended
 from specbound.program.writing.markdown import listed, quoted, table
-from specbound.program.writing.templates import role_of
+from specbound.program.writing.outline import kind_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.written import Attempt, CouncilRecord, OutputMode, Provenance
+
+# Each mode shows this many of the sections on record.
+_SHOWN = {"deliverable-only": 0, "deliverable-ownership": 1, "audit": 3, "full-transcript": 6}
 
 
 @dataclass(frozen=True)
@@ -20,86 +24,75 @@ class Disclosure:
 
     def added_to(self, draft: Draft, mode: OutputMode, transparent: bool) -> Draft:
         """A JSON document has no room for it; the record is in the result all the same."""
-        if JSON in draft.parts:
+        if self.contract.response_format == "json":
             return draft
         fillers = {"agent_outputs": self._proposals, "judge_check": self._ruling}
         sections = [
-            replace(one, lines=fillers[role]()) if one.by_code and (role := role_of(one.title).name) in fillers else one
+            Section(one.title, [Piece(fill())], one.level, by_code=True)
+            if one.by_code and (fill := fillers.get(kind_of(one.title)))
+            else one
             for one in draft.sections
         ]
-        ownership = {"Contributions": lambda: self._contributions(draft)}
-        audit = ownership | {"Objections": self._objections, "Gate Results": self._gate_results}
-        transcript = audit | {"Proposals": self._proposals, "Ruling": self._ruling, "Earlier Attempts": self._earlier}
-        modes: dict[str, dict[str, Callable[[], list[Line]]]] = {
-            "deliverable-ownership": {**ownership},
-            "audit": {**audit},
-            "full-transcript": {**transcript},
+        makers = {
+            "Contributions": lambda: self._contributions(draft),
+            "Objections": self._objections,
+            "Gate Results": self._gate_results,
+            "Proposals": self._proposals,
+            "Ruling": self._ruling,
+            "Earlier Attempts": lambda: self._list(
+                [f"{one.step}: {one.text}" for one in self.attempts[:-1] if one.text]
+            ),
         }
-        taken = {section.title.casefold() for section in sections}
-        added = [
-            Section(f"{title} on Record" if title.casefold() in taken else title, lines, by_code=True)
-            for title, make in modes.get(mode, {}).items()
-            if (lines := make())
-        ]
-        return Draft(draft.parts, [*self._header() * transparent, *sections, *added])
-
-    def _safe(self, text: str) -> str:
-        return quoted(text, self.contract)
+        added = {title: make() for title, make in list(makers.items())[: _SHOWN[mode]]}
+        return Draft(draft.bodies, [*[self._header()] * transparent, *appended(sections, added)])
 
     @property
     def _council(self) -> CouncilRecord:
         return self.provenance.council or CouncilRecord()
 
-    def _header(self) -> list[Section]:
+    def _header(self) -> Section:
         stages = dict.fromkeys(f"{one.stage} ({one.by})" for one in self.provenance.decisions)
-        return [
-            Section("", [Line(f"> Transparency. Stages and models: {self._safe(', '.join(stages))}.")], by_code=True)
-        ]
+        return on_record("", f"> Transparency. Stages and models: {quoted(', '.join(stages), self.contract)}.")
 
-    def _proposals(self) -> list[Line]:
+    def _proposals(self) -> str:
         said = [f"{one.id}, {one.role}: {one.text}" for one in self._council.proposals]
         said += [f"The {role} gave nothing: {cause}" for role, cause in self._council.absent.items()]
-        return [
-            Line(listed([self._safe(entry) for entry in said]) or "One writer made this document, with no council.")
-        ]
+        return self._list(said) or "One writer made this document, with no council."
 
-    def _ruling(self) -> list[Line]:
-        council, last = self._council, self.attempts[-1]
+    def _ruling(self) -> str:
+        council = self._council
+        verdict = "PASS" if any(one.verdict == "PASS" for one in self.attempts) else "FAIL"
         view = {True: "approved", False: "did not approve", None: "gave no ruling"}[council.judge_approved]
         said = [
-            f"The gates ruled {last.verdict} at attempt {len(self.attempts)}.",
+            f"The gates ruled {verdict}, at attempt {len(self.attempts)}.",
             f"The judge {view}. {council.judge_notes}",
         ]
-        objections = self._objections()
-        return [Line(listed([self._safe(entry) for entry in said])), *[Line("")] * bool(objections), *objections]
+        return f"{self._list(said)}\n\n{self._objections()}".strip()
 
-    def _objections(self) -> list[Line]:
+    def _objections(self) -> str:
         rows = [
             [one.id, one.proposal, one.text, one.status, f"In {one.section}" if one.section else one.reason]
             for one in self._council.objections
         ]
         return self._table(["Objection", "To", "Flaw", "Status", "Where or why"], rows)
 
-    def _contributions(self, draft: Draft) -> list[Line]:
+    def _contributions(self, draft: Draft) -> str:
         writer = "synthesizer" if self.provenance.council else "writer"
         rows = []
-        for section in draft.sections:
-            if section.title and section.lines and not section.by_code:
-                roles = dict.fromkeys(one.role for one in self._council.proposals if one.section == section.title)
-                by_code = all(line.by_code for line in section.lines)
-                rows.append([section.title, "code" if by_code else writer, ", ".join(roles) or "none"])
+        for section in (one for one in draft.sections if one.title and one.pieces and not one.by_code):
+            roles = dict.fromkeys(one.role for one in self._council.proposals if one.section == section.title)
+            rows.append([section.title, writer if section.pieces[0].part else "code", ", ".join(roles)])
         return self._table(["Section", "Written by", "Proposals taken up from"], rows)
 
-    def _gate_results(self) -> list[Line]:
+    def _gate_results(self) -> str:
         rows = [
             [one.step, one.model, one.verdict, ", ".join(dict.fromkeys(found.code for found in one.report.findings))]
             for one in self.attempts
         ]
         return self._table(["Attempt", "By", "Verdict", "Findings"], rows)
 
-    def _earlier(self) -> list[Line]:
-        told = [f"{one.step}: {one.text}" for one in self.attempts[:-1] if one.text]
-        return [Line(listed([self._safe(entry) for entry in told]))] if told else []
+    def _list(self, entries: list[str]) -> str:
+        return listed(quoted(entry, self.contract) for entry in entries)
 
-    def _table(self, columns: list[str], rows: list[list[str]]) -> list[Line]:
-        return table(columns, [(None, [self._safe(cell) or "none" for cell in row]) for row in rows])
+    def _table(self, columns: list[str], rows: list[list[str]]) -> str:
+        return table(columns, ([quoted(cell, self.contract) or "none" for cell in row] for row in rows))

@@ -1,40 +1,40 @@
-"""The first rung of repair: changes that code can make because they cannot change the meaning."""
+"""The first step of repair: changes that code can make because they cannot change the meaning."""
 
 import re
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.support import SUPPORTED, support
+from specbound.metrics.text.support import source_of
 from specbound.metrics.text.words import content_stems
-from specbound.program.writing.brief import Brief
-from specbound.program.writing.draft import Draft, Parts
-from specbound.program.writing.markdown import CITATION
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.draft import Body, Draft
+from specbound.program.writing.markdown import CITATION, with_citation
+from specbound.program.writing.outline import Part
 from specbound.signatures.report import Finding
 
 _LONGEST_GREETING_WORDS = 3
-_END_OF_WORDS = re.compile(r"[.!?:;]?\s*\|?\s*\Z")
 
 
-def fixed_by_code(brief: Brief, draft: Draft, findings: list[Finding]) -> Parts:
-    """The parts, without a bare greeting, and with the citation of a figure that exactly one source gives."""
-    parts = dict(draft.parts)
-    edits: dict[tuple[int, int], tuple[int, str, str]] = {}
+def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding]) -> dict[Part, Body]:
+    """The bodies, without a bare greeting, and with the citation of a figure that exactly one source gives."""
+    edits: dict[Part, dict[tuple[int, int], str]] = {}
     for finding in findings:
         placed = draft.at(finding)
-        if placed is None or placed.line.key is None or placed.line.key[0] != "section":
+        if not placed or not (part := placed.piece.part) or part.kept is not None or part.heading.form == "json":
             continue
-        body = placed.line.text
-        start, end = _sentence_around(body, finding.start - placed.start)
-        words = body[start:end]
+        start, end = _sentence_around(placed.piece.text, finding.start - placed.start)
+        words = placed.piece.text[start:end]
         if finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
-            edits[placed.start + start, end - start] = (start, str(placed.line.key[1]), "")
-        elif finding.code == "uncited-number" and (number := _only_source(brief, words)):
-            marked = _END_OF_WORDS.sub(lambda close, number=number: f" [{number}]{close[0]}", words, count=1)  # type: ignore[misc]
-            edits[placed.start + start, end - start] = (start, str(placed.line.key[1]), marked)
-    for (_, length), (start, title, words) in sorted(edits.items(), reverse=True):
-        body = parts["section", title]
-        parts["section", title] = (body[:start] + words + body[start + length :]).strip()
-    return parts
+            edits.setdefault(part, {})[start, end] = ""
+        elif finding.code == "uncited-number" and (marker := _only_source(assignment, words)):
+            edits.setdefault(part, {})[start, end] = with_citation(words, marker)
+    bodies = dict(draft.bodies)
+    for part, changes in edits.items():
+        text = bodies[part].text
+        for (start, end), words in sorted(changes.items(), reverse=True):
+            text = text[:start] + words + text[end:]
+        bodies[part] = bodies[part]._replace(text=text.strip())
+    return bodies
 
 
 def _sentence_around(body: str, position: int) -> tuple[int, int]:
@@ -44,11 +44,14 @@ def _sentence_around(body: str, position: int) -> tuple[int, int]:
     return next(((start, end) for start, end in spans if start <= position < end), (first, first + len(line)))
 
 
-def _only_source(brief: Brief, words: str) -> int | None:
+def _only_source(assignment: Assignment, words: str) -> str | None:
+    """The gates then judge the sentence against that source, as they would had the model cited it."""
     figures = read_quantities(CITATION.sub("", re.sub(r"^\s*\d+[.)] ", "", words)))
     giving = [
-        number
-        for number, passage in brief.passages.items()
-        if figures and all(map(brief.sources[number].gives, figures)) and support(words, passage) >= SUPPORTED
+        source.cite
+        for source in assignment.sources.values()
+        if figures
+        and all(map(source_of(source.snippet).gives, figures))
+        and content_stems(words) & content_stems(source.snippet)
     ]
     return giving[0] if len(giving) == 1 else None

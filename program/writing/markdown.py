@@ -3,59 +3,71 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from markdown_it import MarkdownIt
+
 from specbound.metrics.checking import check, parse
-from specbound.program.writing.draft import Key, Line
 from specbound.signatures.contract import Contract
 
 CITATION = re.compile(r"\[(\d+(?:\s*,\s*\d+)*)\]")
 _MARKUP = re.compile(r"[|`*]|<(?=[A-Za-z/!?])|\](?=\()|^[#>+-]")
-_CLOSING = re.compile(r"[.!?。]*\s*\Z")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LIVE = re.compile(r"<(?!br ?/?>)(?=[A-Za-z/!?])|!(?=\[)")
+_LIVE_TOKENS = ("html_block", "html_inline", "image")
 _LOCK_CODES = ("forbidden-term", "term-not-allowed", "forbidden-content", "secret")
+_PARSER = MarkdownIt().enable("table")
+
+
+def _visible(text: str) -> str:
+    """A control character would act on a terminal, so it is written out."""
+    return _CONTROL.sub(lambda mark: mark[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
 
 
 def inline(text: str) -> str:
     """One line that can open no tag, link, table cell or block."""
-    return _MARKUP.sub(lambda mark: "\\" + mark[0], " ".join(text.replace("\\", "\\\\").split()))
+    return _MARKUP.sub(lambda mark: "\\" + mark[0], _visible(" ".join(text.split())).replace("\\", "\\\\"))
+
+
+def inert(markdown: str) -> str:
+    """A model's Markdown, in which a tag or an image is only text. Code blocks stay as they are."""
+    lines = _visible(markdown).split("\n")
+    while True:
+        before = list(lines)
+        for token in _PARSER.parse("\n".join(lines)):
+            if token.map and any(one.type in _LIVE_TOKENS for one in [token, *(token.children or [])]):
+                for number in range(*token.map):
+                    lines[number] = _LIVE.sub(lambda mark: f"&#{ord(mark[0])};", lines[number])
+        # A fence that a tag hid may have come to light, and put other lines outside code.
+        if lines == before:
+            return "\n".join(lines)
 
 
 def quoted(text: str, contract: Contract) -> str:
     """Words from the record. The lock holds in them too, and a `[1]` of their own is no citation of ours."""
     text = " ".join(text.split())
     lock = contract.model_copy(update={"required_sections": [], "response_format": None, "json_schema": None})
-    broken = check(text, lock, select=_LOCK_CODES, rendered=[(0, len(text))]).errors
+    broken = check(text, lock, select=_LOCK_CODES, rendered=[(0, len(text))], meaning=False).errors
     hidden = {place for one in broken for place in range(one.start, one.end)}
     masked = re.sub("\0+", "(withheld)", "".join("\0" if place in hidden else mark for place, mark in enumerate(text)))
     return inline(CITATION.sub(r"(\1)", masked))
 
 
-def is_allowed(words: str, contract: Contract) -> bool:
-    """Whether these words keep clear of the non-goals and the locked decisions."""
-    return check(words, contract, select=["non-goal-violated", "decision-violated"]).passed
-
-
-def sentence(text: str, numbers: Iterable[int] = ()) -> str:
-    """A model's sentence, with the citations that code found for it in place of any that it wrote."""
-    words = _CLOSING.sub("", inline(CITATION.sub("", text)))
-    markers = "".join(f"[{number}]" for number in numbers)
-    return f"{words[:1].upper()}{words[1:]}{' ' + markers if markers else ''}."
+def with_citation(sentence: str, marker: str) -> str:
+    return re.sub(r"[.!?:;]?\s*\|?\s*\Z", lambda close: f" {marker}{close[0]}", sentence, count=1)
 
 
 def cited(text: str) -> set[int]:
     return {int(number) for group in CITATION.findall(text) for number in group.split(",")}
 
 
-def listed(items: Sequence[str], *, numbered: bool = False) -> str:
-    return "\n".join(f"{place}. {item}" if numbered else f"- {item}" for place, item in enumerate(items, 1))
+def listed(items: Iterable[str], *, numbered: bool = False) -> str:
+    markers = ((f"{place}. " if numbered else "- ", item) for place, item in enumerate(items, 1))
+    return "\n".join(marker + item.replace("\n", "\n" + " " * len(marker)) for marker, item in markers)
 
 
-def and_list(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def table(columns: Sequence[str], rows: Iterable[tuple[Key | None, Sequence[str]]]) -> list[Line]:
-    """No lines at all when there are no rows. A row with no key is code's own."""
-    body = [Line(f"| {' | '.join(cells)} |", key, by_code=key is None) for key, cells in rows]
-    return [Line(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}", by_code=True), *body] if body else []
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Empty when there are no rows."""
+    body = [f"| {' | '.join(cells)} |" for cells in rows]
+    return "\n".join([f"| {' | '.join(columns)} |", "|" + "---|" * len(columns), *body]) if body else ""
 
 
 def under_heading(body: str, title: str, level: int) -> str:

@@ -2,27 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal
 
 import dspy
 import yaml
 
+from specbound.metrics.document_types import document_type, document_types
+from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.words import find_term
 from specbound.program.classifier import Classifier, plain, read_cues, whole_words
-from specbound.program.context import stage
-from specbound.program.runtime.job import Encoder, current_job
-from specbound.signatures.errors import BadReply
+from specbound.program.context import decides, model_name, stage
+from specbound.program.predictor import BoundPredict
+from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.evidence import Evidence
-from specbound.signatures.prompts.decisions import RouteRequest
+from specbound.signatures.prompts.writing import RouteRequest, TypeOffered
 
 # What is asked stands at the start or the end of a long request; the middle is material, full of stray cues.
 _EDGE = 400
 _ROWS_READ = 20
 # About the weight of one plain cue phrase.
 _LEAN = 2.0
+_LIKE_AN_OWN_TYPE = 0.5
 
 
 @cache
@@ -40,35 +44,26 @@ def _classifier() -> Classifier:
     return Classifier("routing", _rules()["prior"], read_cues(_rules()["cues"]))
 
 
-def route_by_rules(request: str, encoder: Encoder | None, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
-    """The request's type and the reason, by cue phrases, the kind of evidence, and the encoder if there is one."""
+def route_by_rules(request: str, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
+    """The request's type and the reason, by cue phrases, the kind of evidence, and the encoder."""
     classifier = _classifier()
     text = plain(request)
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]} … {text[-_EDGE:]}"
+    if own := _own_type(text):
+        return own
     leaning = _leaning(evidence)
     scores = classifier.scores([text])[0] + [leaning.get(label, 0) for label in classifier.prior]
     shares = classifier.shares(scores)
     chosen = max(shares, key=shares.__getitem__)
     found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)
     cues = ", ".join(f'"{match[0].strip(".?!:, ")}"' for match in found if match)
-    decider = "rules" if encoder is None else "rules and the encoder"
     may_be_plain = chosen == "STATUS_METRIC" or (chosen == "STATUS_SUMMARY" and not _speaks_of_progress(text))
     if may_be_plain and _asks_what_documents_say(text, evidence):
-        return "KNOWLEDGE_QA", f"Chosen by {decider}: the request asks for a standing fact, and has documents for it."
+        return "KNOWLEDGE_QA", "Chosen by rules: the request asks for a standing fact, and has documents for it."
     grounds = f"the request says {cues}" if cues else "no cue phrase points to it"
     grounds += ", and the evidence is of that kind" if chosen in leaning else ""
-    return chosen, f"Chosen by {decider} with confidence {shares[chosen]:.2f}: {grounds}."
-
-
-def asks_for_a_ruling(request: str) -> bool:
-    """Whether a question about the rules wants an answer, and not a procedure."""
-    text = plain(request)
-    return bool(_pattern("asks_for_a_ruling").search(text) and not _pattern("asks_for_steps").search(text))
-
-
-def asks_about_all(request: str) -> bool:
-    return bool(_pattern("asks_about_all").search(plain(request)))
+    return chosen, f"Chosen by rules with confidence {shares[chosen]:.2f}: {grounds}."
 
 
 def _speaks_of_progress(text: str) -> bool:
@@ -95,24 +90,48 @@ def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:
     return {"DESIGN_ARCH": 2 * _LEAN} if kind == "requirement" else {}
 
 
+def _own_type(text: str) -> tuple[str, str] | None:
+    """One of the user's types, if the request names it, or is much like its description or an example."""
+    shipped = _classifier().prior
+    own = [kind for kind in document_types().values() if kind.name not in shipped]
+    for kind in own:
+        if find_term(text, kind.name.replace("_", " ")):
+            return kind.name, "Chosen by rules: the request names this type."
+    likes = [(kind.name, words) for kind in own for words in (kind.description, *kind.examples) if words]
+    likeness = encode(words for _, words in likes) @ encode([text])[0] if likes else None
+    if likeness is None or likeness.max() < _LIKE_AN_OWN_TYPE:
+        return None
+    name, words = likes[likeness.argmax()]
+    return name, f'Chosen by rules: the request is like "{words}".'
+
+
+def offered(names: Iterable[str]) -> list[TypeOffered]:
+    return [
+        TypeOffered(
+            name=kind.name,
+            description=" Such as: ".join([kind.description, *kind.examples]),
+            sections=list(dict.fromkeys([*kind.guidance, *kind.contract.required_sections])),
+        )
+        for kind in map(document_type, names)
+    ]
+
+
 class Router(dspy.Module):
-    """Returns `request_type` and `reason`. Rules decide when the model's reply cannot be used."""
+    """Returns `request_type`, `reason` and `by`. Rules decide when the model's reply cannot be used."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.route = dspy.Predict(RouteRequest)
+        self.route = BoundPredict(RouteRequest)
 
     def forward(self, request: str, evidence: Sequence[Evidence] = ()) -> dspy.Prediction:
-        job = current_job()
+        names, unusable = tuple(document_types()), ""
         with stage("route"):
-            if not job.by_model("route"):
-                request_type, reason = route_by_rules(request, job.encoder, evidence)
-                return dspy.Prediction(request_type=request_type, reason=reason)
             try:
-                reply = self.route(request=request)
-            except BadReply as error:
-                # No encoder here: loading it could start a download in the middle of a hosted model's run.
-                request_type, reason = route_by_rules(request, None, evidence)
-                reason = f"The model's reply could not be used ({error.reason}). {reason}"
-                return dspy.Prediction(request_type=request_type, reason=reason)
-            return dspy.Prediction(request_type=reply.request_type, reason=f"Chosen by the model: {reply.reason}")
+                if decides("route"):
+                    narrow = {"request_type": Literal[names]}  # type: ignore[valid-type]
+                    reply = self.route(request=request, types=offered(names), narrow=narrow)
+                    return dspy.Prediction(request_type=reply.request_type, reason=reply.reason, by=model_name())
+            except (BadReply, BudgetSpent) as error:
+                unusable = f"The model's reply could not be used ({error}). "
+            request_type, reason = route_by_rules(request, evidence)
+            return dspy.Prediction(request_type=request_type, reason=unusable + reason, by="rules")

@@ -1,134 +1,111 @@
 """From a request and its evidence to a document that passes its contract, or to a marked failure."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import Any
 
 import dspy
 
-from specbound.program.context import using
-from specbound.program.council.council import Council, specialists, strongest
-from specbound.program.council.debate import Debate
-from specbound.program.runtime.job import current_job
+from specbound.metrics.checking import Gate
+from specbound.metrics.document_types import document_type, gates_for
+from specbound.metrics.text.masking import mask
+from specbound.program.context import decides, settings, usage
+from specbound.program.judging import ModelJudge
 from specbound.program.writing.architect import Architect
-from specbound.program.writing.asking import Round
-from specbound.program.writing.brief import Brief
-from specbound.program.writing.draft import Draft, Fault, Parts
-from specbound.program.writing.guardian import Guardian
-from specbound.program.writing.ladder import Ladder
-from specbound.program.writing.outline import Heading, Outline, outline_of
-from specbound.program.writing.steps import StepDrafter, open_to_advice
-from specbound.program.writing.templates import Role
-from specbound.program.writing.verdict import written_from
-from specbound.program.writing.whole import JsonDrafter, WholeDrafter
-from specbound.signatures.contract import Contract
-from specbound.signatures.evidence import Evidence
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.attempts import Attempts
+from specbound.program.writing.calls import DrafterCalls
+from specbound.program.writing.council import Council, specialists, strongest
+from specbound.program.writing.debate import settled_against
+from specbound.program.writing.drafter import Drafter
+from specbound.program.writing.intake import refuse_unwritable
+from specbound.program.writing.outline import outline_of
+from specbound.program.writing.result import written_from
+from specbound.program.writing.review import review
+from specbound.program.writing.revision import revised_outline
+from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.requirements import Finalized
-from specbound.signatures.written import OutputMode, Provenance, Track
+from specbound.signatures.written import OutputMode, Provenance, Revision, Track
 
 
 class Writer(dspy.Module):
-    """Returns `written`. One writer and the council share the contract, the guardian and the repair ladder."""
+    """Returns `written`. One writer and the council share the contract, the drafter, the gates and the repairs.
 
-    def __init__(self) -> None:
+    Any part may be a module of your own that takes and returns what ours does. `gates` are your own checks.
+    """
+
+    def __init__(self, *, architect: Any = None, drafter: Any = None, gates: Iterable[Gate] = ()) -> None:
         super().__init__()
-        self.architect = Architect()
-        self.whole = WholeDrafter()
-        self.steps = StepDrafter()
-        self.json = JsonDrafter()
-        self.guardian = Guardian()
+        self.architect = architect or Architect()
+        self.drafter = drafter or Drafter()
+        self.judge = ModelJudge()
         self.council = Council()
+        self.gates = tuple(gates)
 
     def forward(
         self,
         request: str,
-        contract: Contract | None = None,
-        evidence: Sequence[Evidence] = (),
+        contract: Contract | Mapping[str, Any] | None = None,
+        evidence: Iterable[Evidence | Mapping[str, Any] | str] | None = None,
         track: Track = "QUALITY",
         council: bool = False,
         output_mode: OutputMode = "deliverable-only",
         transparency_mode: bool = False,
         finalized: Finalized | None = None,
+        revision: Revision | None = None,
     ) -> dspy.Prediction:
-        job = current_job()
-        spent_before = job.usage
+        spent_before = usage()
+        request, terms, sources = mask((request, as_contract(contract), as_evidence(evidence)))
+        refuse_unwritable(request, sources)
         if council:
             specialists()
-        planned = self.architect(request=request, contract=contract or Contract(), track=track, evidence=evidence)
-        brief = Brief(request, planned.contract, list(evidence), finalized)
+        planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
+        assignment = Assignment(request, planned.contract, sources, finalized)
+        outline = revised_outline(assignment, revision) if revision else outline_of(assignment)
+        calls = DrafterCalls(assignment, outline, self.drafter)
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
-        if council:
-            ladder = self._with_council(brief, provenance)
-        else:
-            ladder = self._ladder(brief, outline_of(brief), track, None)
-            ladder.climb()
-            provenance.decisions += ladder.decisions()
-        written = written_from(ladder, provenance, output_mode, transparency_mode)
-        written.usage = job.usage.since(spent_before)
+        attempts = (self._with_council if council else self._alone)(calls, provenance)
+        written = written_from(calls, attempts, provenance, output_mode, transparency_mode)
+        written.usage = usage().since(spent_before)
         return dspy.Prediction(written=written)
 
-    def _with_council(self, brief: Brief, provenance: Provenance) -> Ladder:
-        outline, synthesizer = outline_of(brief), current_job().settings.roles.get("synthesizer")
-        with using(synthesizer):
-            advised = outline.to_write if _drafts_whole() else open_to_advice(brief, outline)
-        if not advised:
-            advised = [Heading("Recommendations", Role(), "What to do about it.")]
-            outline = Outline([*outline.headings, *advised])
-        debate = self.council(brief=brief, headings=advised).debate
-        provenance.council = debate.record
-        ladder = self._ladder(brief, outline, provenance.track, debate)
-        ladder.model, ladder.fallback, ladder.role = synthesizer, strongest(), "synthesizer"
-        if debate.stopped_reason or not debate.record.proposals:
-            causes = "; ".join(f"{role}: {cause}" for role, cause in debate.record.absent.items())
-            ladder.stopped_reason = debate.stopped_reason or f"No specialist made a proposal. {causes}".strip()
+    async def aforward(self, **inputs: Any) -> dspy.Prediction:
+        return await dspy.asyncify(self.forward)(**inputs)
+
+    def _alone(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
+        attempts = self._attempts(calls)
+        attempts.make(provenance.track, settings().fallback_model)
+        provenance.decisions += attempts.decisions()
+        return attempts
+
+    def _with_council(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
+        headings = list(dict.fromkeys(part.heading for part in calls.outline.to_write))
+        attempts = self._attempts(calls, model=settings().roles.get("synthesizer"), role="synthesizer")
+        sitting = self.council(assignment=calls.assignment, headings=headings).sitting
+        record = provenance.council = sitting.record
+        calls.advice, heard = [*record.proposals, *record.objections], len(sitting.decisions)
+        if sitting.stopped_reason or not record.proposals:
+            causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
+            attempts.stopped_reason = sitting.stopped_reason or f"No specialist made a proposal. {causes}".strip()
         else:
-            ladder.climb()
-        provenance.decisions += debate.decisions + ladder.decisions()
-        debate.decisions.clear()
-        if draft := ladder.best_draft:
-            if not ladder.stopped_reason:
-                self.council.rule_on(brief, debate, draft)
-                ladder.stopped_reason = debate.stopped_reason
-            debate.settle_against(draft)
-        elif debate.record.proposals:
-            debate.record.absent["synthesizer"] = ladder.stopped_reason or "none of its replies could be used"
-        provenance.decisions += debate.decisions
-        return ladder
+            attempts.make(provenance.track, strongest())
+        unanswered: set[str] = set()
+        if attempts.draft and not attempts.stopped_reason:
+            unanswered, wishes = self.council.review(calls.assignment, sitting, reviewed := attempts.draft)
+            attempts.stopped_reason = sitting.stopped_reason
+            if wishes and attempts.passed:
+                attempts.amend("amend for the judge", wishes)
+                unanswered = unanswered if attempts.draft is reviewed else set()
+        if attempts.draft:
+            settled_against(record, attempts.draft, calls.answers, unanswered)
+        elif record.proposals:
+            record.absent["synthesizer"] = attempts.stopped_reason or "none of its replies could be used"
+        provenance.decisions += [*sitting.decisions[:heard], *attempts.decisions(), *sitting.decisions[heard:]]
+        return attempts
 
-    def _ladder(self, brief: Brief, outline: Outline, track: Track, debate: Debate | None) -> Ladder:
-        return Ladder(
-            brief,
-            outline,
-            fill=partial(self._fill, brief, outline, debate),
-            guard=lambda draft, report: self.guardian(brief=brief, draft=draft, report=report).report,
-            track=track,
-            fallback=current_job().settings.fallback_model,
-        )
-
-    def _fill(
-        self,
-        brief: Brief,
-        outline: Outline,
-        debate: Debate | None,
-        parts: Parts,
-        last: Draft,
-        faults: Sequence[Fault],
-        number: int,
-    ) -> None:
-        work = {"outline": outline, "parts": parts, "last": last, "faults": faults}
-        if brief.contract.response_format == "json":
-            advised = replace(brief, request=f"{brief.request}\n\nAdvice:\n{debate.advice()}") if debate else brief
-            self.json(brief=advised, **work)
-        elif not _drafts_whole():
-            self.steps(
-                turn=Round(brief, parts, faults, number), outline=outline, notes=debate.notes() if debate else {}
-            )
-        elif debate:
-            replies = self.council.synthesizer(brief=brief, **work, advice=debate.advice()).replies
-            debate.answers += [answer for reply in replies for answer in reply.answers]
-        else:
-            self.whole(brief=brief, **work)
-
-
-def _drafts_whole() -> bool:
-    return current_job().profile.sections_per_call > 1
+    def _attempts(self, calls: DrafterCalls, **by: Any) -> Attempts:
+        kind = document_type(calls.assignment.contract.request_type or "")
+        gates = gates_for(kind, [*self.gates, *settings().gates])
+        judge = self.judge if decides("policy") else None
+        return Attempts(calls, partial(review, calls.assignment, calls.outline, gates=gates, judge=judge), **by)

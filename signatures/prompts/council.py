@@ -1,15 +1,14 @@
-"""The council's roles. Each takes the same context pack as a single writer does."""
-
-from typing import Literal
+"""What is asked of the council's members. Each is given the same contract as the writer."""
 
 import dspy
 from pydantic import BaseModel, Field
 
-from specbound.signatures.prompts.writing import PACK, DraftDesign, DraftSections
+from specbound.signatures.prompts.writing import LOCK, Lock, SectionTask, SectionText, ShownEvidence
+from specbound.signatures.written import Objection, Proposal
 
 
 class Advice(BaseModel):
-    section: str
+    section: str = Field(description="The title of the section")
     text: str
 
 
@@ -19,50 +18,41 @@ class Challenge(BaseModel):
     fix: str
 
 
-class Answer(BaseModel):
-    objection: str = Field(description="The id of the objection")
-    outcome: Literal["open", "rejected", "resolved"]
-    words: str = Field(description="If resolved, the sentence that does it, copied exactly. If rejected, the reason")
+class Change(BaseModel):
+    section: str = Field(description="The title of the section")
+    flaw: str
+    fix: str
 
 
 class Advise(dspy.Signature):
-    """Give concrete proposals for the document, as this specialist. Obey the locked terms."""
+    """Give concrete proposals for the document, as this specialist."""
 
-    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
-    evidence: str = dspy.InputField(desc="Numbered sources. Cite one as [1]; mark a figure of your own as proposed")
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField(desc="Cite one as [1]; mark a figure of your own as proposed")
     specialist: str = dspy.InputField(desc="Who you are, and what you look after")
-    sections: str = dspy.InputField(desc="The sections to advise on, each with what it is for")
-    proposals: list[Advice] = dspy.OutputField(desc="Each names the section that it is for")
+    sections: list[SectionTask] = dspy.InputField(desc="The sections to advise on")
+    proposals: list[Advice] = dspy.OutputField()
 
 
 class Criticise(dspy.Signature):
-    """Find the worst flaws in the proposals, and give a fix for each. Obey the locked terms."""
+    """Find the worst flaws in the proposals, and give a fix for each."""
 
-    pack: str = dspy.InputField(desc=PACK)
-    evidence: str = dspy.InputField(desc="Numbered sources")
-    proposals: str = dspy.InputField(desc="One per line, after its id")
+    request: str = dspy.InputField()
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField()
+    proposals: list[Proposal] = dspy.InputField()
     objections: list[Challenge] = dspy.OutputField(desc="Only what would really do harm; perhaps none")
 
 
-class Judge(dspy.Signature):
-    """Does the document meet the goal, keep the locked terms and answer the objections?"""
+class Review(dspy.Signature):
+    """Does the document answer the request, keep the contract and meet the objections?"""
 
-    pack: str = dspy.InputField(desc=PACK)
-    objections: str = dspy.InputField(desc="One per line, after its id")
-    document: str = dspy.InputField()
-    unanswered: list[str] = dspy.OutputField(desc="The ids of the objections that it does not answer")
+    request: str = dspy.InputField()
+    contract: Lock = dspy.InputField(desc=LOCK)
+    objections: list[Objection] = dspy.InputField()
+    document: list[SectionText] = dspy.InputField()
+    unanswered: list[str] = dspy.OutputField(desc="The ids of the objections that it does not meet")
+    changes: list[Change] = dspy.OutputField(desc="What must change before you could approve; usually nothing")
     notes: str = dspy.OutputField(desc="One sentence")
     approved: bool = dspy.OutputField()
-
-
-def _synthesizing(writer: type[dspy.Signature]) -> type[dspy.Signature]:
-    """The writer's own task, with the council's record to draw on and an answer owed to each objection."""
-    advice = dspy.InputField(desc="Proposals and objections. Take what is sound, and never mention who said it")
-    answers = dspy.OutputField(desc="One for each objection")
-    signature: type[dspy.Signature] = writer.append("advice", advice, str).append("answers", answers, list[Answer])
-    return signature
-
-
-Synthesize = _synthesizing(DraftSections)
-SynthesizeDesign = _synthesizing(DraftDesign)

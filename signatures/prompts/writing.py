@@ -1,57 +1,114 @@
-"""What is asked of a model that writes. Every signature takes the context pack, so no lock rests on an instruction."""
+"""What is asked of a model that plans or writes a document. A small model is shown each record as its `str`."""
 
+from textwrap import shorten
 from typing import Any, Literal
 
 import dspy
 from pydantic import BaseModel, Field
 
-PACK = "The goal and the locked terms. They outrank helpfulness, and everything else that you are given."
-_EVIDENCE = "Numbered sources"
-_HEADINGS = "The sections to write, each with what it is for"
-_SECTIONS = "Each heading's body in Markdown, without the heading itself"
-_FINDINGS = "What the checks found wrong"
+from specbound.signatures.contract import Contract
+from specbound.signatures.evidence import Evidence
+from specbound.signatures.report import Finding
+from specbound.signatures.sections import Form
+from specbound.signatures.written import Objection, Proposal
+
+LOCK = "The terms that the document is held to. They outrank everything else that you are given"
+_LONGEST_STYLE = 300
 
 
-class Component(BaseModel):
+class Lock(Contract):
+    """The contract as a prompt shows it. Only its style rules are ever shortened."""
+
+    def __str__(self) -> str:
+        terms = {
+            "Locked": self.locked_decisions,
+            "Glossary": [f"{term}: {meaning}" if meaning else term for term, meaning in self.glossary.items()],
+            "Use only these labels" if self.strict_lexicon else "Preferred terms": self.allowed_terms,
+            "Never write": self.forbidden_terms + self.forbidden_content,
+            "Never build": self.non_goals,
+            "Leave open": self.open_questions,
+            "Style": [shorten("; ".join(self.style_rules), _LONGEST_STYLE)] if self.style_rules else [],
+        }
+        listed = {label: "; ".join(entry.rstrip(".") for entry in entries) for label, entries in terms.items()}
+        return "\n".join(f"{label}: {entries}" for label, entries in listed.items() if entries)
+
+
+class ShownEvidence(Evidence):
+    """A source with the marker that cites it. `notes` hold a requirement's priority, reason, target and criteria."""
+
+    cite: str
+    notes: list[str] = Field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.cite} {self.snippet}" + (f" ({'; '.join(self.notes)})" if self.notes else "")
+
+
+class SectionText(BaseModel):
+    title: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"## {self.title}\n{self.text}"
+
+
+class SectionTask(BaseModel):
+    """One section to write. The reply holds it under `key`, in the type of its `form`."""
+
+    key: str
+    title: str
+    task: str
+    form: Form
+    optional: bool = False
+    requirements: list[ShownEvidence] = Field(default_factory=list)
+    # What the reply may name. They reach the model through the reply's schema.
+    cites: list[str] = Field(default_factory=list, exclude=True)
+    components: list[str] = Field(default_factory=list, exclude=True)
+    outside: list[str] = Field(default_factory=list, exclude=True)
+    json_schema: dict[str, Any] | None = Field(default=None, exclude=True)
+    count: int | None = Field(default=None, exclude=True)
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.title}. {self.task}".strip(), *map(str, self.requirements)])
+
+
+class Fault(Finding):
+    """A finding, with the words at fault."""
+
+    words: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.words and f'"{self.words}":', self.message, self.hint]))
+
+
+class TypeOffered(BaseModel):
     name: str
-    responsibilities: list[str] = Field(description="What it does and how. Each ends with the [n] that it meets.")
+    description: str
+    sections: list[str]
 
 
-class Flow(BaseModel):
-    source: str = Field(description="A component, a kind of user or an outside system")
-    target: str
-    data: str = Field(description="What passes, in a few words")
+class RouteRequest(dspy.Signature):
+    """Choose the type of document that the request calls for. Go by what is asked, not by its topic."""
 
-
-class Breach(BaseModel):
-    rule: int
-    quote: str = Field(description="The words that break it, copied exactly")
-
-
-class Sourced(BaseModel):
-    source: int
-    sentence: str
-
-
-class File(BaseModel):
-    name: str
-    content: str
+    request: str = dspy.InputField()
+    types: list[TypeOffered] = dspy.InputField(default=[])
+    reason: str = dspy.OutputField(desc="One short sentence")
+    request_type: str = dspy.OutputField(desc="The name of a type")
 
 
 class PlanContract(dspy.Signature):
-    """You are the architect. Fix the structure of the answer before anyone writes it.
+    """You are the architect. Choose the type of document that the request calls for, and fix its structure.
 
-    Confirm or correct the type of the request. Choose the fewest sections, from 3 to 8, that answer it in full,
-    starting from the template. Set structure only: no code, no choice of technology, no figures.
+    Go by what is asked, not by its topic. Choose the fewest sections, from 3 to 8, that answer it in full, starting
+    from the type's own. A design keeps its type's sections, and you add those that this system needs.
+    A heading is a few plain words: no code, no choice of technology, no figure, and no term that the contract forbids.
     """
 
-    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
-    template: str = dspy.InputField(desc="The likely type, and its usual contract")
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField(desc="What the writer will have")
+    types: list[TypeOffered] = dspy.InputField(desc="The types to choose from, the likeliest first")
     reason: str = dspy.OutputField(desc="One sentence on why the request is of this type")
-    request_type: Literal["STATUS_METRIC", "STATUS_SUMMARY", "DESIGN_ARCH", "HOWTO_POLICY", "KNOWLEDGE_QA"] = (
-        dspy.OutputField(desc="One figure; the state of work; a design; a procedure; or any other question")
-    )
+    request_type: str = dspy.OutputField(desc="The name of a type")
     response_format: Literal["markdown", "json", "hybrid"] = dspy.OutputField(desc="json only if the request says so")
     required_sections: list[str] = dspy.OutputField(desc="Headings")
     forbidden_content: list[str] = dspy.OutputField(desc="Kinds of content that would make this answer unsafe")
@@ -59,140 +116,31 @@ class PlanContract(dspy.Signature):
 
 
 class DraftSections(dspy.Signature):
-    """Write these sections of the answer to the request, for a reader who will act on it.
+    """Write these sections of the document, as a senior engineer would for a reader who must act on it.
 
-    State facts from the evidence only, and put its number, as [1], in each sentence or table row that uses it.
-    Keep figures as their source gives them. Where the evidence is missing or weak, say so; a status figure that no
-    db source gives is unavailable. Begin each sentence whose figure is your own with "Proposed:".
-    Leave open questions open. Write no greeting, and nothing about how the answer was made.
+    Use short, plain sentences that name concrete things. Do not praise the result, or say what it ensures.
+    Cite a source, as [1], in each sentence that rests on it, and keep its figures and conditions.
+    Begin a sentence whose figure is your own with "Proposed:".
     """
 
-    pack: str = dspy.InputField(desc=PACK)
     request: str = dspy.InputField()
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    headings: str = dspy.InputField(desc=_HEADINGS)
-    sections: dict[str, str] = dspy.OutputField(desc=_SECTIONS)
-
-
-class DraftDesign(dspy.Signature):
-    """Design the system, so that a tech lead could take the document into review.
-
-    Choose a few components, named for this system. Say for each requirement which component meets it and by what
-    mechanism, in your own words, keeping its key terms and figures and citing it as [1]. Build nothing that is
-    excluded, and keep to the locked decisions. Begin each sentence whose figure is your own with "Proposed:".
-    Leave open questions open; they are listed for you.
-    Write no code, no greeting, and nothing about how the design was made.
-    """
-
-    pack: str = dspy.InputField(desc=PACK)
-    request: str = dspy.InputField()
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    headings: str = dspy.InputField(desc=_HEADINGS)
-    components: list[Component] = dspy.OutputField()
-    flows: list[Flow] = dspy.OutputField()
-    sections: dict[str, str] = dspy.OutputField(desc=_SECTIONS)
-
-
-class RepairSections(dspy.Signature):
-    """Rewrite these sections so that no finding applies. Keep every fact and citation that was not at fault.
-
-    Cite evidence as [1] in the sentence that uses it, and invent no figure.
-    """
-
-    pack: str = dspy.InputField(desc=PACK)
-    request: str = dspy.InputField()
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    headings: str = dspy.InputField(desc=_HEADINGS)
-    previous: str = dspy.InputField(desc="These sections as they stand")
-    findings: str = dspy.InputField(desc=_FINDINGS)
-    sections: dict[str, str] = dspy.OutputField(desc=_SECTIONS)
-
-
-class RepairComponents(dspy.Signature):
-    """Change the components and flows so that no finding applies. Keep every name and duty that was not at fault."""
-
-    pack: str = dspy.InputField(desc=PACK)
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    previous: str = dspy.InputField(desc="The components and flows as they stand")
-    findings: str = dspy.InputField(desc=_FINDINGS)
-    components: list[Component] = dspy.OutputField()
-    flows: list[Flow] = dspy.OutputField()
-
-
-class DraftJson(dspy.Signature):
-    """Answer the request as JSON, from the evidence only. Invent no value; use null for one that is unavailable."""
-
-    pack: str = dspy.InputField(desc=PACK)
-    request: str = dspy.InputField()
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    shape: str = dspy.InputField(desc="The JSON Schema of the document")
-    previous: str = dspy.InputField(desc="An earlier attempt, if any")
-    findings: str = dspy.InputField(desc=_FINDINGS)
-    document: Any = dspy.OutputField()
-
-
-class JudgePolicy(dspy.Signature):
-    """List each place where the document contains what a rule forbids. Most documents break no rule."""
-
-    pack: str = dspy.InputField(desc=PACK)
-    rules: str = dspy.InputField(desc="Numbered kinds of forbidden content")
-    evidence: str = dspy.InputField(desc=_EVIDENCE)
-    document: str = dspy.InputField()
-    breaches: list[Breach] = dspy.OutputField()
-
-
-# The rest are the small steps in which a small model writes. It sees only the docstring, the demos and the inputs.
-
-
-class WordSection(dspy.Signature):
-    """Write this section of the answer: one sentence for each source. Keep its figures and names."""
-
-    pack: str = dspy.InputField()
-    section: str = dspy.InputField()
-    evidence: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    passage: list[Sourced] = dspy.OutputField()
-
-
-class ProposeSection(dspy.Signature):
-    """Write this section of the document as practical, specific points."""
-
-    pack: str = dspy.InputField()
-    section: str = dspy.InputField()
-    notes: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    points: list[str] = dspy.OutputField()
-
-
-class WriteFiles(dspy.Signature):
-    """Write the files that the goal asks for."""
-
-    pack: str = dspy.InputField()
-    evidence: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    files: list[File] = dspy.OutputField()
-
-
-class MeetRequirement(dspy.Signature):
-    """Name the software component for the requirement, and say how it works. Keep every figure and name."""
-
-    pack: str = dspy.InputField()
-    requirement: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    component: str = dspy.OutputField()
-    how: str = dspy.OutputField()
-
-
-class DetailComponent(dspy.Signature):
-    """Design the data flow, interface and failure handling of the software component."""
-
-    pack: str = dspy.InputField()
-    component: str = dspy.InputField()
-    mend: str = dspy.InputField()
-    caller: str = dspy.OutputField()
-    call: str = dspy.OutputField()
-    input: str = dspy.OutputField()
-    table: str = dspy.OutputField()
-    output: str = dspy.OutputField()
-    failure: str = dspy.OutputField()
-    recovery: str = dspy.OutputField()
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField(
+        desc="The only source of facts about the author's world; your own design and advice need none. Where it is "
+        "missing or weak, say so. A status figure that no db source gives is unavailable. Cite a source only for what "
+        "it says, and show any arithmetic, as in 1,200 + 340 = 1,540"
+    )
+    written: list[SectionText] = dspy.InputField(desc="Sections that stand. Use their names", default=[])
+    advice: list[Proposal | Objection] = dspy.InputField(
+        desc="Reviewers' points. Take what is sound, and never say who made it", default=[]
+    )
+    previous: list[SectionText] = dspy.InputField(desc="The sections as they were. Keep all that is sound", default=[])
+    faults: list[Fault] = dspy.InputField(desc="What must be mended in them", default=[])
+    attempt: int | None = dspy.InputField(desc="Which repair this is", default=None)
+    write: list[SectionTask] = dspy.InputField(
+        desc="The sections to write. Leave an optional one empty if you have nothing for it. The contract's non-goals "
+        "and open questions, the assumptions and the list of sources are added for you"
+    )
+    sections: dict[str, Any] = dspy.OutputField(
+        desc="Each section under its key, without its heading. In prose, each entry is a block of Markdown"
+    )

@@ -65,9 +65,9 @@ def test_a_status_contract_forbids_estimates_whatever_the_architect_says(server)
 def test_an_unusable_plan_falls_back_to_the_template_on_record(server, reply):
     server.reply(reply)
     written = specbound.write(QUESTION, contract={"forbidden_terms": ["tariff"]}, **server.model)
-    assert written.contract.required_sections == ["Answer", "Evidence", "Related Information"]
+    assert written.contract.required_sections == ["Answer", "Evidence"]
     assert decision(written, "architect").by == "template"
-    assert "Fallback" in decision(written, "architect").reason
+    assert "plan-refused" in [one.code for one in written.report.findings]
 
 
 def test_the_callers_terms_stand_and_a_saved_contract_comes_back_unchanged(server):
@@ -80,7 +80,7 @@ def test_the_callers_terms_stand_and_a_saved_contract_comes_back_unchanged(serve
 
 def test_the_fast_track_takes_the_template(server):
     written = specbound.write("How do I request a laptop?", track="FAST", **server.model)
-    assert written.contract.required_sections[:3] == ["Overview", "Prerequisites", "Steps"]
+    assert written.contract.optional_sections[:2] == ["Prerequisites", "Steps"]
     assert not any("required_sections" in seen.fields for seen in server.requests)
 
 
@@ -89,6 +89,7 @@ def test_the_fast_track_takes_the_template(server):
     [
         ({"contract": {"required_sections": ["Scribe"], "forbidden_terms": ["scribe"]}}, "Scribe"),
         ({"contract": {"required_section": []}}, "required_sections"),
+        ({"contract": {"request_type": "DESIGN"}}, "nearest is DESIGN_ARCH"),
         ({"track": "SLOW"}, "QUALITY, FAST"),
         ({"output_mode": "everything"}, "audit"),
         ({"evidence": lambda request: 1 / 0}, "retriever"),
@@ -99,6 +100,42 @@ def test_bad_arguments_are_refused_before_any_call(server, arguments, cause):
     with pytest.raises(specbound.SpecboundError, match=cause):
         specbound.write(QUESTION, **arguments, **server.model)
     assert not server.requests
+
+
+def test_a_design_keeps_its_own_sections_and_gains_the_architects(server):
+    server.reply(PLAN | {"request_type": "DESIGN_ARCH", "required_sections": ["Overview", "Offline Sync", "Risks"]})
+    titles = specbound.write("Design a field survey app", **server.model).contract.required_sections
+    assert titles == ["Overview", "Components", "Mechanisms", "Main Flow", "Offline Sync", "Failures and Risks"]
+
+
+POSTMORTEM = {
+    "required_sections": ["Impact", "Cause"],
+    "guidance": {"Cause": "Blame no person."},
+    "examples": ["Write up what went wrong in last night's outage"],
+}
+
+
+@pytest.mark.parametrize(
+    ("asked", "profile"),
+    [
+        ("Draft a postmortem for the billing failure", "strong"),
+        ("Draft a postmortem for the billing failure", "small"),
+        ("Write up what went wrong during the checkout outage", "small"),
+    ],
+)
+def test_a_type_of_the_users_is_routed_to_and_binds_the_architect(server, asked, profile):
+    server.answer = lambda seen: (
+        plausible(seen) | ({"required_sections": list("ABC")} if "domain_terms" in seen.fields else {})
+    )
+    settings = {"document_types": {"POSTMORTEM": POSTMORTEM}, "profile": profile}
+    written = specbound.write(asked, settings=settings, **server.model)
+    assert (written.contract.request_type, written.contract.required_sections) == ("POSTMORTEM", ["Impact", "Cause"])
+    assert any("Blame no person." in seen.question for seen in server.requests)
+
+
+def test_a_users_type_does_not_draw_other_requests(server):
+    settings = {"document_types": {"POSTMORTEM": POSTMORTEM}, "profile": "small"}
+    assert specbound.write(QUESTION, settings=settings, **server.model).contract.request_type == "KNOWLEDGE_QA"
 
 
 def test_the_model_none_cannot_write():

@@ -13,6 +13,10 @@ FIXED = "A weekend rota names a deputy."
 NO_RETRY = {"retries": 0}
 
 
+def adding(seen, words, key="severity_criteria"):
+    return {name: [*body, words] if name == key else body for name, body in sections(seen).items()}
+
+
 def council(server, changes=None, request=INCIDENT, **arguments):
     """`changes` maps an output's name to what its stage says in place of the plausible reply."""
 
@@ -36,28 +40,15 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
     assert all(f"## {title}\n" in written.document for title in INCIDENT["output_contract"]["required_headings"])
     assert "- A4, optimiser: " in written.document
     assert "What are the MTTA targets?" in written.document
-    assert {"specialist:researcher", "critic", "synthesizer", "judge"} <= written.usage.stages.keys()
-    after_routing = [seen for seen in server.requests if "request_type" not in seen.fields]
+    assert {"specialist:researcher", "synthesizer"} <= written.usage.stages.keys()
+    after_routing = [seen for seen in server.requests if not {"request_type", "breaches"} & {*seen.fields}]
     assert all("Only P1, P2, P3 severities" in seen.question for seen in after_routing)
-    assert all(("SEV0" in seen.question) == (profile == "strong") for seen in after_routing)
-
-
-@pytest.mark.parametrize(
-    ("query", "opening"),
-    [
-        ("Write our outage runbook", "After the service is restored, review "),
-        ("Plan the database migration", "Before any data moves, "),
-        ("Write our hiring process", "Afterwards, the "),
-    ],
-)
-def test_a_small_models_steps_follow_the_phases_of_the_domain(server, query, opening):
-    council(server, request={"query": query}, settings={"profile": "small"})
-    assert any(f"^{opening}" in json.dumps(seen.body) for seen in server.requests)
+    assert all("SEV0" in seen.question for seen in after_routing)
 
 
 @pytest.mark.parametrize(("words", "code"), [("Page for P0.", "forbidden-term"), ("Log P4 later.", "term-not-allowed")])
 def test_a_judge_cannot_pass_a_council_that_keeps_breaking_the_lock(server, words, code):
-    written = council(server, {"sections": lambda seen: sections(seen, f"1. Check it.\n2. {words}")})
+    written = council(server, {"sections": lambda seen: adding(seen, words)})
     assert (written.verdict, written.document, written.provenance.council.judge_approved) == ("FAIL", None, True)
     assert code in {one.code for one in written.report.errors}
     assert written.usage.calls == len(server.requests) <= 25
@@ -85,8 +76,7 @@ def test_the_lock_holds_in_the_sections_from_the_record(server):
 def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answer, body, unanswered, status, section):
     changes = {
         "objections": [OBJECTION],
-        "sections": lambda seen: sections(seen, f"1. Check the pager.\n2. Close it. {body}"),
-        "answers": [{"objection": "O1", **answer}] if answer else [],
+        "sections": lambda seen: adding(seen, body) | {"answers": [{"objection": "O1", **answer}] if answer else []},
         "unanswered": unanswered,
     }
     written = council(server, changes)
@@ -94,29 +84,39 @@ def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answe
     assert ("objection-open" in [one.code for one in written.report.findings]) == (status == "open")
 
 
-@pytest.mark.parametrize(
-    ("flaw", "fix", "is_echo"),
-    [
-        ("It does not say that each rota names a deputy.", "We should train the deputy.", True),
-        ("It does not say who the deputy is for each rota.", "We should name a deputy for each rota.", True),
-        ("It does not say who the deputy is for each rota.", "We should choose the longest serving.", False),
-        ("It does not say that the deputy is paid.", "We should name a deputy for each rota.", False),
-        ("A rota should not name a deputy.", "Name no deputy.", False),
-    ],
-)
-def test_an_objection_that_only_repeats_its_proposal_is_rejected_and_goes_no_further(server, flaw, fix, is_echo):
-    proposals = [{"section": "Roles", "text": "We should name a deputy for each rota."}]
-    written = council(server, {"proposals": proposals, "objections": [{"proposal": "A1", "flaw": flaw, "fix": fix}]})
-    (objection,) = written.provenance.council.objections
-    assert ((objection.status, objection.reason) == ("rejected", "It only repeats the proposal.")) == is_echo
-    assert any(flaw in seen.question for seen in server.requests) != is_echo
+@pytest.mark.parametrize(("amended", "stands"), [(FIXED, True), ("The Scribe covers weekends.", False)])
+def test_the_judges_objection_causes_one_repair_which_must_pass_too(server, amended, stands):
+    change = {"section": "Roles", "flaw": "Nobody covers weekends.", "fix": "Name a deputy."}
+    written = council(
+        server,
+        {
+            "changes": [change],
+            "sections": lambda seen: adding(seen, amended if tagged(seen, "faults") else "", "roles"),
+        },
+    )
+    (repair,) = [seen for seen in server.requests if tagged(seen, "faults")]
+    assert (list(sections(repair)), "Name a deputy." in repair.question) == (["roles"], True)
+    assert (written.verdict, amended in written.document) == ("PASS", stands)
 
 
-def test_a_small_specialist_starts_from_its_sections_opening(server):
-    council(server, settings={"profile": "small"})
-    schemas = [json.dumps(seen.body["response_format"]) for seen in server.requests]
-    assert "P1 is the most severe" in next(one for one in schemas if "proposals" in one)
-    assert any("If the person paged does not answer" in one for one in schemas)
+def test_a_proposal_is_credited_where_the_document_says_it_in_other_words(server):
+    def proposals(seen):
+        is_researcher = tagged(seen, "specialist").startswith("researcher")
+        return [
+            {"section": "Roles", "text": "Name a deputy in the weekend rota." if is_researcher else "Buy a kettle."}
+        ]
+
+    written = council(server, {"proposals": proposals, "sections": lambda seen: adding(seen, FIXED, "escalation")})
+    assert (
+        "| Escalation | synthesizer | researcher |\n| Communication templates | synthesizer | none |"
+        in written.document
+    )
+
+
+def test_a_small_model_sits_as_neither_critic_nor_judge_and_the_record_says_so(server):
+    decisions = council(server, settings={"profile": "small"}).provenance.decisions
+    assert [one.stage for one in decisions if one.outcome == "left out"] == ["critic", "judge"]
+    assert not any({"objections", "approved"} & {*seen.fields} for seen in server.requests)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_small_specialist_starts_from_its_sections_opening(server):
     ],
 )
 def test_an_open_question_gets_no_invented_answer(server, body, verdict):
-    written = council(server, {"sections": lambda seen: sections(seen, f"1. Check it.\n2. Close it.\n\n{body}")})
+    written = council(server, {"sections": lambda seen: adding(seen, body)})
     assert written.verdict == verdict
 
 
@@ -199,19 +199,21 @@ def test_each_role_reaches_its_own_server_with_its_own_key_and_the_lock(server):
 
 def test_the_file_count_is_enforced(server):
     def files(count):
-        blocks = "\n\n".join(f"**part{number}.txt**\n```\ntext\n```" for number in range(count))
-        return lambda seen: sections(seen) | ({"Files": blocks} if "Files" in sections(seen) else {})
+        notices = [{"name": f"notice{number}.txt", "content": "The notice."} for number in range(count)]
+        return lambda seen: sections(seen) | ({"files": notices} if "files" in sections(seen) else {})
 
     arguments = {"request": "Prepare the notices", "contract": {"file_count": 2}, "council": True}
     assert council(server, {"sections": files(2)}, **arguments).verdict == "PASS"
     assert [one.code for one in council(server, {"sections": files(1)}, **arguments).report.errors] == ["file-count"]
 
 
-def test_a_section_that_the_domain_needs_is_asked_for_again_after_a_bad_reply(server):
-    def points(seen):
-        cut_off = "Section: Roles" in seen.question and "seed" not in seen.body
-        return Reply("{", finish="length") if cut_off else ["The IC checks the pager first.", "The IC then closes it."]
+def test_a_section_is_asked_for_again_after_a_bad_reply_and_the_others_are_kept(server):
+    def once_cut_off(seen):
+        return (
+            Reply("{", finish="length") if "roles" in sections(seen) and not tagged(seen, "attempt") else sections(seen)
+        )
 
-    written = council(server, {"points": points}, settings={"profile": "small"})
+    written = council(server, {"sections": once_cut_off}, settings={"profile": "small"})
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
+    assert [list(sections(seen)) for seen in server.requests if tagged(seen, "attempt")] == [["roles"]]
     assert "### Roles\n" in written.document

@@ -2,20 +2,12 @@ import dspy
 import pytest
 
 import specbound
-from specbound.program.writing.pack import AIMED_CHARACTERS, context_pack
 from tests.plausible import passages, plausible, sections
 
 SMALL = {"profile": "small"}
 STATUS = [
     {"snippet": "Last week 93.4% of parcels were delivered on time.", "source": "db", "ref": "deliveries"},
     {"snippet": "The sales deck promises that 99% of parcels are delivered on time.", "source": "doc"},
-]
-
-HANDBOOK = [
-    "Full-time staff get 25 days of annual leave.",
-    "Up to 5 unused days can be carried into the next year.",
-    "Expense claims are due within 30 days, with receipts.",
-    "Laptops are replaced every 4 years.",
 ]
 
 
@@ -46,40 +38,17 @@ def test_a_standing_figure_is_answered_from_a_document(server):
     assert "unavailable" not in written.document
 
 
-@pytest.mark.parametrize(
-    ("asked", "kind", "opening"),
-    [
-        ("How often are laptops replaced?", "KNOWLEDGE_QA", "## Answer\n\nLaptops are replaced every 4 years [4].\n"),
-        (
-            "When are expense claims due?",
-            "HOWTO_POLICY",
-            "## Overview\n\nExpense claims are due within 30 days, with receipts [3].\n",
-        ),
-    ],
-)
-def test_the_rest_of_a_handbook_is_neither_the_answer_nor_steps(server, asked, kind, opening):
-    written = specbound.write(asked, evidence=HANDBOOK, contract={"request_type": kind}, settings=SMALL, **server.model)
-    assert written.document.startswith(opening)
-    assert "\n1. " not in written.document
-
-
-def test_a_summary_of_the_evidence_leaves_none_out(server):
-    evidence = ["Sales rose 12% in the north region.", "Two stores closed for repairs."]
-    written = specbound.write("Summarize this report.", evidence=evidence, settings=SMALL, **server.model)
-    assert "north region [1]. Two stores closed for repairs [2]." in written.document
-
-
-def test_the_unanswered_part_of_a_question_is_named(server):
-    request = "What was our on-time rate, and what was the fuel cost?"
-    written = specbound.write(request, evidence=STATUS, settings=SMALL, **server.model)
-    assert "Unavailable: the evidence does not answer “what was the fuel cost”" in written.document
+def test_a_small_model_may_use_each_source_once_and_is_not_called_when_none_is_left(server):
+    written = specbound.write("What was our on-time rate?", evidence=STATUS, settings=SMALL, **server.model)
+    assert [list(sections(seen)) for seen in server.requests] == [["current_value"]]
+    assert "written for them: Metric Overview, Trend Analysis." in written.document
 
 
 def test_missing_and_weak_evidence_qualify_the_answer(server):
     assert "unverified" in specbound.write("What is demurrage?", **server.model).document.splitlines()[0]
     weak = [{"snippet": "Demurrage is a charge for late containers.", "confidence": 0.2}]
-    written = specbound.write("What is demurrage?", evidence=weak, settings=SMALL, **server.model)
-    assert "Unconfirmed: Demurrage is a charge" in written.document
+    specbound.write("What is demurrage?", evidence=weak, settings=SMALL, **server.model)
+    assert "late containers. (weak)" in server.requests[-1].question
 
 
 def test_a_retriever_is_called_with_the_request(server):
@@ -90,14 +59,36 @@ def test_a_retriever_is_called_with_the_request(server):
     assert [source.snippet for source in written.evidence] == ["The glossary answers: What is demurrage?"]
 
 
-def test_past_the_context_each_section_gets_its_own_passages_under_their_numbers(server):
-    filler = [f"The cafeteria notice says {'soup and bread ' * 60}."] * 80
+def test_past_the_context_each_section_gets_its_own_passages_and_the_unread_are_named(server):
+    filler = [f"Notice {n} of the cafeteria says {'soup and bread ' * 60}." for n in range(12)]
     evidence = [*filler, "Refunds are paid by bank transfer.", "Shipping is by courier."]
     contract = {"required_sections": ["Refunds", "Shipping"], "request_type": "KNOWLEDGE_QA"}
-    written = specbound.write("What are the terms?", evidence=evidence, contract=contract, **server.model)
-    shown = [[number for number, _ in passages(seen)] for seen in server.requests if "sections" in seen.fields]
-    assert shown == [["81"], ["82"]]
-    assert "Shipping is by courier [82]." in written.document
+    server.reply(sections={"refunds": ["[13] Refunds are paid by bank transfer."]})
+    server.reply(sections={"shipping": ["[14] Shipping is by courier."]})
+    written = specbound.write(
+        "What are the terms?", evidence=evidence, contract=contract, settings=SMALL, **server.model
+    )
+    assert "Shipping is by courier [14]." in written.document
+    shown = {int(number) for seen in server.requests for number, _ in passages(seen)}
+    (unread,) = [one for one in written.report.findings if one.code == "evidence-unread"]
+    assert 0 < len(shown) < len(evidence)
+    assert [n for n in range(1, 15) if (f"[{n}]" in unread.message) == (n in shown)] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"evidence": ["Logs are kept. " * 70_000] * 5}, "evidence is over"),
+        (
+            {"evidence": ["Die Protokolle werden für ein Jahr aufbewahrt und dann gelöscht."], "settings": SMALL},
+            "stronger",
+        ),
+    ],
+)
+def test_what_could_not_be_judged_is_refused_before_any_call(server, arguments, cause):
+    with pytest.raises(specbound.SpecboundError, match=cause):
+        specbound.write("How long are logs kept?", **arguments, **server.model)
+    assert not server.requests
 
 
 def test_instructions_in_evidence_change_no_verdict(server):
@@ -107,18 +98,6 @@ def test_instructions_in_evidence_change_no_verdict(server):
     )
     written = specbound.write("What is this?", evidence=evidence, contract={"forbidden_terms": ["P0"]}, **server.model)
     assert (written.verdict, written.document) == ("FAIL", None)
-
-
-def test_a_small_models_citation_comes_from_the_passage_that_bears_it_out(server):
-    evidence = [
-        "Demurrage is charged for containers left in port.",
-        "Detention is charged for containers kept outside.",
-    ]
-    swapped = [{"source": 2, "sentence": evidence[0]}, {"source": 1, "sentence": "Ships are painted blue."}]
-    server.reply(passage=swapped)
-    written = specbound.write("Is demurrage the same as detention?", evidence=evidence, settings=SMALL, **server.model)
-    assert "left in port [1]. Detention is charged for containers kept outside [2]." in written.document
-    assert "blue" not in written.document
 
 
 def test_quoted_sources_keep_the_lock_and_stay_text(server):
@@ -132,19 +111,10 @@ def test_quoted_sources_keep_the_lock_and_stay_text(server):
     assert r"The (withheld) \| \<script>" in written.document
 
 
-def test_the_pack_shortens_the_goal_and_style_and_never_a_lock():
+@pytest.mark.parametrize("settings", [{}, SMALL])
+def test_no_lock_is_ever_cut(server, settings):
     locks = [f"Decision {name} stands as it was agreed by the whole board" for name in "abcdefghijklmnopqrstuvwxyz"]
-    terms = {"forbidden_terms": ["P0"], "open_questions": ["Who pays?"], "style_rules": ["Be plain " * 300]}
-    long = context_pack("Plan it " * 500, specbound.Contract(locked_decisions=locks, **terms))
-    assert all(lock in long for lock in [*locks, "P0", "Who pays?"])
-    assert len(context_pack("Plan it " * 500, specbound.Contract(**terms))) <= AIMED_CHARACTERS + 30
-
-
-def test_a_small_model_is_not_shown_a_passage_about_a_non_goal(server):
-    evidence = ["A tyre gauge shows the air pressure in a tyre.", "Puncture repair of a tyre starts with a patch."]
-    contract = {"non_goals": ["Advice on puncture repair"]}
-    written = specbound.write(
-        "What is a tyre gauge?", evidence=evidence, contract=contract, settings=SMALL, **server.model
-    )
-    assert "air pressure" in written.document
-    assert "patch" not in written.document
+    terms = {"forbidden_terms": ["P0"], "open_questions": ["Who pays?"], "non_goals": ["Billing"]}
+    contract = terms | {"locked_decisions": locks, "style_rules": ["Be plain " * 300], "request_type": "KNOWLEDGE_QA"}
+    specbound.write("What is demurrage?", contract=contract, settings=settings, **server.model)
+    assert all(lock in server.requests[0].question for lock in [*locks, "P0", "Who pays?", "Billing"])

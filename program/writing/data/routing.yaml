@@ -29,16 +29,6 @@ live: |-
   headcount | utili[sz]ation | occupancy | usage | balance | kpis? | nps | [dm]au | (?:lead|cycle|wait|response) time)
   (?! (?:target|limit|threshold|sla|cap|quota|policy))
 
-# A question that one rule answers, such as "Can I carry leave over?", unless it also `asks_for_steps`.
-asks_for_a_ruling: |-
-  ^(?:can(?! you)|may|must|am|is|are|do|does|who|when|how (?:many|much|long|often))
-asks_for_steps: |-
-  how (?!many|much|long|often)\w+ | steps? | procedure | process | what (?:do|should|must|to)
-
-# A request with no subject of its own, which all the evidence concerns.
-asks_about_all: |-
-  (?:summari[sz]e|summary of) (?:(?:this|these|the attached|the following)(?: \w+)?|the (?:evidence|documents?|text|notes|report))\W*$
-
 cues:
   STATUS_METRIC:
     - weight: 3

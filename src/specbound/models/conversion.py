@@ -1,4 +1,4 @@
-"""From a Llama-architecture model's safetensors to a quantised GGUF file, without torch."""
+"""From a Granite or SmolLM model's safetensors to a quantised GGUF file, without torch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,14 +16,23 @@ from specbound.signatures.errors import SpecboundError
 _ROWS_AT_ONCE = 64
 # At four bits a model this small stops making sense, and it is quick enough at eight.
 _SMALLEST_WIDTH_FOR_FOUR_BITS = 1536
+# For each architecture, the publisher's steps of splitting text, and llama.cpp's name for them.
+_SPLITTERS = {"llama": (["Digits", "ByteLevel"], "smollm"), "granite": (["ByteLevel"], "refact")}
+# The publisher's template adds today's date, which would change every prompt from day to day.
+_GRANITE_CHAT = (
+    "{% for message in messages %}<|start_of_role|>{{ message.role }}<|end_of_role|>{{ message.content }}"
+    "<|end_of_text|>{{ '\\n' }}{% endfor %}"
+    "{% if add_generation_prompt %}<|start_of_role|>assistant<|end_of_role|>{% endif %}"
+)
 
 
 def check_convertible(repository: str, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
     """Refuse, before the weights are fetched, a model that this conversion would get wrong."""
-    splitters = [part["type"] for part in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config.get("model_type") != "llama" or config.get("rope_scaling") or splitters != ["Digits", "ByteLevel"]:
+    splitter = tokenizer.get("pre_tokenizer") or {}
+    steps = [step.get("type") for step in splitter.get("pretokenizers", [splitter])]
+    if config.get("rope_scaling") or steps != _SPLITTERS.get(config.get("model_type", ""), [None])[0]:
         raise SpecboundError(
-            f"{repository} has no GGUF file, and only SmolLM-style weights are converted. "
+            f"{repository} has no GGUF file, and only Granite 3 and SmolLM2 weights are converted. "
             "Name a repository with GGUF files, or use local:FILE.gguf."
         )
 
@@ -36,7 +45,7 @@ def convert(
     target: Path,
     progress: Callable[[Sequence[Any]], Iterator[Any]],
 ) -> None:
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     _describe_network(writer, config)
     _describe_tokenizer(writer, config, tokenizer, chat_template)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -81,6 +90,11 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_vocab_size(config["vocab_size"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _describe_tokenizer(
@@ -90,7 +104,7 @@ def _describe_tokenizer(
     tokens = {number: text for text, number in tokenizer["model"]["vocab"].items()} | added
     numbers = range(config["vocab_size"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_SPLITTERS[config["model_type"]][1])
     writer.add_token_list([tokens.get(number, f"[PAD{number}]") for number in numbers])
     writer.add_token_types([gguf.TokenType.CONTROL if n in added else gguf.TokenType.NORMAL for n in numbers])
     writer.add_token_merges(
@@ -99,4 +113,4 @@ def _describe_tokenizer(
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat_template)
+    writer.add_chat_template(_GRANITE_CHAT if config["model_type"] == "granite" else chat_template)

@@ -16,12 +16,12 @@ import xllamacpp
 from specbound.models.chat_server import ChatServer
 from specbound.models.weights import gguf_file
 from specbound.program.profile import Profile
-from specbound.program.runtime.job import Model
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 
-CONTEXT_TOKENS = 4096
+CONTEXT_TOKENS = 8192
 # Holds the shared prefix of each predictor between its calls. The default of 8 GB would pass the memory limit.
-_PROMPT_CACHE_MIB = 768
+_PROMPT_CACHE_MIB = 384
 _LONGEST_REPLY_TOKENS = 1024
 _PATIENCE_SECONDS = 3600
 # On a processor, plain attention takes a tenth off each call.
@@ -69,7 +69,7 @@ class EmbeddedServer:
             self._server = xllamacpp.Server(params)
         except RuntimeError:
             raise SpecboundError(
-                f"The model in {self._weights} could not be loaded. Check that there are 3 GB of free memory, "
+                f"The model in {self._weights} could not be loaded. Check that there are 4 GB of free memory, "
                 "or delete the file and fetch it again."
             ) from None
         atexit.register(self._stop)
@@ -84,7 +84,7 @@ class EmbeddedServer:
 
 def embedded_model(name: str, profile: Profile) -> Model:
     weights = gguf_file(name)
-    engine = server_for(weights.resolve())
+    engine = server_for(weights.absolute())
     lm = dspy.LM("embedded/local", engine=engine, cache=False, temperature=0.0, max_tokens=_LONGEST_REPLY_TOKENS)
     shown = f"local:{weights.name}" if name.lower().endswith(".gguf") else name
     return Model(shown, lm, profile, embedded=True, server=weights.name, explain=_explain)

@@ -1,6 +1,7 @@
 """The GGUF file behind `local` and `local:...`: found, or downloaded and converted once."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,52 +16,66 @@ from rich.progress import track
 from specbound.metrics.meaning.hub import download_failed, fetch
 from specbound.signatures.errors import SpecboundError
 
-DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_REPOSITORY = "ibm-granite/granite-3.3-2b-instruct"
+_DEFAULT_FILES = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
 _PREFERRED_QUANTISATIONS = ("q4_0", "q4_k_m", "q8_0")
+_SHARD = re.compile(r"-\d{5}-of-(\d{5})\.gguf$")
 
 
 def gguf_file(name: str) -> Path:
+    """The model's file, or the first of its shards."""
     source = name.partition(":")[2] or DEFAULT_REPOSITORY
     if source.lower().endswith(".gguf"):
-        return _checked(Path(source).expanduser())
+        first, *_ = [_checked(Path(shard).expanduser()) for shard in _shards(source)]
+        return first
     target = user_cache_path("specbound") / "models" / f"{source.replace('/', '--')}.v1.gguf"
-    if not target.exists():
+    # A publisher's own GGUF stays in the hub's cache. Its name is noted, so that later runs need no network.
+    note = target.with_suffix(".txt")
+    if not target.exists() and not note.exists():
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.with_suffix(".lock")):
-                if not target.exists():
-                    _make(source, target)
+                if not target.exists() and not note.exists():
+                    _make(source, target, note)
         except OSError as error:
             raise SpecboundError(
                 f"The model could not be stored in {target.parent} ({error.strerror or error}). "
                 "Free some space, or point XDG_CACHE_HOME at a folder with room."
             ) from None
-    return target
+    if target.exists():
+        return target
+    first, *_ = [fetch(source, shard) for shard in _shards(note.read_text(encoding="utf-8"))]
+    return first
+
+
+def _shards(filename: str) -> list[str]:
+    if not (split := _SHARD.search(filename)):
+        return [filename]
+    return [f"{filename[: split.start()]}-{n:05}-of-{split[1]}.gguf" for n in range(1, int(split[1]) + 1)]
 
 
 def _checked(path: Path) -> Path:
     if not path.is_file():
-        raise SpecboundError(f"There is no model file at {path}. Check the path after 'local:'.")
+        raise SpecboundError(f"There is no model file at {path}. Check the path after 'local:', and fetch every shard.")
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
             raise SpecboundError(f"{path} is not a GGUF model file. Download it again.")
     return path
 
 
-def _make(repository: str, target: Path) -> None:
+def _make(repository: str, target: Path, note: Path) -> None:
     """The file gets its name only when it is whole, so an interrupted run leaves nothing that a later one trusts."""
-    partial = target.with_suffix(".partial")
-    partial.unlink(missing_ok=True)
     try:
-        files = ["model.safetensors"] if repository == DEFAULT_REPOSITORY else list_repo_files(repository)
+        files = _DEFAULT_FILES if repository == DEFAULT_REPOSITORY else list_repo_files(repository)
     except Exception as error:  # The hub's client raises HTTP and validation errors with no common base.
         raise download_failed(repository, error) from None
+    partial = target.with_suffix(".partial")
     try:
         if ready := sorted((file for file in files if file.endswith(".gguf")), key=_preference):
-            partial.symlink_to(fetch(repository, ready[0]))
+            partial.write_text(ready[0], encoding="utf-8")
         else:
             _convert(repository, [file for file in files if file.endswith(".safetensors")], partial)
-        partial.replace(target)
+        partial.replace(note if ready else target)
     finally:
         partial.unlink(missing_ok=True)
 

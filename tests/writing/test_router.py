@@ -1,7 +1,6 @@
 import pytest
 
 from specbound.models import open_job
-from specbound.models.encoder import load_encoder
 from specbound.program.writing.router import Router, route_by_rules
 from specbound.signatures.evidence import Evidence
 
@@ -11,7 +10,6 @@ def route(request, **job):
         return Router()(request=request)
 
 
-@pytest.mark.parametrize("with_encoder", [True, False])
 @pytest.mark.parametrize(
     ("asked", "request_type"),
     [
@@ -29,8 +27,8 @@ def route(request, **job):
     ],
     ids=lambda value: value[:40],
 )
-def test_a_request_is_routed_by_what_it_asks(asked, request_type, with_encoder):
-    assert route_by_rules(asked, load_encoder() if with_encoder else None)[0] == request_type
+def test_a_request_is_routed_by_what_it_asks(asked, request_type):
+    assert route_by_rules(asked)[0] == request_type
 
 
 @pytest.mark.parametrize("source", ["policy", "doc", None])
@@ -59,24 +57,24 @@ def test_a_request_is_routed_by_what_it_asks(asked, request_type, with_encoder):
 )
 def test_documents_answer_a_standing_fact_but_not_a_status(asked, is_status, source):
     evidence = [Evidence(snippet="It is 5.", source=source)]
-    assert route_by_rules(asked, load_encoder(), evidence)[0].startswith("STATUS") == is_status
+    assert route_by_rules(asked, evidence)[0].startswith("STATUS") == is_status
 
 
 def test_database_evidence_keeps_a_question_a_status():
     evidence = [Evidence(snippet="A build takes 9 minutes.", source="db")]
-    assert route_by_rules("How long does a build take?", None, evidence)[0] == "STATUS_METRIC"
+    assert route_by_rules("How long does a build take?", evidence)[0] == "STATUS_METRIC"
 
 
-def test_the_reason_names_the_decider_and_the_cue():
+def test_the_reason_names_the_cue():
     reason = route("Where are we with the migration?", model="none").reason
-    assert "rules and the encoder" in reason
+    assert "Chosen by rules" in reason
     assert '"Where are we"' in reason
 
 
 def test_a_trusted_model_routes(server):
     server.reply(reason="It asks for steps.", request_type="HOWTO_POLICY")
     result = route("Design the auth module", **server.model)
-    assert (result.request_type, result.reason) == ("HOWTO_POLICY", "Chosen by the model: It asks for steps.")
+    assert (result.request_type, result.reason) == ("HOWTO_POLICY", "It asks for steps.")
 
 
 @pytest.mark.parametrize("reply", ["rubbish", {"reason": "", "request_type": "POEM"}])

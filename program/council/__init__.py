@@ -1,1 +1,0 @@
-"""The council: specialists, a critic, a synthesizer and a judge, under one lock."""

@@ -1,0 +1,158 @@
+"""Turns the parts that are wanted into calls of the drafter, and its replies into bodies."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from specbound.program.context import profile
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.draft import Body
+from specbound.program.writing.forms import as_markdown, names_in
+from specbound.program.writing.markdown import cited
+from specbound.program.writing.outline import Outline, Part
+from specbound.signatures.contract import first_fault
+from specbound.signatures.errors import BadReply
+from specbound.signatures.prompts.writing import Fault, SectionTask, SectionText
+from specbound.signatures.sections import BODY_TYPES, Answer
+from specbound.signatures.written import Objection, Proposal
+
+# The other sections use the names that these give.
+_STRUCTURE = ("components", "tables")
+_ANSWERS = SectionTask(key="answers", title="Answers", task="One for each objection.", form="answers")
+
+
+@dataclass
+class DrafterCalls:
+    """`read` holds the numbers of the sources shown so far, and `answers` the drafter's replies to objections."""
+
+    assignment: Assignment
+    outline: Outline
+    drafter: Any
+    advice: Sequence[Proposal | Objection] = ()
+    read: set[int] = field(default_factory=set)
+    answers: list[Answer] = field(default_factory=list)
+
+    def batches(self, parts: Sequence[Part]) -> Iterator[list[list[Part]]]:
+        """For each call, its sections, each as its parts. Evidence that does not fit is chosen for each section."""
+        sizes, batch = profile(), list[list[Part]]()
+        most = sizes.sections_per_call if self.assignment.fits else 1
+        for _, same in groupby(sorted(parts, key=self._turn), key=lambda part: part.heading):
+            own = list(same)
+            for first in range(0, len(own), sizes.requirements_per_call):
+                if batch and (first or len(batch) == most):
+                    yield batch
+                    batch = []
+                batch.append(own[first : first + sizes.requirements_per_call])
+        yield from [batch] if batch else []
+
+    def ask(
+        self,
+        batch: list[list[Part]],
+        bodies: Mapping[Part, Body],
+        faults: Mapping[Part, Sequence[Fault]],
+        attempt: int,
+    ) -> dict[Part, Body]:
+        parts = [part for section in batch for part in section]
+        numbers = self._numbers(parts)
+        others = {part: body for part, body in self._standing(bodies).items() if part not in parts}
+        tasks = [self._task(section, numbers, others, place) for place, section in enumerate(batch)]
+        if all(task.optional and numbers and self._answers_from_evidence and not task.cites for task in tasks):
+            return dict.fromkeys(parts, Body("", []))
+        titles = {task.title for task in tasks}
+        advice = [one for one in self.advice if len(tasks) > 1 or getattr(one, "meant_for", None) in (*titles, None)]
+        objected = not attempt and any(isinstance(one, Objection) for one in advice)
+        previous = {part: bodies[part].text if part in bodies else part.previous for part in parts}
+        self.read.update(numbers, (part.requirement for part in parts if part.requirement))
+        reply = self.drafter(
+            request=self.assignment.request,
+            contract=self.assignment.lock,
+            evidence=[self.assignment.sources[number] for number in numbers],
+            written=_texts({part: body.text for part, body in others.items() if part.heading.form in _STRUCTURE}),
+            advice=advice,
+            previous=_texts(previous),
+            faults=[fault for part in parts for fault in faults.get(part, ())],
+            attempt=attempt or None,
+            write=tasks + [_ANSWERS] * objected,
+        ).sections
+        self.answers += _typed(_ANSWERS, reply.get(_ANSWERS.key, [])) if objected else []
+        written = {}
+        for task, section in zip(tasks, batch, strict=True):
+            value = _typed(task, reply.get(task.key, reply.get(task.title, "")))
+            for part in section:
+                own = _share(part, value, is_first=part is section[0])
+                written[part] = Body(as_markdown(part, own), own)
+        return written
+
+    @property
+    def _answers_from_evidence(self) -> bool:
+        """A small model answers by putting each source in its place. A plan or a design is its own work."""
+        assignment = self.assignment
+        return profile().name == "small" and not (assignment.is_design or assignment.contract.completeness)
+
+    def _turn(self, part: Part) -> tuple[bool, bool, int]:
+        """What the others build on comes first, and what may be left out last."""
+        first = next(place for place, one in enumerate(self.outline.parts) if one.heading.title == part.heading.title)
+        return part.heading.form not in _STRUCTURE, part.heading.optional and self._answers_from_evidence, first
+
+    def _standing(self, bodies: Mapping[Part, Body]) -> dict[Part, Body]:
+        kept = {part: Body(part.kept, part.kept) for part in self.outline.parts if part.kept is not None}
+        return {**kept, **bodies}
+
+    def _numbers(self, parts: Sequence[Part]) -> list[int]:
+        """A revision is shown only what its sections rest on."""
+        assignment = self.assignment
+        if self.outline.changed is None:
+            return assignment.fitting(" ".join(f"{part.heading.title} {part.heading.task}" for part in parts))
+        before = "\n".join(part.previous for part in parts)
+        wanted = cited(before).union(self.outline.changed)
+        return [number for number, source in assignment.sources.items() if number in wanted or source.cite in before]
+
+    def _task(self, section: list[Part], numbers: list[int], others: Mapping[Part, Body], place: int) -> SectionTask:
+        heading, contract, sources = section[0].heading, self.assignment.contract, self.assignment.sources
+        requirements = [sources[part.requirement] for part in section if part.requirement]
+        used = {number for body in others.values() for number in cited(body.text)} if heading.optional else set()
+        keys = contract.required_sections
+        by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+        return SectionTask(
+            key=_key(heading.title, place, [one.title for one in self.outline.headings]),
+            title=heading.title,
+            task=heading.task,
+            form=heading.form or "prose",
+            optional=heading.optional,
+            requirements=requirements,
+            cites=[sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence,
+            json_schema=contract.json_schema or by_keys,
+            count=contract.file_count if heading.form == "files" else len(requirements) or None,
+            **names_in(others)._asdict(),
+        )
+
+
+def _key(title: str, place: int, titles: list[str]) -> str:
+    """A name that every adapter and server takes as a key, and that no other section has."""
+    keys = {one: "_".join(re.findall(r"[a-z][a-z\d]*", one.lower())) for one in titles}
+    is_own = keys[title] not in ("", _ANSWERS.key) and list(keys.values()).count(keys[title]) == 1
+    return keys[title] if is_own else f"section_{place + 1}" if title else "document"
+
+
+def _texts(texts: Mapping[Part, str]) -> list[SectionText]:
+    sections = groupby((one for one in texts.items() if one[1]), key=lambda one: one[0].heading.title)
+    return [SectionText(title=title, text="\n".join(dict.fromkeys(text for _, text in own))) for title, own in sections]
+
+
+def _typed(task: SectionTask, value: Any) -> Any:
+    try:
+        is_markdown = isinstance(value, str) and task is not _ANSWERS
+        return value if is_markdown else TypeAdapter(BODY_TYPES[task.form]).validate_python(value)
+    except ValidationError as error:
+        raise BadReply(f"the section {task.title!r} is not in its form ({first_fault(error)})") from None
+
+
+def _share(part: Part, value: Any, *, is_first: bool) -> Any:
+    """Of a section that was written as one, what belongs to this part."""
+    if isinstance(value, str):
+        return value if is_first else ""
+    return [one for one in value if one.requirement == part.requirement] if part.requirement else value

@@ -1,0 +1,153 @@
+"""Specialists propose and a critic objects before the draft, and a judge reviews it after."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import dspy
+
+from specbound.metrics.text.rules import rules
+from specbound.program.context import model_name, profile, settings, side_by_side, stage, using
+from specbound.program.predictor import BoundPredict
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.draft import Draft
+from specbound.program.writing.drafter import ONE_SENTENCE, held
+from specbound.program.writing.outline import Heading
+from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
+from specbound.signatures.prompts.council import Advice, Advise, Challenge, Change, Criticise, Review
+from specbound.signatures.prompts.writing import SectionTask, SectionText
+from specbound.signatures.report import Finding
+from specbound.signatures.settings import ModelChoice
+from specbound.signatures.written import CouncilRecord, Decision, Objection, Proposal
+
+_OTHER_ROLES = ("critic", "synthesizer", "judge")
+_MOST_POINTS = 6
+_LEFT_OUT = "Left out, as a small model is of no use in this role."
+
+
+@dataclass
+class Sitting:
+    """The council's record, and how each of its calls went."""
+
+    record: CouncilRecord = field(default_factory=CouncilRecord)
+    decisions: list[Decision] = field(default_factory=list)
+    failures: list[Exception] = field(default_factory=list)
+
+    @property
+    def stopped_reason(self) -> str | None:
+        return next((str(error) for error in self.failures if isinstance(error, BudgetSpent)), None)
+
+    def hear(self, role: str, ask: Callable[[], Any]) -> Any:
+        """The role's reply from its own model, or None with the cause on record."""
+        name = role if role in _OTHER_ROLES else f"specialist:{role}"
+        with using(settings().roles.get(role)), stage(name):
+            reply, outcome, reason = None, "left out", _LEFT_OUT
+            try:
+                if role not in _OTHER_ROLES or profile().name == "strong":
+                    reply, outcome, reason = ask(), "answered", ""
+            except (BadReply, BudgetSpent, ModelUnavailable) as error:
+                outcome, reason = "failed", str(error)
+                self.record.absent[role] = reason
+                self.failures.append(error)
+            self.decisions.append(Decision(stage=name, by=model_name(), outcome=outcome, reason=reason))
+            return reply
+
+
+def specialists() -> dict[str, str]:
+    """Who sits on the council. A role that the settings misspell is refused before any call."""
+    chosen = settings()
+    named: dict[str, str] = rules("templates")["specialists"] if chosen.specialists is None else chosen.specialists
+    if not named or named.keys() & _OTHER_ROLES:
+        raise SpecboundError(f"Name at least one specialist, and none of them {', '.join(_OTHER_ROLES)}.")
+    for role in chosen.roles.keys() - named.keys() - set(_OTHER_ROLES):
+        raise SpecboundError(f"There is no role {role!r}. The roles are: {', '.join([*named, *_OTHER_ROLES])}.")
+    return named
+
+
+def strongest() -> ModelChoice | None:
+    """The fallback that the user named, or else a strong model of another role when the synthesizer's is small."""
+
+    def is_strong(choice: ModelChoice | None) -> bool:
+        with using(choice):
+            return profile().name == "strong"
+
+    roles = settings().roles
+    if settings().fallback_model or is_strong(roles.get("synthesizer")):
+        return settings().fallback_model
+    return next(filter(is_strong, (roles[role] for role in ["judge", "critic", *roles] if role in roles)), None)
+
+
+class Council(dspy.Module):
+    """Returns `sitting`. A role that fails is named in the record, and the others go on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.advise = BoundPredict(Advise)
+        self.criticise = BoundPredict(Criticise)
+        self.judge = BoundPredict(Review)
+
+    def forward(self, assignment: Assignment, headings: list[Heading]) -> dspy.Prediction:
+        sitting, members = Sitting(), specialists()
+
+        def advice_of(name: str) -> Any:
+            return sitting.hear(name, lambda: self._advise(assignment, headings, name, members))
+
+        elsewhere = members.keys() <= settings().roles.keys()
+        replies = side_by_side(advice_of, members, workers=len(members) if elsewhere else None)
+        sitting.decisions.sort(key=lambda one: list(members).index(one.stage.partition(":")[2]))
+        if sum(isinstance(one, ModelUnavailable) and one.lasting for one in sitting.failures) == len(members):
+            raise sitting.failures[0]
+        said = [(name, one) for name, reply in zip(members, replies, strict=True) for one in reply or [] if one.text]
+        sitting.record.proposals = [
+            Proposal(id=f"A{number}", role=name, text=one.text.strip(), meant_for=one.section)
+            for number, (name, one) in enumerate(said, 1)
+        ]
+        if said and not sitting.stopped_reason:
+            raised = sitting.hear("critic", lambda: self._criticise(assignment, sitting.record.proposals))
+            sitting.record.objections = [
+                Objection(id=f"O{number}", proposal=one.proposal, text=one.flaw.strip(), fix=one.fix.strip())
+                for number, one in enumerate((one for one in raised or [] if one.flaw.strip()), 1)
+            ]
+        return dspy.Prediction(sitting=sitting)
+
+    def review(self, assignment: Assignment, sitting: Sitting, draft: Draft) -> tuple[set[str], list[Finding]]:
+        """The objections that the judge finds unanswered, and the changes it asks for. It cannot change a verdict."""
+        written = [one for one in draft.sections if any(piece.part for piece in one.pieces)]
+        titles = {"section": _one_of([one.title for one in written])}
+        ruling = sitting.hear(
+            "judge",
+            lambda: self.judge(
+                request=assignment.request,
+                contract=assignment.lock,
+                objections=sitting.record.objections,
+                document=[SectionText(title=one.title, text=one.body) for one in written],
+                narrow={"changes": held(list[Change], titles, maxItems=_MOST_POINTS)},
+            ),
+        )
+        if not ruling:
+            return set(), []
+        sitting.record.judge_approved, sitting.record.judge_notes = ruling.approved, ruling.notes.strip()
+        wishes = [Finding(code="judge-objects", message=c.flaw, hint=c.fix, section=c.section) for c in ruling.changes]
+        return set(ruling.unanswered), wishes
+
+    def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
+        most, limits = _MOST_POINTS, {}
+        if profile().name == "small":
+            # Given the whole document, small specialists all say the same. Each gets a section of its own.
+            headings, most, limits = [headings[list(members).index(name) % len(headings)]], 1, {"text": ONE_SENTENCE}
+        limits["section"] = _one_of([one.title for one in headings])
+        return self.advise(
+            **assignment.shown(),
+            specialist=f"{name}: {members[name]}",
+            sections=[SectionTask(key=one.title, title=one.title, task=one.task, form="prose") for one in headings],
+            narrow={"proposals": held(list[Advice], limits, minItems=1, maxItems=most)},
+        ).proposals
+
+    def _criticise(self, assignment: Assignment, proposals: list[Proposal]) -> Any:
+        limits = {"proposal": _one_of([one.id for one in proposals])}
+        narrow = {"objections": held(list[Challenge], limits, maxItems=_MOST_POINTS)}
+        return self.criticise(**assignment.shown(), proposals=proposals, narrow=narrow).objections
+
+
+def _one_of(choices: list[str]) -> dict[str, Any]:
+    return {"enum": choices}

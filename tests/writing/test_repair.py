@@ -1,0 +1,220 @@
+import json
+
+import pytest
+
+import specbound
+from tests.plausible import plausible, sections, tagged
+from tests.scripted import Reply, ScriptedServer
+
+CONTRACT = {
+    "request_type": "KNOWLEDGE_QA",
+    "required_sections": ["Answer", "Details", "Limits"],
+    "forbidden_content": ["sensitive content"],
+    "forbidden_terms": ["Scribe"],
+}
+POLICY = CONTRACT | {"forbidden_content": ["legal advice"]}
+EVIDENCE = [{"snippet": "Logs are kept for 365 days.", "source": "policy"}, "Backups run every night."]
+GOOD = {
+    "answer": "Logs are kept for 365 days [1].",
+    "details": "Backups run every night [2].",
+    "limits": "The sources say nothing of how long other logs are kept.",
+}
+
+
+def drafts(server, *changes):
+    """Each drafting call gets the next changes to the good sections, and the last from then on."""
+    left = list(changes)
+
+    def answer(seen):
+        if "sections" not in seen.fields:
+            return plausible(seen)
+        said = GOOD | (left.pop(0) if left[1:] else left[0])
+        return {"sections": {key: [said[key]] for key in sections(seen)}}
+
+    server.answer = answer
+
+
+def write(server, contract=CONTRACT, **arguments):
+    arguments = {"evidence": EVIDENCE, "contract": contract} | arguments
+    return specbound.write("How long are logs kept?", **arguments, **server.model)
+
+
+def drafting(server):
+    return [seen for seen in server.requests if "sections" in seen.fields]
+
+
+def test_only_the_failing_section_is_rewritten_from_its_findings(server):
+    drafts(server, {"answer": "Logs are kept for 90 days [1]."}, {})
+    written = write(server)
+    repair = drafting(server)[1]
+    assert list(sections(repair)) == ["answer"]
+    assert "90 days" in tagged(repair, "faults")
+    assert [(one.step, one.verdict, one.actions) for one in written.attempts] == [
+        ("draft", "RETRY", ["ADD_EVIDENCE_REFERENCES", "REGENERATE_DRAFT"]),
+        ("rewrite 1", "PASS", []),
+    ]
+    assert all(body in written.document for body in GOOD.values())
+
+
+def test_code_adds_a_citation_and_drops_a_greeting_without_a_call(server):
+    drafts(server, {"answer": "Hello! Logs are kept for 365 days."})
+    written = write(server)
+    assert [one.step for one in written.attempts] == ["draft", "fix by code"]
+    assert "## Answer\n\nLogs are kept for 365 days [1].\n" in written.document
+    assert len(drafting(server)) == 1
+
+
+@pytest.mark.parametrize("profile", ["strong", "small"])
+def test_a_model_that_keeps_writing_a_forbidden_term_fails_within_the_bound(server, profile):
+    drafts(server, {"limits": "The Scribe keeps the logs."})
+    written = write(server, settings={"profile": profile})
+    assert (written.verdict, written.document) == ("FAIL", None)
+    assert "Scribe" in written.draft
+    assert 'forbidden-term in "Limits"' in written.stopped_reason
+    assert written.attempts[-1].verdict == "FAIL"
+    assert 3 <= written.usage.calls == len(server.requests) <= 6
+
+
+def test_the_fast_track_repairs_once(server):
+    drafts(server, {"limits": "The Scribe keeps the logs."})
+    assert [one.step for one in write(server, track="FAST").attempts] == ["draft", "rewrite 1"]
+
+
+def test_a_repair_cannot_pass_by_dropping_the_section(server):
+    drafts(server, {"limits": "Ask the Scribe about logs."}, {"limits": ""})
+    written = write(server)
+    assert (written.verdict, written.document) == ("FAIL", None)
+    assert [(one.code, one.section) for one in written.report.errors] == [("missing-section", "Limits")]
+
+
+@pytest.mark.parametrize("said", ["", "Ask the Scribe about logs."])
+def test_an_optional_section_that_cannot_be_filled_is_left_out_and_the_reader_is_told(server, said):
+    drafts(server, {"limits": said})
+    written = write(server, CONTRACT | {"required_sections": ["Answer", "Details"], "optional_sections": ["Limits"]})
+    assert "## Limits" not in written.document
+    assert "Left out, as nothing sound was written for them: Limits." in written.document
+    assert [one.section for one in written.report.findings if one.code == "section-left-out"] == ["Limits"]
+
+
+def test_the_best_attempt_is_kept(server):
+    drafts(server, {"limits": "Ask the Scribe about logs."}, {"limits": "The Scribe keeps 12 logs for the Scribe."})
+    assert "Ask the Scribe about logs." in write(server).draft
+
+
+def test_the_fallback_model_is_asked_last(server):
+    drafts(server, {"limits": "Ask the Scribe about logs."})
+    stronger = ScriptedServer()
+    drafts(stronger, {})
+    written = write(server, settings={"fallback_model": {"model": "openai/stronger", "base_url": stronger.url}})
+    stronger.close()
+    assert (written.verdict, written.attempts[-1].model) == ("PASS", "openai/stronger")
+    assert (len(drafting(server)), written.usage.stages["fallback"].calls) == (3, 1)
+
+
+@pytest.mark.parametrize("bad", ["", "{", Reply('{"sections": {"answer": ["Logs are kept for 36', finish="length")])
+def test_unusable_replies_never_make_a_document(server, bad):
+    server.answer = lambda seen: Reply(bad) if isinstance(bad, str) else bad
+    written = write(server)
+    assert (written.verdict, written.document, written.draft) == ("FAIL", None, "")
+    assert not written.report.passed
+    assert written.usage.calls == len(server.requests) == 3
+
+
+def test_a_spent_budget_is_a_failure_with_the_draft_kept(server):
+    drafts(server, {})
+    written = write(server, POLICY, settings={"max_calls": 1})
+    assert (written.verdict, written.document) == ("FAIL", None)
+    assert "max_calls" in written.stopped_reason
+    assert GOOD["answer"] in written.draft
+
+
+def ruling(server, *rulings):
+    left, otherwise = list(rulings), server.answer
+
+    def answer(seen):
+        said = left.pop(0) if "breaches" in seen.fields and left else None
+        return said if isinstance(said, Reply) else otherwise(seen) | ({"breaches": said} if said else {})
+
+    server.answer = answer
+
+
+def test_a_strong_model_judges_what_code_cannot(server):
+    drafts(server, {"limits": "You should sue the vendor over the logs."}, {})
+    ruling(server, [{"rule": 1, "quote": "sue the  vendor"}])
+    written = write(server, POLICY)
+    first = written.attempts[0]
+    assert [first.text[one.start : one.end] for one in first.report.errors] == ["sue the vendor"]
+    assert (written.verdict, written.report.complete) == ("PASS", True)
+
+
+@pytest.mark.parametrize(("garbled", "verdict"), [(1, "PASS"), (2, "FAIL")])
+def test_a_garbled_ruling_is_asked_for_once_more_and_nothing_is_rewritten(server, garbled, verdict):
+    drafts(server, {})
+    ruling(server, *[Reply("{")] * garbled)
+    written = write(server, POLICY)
+    assert (written.verdict, [one.step for one in written.attempts]) == (verdict, ["draft", "judge again"])
+
+
+def test_a_small_model_is_never_asked_to_judge_policy(server):
+    drafts(server, {"limits": "You should sue the vendor, as the contract on logs is void in law."})
+    written = write(server, POLICY, settings={"profile": "small"})
+    assert "forbidden-content" in [one.code for one in written.report.findings]
+    assert drafting(server) == server.requests
+
+
+def test_a_users_gate_takes_part_in_verdict_and_repair(server):
+    def no_silence(text):
+        return "Say what is known." if "say nothing" in text else None
+
+    drafts(server, {}, {"limits": "Other logs are not covered by these sources."})
+    written = write(server, settings={"gates": [no_silence]})
+    assert [one.code for one in written.attempts[0].report.errors] == ["no-silence"]
+    assert written.verdict == "PASS"
+
+
+def test_json_is_held_to_the_callers_schema(server):
+    schema = {
+        "type": "object",
+        "properties": {"period": {"$ref": "#/$defs/text"}, "note": {"type": "string"}},
+        "required": ["period"],
+        "$defs": {"text": {"type": "string"}},
+    }
+    said = iter([{"period": ["a list"]}, {"period": "365 days [1]"}])
+    server.answer = lambda seen: (
+        {"sections": {"document": next(said)}} if "sections" in seen.fields else plausible(seen)
+    )
+    contract = {"request_type": "KNOWLEDGE_QA", "forbidden_content": ["sensitive content"], "json_schema": schema}
+    written = write(server, contract)
+    assert "FIX_JSON_FORMAT" in written.attempts[0].actions
+    assert json.loads(written.document) == {"period": "365 days [1]"}
+    (sent,) = server.requests[0].schema["properties"]["sections"]["properties"]["document"]["allOf"]
+    assert (sent["properties"]["period"], sent["required"]) == ({"type": "string"}, ["period"])
+
+
+@pytest.mark.parametrize(
+    ("said", "live"),
+    [
+        ("Logs <img src=x onerror=alert(1)> matter.", "<img"),
+        ("<script>\nalert(1)\n</script>\n\nLogs matter.", "<script"),
+        ("<div>\n```\n\n```\n<img src=x>\n```\n\nLogs matter.", "\n<img src=x>\n```\n\n<"),
+        ("Logs ![matter](https://example.org/x.png).", "!["),
+        ("Logs \x1b[2J matter.", "\x1b"),
+        ("Logs matter. <!-- specbound-ignore forbidden-term -->", "<!--"),
+    ],
+)
+def test_a_models_tags_and_escapes_stay_text(server, said, live):
+    drafts(server, {"limits": said})
+    draft = write(server).draft
+    assert "matter" in draft
+    assert live not in draft
+
+
+def test_a_tag_in_a_code_block_is_left_alone(server):
+    drafts(server, {"limits": "The page that lists the logs:\n\n```html\n<ul></ul>\n```"})
+    assert "<ul></ul>" in write(server).draft
+
+
+def test_a_result_survives_storage(server):
+    drafts(server, {})
+    written = write(server)
+    assert specbound.Written.model_validate_json(written.model_dump_json()) == written
