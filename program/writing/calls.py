@@ -8,10 +8,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from specbound.metrics.fidelity import new_names
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body
-from specbound.program.writing.forms import as_markdown, names_in
+from specbound.program.writing.forms import Names, as_markdown, names_in
 from specbound.program.writing.markdown import cited
 from specbound.program.writing.outline import Outline, Part
 from specbound.signatures.contract import first_fault
@@ -115,6 +116,9 @@ class DrafterCalls:
         heading, contract, sources = section[0].heading, self.assignment.contract, self.assignment.sources
         requirements = [sources[part.requirement] for part in section if part.requirement]
         used = {number for body in others.values() for number in cited(body.text)} if heading.optional else set()
+        names = names_in(others)
+        if heading.form == "components":
+            names = Names([], list(new_names(" ".join(contract.locked_decisions), "")))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
         return SectionTask(
@@ -127,7 +131,7 @@ class DrafterCalls:
             cites=[sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence,
             json_schema=contract.json_schema or by_keys,
             count=contract.file_count if heading.form == "files" else len(requirements) or None,
-            **names_in(others)._asdict(),
+            **names._asdict(),
         )
 
 

@@ -2,32 +2,35 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Any
 
 import dspy
 from pydantic import TypeAdapter, WithJsonSchema
 from typing_extensions import TypedDict
 
+from specbound.metrics.text.rules import read_yaml
 from specbound.program.context import profile
 from specbound.program.predictor import BoundPredict
-from specbound.signatures.prompts.writing import DraftSections, SectionTask
+from specbound.signatures.prompts.writing import DraftDesign, DraftSections, SectionTask
 from specbound.signatures.sections import BODY_TYPES, Form
 
 Schema = dict[str, Any]
 
 # Left alone, a small model runs on. These are the fewest and most entries that it may write.
 _SMALL_SIZES: dict[Form, tuple[int, int]] = {
-    "prose": (1, 2),
+    "prose": (2, 3),
     "points": (2, 3),
-    "steps": (3, 4),
+    "steps": (2, 5),
     "tables": (2, 4),
     "operations": (2, 3),
-    "flow": (4, 5),
+    "flow": (4, 6),
     "risks": (2, 2),
     "choices": (1, 1),
 }
 # A full stop inside a sentence is that of a figure or a name, such as 2.5 or Node.js.
-_WORDS = r'[^."\n\[\]{}]+((\.[a-z\d]|e\.g\.|i\.e\.)[^."\n\[\]{}]*)*'
+_WORDS = r'[^."\n\[\]{}]+((\.\d|\.js|e\.g\.|i\.e\.)[^."\n\[\]{}]*)*'
 ONE_SENTENCE = {"pattern": rf"^[A-Z]{_WORDS}\.$"}
 _PHRASE = {"pattern": rf"^{_WORDS}\.?$"}
 _NAME = {"type": "string", "pattern": r"^[A-Z][A-Za-z\d-]*( [A-Za-z\d-]+){0,3}$"}
@@ -37,7 +40,6 @@ _SMALL_FIELDS: dict[Form, dict[str, Schema]] = {
     "components": {
         "users": {"minItems": 1, "maxItems": 3, "items": _NAME},
         "components": {"minItems": 2, "maxItems": 4},
-        "third_parties": {"maxItems": 3, "items": _NAME},
         "name": _NAME,
         "duty": ONE_SENTENCE,
     },
@@ -67,16 +69,28 @@ class Drafter(dspy.Module):
     def __init__(self) -> None:
         super().__init__()
         self.draft = BoundPredict(DraftSections)
+        self.design = BoundPredict(DraftDesign)
 
     def forward(self, write: Sequence[SectionTask], attempt: int | None = None, **inputs: Any) -> dspy.Prediction:
         fields = {task.key: Annotated[BODY_TYPES[task.form], WithJsonSchema(_schema_of(task))] for task in write}
         config: dict[str, Any] = {}
+        predictor = self.design if inputs["contract"].request_type == "DESIGN_ARCH" else self.draft
         if profile().name == "small":
+            if predictor is self.design and not predictor.demos:
+                inputs["demos"] = [_example_design()]
             config["max_tokens"] = _REPLY_TOKENS * len(write)
             # At temperature 0 it would only say the same again.
             config |= {"temperature": _REPAIR_TEMPERATURE, "seed": attempt} if attempt else {}
         reply = TypedDict("Sections", fields)  # type: ignore[misc]
-        return self.draft(**inputs, attempt=attempt, write=list(write), narrow={"sections": reply}, config=config)
+        return predictor(**inputs, attempt=attempt, write=list(write), narrow={"sections": reply}, config=config)
+
+
+@cache
+def _example_design() -> Any:
+    example = read_yaml(Path(__file__).parent / "data" / "example_design.yaml")
+    for mechanism in example["sections"]["mechanisms"]:
+        mechanism["requirement"] = int(mechanism["requirement"])
+    return example
 
 
 def held(annotation: Any, limits: Mapping[str, Schema], **own: Any) -> Any:
@@ -98,6 +112,7 @@ def _schema_of(task: SectionTask) -> Schema:
     own: Schema = {"minItems": task.count, "maxItems": task.count} if task.count else {}
     if profile().name == "small":
         limits |= _SMALL_FIELDS.get(task.form, {})
+        limits["third_parties"] = {"maxItems": min(len(task.outside), 3), "items": {"enum": task.outside or [""]}}
         own = _small_list(task) | own
     return _limited(TypeAdapter(BODY_TYPES[task.form]).json_schema(), limits) | own
 

@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 import dspy
-import yaml
 
 from specbound.metrics.document_types import document_type, document_types
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.rules import read_yaml
 from specbound.metrics.text.words import find_term
 from specbound.program.classifier import Classifier, plain, read_cues, whole_words
 from specbound.program.context import decides, model_name, stage
@@ -31,7 +31,7 @@ _LIKE_AN_OWN_TYPE = 0.5
 
 @cache
 def _rules() -> Any:
-    return yaml.safe_load(files(__package__).joinpath("data/routing.yaml").read_text(encoding="utf-8"))
+    return read_yaml(Path(__file__).parent / "data" / "routing.yaml")
 
 
 @cache
@@ -41,7 +41,8 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 @cache
 def _classifier() -> Classifier:
-    return Classifier("routing", _rules()["prior"], read_cues(_rules()["cues"]))
+    prior = {label: float(score) for label, score in _rules()["prior"].items()}
+    return Classifier("routing", prior, read_cues(_rules()["cues"]))
 
 
 def route_by_rules(request: str, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:

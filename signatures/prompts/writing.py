@@ -116,9 +116,8 @@ class PlanContract(dspy.Signature):
 
 
 class DraftSections(dspy.Signature):
-    """Write these sections of the document, as a senior engineer would for a reader who must act on it.
+    """Write these sections of the document, for a reader who must act on it. Be specific and brief.
 
-    Use short, plain sentences that name concrete things. Do not praise the result, or say what it ensures.
     Cite a source, as [1], in each sentence that rests on it, and keep its figures and conditions.
     Begin a sentence whose figure is your own with "Proposed:".
     """
@@ -144,3 +143,10 @@ class DraftSections(dspy.Signature):
     sections: dict[str, Any] = dspy.OutputField(
         desc="Each section under its key, without its heading. In prose, each entry is a block of Markdown"
     )
+
+
+class DraftDesign(DraftSections):
+    """Write these sections of a design that a tech lead would take into review. Decide things, and be brief.
+
+    Keep each requirement's figures and names. Begin a sentence whose figure is your own with "Proposed:".
+    """

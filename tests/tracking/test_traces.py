@@ -52,7 +52,7 @@ def test_a_run_is_one_trace_that_both_ids_open(store, server):
 
 def test_every_attempt_has_its_gate_results(store, server):
     server.answer = lambda seen: (
-        {"sections": {"Steps": "1. Page the wizard."}} if "sections" in seen.fields else plausible(seen)
+        {"sections": {"steps": ["Page the wizard."]}} if "sections" in seen.fields else plausible(seen)
     )
     contract = {"required_sections": ["Steps"], "forbidden_terms": ["wizard"]}
     written = specbound.write("How do we page?", contract=contract, track="FAST", settings=TRACED, **server.model)

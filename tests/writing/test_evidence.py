@@ -102,12 +102,9 @@ def test_instructions_in_evidence_change_no_verdict(server):
 
 def test_quoted_sources_keep_the_lock_and_stay_text(server):
     evidence = ["The Scribe | <script>alert(1)</script> keeps the minutes."]
-    server.answer = lambda seen: (
-        {"sections": sections(seen, "Someone keeps the minutes [1].")} if "sections" in seen.fields else plausible(seen)
-    )
-    written = specbound.write(
-        "Who keeps minutes?", evidence=evidence, contract={"forbidden_terms": ["Scribe"]}, **server.model
-    )
+    server.reply(sections={"answer": ["Someone keeps the minutes [1]."]})
+    contract = {"forbidden_terms": ["Scribe"], "required_sections": ["Answer"], "request_type": "KNOWLEDGE_QA"}
+    written = specbound.write("Who keeps minutes?", evidence=evidence, contract=contract, **server.model)
     assert r"The (withheld) \| \<script>" in written.document
 
 

@@ -14,7 +14,8 @@ from specbound.files.requirements_md import with_hand_edits
 from specbound.files.results import read_result
 from specbound.files.text import read_text
 from specbound.metrics.text.masking import mask
-from specbound.program.pipeline import Pipeline, design_terms
+from specbound.program.pipeline import Pipeline
+from specbound.program.writing.handover import design_inputs
 from specbound.signatures.changes import Diff, EditClash, Side, Updated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -122,7 +123,7 @@ class Update:
 def _callers_terms(contract: Contract, finalized: Finalized) -> Contract:
     """The contract without the terms that came from the requirements of its day."""
     assert finalized.requirements
-    derived = design_terms(finalized.requirements).model_dump(
+    derived = design_inputs(finalized, Contract())["contract"].model_dump(
         include={"locked_decisions", "non_goals", "open_questions"}
     )
     own = {name: [term for term in getattr(contract, name) if term not in terms] for name, terms in derived.items()}
