@@ -49,6 +49,10 @@ self_talk: [as an ai, as a language model, as a large language model, i am an ai
 secret_names: [password, passwd, pwd, passphrase, passcode, secret, token, api key, api_key, api-key, apikey, access key,
   access_key, accesskey, secret key, secret_key, secretkey, private key, private_key, account_key, accountkey,
   signing key, signing_key, encryption key, encryption_key, master key, master_key, license key, db_pass, auth_key, credential]
+# In incoming text, a word that looks made up is masked near one of the first, and a long random one near any of these.
+password_hints: [password, passwords, pass, passwd, pwd, pw, passphrase, passcode, credentials, login, log in, sign in,
+  passwort, kennwort, mot de passe, contraseña, senha, wachtwoord, пароль, 密码, パスワード, 비밀번호]
+key_hints: [key, apikey, token, secret, auth, authorization]
 # A value with one of these in it, or equal to one of `stand_in_values`, is a placeholder.
 stand_in_parts: [your, xxx, "***", "...", …, •, redacted, placeholder, changeme, change-me, change_me, changeit, replace,
   insert, dummy, -here, _here]

@@ -75,6 +75,7 @@ def masked_findings(text: str, where: str = "") -> list[Finding]:
 
 def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
     yield from ((start, end, secrets.MARK) for (start, end), _ in secrets.find_secrets(text))
+    yield from ((start, end, secrets.MARK) for start, end in secrets.find_likely_secrets(text))
     yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
 
 

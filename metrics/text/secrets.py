@@ -11,6 +11,9 @@ _Found: TypeAlias = tuple[tuple[int, int], str]
 # What stands in the place of each character of a secret that was masked.
 MARK = "▮"
 
+_MOST_COLUMNS = 50
+_REACH = 60  # Characters on either side of a name, within which a value may be the secret that it names.
+
 # Emphasis, escapes and padding, which can stand between a name and its value.
 _MARKUP = re.compile(r"\*+|\\(?=[^\w\s]|_)|(?<=[ \t])[ \t]+")
 _KEY = re.compile(
@@ -26,18 +29,26 @@ _PRIVATE_KEY = re.compile(
     r"(?:(?:(?!-----).){0,12000}+-----END [A-Z ]{0,40}-----|(?:(?:[\s>]|\\[nr])*+[A-Za-z\d+/=]{16,}+)*+)",
     re.DOTALL,
 )
-_IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:([^\s/]{1,200})@[\w\[]")
+_IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:(?!\d+/)(\S{1,200}?)@(?=[\w\[][^\s@/]*(?:[\s/]|\Z))")
 _IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic) ([\w.~+/=-]{12,2000})")
 _AS_USER = re.compile(r" (?:-u|--user) ['\"]?[\w.@-]{1,60}:([^\s'\"]{1,200})")
 _AS_FLAG = re.compile(r"(?:mysql|mariadb)\w*(?: [^\s|;]{1,100}){0,12}? -p['\"]?([^\s'\"`]{4,200})")
 _ASSIGNED = re.compile(
     r"(?:[\"'`]? ?(?P<sign>=>|:=|[:=：]|\|)(?:(?<=:) ?\r?\n(?=\S+\s*?(?:\n|\Z))| ?)|"
     r"(?: (?:for|of|to|on) [\w .@'’-]{1,40}?)?"
-    r"(?::| (?:is|was|will be)(?: set to| now| currently| still)?:?) | to | )"
-    r"(?:(?P<quote>[\"'`“‘])(?P<quoted>[^\"'`”’\n]{1,200})[\"'`”’]|(?P<bare>(?:[^\s\"'`,;&|]|&(?!\w+=)){1,200}))"
+    r"(?::| (?:is|was|will be)(?: set to| now| currently| still)?:?) | to | [-–→] |>| )"
+    r"(?:(?P<quote>[\"'`“‘])(?P<quoted>[^\"'`”’\n]{1,200})[\"'`”’]|(?P<bare>(?:(?!</)[^\s\"'`,;&|]|&(?!\w+=)){1,200}))"
 )
 _AS_PAIR = re.compile(r"(?:[Cc]redentials|[Cc]reds|[Ll]ogin)(?::| is| are) [\w.@-]{1,60} ?[/:] ?([^\s,;]{6,200})")
 _TABLE = re.compile(r"^(\|.*)\n\|[ :|-]+\r?\n((?:\|.*\n?)+)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.?。]\s|\n")
+_WORD = re.compile(r"(?<![^\s\"'`“‘<>(),;:=|：/?])[^\s\"'`“”‘’<>(),;:=|：/?]{8,200}+")
+_PLAINLY_GIVEN = re.compile(
+    r"(?i)\bpin(?: code| number)?(?: is|:) (\d{4,8})(?![\w-]| digits)"
+    r"|\b(?:user(?: ?name)?|login) ?[:=] ?\S{1,60}[\s,;/-]{1,6}pass(?:word)? ?[:=] ?"
+    r"([^\W_]{4,60})(?<!ed)(?=[.,;]?[ \r]*(?:\n|\Z))"
+    r"|://([a-z\d]{20,200})@"
+)
 _REFERENCE = re.compile(
     r"[$%<{\[(/~].*|.*\]\(.*"
     r"|![a-z]+|[\w.:]+[(\[{<].*|[A-Z]+(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w+:(?://|\w+[:/]).*|.*@\w+\.\w+"
@@ -113,7 +124,7 @@ def _placed(text: str) -> Iterator[tuple[int, str]]:
     """The start and text of each value that its place marks: after a user's name, or in a table's column."""
     yield from ((match.start(1), match[1].rstrip(".)")) for match in _AS_PAIR.finditer(text))
     for table in _TABLE.finditer(text):
-        titles = [fold(title).strip() for title in table[1].split("|")]
+        titles = [fold(title).strip() for title in table[1].split("|", _MOST_COLUMNS)]
         for column in (at for at, title in enumerate(titles) if _names().fullmatch(title)):
             cells = re.compile(rf"^(?:[^|\n]*\|){{{column}}} ?`?([^\s|`]{{6,200}})`? ?\|", re.MULTILINE)
             yield from ((cell.start(1), cell[1]) for cell in cells.finditer(text, *table.span(2)))
@@ -126,7 +137,11 @@ def _written_out(text: str) -> Iterator[_Found]:
         if not text[match.start() - 1 : match.start()].isalnum() and not _is_stand_in(match[0]):
             yield match.span(), "key"
     for pattern in (_IN_ADDRESS, _AS_USER, _AS_FLAG):
-        yield from ((match.span(1), "password") for match in pattern.finditer(text) if _is_value(match[1]))
+        yield from (
+            (match.span(1), "password")
+            for match in pattern.finditer(text)
+            if _is_value(match[1]) or _is_made_up(match[1])
+        )
     for match in _IN_HEADER.finditer(text):
         if _is_value(match[1]) and re.search(r"\d|=|[a-z][A-Z].*[a-z][A-Z]", match[1]):
             yield (match.start(1), match.start(1) + len(match[1].rstrip("."))), "token"
@@ -161,3 +176,44 @@ def find_secrets(text: str) -> list[_Found]:
         place = [at for at in range(len(text)) if at not in dropped]
         found += [((place[start], place[end - 1] + 1), kind) for (start, end), kind in hidden]
     return outermost(found)
+
+
+def find_likely_secrets(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of what is too doubtful to fail a document for, and too likely to send to a model.
+
+    People put a password in a sentence in more ways than a pattern can list. So this asks only that a word look made
+    up, and stand near a secret's name in the same sentence.
+    """
+    given = (match.span(match.lastindex or 0) for match in _PLAINLY_GIVEN.finditer(text))
+    yield from ((start, end) for start, end in given if _is_value(text[start:end]))
+    folded = fold(text)
+    for word in _WORD.finditer(text):
+        # In an address, what stands between "&" and "=" is the next parameter's name.
+        value = (word[0].partition("&")[0] if text.startswith("=", word.end()) else word[0]).rstrip(".*")
+        end = word.start() + len(value)
+        kind = "key_hints" if _is_random(value) else "password_hints" if _is_made_up(value) else None
+        if kind and MARK not in value:
+            before = _SENTENCE_END.split(folded[max(0, word.start() - _REACH) : word.start()])[-1]
+            after = _SENTENCE_END.split(folded[end : end + _REACH])[0]
+            if _hints(kind).search(f"{before} {after}"):
+                yield word.start(), end
+
+
+@from_rules
+def _hints(kind: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z]){either(listed('wording', kind) | listed('wording', 'password_hints'))}(?![a-z])")
+
+
+def _is_random(value: str) -> bool:
+    is_uuid = re.fullmatch(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}", value)
+    return len(value) >= 20 and len(re.findall(r"\d[A-Za-z]", value)) >= 4 and not is_uuid
+
+
+def _is_made_up(value: str) -> bool:
+    """A product's name has a digit or two, as "Auth0" and "Office365" do. A password has a sign, a year or several."""
+    if not (re.search("[a-z]", value) and re.search(r"\d", value)) or re.search(
+        r"[{}\[\]]|@\w+\.\w|^\$[\da-z_]+$", value
+    ):
+        return False
+    is_marked = re.search(r"[!@#$%^&]|123|^[A-Z][a-z]+(?:\d{4}|\d+\.[A-Z])|(?:[a-zA-Z]\d.*){3}", value)
+    return bool(is_marked) and not _method().match(value.lower())
