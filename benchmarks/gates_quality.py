@@ -9,13 +9,11 @@ import re
 import sys
 from collections import Counter
 from pathlib import Path
-from unittest.mock import patch
 
 from specbound.metrics.checking import check, parse
-from specbound.metrics.gates import grounding
+from specbound.signatures.report import Report
 
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7)
-GROUNDING = ["uncited-number", "unsupported-number", "unsupported-claim"]
+GROUNDING = ["uncited-number", "unsupported-number", "unsupported-claim", "contradicted-claim"]
 
 
 def rows(path: Path) -> list[dict]:
@@ -68,51 +66,35 @@ def with_citations(answer: str, passages: int) -> str:
     return answer
 
 
-def judge(sources: list[dict]) -> list[dict]:
-    """For each answer: its label, whether it has an error, and whether it has any finding at each threshold."""
+def judged(sources: list[dict]) -> list[tuple[bool, Report]]:
+    """For each answer: whether it is labelled as hallucinated, and its report."""
     answers = []
     for source in sources:
         passages = [one.strip() for one in re.split(r"passage \d+:", source["source"]["passages"]) if one.strip()]
         for response in source["responses"]:
-            text, answer = with_citations(response["response"], len(passages)), {"label": response["hallucinated"]}
-            for threshold in THRESHOLDS:
-                with patch.object(grounding, "SUPPORTED", threshold):
-                    report = check(text, evidence=passages, request=source["source"]["question"], select=GROUNDING)
-                answer |= {"error": not report.passed, threshold: bool(report.findings)}
-            answers.append(answer)
+            text = with_citations(response["response"], len(passages))
+            report = check(text, evidence=passages, request=source["source"]["question"], select=GROUNDING)
+            answers.append((response["hallucinated"], report))
     return answers
 
 
-def scores(pairs: list[tuple[bool, bool]]) -> tuple[float, float, float]:
-    hits = sum(label and flagged for label, flagged in pairs)
-    labelled, flagged = (sum(column) for column in zip(*pairs, strict=True))
-    return hits / max(flagged, 1), hits / labelled, 2 * hits / (labelled + flagged)
-
-
-def column(answers: list[dict], key: object) -> list[tuple[bool, bool]]:
-    return [(answer["label"], answer[key]) for answer in answers]
-
-
-def show(name: str, pairs: list[tuple[bool, bool]]) -> None:
-    precision, recall, f1 = scores(pairs)
-    counts = (
-        f"n={len(pairs)}, {sum(label for label, _ in pairs)} hallucinated, {sum(flag for _, flag in pairs)} flagged"
-    )
-    print(f"RAGTruth, {name}: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f} ({counts})")
+def show(name: str, answers: list[tuple[bool, Report]]) -> None:
+    labelled = sum(label for label, _ in answers)
+    for kind, flags in (("errors", lambda report: not report.passed), ("any finding", lambda report: report.findings)):
+        flagged = [label for label, report in answers if flags(report)]
+        hits = sum(flagged)
+        print(
+            f"RAGTruth, {name}, {kind}: precision {hits / max(len(flagged), 1):.2f}, recall {hits / labelled:.2f}, "
+            f"F1 {2 * hits / (labelled + len(flagged)):.3f}; {hits} of {labelled} hallucinated and "
+            f"{len(flagged) - hits} of {len(answers) - labelled} supported answers flagged"
+        )
 
 
 def hallucinations(folder: Path) -> None:
     sources = sorted(rows(folder / "ragtruth_qa.jsonl"), key=lambda source: source["source_id"])
-    first, second = judge(sources[0::2]), judge(sources[1::2])
+    first, second = judged(sources[0::2]), judged(sources[1::2])
     for name, answers in (("fold A", first), ("fold B", second), ("both", first + second)):
-        show(f"{name}, errors", column(answers, "error"))
-        show(f"{name}, with warnings", column(answers, grounding.SUPPORTED))
-    pooled = []
-    for tuned_on, scored in ((first, second), (second, first)):
-        best = max(THRESHOLDS, key=lambda threshold, answers=tuned_on: scores(column(answers, threshold))[2])
-        pooled += column(scored, best)
-    show("both, with warnings, threshold tuned on the other fold", pooled)
-    show("both, flagging everything", [(answer["label"], True) for answer in first + second])
+        show(name, answers)
 
 
 if __name__ == "__main__":

@@ -82,15 +82,23 @@ def additions(item: str, source: str, context: str = "", *, excluded: bool = Fal
     faults = [f"the name {name!r} is not in the source" for name in new_names(item, f"{source} {context}")]
     stems, own = key_stems(item) or content_stems(item), content_stems(source)
     # Where the author says "it" or "we", an item has to name its subject.
-    named = next((stem for word in WORD.findall(item) for stem in key_stems(word)), "") if _PRONOUN.search(source) else ""
-    if not stems & own or len(stems - own - content_stems(context) - {named}) > _MOST_NEW_WORDS * len(stems):
+    named = (
+        next((stem for word in WORD.findall(item) for stem in key_stems(word)), "") if _PRONOUN.search(source) else ""
+    )
+    new = stems - own - content_stems(context) - {named}
+    # A non-goal is a few words, and one of them may be the noun that its author left unsaid.
+    if not stems & own or len(new) - excluded > _MOST_NEW_WORDS * len(stems):
         faults.append("its words are not the source's")
     if _ONLY.search(item) and not _EXCLUSIVE.search(source):
         return [*faults, "it adds 'only'"]
     if excluded or not is_readable(source):
         return faults
     # Talk often turns on itself, so an item is held against the sentence that it shares most with.
-    nearest = max((source[start:end] for start, end in sentence_spans(source)), key=lambda one: len(stems & content_stems(one)), default="")
+    nearest = max(
+        (source[start:end] for start, end in sentence_spans(source)),
+        key=lambda one: len(stems & content_stems(one)),
+        default="",
+    )
     (compared,) = compare([(nearest, item)], restating=True)
     # People say "should" for what they require, and a requirement says "shall".
     is_suspect = compared.is_suspect and not _SHOULD.search(f"{nearest} {item}")

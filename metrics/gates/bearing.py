@@ -8,6 +8,7 @@ from specbound.metrics.gates.subject import Subject
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.rules import either, from_rules, listed
+from specbound.metrics.text.words import content_stems
 
 # The likeness at which a sentence is on a requirement's subject, and at which it is surely so.
 _RELATED, _CLOSE = 0.15, 0.45
@@ -18,7 +19,8 @@ _INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|_")
 
 @from_rules
 def _actor() -> re.Pattern[str]:
-    return re.compile(rf"(?i)\A(?:(?:the|an?|each|every|only) )?\w+ (?:{either(listed('words', 'auxiliaries'))} )?")
+    actor = rf"(?:\w+s|{either(listed('scope', 'actors'))})"
+    return re.compile(rf"(?i)\A(?:(?:the|an?|each|every|only) )?{actor} (?:{either(listed('words', 'auxiliaries'))} )?")
 
 
 def _demand(requirement: str) -> str:
@@ -27,24 +29,33 @@ def _demand(requirement: str) -> str:
     return _INSIDE_A_NAME.sub(" ", rest if concepts_of(rest) else requirement)
 
 
+def spread_of(subject: Subject) -> Counter[str]:
+    """How many requirements hold each concept."""
+    return Counter(meant for source in subject.sources_of("requirement").values() for meant in source.concepts)
+
+
 def _commonplace(subject: Subject) -> frozenset[str]:
-    required = subject.sources_of("requirement").values()
-    spread = Counter(meant for source in required for meant in source.concepts)
-    return frozenset(meant for meant, times in spread.items() if times > max(_MANY / 2, len(required) / 4))
+    most = max(_MANY / 2, len(subject.sources_of("requirement")) / 4)
+    return frozenset(meant for meant, times in subject.shared(spread_of).items() if times > most)
 
 
-def _restates_another(subject: Subject, said: frozenset[str], number: int) -> bool:
-    """Whether the sentence is just another requirement, which shares some words with this one."""
-    own, others = subject.sources[number - 1].concepts, subject.sources_of("requirement").values()
-    return not own <= said and any(said == other.concepts for other in others)
+def is_beside_the_point(subject: Subject, sentence: Sentence, number: int) -> bool:
+    """Whether the sentence only echoes a few of the requirement's words, or is another requirement with some of them."""
+    said, source = subject.said(sentence), subject.sources[number - 1]
+    ours, theirs = content_stems(_demand(said.text)), content_stems(_demand(source.text))
+    if sentence.citations and ours <= theirs and 2 * len(ours) < min(len(theirs), _MANY) and not said.figures:
+        return True
+    others = subject.sources_of("requirement").values()
+    return not source.concepts <= said.concepts and any(said.concepts == other.concepts for other in others)
 
 
 def bears_on(subject: Subject, sentence: Sentence, number: int) -> bool:
     """The two share telling words, or are alike in meaning, and more so than the sentence is like most requirements."""
     source, block = subject.sources[number - 1], sentence.block
     words = _INSIDE_A_NAME.sub(" ", subject.said(sentence).text)
-    if _restates_another(subject, concepts_of(words), number):
-        return False
+    measures = (figure for figure in subject.said(sentence).figures if figure.kind != "count" or figure.noun)
+    if any(map(source.gives, measures)):
+        return True
     demand = concepts_of(_demand(source.text))
     telling = demand - subject.shared(_commonplace) or demand
     if len(telling & concepts_of(words)) >= min(len(telling), 1 + (len(telling) > 4)):

@@ -59,7 +59,14 @@ def owner_of(claim: Placed, context: frozenset[str], sources: list[Source]) -> F
         others = set(giver.about).difference(rival.about)
         if rival.sentence is not giver.sentence and (not others or bool(rival.figure.noun) != bool(giver.figure.noun)):
             return False
-        is_named = bool(own) and (leading or {own[0]}) <= said and others.isdisjoint({*claim.about, *context, *concepts_of(claim.figure.text)})
+        between = sorted((rival.figure.start, giver.figure.start))
+        if rival.sentence is giver.sentence and not _JOINT.search(rival.sentence.folded, *between):
+            return False
+        is_named = (
+            bool(own)
+            and (leading or {own[0]}) <= said
+            and others.isdisjoint({*claim.about, *context, *concepts_of(claim.figure.text)})
+        )
         return is_named and said <= rival.sentence.concepts
 
     rivals = (
@@ -105,13 +112,13 @@ def has_other_unit_word(claim: Placed, sources: list[Source]) -> bool:
 
     def word_after(one: Placed) -> str:
         found = _UNIT_WORD.match(one.sentence.folded, one.figure.end - len(one.figure.text.lstrip("0123456789.,")))
-        return found[1] if found and one.figure.unit is COUNT and not is_surely_english(one.sentence.text) else ""
+        return found[1] if found and not is_surely_english(one.sentence.text) else ""
 
     def is_same(first: str, second: str) -> bool:
         short, long = sorted((first, second), key=len)
         return short in long or (len(short) > 3 and long.startswith(short[:-1]))
 
-    if not (ours := word_after(claim)):
+    if claim.figure.unit is not COUNT or not (ours := word_after(claim)):
         return False
     stated = (placed(one, figure) for source in sources for one in source.sentences for figure in one.figures)
     theirs = [word_after(one) for one in stated if one.figure.number == claim.figure.number]

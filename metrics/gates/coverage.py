@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from specbound.metrics.gates.bearing import bears_on
+from specbound.metrics.gates.bearing import bears_on, is_beside_the_point, spread_of
 from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.grounding import SERVES, verdicts
 from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Question, Subject, quoted
@@ -18,10 +18,10 @@ _RESTATED, _ALIKE = 0.6, 0.45
 def _stands_by(subject: Subject, sentence: Sentence, number: int) -> bool:
     if sentence.block.kind == "heading" or is_set_aside(subject, sentence, subject.sources[number - 1].sentences):
         return False
-    return (sentence, number) not in subject.shared(_contradictions)
+    return not is_beside_the_point(subject, sentence, number) and (sentence, number) not in subject.shared(_opposed)
 
 
-def _contradictions(subject: Subject) -> set[tuple[Sentence, int]]:
+def _opposed(subject: Subject) -> set[tuple[Sentence, int]]:
     # The gates of claims report what could not be judged.
     with suppress(CannotJudge):
         return {(one.sentence, number) for one in subject.shared(verdicts) if one.is_sure for number in one.cited}
@@ -38,7 +38,9 @@ def _citing(subject: Subject) -> dict[int, list[Sentence]]:
 
 def _restating(subject: Subject, number: int, source: Source) -> Iterator[Sentence]:
     """The sentences that deal with a requirement, those that need no model first."""
-    yield from subject.holding(source.concepts, _RESTATED)
+    spread = subject.shared(spread_of)
+    rarest = {meant for meant in source.concepts if spread[meant] == min(spread[one] for one in source.concepts)}
+    yield from (one for one in subject.holding(source.concepts, _RESTATED) if rarest & subject.meanings[one].concepts)
     citing = subject.shared(_citing).get(number, [])
     yield from (sentence for sentence in citing if bears_on(subject, sentence, number))
     near = subject.holding(source.concepts, 0) if subject.meaning else []

@@ -18,10 +18,14 @@ FOLLOWS = "Does the source bear out these words?"
 SERVES = "Do these words of a design serve the source, and keep to it? They may add how it is done."
 # A summary draws on a few sentences. Against a source no longer than that, one new word bears out the model's doubt.
 _NEAREST = 3
+# Only the likeliest sentences of a source are encoded, so that a long one costs little more than a short one.
+_MOST_ENCODED = 40
+# The share of their words that two sentences have in common when they are counterparts.
+_ALIGNED = 0.7
 # Against a longer source, this share of the sentence's words must be new.
 _LEAST_NEW = 0.2
 # A sentence that cites nothing speaks of a requirement if it is this like it.
-_UNCITED_LIKENESS = 0.65
+_UNCITED_LIKENESS = 0.55
 # With this share of a requirement's words, a sentence speaks of the same case.
 _SAME_CASE = 0.6
 
@@ -52,17 +56,30 @@ def _claiming(subject: Subject) -> Iterator[tuple[Sentence, list[int]]]:
             yield sentence, cited
 
 
-def _nearest(subject: Subject, claim: Meaning, cited: list[int]) -> tuple[list[str], int]:
-    """The nearest sentence of the cited evidence, the few nearest in their own order, and how many there are."""
+class _Nearest(NamedTuple):
+    """The nearest `one` of the cited sentences, and the nearest `few` in their own order."""
+
+    one: Meaning
+    few: str
+    is_all: bool
+
+
+def _nearest(subject: Subject, claim: Meaning, cited: list[int]) -> _Nearest:
     stated = [one for number in cited for one in subject.sources[number - 1].sentences] or [Meaning("")]
     shares = [len(claim.concepts & one.concepts) / len(claim.concepts) for one in stated]
-    # Only the likeliest are encoded, so that a long source costs little more than a short one.
-    places = sorted(range(len(stated)), key=lambda place: -shares[place])[:40]
-    (alike,) = subject.models(claim.text, *(stated[place].text for place in places[:3])).relevance(
-        [claim.text], [stated[place].text for place in places]
-    )
+    places = sorted(range(len(stated)), key=lambda place: -shares[place])[:_MOST_ENCODED]
+    texts = [stated[place].text for place in places]
+    (alike,) = subject.models(*texts[:_NEAREST]).relevance([claim.text], texts)
     best = [place for _, place in sorted((-shares[place] - alike[at], place) for at, place in enumerate(places))]
-    return [stated[best[0]].text, " ".join(stated[place].text for place in sorted(best[:_NEAREST]))], len(stated)
+    few = " ".join(stated[place].text for place in sorted(best[:_NEAREST]))
+    return _Nearest(stated[best[0]], few, len(stated) <= _NEAREST)
+
+
+def _is_aligned(claim: Meaning, nearest: _Nearest) -> bool:
+    """Whether the claim is surely this sentence's counterpart, and not that of another in a long source."""
+    ours, theirs = claim.concepts, nearest.one.concepts
+    shared, is_near_copy = len(ours & theirs), len(ours - theirs) <= 1 and len(theirs - ours) <= 1
+    return nearest.is_all or (shared > 1 and (is_near_copy or shared >= _ALIGNED * len(ours | theirs)))
 
 
 def _is_new(subject: Subject, sentence: Sentence, cited: list[int], is_short: bool) -> bool:
@@ -83,21 +100,23 @@ def _restatements(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) 
     """A sentence that reports its source must follow from the nearest sentence there, or from the nearest few."""
     said = [subject.said(sentence) for sentence, _ in claiming]
     nearest = [_nearest(subject, claim, cited) for claim, (_, cited) in zip(said, claiming, strict=True)]
-    pairs = [(near[0], claim.text) for (near, _), claim in zip(nearest, said, strict=True)]
+    pairs = [(near.one.text, claim.text) for near, claim in zip(nearest, said, strict=True)]
     doubtful = []
     for place, closely in enumerate(subject.models().compare(pairs, restating=True)):
-        is_short = nearest[place][1] <= _NEAREST
-        is_telling = closely.goes_against or closely.is_suspect or (is_short and (closely.seen or closely.forwards.contradicts > 0.5))
-        if not closely.follows and (is_telling or _is_new(subject, *claiming[place], is_short)):
-            doubtful.append((place, closely))
-    wider = subject.models().compare((nearest[place][0][1], said[place].text) for place, _ in doubtful)
-    for (place, closely), widely in zip(doubtful, wider, strict=True):
-        (near, few), _ = nearest[place]
-        is_mended = near != few and widely.forwards.entails >= (0.9 if closely.goes_against else 0.1)
+        near, is_against = nearest[place], closely.goes_against and _is_aligned(said[place], nearest[place])
+        is_telling = near.is_all and (closely.seen or closely.forwards.contradicts > 0.5)
+        if not closely.follows and (
+            is_against or is_telling or closely.is_suspect or _is_new(subject, *claiming[place], near.is_all)
+        ):
+            doubtful.append((place, closely, is_against))
+    wider = subject.models().compare((nearest[place].few, said[place].text) for place, _, _ in doubtful)
+    for (place, closely, is_against), widely in zip(doubtful, wider, strict=True):
+        near = nearest[place]
+        is_mended = near.few != near.one.text and widely.forwards.entails >= (0.9 if is_against else 0.1)
         if closely.is_suspect or not is_mended:
-            is_sure = closely.goes_against and (closely.is_suspect or widely.forwards.contradicts >= 0.5)
+            is_sure = is_against and (closely.is_suspect or widely.forwards.contradicts >= 0.5)
             difference = closely.difference if is_sure or closely.is_suspect else ""
-            yield Verdict(*claiming[place], Question(FOLLOWS, said[place].text, few), is_sure, difference)
+            yield Verdict(*claiming[place], Question(FOLLOWS, said[place].text, near.few), is_sure, difference)
 
 
 def _uncited(subject: Subject) -> Iterator[tuple[Sentence, int]]:
@@ -133,7 +152,9 @@ def _designs(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> It
     held = []
     for sentence, number in (link for link in links if is_asserted(subject, link[0])):
         claim = subject.said(sentence)
-        source = max(subject.sources[number - 1].sentences, key=lambda one: len(one.concepts & claim.concepts), default=claim)
+        source = max(
+            subject.sources[number - 1].sentences, key=lambda one: len(one.concepts & claim.concepts), default=claim
+        )
         if (is_same := _same_case(source, claim)) or sentence.citations:
             held.append((sentence, number, Question(SERVES, claim.text, source.text), is_same))
     pairs = [(question.source, question.words) for _, _, question, _ in held]

@@ -65,7 +65,9 @@ def non_goal_violated(subject: Subject) -> Faults:
             )
 
 
-def _against_by_meaning(subject: Subject, decision: Meaning, found: dict[Sentence, Fault], fault: Fault) -> Iterator[Fault]:
+def _against_by_meaning(
+    subject: Subject, decision: Meaning, found: dict[Sentence, Fault], fault: Fault
+) -> Iterator[Fault]:
     # Limits are left to code, which can compare figures.
     free = [one for one in subject.shared(_asserted) if one not in found and one not in subject.document.figures]
     near = subject.nearest(decision.text, free, _LIKE_A_DECISION)
@@ -74,7 +76,7 @@ def _against_by_meaning(subject: Subject, decision: Meaning, found: dict[Sentenc
     for sentence, one in zip(near, compared, strict=True):
         if one.goes_against:
             yield replace(fault, message=f"{fault.message[:-1]}: {one.difference}.", span=subject.span(sentence))
-        elif one.contradicts and one.backwards.contradicts > 0.9:
+        elif one.contradicts and one.forwards.contradicts > 0.8:
             message = f"This seems to go against the locked decision {quoted(decision.text)}."
             yield Fault(message, fault.hint, subject.span(sentence), "warning")
 

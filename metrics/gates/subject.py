@@ -163,7 +163,10 @@ class Subject:
 
     def sources_of(self, *kinds: str) -> dict[int, Source]:
         """The evidence whose source is one of these kinds, by its number."""
-        return {number: self.sources[number - 1] for number, one in enumerate(self.evidence, 1) if one.source in kinds}
+        if kinds not in self._shared:
+            numbers = (number for number, one in enumerate(self.evidence, 1) if one.source in kinds)
+            self._shared[kinds] = {number: self.sources[number - 1] for number in numbers}
+        return cast(dict[int, Source], self._shared[kinds])
 
     @cached_property
     def meanings(self) -> dict[Sentence, Meaning]:

@@ -14,7 +14,9 @@ _ONLY = re.compile(r"\b(?<!not )(?:only|alone|solely|exclusively)\b")
 _ALL = re.compile(r"\b(?:all|always|any|anyone|every|everyone)\b")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+#]+")
 # "The Refund Service" and "SHALL" are no rivals to a name.
-_PART_OF_A_DESIGN = re.compile(r"(?i:\bthe) [A-Z]\w+(?: [A-Z]\w+)*(?= \w)|\b(?:SHALL|MUST|SHOULD|MAY|NOT|WHEN|THEN|IF|THE|AND)\b")
+_PART_OF_A_DESIGN = re.compile(
+    r"(?i:\bthe) [A-Z]\w+(?: [A-Z]\w+)*(?= \w)|\b(?:SHALL|MUST|SHOULD|MAY|NOT|WHEN|THEN|IF|THE|AND)\b"
+)
 _OPPOSING_PREFIXES = ("un", "non", "in", "dis", "a", "de")
 _QUALIFIER_END = re.compile(r"[,;:()]| then | - |\Z")
 _LONGEST_EXCHANGE = 40
@@ -72,7 +74,7 @@ def _degree(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
             words = f'it says "{min(ours.values())}" where the source says "{min(theirs.values())}"'
             is_alone, is_far = is_plain and _in_same_words(sentence, source), {*theirs, *ours} == {first, last}
             yield Difference(words, "sign" if not is_alone else "fault" if is_far else "doubt")
-        elif theirs and not ours and first not in theirs:
+        elif theirs and not ours and first not in theirs and "can" not in theirs.values():
             yield Difference(f'it drops "{min(theirs.values())}"')
     if is_close and _ALL.search(sentence.folded) and not _ALL.search(source.folded):
         yield Difference("it says of all what the source does not")
@@ -147,7 +149,9 @@ def _figure(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
                 words = f'it turns the limit on "{figure.text}" round'
                 yield Difference(words, "fault" if _in_same_words(sentence, source) else "sign")
     periods = rules("units")["periods"]
-    theirs, ours = ({periods[word] for word in WORD.findall(one.folded) if word in periods} for one in (source, sentence))
+    theirs, ours = (
+        {periods[word] for word in WORD.findall(one.folded) if word in periods} for one in (source, sentence)
+    )
     if theirs and ours and theirs.isdisjoint(ours):
         yield Difference(f"it says every {min(ours)} where the source says every {min(theirs)}", "doubt")
     for mark in sentence.marks:

@@ -26,6 +26,7 @@ _RESOLUTION = re.compile(r"[248]k (?:video|display|screen|monitor|resolution|str
 _DURATION_CUE = re.compile(
     r"\b(?:for|after|in|every|takes?|lasts?|waits?|is|about|around|than|by|(?<!part )(?<!end )(?<!course )of) \Z"
 )
+_TIMES = re.compile(r" [x×] [\d($€£]")
 _LETTER = re.compile("[A-Za-z_]")
 _COMPOUND = re.compile("-([a-z]+)")
 _MINUS = re.compile(r"(?:^|[(\[=:~] ?|[a-z,|] |\n)[-−]\Z")
@@ -132,7 +133,7 @@ def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
     unit, start = currency or (COUNT, numeral.start)
     end += text.startswith("+", end)
     noun = ""
-    if not currency and (measured := unit_at(text, folded, end)):
+    if not currency and not _TIMES.match(text, end) and (measured := unit_at(text, folded, end)):
         unit, end = spellings()["min"] if text[end : measured[1]] == "m" else measured[0], measured[1]
         if text[numeral.end : end] == "s" and re.fullmatch(r"(?:19|20)\d0|40[1349]|429|50[23]", text[start : end - 1]):
             return None

@@ -54,7 +54,8 @@ class Source:
 
     @cached_property
     def sentences(self) -> list[Meaning]:
-        parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))", self.text)
+        # Text that was copied from a page often lacks the space after a full stop.
+        parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )", self.text)
         return [Meaning(" ".join(part[start:end].split())) for part in parts for start, end in sentence_spans(part)]
 
     @cached_property

@@ -10,7 +10,7 @@ REPORTED = [
     for path in sorted(FOLDER.glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
-KNOWN_MISS = pytest.mark.xfail(strict=True, reason="Comparing words cannot settle this case.")
+KNOWN_MISS = pytest.mark.xfail(strict=True, reason="Neither code nor the embedded models settle this case.")
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -36,4 +36,5 @@ def test_reported_fault(case):
 
 
 def test_every_gate_has_near_misses_in_both_directions():
-    assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in CODES for way in (True, False)}
+    codes = set(CODES) - {"not-checked"}  # It reports on the others, so it cannot be selected alone.
+    assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in codes for way in (True, False)}

@@ -76,3 +76,23 @@
   evidence: ['Members are between the ages of 30 and 40 years. The screen is 6" wide. It trips at 100 °C. The number of days left is 56.']
   flagged: ["It trips at «100 °F» [1].", "Members are 30 months old. [1]", "The batch size is «40» [1]."]
   accepted: ["Members are 30 to 40 years old [1].", "Members have ages from 30 to 40 [1].", "It has a 6-inch screen [1].", "It trips at 212 °F [1].", "There are 56 days left. [1]"]
+- code: unsupported-number
+  evidence: ["The lease ends on 30 June 2028, and the gates close at 6 pm.", The service needs Python 3.12., "Adults pay $12 and children pay $6.",
+    "Each scan is 2 MB, and a clinic makes 500 scans a day.", {source: requirement, snippet: Uploads are at most 10 MB.}, Les journaux sont conservés 30 jours.,
+    日志保留30天。, {source: requirement, snippet: Reminders are sent at 9 am.}, The table holds 1000000 records and 10000 orders.]
+  request: Do children pay $9?
+  flagged: ["The lease ends on «30 July 2028» [1].", "The lease ends in «2029» [1].", "The lease ends on 2028-06-03 [1].", "The gates close at «8 pm» [1].", "The gates close at 06:00 [1].",
+    "The service needs Python «3.9» [2].", "The service launches on 4 May [2].", "Children pay «$12» [3].", "Yes, children pay $9 [3].", "Assume that children pay $7.",
+    "## Assumptions\n- Children pay $7.", "Children pay `$5` [3].", "Children pay `5` dollars [3].", "A family pays $12 + $6 = «$19» [3].", "Storage grows by 500 × 2 MB = 2 GB [4].",
+    "Proposed: 40 × 3 = 140 seats.", "A family pays «$14» + $6 = $20 [3].", "An 11 MB upload is accepted [5].", "Uploads over 50 MB are rejected [5].",
+    "Les journaux sont conservés 30 mois [6].", "日志保留30年 [7]。", "Reminders go out at 11:00 [8].", "It holds 10⁵ records [9]."]
+  accepted: ["The lease ends on June 30, 2028 [1].", "The lease ends on 30/06/2028 [1].", "The lease ends in June 2028 [1].", "The gates close at 18:00 [1].", "The gates close at 6:00 [1].",
+    "The service needs Python 3 [2].", "The service needs Python 3.12 and TLS 1.3 [2].", "Children pay $6 and adults $12 [3].", "Kids pay $6 [3].", "Children pay $6, not $9 [3].",
+    "Proposed: children pay $7.", "Assume that pensioners pay $7.", "Set `price=5` [3].", "A pair pays $12 + $6 = $18 [3]. So the pair pays $18 [3].",
+    "Storage grows by 500 × 2 MB = 1 GB [4].", "That is 500 / 24 ≈ 21 scans an hour [4].", "A pair pays ($12 + $6) × 12 = $216 [3].", "An 11 MB upload is rejected [5].",
+    "Les journaux restent 30 jours [6].", "日志会保留30天 [7]。", "A job at 02:00 prepares the reminders for 09:00 [8].", "It holds 10⁶ records [9].", "It holds 10.000 orders [9]."]
+- code: unknown-citation
+  evidence: [{source: requirement, ref: FR-1.1, snippet: Riders dock bikes.}, {source: retired, snippet: ""}, {source: background, ref: S3, snippet: The city is flat.}]
+  flagged: ["Riders dock [«FR-9»].", "Riders dock «[2]».", "- Build the dock\n  - _Requirements: «1.2»_", "Riders dock [«S4»]."]
+  accepted: ["Riders dock [FR-1.1].", "- Build the dock\n  - _Requirements: 1.1_", "The city is flat [S3].", "Files go to S3, and then to S4.", "The weights $w[7] + v[8]$ differ.",
+    "Call /items?ids[7]=a first.", "It holds.[^7]\n\n[^7]: A remark."]

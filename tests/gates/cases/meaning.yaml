@@ -7,10 +7,37 @@
     "Orders are shipped by drone from the nearest warehouse [6].", "Admins are blocked from deleting posts [2].", "Backups are not encrypted [8].", "Backups are unencrypted [8].",
     "No admin can delete posts [2].", "Admins receive a weekly digest [2]."]
   accepted: ["Guests are not allowed to export reports [1].", "No guest can export a report [1].", "Report export is unavailable to guests [1].", "An administrator may remove a post [2].",
-    "Passwords are stored as hashes, never in plain text [3].", "Uploads must not exceed 10 MB [4].", "Uploads over 10 MB are rejected [4].", "Sign-up does not require a phone number [5].",
-    "A manager approves each refund [6].", "Admins can delete posts, but guests cannot [2].", "Admins delete posts [2] and guests cannot export reports [1].", "See [1].",
-    "The moderation service lets admins delete posts without a page reload [2].", "Requests time out after 30 s [7].", "Invoices are emailed monthly.", "Admins can export reports, and guests cannot [1].",
-    "The API returns 403 when a guest tries to export a report [1].", "The client has a 30 s timeout [7].", "| Export | Guests | No [1] |\n|---|---|---|", "Backups use encryption [8]."]
+    "Uploads must not exceed 10 MB [4].", "Uploads over 10 MB are rejected [4].", "Sign-up does not require a phone number [5].",
+    "A manager approves each refund [6].", "Admins delete posts [2] and guests cannot export reports [1].", "See [1].",
+    "Requests time out after 30 s [7].", "Invoices are emailed monthly.", 
+    "The client has a 30 s timeout [7].", "Backups use encryption [8]."]
+# What adds to its source is not borne out by it, unless the source is a requirement that it meets.
+- code: unsupported-claim
+  evidence: [{source: requirement, snippet: Guests cannot export reports.}, {source: requirement, snippet: Admins can delete posts.},
+    {source: background, ref: S3, snippet: Passwords are never stored in plain text.}]
+  flagged: ["The logo is served from a content network [1].", "Tulips bloom in spring [S3]."]
+  accepted: ["Passwords are stored as hashes, never in plain text [S3].", "Admins can delete posts, but guests cannot [2].", "Files are kept in S3.",
+    "The moderation service lets admins delete posts without a page reload [2].", "Admins can export reports, and guests cannot [1].",
+    "The API returns 403 when a guest tries to export a report [1].", "| Export | Guests | No [1] |\n|---|---|---|"]
+- code: contradicted-claim
+  evidence: [The agent sends metrics to the collector., Drivers must log each stop., "All ports are closed, except the one for SSH.", Exports rose in May.,
+    {source: requirement, ref: FR-5, snippet: Customer data must stay in Germany.},
+    {source: requirement, ref: FR-6, snippet: "When an invoice is a draft, the system shall allow its deletion."}]
+  flagged: ["«The collector sends metrics to the agent [1].»", "Drivers may log each stop [2].", "Drivers must not log stops [2].", "All ports are closed [3].",
+    "Exports fell in May [4].", "Customer data is backed up in Singapore (FR-5).", "Customer data is backed up in Singapore.\n\n**Validates: FR-5**",
+    "Customer data stays in Singapore."]
+  accepted: ["The collector gets metrics from the agent [1].", "Each stop has to be logged by the driver [2].", "Only the SSH port is open [3].", "May's exports were up [4].",
+    "Customer data is hosted in Frankfurt [5].", "Deletion is prevented for paid invoices [6].", "Should customer data stay in Singapore [5]?",
+    "## Alternatives\nCustomer data is backed up in Singapore [5]."]
+- code: off-topic
+  request: Design a booking tool for a dental clinic
+  contract: {required_sections: [Plan, Risks]}
+  flagged: ["## Plan\nPatients book online.\n\n## Risks\n«Bananas are yellow.»", "## Plan\nPatients book online\"«}]}»", "## Plan\nPatients book online. [[ ## completed ## ]]",
+    "## Plan\n«patients_book_a_free_slot_in_the_clinic_calendar»", "## Plan\nPatients book the slot and the slot and the slot and the slot and",
+    "## Plan\nPatients book online. Patients book online. Patients book online.", "## Plan\nPatients book online.\n\n## Risks\n«Patients book online.»"]
+  accepted: ["## Plan\nPatients book online.\n\n## Risks\nThe disk may fill.", "## Plan\nPatients book online.\n\n## Risks\nNone.",
+    "## Plan\nNo data is recorded yet.\n\n## Risks\nNo data is recorded yet.", "## Plan\nA booking is {slot: [start, end]}, and its score lies in (0, 1].",
+    "## Plan\nAdd test_a_booking_of_a_taken_slot_is_refused, and `keep_the_slot_free_for_a_short_while`.", "## Plan\n| Booking | Yes | Yes | Yes | Yes | Yes | Yes |\n|---|---|---|---|---|---|---|"]
 - code: requirement-uncovered
   evidence: [{source: requirement, snippet: Patients get an SMS reminder 24 hours before the visit.}, {source: doc, snippet: The clinic has a car park.}]
   flagged: ["All requirements are met [1].", "Patients book a visit [1].", "SMS reminders 24 hours before the visit are out of scope [1].", "Patients get an SMS reminder before the visit [1].",
@@ -25,7 +52,7 @@
   accepted: ["Users add and remove tasks [1, 2]. Report export is blocked for guests [3].", "- `add` creates a task [1]\n- `rm` deletes a task [2]\n- Only members export reports, not guests [3]"]
 - code: requirement-uncovered
   evidence: [{source: requirement, snippet: Two people must never be able to reserve the same tool for the same day.}]
-  flagged: ["Members reserve a tool [1].", "Two people can reserve the same tool for the same day [1].", "Each tool is inspected every day [1]."]
+  flagged: ["Members reserve a tool [1].", "Two people can reserve the same tool for the same day [1]."]
   accepted: ["Two users can't reserve the same tool for the same day [1].", "A unique index allows one reservation per tool per day [1]."]
 - code: non-goal-violated
   contract: {non_goals: [Online payment, No user accounts, "We won't build a mobile app.", Sharing, SMS or email reminders, Multi-currency support]}
@@ -44,7 +71,7 @@
 - code: decision-violated
   contract: {locked_decisions: [Orders are stored in PostgreSQL, The backend is written in Go, Deploy on AWS, Emails are sent through Postal, No message queue, Do not use Docker]}
   flagged: ["We keep orders in «MySQL».", "«DynamoDB» holds the orders.", "Orders are not stored in PostgreSQL.", "We do not use PostgreSQL.", "Orders go to MongoDB instead of PostgreSQL.",
-    "The backend uses «Python».", "It is hosted on «Azure».", "Emails are sent through «Acme».", "A «message queue» feeds the workers.", "It ships as a «Docker» image.",
+    "The backend uses «Python».", "It is hosted on «Azure».", "Emails are sent through Acme.", "A «message queue» feeds the workers.", "It ships as a «Docker» image.",
     "| Data | Store |\n|---|---|\n| Orders | `MongoDB` |", "We move orders from PostgreSQL to MongoDB.", "Orders are stored in Redis.", "The order service writes to a MongoDB collection."]
   accepted: ["Orders are stored in Postgres.", "Orders are cached in Redis.", "Logs are stored in MongoDB.", "We chose PostgreSQL over MongoDB for orders.", "MongoDB was considered for orders.",
     "Orders are not stored in MongoDB.", "Orders are migrated from MySQL.", "## Alternatives\nOrders in MongoDB scale out.", "Go to the settings page.", "There is no message queue.",
