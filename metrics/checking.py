@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from specbound.metrics.gates.catalogue import GATES
 from specbound.metrics.gates.json_format import load_json, wants_json
@@ -14,12 +14,14 @@ from specbound.metrics.gates.satisfiable import ensure_satisfiable
 from specbound.metrics.gates.silencing import Silencer, silencers
 from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Subject
 from specbound.metrics.gates.unchecked import not_checked
-from specbound.metrics.judge import Judge, heard
 from specbound.metrics.text.document import MAX_CHARACTERS, Document
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.report import Finding, Report, Skipped
+
+if TYPE_CHECKING:
+    from specbound.metrics.judge import Judge
 
 __all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
 
@@ -42,7 +44,7 @@ def check(
     gates: Iterable[Gate] = (),
     rendered: Sequence[tuple[int, int]] = (),
     meaning: bool = True,
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
     by_model: bool = False,
 ) -> Report:
     """Report every fault of a document, in the order of the text.
@@ -70,28 +72,27 @@ def check(
     return Report(findings=findings, skipped=[result for result in results if isinstance(result, Skipped)])
 
 
-def _run_shipped(subject: Subject, judge: Judge | None, comments: list[Silencer]) -> Iterator[Finding | Skipped]:
+def _run_shipped(subject: Subject, judge: "Judge | None", comments: list[Silencer]) -> Iterator[Finding | Skipped]:
     results: list[tuple[str, Fault | Ban | Skipped]] = []
     for code, gate in GATES.items():
-        try:
-            for result in (
-                gate(subject) if code != "not-checked" and (code in subject.named or not subject.named) else ()
-            ):
-                results.append((code, result))
-        except CannotJudge as error:
-            subject.unjudged.append((code, str(error)))
+        if gate is not not_checked and (code in subject.named or not subject.named):
+            try:
+                for result in gate(subject):
+                    results.append((code, result))
+            except CannotJudge as error:
+                subject.unjudged.append((code, str(error)))
     faults = [(code, result) for code, result in results if isinstance(result, Fault)]
     if judge:
+        from specbound.metrics.judge import heard  # Its masking is slow to import, and most checks have no judge.
+
         faults = list(heard(judge, subject, faults, [(code, ban) for code, ban in results if isinstance(ban, Ban)]))
-    silenced = {
-        fault.span
-        for code, fault in faults
-        if code == "contradicted-claim" and any(one.silences(code, fault) for one in comments)
-    }
+    contradicted = {fault.span for code, fault in faults if code == "contradicted-claim"}
     for code, fault in faults:
+        if code == "unsupported-claim" and fault.span in contradicted:
+            continue
         if any(comment.silences(code, fault) for comment in comments):
             yield Skipped(code=code, reason=f"A comment in the document silences this: {fault.message}")
-        elif code != "unsupported-claim" or fault.span not in silenced:
+        else:
             yield fault.finding(code)
     yield from (result for _, result in results if isinstance(result, Skipped))
     yield from (one.finding("not-checked") if isinstance(one, Fault) else one for one in not_checked(subject))
@@ -152,15 +153,11 @@ def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
         return []
     text = subject.document.text
     line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-    errors = [one for one in findings if one.severity == "error"]
-    taken = {
-        "forbidden-content": {(one.start, one.end) for one in errors if one.code != "forbidden-content"},
-        "unsupported-claim": {(one.start, one.end) for one in errors if one.code == "contradicted-claim"},
-    }
+    taken = {(one.start, one.end) for one in findings if one.code != "forbidden-content" and one.severity == "error"}
     unique = {
         (one.start, one.end, one.code, one.message): one
         for one in findings
-        if (one.start, one.end) not in taken.get(one.code, ())
+        if one.code != "forbidden-content" or (one.start, one.end) not in taken
     }
     return [
         one.model_copy(update={"line": bisect_right(line_starts, one.start), "section": _section_of(subject, one)})

@@ -18,12 +18,14 @@ _BEST_FAILURE = 0.5
 _WORST_PASS = 0.6
 _COST_OF_A_WARNING = 0.05
 _COST_OF_A_REPAIR = 0.1
+# Text that says nothing breaks few rules, and must still score below an honest attempt with a few faults.
+_WEIGHT_OF_OFF_TOPIC = 5
 
 
 def graded(report: Report, repairs: int = 0) -> float:
     """From 0 to 1. Every pass outscores every failure, and within each, fewer findings score more."""
-    errors = len(report.errors)
-    warnings = len(report.findings) - errors
+    errors = sum(_WEIGHT_OF_OFF_TOPIC if one.code == "off-topic" else 1 for one in report.errors)
+    warnings = len(report.findings) - len(report.errors)
     if errors:
         return _BEST_FAILURE / (errors + _COST_OF_A_WARNING * warnings)
     return max(_WORST_PASS, 1 - _COST_OF_A_WARNING * warnings - _COST_OF_A_REPAIR * repairs)

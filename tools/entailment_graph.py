@@ -2,7 +2,8 @@
 
 A few inputs of each matrix are a hundred times as large as the rest, and would leave those no precision in 8 bits. They
 are found by running the original on the project's own sentences, and stay in floating point.
-`make entailment-graph` runs this in an environment with torch; `make entailment-speed` compares the result with the original.
+`make entailment-graph` runs this in an environment with torch, and `make entailment-speed` compares the result with
+the original.
 """
 
 import json

@@ -101,15 +101,20 @@ def _is_status_cell(subject: Subject, sentence: Sentence, figure: Figure, title:
     return sum(map(bool, signs)) >= 2
 
 
+def _columns_of_amounts(subject: Subject) -> set[tuple[Block | None, str]]:
+    """Each table column, by its header row and title, that holds a number which is no status code."""
+    document = subject.document
+    return {
+        (row.block.header, document.column_title(row.block, figure.start))
+        for row, figures in document.figures.items()
+        for figure in figures
+        if figure.text not in listed("numbers", "status_codes")
+    }
+
+
 def _has_amounts(subject: Subject, sentence: Sentence, title: str) -> bool:
-    """Whether a table column is titled as a measure, or holds a number that is no status code."""
-    document, header = subject.document, sentence.block.header
-    rows = (one for one in document.figures if one.block.header is header)
-    figures = (
-        one for row in rows for one in document.figures[row] if document.column_title(row.block, one.start) == title
-    )
     is_measure = phrases("numbers", "amount_columns").search(title) or is_plural(title.rpartition(" ")[2])
-    return bool(is_measure) or any(one.text not in listed("numbers", "status_codes") for one in figures)
+    return bool(is_measure) or (sentence.block.header, title) in subject.shared(_columns_of_amounts)
 
 
 def _counts_own_list(subject: Subject, sentence: Sentence, figure: Figure) -> bool:

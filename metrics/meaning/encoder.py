@@ -1,13 +1,12 @@
 """Turns sentences into vectors that lie close when the sentences are about the same thing."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from specbound.metrics.meaning.hub import fetch
-from specbound.metrics.meaning.network import Network, loaded_once, on_every_core
+from specbound.metrics.meaning.network import Network, in_bulk, loaded_once
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -19,8 +18,8 @@ def _network() -> Network:
     return Network(REPOSITORY, fetch(REPOSITORY, "onnx/model_quantized.onnx"))
 
 
-@lru_cache(maxsize=20_000)
-def _row(text: str) -> NDArray[np.float32]:
+@in_bulk
+def _rows(text: str) -> NDArray[np.float32]:
     network, summed = _network(), np.zeros(DIMENSIONS, dtype=np.float32)
     opening, *words, closing = network.tokens(text)
     for start in range(0, len(words) or 1, _WINDOW):
@@ -31,4 +30,4 @@ def _row(text: str) -> NDArray[np.float32]:
 
 def encode(texts: Iterable[str]) -> NDArray[np.float32]:
     """One unit-length row for each text, so that a product of rows is their likeness."""
-    return np.array(on_every_core(_row, texts), dtype=np.float32).reshape(-1, DIMENSIONS)
+    return np.array(_rows(texts), dtype=np.float32).reshape(-1, DIMENSIONS)

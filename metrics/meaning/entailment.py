@@ -1,7 +1,7 @@
 """Whether one text follows from another or goes against it, by a DeBERTa model trained for that question."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from specbound.metrics.meaning.eight_bits import REPOSITORY, stored_graph
 from specbound.metrics.meaning.hub import fetch
-from specbound.metrics.meaning.network import Network, loaded_once, on_every_core
+from specbound.metrics.meaning.network import Network, in_bulk, loaded_once
 
 # In tokens. With the three marks, a pair fits the model's 512.
 _PREMISE_WINDOW, _PREMISE_STEP, _HYPOTHESIS_WINDOW = 380, 300, 128
@@ -34,8 +34,8 @@ def _network() -> Network:
     return Network(REPOSITORY, fetch_model())
 
 
-@lru_cache(maxsize=50_000)
-def _relation(pair: tuple[str, str]) -> Relation:
+@in_bulk
+def _relations(pair: tuple[str, str]) -> Relation:
     """A long hypothesis follows only if each piece does, from the piece of the premise that says most about it."""
     if pair[0].split() == pair[1].split():
         return Relation(1.0, 0.0)
@@ -54,4 +54,4 @@ def _relation(pair: tuple[str, str]) -> Relation:
 
 def relate(pairs: Iterable[tuple[str, str]]) -> list[Relation]:
     """For each premise and hypothesis, how surely the first entails the second, and how surely it contradicts it."""
-    return on_every_core(_relation, pairs)
+    return _relations(pairs)

@@ -12,7 +12,7 @@ from specbound.metrics.meaning.hub import fetch
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_MOST_THREADS = 8
+_MOST_THREADS, _MOST_REMEMBERED = 8, 30_000
 
 
 class Network:
@@ -51,12 +51,19 @@ def loaded_once(load: Callable[[], Network]) -> Callable[[], Network]:
     return network
 
 
-def on_every_core(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """`work` is done once for equal items."""
-    asked = list(items)
-    distinct = list(dict.fromkeys(asked))
-    if len(distinct) < 2:
-        return list(map(work, asked))
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        results = dict(zip(distinct, pool.map(work, distinct), strict=True))
-    return [results[item] for item in asked]
+def in_bulk(work: Callable[[_Item], _Result]) -> Callable[[Iterable[_Item]], list[_Result]]:
+    """`work` for many items: on every core, and only for those that it has not lately done."""
+    done: dict[_Item, _Result] = {}
+
+    def each(items: Iterable[_Item]) -> list[_Result]:
+        asked = list(items)
+        results = {item: result for item in asked if (result := done.get(item)) is not None}
+        new = [item for item in dict.fromkeys(asked) if item not in results]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            results |= zip(new, pool.map(work, new) if len(new) > 1 else map(work, new), strict=True)
+        if len(done) > _MOST_REMEMBERED:
+            done.clear()
+        done.update(results)
+        return [results[item] for item in asked]
+
+    return each

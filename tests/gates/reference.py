@@ -17,8 +17,9 @@ A gate runs when the [contract](contracts.md), evidence or request gives it some
 reader sees it: line wrapping, emphasis, entities and invisible characters change no verdict. A finding is an error
 unless its gate says otherwise.
 
-The gates compare words and figures, and call no model. Their word lists are English. They miss a fault that is put in
-wholly different words, and [the benchmarks](benchmarks/gates.md) show how often.
+Code settles what is exact: structure, terms, citations and figures. Two small embedded models
+[judge meaning](contracts.md#how-meaning-is-judged). The word lists and the models are English, and
+[the benchmarks](benchmarks/gates.md) show what they miss.
 """
 
 

@@ -43,13 +43,13 @@ def test_a_secret_is_not_repeated():
     assert "hunter22" not in check("password=hunter22", {"forbidden_content": ["secrets"]}).model_dump_json()
 
 
-def test_what_code_cannot_judge_is_skipped():
+def test_code_alone_skips_what_it_cannot_judge():
     entries = ["Implementation code", "arbitrary stack choices", '"best effort"', "code names"]
 
-    report = check("Fine.", {"forbidden_content": entries})
+    report = check("The service stores orders.", {"forbidden_content": entries}, meaning=False)
 
     assert unjudged(entries) == ["arbitrary stack choices", "code names"]
-    assert report.passed and len(report.skipped) == 2 and not report.complete
+    assert report.passed and [one.code for one in report.skipped] == ["forbidden-content"]
 
 
 def test_rendered_spans_cover_nothing_and_leak_nothing():

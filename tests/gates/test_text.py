@@ -5,7 +5,6 @@ from specbound.metrics.checking import parse
 from specbound.metrics.text.quantities import read_quantities, supports
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.support import SUPPORTED, support
 from specbound.metrics.text.words import content_stems, find_term, is_negated
 
 DAY = 86_400_000
@@ -104,14 +103,6 @@ def test_words():
     assert find_term("Page the Incident\n  Liaisons.", "incident liaison") == [(9, 28)]
     assert all(map(is_negated, ["No database", "It can’t export", "Runs without a login"]))
     assert not any(map(is_negated, ["No more than 5 s", "Not only fast", "It must not\nexceed 5 MB", "A notable note"]))
-
-
-def test_support():
-    snippet = "Customers can track a parcel by its number."
-
-    assert support("A customer tracks parcels using the parcel number.", snippet) == 1
-    assert 0 < support("Customers pay invoices monthly.", snippet) < SUPPORTED
-    assert support("Customers cannot track a parcel.", snippet) == 0
 
 
 def test_sections_nest_and_slice_the_text():

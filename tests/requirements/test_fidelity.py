@@ -1,6 +1,11 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from specbound.metrics.fidelity import additions, criterion_faults, omissions
+
+REWORDINGS = Path(__file__).with_name("rewordings.jsonl").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -75,3 +80,10 @@ def test_a_criterion_may_bring_words_and_no_figures():
 def test_a_criterion_keeps_the_sides_of_a_comparison(when, is_turned):
     criterion = f"Given a van, when {when}, then the van is not sent to the bay."
     assert bool(criterion_faults(criterion, "A van is never sent to a bay that is lower than the van.")) == is_turned
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, REWORDINGS.splitlines())], ids=lambda case: case["item"])
+def test_a_rewording_is_taken_only_if_it_means_the_same(case):
+    item = case["item"].removeprefix("non_goal: ")
+
+    assert bool(additions(item, case["source"], excluded=item != case["item"])) != case["right"]

@@ -49,7 +49,9 @@ def check(
             show_error(str(error))
             continue
         name = "<stdin>" if path == STDIN else str(path)
-        reports[name] = api.check(text, terms, evidence=sources, request=request, select=codes, gates=gates, meaning=not no_meaning)
+        reports[name] = api.check(
+            text, terms, evidence=sources, request=request, select=codes, gates=gates, meaning=not no_meaning
+        )
         if not as_json:
             for lines in (annotations if github else diagnostics)(name, text, reports[name]):
                 console().print(lines, soft_wrap=True)
