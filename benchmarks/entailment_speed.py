@@ -66,9 +66,8 @@ def main(torch_python: str) -> None:
     ours, theirs, _ = ([(*one, 1 - sum(one)) for one in result["relations"]] for result in results.values())
     gaps = [max(abs(a - b) for a, b in zip(*both, strict=True)) for both in zip(ours, theirs, strict=True)]
     same = sum(a.index(max(a)) == b.index(max(b)) for a, b in zip(ours, theirs, strict=True))
-    print(
-        f"{same} of {len(pairs)} labels agree; probabilities differ by {sum(gaps) / len(gaps):.3f}, at most {max(gaps):.2f}"
-    )
+    print(f"{same} of {len(pairs)} labels agree")
+    print(f"probabilities differ by {sum(gaps) / len(gaps):.3f} on average, and at most {max(gaps):.2f}")
 
 
 if __name__ == "__main__":

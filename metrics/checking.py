@@ -67,7 +67,7 @@ def check(
     document, has_judge = _read(text, terms, sources), meaning and judge is not None
     subject = Subject(document, terms, sources, (request or "").strip(), rendered, named, meaning, has_judge)
     results = list(_run_shipped(subject, judge if meaning else None, [] if by_model else silencers(document)))
-    results += [result for code, gate in own if code in named or not named for result in _run_own(code, gate, subject)]
+    results += [result for code, gate in own if subject.runs(code) for result in _run_own(code, gate, subject)]
     findings = _tidy(subject, [result for result in results if isinstance(result, Finding)])
     return Report(findings=findings, skipped=[result for result in results if isinstance(result, Skipped)])
 
@@ -75,7 +75,7 @@ def check(
 def _run_shipped(subject: Subject, judge: "Judge | None", comments: list[Silencer]) -> Iterator[Finding | Skipped]:
     results: list[tuple[str, Fault | Ban | Skipped]] = []
     for code, gate in GATES.items():
-        if gate is not not_checked and (code in subject.named or not subject.named):
+        if gate is not not_checked and subject.runs(code):
             try:
                 for result in gate(subject):
                     results.append((code, result))

@@ -51,17 +51,6 @@ def new_figures(text: str, source: str) -> list[str]:
     return changed or [number for number in _DIGITS.findall(text) if number not in digits]
 
 
-def moved_limits(text: str, source: str) -> list[str]:
-    """The limits that `text` draws on another side of the source's figure: "£500 or more" for "over £500"."""
-    known = read_quantities(source)
-    return [
-        figure.text
-        for figure in read_quantities(text)
-        if (signs := {one.comparator for one in known if one.number == figure.number} - {"="})
-        and figure.comparator not in {"=", *signs}
-    ]
-
-
 def new_names(text: str, source: str) -> list[str]:
     known = content_stems(source) | _FILLER
     return [name for name in _NAME.findall(text) if not content_stems(name) <= known]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from specbound.metrics.gates.grounding import CONTRADICTION
 from specbound.metrics.gates.subject import Ban, Fault, Question, Span, Subject, quoted
 from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import BadReply, BudgetSpent
@@ -19,7 +20,7 @@ class Answer(Protocol):
 
 
 class Judge(Protocol):
-    """Called at most once in a check, and only if there is a doubt or a rule. Secrets are masked in all that it gets."""
+    """Called at most once in a check, and only with a doubt or a rule. Secrets are masked in all that it gets."""
 
     def __call__(self, *, document: str, evidence: list[str], doubts: list[Doubt], rules: list[Rule]) -> Answer: ...
 
@@ -35,7 +36,7 @@ def _ruled(code: str, fault: Fault, ruling: Ruling) -> Iterator[tuple[str, Fault
     """The judge's word is the second signal that turns a doubt into an error, or it clears the doubt."""
     fault = replace(fault, hint=f"{' '.join(ruling.reason.split())} {fault.hint}".strip())
     if ruling.verdict == "contradicted" and code in ("unsupported-claim", "contradicted-claim"):
-        yield "contradicted-claim", replace(fault, message="This goes against what it cites.", severity="error")
+        yield "contradicted-claim", replace(fault, message=CONTRADICTION.fault.message, severity="error")
     elif ruling.verdict != "sound" and code == "contradicted-claim":
         yield "unsupported-claim", replace(fault, message="What this cites does not bear it out.", severity="warning")
     elif ruling.verdict != "sound":
@@ -51,6 +52,9 @@ def heard(
         yield from faults
         return
     cited = sorted(subject.known(number for sentence in subject.body for number in sentence.cited)) if bans else []
+    if cited and ("contradicted-claim", CONTRADICTION) not in bans and subject.runs("contradicted-claim"):
+        # The judge reads the document and its evidence anyway, and may see what the embedded models did not.
+        bans = [*bans, ("contradicted-claim", CONTRADICTION)]
     text, evidence, doubts, rules = mask(
         (
             subject.document.text if bans else "",

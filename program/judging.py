@@ -9,7 +9,7 @@ from specbound.signatures.prompts.judging import RuleOnDocument
 
 
 class ModelJudge(dspy.Module):
-    """Fits `check(judge=...)`. One call rules on what the embedded models doubt, and on all that the contract forbids."""
+    """Fits `check(judge=...)`. One call rules on what the embedded models doubt and on what the contract forbids."""
 
     def __init__(self) -> None:
         super().__init__()

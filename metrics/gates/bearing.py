@@ -40,7 +40,7 @@ def _commonplace(subject: Subject) -> frozenset[str]:
 
 
 def is_beside_the_point(subject: Subject, sentence: Sentence, number: int) -> bool:
-    """Whether the sentence only echoes a few of the requirement's words, or is another requirement with some of them."""
+    """Whether the sentence only echoes a few of the requirement's words, or is just another requirement."""
     said, source = subject.said(sentence), subject.sources[number - 1]
     ours, theirs = content_stems(_demand(said.text)), content_stems(_demand(source.text))
     if sentence.citations and ours <= theirs and 2 * len(ours) < min(len(theirs), _MANY) and not said.figures:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from specbound.metrics.text.language import is_surely_english
 from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
 from specbound.metrics.text.quantities import Figure, supports
-from specbound.metrics.text.support import Source
+from specbound.metrics.text.snippets import Snippet
 from specbound.metrics.text.units import COUNT
 from specbound.metrics.text.words import UNSPACED, stem
 
 _JOINT = re.compile(r"[,;] | (?:and|but|while|whereas|against) ")
+_A_CASE = re.compile(r"\b(?:an?|if|when|given|example)\b")
 _UNIT_WORD = re.compile(rf" ?([{UNSPACED}]|[^\W\d]+)")
 
 
@@ -39,7 +40,7 @@ def placed(sentence: Meaning, figure: Figure) -> Placed:
     return Placed(sentence, figure, [term.concept for term in terms if term.concept not in padding])
 
 
-def _of_its_kind(claim: Placed, sources: list[Source]) -> Iterator[Placed]:
+def _of_its_kind(claim: Placed, sources: list[Snippet]) -> Iterator[Placed]:
     for sentence in (sentence for source in sources if source.figures for sentence in source.sentences):
         for figure in sentence.figures:
             nouns = {stem(one.noun) for one in (figure, claim.figure) if one.noun}
@@ -47,7 +48,7 @@ def _of_its_kind(claim: Placed, sources: list[Source]) -> Iterator[Placed]:
                 yield placed(sentence, figure)
 
 
-def owner_of(claim: Placed, context: frozenset[str], sources: list[Source]) -> Figure | None:
+def owner_of(claim: Placed, context: frozenset[str], sources: list[Snippet]) -> Figure | None:
     """The figure that the sources give to the claim's subject, if they give the claimed one only to something else."""
     stated = list(_of_its_kind(claim, sources))
     givers = [one for one in stated if supports(one.figure, claim.figure)]
@@ -77,7 +78,7 @@ def owner_of(claim: Placed, context: frozenset[str], sources: list[Source]) -> F
     return next((rival.figure for rival in rivals if givers and all(is_owner(rival, giver) for giver in givers)), None)
 
 
-def contradiction_of(claim: Placed, sources: list[Source]) -> Figure | None:
+def contradiction_of(claim: Placed, sources: list[Snippet]) -> Figure | None:
     """Another figure that the evidence gives for the very thing of which a sentence supposes or repeats this one."""
     about = set(claim.about) - concepts_of("yes, assume, assumption")
     if not about or claim.sentence.clause_at(claim.figure.start).denied or claim.sentence.text.endswith("?"):
@@ -93,22 +94,23 @@ def _allows(limit: Figure, figure: Figure) -> bool:
     return limit.comparator != "=" and (figure.amount < limit.amount) == (limit.comparator[0] == "<")
 
 
-def is_example(claim: Placed, sources: list[Source]) -> bool:
+def is_example(claim: Placed, sources: list[Snippet]) -> bool:
     """Whether the figure shows what happens past a limit: "an item delivered 31 days ago is refused"."""
     figure = claim.figure
     for limit in (one.figure for one in _of_its_kind(claim, sources) if figure.comparator == "="):
         is_next = limit.unit == figure.unit and round(abs(figure.number - limit.number), 2) in (1, 0.01)
+        is_refused, is_a_case = claim.sentence.denies, _A_CASE.search(claim.sentence.folded, 0, figure.start)
         if limit.comparator == "=":
-            if is_next and figure.number > limit.number and claim.sentence.denies:
-                return True
-        elif claim.sentence.denies != _allows(limit, figure) and (is_next or claim.sentence.denies):
-            if re.search(r"\b(?:an?|if|when|given|example)\b", claim.sentence.folded[: figure.start]):
-                return True
+            fits = is_next and is_refused and figure.number > limit.number
+        else:
+            fits = bool(is_a_case) and is_refused != _allows(limit, figure) and (is_next or is_refused)
+        if fits:
+            return True
     return False
 
 
-def has_other_unit_word(claim: Placed, sources: list[Source]) -> bool:
-    """In another language no unit is known, so the word after the number must be the source's: "Tage" is not "Jahre"."""
+def has_other_unit_word(claim: Placed, sources: list[Snippet]) -> bool:
+    """In another language the unit is unknown, so the word after the number must be the same as in the source."""
 
     def word_after(one: Placed) -> str:
         found = _UNIT_WORD.match(one.sentence.folded, one.figure.end - len(one.figure.text.lstrip("0123456789.,")))

@@ -247,8 +247,8 @@ def forbidden_content(subject: Subject) -> Faults:
     Code knows these descriptions, also in other wordings: implementation code, facts or figures without evidence (it
     judges the figures), numbers without DB verification, document-based numbers, estimated values, unverified
     performance claims, speculation about future values, assumed completion dates, sensitive content, and secrets. Any
-    other entry is sought word for word and, unless it is in quotes, by its meaning. The embedded models know plain kinds
-    of content, such as "legal advice", and warn when they are unsure; a language model knows subtler ones.
+    other entry is sought word for word and, unless it is in quotes, by its meaning. The embedded models know plain
+    kinds of content, such as "legal advice", and warn when they are unsure; a language model knows subtler ones.
 
     given: {contract: {forbidden_content: [implementation code]}}
     flagged: "```python\ndef login(user):\n    return check(user)\n```"

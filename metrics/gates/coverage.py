@@ -1,7 +1,6 @@
 """Every requirement is dealt with."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from specbound.metrics.gates.bearing import bears_on, is_beside_the_point, spread_of
 from specbound.metrics.gates.exclusions import is_set_aside
@@ -9,7 +8,7 @@ from specbound.metrics.gates.grounding import SERVES, verdicts
 from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Question, Subject, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure, supports
-from specbound.metrics.text.support import Source, source_of, with_title_unit
+from specbound.metrics.text.snippets import Snippet, snippet_of, with_title_unit
 
 # Without a citation, a sentence must have this share of a requirement's words, or be this like it and entail it.
 _RESTATED, _ALIKE = 0.6, 0.45
@@ -22,10 +21,11 @@ def _stands_by(subject: Subject, sentence: Sentence, number: int) -> bool:
 
 
 def _opposed(subject: Subject) -> set[tuple[Sentence, int]]:
-    # The gates of claims report what could not be judged.
-    with suppress(CannotJudge):
+    try:
         return {(one.sentence, number) for one in subject.shared(verdicts) if one.is_sure for number in one.cited}
-    return set()
+    except CannotJudge as error:
+        subject.unjudged += [] if subject.has_judge else [("requirement-uncovered", str(error))]
+        return set()
 
 
 def _citing(subject: Subject) -> dict[int, list[Sentence]]:
@@ -36,14 +36,14 @@ def _citing(subject: Subject) -> dict[int, list[Sentence]]:
     return citing
 
 
-def _restating(subject: Subject, number: int, source: Source) -> Iterator[Sentence]:
+def _restating(subject: Subject, number: int, source: Snippet) -> Iterator[Sentence]:
     """The sentences that deal with a requirement, those that need no model first."""
     spread = subject.shared(spread_of)
     rarest = {meant for meant in source.concepts if spread[meant] == min(spread[one] for one in source.concepts)}
     yield from (one for one in subject.holding(source.concepts, _RESTATED) if rarest & subject.meanings[one].concepts)
     citing = subject.shared(_citing).get(number, [])
     yield from (sentence for sentence in citing if bears_on(subject, sentence, number))
-    near = subject.holding(source.concepts, 0) if subject.meaning else []
+    near = subject.holding(source.concepts, 0) if subject.judges_meaning else []
     texts = [subject.said(sentence).text for sentence in near]
     if near and (alike := subject.models(source.text).relevance([source.text], texts)[0]).max() >= _ALIKE:
         (compared,) = subject.models().compare([(texts[alike.argmax()], source.text)])
@@ -59,33 +59,33 @@ def _has_figure(subject: Subject, sentence: Sentence, wanted: Figure) -> bool:
     )
 
 
-def _states(subject: Subject, number: int, source: Source, wanted: Figure) -> bool:
+def _states(subject: Subject, number: int, source: Snippet, wanted: Figure) -> bool:
     """Whether a block on the requirement's subject gives its figure, perhaps as "daily" or "one"."""
     citing = subject.shared(_citing).get(number, [])
     blocks = {sentence.block for sentence in (*citing, *subject.holding(source.concepts, 0))}
     near = (one for one in subject.document.figures if one in subject.meanings and blocks & {one.block, one.block.lead})
     return any(_has_figure(subject, one, wanted) for one in near) or any(
-        source_of(one.text).gives(wanted) for one in citing
+        snippet_of(one.text).gives(wanted) for one in citing
     )
 
 
-def _fault(subject: Subject, number: int, source: Source, is_covered: bool) -> Iterator[Fault]:
+def _fault(subject: Subject, number: int, source: Snippet, is_covered: bool) -> Iterator[Fault]:
     marker, id_ = subject.marker(number), subject.id_of(number)
     hint = f"State how this is met, and cite {marker}: {' '.join(source.text.split())}"
     figures = (figure for figure in source.figures if figure.kind != "count" or not figure.in_words)
+    missing = (figure for figure in figures if not _states(subject, number, source, figure))
+    citing = (
+        []
+        if is_covered
+        else [one for one in subject.shared(_citing).get(number, ()) if _stands_by(subject, one, number)]
+    )
     if not is_covered:
-        citing = [
-            subject.said(one).text
-            for one in subject.shared(_citing).get(number, ())
-            if _stands_by(subject, one, number)
-        ]
-        question = Question(SERVES, " ".join(citing), source.text) if citing else None
-        yield Fault(
-            f"The requirement {marker} is left out: {quoted(source.text)}", hint, requirement=id_, question=question
-        )
-    if lost := next((figure for figure in figures if not _states(subject, number, source, figure)), None):
-        if is_covered or question:
-            yield Fault(f"The requirement {marker} lacks its figure {quoted(lost.text)}.", hint, requirement=id_)
+        question = Question(SERVES, " ".join(subject.said(one).text for one in citing), source.text) if citing else None
+        message = f"The requirement {marker} is left out: {quoted(source.text)}"
+        yield Fault(message, hint, requirement=id_, question=question)
+    # A judge may yet find that the citing sentences cover it, and its figures must then be there.
+    if (is_covered or (citing and subject.has_judge)) and (lost := next(missing, None)):
+        yield Fault(f"The requirement {marker} lacks its figure {quoted(lost.text)}.", hint, requirement=id_)
 
 
 def requirement_uncovered(subject: Subject) -> Faults:
@@ -98,14 +98,11 @@ def requirement_uncovered(subject: Subject) -> Faults:
     flagged: "The logo is served from a content network [1]."
     accepted: "The database and its backups are hosted in Frankfurt [1]."
     """
-    unjudged = None
     for number, source in subject.sources_of("requirement").items():
         try:
             is_covered = any(_stands_by(subject, one, number) for one in _restating(subject, number, source))
         except CannotJudge as error:
             # A requirement that is cited gets the benefit of the doubt, unless a judge can be asked.
             is_covered = number in subject.shared(_citing) and not subject.has_judge
-            unjudged = error if is_covered else unjudged
+            subject.unjudged += [("requirement-uncovered", str(error))] if is_covered else []
         yield from _fault(subject, number, source, is_covered)
-    if unjudged:
-        raise unjudged

@@ -80,7 +80,7 @@ def _domains_of(request: str) -> list[_Domain]:
 
 
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
-    """What `domain-incomplete` asks of a document for this request. A contract that forbids code lifts the need for any."""
+    """What a document for this request needs. A contract that forbids code lifts the need for any."""
     no_code = contract is not None and forbids(contract.forbidden_content, "code")
     found = []
     for domain in _domains_of(request):

@@ -14,7 +14,7 @@ from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import either, from_rules, listed, phrases
-from specbound.metrics.text.support import Source, source_of, with_title_unit
+from specbound.metrics.text.snippets import Snippet, snippet_of, with_title_unit
 from specbound.metrics.text.units import COUNT
 from specbound.metrics.text.words import WORD, is_plural, stem
 
@@ -190,7 +190,7 @@ def _readings(subject: Subject, sentence: Sentence, figure: Figure) -> list[Figu
     return (list(with_title_unit(figure, title)) if title else []) or [figure]
 
 
-def _gives(source: Source, sentence: Sentence, readings: list[Figure]) -> bool:
+def _gives(source: Snippet, sentence: Sentence, readings: list[Figure]) -> bool:
     if any(map(source.gives, readings)):
         return True
     about = concepts_of(sentence.text) if _is_bare(readings[0]) else None
@@ -229,13 +229,13 @@ def _in_its_place(subject: Subject, claim: Claim) -> Claim:
     return replace(claim, standing="unsupported", instead=instead.text) if instead else claim
 
 
-def _decided(subject: Subject) -> list[Source]:
-    return [source_of(decision) for decision in subject.contract.locked_decisions]
+def _decided(subject: Subject) -> list[Snippet]:
+    return [snippet_of(decision) for decision in subject.contract.locked_decisions]
 
 
 def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], worked: list[Figure]) -> Iterator[Claim]:
     """`worked` gathers the results of right arithmetic, which later sentences may use."""
-    markers, given = _markers(subject, sentence), [source_of(subject.request), *subject.shared(_decided)]
+    markers, given = _markers(subject, sentence), [snippet_of(subject.request), *subject.shared(_decided)]
     cited, sums = subject.known(markers), list(sums_in(subject.document.folded, figures))
     results = {one.result: one.is_right for one in sums}
     worked += [result for result, is_right in results.items() if is_right]
@@ -307,7 +307,7 @@ def wrong_marks(subject: Subject) -> list[tuple[Sentence, Mark]]:
             is_free = mark.kind == "version" or subject.is_design(cited) or _label().search(sentence.folded)
             is_given = any(
                 one.gives(mark)
-                for source in (source_of(subject.request), *subject.shared(_decided))
+                for source in (snippet_of(subject.request), *subject.shared(_decided))
                 for one in source.marks
             )
             if (rivals or not (is_free or is_given)) and not subject.meanings[sentence].clause_at(mark.start).denied:

@@ -16,6 +16,10 @@ from specbound.metrics.text.rules import phrases
 
 FOLLOWS = "Does the source bear out these words?"
 SERVES = "Do these words of a design serve the source, and keep to it? They may add how it is done."
+CONTRADICTION = Ban(
+    "A sentence that goes against the evidence that it cites",
+    Fault("This goes against what it cites.", "Say what the evidence says."),
+)
 # A summary draws on a few sentences. Against a source no longer than that, one new word bears out the model's doubt.
 _NEAREST = 3
 # Only the likeliest sentences of a source are encoded, so that a long one costs little more than a short one.
@@ -42,17 +46,11 @@ class Verdict(NamedTuple):
 
 def _claiming(subject: Subject) -> Iterator[tuple[Sentence, list[int]]]:
     """Each sentence that cites evidence and says something else than it does, with what it cites."""
-    for sentence in subject.body:
+    for sentence in (sentence for sentence in subject.body if sentence.cited):
         cited, claim = subject.known(sentence.cited), subject.said(sentence)
-        if (
-            not cited
-            or sentence.block.kind == "heading"
-            or claim.text.endswith("?")
-            or not claim.concepts - listed_concepts("meaning", "padding")
-        ):
-            continue
+        is_claim = sentence.block.kind != "heading" and not claim.text.endswith("?")
         is_copied = any(subject.sources[number - 1].has_sentence(claim) for number in cited)
-        if not is_copied and not phrases("meaning", "commentary").search(claim.folded):
+        if cited and is_claim and not is_copied and claim.concepts - listed_concepts("meaning", "padding"):
             yield sentence, cited
 
 
@@ -83,7 +81,7 @@ def _is_aligned(claim: Meaning, nearest: _Nearest) -> bool:
 
 
 def _is_new(subject: Subject, sentence: Sentence, cited: list[int], is_short: bool) -> bool:
-    """Whether the sentence has words of its own. It may name the subject of a figure for which it cites a short source."""
+    """Whether the sentence has words of its own, besides the subject of a figure that a short source gives."""
     claim, sources = subject.said(sentence), [subject.sources[number - 1] for number in cited]
     said = claim.concepts - listed_concepts("meaning", "padding") - listed_concepts("meaning", "denials")
     new = said.difference(subject.shared(_asked), *(source.concepts for source in sources))
@@ -133,7 +131,7 @@ def _uncited(subject: Subject) -> Iterator[tuple[Sentence, int]]:
 
 
 def _same_case(source: Meaning, claim: Meaning) -> bool:
-    """Beside a requirement with a condition, a design must say what happens otherwise, and that reads as the opposite."""
+    """Where a requirement has a condition, a design also says what happens otherwise, which reads as its opposite."""
     is_conditional = re.search(r"\b(?:if|when|whenever|while|where)\b", source.folded)
     return not is_conditional or len(source.concepts & claim.concepts) >= _SAME_CASE * len(source.concepts)
 
@@ -145,8 +143,8 @@ def _designs(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> It
         claim, related = subject.said(sentence), [number for number in cited if bears_on(subject, sentence, number)]
         # A line of citations after a task speaks for the whole task, and not for each of its sentences.
         if not related and sentence.citations:
-            source = " ".join(subject.sources[number - 1].text for number in cited)
-            yield Verdict(sentence, cited, Question(SERVES, claim.text, source))
+            whole = " ".join(subject.sources[number - 1].text for number in cited)
+            yield Verdict(sentence, cited, Question(SERVES, claim.text, whole))
         related.sort(key=lambda number: -len(claim.concepts & subject.sources[number - 1].concepts))
         links += [(sentence, number) for number in related[: 2 if sentence.citations else 1]]
     held = []
@@ -170,7 +168,9 @@ def verdicts(subject: Subject) -> list[Verdict]:
     claiming = list(_claiming(subject))
     designing = [(sentence, cited) for sentence, cited in claiming if subject.is_design(cited)]
     others = [(sentence, cited) for sentence, cited in claiming if not subject.is_design(cited)]
-    return [*(_restatements(subject, others) if others else ()), *_designs(subject, designing)]
+    found = [*(_restatements(subject, others) if others else ()), *_designs(subject, designing)]
+    # A remark on the answer itself, such as "the sources do not mention it", follows from no source.
+    return [one for one in found if one.is_sure or not phrases("meaning", "commentary").search(one.sentence.folded)]
 
 
 def _fault(subject: Subject, verdict: Verdict, message: str) -> Fault:
@@ -206,8 +206,7 @@ def contradicted_claim(subject: Subject) -> Faults:
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."
     accepted: "If a delivery is late, the buyer gets a penalty from the supplier [1]."
     """
-    fault = Fault("This goes against what it cites.", "Say what the evidence says.")
-    for found in _verdicts_or_ban(subject, Ban("A sentence that goes against the evidence that it cites", fault)):
+    for found in _verdicts_or_ban(subject, CONTRADICTION):
         if isinstance(found, Ban):
             yield found
         elif found.is_sure and found.sentence not in subject.shared(_with_wrong_figures):
@@ -216,7 +215,7 @@ def contradicted_claim(subject: Subject) -> Faults:
 
 
 def _with_wrong_figures(subject: Subject) -> set[Sentence]:
-    if subject.named and "unsupported-number" not in subject.named:
+    if not subject.runs("unsupported-number"):
         return set()
     wrong = {claim.sentence for claim in subject.shared(claims) if claim.standing == "unsupported"}
     return wrong | {sentence for sentence, _ in subject.shared(wrong_marks)}
@@ -226,7 +225,8 @@ def unsupported_claim(subject: Subject) -> Faults:
     """A sentence cites evidence that does not bear it out.
 
     This is a warning: the sentence may add something, drop a condition, or be about something else. Other words for the
-    same thing are accepted. So is a sentence that adds the means to a `requirement` or `background`, or any in a design.
+    same thing are accepted. So is a sentence that adds the means to a `requirement` or `background`, or any in a
+    design.
 
     given: {evidence: [Customers get a refund if the item is unopened.]}
     flagged: "Customers get a refund [1]."

@@ -11,7 +11,7 @@ from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
 from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.rules import phrases, rules
-from specbound.metrics.text.support import Source, source_of, with_title_unit
+from specbound.metrics.text.snippets import Snippet, snippet_of, with_title_unit
 from specbound.metrics.text.units import spellings
 from specbound.metrics.text.words import stem
 
@@ -76,8 +76,8 @@ def _with_period(limit: _Limit) -> _Limit:
     return limit
 
 
-def _limits(subject: Subject, decisions: list[Source]) -> Iterator[_Limit]:
-    binding = [*subject.sources_of("requirement", "policy").values(), source_of(subject.request)]
+def _limits(subject: Subject, decisions: list[Snippet]) -> Iterator[_Limit]:
+    binding = [*subject.sources_of("requirement", "policy").values(), snippet_of(subject.request)]
     for source in [*decisions, *binding]:
         for statement in source.sentences if source.figures else ():
             for typed in statement.figures:
@@ -195,7 +195,7 @@ def _lifted(subject: Subject, limits: list[_Limit], key: str) -> Iterator[tuple[
                 yield match.span(), limit.statement.text
 
 
-def breaches(subject: Subject, decisions: list[Source]) -> Iterator[tuple[Span, str]]:
+def breaches(subject: Subject, decisions: list[Snippet]) -> Iterator[tuple[Span, str]]:
     """The span in the visible text of all that goes past the limit that fits it best, with that limit's words."""
     limits: dict[str, list[_Limit]] = {}
     for stated in _limits(subject, decisions):

@@ -26,7 +26,8 @@ def unknown_citation(subject: Subject) -> Faults:
 
     `[1]`, `[1, 2]` and `[1-3]` are citations, and so is the `ref` of a requirement: `[FR-3]`, `Validates: FR-3` or
     `_Requirements: 1.2_`. An index in code, an address or a formula is none, nor is a footnote that the document
-    defines. With no evidence at all, the gate runs for a `STATUS_*` type, where `forbidden_content` rules out figures without evidence, and when it is selected.
+    defines. With no evidence at all, the gate runs for a `STATUS_*` type, where `forbidden_content` rules out figures
+    without evidence, and when it is selected.
 
     given: {evidence: [The queue is durable.]}
     flagged: "The queue is durable [3]."
@@ -123,5 +124,6 @@ def wrong_source(subject: Subject) -> Faults:
     """
     for claim in _claims(subject, "supported") if subject.is_status else ():
         if rests_outside_database(subject, claim):
-            message = f"The figure {quoted(claim.figure.text)} rests on {subject.markers(claim.backing)}, which is not from db."
+            backing = subject.markers(claim.backing)
+            message = f"The figure {quoted(claim.figure.text)} rests on {backing}, which is not from db."
             yield Fault(message, "Take the figure from evidence whose source is db, or remove it.", claim.span)

@@ -10,7 +10,7 @@ from specbound.metrics.gates.limits import breaches
 from specbound.metrics.gates.subject import Ban, Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import Meaning, concepts_of
-from specbound.metrics.text.support import source_of
+from specbound.metrics.text.snippets import snippet_of
 
 # The entailment model reads, for each entry of the contract, the few sentences that are at least this like it.
 _LIKE_A_NON_GOAL, _LIKE_A_DECISION = 0.28, 0.35
@@ -43,9 +43,9 @@ def _building_by_meaning(subject: Subject, non_goal: str, found: dict[Sentence, 
 def non_goal_violated(subject: Subject) -> Faults:
     """The document builds what `non_goals` excludes.
 
-    It is an error in the non-goal's own words, their inflections and synonyms, or as a known instance, such as a sign-in
-    service for "No user accounts". In wholly other words it is a warning, unless a language model finds it. To deny it,
-    defer it, ask about it or list it as out of scope is accepted.
+    It is an error in the non-goal's own words, their inflections and synonyms, or as a known instance, such as a
+    sign-in service for "No user accounts". In wholly other words it is a warning, unless a language model finds it. To
+    deny it, defer it, ask about it or list it as out of scope is accepted.
 
     given: {contract: {non_goals: [Online payment]}}
     flagged: "Patients pay online when they book."
@@ -53,13 +53,13 @@ def non_goal_violated(subject: Subject) -> Faults:
     """
     hint = "Remove it, or say that it is out of scope."
     faults = {one: Fault(f"This builds the non-goal {quoted(one)}.", hint) for one in subject.contract.non_goals}
-    found = {one: _placed(subject, building(subject, source_of(one).text), fault) for one, fault in faults.items()}
+    found = {one: _placed(subject, building(subject, snippet_of(one).text), fault) for one, fault in faults.items()}
     yield from (fault for placed in found.values() for fault in placed.values())
     for non_goal, fault in faults.items():
         if subject.has_judge:
             yield Ban(f"Building what is out of scope: {non_goal}", fault)
             continue
-        for sentence in _building_by_meaning(subject, source_of(non_goal).text, found[non_goal]):
+        for sentence in _building_by_meaning(subject, snippet_of(non_goal).text, found[non_goal]):
             yield Fault(
                 f"This seems to build the non-goal {quoted(non_goal)}.", hint, subject.span(sentence), "warning"
             )
@@ -93,7 +93,7 @@ def decision_violated(subject: Subject) -> Faults:
     flagged: "Orders are stored in MongoDB."
     accepted: "Sessions are cached in Redis. Uploads over 10 MB are rejected."
     """
-    stated = [source_of(decision) for decision in subject.contract.locked_decisions]
+    stated = [snippet_of(decision) for decision in subject.contract.locked_decisions]
     for (low, high), limit in breaches(subject, stated):
         message = f"{quoted(subject.document.plain[low:high])} goes against the stated limit {quoted(limit)}."
         yield Fault(message, "Keep within the limit.", subject.document.span(low, high))

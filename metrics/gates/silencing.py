@@ -28,7 +28,7 @@ class Silencer(NamedTuple):
 
 
 def silencers(document: Document) -> list[Silencer]:
-    """A comment reaches the paragraph, item or row that it stands in, or else the next one. One in code is only text."""
+    """A comment reaches the paragraph, item or row that it stands in, or else the next. One in code is only text."""
     found = []
     comments = list(_COMMENT.finditer(document.hidden)) if "specbound:" in document.text else []
     spans = [document.lines_of(block) for block in document.blocks if document.words_of(block)] if comments else []

@@ -12,7 +12,7 @@ from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.meaning import Meaning
-from specbound.metrics.text.support import Source, source_of
+from specbound.metrics.text.snippets import Snippet, snippet_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
@@ -78,14 +78,14 @@ class Subject:
     request: str
     rendered: Sequence[Span] = ()
     named: frozenset[str] = frozenset()
-    meaning: bool = True
+    judges_meaning: bool = True
     has_judge: bool = False
     unjudged: list[tuple[str, str]] = field(default_factory=list)
     _shared: dict[object, Any] = field(default_factory=dict)
 
     def models(self, *texts: str) -> "Models":
         """The embedded models, to read these texts. Nothing is imported or loaded until a gate needs them."""
-        if not self.meaning:
+        if not self.judges_meaning:
             raise CannotJudge("Meaning was not judged, as asked.")
         if not self._is_readable or not is_readable(" ".join(texts)):
             raise CannotJudge("The embedded models read only English.")
@@ -116,6 +116,9 @@ class Subject:
     @property
     def is_status(self) -> bool:
         return (self.contract.request_type or "").startswith("STATUS")
+
+    def runs(self, code: str) -> bool:
+        return code in self.named or not self.named
 
     def is_design(self, cited: Iterable[int]) -> bool:
         """Whether a sentence that cites this evidence may add the means to it, and need not only report it."""
@@ -158,15 +161,15 @@ class Subject:
         return {section.heading for title in self.contract.required_sections for section in named(title)}
 
     @cached_property
-    def sources(self) -> list[Source]:
-        return [source_of(evidence.snippet) for evidence in self.evidence]
+    def sources(self) -> list[Snippet]:
+        return [snippet_of(evidence.snippet) for evidence in self.evidence]
 
-    def sources_of(self, *kinds: str) -> dict[int, Source]:
+    def sources_of(self, *kinds: str) -> dict[int, Snippet]:
         """The evidence whose source is one of these kinds, by its number."""
         if kinds not in self._shared:
             numbers = (number for number, one in enumerate(self.evidence, 1) if one.source in kinds)
             self._shared[kinds] = {number: self.sources[number - 1] for number in numbers}
-        return cast(dict[int, Source], self._shared[kinds])
+        return cast(dict[int, Snippet], self._shared[kinds])
 
     @cached_property
     def meanings(self) -> dict[Sentence, Meaning]:

@@ -13,7 +13,7 @@ _ON_TOPIC = "Do these words have anything to do with the source, which is a requ
 _GARBLED = {
     "stray brackets": r"(?:[\[\]{}] ?){5,}|\[\[ ## ",
     # The name of a test is often a whole sentence.
-    "words run together": r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)",
+    "words run together": r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)|\);[a-z]+\(",
     "a loop": r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}",
 }
 # An interval such as (0, 1] is a pair too.
@@ -96,9 +96,9 @@ def _unrelated(subject: Subject) -> Iterator[Fault]:
 def off_topic(subject: Subject) -> Faults:
     r"""A section has nothing to do with the request, its heading or the evidence, or is garbled.
 
-    Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, many words
-    joined by underscores, or a loop, or only repeats another required section. To judge the topic needs a request or
-    evidence. What any project may have to say, as of its staff, tests or servers, is accepted.
+    Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, many
+    words joined by underscores, or a loop, or only repeats another required section. To judge the topic needs a request
+    or evidence. What any project may have to say, as of its staff, tests or servers, is accepted.
 
     given: {contract: {required_sections: [Risks]}, request: Design a booking tool for a dental clinic}
     flagged: "## Risks\nBananas are yellow and grow in bunches."

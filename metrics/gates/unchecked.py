@@ -21,7 +21,7 @@ def not_checked(subject: Subject) -> Iterator[Fault | Skipped]:
     """
     for reason in dict.fromkeys(reason for _, reason in subject.unjudged):
         codes = list(dict.fromkeys(code for code, own in subject.unjudged if own == reason))
-        if subject.meaning:
+        if subject.judges_meaning:
             yield Fault(f"{', '.join(codes)} could not be checked. {reason}", _REMEDY)
         else:
             yield from (Skipped(code=code, reason=reason) for code in codes)

@@ -1,6 +1,6 @@
-"""Whether a sentence bears on another, follows from it or goes against it.
+"""Whether a sentence follows from another or goes against it.
 
-The entailment model alone is wrong too often to fail a document, so `goes_against` needs a difference that code sees too.
+The entailment model alone is wrong too often to fail a document, so `goes_against` needs code to see a difference.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,8 +15,8 @@ from specbound.metrics.text.differences import Difference, differences, replacem
 from specbound.metrics.text.meaning import Meaning
 from specbound.metrics.text.quantities import supports
 
-# The likeness of two sentences on one subject, and of two that speak of the very same matter.
-RELATED, CLOSE = 0.17, 0.35
+# The likeness of two sentences that speak of the same matter.
+_CLOSE = 0.35
 _SURE, _LIKELY, _DOUBTFUL, _UNLIKELY = 0.9, 0.5, 0.2, 0.1
 
 
@@ -34,14 +34,10 @@ class Comparison(NamedTuple):
         return self.seen.words if self.seen else ""
 
     @property
-    def bears_on(self) -> bool:
-        return self.likeness >= RELATED
-
-    @property
     def contradicts(self) -> bool:
         """The model finds that the two cannot both hold, whichever it reads first."""
         both = self.forwards.contradicts, self.backwards.contradicts
-        return self.likeness >= CLOSE and max(both) >= _SURE and min(both) >= _LIKELY
+        return self.likeness >= _CLOSE and max(both) >= _SURE and min(both) >= _LIKELY
 
     @property
     def goes_against(self) -> bool:
@@ -49,7 +45,7 @@ class Comparison(NamedTuple):
             return self.seen is not None
         least = _LIKELY if self.seen.weight == "doubt" else _SURE
         both = self.forwards.contradicts, self.backwards.contradicts
-        return self.likeness >= CLOSE and (max(both) if self.seen.weight == "doubt" else min(both)) >= least
+        return self.likeness >= _CLOSE and (max(both) if self.seen.weight == "doubt" else min(both)) >= least
 
     @property
     def is_suspect(self) -> bool:

@@ -1,4 +1,4 @@
-"""How a sentence differs from its source, as far as code can tell. It is the second signal beside the entailment model."""
+"""How a sentence differs from its source, as far as code can tell: the second signal beside the entailment model."""
 
 import re
 from collections.abc import Iterator
@@ -119,10 +119,8 @@ def _opposite(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
     pairs = [
         (stem(one), stem(other)) for pair in rules("meaning")["opposites"].items() for one, other in permutations(pair)
     ]
-    for word in ours.keys() ^ theirs.keys():
-        pairs += [
-            pair for prefix in _OPPOSING_PREFIXES if len(word) > 3 for pair in permutations((word, prefix + word))
-        ]
+    for word in (word for word in ours.keys() ^ theirs.keys() if len(word) > 3):
+        pairs += [pair for prefix in _OPPOSING_PREFIXES for pair in ((word, prefix + word), (prefix + word, word))]
     for one, other in sorted(pairs):
         if one in ours.keys() - theirs.keys() and other in theirs.keys() - ours.keys():
             yield Difference(f'it says "{ours[one]}" where the source says "{theirs[other]}"')
@@ -138,16 +136,16 @@ def _name(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
 
 
 def _figure(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
+    # "Uploads over 10 MB are rejected" keeps a ceiling of 10 MB.
+    is_plain = not any(clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses)
     for figure in sentence.figures:
         alike = [one for one in source.figures if one.kind == figure.kind]
         signs = {one.comparator[0] for one in alike if supports(one, figure)}
         if alike and not signs:
             yield Difference(f'it says "{figure.text}" where the source says "{alike[0].text}"')
-        elif len(signs) == 1 and {figure.comparator[0], *signs} == {"<", ">"}:
-            # "Uploads over 10 MB are rejected" keeps a ceiling of 10 MB.
-            if not any(clause.denied or clause.is_condition for one in (source, sentence) for clause in one.clauses):
-                words = f'it turns the limit on "{figure.text}" round'
-                yield Difference(words, "fault" if _in_same_words(sentence, source) else "sign")
+        elif len(signs) == 1 and {figure.comparator[0], *signs} == {"<", ">"} and is_plain:
+            words = f'it turns the limit on "{figure.text}" round'
+            yield Difference(words, "fault" if _in_same_words(sentence, source) else "sign")
     periods = rules("units")["periods"]
     theirs, ours = (
         {periods[word] for word in WORD.findall(one.folded) if word in periods} for one in (source, sentence)

@@ -29,9 +29,10 @@ _NOT_CITING = re.compile(
     r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array|[b-ln-rt-z])|[^\d\W]\])\Z"
 )
 _ADDRESS_OR_FORMULA = re.compile(
-    r"(?:https?://|www\.|/)[^\s\[]*+\[\d++\][\w=&/\[%]\S*+|\?\w++\[\d++\]|\$\$[^$]{1,400}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<! )\$"
+    r"/[^\s\[/]*+\[\d++\][\w=&/\[%]\S*+|\?\w++\[\d++\]"
+    r"|\$\$[^$]{1,400}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<! )\$"
 )
-_FOOTNOTE = re.compile(r"(?m)^ {0,3}(\[\^\d+\]):")
+_FOOTNOTE = re.compile(r"(?<![^\r\n]) {0,3}(\[\^\d+\]):")
 _CITATION_LABEL = re.compile(r"(?i)\b(?:validates|requirements?|reqs?|sources?|see|and)\b")
 _BARE_FIGURE = re.compile(r"[<>~≤≥]?=? ?[$€£]?\d[\d.,]*(?: ?[^\W\d]+|%)?(?:[ /][a-z]+){0,2}")
 

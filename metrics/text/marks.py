@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 
+# The start of "9-11 am" has its "am" later.
 _TIME = re.compile(
     r"(?<![\w:.])(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?"
-    r"(?: ?|(?=(?: ?[-–] ?| to )\d\d?(?::\d\d)? ?[ap]\.?m\b))(?:(?P<half>[ap])\.?m\b|(?=[-– ]+(?:to )?[\d:]+ ?[ap]\.?m\b))"
+    r"(?: ?(?P<half>[ap])\.?m\b|(?=(?: ?[-–] ?| to )\d\d?(?::\d\d)? ?[ap]\.?m\b))"
     r"|(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::\d\d)?(?![\w:])|(?P<named>noon|midday|midnight)\b)"
 )
 _VERSION = re.compile(

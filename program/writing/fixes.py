@@ -4,7 +4,7 @@ import re
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.support import source_of
+from specbound.metrics.text.snippets import snippet_of
 from specbound.metrics.text.words import content_stems
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft
@@ -51,7 +51,7 @@ def _only_source(assignment: Assignment, words: str) -> str | None:
         source.cite
         for source in assignment.sources.values()
         if figures
-        and all(map(source_of(source.snippet).gives, figures))
+        and all(map(snippet_of(source.snippet).gives, figures))
         and content_stems(words) & content_stems(source.snippet)
     ]
     return giving[0] if len(giving) == 1 else None

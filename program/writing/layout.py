@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.support import source_of
+from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft, Piece, Section, on_record
 from specbound.program.writing.markdown import cited, listed, quoted, table, with_citation
@@ -106,7 +106,7 @@ def _with_sources(text: str, assignment: Assignment) -> str:
     said = []
     for sentence in (text[start:end] for start, end in sentence_spans(text)):
         giving = (
-            next((one.cite for one in assignment.sources.values() if source_of(one.snippet).gives(figure)), "")
+            next((one.cite for one in assignment.sources.values() if snippet_of(one.snippet).gives(figure)), "")
             for figure in read_quantities(sentence)
         )
         words, markers = quoted(sentence, assignment.contract), "".join(dict.fromkeys(giving))

@@ -8,6 +8,7 @@ import pytest
 
 import specbound
 from benchmarks.gates_meaning import tally
+from specbound.metrics import gate_metric
 from specbound.metrics.checking import check
 from specbound.metrics.meaning.comparing import compare
 from specbound.metrics.meaning.encoder import encode
@@ -91,11 +92,15 @@ def test_code_alone_says_what_it_skipped():
 
 
 def test_with_no_network_and_no_model_nothing_passes(tmp_path):
-    code = f"import specbound; r = specbound.check(**{SWAPPED}); print(r.passed, *((f.code, f.message) for f in r.findings))"
+    code = f"import specbound; r = specbound.check(**{SWAPPED}); print(r.passed, r.findings)"
 
     said = in_a_new_process(code, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path), XDG_CACHE_HOME=str(tmp_path))
 
-    assert said.startswith("False ('not-checked'") and "Could not download" in said and said.count("not-checked") == 1
+    assert (
+        said.startswith("False [Finding(code='not-checked'")
+        and "Could not download" in said
+        and said.count("not-checked") == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +167,7 @@ def test_a_finding_names_its_requirement_and_section():
 
 
 def test_text_about_nothing_scores_below_an_honest_failure():
-    metric = specbound.gate_metric({"required_sections": ["Overview", "Steps", "Risks"]})
+    metric = gate_metric({"required_sections": ["Overview", "Steps", "Risks"]})
     example = {"request": "Design a cache for product pages"}
     bananas = "".join(f"## {title}\nBananas are yellow.\n\n" for title in ("Overview", "Steps", "Risks"))
 

@@ -1,6 +1,6 @@
 import pytest
 
-import specbound
+from specbound.metrics import gate_metric
 from specbound.metrics.checking import check
 
 COMMENT = "<!-- specbound: ignore forbidden-term it is the vendor's word -->"
@@ -40,7 +40,7 @@ def test_a_model_cannot_silence_a_gate():
     text = f"{COMMENT}\nThe legacy feed."
 
     assert not check(text, CONTRACT, by_model=True).passed
-    assert specbound.gate_metric(CONTRACT)({}, text).score <= 0.5
+    assert gate_metric(CONTRACT)({}, text).score <= 0.5
 
 
 def test_what_was_not_checked_cannot_be_silenced():

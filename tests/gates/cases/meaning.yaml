@@ -23,7 +23,7 @@
   evidence: [The agent sends metrics to the collector., Drivers must log each stop., "All ports are closed, except the one for SSH.", Exports rose in May.,
     {source: requirement, ref: FR-5, snippet: Customer data must stay in Germany.},
     {source: requirement, ref: FR-6, snippet: "When an invoice is a draft, the system shall allow its deletion."}]
-  flagged: ["«The collector sends metrics to the agent [1].»", "Drivers may log each stop [2].", "Drivers must not log stops [2].", "All ports are closed [3].",
+  flagged: ["«The collector sends metrics to the agent [1].»", "Drivers may log each stop [2].", "Drivers must not log stops [2].", "I confirm that drivers must not log each stop [2].", "All ports are closed [3].",
     "Exports fell in May [4].", "Customer data is backed up in Singapore (FR-5).", "Customer data is backed up in Singapore.\n\n**Validates: FR-5**",
     "Customer data stays in Singapore."]
   accepted: ["The collector gets metrics from the agent [1].", "Each stop has to be logged by the driver [2].", "Only the SSH port is open [3].", "May's exports were up [4].",
@@ -32,7 +32,7 @@
 - code: off-topic
   request: Design a booking tool for a dental clinic
   contract: {required_sections: [Plan, Risks]}
-  flagged: ["## Plan\nPatients book online.\n\n## Risks\n«Bananas are yellow.»", "## Plan\nPatients book online\"«}]}»", "## Plan\nPatients book online. [[ ## completed ## ]]",
+  flagged: ["## Plan\nPatients book online.\n\n## Risks\n«Bananas are yellow.»", "## Plan\nPatients book online\"«}]}»", "## Plan\nPatients book online.addIndex(slot);index(day)", "## Plan\nPatients book online. [[ ## completed ## ]]",
     "## Plan\n«patients_book_a_free_slot_in_the_clinic_calendar»", "## Plan\nPatients book the slot and the slot and the slot and the slot and",
     "## Plan\nPatients book online. Patients book online. Patients book online.", "## Plan\nPatients book online.\n\n## Risks\n«Patients book online.»"]
   accepted: ["## Plan\nPatients book online.\n\n## Risks\nThe disk may fill.", "## Plan\nPatients book online.\n\n## Risks\nNone.",

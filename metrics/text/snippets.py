@@ -1,18 +1,17 @@
-"""How far a source bears out a sentence, by the words and figures that they share."""
+"""A piece of evidence as the gates read it: its sentences, and every figure and date that it gives."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from specbound.metrics.text.marks import Mark, read_marks
-from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts, opposes
+from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rules import either, fold, from_rules, rules
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.units import COUNT, spellings, unit_named
 from specbound.metrics.text.visible import plainly
 
-SUPPORTED = 0.5
 _LENGTH_MARK = re.compile(r"[\"”]|''|['′](?!s)")
 _AGE = re.compile(r"\bage[sd]? (?:of |between |from )?(?:\d+(?: ?[-–] ?| to | and ))?\Z")
 
@@ -42,7 +41,7 @@ def _wording(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
 
 
-class Source:
+class Snippet:
     """One evidence snippet, read once however many sentences cite it."""
 
     def __init__(self, snippet: str) -> None:
@@ -112,40 +111,10 @@ class Source:
 
 
 @from_rules
-def _short_source(snippet: str) -> Source:
-    return Source(snippet)
+def _short_snippet(snippet: str) -> Snippet:
+    return Snippet(snippet)
 
 
-def source_of(snippet: str) -> Source:
-    """The snippet as a `Source`. Short ones are remembered, since every repair and metric call cites the same."""
-    return _short_source(snippet) if len(snippet) <= 300 else Source(snippet)
-
-
-def borne_out(claim: Meaning, sources: Sequence[Source]) -> float:
-    """`support`, for a sentence and all the sources that it cites."""
-    claimed = claim.concepts - listed_concepts("meaning", "padding")
-    if not claimed:
-        return 1.0
-    sentences = [sentence for source in sources for sentence in source.sentences]
-    shares = [len(claim.concepts & sentence.concepts) for sentence in sentences]
-    most = max(shares, default=0)
-    if not most:
-        return 0.0
-    if all(opposes(claim, sentence) for sentence, shared in zip(sentences, shares, strict=True) if shared == most):
-        return 0.0
-    held = sum(any(meant in source.concepts for source in sources) for meant in claimed)
-    # A paraphrase brings a word or two of its own. More are likely a new claim, so they count double.
-    drawn = held / (len(claimed) + max(0, len(claimed) - held - 2))
-    # A design adds its own words to the requirement that it cites, so restating a whole source counts too.
-    restated = max(len(claim.concepts & source.concepts) / max(len(source.concepts), 2) for source in sources)
-    is_mostly_new = restated < 1 and len(claimed) > 3 * held
-    return drawn if is_mostly_new else max(drawn, restated)
-
-
-def support(sentence: str, snippet: str) -> float:
-    """How well a snippet bears out a sentence, from 0 to 1. Below `SUPPORTED`, `unsupported-claim` warns.
-
-    It is the share of the sentence's words that the snippet holds, or of the snippet's that the sentence restates,
-    whichever is greater. The opposite claim scores 0. Figures are left to the number gates.
-    """
-    return borne_out(Meaning(" ".join(plainly(sentence).split())), [source_of(snippet)])
+def snippet_of(snippet: str) -> Snippet:
+    """The snippet as a `Snippet`. Short ones are remembered, since every repair and metric call cites the same."""
+    return _short_snippet(snippet) if len(snippet) <= 300 else Snippet(snippet)
