@@ -5,7 +5,7 @@ from collections import Counter
 
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.structure import is_usual_id
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, is_verb
+from specbound.program.requirements.vocabulary import HAS_MODAL, bare, is_role, is_verb, leans
 from specbound.signatures.report import Finding
 
 _LONG_DOCUMENT = 100  # Statements.
@@ -15,16 +15,17 @@ _FORMAL_REQUIREMENTS = 20
 _MUCH_EXPLANATION = 20
 _SHORT_SECTION = 2  # Sentences.
 _SHALL = re.compile(r"(?i)\bshall\b")
-_QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"")
-_BINDING = re.compile(r"(?i)\b(?:must|never|(?:is|are) required)\b|^(?:do not|don['’]t) |^as an? [^,]+, I ")
+_BINDING = re.compile(r"(?i)\b(?:shall|must|never)\b|^(?:do not|don['’]t) |^as an? [^,]+, I ")
+_FINISHED = re.compile(r"[.!?;][\"”’)]*\Z")
 _PART = r"(?:document|srs|(?:sub)?section|chapter|appendix|figure|table)"
 _OF_THE_DOCUMENT = re.compile(
     rf"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?{_PART}s?\b|^(?:in )?{_PART} (?-i:[\dA-Z])"
-    rf"|\b(?:described|illustrated|shown|found) (?:in|at)\b|^(?:for example|copyright|back to|go to top)\b"
+    rf"|\b(?:described|illustrated|shown|found|organi[sz]ed) (?:in|at|by)\b|^(?:for example|copyright|back to)\b"
+    r"|\bno (?:\w+ )?requirements\b"
 )
-_ILLUSTRATION = re.compile(
-    r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template|user classes|personas|^appendix(?!.*requirements)"
-)
+_QUOTED_RULE = re.compile(r"[“\"][^“”\"]*\bshall\b")
+_APART = re.compile(r"(?i)user classes|personas|^appendix(?!.*requirements)")
+_ILLUSTRATION = re.compile(r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template")
 _OF_REQUIREMENTS = re.compile(r"(?i)requirements\b|constraints|criteria|quality|attributes|features|functions")
 
 
@@ -35,11 +36,7 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
         return
     is_formal = sum(bool(one.whole or _SHALL.search(one.text)) for one, _ in placed) >= _FORMAL_REQUIREMENTS
     prose = Counter(path for one, path in placed if not one.listed or one.continues)
-    placed = [
-        (one, path)
-        for one, path in placed
-        if not (one.kind == "non_goal" or one.speaker or one.foreign or one.priority)
-    ]
+    placed = [(one, path) for one, path in placed if not (one.kind or one.speaker or one.foreign or one.priority)]
     explained = {id(one) for one, path in placed if is_formal and _explains(one, path, prose[path])}
     if len(explained) < _MUCH_EXPLANATION:
         explained = set()
@@ -56,28 +53,28 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
 
 
 def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bool:
-    text, label = _QUOTED.sub("", passage.text), passage.statement.label
-    if is_formal and any(_ILLUSTRATION.search(heading) for heading in path) and not _SHALL.search(text):
+    """Whether it tells of the document, its readers or an example, and not of the system."""
+    text, label = passage.text, passage.statement.label
+    is_example = is_formal and not _SHALL.search(text) and any(map(_ILLUSTRATION.search, path))
+    if is_example or any(map(_APART.search, path)):
         return not (label and "." not in label[:2] and is_usual_id(label))
-    if passage.whole or text.endswith("?"):
-        return not passage.whole
-    if _SHALL.search(text) or _BINDING.search(text):
-        return bool(_OF_THE_DOCUMENT.match(text) or re.search(r"this document\W*\Z", text))
-    is_fragment = not passage.listed and not re.search(r"[.!?;][\"”’)]*\Z", passage.text) and len(text.split()) < 8
-    return bool(_OF_THE_DOCUMENT.search(text)) or (is_fragment and not HAS_MODAL.search(text))
+    if passage.whole:
+        return False
+    if _BINDING.search(text):
+        return bool(_OF_THE_DOCUMENT.match(text) or _QUOTED_RULE.search(text) or text.endswith("this document."))
+    is_fragment = not passage.listed and len(text.split()) < (3 if _FINISHED.search(text) else 8)
+    return bool(_OF_THE_DOCUMENT.search(text)) or text.endswith("?") or (is_fragment and not HAS_MODAL.search(text))
 
 
 def _explains(passage: Passage, path: tuple[str, ...], prose: int) -> bool:
     """`prose` is the number of sentences in its section that stand in no list."""
-    is_short_section = prose <= _SHORT_SECTION
-    text = _QUOTED.sub("", passage.text)
-    if passage.whole or _SHALL.search(text) or _BINDING.search(text) or (passage.listed and not prose):
+    text, is_short_section = passage.text, prose <= _SHORT_SECTION
+    if passage.whole or _BINDING.search(text) or (passage.listed and not prose):
         return False
     words = [bare(word) for word in text.split()]
-    if len(words) < 4 or not path or text.endswith(":") or (passage.continues and not is_short_section):
+    is_sentence = passage.listed or _FINISHED.search(text)
+    if len(words) < 4 or not (path and is_sentence) or (passage.continues and (leans(text) or not is_short_section)):
         return True
-    is_order = passage.listed and is_verb(words[0])
-    is_wanted = _OF_REQUIREMENTS.search(path[-1]) and HAS_MODAL.search(text)
-    return not (
-        is_order or is_wanted or (is_short_section and not (passage.continues and words[0] in grammar("leaning")))
-    )
+    is_granted = HAS_MODAL.search(text) and (passage.listed or "should" in words or any(map(is_role, words[:2])))
+    is_wanted = is_granted and _OF_REQUIREMENTS.search(path[-1])
+    return not (is_short_section or is_wanted or (passage.listed and is_verb(words[0])))

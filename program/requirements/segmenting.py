@@ -23,7 +23,7 @@ from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, 
 _REQUIREMENT_HEADING = re.compile(r"(?i)requirement: *")
 _SCENARIO_HEADING = re.compile(r"(?i)scenario(?: outline| \d+)?: *")
 _OPEN_LEAD_IN = re.compile(
-    r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:\Z"
+    r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:?\Z"
 )
 _TEXT_FIELD = re.compile(r"(?i)\A(?:description|requirement|user story|statement): ")
 _DOT_AND_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d,.]?\d)")
@@ -97,7 +97,7 @@ class _Segmenter:
             passages = self._add_criterion(block, words) or self._add_statements(block, words)
             self.growing = None if "withdrawn" in words.tags else block
             self._note_struck(block, [] if "withdrawn" in words.tags else passages)
-            if following and passages[-1].role == "content" and passages[-1].text.endswith(":"):
+            if following and passages[-1].role == "content" and _leads(passages[-1].text, following):
                 self._open_list(passages[-1], block, following)
 
     def _new(self, start: int, end: int, text: str, role: Role = "content") -> Passage:
@@ -194,6 +194,7 @@ class _Segmenter:
         lead_ins = self.scopes.lead_ins
         for row in rows:
             self.entry = self.row = row.entry
+            self.growing = None
             if row.entry:
                 self.scopes.recent = []
             for block, following in zip_longest(row.blocks, row.blocks[1:]):
@@ -217,18 +218,16 @@ class _Segmenter:
         if words.label or words.tags or "." in block.number or section_meaning(text) or len(last.text) > _LONGEST_ENTRY:
             return False
         is_nested = block.shape == "item" and parent.shape == "item" and block.depth > parent.depth
-        leads = self._typed(parent).rstrip("*_ ").endswith(":")
+        leads = _leads(self._typed(parent).rstrip("*_ "), block)
         if last.whole or last.role == "criterion" or (self.row and self.row.main is last):
             is_sibling = parent.shape == "item" and bool(block.number) == bool(parent.number)
-            is_listed = block.shape == "item" and leads and not is_sibling
+            is_listed = (block.shape == "item" or self.row) and leads and not is_sibling
             is_part = is_listed or (parent.shape == "item" and block.depth > parent.depth)
         else:
             is_phrase = len(text.split()) <= 5 and not (HAS_MODAL.search(text) or re.search(r"[\d:]", text))
             is_part = is_nested and is_phrase and not leads and not is_verb(bare(text.split()[0]))
         if is_part:
-            last.text += (
-                f"{' ' if last.text[-1] in '.,:;' else ': ' if last.statement.end == parent.end else '; '}{text}"
-            )
+            last.text += f"{' ' if last.text[-1] in '.,:;' or _OPEN_LEAD_IN.search(last.text[-40:]) else ': ' if last.statement.end == parent.end else '; '}{text}"
             last.statement.end = block.end
             self._note_struck(block, [last])
         return bool(is_part)
@@ -359,6 +358,12 @@ class _Segmenter:
 
 def _finding(code: str, message: str, start: int, end: int, hint: str = "If it still holds, restore it.") -> Finding:
     return Finding(code=code, severity="warning", message=message, hint=hint, start=start, end=end)
+
+
+def _leads(text: str, following: Block) -> bool:
+    return text.endswith(":") or (
+        following.shape == "item" and text.endswith((" to", " must", " shall", " can", " not"))
+    )
 
 
 def _may_ask(passage: Passage) -> bool:

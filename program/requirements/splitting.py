@@ -122,7 +122,7 @@ def _clauses(sentence: str) -> list[str]:
         # A condition may govern both sides, and in "a, b and c are" the subject starts before the joint.
         is_open = (
             _has(re.sub(r"\bwithin\b", "", left), "conditions", "relatives")
-            or _has(subject, "pointing")
+            or _has(subject, "pointing", "leaning")
             or " and " in subject
         )
         is_actor = any(is_role(bare(word)) for word in subject.split())

@@ -113,3 +113,13 @@ def test_a_section_named_like_page_furniture_may_be_a_feature():
 def test_criteria_after_several_requirements_belong_to_none_of_them():
     text = "## Needs\n- R-1: Users can pay.\n- R-2: Users can vote.\n## Acceptance criteria\n- A receipt is sent."
     assert content(text)[-1] == "A receipt is sent."
+
+
+def test_a_cell_that_announces_a_list_ends_with_its_row():
+    text = "| ID | Requirement |\n|--|--|\n| R1 | It shall hold:<br>1. Name<br>2. Age |\n| R2 | It shall print. |"
+    assert content(text) == ["It shall hold: Name; Age", "It shall print."]
+
+
+def test_a_lead_in_needs_no_colon():
+    assert content("Guests must not\n- delete posts\n- edit posts")[-1] == "Guests must not edit posts"
+    assert content("R-1: Users shall be able to\n- pay\n- vote") == ["Users shall be able to pay; vote"]
