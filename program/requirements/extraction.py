@@ -55,8 +55,9 @@ class Extractor(dspy.Module):
         readable = [passage for passage in request.passages if passage.is_readable]
         changed = [passage for passage in readable if passage.id not in done]
         if extracts():
+            visible = [passage for passage in request.passages if passage.is_readable or passage.withdrawn]
             with stage("extract"):
-                parts = side_by_side(partial(self._read, readable, by_rule, request.context), chunks(changed))
+                parts = side_by_side(partial(self._read, visible, by_rule, request.context), chunks(changed))
         else:
             items = [item for passage in changed for item in by_rule.get(passage.id, [])]
             findings = [*_foreign_text(changed, len(readable)), *unfollowed_discussion(changed)]
@@ -70,10 +71,10 @@ class Extractor(dspy.Module):
         return dspy.Prediction(extraction=joined, shown=shown, repairs=sum(part.repairs for part in parts))
 
     def _read(
-        self, readable: list[Passage], by_rule: Mapping[str, list[Item]], context: Context, chunk: list[Passage]
+        self, visible: list[Passage], by_rule: Mapping[str, list[Item]], context: Context, chunk: list[Passage]
     ) -> _Part:
         ids = [passage.id for passage in chunk]
-        shown = _with_neighbours(readable, ids)
+        shown = _with_neighbours(visible, ids)
         verifier, replies = Verifier(shown, by_rule), list[dspy.Prediction]()
         can_halve = len(chunk) > 1 and sum(len(passage.text) for passage in chunk) > _SMALLEST_CHUNK
 
@@ -103,17 +104,17 @@ class Extractor(dspy.Module):
             return _Part(_joined([overview, kept]), [{passage.id for passage in shown}] * len(replies), repairs)
         bad = [trial.bad_reply for trial in settled.trials if trial.bad_reply]
         if can_halve and not settled.stopped_reason and isinstance(bad[0], PromptTooLong | CutOff):
-            return self._read_halves(readable, by_rule, context, chunk)
+            return self._read_halves(visible, by_rule, context, chunk)
         cause = settled.stopped_reason or "; ".join(dict.fromkeys(one.reason for one in bad))
         return _Part(_unread(chunk, by_rule, cause), [], repairs)
 
     def _read_halves(
-        self, readable: list[Passage], by_rule: Mapping[str, list[Item]], context: Context, chunk: list[Passage]
+        self, visible: list[Passage], by_rule: Mapping[str, list[Item]], context: Context, chunk: list[Passage]
     ) -> _Part:
         middle = len(chunk) // 2
-        first = self._read(readable, by_rule, context, chunk[:middle])
+        first = self._read(visible, by_rule, context, chunk[:middle])
         if first.extraction.read:
-            second = self._read(readable, by_rule, context, chunk[middle:])
+            second = self._read(visible, by_rule, context, chunk[middle:])
         else:
             second = _Part(_unread(chunk[middle:], by_rule, "a smaller part had failed too"), [], 0)
         joined = _joined([first.extraction, second.extraction]).model_copy(update={"summary": ""})
@@ -163,6 +164,7 @@ def _numbered(passages: list[Passage]) -> list[NumberedStatement]:
             heading=shortened(heading, 300) * (heading != above),
             speaker=one.speaker,
             out_of_scope=one.kind == "non_goal",
+            withdrawn=one.withdrawn,
         )
         for one, heading, above in zip(passages, headings, ["", *headings], strict=False)
     ]
@@ -184,7 +186,7 @@ def _joined(parts: list[Extraction]) -> Extraction:
 
 def _withdrawals(reply: dspy.Prediction, shown: list[Passage]) -> dict[str, str]:
     """Only a later statement takes one back, and never a requirement that the author has numbered."""
-    places = {passage.id: at for at, passage in enumerate(shown) if not passage.whole}
+    places = {passage.id: at for at, passage in enumerate(shown) if passage.is_readable and not passage.whole}
     return {
         one.statement: one.by
         for one in reply.withdrawn

@@ -42,7 +42,7 @@ class Verifier:
     def __init__(self, shown: list[Passage], by_rule: Mapping[str, list[Item]]) -> None:
         self._passages = {passage.id: passage for passage in shown}
         self._by_rule = {passage.id: by_rule.get(passage.id, []) for passage in shown}
-        self._stems = {passage.id: content_stems(passage.text) for passage in shown}
+        self._stems = {passage.id: content_stems(passage.text) for passage in shown if passage.is_readable}
         self._lead_ins = {passage.lead_in.id for passage in shown if passage.lead_in}
         self._near = {
             passage.id: " ".join(near.text for near in shown[max(0, at - NEAR) : at + NEAR + 1] if near is not passage)
@@ -65,7 +65,7 @@ class Verifier:
                 for id_ in cited.keys() & sources:
                     cited[id_].append((proposal, item))
         # A reply that finds nothing at all to build is not believed about what is background.
-        believed = set(background) if any(cited.values()) or len(wanted) < len(self._passages) else set()
+        believed = set(background) if any(cited.values()) or len(wanted) < len(self._stems) else set()
         kept: dict[int, tuple[ProposedItem, Item]] = {}
         for id_, pairs in cited.items():
             flaws = self._flaws(id_, [item for _, item in pairs])

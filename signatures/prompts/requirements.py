@@ -20,6 +20,7 @@ class NumberedStatement(BaseModel):
     heading: str = Field(default="", exclude_if=not_)
     speaker: str = Field(default="", exclude_if=not_)
     out_of_scope: bool = Field(default=False, exclude_if=not_)
+    withdrawn: bool = Field(default=False, exclude_if=not_)
 
 
 class ProposedItem(BaseModel):
