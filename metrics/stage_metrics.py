@@ -152,6 +152,11 @@ def criterion_metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = N
     return _ruling(value, faults, trace, pred_name, clean=not faults)
 
 
+def was_repaired(trace: Sequence[Any]) -> bool:
+    """Every predictor of ours is given the `attempt` that it is to repair."""
+    return any(inputs.get("attempt") for _, inputs, _ in trace)
+
+
 def _labels(gold: Any) -> dict[str, Any]:
     return {name: value for name, value in (gold.items() if gold is not None else ()) if value is not None}
 
@@ -163,5 +168,5 @@ def _alike(one: str, other: str) -> float:
 def _ruling(score: float, faults: Sequence[str], trace: Any, pred_name: Any, clean: bool = True) -> Any:
     # GEPA passes a trace too, but with the name of a predictor.
     if trace is not None and pred_name is None:
-        return clean and score >= GOOD_ENOUGH_FOR_A_DEMO
+        return clean and not was_repaired(trace) and score >= GOOD_ENOUGH_FOR_A_DEMO
     return dspy.Prediction(score=score, feedback="\n".join(faults) or "It is right.")

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import dspy
@@ -17,6 +18,8 @@ from specbound.signatures.contract import first_fault
 from specbound.signatures.record import Record
 
 Demo = dict[str, Any]
+
+_reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Prompt(Record):
@@ -57,7 +60,7 @@ class Candidate:
             prompt = self.prompts[name]
             if prompt.instructions != predictor.signature.instructions:
                 predictor.signature = predictor.signature.with_instructions(prompt.instructions)
-            predictor.demos = [dspy.Example(demo) for demo in prompt.demos]
+            predictor.demos = [dspy.Example(demo | _typed_inputs(predictor.signature, demo)) for demo in prompt.demos]
         return pipeline
 
     @cached_property
@@ -67,9 +70,19 @@ class Candidate:
 
 def as_demo(signature: Any, values: Any) -> Demo:
     """Only the signature's fields, as JSON. An empty input is never sent, so it is not kept."""
-    given = [name for name in signature.input_fields if values.get(name) not in (None, "", [])]
-    answered = [name for name in signature.output_fields if name in values]
-    return {name: to_jsonable_python(values[name], fallback=str) for name in given + answered}
+    given = {name: values[name] for name in signature.input_fields if values.get(name) not in (None, "", [])}
+    answered = {name: values[name] for name in signature.output_fields if name in values}
+    inputs = _reader(Any).dump_python(given | _typed_inputs(signature, given), mode="json", exclude_defaults=True)
+    return {**inputs, **to_jsonable_python(answered, fallback=str)}
+
+
+def _typed_inputs(signature: Any, demo: Demo) -> Demo:
+    """A demo's inputs as records again, so that they are shown as a call's are. One that is text stays text."""
+    typed = {}
+    for name in demo.keys() & signature.input_fields.keys():
+        with suppress(ValidationError):
+            typed[name] = _reader(signature.input_fields[name].annotation).validate_python(demo[name])
+    return typed
 
 
 def demo_fault(signature: Any, demo: Demo) -> str | None:
@@ -79,7 +92,7 @@ def demo_fault(signature: Any, demo: Demo) -> str | None:
         if name not in demo:
             return f"it has no {name}"
         try:
-            TypeAdapter(output.annotation).validate_python(demo[name])
+            _reader(output.annotation).validate_python(demo[name])
         except ValidationError as error:
             return f"{name}: {first_fault(error)}"
     return None

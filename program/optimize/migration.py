@@ -1,5 +1,6 @@
 """Carries the prompts of a file of signature version 1 over to today's predictors, as `version_1.yaml` says."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_origin
@@ -48,5 +49,20 @@ def carried_over(
 def _reshaped(demo: Demo, renamed: Mapping[str, str], signature: Any) -> Demo:
     """An input stays the text that it was. A list that the reply did not have yet is empty."""
     fields = {renamed.get(name, name): value for name, value in demo.items()}
+    if "write" in fields:
+        fields["sections"] = _typed_sections(demo)
     empty: Demo = {name: [] for name, one in signature.output_fields.items() if get_origin(one.annotation) is list}
     return {name: value for name, value in (empty | fields).items() if name in signature.fields}
+
+
+def _typed_sections(demo: Demo) -> Demo:
+    """A draft was Markdown under each heading, and a design had its components and flows beside it."""
+    sections: Demo = {re.sub(r"\W+", "_", title.lower()): [text] for title, text in demo["sections"].items()}
+    if "components" in demo:
+        components = [{"name": one["name"], "duty": " ".join(one["responsibilities"])} for one in demo["components"]]
+        sections["components"] = {"users": [], "components": components, "third_parties": []}
+        flows = demo["flows"]
+        sections["main_flow"] = [
+            {"sender": one["source"], "receiver": one["target"], "says": one["data"]} for one in flows
+        ]
+    return sections

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from specbound.metrics.text.rules import Additions
-from specbound.program.optimize.candidate import Candidate, Prompt, demo_fault, digest
+from specbound.program.optimize.candidate import Candidate, Prompt, as_demo, demo_fault, digest
 from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
@@ -58,7 +58,8 @@ class ProgramFile(Record):
 
     def candidate(self) -> Candidate:
         prompts = {
-            name: Prompt(instructions=one.instructions, demos=one.demos) for name, one in self.predictors.items()
+            name: Prompt(instructions=one.instructions, demos=[as_demo(signatures()[name], demo) for demo in one.demos])
+            for name, one in self.predictors.items()
         }
         return Candidate(prompts, {name: by == "model" for name, by in self.deciders.items()}, self.rules)
 
@@ -93,6 +94,8 @@ def program_from(data: Any, origin: object, *, compiled_only: bool = False) -> P
         _check(file.predictors)
     except ValidationError as error:
         raise SpecboundError(f"{origin} is damaged: {first_fault(error)}. Restore it, or compile again.") from None
+    except (KeyError, TypeError, AttributeError):
+        raise SpecboundError(f"{origin} is damaged: a demo has the wrong form. Restore it, or compile again.") from None
     except ValueError as error:
         raise SpecboundError(f"{origin} cannot be loaded: {error}. Restore it, or compile again.") from None
     return file

@@ -11,18 +11,17 @@ from typing import Any
 import dspy
 from dspy.utils.callback import BaseCallback
 
-from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, Metric
+from specbound.metrics.stage_metrics import Metric
 from specbound.metrics.text.rules import holding
-from specbound.metrics.text.words import WORD
 from specbound.program.optimize.budget import Halt
-from specbound.program.optimize.candidate import Candidate, Prompt, texts_in
+from specbound.program.optimize.candidate import Candidate, Prompt
+from specbound.program.optimize.demos import calls_to_learn_from
 from specbound.program.optimize.reports import Scored
 from specbound.program.optimize.stages import Stage
 from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, SpecboundError
 
 _ROWS_AT_ONCE = 8
-_SHARE_OF_A_USED_REPLY = 0.9
 
 # DSPy logs the mean of each block of rows, which would pass for a result.
 logging.getLogger("dspy.evaluate.evaluate").addFilter(lambda record: not dspy.settings.get("specbound_job"))
@@ -65,15 +64,15 @@ class Scoreboard:
 
     def module(self, candidate: Candidate, only: Collection[str] | None = None) -> Any:
         """The stage's own module, with these prompts. With `only`, an optimiser finds no other predictor in it."""
-        pipeline = candidate.pipeline()
-        module, prefix = self.stage.module(pipeline), self.stage.prefix
+        stage, prefix = self.stage, self.stage.prefix
+        module = stage.module(candidate.pipeline())
 
         def named_parameters(self: Any) -> list[tuple[str, Any]]:
             return [pair for pair in type(self).named_parameters(self) if only is None or prefix + pair[0] in only]
 
         def forward(self: Any, **inputs: Any) -> Any:
             paths = {id(predictor): prefix + name for name, predictor in type(self).named_parameters(self)}
-            calls, job = _Calls(), replace(current_job(), deciders=candidate.by_model, stage=stage_name)
+            calls, job = _Calls(), replace(current_job(), deciders=candidate.by_model, stage=stage.name)
             callbacks = [*dspy.settings.callbacks, calls]
             try:
                 with holding(candidate.rules), dspy.context(specbound_job=job, callbacks=callbacks):
@@ -86,7 +85,6 @@ class Scoreboard:
             prediction._attempt = Attempt(with_prompts_of(self, candidate, prefix), called, calls.unusable)
             return prediction
 
-        stage_name = self.stage.name
         # Bound to the instance, so that they follow each copy that an optimiser makes.
         module.named_parameters, module.forward = MethodType(named_parameters, module), MethodType(forward, module)
         return module
@@ -98,10 +96,9 @@ class Scoreboard:
             with holding(pred._attempt.candidate.rules):
                 result = _scored(metric, gold, pred, trace, pred_name, pred_trace)
             if trace is not None and pred_name is None:
-                if current_job().profile.name == "small":
-                    trace[:] = _used_calls(trace, pred)
-                # Bootstrapping takes any prediction for a yes, even one whose score is 0.
-                return result.score if result.score >= GOOD_ENOUGH_FOR_A_DEMO else 0.0
+                # Bootstrapping makes a demo of each call left in the trace, and takes even a scored 0 for a yes.
+                trace[:] = calls_to_learn_from(gold, pred, trace, result.score)
+                return bool(trace)
             if metric is self.metric and pred_name is None:
                 self._keep(gold, replace(pred._attempt, score=result.score, feedback=result.feedback))
             return result
@@ -153,16 +150,6 @@ class Scoreboard:
 
 def with_prompts_of(module: Any, candidate: Candidate, prefix: str) -> Candidate:
     return candidate.with_prompts({prefix + name: Prompt.of(one) for name, one in module.named_predictors()})
-
-
-def _used_calls(trace: list[Any], prediction: Any) -> list[Any]:
-    """Code refuses a small model's replies one by one, and the run can still score well. Those must not be demos."""
-
-    def words(outputs: Any) -> set[str]:
-        return set(WORD.findall(" ".join(texts_in(outputs)).lower()))
-
-    kept = words(prediction)
-    return [call for call in trace if len(words(call[2]) & kept) >= _SHARE_OF_A_USED_REPLY * len(words(call[2]))]
 
 
 def _scored(metric: Metric, gold: Any, pred: Any, *optional: Any) -> Any:

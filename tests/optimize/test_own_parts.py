@@ -136,3 +136,23 @@ def test_the_filer_is_refitted_with_no_model_and_the_export_holds_it(cli, tmp_pa
     text = "Auditors can read each order. Clerks can print each order."
     assert len(specbound.load("p.json", model="none").finalize(text).requirements.constraints) == 1
     assert not specbound.finalize(text, model="none").requirements.constraints
+
+
+@pytest.mark.parametrize("profile", ["small", "strong"])
+def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, profile):
+    rows = [
+        {
+            "split": split,
+            "request": f"Why did {part} stop?",
+            "evidence": [f"The {part} disk was full."],
+            "contract": {"required_sections": ["Cause"]},
+            "document": f"## Cause\nNo room was left for {part} [1].",
+        }
+        for part, split in [("search", "train"), ("billing", "dev"), ("mail", "test")]
+    ]
+    server.answer = pupil
+    compile_criteria(server, stage="write", data=rows, settings={"profile": profile})
+    drafts = [seen.body["messages"] for seen in server.requests if "sections" in seen.fields]
+    _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
+    assert asked == drafts[0][-1]
+    assert json.loads(answered["content"]) == {"sections": {"cause": ["No room was left for search [1]."]}}

@@ -235,11 +235,11 @@ def test_the_better_decider_is_recorded_and_used(server, tmp_path, profile, know
 @pytest.mark.parametrize(
     ("stage", "dataset", "profile", "predictor"),
     [
-        ("all", "requests", "strong", "writer.whole.design"),
-        ("write", "writing", "strong", "writer.whole.draft"),
-        ("write", "writing", "small", "writer.steps.sections.word"),
+        ("all", "requests", "strong", "writer.drafter.design"),
+        ("write", "writing", "strong", "writer.drafter.draft"),
+        ("write", "writing", "small", "writer.drafter.draft"),
         ("council", "writing", "strong", "writer.council.advise"),
-        ("section", "sections", "small", "writer.steps.sections.word"),
+        ("section", "sections", "small", "writer.drafter.draft"),
         ("wording", "wording", "strong", "finalizer.extractor.extract"),
         ("conflict", "pairs", "small", "finalizer.conflicts.judge"),
     ],
@@ -249,7 +249,7 @@ def test_each_stage_compiles_the_predictors_that_it_calls(server, stage, dataset
     data = shipped(dataset, 12 if stage in {"wording", "conflict"} else 1, 1, 1)
     report = compile_criteria(server, stage=stage, data=data, settings={"profile": profile}).report
     assert predictor in report.predictors and report.test.n == 1
-    assert not any((".whole." if profile == "small" else ".steps.") in name for name in report.predictors)
+    assert any(".council." in name for name in report.predictors) == (stage == "council")
     assert {name for trial in report.trials for name in trial.changed} <= set(report.predictors)
 
 
