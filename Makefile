@@ -51,6 +51,12 @@ spark:
 	out/spark/bin/pip install --quiet --editable . pyspark
 	out/spark/bin/python -m benchmarks.production_engines spark
 
+.PHONY: openspec
+
+openspec: .venv/installed
+	npm install --silent --no-audit --no-fund --prefix out/openspec @fission-ai/openspec@1.13.2
+	OPENSPEC="$(abspath out/openspec/node_modules/.bin/openspec)" $(BIN)/pytest -q tests/chain/test_export.py
+
 compile-local: .venv/installed
 	$(BIN)/python -m benchmarks.compile_local
 

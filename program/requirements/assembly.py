@@ -13,6 +13,7 @@ from specbound.program.requirements.qualities import is_checkable, measure
 from specbound.program.requirements.vocabulary import leans, phrase_pattern, rules
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (
+    ID_PREFIXES,
     PLAIN_LISTS,
     AcceptanceCriterion,
     Extraction,
@@ -47,6 +48,7 @@ def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
             [text for source in sources for text in authors.pop(source.id, [])] if first.kind != "non_goal" else []
         )
         label = sources[0].statement.label
+        label = None if label and label.startswith(ID_PREFIXES[first.kind]) else label  # It becomes the item's id.
         is_named = (
             label and not label[0].isdigit() and first.kind in ("constraint", "dependency") and label not in first.text
         )

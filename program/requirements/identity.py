@@ -12,7 +12,7 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import ID_PREFIXES, Finalized, Item, citable
+from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Finalized, Item, citable
 
 _SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
 _SAME_WORDS = 0.6  # The share of words that an edited text has in common with the earlier one.
@@ -102,8 +102,8 @@ def numbered(
 
 def _written_id(item: Item, passage: Passage, previous: Finalized | None) -> str:
     label = passage.statement.label
-    if not label or item.kind not in ("functional", "non_functional"):
-        return ""
+    if not label or item.kind in PLAIN_LISTS:
+        return label if label and label.startswith(ID_PREFIXES[item.kind]) else ""
     if not label[0].isdigit():
         return label
     # A list's numbers move when an entry is added, so they only start the ids off. Bare, they would read as figures.

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
 from specbound.program.spec.tasks import numbered_citations, read_tasks
@@ -33,8 +34,9 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         findings.extend(_faults(reference, where, line))
 
     design = Document(spec.design or "")
+    sections = [one for one in design.sections if one.level < BOLD_LEVEL]
     for reference in design_citations(design, spec):
-        section = next((one.title for one in reversed(design.sections) if one.start <= reference.start), "(opening)")
+        section = next((one.title for one in reversed(sections) if one.start <= reference.start), "(opening)")
         line = design.text.count("\n", 0, reference.start) + 1
         link("design", section, f"Line {line} of the design", reference, line)
     entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers)

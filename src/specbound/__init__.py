@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from specbound.api import check, compile, evaluate, finalize, load, run, update, write
 from specbound.api.changes import diff
-from specbound.api.specs import trace
+from specbound.api.specs import export, trace
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -46,6 +46,7 @@ __all__ = [
     "compile",
     "diff",
     "evaluate",
+    "export",
     "finalize",
     "lm",
     "load",

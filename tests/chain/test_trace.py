@@ -33,7 +33,7 @@ def test_kiro_criteria_without_a_task_are_named(kiro, cli):
     assert [(one["code"], one["requirement"]) for one in done.json["findings"]] == [
         ("unread-citation", None),
         ("requirement-uncovered", "FR-1.3"),
-        ("requirement-uncovered", "FR-2.2"),
+        ("requirement-uncovered", "NFR-2.2"),
     ]
     assert done.json["requirements"][0]["design"] == ["Loans"]
     assert 'Task 3 cites "All requirements"' in cli("trace", kiro).out

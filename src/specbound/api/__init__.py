@@ -36,13 +36,16 @@ def check(
     select: Iterable[str] | str | None = None,
     gates: Iterable[Callable[..., Any]] = (),
     meaning: bool = True,
+    against: str | Path | None = None,
 ) -> Report:
     """Run the gates on any Markdown. `select` narrows to the codes named; `gates` adds your own.
 
     No language model is called. Two small embedded models judge meaning, unless `meaning` is false.
+    `against` is the path of a spec, and holds the text to its requirements as a design.
     """
-    return checking.check(
-        text_from(text),
+    text, select = text_from(text), select if select is None or isinstance(select, str) else list(select)
+    report = checking.check(
+        text,
         contract_from(contract),
         evidence=None if evidence is None else evidence_from(evidence, request or ""),
         request=request,
@@ -50,6 +53,12 @@ def check(
         gates=tuple(gates),
         meaning=meaning,
     )
+    if against is None:
+        return report
+    from specbound.api.specs import read_spec
+    from specbound.program.spec.conformance import with_conformance
+
+    return with_conformance(report, text, read_spec(Path(against)), select, meaning, has_evidence=evidence is not None)
 
 
 def finalize(

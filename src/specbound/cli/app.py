@@ -14,6 +14,8 @@ COMMANDS = [
     "update",
     "diff",
     "trace",
+    "export",
+    "mcp",
     "compile",
     "eval",
     "batch",

@@ -24,6 +24,7 @@ def check(
     ] = None,
     contract: ContractFile = None,
     evidence: EvidencePath = None,
+    against: Annotated[Path | None, option(metavar="SPEC", help="Requirements that each design must meet.")] = None,
     request: Annotated[str | None, option(metavar="TEXT", help="The request that the documents answer.")] = None,
     select: Annotated[list[str] | None, option(metavar="CODE,...", help="Run only these gates.")] = None,
     gate: Gates = None,
@@ -50,7 +51,14 @@ def check(
             continue
         name = "<stdin>" if path == STDIN else str(path)
         reports[name] = api.check(
-            text, terms, evidence=sources, request=request, select=codes, gates=gates, meaning=not no_meaning
+            text,
+            terms,
+            evidence=sources,
+            request=request,
+            select=codes,
+            gates=gates,
+            meaning=not no_meaning,
+            against=against,
         )
         if not as_json:
             for lines in (annotations if github else diagnostics)(name, text, reports[name]):
@@ -59,7 +67,9 @@ def check(
         dumped = {name: report.model_dump(mode="json") for name, report in reports.items()}
         show_json(dumped if len(paths) > 1 else dumped.popitem()[1])
     elif reports:
-        _show_total(list(reports.values()), unread=len(paths) - len(reports), bare=not (terms or sources or gates))
+        _show_total(
+            list(reports.values()), unread=len(paths) - len(reports), bare=not (terms or sources or gates or against)
+        )
     return 2 if len(reports) < len(paths) else 0 if all(report.passed for report in reports.values()) else 1
 
 

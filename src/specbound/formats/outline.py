@@ -8,6 +8,13 @@ from specbound.program.requirements.structure import section_meaning
 from specbound.signatures.source import Block, Source
 
 _OPENING_CHARS = 200
+# OpenSpec wants SHALL or MUST in each requirement, so an export puts this before one that has neither.
+BINDING = "This SHALL hold: "
+# Kiro wants a story for each requirement, and an export invents none.
+STORY = "As a stakeholder, I want the criterion below to be met."
+_EXPORTED_ID = re.compile(r"\*\*([^*\n]{1,200})\*\*: (?=.*\s+- Priority: )|\*\*((?:CON|DEP|NG)-\d+)\*\*: ")
+_EXPORTED_SCENARIO = re.compile(r"Scenario: (\S+) (?:check \d+|holds)")
+_OWN_WORDS = re.compile(rf"{BINDING}|Feature Specification: ")
 
 
 @dataclass
@@ -54,3 +61,25 @@ def outline(source: Source) -> list[Placed]:
             headings = [*(one for one in headings if one[0] < block.depth), (block.depth, opening)]
         placed.append(Placed(block, opening, tuple(title for _, title in headings)))
     return placed
+
+
+def unwrap_export(source: Source, placed: list[Placed]) -> None:
+    """Take off what an export put around an item: its id, of whatever form, and the words that the tool insists on."""
+    for one in placed:
+        block = one.block
+        if block.shape in ("item", "scenario") and (named := _EXPORTED_ID.match(source.text, block.start)):
+            block.shape, block.purpose = "item", "requirement"
+            block.label, block.start = shown_with_struck(named[1] or named[2]), named.end()
+        elif block.number and one.under("acceptance scenarios") and one.under("(?:introduction|why)$"):
+            block.purpose = "criterion"
+        elif one.opening.endswith(STORY):
+            block.shape = "aside"
+        elif added := _OWN_WORDS.match(source.text, block.start, block.end - 1):
+            block.start = added.end()
+        elif one.path and _EXPORTED_SCENARIO.fullmatch(one.path[-1]):
+            if block.shape == "heading":
+                block.end = block.start + len("Scenario:")
+            elif one.path[-1].endswith("holds"):
+                block.shape = "aside"
+            elif source.text.startswith("**THEN** ", block.start):
+                block.start += len("**THEN** ")

@@ -6,7 +6,7 @@ from typing import Literal
 from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
-from specbound.formats.outline import outline
+from specbound.formats.outline import outline, unwrap_export
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.program.requirements.layout import laid_out
 from specbound.signatures.errors import SpecboundError
@@ -38,6 +38,7 @@ def read_request(request: str | Path) -> Source:
     for tool in (speckit, kiro, openspec):
         if tool.is_spec(placed):
             tool.mark(placed, source.text)
+            unwrap_export(source, placed)
             source.blocks = [one.block for one in placed if not one.is_joined]
             break
     return source

@@ -14,7 +14,8 @@ def is_spec(placed: list[Placed]) -> bool:
     """By its title, or by its two series of ids where the headings are translated."""
     series = {found[1][:2] for one in placed if (found := _ENTRY.match(one.opening))}
     is_titled = any(one.under("feature specification|user scenarios") for one in placed if one.block.shape == "heading")
-    return bool(series) and (is_titled or series >= {"FR", "SC"})
+    is_exported = is_titled and any(one.opening.startswith("Priority: ") for one in placed)
+    return (bool(series) or is_exported) and (is_titled or series >= {"FR", "SC"})
 
 
 def mark(placed: list[Placed], text: str) -> None:

@@ -1,0 +1,220 @@
+"""A spec as the files of a Spec Kit, Kiro or OpenSpec folder. Our ids lead each item, so that citations still hold."""
+
+import json
+import re
+import uuid
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+from textwrap import indent, shorten
+
+from specbound.files.requirements_md import markdown_text
+from specbound.files.text import one_line, printable
+from specbound.formats.outline import BINDING, STORY
+from specbound.metrics.text.document import Document
+from specbound.program.spec.tasks import numbered_citations, read_tasks, render_task
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.items import HEADINGS
+from specbound.signatures.requirements import PLAIN_LISTS, Item, Requirements
+from specbound.signatures.tasks import Spec, Task
+
+_CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
+# For each tool, the folder that marks a project as using it, and where it keeps features.
+_HOMES = {
+    "speckit": (".specify", "specs"),
+    "kiro": (".kiro", ".kiro/specs"),
+    "openspec": ("openspec", "openspec/changes"),
+}
+# Kiro refuses a design without these headings. Each takes the place of ours on the same subject.
+_KIRO_HEADINGS = {
+    "Overview": "Overview",
+    "Architecture": "Mechanisms",
+    "Components and Interfaces": "Components",
+    "Data Models": "Data Model",
+}
+
+
+def destination(tool: str, slug: str, out: Path | None) -> Path:
+    """`out` itself, unless it is a project that uses the tool."""
+    if tool not in _HOMES:
+        raise SpecboundError(f"There is no export to {tool!r}. Choose speckit, kiro or openspec.")
+    mark, home = _HOMES[tool]
+    if out and not (out / mark).is_dir():
+        return out
+    features = (out or Path()) / home
+    last = max((int(path.name[:3]) for path in features.glob("[0-9][0-9][0-9]-*")), default=0)
+    return features / (f"{last + 1:03}-{slug}" if tool == "speckit" else slug)
+
+
+def exported_files(spec: Spec, found: Requirements, tool: str, slug: str) -> dict[str, str]:
+    """The text of each file, by its name in the folder. A design or tasks that are not yet written get no file."""
+    export = _Export(spec, found, slug)
+    files = {"speckit": export.speckit, "kiro": export.kiro, "openspec": export.openspec}[tool]()
+    return {name: text.rstrip("\n") + "\n" for name, text in files.items() if text}
+
+
+class _Export:
+    def __init__(self, spec: Spec, found: Requirements, slug: str) -> None:
+        self.found, self.slug, self.items = found, slug, spec.finalized.items
+        self.title, self.summary = _inline(found.title), _inline(found.summary)
+        tests = (one.description for one in found.acceptance_criteria if not one.requirement)
+        scenarios = "\n".join(f"{number}. {_inline(test)}" for number, test in enumerate(tests, 1))
+        self.overview = _joined(self.summary, scenarios and f"**Acceptance Scenarios**:\n\n{scenarios}")
+        self.needs = [item for item in self.items if item.kind not in PLAIN_LISTS]
+        self.design = _citing_ids(spec.design or "", spec)
+        self.tasks = [entry.task for entry in read_tasks(_citing_ids(spec.tasks or "", spec), spec.ids)]
+
+    def speckit(self) -> dict[str, str]:
+        functional, qualities = (self._bullets(kind) for kind in ("functional", "non_functional"))
+        spec = _joined(
+            f"# Feature Specification: {self.title}",
+            f"**Feature Branch**: `{self.slug}`\n\n**Created**: {date.today()}\n\n**Status**: Draft",
+            f"## User Scenarios & Testing *(mandatory)*\n\n### User Story 1 - {self.title} (Priority: P1)",
+            self.overview,
+            f"## Requirements *(mandatory)*\n\n### Functional Requirements\n\n{functional}",
+            f"## Success Criteria *(mandatory)*\n\n### Measurable Outcomes\n\n{qualities}",
+            self._rest(),
+        )
+        tasks = [
+            task.model_copy(update={"text": f"{task.text} (depends on {', '.join(task.depends_on)})", "depends_on": []})
+            if task.depends_on
+            else task
+            for task in self._numbered("T{:03}")
+        ]
+        return {
+            "spec.md": spec,
+            "plan.md": self.design and re.sub(r"\A(?:# .*\n*)?", lambda _: self._plan_title(), self.design),
+            "tasks.md": _task_list(f"# Tasks: {self.title}\n\n## Phase 1: Implementation", tasks),
+        }
+
+    def kiro(self) -> dict[str, str]:
+        requirements = [
+            f"### Requirement {number}: {_name(item)}\n\n**User Story:** {STORY}\n\n"
+            f"#### Acceptance Criteria\n\n{_entry('1. ', item)}"
+            for number, item in enumerate(self.needs, 1)
+        ]
+        opening = f"# Requirements Document\n\n## Introduction\n\n{self.title}. {self.overview}\n\n## Requirements"
+        tasks = self._numbered("{}")
+        graph = f"## Task Dependency Graph\n\n```json\n{json.dumps({'waves': _waves(tasks)}, indent=2)}\n```"
+        config = {"specId": str(uuid.uuid4()), "workflowType": "requirements-first", "specType": "feature"}
+        return {
+            "requirements.md": _joined(opening, *requirements, self._rest()),
+            "design.md": self.design and _under_kiro_headings(self.design),
+            "tasks.md": _task_list(f"{self._plan_title()}## Overview\n\n{self.summary}\n\n## Tasks", tasks, graph),
+            ".config.kiro": json.dumps(config),
+        }
+
+    def openspec(self) -> dict[str, str]:
+        proposal = _joined(
+            f"# {self.title}\n\n## Why\n\n{self.overview}",
+            f"## What Changes\n\nThe capability `{self.slug}` is added.",
+            f"## Capabilities\n\n### New Capabilities\n\n- `{self.slug}`: {self.title}",
+            self._rest(),
+        )
+        purpose = f"## Purpose\n\nThe requirements of the capability `{self.slug}`, each under its id. {self.summary}"
+        return {
+            f"specs/{self.slug}/spec.md": _joined(purpose, "## ADDED Requirements", *map(_delta, self.needs)),
+            "proposal.md": proposal,
+            "design.md": self.design,
+            "tasks.md": _task_list("## 1. Implementation", self._numbered("1.{}")),
+            ".openspec.yaml": f"schema: spec-driven\ncreated: {date.today()}",
+        }
+
+    def _plan_title(self) -> str:
+        return f"# Implementation Plan: {self.title}\n\n"
+
+    def _bullets(self, kind: str) -> str:
+        return "\n".join(_entry("- ", item) for item in self.items if item.kind == kind)
+
+    def _rest(self) -> str:
+        """What the three tools have no place for."""
+        found = self.found
+        issues = found.contradiction.issues if found.contradiction else []
+        doubts = [*(issue.explanation for issue in issues), *(asked.question for asked in found.clarifications)]
+        sections = {HEADINGS[kind]: self._bullets(kind) for kind in PLAIN_LISTS} | {
+            "Assumptions": _listed(found.assumptions),
+            "Stakeholders": _listed(found.stakeholders),
+            "Open Questions": "\n".join(f"- [NEEDS CLARIFICATION: {_inline(doubt)}]" for doubt in doubts),
+        }
+        return _joined(*(f"## {heading}\n\n{body}" for heading, body in sections.items() if body))
+
+    def _numbered(self, form: str) -> list[Task]:
+        numbers = [form.format(place) for place in range(1, len(self.tasks) + 1)]
+        new = {task.number: number for task, number in zip(self.tasks, numbers, strict=True)}
+        return [
+            task.model_copy(update={"number": number, "depends_on": [new.get(one, one) for one in task.depends_on]})
+            for task, number in zip(self.tasks, numbers, strict=True)
+        ]
+
+
+def _inline(text: str) -> str:
+    """Text as text, but for its code spans, in which a backslash would show."""
+    spans = iter(_CODE_SPAN.findall(text))
+    return re.sub(
+        "\ufffc", lambda _: printable(one_line(next(spans, ""))), markdown_text(_CODE_SPAN.sub("\ufffc", text))
+    )
+
+
+def _joined(*blocks: str) -> str:
+    return "\n\n".join(filter(None, (block.strip("\n") for block in blocks)))
+
+
+def _listed(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {_inline(line)}" for line in lines)
+
+
+def _name(item: Item) -> str:
+    """An id with no number is a name already."""
+    is_numbered = re.fullmatch(r"[A-Za-z]+(?:-[A-Z]+)*-?\d[\w.]*", item.id)
+    return _inline(f"{item.id}: {shorten(item.text, 60, placeholder='…').rstrip('.')}" if is_numbered else item.id)
+
+
+def _notes(item: Item, criteria: Iterable[str]) -> str:
+    notes = [f"Priority: {item.priority}"] * (item.kind not in PLAIN_LISTS)
+    notes += [f"Why: {item.rationale}"] * bool(item.rationale)
+    return _listed([*notes, *(f"Accepted when: {criterion}" for criterion in criteria)])
+
+
+def _entry(bullet: str, item: Item) -> str:
+    notes = indent(_notes(item, item.criteria), " " * len(bullet))
+    return f"{bullet}**{_inline(item.id)}**: {_inline(item.text)}\n{notes}".rstrip("\n")
+
+
+def _delta(item: Item) -> str:
+    """OpenSpec wants SHALL or MUST in each requirement, and a scenario. The author's words stay as they are."""
+    body = ("" if re.search(r"\b(?:SHALL|MUST)\b", item.text) else BINDING) + _inline(item.text)
+    tests = {f"check {number}": test for number, test in enumerate(item.criteria, 1)} or {"holds": item.text}
+    scenarios = [
+        f"#### Scenario: {_inline(item.id)} {name}\n\n- **THEN** {_inline(test)}" for name, test in tests.items()
+    ]
+    return _joined(f"### Requirement: {_name(item)}", body, _notes(item, ()), *scenarios)
+
+
+def _citing_ids(text: str, spec: Spec) -> str:
+    """`[n]` means nothing outside our folder."""
+    for cited in sorted(numbered_citations(Document(text), spec.numbers), reverse=True) if spec.numbers else ():
+        if cited.ids and not cited.unknown:
+            text = f"{text[: cited.start]}[{', '.join(cited.ids)}]{text[cited.end :]}"
+    return text
+
+
+def _under_kiro_headings(design: str) -> str:
+    for theirs, ours in _KIRO_HEADINGS.items():
+        if not re.search(rf"(?m)^## {theirs}\s*$", design):
+            design, renamed = re.subn(rf"(?m)^## {ours}(?=\s*$)", f"## {theirs}", design, count=1)
+            design += "" if renamed else f"\n\n## {theirs}\n\nThe design has no section on this.\n"
+    return design
+
+
+def _task_list(opening: str, tasks: list[Task], closing: str = "") -> str:
+    return _joined(opening, "\n".join(map(render_task, tasks)), closing) if tasks else ""
+
+
+def _waves(tasks: list[Task]) -> list[dict[str, object]]:
+    """Kiro runs a wave's tasks side by side, so each task goes in the wave after all that it depends on."""
+    wave: dict[str, int] = {}
+    is_ordered_only = not any(task.depends_on for task in tasks)
+    for place, task in enumerate(tasks):
+        after = max((wave.get(number, -1) for number in task.depends_on), default=-1)
+        wave[task.number] = place if is_ordered_only else after + 1
+    return [{"id": id_, "tasks": [one for one in wave if wave[one] == id_]} for id_ in sorted(set(wave.values()))]

@@ -1,0 +1,1 @@
+"""Specbound's tools for a coding agent, over the Model Context Protocol."""
