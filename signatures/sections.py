@@ -64,6 +64,11 @@ class PlannedTask(BaseModel):
     done_when: str = Field(description="The check that shows it is done")
 
 
+class RevisedLine(BaseModel):
+    line: int = Field(description="Its number")
+    text: str
+
+
 class Answer(BaseModel):
     objection: str = Field(description="The id of the objection")
     outcome: Literal["open", "rejected", "resolved"]
@@ -72,7 +77,7 @@ class Answer(BaseModel):
 
 Form: TypeAlias = Literal[
     "prose", "points", "steps", "components", "tables", "mechanisms", "operations", "flow", "risks", "choices",
-    "files", "tasks", "json", "answers",
+    "files", "tasks", "json", "answers", "lines",
 ]  # fmt: skip
 
 BODY_TYPES: dict[Form, Any] = {
@@ -90,4 +95,5 @@ BODY_TYPES: dict[Form, Any] = {
     "tasks": list[PlannedTask],
     "json": Any,
     "answers": list[Answer],
+    "lines": list[RevisedLine],
 }

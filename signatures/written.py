@@ -81,14 +81,32 @@ class Provenance(Record):
     trace_id: str | None = None
 
 
-class Revision(Record):
-    """A design that stands: each section's Markdown by its title, in order.
+class StandingLine(Record):
+    """A line of a design, under the title of its section. `stale` spans the words that are to be written again.
 
-    `stale` names those to write again, each with the citation numbers that changed. The others stay as they are.
+    One that is `by_hand` is not in the design as it last passed.
     """
 
-    sections: dict[str, str]
-    stale: dict[str, list[int]] = Field(default_factory=dict)
+    text: str
+    section: str
+    by_code: bool = False
+    by_hand: bool = False
+    stale: tuple[int, int] | None = None
+
+
+class Revision(Record):
+    """A design that stands. `earlier` tells what the requirements behind its stale lines used to say.
+
+    `changed` and `added` hold citation numbers. The added ones get lines after the one at `add_after`.
+    `ruled_under` is the contract that a language model last held the design to, if one did.
+    """
+
+    lines: list[StandingLine]
+    earlier: list[str] = Field(default_factory=list)
+    changed: list[int] = Field(default_factory=list)
+    added: list[int] = Field(default_factory=list)
+    add_after: int = 0
+    ruled_under: Contract | None = None
 
 
 class Written(Result):

@@ -40,6 +40,8 @@ def _body(seen, title, schema, body):
         return [
             {"requirement": number, "component": "Core Service", "how": body or how} for number, how in hows.items()
         ]
+    if "line" in fields:
+        return _revised_lines(seen)
     if "done_when" in fields:
         served = passages(seen, "write")
         return [
@@ -62,6 +64,20 @@ def _body(seen, title, schema, body):
     allowed = schema.get("items", {}).get("pattern", "")
     facts = [f"{words} [{n}]." for n, words in passages(seen)[:20] if not allowed or f"[{n}\\]" in allowed]
     return [body or " ".join([said, *facts])]
+
+
+def _revised_lines(seen):
+    """Each line with the words that changed in a requirement swapped, and without what cites a removed one."""
+    asked = tagged(seen, "write").replace("\\n", "\n").replace('", "form"', "\n")
+    now, lines = dict(passages(seen)), []
+    for number, text in re.findall(r"(?m)^Line (\d+): (.*)", asked):
+        for cited, was in re.findall(r"(?m)^\[(\d+)\] said: (.*?)\.?$", asked):
+            for old, new in zip(was.split(), now[cited].split(), strict=False):
+                text = re.sub(rf"\b{re.escape(old)}\b", new, text)
+        sentences = re.split(r"(?<=\]\.) ", text)
+        standing = [one for one in sentences if now.keys() >= {*re.findall(r"\[(\d+)\]", one)}]
+        lines.append({"line": int(number), "text": " ".join(standing)})
+    return lines
 
 
 def _requirements(seen):

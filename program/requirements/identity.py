@@ -6,6 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from specbound.metrics.fidelity import new_names
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
@@ -148,7 +149,7 @@ def _reworded(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[in
         likeness = earlier @ row
         near += [(likeness[at], place, one.text, free[at]) for at in likeness.argsort()[-3:]]
     near = sorted((one for one in near if one[0] > _NEAR_IN_MEANING), reverse=True)
-    edited = [(place, was.id) for _, place, text, was in near if _shared(text, was.text) > _SAME_WORDS]
+    edited = [(place, was.id) for _, place, text, was in near if _is_edit(text, was.text)]
     yield from edited
     places, ids = {place for place, _ in edited}, {id_ for _, id_ in edited}
     rest = [(place, text, was) for _, place, text, was in near if place not in places and was.id not in ids]
@@ -157,11 +158,13 @@ def _reworded(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[in
             yield place, was.id
 
 
-def _shared(first: str, second: str) -> float:
-    """With another figure it is still the same requirement, so figures do not count."""
+def _is_edit(first: str, second: str) -> bool:
+    """With another figure, or email for SMS, it is still the same requirement: figures and names do not count."""
+    names = content_stems(" ".join([*new_names(first, second), *new_names(second, first)]))
     one, other = (
         content_stems(text)
         - content_stems(" ".join(figure.text for figure in read_quantities(text) if not figure.noun))
+        - names
         for text in (first, second)
     )
-    return len(one & other) / (len(one | other) or 1)
+    return len(one & other) / (len(one | other) or 1) >= _SAME_WORDS

@@ -1,9 +1,9 @@
 """Which sections of a design, and which tasks, rest on requirements that have changed."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from specbound.metrics.fidelity import new_names
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
@@ -14,7 +14,6 @@ from specbound.signatures.requirements import Finalized, Item
 from specbound.signatures.tasks import Spec
 
 OPENING = "(opening)"
-_NAME = re.compile(r"(?<=[^.!?:] )[A-Z]\w+|\b\w+[A-Z]\w*")
 
 
 class Dropped:
@@ -25,7 +24,7 @@ class Dropped:
         self._figures = figures_only_in(earlier, others)
         self._subject = content_stems(earlier)
         self._words = self._subject - content_stems(others)
-        self._names = self._words & content_stems(" ".join(_NAME.findall(earlier)))
+        self._names = self._words & content_stems(" ".join(new_names(earlier, others)))
 
     def is_in(self, line: str) -> bool:
         """A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording."""
@@ -46,12 +45,23 @@ def sections_of(design: str) -> dict[str, str]:
     return sections
 
 
+class Citations:
+    """Reads which of a spec's items a text cites, by id or by number."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._references, self._numbers = References(item.id for item in spec.finalized.items), spec.numbers
+
+    def ids_in(self, text: str) -> set[str]:
+        by_number = numbered_citations(Document(text), self._numbers) if self._numbers and "[" in text else ()
+        return {*self._references.ids_in(text), *(id_ for citation in by_number for id_ in citation.ids)}
+
+
 class Staleness:
     """Finds what rests on the changes from `old` to `new`. A new priority leaves everything standing."""
 
     def __init__(self, old: Spec, new: Sequence[Item], changes: Diff) -> None:
         self._old = old
-        self._references = References(item.id for item in old.finalized.items)
+        self.citations = Citations(old)
         asked = [item.text for item in new if item.kind != "non_goal"]
         self._dropped: dict[str, Dropped] = {}
         self._cited_as: dict[str, str] = {}
@@ -63,11 +73,6 @@ class Staleness:
                 # What a non-goal now names must go from the design, as must what a requirement no longer says.
                 gone = change.after if change.kind == "non_goal" else change.before
                 self._dropped[change.id] = Dropped(gone or "", asked)
-
-    def cited_in(self, text: str) -> set[str]:
-        """The earlier ids that a text cites."""
-        by_number = numbered_citations(Document(text), self._old.numbers) if self._old.numbers else ()
-        return {*self._references.ids_in(text), *(id_ for citation in by_number for id_ in citation.ids)}
 
     def repeated_in(self, text: str) -> list[str]:
         """The changes whose earlier wording a text still holds, with or without a citation."""
@@ -83,7 +88,7 @@ class Staleness:
         stale = [
             Stale(kind="section", name=title or OPENING, requirements=ids)
             for title, text in sections.items()
-            if (ids := self.causes(text, self.cited_in(text)))
+            if (ids := self.causes(text, self.citations.ids_in(text)))
         ]
         return stale + [
             Stale(kind="task", name=entry.task.number, requirements=ids)

@@ -11,6 +11,7 @@ from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.layout import lay_out
 from specbound.program.writing.outline import Part
 from specbound.program.writing.review import actions, faults_by_part
+from specbound.program.writing.revision import lay_out_revision
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.settings import ModelChoice
@@ -106,7 +107,7 @@ class Attempts:
         last, findings = start or ((best.value, best.report.errors) if best and best.value else (Draft(), []))
         outline, bodies, unusable = self._calls.outline, dict(last.bodies), list[BadReply]()
         faults = faults_by_part(self._calls.assignment, outline, last, findings)
-        wanted = [part for part in outline.to_write if part in faults or part not in bodies]
+        wanted = [part for part in outline.to_write if part in faults or not (part in bodies or part.stands)]
 
         def write(batch: list[list[Part]]) -> None:
             try:
@@ -150,7 +151,8 @@ class Attempts:
         return self._laid_out({part: body for part, body in draft.bodies.items() if part not in failing})
 
     def _laid_out(self, bodies: Mapping[Part, Body]) -> Draft:
-        return lay_out(self._calls.assignment, self._calls.outline, bodies)
+        outline = self._calls.outline
+        return (lay_out_revision if outline.revision else lay_out)(self._calls.assignment, outline, bodies)
 
 
 def _unjudged(settled: Settled[Draft]) -> Draft | None:

@@ -66,7 +66,7 @@ class DrafterCalls:
         titles = {task.title for task in tasks}
         advice = [one for one in self.advice if len(tasks) > 1 or getattr(one, "meant_for", None) in (*titles, None)]
         objected = not attempt and any(isinstance(one, Objection) for one in advice)
-        previous = {part: bodies[part].text if part in bodies else part.previous for part in parts}
+        previous = {part: bodies[part].text for part in parts if part in bodies}
         self.read.update(numbers, (part.requirement for part in parts if part.requirement))
         reply = self.drafter(
             request=self.assignment.request,
@@ -104,33 +104,34 @@ class DrafterCalls:
         return {**kept, **bodies}
 
     def _numbers(self, parts: Sequence[Part]) -> list[int]:
-        """A revision is shown only what its sections rest on."""
+        """A revision is shown only what its lines rest on."""
         assignment = self.assignment
-        if self.outline.changed is None:
+        if self.outline.revision is None:
             return assignment.fitting(" ".join(f"{part.heading.title} {part.heading.task}" for part in parts))
         before = "\n".join(part.previous for part in parts)
-        wanted = cited(before).union(self.outline.changed)
+        wanted = cited(before).union(self.outline.revision.changed, filter(None, (p.requirement for p in parts)))
         return [number for number, source in assignment.sources.items() if number in wanted or source.cite in before]
 
     def _task(self, section: list[Part], numbers: list[int], others: Mapping[Part, Body], place: int) -> SectionTask:
         heading, contract, sources = section[0].heading, self.assignment.contract, self.assignment.sources
         requirements = [sources[part.requirement] for part in section if part.requirement]
         used = {number for body in others.values() for number in cited(body.text)} if heading.optional else set()
+        lines = [f"Line {part.line}: {part.previous}" for part in section if part.previous]
         names = names_in(others)
         if heading.form == "components":
             names = Names([], list(new_names(" ".join(contract.locked_decisions), "")))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
         return SectionTask(
-            key=_key(heading.title, place, [one.title for one in self.outline.headings]),
+            key=_key(heading.title, place, [*{part.heading.title for part in self.outline.to_write}]),
             title=heading.title,
-            task=heading.task,
+            task="\n".join([heading.task, *lines]),
             form=heading.form or "prose",
             optional=heading.optional,
             requirements=requirements,
             cites=[sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence,
             json_schema=contract.json_schema or by_keys,
-            count=contract.file_count if heading.form == "files" else len(requirements) or None,
+            count=contract.file_count if heading.form == "files" else len(requirements or lines) or None,
             **names._asdict(),
         )
 
@@ -157,6 +158,10 @@ def _typed(task: SectionTask, value: Any) -> Any:
 
 def _share(part: Part, value: Any, *, is_first: bool) -> Any:
     """Of a section that was written as one, what belongs to this part."""
+    if part.previous:
+        if not (texts := [one.text for one in value if getattr(one, "line", None) == part.line]):
+            raise BadReply(f"line {part.line} is missing from the revised lines")
+        return texts[0]
     if isinstance(value, str):
         return value if is_first else ""
     return [one for one in value if one.requirement == part.requirement] if part.requirement else value

@@ -20,7 +20,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
     edits: dict[Part, dict[tuple[int, int], str]] = {}
     for finding in findings:
         placed = draft.at(finding)
-        if not placed or not (part := placed.piece.part) or part.kept is not None or part.heading.form == "json":
+        if not placed or not (part := placed.piece.part) or part not in draft.bodies or part.heading.form == "json":
             continue
         start, end = _sentence_around(placed.piece.text, finding.start - placed.start)
         words = placed.piece.text[start:end]
@@ -33,7 +33,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
         text = bodies[part].text
         for (start, end), words in sorted(changes.items(), reverse=True):
             text = text[:start] + words + text[end:]
-        bodies[part] = bodies[part]._replace(text=text.strip())
+        bodies[part] = bodies[part]._replace(text=text.rstrip() if part.previous else text.strip())
     return bodies
 
 

@@ -26,6 +26,10 @@ class Names(NamedTuple):
 def as_markdown(part: Part, body: Any) -> str:
     """A body that is text already, as a user's own drafter may give, is taken as Markdown whatever the form."""
     heading = part.heading
+    if heading.form == "lines":
+        words = inert(_OWN_MARKER.sub("", _line(body)))
+        line = words.join(part.around) if words else part.around[0] + part.around[1].lstrip()
+        return line.rstrip() if words or re.search(r"[^\W\d]", line) else ""
     if heading.form == "json":
         is_text = isinstance(body, str) and body.lstrip().startswith(("{", "[", "`"))
         return _FENCED.sub(r"\1", body).strip() if is_text else json.dumps(body, indent=2, ensure_ascii=False)

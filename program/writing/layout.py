@@ -19,9 +19,7 @@ def lay_out(assignment: Assignment, outline: Outline, bodies: Mapping[Part, Body
     """A section that nobody wrote is left out. The gates name a required one, and the reader is told of the rest."""
     written: dict[str, list[Piece]] = {heading.title: [] for heading in outline.headings}
     for part in outline.parts:
-        if part.kept is not None:
-            written[part.heading.title].append(Piece(part.kept, part))
-        elif part in bodies and bodies[part].text:
+        if part in bodies and bodies[part].text:
             written[part.heading.title].append(Piece(bodies[part].text, part))
     if assignment.contract.response_format == "json":
         return Draft(bodies, [Section("", written[""])])
@@ -36,16 +34,18 @@ def lay_out(assignment: Assignment, outline: Outline, bodies: Mapping[Part, Body
             pieces = [Piece("See the record of this document.")]
         if pieces or not heading.form:
             sections.append(Section(heading.title, pieces, heading.level, by_code=heading.kind in FROM_THE_RECORD))
-    closing = _carried_over(assignment)
-    if assignment.finalized:
-        closing["Trace"] = _trace(assignment, places)
-    elif not any(heading.kind == "sources" for heading in outline.headings):
+    closing = closing_sections(assignment, written)
+    if not assignment.finalized and not any(heading.kind == "sources" for heading in outline.headings):
         closing["References"] = _references(assignment, places)
-    kept = {part.heading.title for part in outline.parts if part.kept is not None}
-    closing = {title: text for title, text in closing.items() if title not in kept}
     left_out = [one.title for one in outline.headings if one.optional and one.form and not written[one.title]]
     note = [on_record("", f"> Left out, as nothing sound was written for them: {', '.join(left_out)}.")]
     return Draft(bodies, [*_opening(assignment), *appended([*sections, *note * bool(left_out)], closing)])
+
+
+def closing_sections(assignment: Assignment, written: Mapping[str, list[Piece]]) -> dict[str, str]:
+    """The text of each section that code adds from the requirements and the contract, by title."""
+    trace = {"Trace": _trace(assignment, _places(assignment, written))} if assignment.finalized else {}
+    return _carried_over(assignment) | trace
 
 
 def appended(sections: Sequence[Section], texts: Mapping[str, str]) -> list[Section]:

@@ -11,6 +11,7 @@ from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.sections import BODY_TYPES, Form
+from specbound.signatures.written import Revision
 
 # Code fills these from the council's record.
 FROM_THE_RECORD = ("agent_outputs", "judge_check")
@@ -32,22 +33,24 @@ class Heading:
 class Part:
     """What is drafted and repaired as one: a section, or the mechanism for one `requirement`.
 
-    In a revision, `kept` is text that stays as it is, and `previous` what the part said before it went stale.
+    In a revision, `kept` is the text of a section that stands, and `previous` what a `line` says, within
+    the text `around` it. A line that `stands` is written again only if the gates now refuse it.
     """
 
     heading: Heading
     requirement: int | None = None
     kept: str | None = None
+    line: int | None = None
     previous: str = ""
+    around: tuple[str, str] = ("", "")
+    stands: bool = False
 
 
 @dataclass(frozen=True)
 class Outline:
-    """`changed` is set in a revision: the numbers of the requirements that changed."""
-
     headings: list[Heading]
     parts: list[Part]
-    changed: frozenset[int] | None = None
+    revision: Revision | None = None
 
     @property
     def to_write(self) -> list[Part]:

@@ -69,7 +69,7 @@ def _left_out(calls: DrafterCalls, draft: Draft) -> Iterator[Finding]:
         yield _warning("section-left-out", f'The optional section "{title}" was left out.', section=title)
     sources = calls.assignment.sources
     unread = [source for number, source in sources.items() if number not in calls.read]
-    if unread and calls.outline.changed is None:
+    if unread and calls.outline.revision is None:
         named = ", ".join(f"{source.cite} {source.ref or ''}".strip() for source in unread[:_UNREAD_NAMED])
         more = f", and {len(unread) - _UNREAD_NAMED} more" if len(unread) > _UNREAD_NAMED else ""
         message = f"{len(unread)} of {len(sources)} passages did not fit, and were never shown to the writer: "

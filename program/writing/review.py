@@ -30,7 +30,7 @@ def review(assignment: Assignment, outline: Outline, draft: Draft, gates: Sequen
         gates=gates,
         rendered=draft.rendered,
         judge=judge,
-        by_model=outline.changed is None,
+        by_model=outline.revision is None,
     )
     return Report(findings=[*report.findings, *_unknown_names(draft)], skipped=report.skipped)
 
@@ -90,4 +90,4 @@ def _to_supply(assignment: Assignment, outline: Outline, finding: Finding) -> li
         own = [part for part in parts if part.heading.title.casefold() == finding.section.casefold()]
     else:
         own = [part for part in parts if part.heading.kind == _SUPPLIED_BY.get(finding.code)]
-    return own or [part for part in parts if not part.requirement]
+    return own or [part for part in parts if not (part.requirement or part.stands)]

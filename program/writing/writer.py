@@ -22,7 +22,7 @@ from specbound.program.writing.intake import refuse_unwritable
 from specbound.program.writing.outline import outline_of
 from specbound.program.writing.result import written_from
 from specbound.program.writing.review import review
-from specbound.program.writing.revision import revised_outline
+from specbound.program.writing.revision import judging_what_is_new, revised_outline
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.requirements import Finalized
@@ -107,5 +107,7 @@ class Writer(dspy.Module):
     def _attempts(self, calls: DrafterCalls, **by: Any) -> Attempts:
         kind = document_type(calls.assignment.contract.request_type or "")
         gates = gates_for(kind, [*self.gates, *settings().gates])
-        judge = self.judge if decides("policy") else None
+        judge: Any = self.judge if decides("policy") else None
+        if judge and calls.outline.revision:
+            judge = judging_what_is_new(judge, calls.assignment, calls.outline.revision)
         return Attempts(calls, partial(review, calls.assignment, calls.outline, gates=gates, judge=judge), **by)

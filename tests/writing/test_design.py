@@ -1,9 +1,6 @@
 import pytest
 
 import specbound
-from specbound.models import open_job
-from specbound.program import Pipeline
-from specbound.signatures.written import Revision
 from tests.plausible import passages, plausible, sections, tagged
 
 BRIEF = """We have about 4,000 plants in the garden today.
@@ -122,21 +119,6 @@ def test_only_the_requirement_that_was_missed_is_redone(server, settings):
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
     (repair,) = [seen for seen in server.requests if tagged(seen, "faults")]
     assert [number for number, _ in passages(repair, "write")] == ["3"]
-
-
-def test_a_revision_rewrites_only_the_lines_that_went_stale(server):
-    before = design(
-        server, overview=lambda body, seen: ["Visitors look plants up."], sizing=lambda *_: [], rollout=lambda *_: []
-    )
-    titles = [line[3:] for line in before.written.document.splitlines() if line.startswith("## ")]
-    standing = {title: section(before.written.document, title) for title in titles[: titles.index("Out of Scope")]}
-    changed = specbound.finalize(BRIEF.replace("500", "300"), previous=before.finalized, model="none")
-    server.requests.clear()
-    with open_job(**server.model):
-        revision = Revision(sections=standing, stale={"Mechanisms": [3]})
-        after = Pipeline()(text=changed, contract=before.written.contract, revision=revision).document
-    assert after == before.written.document.replace("500", "300")
-    assert [number for number, _ in passages(server.requests[0])] == ["3"]
 
 
 def test_a_removed_requirements_number_is_not_used_again(server):

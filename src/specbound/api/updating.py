@@ -15,6 +15,7 @@ from specbound.files.results import read_result
 from specbound.files.text import read_text
 from specbound.metrics.text.masking import mask
 from specbound.program.pipeline import Pipeline
+from specbound.program.spec.revising import revision_of
 from specbound.program.writing.handover import design_inputs
 from specbound.signatures.changes import Diff, EditClash, Side, Updated
 from specbound.signatures.contract import Contract
@@ -113,10 +114,11 @@ class Update:
         finalized: Finalized = pipeline.finalizer(text=self._request, **given).finalized
         if not self.designs:
             return finalized
-        design, terms = self._design, None
+        design, terms, revision = self._design, None, None
         if design:
             terms = mask(_callers_terms(design.contract, design.finalized))
-        run: Run = pipeline(text=finalized, contract=terms).run
+            revision = revision_of(design.text, design.written, design.finalized, finalized)
+        run: Run = pipeline(text=finalized, contract=terms, revision=revision).run
         return run
 
 
