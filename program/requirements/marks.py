@@ -24,7 +24,8 @@ _MARK = re.compile(
 _MAY_BE_MARKED = re.compile(r"[*_\[<\\\u00ad\u200b\ufeff]")
 _HYPHEN_WRAP = re.compile(r"(?<=\w-)[ \t]*\r?\n\s*(?=[a-z])(?!and |or )")
 _NEXT_STEP = re.compile(
-    r"(?<=\S)[ \t\r]*+\n\s*+(?:[-*+•] +|\|[-:| ]*-[-:| ]*\s*|(?<=\n\n)|(?=(?:Given|When|Then|And|GIVEN|WHEN|THEN|AND) ))"
+    r"(?<=\S)[ \t\r]*+\n\s*+(?:[-*+•] +|\|[-:| ]*-[-:| ]*\s*|(?<=\n\n)"
+    r"|(?=(?:Given|When|Then|And|GIVEN|WHEN|THEN|AND) ))"
 )
 SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 

@@ -20,7 +20,8 @@ _GOAL = re.compile(
 # A wish with a pronoun needs the words before it.
 _WHOLE_WISH = re.compile(rf"(?i){WISH} (?!.*\b(?:it|they|them|this|these|those)\b)")
 _RULE = re.compile(
-    r"(?i)\b(?:must|shall|should|(?:ha(?:s|ve)|needs?|required) to|may not|never|cannot|can['’]t|only (?:\w+ ){1,3}(?:can|may))\b"
+    r"(?i)\b(?:must|shall|should|(?:ha(?:s|ve)|needs?|required) to|may not|never|cannot|can['’]t"
+    r"|only (?:\w+ ){1,3}(?:can|may))\b"
     r"|\A(?:do not|don['’]t|always|(?:\w+ ){1,2}(?<=s )(?:can|may))\b"
 )
 # An id such as FR-3 or a named requirement's slug, and the capitals of a formal one, say that it is a requirement.

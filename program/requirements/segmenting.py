@@ -227,7 +227,8 @@ class _Segmenter:
             is_phrase = len(text.split()) <= 5 and not (HAS_MODAL.search(text) or re.search(r"[\d:]", text))
             is_part = is_nested and is_phrase and not leads and not is_verb(bare(text.split()[0]))
         if is_part:
-            last.text += f"{' ' if last.text[-1] in '.,:;' or _OPEN_LEAD_IN.search(last.text[-40:]) else ': ' if last.statement.end == parent.end else '; '}{text}"
+            is_open = last.text[-1] in ".,:;" or _OPEN_LEAD_IN.search(last.text[-40:])
+            last.text += (" " if is_open else ": " if last.statement.end == parent.end else "; ") + text
             last.statement.end = block.end
             self._note_struck(block, [last])
         return bool(is_part)

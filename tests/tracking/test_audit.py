@@ -35,7 +35,9 @@ def test_the_command_reads_what_other_commands_traced(store, server, tmp_path, m
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("specbound.tracking.audit._PAGE", 2)
     drafts = iter(["1. Page the wizard.", *["1. Page the owner."] * 3])
-    server.answer = lambda seen: {"sections": {"steps": [next(drafts)]}} if "sections" in seen.fields else plausible(seen)
+    server.answer = lambda seen: (
+        {"sections": {"steps": [next(drafts)]}} if "sections" in seen.fields else plausible(seen)
+    )
     (tmp_path / "terms.yaml").write_text("required_sections: [Steps]\nforbidden_terms: [wizard]")
     model = ["--model", "openai/scripted", "--base-url", server.url, "--json"]
     for _ in range(3):
