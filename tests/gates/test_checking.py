@@ -214,7 +214,7 @@ def test_a_section_named_after_each_need_meets_its_domain():
 
 def test_checking_loads_no_heavy_library():
     code = (
-        "import sys; from specbound.metrics.checking import check; check('It takes 5 km [1].', evidence=['5000 m']);"
+        "import sys; from specbound.metrics.checking import check; check('It is 5 km [1].', evidence=['It is 5 km']);"
         "print(*{'dspy', 'mlflow', 'pint', 'jsonschema', 'numpy'} & {*sys.modules})"
     )
 
