@@ -15,7 +15,7 @@ from specbound.program.runtime.meter import spend_of
 from specbound.program.runtime.negotiation import ask
 from specbound.program.runtime.replies import json_in, whole_text
 from specbound.program.runtime.reply_cache import Reply, reply_path, store_reply, stored_reply
-from specbound.program.runtime.reply_schema import reply_schema, reply_type
+from specbound.program.runtime.reply_schema import reply_type
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply
 
@@ -26,8 +26,7 @@ class WholeReplies(dspy.JSONAdapter):
     def __call__(
         self, lm: Any, lm_kwargs: dict[str, Any], signature: Any, demos: list[Any], inputs: dict[str, Any]
     ) -> list[dict[str, Any]]:
-        job, options = job_for(lm), dict(lm_kwargs)
-        schema = reply_schema(signature, options.pop("narrow", {}))
+        job, options, schema = job_for(lm), lm_kwargs, reply_type(signature)[1]
         prompt = self.format(signature, demos, inputs)
         path = None
         if folder := job.settings.reply_cache:

@@ -6,24 +6,17 @@ Modules keep no state between calls. They find the job in DSPy's context, which 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any
 
 import dspy
-import numpy as np
-from numpy.typing import NDArray
 
 from specbound.program import context
-from specbound.program.profile import Decision, Profile
+from specbound.program.profile import Profile
 from specbound.program.runtime.meter import Meter
-from specbound.program.runtime.model import Model as Model
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.usage import Usage
-
-
-class Encoder(Protocol):
-    def encode(self, texts: list[str]) -> NDArray[np.float32]:
-        """One unit-length row for each text."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +25,8 @@ class Job:
     settings: Settings
     meter: Meter
     connect: Callable[[ModelChoice], Model]
-    load_encoder: Callable[[], Encoder | None]
     # What compilation measured: True where the language model beat the rules and the encoder.
     deciders: Mapping[str, bool] = field(default_factory=dict)
-    trace_id: str | None = None
     stage: str = "other"
 
     @property
@@ -54,15 +45,6 @@ class Job:
     def usage(self) -> Usage:
         """The spend so far."""
         return self.meter.usage()
-
-    @property
-    def encoder(self) -> Encoder | None:
-        """None without the `local` extra. It loads on first use, so ask only when rules make the decision."""
-        return self.load_encoder()
-
-    def by_model(self, decision: Decision) -> bool:
-        """Whether the language model makes this decision, in place of rules and the encoder."""
-        return self.lm is not None and self.deciders.get(decision, decision in self.profile.decides)
 
     def at_stage(self, name: str) -> AbstractContextManager[object]:
         if self.settings.on_stage and name != self.stage:
@@ -88,4 +70,4 @@ def job_for(lm: Any) -> Job:
         return job
     model = getattr(lm, "opened", None) or Model(lm.model, lm, context.profile())
     settings = getattr(lm, "settings", Settings()).model_copy(update={"retries": 0, "trace": False})
-    return Job(model, settings, Meter(settings), lambda choice: model, lambda: None)
+    return Job(model, settings, Meter(settings), lambda choice: model)

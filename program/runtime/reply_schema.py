@@ -54,24 +54,6 @@ def _closed(schema: Schema, definitions: Mapping[str, Schema]) -> Schema:
     return closed
 
 
-def reply_schema(signature: Any, limits: Mapping[str, Schema]) -> Schema:
-    """The schema with this call's limits, such as the evidence numbers that exist, on the properties of those names."""
-    # References in a user's own schema point at the root, so what they point at goes there.
-    shared = {key: limit[key] for limit in limits.values() for key in ("$defs", "definitions") if key in limit}
-    return _narrowed(reply_type(signature)[1], limits) | shared
-
-
-def _narrowed(schema: Schema, limits: Mapping[str, Schema]) -> Schema:
-    schema = dict(schema)
-    if "items" in schema:
-        schema["items"] = _narrowed(schema["items"], limits)
-    if "properties" in schema:
-        schema["properties"] = {
-            name: _narrowed(part, limits) | limits.get(name, {}) for name, part in schema["properties"].items()
-        }
-    return schema
-
-
 def is_strict(schema: Schema) -> bool:
     """Whether a server's strict mode can take this schema. A user's own schema often has optional or open parts."""
     parts = list(_parts(schema, 0))

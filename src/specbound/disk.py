@@ -10,24 +10,33 @@ from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
 
+_STAGED = ".specbound-staged-"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. It takes the place of `path` when the block ends well, so no reader meets half a file.
+    """Yield a path for a file or folder. It takes the place of `path` when the block ends well, whole or not at all.
 
     If the block writes nothing, `path` stays as it is. A replaced file keeps its rights, and a link keeps its target.
     """
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".specbound-") as folder:
+    with TemporaryDirectory(dir=path.parent, prefix=_STAGED) as folder:
         staged = Path(folder, path.name)
         yield staged
-        if staged.exists():
-            with staged.open("r+b") as file:
+        for written in filter(Path.is_file, [staged, *staged.rglob("*")]):
+            with written.open("r+b") as file:
                 os.fsync(file.fileno())
+        if staged.exists():
             if path.exists():
                 shutil.copymode(path, staged)
             staged.replace(path)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove what a killed `replacing` left in a folder. The caller must hold the folder's lock."""
+    for staged in folder.glob(f"{_STAGED}*"):
+        shutil.rmtree(staged, ignore_errors=True)
 
 
 def private_folder(kind: Literal["data", "cache"], *names: str) -> Path:

@@ -74,9 +74,9 @@ def test_a_question_stops_the_run_and_the_form_resumes_it_with_the_same_ids(job,
 
     server.reply(Reply("wrong key", status=401))
     assert job("run", "brief.md", "--answers", form).status == 2
-    assert (saved(), "earlier" in names(OUT)) == (before, False)
+    assert ([answer.answer for answer in saved().finalized.answers], saved().written) == (["1"], None)
 
-    assert job("run", "brief.md", "--answers", form).status == 0
+    assert job("run", "brief.md").status == 0
     assert [answer.answer for answer in saved().finalized.answers] == ["1"]
     assert ids(saved()).items() <= ids(before).items()
     assert "at most 30 days" not in " ".join(ids(saved()))

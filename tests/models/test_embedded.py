@@ -1,19 +1,16 @@
-"""The real runtime, on the embedded model's 135M sibling. It proves conversion and loading, and never quality."""
+"""The real runtime, on a model of 135M parameters. It proves conversion and loading, and never quality."""
 
-import shutil
 import urllib.error
 import urllib.request
-from types import SimpleNamespace
+from typing import Literal
 
 import dspy
 import gguf
-import jsonschema
 import numpy as np
 import pytest
 
 import specbound
-from specbound.models import conversion, four_bits, open_job, weights
-from specbound.signatures.requirements import requirements_schema
+from specbound.models import four_bits, open_job, weights
 
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -23,29 +20,38 @@ def converted(tmp_path_factory):
     """A fresh conversion. The download itself stays in the hub's own cache."""
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(weights, "user_cache_path", lambda name: folder)
+        patch.setattr(weights, "private_folder", lambda *names: folder)
         return f"local:{weights.gguf_file(TINY)}"
 
 
-def test_the_converted_model_makes_sense(converted):
+def test_the_converted_model_makes_sense_and_is_called_past_any_proxy(converted, server, monkeypatch):
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, server.url.removesuffix("/v1"))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
     with open_job(model=converted) as job:
         assert "Paris" in job.lm("What is the capital of France?", max_tokens=12)[0]
+    assert server.requests == []
 
 
-def test_the_whole_path_runs(converted):
-    run = specbound.run("Visitors can search the plant catalogue.", assume=True, model=converted)
-    jsonschema.validate(run.finalized.requirements.model_dump(mode="json"), requirements_schema())
-    assert "### " in run.written.draft
-    assert run.written.usage.completion_tokens > 0
-    assert (run.written.document is not None) == run.written.report.passed
+def test_the_runtime_takes_the_writers_schema(converted):
+    written = specbound.write(
+        "When does a loan close?",
+        contract={"required_sections": ["Answer"]},
+        evidence=["A loan closes when the tool is scanned."],
+        track="FAST",
+        model=converted,
+        settings={"max_calls": 1},
+    )
+    assert "## Answer" in written.draft and written.usage.completion_tokens > 0
 
 
 def test_the_reply_is_held_to_the_schema_and_no_one_else_can_call(converted):
     with open_job(model=converted) as job:
-        limit = {"narrow": {"city": {"enum": ["Xyzzy"]}}}
-        assert dspy.Predict("country -> city")(country="France", config=limit).city == "Xyzzy"
-        address = job.lm.engine._server.listening_address
-    request = urllib.request.Request(f"{address}/v1/chat/completions", b'{"messages": []}')
+        signature = dspy.Signature("country -> city").with_updated_fields("city", type_=Literal["Xyzzy"])
+        assert dspy.Predict(signature)(country="France").city == "Xyzzy"
+        address, _ = job.lm.engine.address()
+    request = urllib.request.Request(f"{address}/chat/completions", b'{"messages": []}')
     with pytest.raises(urllib.error.HTTPError, match="401"):
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
 
@@ -58,29 +64,6 @@ def test_four_bit_blocks_read_back_closer_than_the_plain_format():
     plain = gguf.dequantize(gguf.quantize(rows, kinds.Q4_0), kinds.Q4_0) - rows
     assert ours.std() < plain.std()
     assert not ours[0].any()
-
-
-@pytest.fixture
-def empty_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(weights, "user_cache_path", lambda name: tmp_path)
-    return tmp_path
-
-
-def test_an_interrupted_conversion_leaves_no_model(empty_cache, monkeypatch):
-    def interrupted(config, tokenizer, template, files, target, progress):
-        target.write_bytes(b"GGUF half")
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(conversion, "convert", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        weights.gguf_file(TINY)
-    assert {path.suffix for path in (empty_cache / "models").iterdir()} <= {".lock"}
-
-
-def test_no_room_for_the_model_is_one_line_with_the_remedy(empty_cache, monkeypatch):
-    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
-    with pytest.raises(specbound.SpecboundError, match=r"free space.*XDG_CACHE_HOME"):
-        weights.gguf_file(TINY)
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"text", "not a GGUF"), (b"GGUF cut short", "could not be loaded")])

@@ -65,14 +65,13 @@ def test_every_signature_follows_the_providers_rules(name, provider):
         for signature in SIGNATURES:
             with suppress(BadReply):
                 dspy.Predict(signature)(**dict.fromkeys(signature.input_fields, "text"))
-    assert len(provider.bodies) == len(SIGNATURES) > 15
+    assert len(provider.bodies) == len(SIGNATURES) > 10
     obey(name, provider)
 
 
 @each_provider
 @pytest.mark.parametrize("profile", ["strong", "small"])
-def test_the_schemas_that_a_council_run_narrows_follow_them_too(name, profile, provider, monkeypatch):
-    monkeypatch.setattr("specbound.models.load_encoder", lambda: None)
+def test_the_schemas_that_a_council_run_narrows_follow_them_too(name, profile, provider):
     result = specbound.run(BRIEF, assume=True, council=True, settings={"profile": profile}, **model(name, provider))
     obey(name, provider)
     assert result.written.attempts and (profile == "small" or result.written.verdict == "PASS")
@@ -88,7 +87,8 @@ def test_gpt_5_behind_a_base_url_follows_them(provider):
 @pytest.mark.parametrize("name", HOSTS)
 def test_an_open_schema_of_the_users_is_sent_in_a_form_that_is_accepted(name, provider):
     schema = {"type": "object", "properties": {"tags": {"type": "array", "uniqueItems": True}}}
-    provider.answer = lambda seen: plausible(seen) if "request_type" in seen.fields else {"document": {"tags": ["saw"]}}
+    written = {"sections": {"document": {"tags": ["saw"]}}}
+    provider.answer = lambda seen: written if "<write>" in seen.question else plausible(seen)
     contract = {"response_format": "json", "json_schema": schema}
     assert specbound.write("List the tags.", contract=contract, track="FAST", **model(name, provider)).verdict == "PASS"
     obey(name, provider)

@@ -105,6 +105,15 @@ def test_saved_requirements_are_designed_for_and_not_read_as_prose(job, server, 
     assert all(map(is_for_the_design, server.requests[paid:]))
 
 
+@pytest.mark.parametrize("part", [lambda result: result, lambda result: result.requirements])
+def test_a_result_in_python_is_designed_for_as_it_is(server, part):
+    server.answer = plausible
+    finalized, paid = specbound.finalize(BRIEF, **server.model), len(server.requests)
+    run = specbound.run(part(finalized), **server.model)
+    assert (run.finalized.requirements, run.written.verdict) == (finalized.requirements, "PASS")
+    assert all(map(is_for_the_design, server.requests[paid:]))
+
+
 def test_edited_requirements_keep_the_folders_citation_numbers(job):
     job("run", "brief.md")
     before, found = numbers(saved()), json.loads((OUT / "requirements.json").read_text())

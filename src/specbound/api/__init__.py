@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from specbound.api.inputs import (
+    BriefLike,
     ContractLike,
     EvidenceLike,
     RequestLike,
@@ -62,7 +63,7 @@ def check(
 
 
 def finalize(
-    text: str | Path,
+    text: BriefLike,
     *,
     context: Context | Mapping[str, Any] | str | None = None,
     answers: Mapping[str, str] | None = None,
@@ -101,7 +102,7 @@ def write(
 
 
 def run(
-    text: str | Path,
+    text: BriefLike,
     *,
     answers: Mapping[str, str] | None = None,
     previous: Finalized | Mapping[str, Any] | None = None,
@@ -113,7 +114,7 @@ def run(
     base_url: str | None = None,
     settings: SettingsLike = None,
 ) -> Run:
-    """Finalize a request and write its design. It stops before the design when a person is needed."""
+    """Finalize a request, or take finished requirements, and write the design, unless a person is needed first."""
     return _program(model, base_url, settings).run(
         text, answers=answers, previous=previous, assume=assume, contract=contract, council=council, context=context
     )

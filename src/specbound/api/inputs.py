@@ -15,6 +15,7 @@ from specbound.signatures.settings import Settings
 from specbound.signatures.source import Source
 
 _Passages: TypeAlias = Iterable[Evidence | Mapping[str, Any] | str]
+BriefLike: TypeAlias = str | Path | Finalized | Requirements
 ContractLike: TypeAlias = Contract | Mapping[str, Any] | Path | None
 EvidenceLike: TypeAlias = _Passages | Path | Callable[[str], Any] | None
 RequestLike: TypeAlias = str | Path | CouncilRequest | Mapping[str, Any]
@@ -25,11 +26,15 @@ def text_from(text: str | Path) -> str:
     return source_text(text) if isinstance(text, Path) else text
 
 
-def request_from(given: str | Path, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
-    """A request as it is read, or what it holds if it is a file of ours."""
+def request_from(given: BriefLike, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
+    """A request as it is read, or what it holds if it is a result or a file of ours."""
     from specbound.formats.reading import read_request
     from specbound.program.requirements.adoption import adopted
 
+    if isinstance(given, Finalized):
+        return given
+    if isinstance(given, Requirements):
+        return adopted(given, previous, assume)
     source = read_request(given)
     saved = saved_requirements(source.text, given if isinstance(given, Path) else "The request")
     if not isinstance(saved, Requirements):

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar, cast, get_args
 
 from specbound.api.awaiting import awaitable
 from specbound.api.inputs import (
+    BriefLike,
     ContractLike,
     EvidenceLike,
     RequestLike,
@@ -63,7 +64,7 @@ class Program:
 
     def finalize(
         self,
-        text: str | Path,
+        text: BriefLike,
         *,
         context: Context | Mapping[str, Any] | str | None = None,
         answers: Mapping[str, str] | None = None,
@@ -119,7 +120,7 @@ class Program:
 
     def run(
         self,
-        text: str | Path,
+        text: BriefLike,
         *,
         answers: Mapping[str, str] | None = None,
         previous: Finalized | Mapping[str, Any] | None = None,
@@ -219,7 +220,7 @@ class Program:
                 record.calls, record.usage = list(job.meter.calls), job.usage
 
 
-def _finalizing(text: str | Path, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
+def _finalizing(text: BriefLike, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
     """The request's text, masked, and the work that gives its requirements. Saved requirements need none.
 
     A saved result that is given answers, or leave to assume them, goes on from its own request.

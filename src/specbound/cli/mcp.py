@@ -16,7 +16,7 @@ def mcp(
 ) -> int:
     """Serve a coding agent over standard input and output. It reaches only files below the current folder."""
     if not find_spec("mcp"):
-        raise SpecboundError('The server needs an extra. Install it with: pip install "specbound[mcp]"')
+        raise SpecboundError("The server needs the mcp extra. In Specbound's source folder, run pip install '.[mcp]'.")
     from specbound.mcp.server import build_server
 
     flags = {"model": model, "base-url": base_url, "program": program, "settings": settings}

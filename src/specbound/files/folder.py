@@ -11,6 +11,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from specbound.disk import remove_leftovers, replacing
 from specbound.signatures.errors import SpecboundError
 
 RESULT = "result.json"
@@ -44,7 +45,7 @@ class OutputFolder:
         self._saved: dict[str, bytes] = {}
         self._made: list[Path] = []
         self._lock = FileLock(path / ".specbound-lock", timeout=0)
-        self._staging, self._ready = path / ".specbound-staging", path / ".specbound-ready"
+        self._ready = path / ".specbound-ready"
         for given in filter(None, inputs):
             self._keep(given)
 
@@ -53,6 +54,7 @@ class OutputFolder:
             self._made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
+            remove_leftovers(self.path)
             self._finish_save()
         return self
 
@@ -90,16 +92,14 @@ class OutputFolder:
         same = {name for name in names if self._holds(name, contents.get(name))}
         with self._writing():
             try:
-                for name, data in contents.items():
-                    if name not in same:
-                        _write(self._staging / "new" / name, data)
-                for name in {*names, *outdated} - same:
-                    # A file from an earlier save of this same run is not worth keeping.
-                    fate = "dropped" if self._holds(name, self._saved.get(name)) else "leaving"
-                    if os.path.lexists(self.path / name):
-                        _write(self._staging / fate / name, b"")
-                if self._staging.exists():
-                    self._staging.rename(self._ready)
+                with replacing(self._ready) as staged:
+                    for name in contents.keys() - same:
+                        _write(staged / "new" / name, contents[name])
+                    for name in {*names, *outdated} - same:
+                        # A file from an earlier save of this same run is not worth keeping.
+                        fate = "dropped" if self._holds(name, self._saved.get(name)) else "leaving"
+                        if os.path.lexists(self.path / name):
+                            _write(staged / fate / name, b"")
             finally:
                 self._finish_save()
         self.has_saved = True
@@ -111,8 +111,7 @@ class OutputFolder:
         return data is not None and path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
     def _finish_save(self) -> None:
-        """Discard a save that was not committed, and complete one that was. A kill can stop it at any step."""
-        shutil.rmtree(self._staging, ignore_errors=True)
+        """Complete a save that was committed. A kill can stop it at any step."""
         if not self._ready.exists():
             return
         old = self._ready / "old"

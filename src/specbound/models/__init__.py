@@ -14,12 +14,12 @@ from pydantic import SecretStr
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
 from specbound.models.chat_server import InThread
-from specbound.models.encoder import load_encoder
 from specbound.models.remote import Key, given_model, remote_model
 from specbound.program.profile import PROFILES
 from specbound.program.runtime.adapter import WholeReplies
-from specbound.program.runtime.job import Job, Model
+from specbound.program.runtime.job import Job
 from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings, as_settings
 
@@ -98,9 +98,7 @@ def open_job(
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
     settings = as_settings(settings)
     chosen = _main_model(model, base_url, settings)
-    job = Job(
-        chosen, settings, Meter(settings, cancelled), partial(connect, settings=settings), load_encoder, deciders or {}
-    )
+    job = Job(chosen, settings, Meter(settings, cancelled), partial(connect, settings=settings), deciders or {})
     try:
         with (
             holding(additions_for(settings)),

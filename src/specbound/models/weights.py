@@ -9,10 +9,10 @@ from typing import Any
 
 from filelock import FileLock
 from huggingface_hub import list_repo_files
-from platformdirs import user_cache_path
 from rich.console import Console
 from rich.progress import track
 
+from specbound.disk import private_folder, remove_leftovers, replacing
 from specbound.metrics.meaning.hub import download_failed, fetch
 from specbound.signatures.errors import SpecboundError
 
@@ -28,20 +28,20 @@ def gguf_file(name: str) -> Path:
     if source.lower().endswith(".gguf"):
         first, *_ = [_checked(Path(shard).expanduser()) for shard in _shards(source)]
         return first
-    target = user_cache_path("specbound") / "models" / f"{source.replace('/', '--')}.v1.gguf"
-    # A publisher's own GGUF stays in the hub's cache. Its name is noted, so that later runs need no network.
-    note = target.with_suffix(".txt")
-    if not target.exists() and not note.exists():
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(target.with_suffix(".lock")):
+    try:
+        target = private_folder("cache", "models") / f"{source.replace('/', '--')}.v1.gguf"
+        # A publisher's own GGUF stays in the hub's cache. Its name is noted, so that later runs need no network.
+        note = target.with_suffix(".txt")
+        if not target.exists() and not note.exists():
+            with FileLock(target.with_name("models.lock")):
+                remove_leftovers(target.parent)
                 if not target.exists() and not note.exists():
                     _make(source, target, note)
-        except OSError as error:
-            raise SpecboundError(
-                f"The model could not be stored in {target.parent} ({error.strerror or error}). "
-                "Free some space, or point XDG_CACHE_HOME at a folder with room."
-            ) from None
+    except OSError as error:
+        raise SpecboundError(
+            f"The model could not be stored in the cache folder ({error.strerror or error}). "
+            "Free some space, or point XDG_CACHE_HOME at a folder with room."
+        ) from None
     if target.exists():
         return target
     first, *_ = [fetch(source, shard) for shard in _shards(note.read_text(encoding="utf-8"))]
@@ -64,20 +64,16 @@ def _checked(path: Path) -> Path:
 
 
 def _make(repository: str, target: Path, note: Path) -> None:
-    """The file gets its name only when it is whole, so an interrupted run leaves nothing that a later one trusts."""
     try:
         files = _DEFAULT_FILES if repository == DEFAULT_REPOSITORY else list_repo_files(repository)
     except Exception as error:  # The hub's client raises HTTP and validation errors with no common base.
         raise download_failed(repository, error) from None
-    partial = target.with_suffix(".partial")
-    try:
-        if ready := sorted((file for file in files if file.endswith(".gguf")), key=_preference):
-            partial.write_text(ready[0], encoding="utf-8")
+    ready = sorted((file for file in files if file.endswith(".gguf")), key=_preference)
+    with replacing(note if ready else target) as staged:
+        if ready:
+            staged.write_text(ready[0], encoding="utf-8")
         else:
-            _convert(repository, [file for file in files if file.endswith(".safetensors")], partial)
-        partial.replace(note if ready else target)
-    finally:
-        partial.unlink(missing_ok=True)
+            _convert(repository, [file for file in files if file.endswith(".safetensors")], staged)
 
 
 def _preference(filename: str) -> list[bool]:
