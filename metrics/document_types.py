@@ -13,6 +13,8 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.settings import Settings
 
+PLAN = "TASK_PLAN"
+
 
 class _Notes(Record):
     """The keys of a type that are not a contract's."""
@@ -62,6 +64,11 @@ def document_types() -> dict[str, DocumentType]:
         upper = name.strip().upper()
         types[upper] = DocumentType(upper, contract, binding, notes.description, notes.examples, notes.guidance, gates)
     return types
+
+
+def routable_types() -> list[str]:
+    """The names of the types that a request may be given. A plan is written only for requirements."""
+    return [name for name in document_types() if name != PLAN]
 
 
 def document_type(name: str) -> DocumentType:

@@ -7,7 +7,7 @@ from pydantic import Field
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.requirements import Finalized
-from specbound.signatures.written import Run
+from specbound.signatures.written import Run, Written
 
 Side = Literal["edit", "request"]
 
@@ -81,10 +81,14 @@ def _version(text: str | None) -> str:
 
 
 class Updated(Record):
-    """The result of `update`. `files` names the files that it wrote, and `applied` is false if it had to stop."""
+    """The result of `update`. `files` names the files that it wrote, and `applied` is false if it had to stop.
+
+    `plan` is the result of adding tasks, where the folder has a `tasks.md` and a design.
+    """
 
     applied: bool = True
     changes: Diff = Field(default_factory=Diff)
     clashes: list[Clash] = Field(default_factory=list)
     files: list[str] = Field(default_factory=list)
     result: Run | Finalized
+    plan: Written | None = None

@@ -58,9 +58,10 @@ class File(BaseModel):
 
 
 class PlannedTask(BaseModel):
-    task: str = Field(description="What to build, beginning with a verb")
+    name: str = Field(default="", description="A short name that no other task has")
     requirements: list[int] = Field(description="The numbers of the requirements that it serves")
-    after: list[int] = Field(description="The earlier tasks that it depends on, counted from 1")
+    task: str = Field(description="What to build, beginning with a verb: about a day's work")
+    after: list[str] = Field(default=[], description="The names, or else the numbers, of the tasks that it depends on")
     done_when: str = Field(description="The check that shows it is done")
 
 

@@ -44,15 +44,10 @@ def _body(seen, title, schema, body):
         return _revised_lines(seen)
     if "done_when" in fields:
         served = passages(seen, "write")
-        return [
-            {
-                "task": f"Build it so that {words}.",
-                "requirements": [int(n)],
-                "after": [],
-                "done_when": "Its test passes.",
-            }
-            for n, words in served
-        ]
+        if title == "groundwork":
+            served = [(passages(seen)[0][0], f"the tables for {subject} exist")]
+        tasks = [(int(n), body or f"Build it so that {words[0].lower()}{words[1:]}.") for n, words in served]
+        return [{"requirements": [n], "task": task, "done_when": "Its test passes."} for n, task in tasks]
     if "sender" in fields:
         return [{"sender": "User", "receiver": "Core Service", "says": body or f"a request about {subject}"}]
     if "objection" in fields:

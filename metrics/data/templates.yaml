@@ -69,6 +69,10 @@ types:
       Answer: The direct and full answer.
       Evidence: What the answer rests on.
       Related Information: What else the asker needs to know.
+  TASK_PLAN:
+    description: The tasks that build a design. Only `plan` writes it.
+    response_format: markdown
+    required_sections: [Tasks]
 
 always_forbidden: [facts or figures without evidence, sensitive content]
 
@@ -106,6 +110,8 @@ roles:
   steps: {headings: [step, procedure, how to, rollout], form: steps, task: "What is done, in order, and by whom."}
   assumptions: {headings: [assumption], form: points, task: What is taken for granted and should be confirmed.}
   files: {headings: [files], task: The files that were asked for.}
+  groundwork: {task: "The first tasks, which all the others build on: the design's tables, then its components' skeleton."}
+  features: {task: "The tasks that build each requirement below, the way that its design says, each with its test."}
 
 # What an attempt's findings call for, by gate. Any other failure asks only for REGENERATE_DRAFT.
 actions:

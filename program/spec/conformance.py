@@ -52,7 +52,7 @@ def _subject(text: str, spec: Spec, meaning: bool) -> Subject:
     )
     document = Document(text, evidence=evidence)
     copied = [one for title in _WRITTEN_BY_CODE if spec.is_ours for one in document.sections_named(title)]
-    return Subject(document, contract, evidence, "", [(one.start, one.end) for one in copied], meaning=meaning)
+    return Subject(document, contract, evidence, "", [(one.start, one.end) for one in copied], judges_meaning=meaning)
 
 
 def _findings(subject: Subject, *, is_numbered: bool) -> tuple[list[Finding], list[Skipped]]:
@@ -64,7 +64,7 @@ def _findings(subject: Subject, *, is_numbered: bool) -> tuple[list[Finding], li
         evidence=subject.evidence,
         select=_GATES,
         rendered=subject.rendered,
-        meaning=subject.meaning,
+        meaning=subject.judges_meaning,
     )
     left_out = {one.requirement for one in gated.findings if one.code == _UNCOVERED}
     findings = [one for one in gated.findings if one.code not in (_UNCOVERED, _UNKNOWN)]
@@ -76,7 +76,7 @@ def _findings(subject: Subject, *, is_numbered: bool) -> tuple[list[Finding], li
         matching, skipped = _Matching(subject), gated.skipped
     except CannotJudge as error:
         matching, skipped = None, [*gated.skipped, Skipped(code=_CONTRADICTED, reason=str(error))]
-        if subject.meaning and not any(one.code == "not-checked" for one in findings):
+        if subject.judges_meaning and not any(one.code == "not-checked" for one in findings):
             faults.append(("not-checked", Fault(str(error), "To check by code alone, add --no-meaning.")))
     for number, source in required.items():
         id_, wrong = subject.id_of(number), list(matching.contradictions(number)) if matching else []

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
+from specbound.signatures.report import Finding
 from specbound.signatures.tasks import Task
 
 _NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
@@ -94,13 +96,30 @@ def _fill(task: Task, lines: list[str]) -> None:
     for part in parts[1:]:
         match (field := _FIELD.match(part)) and (field[1].lower(), field[2]):
             case ("depends on", numbers):
-                task.depends_on += re.findall(_NUMBER, numbers)
+                task.depends_on += re.findall(rf"(?<![\w-])(?:{_NUMBER})(?![\w-])", numbers)
             case ("done when", words):
                 task.done_when = words
             case ("stale", words):
-                task.stale = words
+                task.stale = f"{task.stale}; {words}".removeprefix("; ")
             case _ if not (_CITING.match(part) and task.requirements):
                 task.notes.append(part)
+
+
+def order_faults(text: str, entries: Sequence[Entry]) -> Iterator[Finding]:
+    """Tasks that wait for each other."""
+    try:
+        TopologicalSorter({one.task.number: one.task.depends_on for one in entries}).prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        for entry in (one for one in entries if one.task.number in cycle):
+            message = f"Task {entry.task.number} can never start: {' waits for '.join(reversed(cycle))}."
+            yield finding_at(text, entry, "task-cycle", message, "Drop one of these dependencies.")
+
+
+def finding_at(text: str, entry: Entry, code: str, message: str, hint: str = "") -> Finding:
+    """A finding on a task's first line."""
+    end, line = entry.start + len(text[entry.start :].partition("\n")[0]), text.count("\n", 0, entry.start) + 1
+    return Finding(code=code, message=message, hint=hint, start=entry.start, end=end, line=line)
 
 
 def render_task(task: Task) -> str:

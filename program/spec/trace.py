@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
-from specbound.program.spec.tasks import numbered_citations, read_tasks
+from specbound.program.spec.tasks import numbered_citations, order_faults, read_tasks
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.requirements import PLAIN_LISTS
 from specbound.signatures.tasks import Case, Outcome, Spec, Trace, TracedRequirement, WrittenTest
@@ -26,7 +26,7 @@ class _Test:
 def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case] | None = None) -> Trace:
     """Tests are judged only when the code or a report of its results is given."""
     rows = {cited.id: TracedRequirement(id=cited.id, text=cited.text) for cited in spec.finalized.cited()}
-    references, findings = References(rows), []
+    references, findings = References(rows), list[Finding]()
 
     def link(column: str, name: str, where: str, reference: Reference, line: int = 1) -> None:
         for links in (getattr(rows[id_], column) for id_ in reference.ids):
@@ -40,6 +40,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         line = design.text.count("\n", 0, reference.start) + 1
         link("design", section, f"Line {line} of the design", reference, line)
     entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers)
+    findings += order_faults(spec.tasks or "", entries)
     for entry in entries:
         for reference in entry.references:
             line = (spec.tasks or "").count("\n", 0, reference.start) + 1
@@ -71,7 +72,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
 def design_citations(design: Document, spec: Spec) -> list[Reference]:
     """By id and by number, with their spans in the text."""
     found = References(spec.ids).find(design.plain)
-    by_id = [Reference(*design.span(one.start, one.end), *one[2:]) for one in found]
+    by_id = [Reference(*design.span(one.start, one.end), one.ids, one.unknown, one.unread) for one in found]
     return sorted([*by_id, *(numbered_citations(design, spec.numbers) if spec.numbers else ())])
 
 

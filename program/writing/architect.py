@@ -7,7 +7,7 @@ from typing import Literal
 import dspy
 
 from specbound.metrics.checking import ensure_satisfiable
-from specbound.metrics.document_types import DocumentType, document_type, document_types
+from specbound.metrics.document_types import DocumentType, document_type, routable_types
 from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
@@ -70,7 +70,7 @@ class Architect(dspy.Module):
 
     def _planned(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract]:
         is_given = bool(assignment.contract.request_type)
-        names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *document_types()]))
+        names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *routable_types()]))
         likely = assignment.contract.model_copy(update={"request_type": route.outcome})
         with stage("architect"):
             narrow = {"request_type": Literal[names]}  # type: ignore[valid-type]

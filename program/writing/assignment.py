@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log
 
-from specbound.metrics.document_types import document_type
+from specbound.metrics.document_types import PLAN, document_type
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import sentence_spans
@@ -35,6 +35,16 @@ class Assignment:
     @property
     def is_design(self) -> bool:
         return self.contract.request_type == "DESIGN_ARCH"
+
+    @property
+    def is_plan(self) -> bool:
+        return self.contract.request_type == PLAN
+
+    def designed(self, number: int) -> ShownEvidence:
+        """A requirement, with the lines of a plan's design that cite it as its notes."""
+        source, lines = self.sources[number], (line for one in self.evidence for line in one.snippet.splitlines())
+        design = [f"design: {line.lstrip('- ')}" for line in lines if self.is_plan and source.cite in line]
+        return source.model_copy(update={"notes": source.notes + design})
 
     @cached_property
     def lock(self) -> Lock:

@@ -5,6 +5,7 @@ from functools import partial
 
 from specbound.metrics.repair import Settled, Step, Trial, settle
 from specbound.program.context import model_name, side_by_side, stage, using
+from specbound.program.spec.planning import lay_out_plan
 from specbound.program.writing.calls import DrafterCalls
 from specbound.program.writing.draft import Body, Draft
 from specbound.program.writing.fixes import fixed_by_code
@@ -152,7 +153,8 @@ class Attempts:
 
     def _laid_out(self, bodies: Mapping[Part, Body]) -> Draft:
         outline = self._calls.outline
-        return (lay_out_revision if outline.revision else lay_out)(self._calls.assignment, outline, bodies)
+        fresh = lay_out_plan if self._calls.assignment.is_plan else lay_out
+        return (lay_out_revision if outline.revision else fresh)(self._calls.assignment, outline, bodies)
 
 
 def _unjudged(settled: Settled[Draft]) -> Draft | None:

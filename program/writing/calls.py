@@ -22,7 +22,7 @@ from specbound.signatures.sections import BODY_TYPES, Answer
 from specbound.signatures.written import Objection, Proposal
 
 # The other sections use the names that these give.
-_STRUCTURE = ("components", "tables")
+_STRUCTURE = ("components", "tables", "tasks")
 _ANSWERS = SectionTask(key="answers", title="Answers", task="One for each objection.", form="answers")
 
 
@@ -72,7 +72,7 @@ class DrafterCalls:
             request=self.assignment.request,
             contract=self.assignment.lock,
             evidence=[self.assignment.sources[number] for number in numbers],
-            written=_texts({part: body.text for part, body in others.items() if part.heading.form in _STRUCTURE}),
+            written=_texts({part: body.text for part, body in others.items() if _is_built_on(part)}),
             advice=advice,
             previous=_texts(previous),
             faults=[fault for part in parts for fault in faults.get(part, ())],
@@ -84,7 +84,7 @@ class DrafterCalls:
         for task, section in zip(tasks, batch, strict=True):
             value = _typed(task, reply.get(task.key, reply.get(task.title, "")))
             for part in section:
-                own = _share(part, value, is_first=part is section[0])
+                own = _share(part, value, section)
                 written[part] = Body(as_markdown(part, own), own)
         return written
 
@@ -92,7 +92,9 @@ class DrafterCalls:
     def _answers_from_evidence(self) -> bool:
         """A small model answers by putting each source in its place. A plan or a design is its own work."""
         assignment = self.assignment
-        return profile().name == "small" and not (assignment.is_design or assignment.contract.completeness)
+        return profile().name == "small" and not (
+            assignment.is_design or assignment.is_plan or assignment.contract.completeness
+        )
 
     def _turn(self, part: Part) -> tuple[bool, bool, int]:
         """What the others build on comes first, and what may be left out last."""
@@ -114,7 +116,7 @@ class DrafterCalls:
 
     def _task(self, section: list[Part], numbers: list[int], others: Mapping[Part, Body], place: int) -> SectionTask:
         heading, contract, sources = section[0].heading, self.assignment.contract, self.assignment.sources
-        requirements = [sources[part.requirement] for part in section if part.requirement]
+        requirements = [self.assignment.designed(part.requirement) for part in section if part.requirement]
         used = {number for body in others.values() for number in cited(body.text)} if heading.optional else set()
         lines = [f"Line {part.line}: {part.previous}" for part in section if part.previous]
         names = names_in(others)
@@ -122,6 +124,10 @@ class DrafterCalls:
             names = Names([], list(new_names(" ".join(contract.locked_decisions), "")))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+        cites = [sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence
+        count = contract.file_count if heading.form == "files" else len(requirements or lines) or None
+        if heading.form == "tasks" and (profile().name == "strong" or not requirements):
+            cites, count = [sources[number].cite for number in self.assignment.requirements], None
         return SectionTask(
             key=_key(heading.title, place, [*{part.heading.title for part in self.outline.to_write}]),
             title=heading.title,
@@ -129,11 +135,16 @@ class DrafterCalls:
             form=heading.form or "prose",
             optional=heading.optional,
             requirements=requirements,
-            cites=[sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence,
+            cites=cites,
             json_schema=contract.json_schema or by_keys,
-            count=contract.file_count if heading.form == "files" else len(requirements or lines) or None,
+            count=count,
             **names._asdict(),
         )
+
+
+def _is_built_on(part: Part) -> bool:
+    """A small model's tasks depend only on the groundwork."""
+    return part.heading.form in _STRUCTURE and not (part.requirement and profile().name == "small")
 
 
 def _key(title: str, place: int, titles: list[str]) -> str:
@@ -156,12 +167,15 @@ def _typed(task: SectionTask, value: Any) -> Any:
         raise BadReply(f"the section {task.title!r} is not in its form ({first_fault(error)})") from None
 
 
-def _share(part: Part, value: Any, *, is_first: bool) -> Any:
+def _share(part: Part, value: Any, section: list[Part]) -> Any:
     """Of a section that was written as one, what belongs to this part."""
     if part.previous:
         if not (texts := [one.text for one in value if getattr(one, "line", None) == part.line]):
             raise BadReply(f"line {part.line} is missing from the revised lines")
         return texts[0]
     if isinstance(value, str):
-        return value if is_first else ""
+        return value if part is section[0] else ""
+    if part.heading.form == "tasks":
+        owners = (next((own for own in section if own.requirement in one.requirements), section[0]) for one in value)
+        return [one for one, owner in zip(value, owners, strict=True) if owner is part]
     return [one for one in value if one.requirement == part.requirement] if part.requirement else value

@@ -28,6 +28,7 @@ _SMALL_SIZES: dict[Form, tuple[int, int]] = {
     "flow": (4, 6),
     "risks": (2, 2),
     "choices": (1, 1),
+    "tasks": (2, 2),
 }
 # A full stop inside a sentence is that of a figure or a name, such as 2.5 or Node.js.
 _WORDS = r'[^."\n\[\]{}]+((\.\d|\.js|e\.g\.|i\.e\.)[^."\n\[\]{}]*)*'
@@ -54,7 +55,7 @@ _SMALL_FIELDS: dict[Form, dict[str, Schema]] = {
     "flow": {"says": _PHRASE},
     "risks": {"risk": _PHRASE, "response": _PHRASE},
     "choices": {"chosen": _PHRASE, "instead_of": _PHRASE, "because": _PHRASE},
-    "tasks": {"task": ONE_SENTENCE, "done_when": _PHRASE},
+    "tasks": {"name": {}, "task": ONE_SENTENCE, "after": {}, "done_when": _PHRASE},
 }
 _MOST_CITED = 6
 _REPLY_TOKENS = 700
@@ -77,7 +78,9 @@ class Drafter(dspy.Module):
         predictor = self.design if inputs["contract"].request_type == "DESIGN_ARCH" else self.draft
         if profile().name == "small":
             if predictor is self.design and not predictor.demos:
-                inputs["demos"] = [_example_design()]
+                inputs["demos"] = [_example("design")]
+            elif write[0].form == "tasks":
+                inputs["demos"] = [_example("plan")]
             config["max_tokens"] = _REPLY_TOKENS * len(write)
             # At temperature 0 it would only say the same again.
             config |= {"temperature": _REPAIR_TEMPERATURE, "seed": attempt} if attempt else {}
@@ -86,10 +89,11 @@ class Drafter(dspy.Module):
 
 
 @cache
-def _example_design() -> Any:
-    example = read_yaml(Path(__file__).parent / "data" / "example_design.yaml")
-    for mechanism in example["sections"]["mechanisms"]:
-        mechanism["requirement"] = int(mechanism["requirement"])
+def _example(name: str) -> Any:
+    example = read_yaml(Path(__file__).parent / "data" / f"example_{name}.yaml")
+    for entry in (one for section in example["sections"].values() for one in section if isinstance(one, dict)):
+        entry |= {"requirement": int(entry["requirement"])} if "requirement" in entry else {}
+        entry |= {"requirements": list(map(int, entry["requirements"]))} if "requirements" in entry else {}
     return example
 
 
@@ -102,7 +106,8 @@ def _schema_of(task: SectionTask) -> Schema:
     if task.form == "json":
         # Inside `allOf`, the caller's optional properties stay optional.
         return {"allOf": [_limited(task.json_schema or {"type": "object"}, {})]}
-    numbers = [int(source.cite.strip("[]")) for source in task.requirements]
+    cites = (task.form == "tasks" and task.cites) or [source.cite for source in task.requirements]
+    numbers = [int(cite.strip("[]")) for cite in cites]
     limits: dict[str, Schema] = {}
     if numbers:
         limits |= {"requirement": {"enum": numbers}, "requirements": {"items": {"type": "integer", "enum": numbers}}}
@@ -113,6 +118,7 @@ def _schema_of(task: SectionTask) -> Schema:
     if profile().name == "small":
         limits |= _SMALL_FIELDS.get(task.form, {})
         limits["third_parties"] = {"maxItems": min(len(task.outside), 3), "items": {"enum": task.outside or [""]}}
+        limits["requirements"] = limits.get("requirements", {}) | {"minItems": 1, "maxItems": 1}
         own = _small_list(task) | own
     return _limited(TypeAdapter(BODY_TYPES[task.form]).json_schema(), limits) | own
 

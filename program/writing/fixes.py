@@ -20,7 +20,8 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
     edits: dict[Part, dict[tuple[int, int], str]] = {}
     for finding in findings:
         placed = draft.at(finding)
-        if not placed or not (part := placed.piece.part) or part not in draft.bodies or part.heading.form == "json":
+        part = placed.piece.part if placed else None
+        if not (placed and part in draft.bodies and part) or part.heading.form in ("json", "tasks"):
             continue
         start, end = _sentence_around(placed.piece.text, finding.start - placed.start)
         words = placed.piece.text[start:end]

@@ -62,6 +62,8 @@ def _written_out(part: Part, body: Any) -> str:
         case "choices":
             rows = ([_cell(one.chosen), _cell(one.instead_of), _cell(one.because)] for one in body)
             return table(["Chosen", "Instead of", "Why"], rows)
+        case "tasks":
+            return listed(one.model_dump_json(exclude_defaults=True) for one in body)
         case "files":
             return "\n\n".join(map(_file, body))
     return "\n\n".join(_entries(body))

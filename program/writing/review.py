@@ -5,6 +5,7 @@ from typing import Any
 
 from specbound.metrics.checking import Gate, check
 from specbound.metrics.text.rules import rules
+from specbound.program.spec.planning import plan_faults
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.forms import names_in, unknown_names
@@ -32,7 +33,8 @@ def review(assignment: Assignment, outline: Outline, draft: Draft, gates: Sequen
         judge=judge,
         by_model=outline.revision is None,
     )
-    return Report(findings=[*report.findings, *_unknown_names(draft)], skipped=report.skipped)
+    own = plan_faults(assignment, draft) if assignment.is_plan else _unknown_names(draft)
+    return Report(findings=[*report.findings, *own], skipped=report.skipped)
 
 
 def _unknown_names(draft: Draft) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import dspy
 
-from specbound.metrics.document_types import document_type, document_types
+from specbound.metrics.document_types import document_type, routable_types
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import read_yaml
@@ -94,7 +94,7 @@ def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:
 def _own_type(text: str) -> tuple[str, str] | None:
     """One of the user's types, if the request names it, or is much like its description or an example."""
     shipped = _classifier().prior
-    own = [kind for kind in document_types().values() if kind.name not in shipped]
+    own = [document_type(name) for name in routable_types() if name not in shipped]
     for kind in own:
         if find_term(text, kind.name.replace("_", " ")):
             return kind.name, "Chosen by rules: the request names this type."
@@ -125,7 +125,7 @@ class Router(dspy.Module):
         self.route = BoundPredict(RouteRequest)
 
     def forward(self, request: str, evidence: Sequence[Evidence] = ()) -> dspy.Prediction:
-        names, unusable = tuple(document_types()), ""
+        names, unusable = tuple(routable_types()), ""
         with stage("route"):
             try:
                 if decides("route"):

@@ -11,6 +11,7 @@ from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.text.masking import mask
 from specbound.program.context import decides, settings, usage
 from specbound.program.judging import ModelJudge
+from specbound.program.spec.planning import plan_outline
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
@@ -62,7 +63,8 @@ class Writer(dspy.Module):
             specialists()
         planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
         assignment = Assignment(request, planned.contract, sources, finalized)
-        outline = revised_outline(assignment, revision) if revision else outline_of(assignment)
+        fresh_outline = plan_outline if assignment.is_plan else outline_of
+        outline = revised_outline(assignment, revision) if revision else fresh_outline(assignment)
         calls = DrafterCalls(assignment, outline, self.drafter)
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
         attempts = (self._with_council if council else self._alone)(calls, provenance)

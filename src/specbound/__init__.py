@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from specbound.api import check, compile, evaluate, finalize, load, run, update, write
+from specbound.api import check, compile, evaluate, finalize, load, plan, run, update, write
 from specbound.api.changes import diff
 from specbound.api.specs import export, trace
 from specbound.report import notebook_html
@@ -50,6 +50,7 @@ __all__ = [
     "finalize",
     "lm",
     "load",
+    "plan",
     "run",
     "trace",
     "update",

@@ -4,8 +4,17 @@ from pathlib import Path
 import pytest
 
 from tests.cli.conftest import cli  # noqa: F401
+from tests.plausible import plausible
 
 RELEASED = Path(__file__).parents[1] / "stored" / "v1"
+REQUEST = """# Clinic booking
+
+- Patients can book an appointment online.
+- Patients can cancel an appointment up to 24 hours before it starts.
+- The system sends a reminder by SMS.
+- Receptionists can export the daily list.
+- No online payments.
+"""
 
 
 def replace(path, old, new):
@@ -16,6 +25,21 @@ def replace(path, old, new):
 
 def snapshot(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def start(cli, server, tmp_path):  # noqa: F811
+    """Runs a request on the scripted model, and gives its folder."""
+
+    def run(request=REQUEST):
+        server.answer = plausible
+        model = ["--model", "openai/scripted", "--base-url", server.url]
+        done = cli("run", "-", "--out", "out", "--no-trace", *model, stdin=request)
+        assert done.status == 0, done
+        server.requests.clear()
+        return tmp_path / "out"
+
+    return run
 
 
 @pytest.fixture

@@ -8,41 +8,10 @@ import pytest
 
 from specbound import check, update
 from specbound.files.results import read_result
-from tests.living.conftest import replace, snapshot
+from tests.living.conftest import REQUEST, replace, snapshot
 from tests.plausible import plausible, tagged
 
-REQUEST = """# Clinic booking
-
-- Patients can book an appointment online.
-- Patients can cancel an appointment up to 24 hours before it starts.
-- The system sends a reminder by SMS.
-- Receptionists can export the daily list.
-- No online payments.
-"""
 MINE = "Receptionists  asked for a *paper* copy of the daily list.  "
-
-
-@pytest.fixture
-def start(cli, server, tmp_path):
-    def run(request=REQUEST):
-        server.answer = plausible
-        done = cli(
-            "run",
-            "-",
-            "--out",
-            "out",
-            "--no-trace",
-            "--model",
-            "openai/scripted",
-            "--base-url",
-            server.url,
-            stdin=request,
-        )
-        assert done.status == 0, done
-        server.requests.clear()
-        return tmp_path / "out"
-
-    return run
 
 
 def design(folder):

@@ -138,6 +138,13 @@ def update(
     return _program(model, base_url, settings).update(folder, text, answers=answers, assume=assume, prefer=prefer)
 
 
+def plan(
+    folder: str | Path, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None
+) -> Written:
+    """Write an output folder's `tasks.md`. Tasks that are there stay, and each requirement that has none gets one."""
+    return _program(model, base_url, settings).plan(folder)
+
+
 def compile(
     *,
     optimizer: Any = "fewshot",

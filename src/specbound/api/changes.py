@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TypeAlias
 
-from specbound.files.folder import REQUIREMENTS_MD, RESULT
 from specbound.signatures.changes import Diff
 from specbound.signatures.outcome import parts
 from specbound.signatures.requirements import Finalized
@@ -27,7 +26,6 @@ def diff(old: SpecLike, new: SpecLike) -> Diff:
 
 def _spec(given: SpecLike) -> Spec:
     from specbound.api.specs import read_spec
-    from specbound.files.requirements_md import with_hand_edits
     from specbound.files.results import read_result
 
     if not isinstance(given, str | Path):
@@ -36,7 +34,4 @@ def _spec(given: SpecLike) -> Spec:
     path = Path(given)
     if path.suffix == ".json" and path.name != "requirements.json":
         return _spec(read_result(path))
-    spec = read_spec(path)
-    if not (path / RESULT).is_file():
-        return spec
-    return spec._replace(finalized=with_hand_edits(spec.finalized, path / REQUIREMENTS_MD))
+    return read_spec(path)

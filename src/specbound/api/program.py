@@ -21,7 +21,7 @@ from specbound.api.inputs import (
 )
 from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
-from specbound.api.updating import Update
+from specbound.api.updating import Update, plan_in
 from specbound.files.evidence import unread_files
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
@@ -162,6 +162,13 @@ class Program:
             update = Update(held, text, answers)
             job, chosen = "run" if update.designs else "finalize", self._with(settings)
             return update.apply(lambda work: self._do(job, update.text, work, chosen, cancelled), assume, side)
+
+    def plan(
+        self, folder: str | Path, *, settings: SettingsLike = None, cancelled: threading.Event | None = None
+    ) -> Written:
+        """As `specbound.plan`."""
+        with SpecFolder(Path(folder)) as held:
+            return plan_in(held, lambda text, work: self._do("plan", text, work, self._with(settings), cancelled))
 
     afinalize = awaitable(finalize)
     awrite = awaitable(write)

@@ -28,9 +28,13 @@ class SpecFolder(OutputFolder):
             return changes_since(self.standing, finalized)
         return None
 
-    def files_of(self, result: AnyResult) -> dict[str, str]:
-        """The result's files, with its report page and with the tasks that it makes stale marked."""
-        changes, tasks = self.changes_in(result), {}
-        if changes and self.standing and self.standing.tasks:
-            tasks[TASKS] = with_stale_marks(self.standing, changes)
-        return result_files(result) | tasks | {REPORT: report_html(result, changes, tasks.get(TASKS))}
+    def marked_tasks(self, result: AnyResult) -> str | None:
+        """`tasks.md` with the tasks that the result makes stale marked."""
+        changes = self.changes_in(result)
+        return with_stale_marks(self.standing, changes) if changes and self.standing else None
+
+    def files_of(self, result: AnyResult, tasks: str | None = None) -> dict[str, str]:
+        """The result's files, with its tasks and its report page."""
+        tasks = tasks or self.marked_tasks(result) or None
+        page = report_html(result, self.changes_in(result), tasks)
+        return result_files(result) | ({TASKS: tasks} if tasks else {}) | {REPORT: page}

@@ -13,6 +13,7 @@ COMMANDS = [
     "check",
     "update",
     "diff",
+    "plan",
     "trace",
     "export",
     "mcp",

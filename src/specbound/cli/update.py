@@ -29,13 +29,13 @@ def update(
 ) -> int:
     """Take in hand edits and a changed request, and rewrite only what rests on them."""
     request, given = file and request_argument(file), answers and read_answers(answers)
-    arguments = {"answers": given, "assume": assume, "prefer": prefer, "settings": options.settings(policy=policy)}
-    updated: Updated = options.call("update", folder, request, **arguments)
+    arguments = {"answers": given, "assume": assume, "prefer": prefer}
+    updated: Updated = options.call("update", folder, request, settings=options.settings(policy=policy), **arguments)
     if options.as_json:
         show_json(updated.model_dump(mode="json"))
     else:
         _show(updated, folder)
-    return 0 if updated.applied and is_done(updated.result) else 1
+    return 0 if updated.applied and is_done(updated.result) and is_done(updated.plan or updated.result) else 1
 
 
 def _show(updated: Updated, folder: Path) -> None:
@@ -53,5 +53,7 @@ def _show(updated: Updated, folder: Path) -> None:
             last = f"Not updated: {folder} keeps its last result and your edits. Mend the cause, and update again."
         elif outcome(updated.result) == "needs_clarification":
             last += f" Fill in {ANSWERS} or correct the requirements, then update again."
+        elif updated.plan and not updated.plan.document:
+            last += f" No task could be added. Run plan to try again. {updated.plan.stopped_reason or ''}"
     for text in [*shown, plain(last)]:
         screen.print(text, soft_wrap=True)

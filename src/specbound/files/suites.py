@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, String
@@ -68,7 +69,7 @@ def _tests_in(path: Path, name: str, is_all_tests: bool) -> list[WrittenTest]:
     if lexer is None or _NOT_CODE.match(lexer.name):
         return []
     text = read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n") + "\n"
-    tokens = list(lexer().get_tokens_unprocessed(text))
+    tokens: list[tuple[int, Any, str]] = list(lexer().get_tokens_unprocessed(text))
     comments = [
         (start, words, kind in String.Doc)
         for start, kind, words in tokens

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
@@ -35,8 +35,9 @@ def build_server(root: Path, model_flags: Sequence[str] = ()) -> MCPServer:
     """`model_flags` go to each command that calls a model. The agent cannot choose a model or a server."""
     tools = _Tools(root.resolve(), [*model_flags, "--no-trace", "--quiet"])
     server = MCPServer("specbound", instructions=_INSTRUCTIONS, log_level="WARNING")
-    reading = [tools.requirements, tools.check, tools.trace, tools.diff]
-    for tool in (*reading, tools.run, tools.update, tools.plan):
+    reading: list[Callable[..., Any]] = [tools.requirements, tools.check, tools.trace, tools.diff]
+    writing: list[Callable[..., Any]] = [tools.run, tools.update, tools.plan]
+    for tool in reading + writing:
         hints = ToolAnnotations(read_only_hint=tool in reading)
         description = " ".join((tool.__doc__ or "").split())
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
@@ -82,7 +83,7 @@ class _Tools:
         """Turn the request file into requirements and a checked design in the folder `out`. It calls a model, and may
         take minutes. If it stops with questions, ask the user, add the answers to the request and call it again;
         `assume` records them as assumptions instead."""
-        flags = ["--out", self._inside(out), *["--assume"] * assume, *self.model_flags]
+        flags: list[str | Path] = ["--out", self._inside(out), *["--assume"] * assume, *self.model_flags]
         return await self._command("run", self._inside(request), *flags)
 
     async def update(self, folder: str, request: str | None = None) -> str:
