@@ -16,8 +16,8 @@ from specbound.program.requirements.vocabulary import grammar, leans, rules
 from specbound.signatures.prompts.requirements import WriteCriterion
 from specbound.signatures.requirements import Extraction
 
-# A call takes the embedded model about 5 s on two cores.
-_MOST_CRITERIA = 6
+# A call takes the embedded model about 10 s on two cores.
+_MOST_CRITERIA = 4
 _LONGEST_REQUIREMENT = 300
 _NO_SUBJECT = {"is", "are", "has", "wants", "needs", "tries", "i'd"}
 

@@ -100,7 +100,7 @@ def read_claims(statement: Statement, before: str = "") -> list[Claim]:
     text = pattern("aside").sub("", rewritten("spellings", " ".join(text.split())))
     if pattern("narration").search(text) or pattern("scenario").search(statement.heading):
         return []
-    claims, subject = [], ""
+    claims, subject = list[Claim](), ""
     for part in re.split(r";|\. ", pattern("clause_break").sub(";", text)):
         clause = part.strip(" ,.!")
         if WORD.search(clause) and not pattern("tentative").search(clause):

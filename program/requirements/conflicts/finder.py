@@ -76,7 +76,7 @@ class ConflictFinder(dspy.Module):
         """The entailment model names suspects, and a small model's "yes" makes one certain."""
         doubts = dict(search.doubts(clashes))
         judged = {pair: search.conflict(pair, "doubtful", reason) for pair, reason in doubts.items()}
-        asked = list(islice(search.suspects(clashes), _MOST_CONFIRMED)) if has_model() else []
+        asked = list(islice(doubts, _MOST_CONFIRMED)) if has_model() else []
         config = {"max_tokens": 16, "logprobs": True, "top_logprobs": 8}
         replies, findings = in_turn([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
         for pair, reply in zip(asked, replies, strict=True):
