@@ -13,7 +13,7 @@ import dspy
 from specbound.metrics.labels import corrected_items, holds, items_by_field, score_criterion, score_facts, shared_words
 from specbound.metrics.scoring import feedback, graded
 from specbound.metrics.text.words import content_stems
-from specbound.metrics.writing_labels import is_copied, own_sentences, score_text
+from specbound.metrics.writing_labels import cited_sources, is_copied, own_sentences, score_text
 from specbound.signatures.requirements import Finalized
 
 Metric: TypeAlias = Callable[..., Any]
@@ -112,12 +112,19 @@ def document_metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = No
     sentences, repairs = own_sentences(written.draft, written.provenance.rendered), max(len(written.attempts) - 1, 0)
     evidence = [source.model_dump() for source in written.evidence]
     text = score_text(sentences, {"evidence": evidence, "traps": labels.get("traps", [])}, facts)
-    points = own_sentences(labels.get("document", ""))
+    # Key words say more exactly than a finished document's wording what must be there.
+    finished = labels.get("document", "")
+    points = [] if facts else own_sentences(finished)
     credits = [max((_alike(said, point) for said in sentences), default=0) for point in points]
+    # Otherwise, to retell every source would be the best answer to any request.
+    used, wanted = cited_sources(written.draft, written.provenance.rendered), cited_sources(finished)
+    stray = sorted(used - wanted) if wanted else []
     grade = graded(written.report, repairs)
-    value = text.score * fmean(credits or [1.0]) * (grade if written.verdict == "PASS" else min(grade, _FAILED))
+    value = text.score * fmean(credits or [1.0]) * (1 - len(stray) / (len(used) or 1))
+    value *= grade if written.verdict == "PASS" else min(grade, _FAILED)
     faults = [text.feedback] * (text.score < 1) + [feedback(written.report, written.draft)]
     faults += [f"The finished document says: {point}" for point, got in zip(points, credits, strict=True) if got < 1]
+    faults += [f"Source [{number}] does not belong here. Leave it out." for number in stray]
     faults += ["The first draft had to be repaired."] * bool(repairs) + [*filter(None, [written.stopped_reason])]
     return _ruling(value, faults, trace, pred_name, clean=written.verdict == "PASS" and not repairs)
 

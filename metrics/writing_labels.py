@@ -15,7 +15,7 @@ from specbound.metrics.text.words import WORD, is_negated
 _COPIED = 0.8
 _SHORTEST_SENTENCE_WORDS = 4
 _COST_OF_COPYING = 0.4
-_MARKERS = re.compile(r"\s*\[\d+(?:, ?\d+)*\]")
+CITATION = re.compile(r"\s*\[(\d+(?:, ?\d+)*)\]")
 _WITHHELD = re.compile(r"\b(?:unavailable|unknown|out of scope|excluded)\b", re.IGNORECASE)
 
 
@@ -34,11 +34,19 @@ class TextScore:
 
 def own_sentences(text: str, rendered: Sequence[tuple[int, int]] = ()) -> list[str]:
     """The sentences and table rows that a model wrote. A quotation in the references proves nothing about it."""
-    for start, end in sorted(rendered, reverse=True):
-        text = text[:start] + text[end:]
-    document = parse(text)
+    document = parse(text := _without(text, rendered))
     spans = (document.span(one.low, one.high) for one in document.sentences if one.block.kind != "heading")
-    return [_MARKERS.sub("", text[start:end]) for start, end in spans]
+    return [CITATION.sub("", text[start:end]) for start, end in spans]
+
+
+def cited_sources(text: str, rendered: Sequence[tuple[int, int]] = ()) -> set[int]:
+    return {int(number) for group in CITATION.findall(_without(text, rendered)) for number in group.split(",")}
+
+
+def _without(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + text[end:]
+    return text
 
 
 def is_copied(sentence: str, passages: Sequence[str]) -> bool:

@@ -30,8 +30,9 @@ class Prompt(Record):
 
     @classmethod
     def of(cls, predictor: Any) -> "Prompt":
-        """Optimisers give a labelled row to every predictor, so the demos that do not fit this one are left out."""
-        demos = [as_demo(predictor.signature, demo) for demo in predictor.demos]
+        """Optimisers give a labelled row to every predictor, and SIMBA makes a demo of a repair. Neither is kept."""
+        first_tries = [demo for demo in predictor.demos if not (demo.get("augmented") and demo.get("attempt"))]
+        demos = [as_demo(predictor.signature, demo) for demo in first_tries]
         fitting = [demo for demo in demos if not demo_fault(predictor.signature, demo)]
         return cls(instructions=predictor.signature.instructions, demos=fitting)
 

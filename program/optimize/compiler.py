@@ -10,22 +10,21 @@ from typing import Any
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, texts_in
 from specbound.program.optimize.copied_names import copied_names
+from specbound.program.optimize.filer import refitted
 from specbound.program.optimize.optimizers import Search, name_of, optimise
 from specbound.program.optimize.reports import Comparison, Compilation, DeciderScores, Trial
 from specbound.program.optimize.rows import Dataset
 from specbound.program.optimize.scoreboard import Scoreboard
+from specbound.program.optimize.stages import DECISIONS
 from specbound.program.runtime.job import current_job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BadReply
 
-# Shares of the cap.
-_FOR_THE_PROBE = 0.05
+# Shares of the cap. The baseline's leaves enough for three candidates, and for one more pass on train.
+_FOR_THE_BASELINE = 0.13
 _FOR_TEST = 0.35
 # Rows differ in cost, so only this share of the calls that are left is planned for.
 _SAFE_SHARE = 0.8
-# Dev is sized for the baseline, three candidates, and as much again on train as one of them takes.
-_DEV_PASSES = 5
-_PROBED_ROWS = 8
 _FEWEST_DEV_ROWS, _MOST_DEV_ROWS = 3, 50
 # On the embedded model, each candidate takes minutes.
 _ROUNDS_EMBEDDED, _ROUNDS_WITHOUT_A_CAP, _MOST_ROUNDS = 3, 6, 30
@@ -45,19 +44,15 @@ class Compiler:
     def __post_init__(self) -> None:
         self._job, self._stage = current_job(), self.board.stage
         self._cap = math.inf if self._job.settings.max_calls is None else self._job.settings.max_calls
+        self._is_decision = self._stage.name in DECISIONS
         self._train, self._dev, self._test = (self._stage.examples(self.data[one]) for one in ("train", "dev", "test"))
 
     def compile(self) -> tuple[Candidate, Compilation]:
-        started, decision = time.monotonic(), self._stage.decision
-        # A decision's prompt can be improved only while the model makes it.
-        start = self._decided(by_model=True) if decision else self.baseline
-        self._probe(start)
-        affordable = self._rows_for(self._left * (1 - _FOR_TEST) / _DEV_PASSES, _MOST_DEV_ROWS)
-        dev = self._dev[: max(affordable, _FEWEST_DEV_ROWS)]
-        trials = self._search(start, dev)
+        started = time.monotonic()
+        trials, dev = self._search()
         # A tie goes to the earlier, so a prompt changes only for a gain.
         winner = max(trials, key=lambda one: round(self._mean(one, dev), 9), default=self.baseline)
-        test, dev = self._tested(winner), self.board.done([self.baseline, winner], dev)
+        test = self._tested(winner)
         lost = bool(test) and self._mean(winner, test) < self._mean(self.baseline, test)
         chosen = self.baseline if lost and not self.keep_dev_winner else winner
         deciders = self._decider_scores(chosen, trials, dev)
@@ -94,53 +89,50 @@ class Compiler:
         return self._cap - self._job.usage.calls
 
     def _by_model(self, candidate: Candidate) -> bool:
-        decision = self._stage.decision or ""
-        return candidate.by_model.get(decision, decision in self._job.profile.decides)
+        return candidate.by_model.get(self._stage.name, self._stage.name in self._job.profile.decides)
 
     def _decided(self, *, by_model: bool) -> Candidate:
-        """The baseline, with the stage's decision given to the model or to the rules."""
-        if self._by_model(self.baseline) == by_model:
+        """The baseline, with the stage's decision, if it is one, given to the model or to the rules."""
+        if not self._is_decision or self._by_model(self.baseline) == by_model:
             return self.baseline
-        return replace(self.baseline, by_model={**self.baseline.by_model, self._stage.decision or "": by_model})
+        return replace(self.baseline, by_model={**self.baseline.by_model, self._stage.name: by_model})
 
-    def _probe(self, start: Candidate) -> None:
-        """Learn from train rows which predictors the stage calls with this model, and how often."""
-        limit = self._cap * _FOR_THE_PROBE
-        with allowing(self._cap):
-            for count, row in enumerate(self._train[:_MOST_DEV_ROWS], 1):
-                self.board.run(f"trying the stage on train row {count}", [start], [row])
-                if self.board.called() and (count >= _PROBED_ROWS or self._job.usage.calls >= limit):
-                    break
+    def _sample(self, label: str, pair: list[Candidate], rows: list[Any], calls: float, first: int) -> list[Any]:
+        """Score the first rows, and then as many as the calls should last for: half a row's calls would be wasted."""
+        pair, ceiling = list({one.key: one for one in pair}.values()), self._job.usage.calls + calls
+        count, more = 0, first if calls < math.inf else len(rows)
+        while more > 0 and count < len(rows):
+            count += more
+            self.board.run(label, pair, rows[:count])
+            cost = len(pair) * self.board.calls_per_row()
+            more = math.ceil(min(count, (ceiling - self._job.usage.calls) * _SAFE_SHARE / cost)) if cost else count
+        return rows[:count]
 
-    def _rows_for(self, calls: float, most: int) -> int:
-        cost = self.board.calls_per_row()
-        return int(max(0, min(most, calls / cost))) if cost else most
-
-    def _search(self, start: Candidate, dev: list[Any]) -> list[Candidate]:
-        """Every candidate that was scored on all of dev, with the baseline first."""
-        kept_back = min(self._left * _FOR_TEST, 2 * len(self._test) * self.board.calls_per_row() / _SAFE_SHARE)
-        ceiling = self._cap - kept_back
+    def _search(self) -> tuple[list[Candidate], list[Any]]:
+        """Every candidate that was scored on the whole sample of dev, with the baseline first; and that sample."""
+        # A decision's prompt can be improved only while the model makes it.
+        start, dev = self._decided(by_model=True), []
+        known = [self.baseline, start, self._decided(by_model=False)]
         rounds = _ROUNDS_EMBEDDED if self._job.model.embedded else _ROUNDS_WITHOUT_A_CAP
-        known = [self.baseline, *([start, self._decided(by_model=False)] if self._stage.decision else [])]
-        with allowing(ceiling) as allowance:
-            for candidate in known:
-                self.board.run("baseline on dev", [candidate], dev)
-            if ceiling < math.inf:
-                rounds = max(self._rows_for((ceiling - self._job.usage.calls) / len(dev), _MOST_ROUNDS), 1)
+        with allowing(self._cap) as allowance:
+            share = self._cap * _FOR_THE_BASELINE
+            dev = self._sample("baseline on dev", known, self._dev[:_MOST_DEV_ROWS], share, _FEWEST_DEV_ROWS)
+            if (cost := self.board.calls_per_row()) and self._cap < math.inf:
+                kept_back = min(self._left * _FOR_TEST, 2 * len(self._test) * cost / _SAFE_SHARE)
+                allowance.ceiling -= kept_back
+                rounds = max(1, min(_MOST_ROUNDS, int((self._left - kept_back) / cost / len(dev))))
             self._optimise(Search(self.board, start, self._train, dev, rounds, self.teacher, self.seed))
-        seen = self.board.candidates.copy().values()
-        trials = [one for one in seen if len(self.board.done([self.baseline, one], dev)) == len(dev)]
+        trials = [one for one in self.board.candidates.copy().values() if dev and self.board.done([one], dev) == dev]
         if allowance.spent:
-            found = "This is the best program so far" if len(trials) > len({one.key for one in known}) else ""
-            self.notes.append(
-                f"The search stopped, as {allowance.spent}. {found or 'No new prompt was scored on dev'}."
-            )
-        return trials
+            is_new = any(one not in known for one in trials)
+            found = "This is the best program so far" if is_new else "No new prompt was scored on dev"
+            self.notes.append(f"The search stopped, as {allowance.spent}. {found}.")
+        return trials, dev
 
     def _optimise(self, search: Search) -> None:
         known = len(self.board.candidates)
-        if refit := self._stage.refit:
-            for candidate in refit(self.baseline, self.data["train"]):
+        if self._stage.part is None:
+            for candidate in refitted(self.baseline, self.data["train"]):
                 search.try_out(candidate)
         elif not self.board.called():
             self.notes.append("The stage made no model call on these rows, so there was no prompt to improve.")
@@ -154,16 +146,11 @@ class Compiler:
                 self.notes.append("The optimiser found nothing worth trying. A stronger teacher may help.")
 
     def _tested(self, winner: Candidate) -> list[Any]:
-        """Rows are begun only as far as the calls should last, since half a row's calls would be wasted."""
-        pair, rows, count = list({one.key: one for one in (self.baseline, winner)}.values()), self._test, 0
         with allowing(self._cap) as allowance:
-            while count < len(rows):
-                count += max(self._rows_for(self._left * _SAFE_SHARE / len(pair), len(rows)), 1)
-                self.board.run("test", pair, rows[:count])
-        done = self.board.done(pair, rows)
-        if allowance.spent:
+            self._sample("test", [self.baseline, winner], self._test, self._left, 1)
+        if len(done := self.board.done([self.baseline, winner], self._test)) < len(self._test):
             why = allowance.spent if self._left > 0 else "max_calls allows no more"
-            self.notes.append(f"{len(done)} of the {len(rows)} test rows were scored, as {why}.")
+            self.notes.append(f"{len(done)} of the {len(self._test)} test rows were scored, as {why}.")
         return done
 
     def _mean(self, candidate: Candidate, rows: Sequence[Any]) -> float:
@@ -181,10 +168,10 @@ class Compiler:
         sides = [
             [round(self._mean(one, dev), 4) for one in trials if self._by_model(one) == by] for by in (False, True)
         ]
-        if not (self._stage.decision and all(sides)):
+        if not (self._is_decision and all(sides)):
             return {}
         by: Any = "model" if self._by_model(chosen) else "rules"
-        return {self._stage.decision: DeciderScores(n=len(dev), rules=max(sides[0]), model=max(sides[1]), chosen=by)}
+        return {self._stage.name: DeciderScores(n=len(dev), rules=max(sides[0]), model=max(sides[1]), chosen=by)}
 
     def _copied(self, candidate: Candidate) -> list[str]:
         pairs = [

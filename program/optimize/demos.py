@@ -7,13 +7,16 @@ import dspy
 
 from specbound.metrics.checking import parse
 from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, was_repaired
+from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD
+from specbound.metrics.writing_labels import CITATION, cited_sources
 from specbound.program.context import profile
 from specbound.program.optimize.candidate import texts_in
 
 _SHARE_OF_A_USED_REPLY = 0.9
 # How a finished section is cut into the entries of a reply, for the forms that are plain text.
-_BETWEEN_ENTRIES = {"prose": r"\n\s*\n", "points": r"(?m)^[-*+] ", "steps": r"(?m)^\d+[.)] "}
+_BETWEEN_ITEMS = r"(?m)\n\s*\n|^(?:[-*+]|\d+[.)]) "
+_BETWEEN_ENTRIES = {"prose": r"\n\s*\n", "points": _BETWEEN_ITEMS, "steps": _BETWEEN_ITEMS}
 
 
 def calls_to_learn_from(gold: Any, prediction: Any, trace: list[Any], score: float) -> list[Any]:
@@ -39,8 +42,16 @@ def _answered(call: Any, finished: str) -> Any:
         if task.form not in _BETWEEN_ENTRIES or not ((found := document.sections_named(task.title)) or task.optional):
             return None
         entries = re.split(_BETWEEN_ENTRIES[task.form], finished[found[0].body_start : found[0].end] if found else "")
+        if task.cites:
+            entries = [_source_first(entry[start:end]) for entry in entries for start, end in sentence_spans(entry)]
         sections[task.key] = [entry.strip() for entry in entries if entry.strip()]
     return predictor, inputs, dspy.Prediction(sections=sections)
+
+
+def _source_first(sentence: str) -> str:
+    """A small model is held to this form as it writes, so a demo in any other would teach it nothing."""
+    source = min(cited_sources(sentence), default=None)
+    return f"[{source}] {' '.join(CITATION.sub('', sentence).split())}" if source else sentence
 
 
 def _words(outputs: Any) -> set[str]:

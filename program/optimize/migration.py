@@ -12,38 +12,28 @@ from specbound.program.optimize.candidate import Candidate, Demo, Prompt, demo_f
 EARLIER_EMBEDDED_MODEL = "the earlier embedded model, SmolLM2-1.7B"
 
 
-def carried_over(
-    entries: Mapping[str, Any], signatures: Mapping[str, Any], complete: bool
-) -> tuple[dict[str, Prompt], list[str]]:
+def carried_over(entries: Mapping[str, Any], signatures: Mapping[str, Any]) -> tuple[dict[str, Prompt], list[str]]:
     """Today's prompts, and the entries with something of their own that none of these could take.
 
-    What was still the default of its time gives way to today's default. Where several predictors have become one,
-    it gets the instructions and demos of them all.
+    What was still the default of its time gives way to today's default.
     """
-    table, left = read_yaml(Path(__file__).with_name("version_1.yaml")), []
-    if complete and (missing := [name for name in table if name not in entries]):
+    table = read_yaml(Path(__file__).with_name("version_1.yaml"))
+    if missing := [name for name in table if name not in entries]:
         raise ValueError(f"it has no entry for {missing[0]}")
-    instructions: dict[str, list[str]] = {name: [] for name in signatures}
-    demos: dict[str, list[Demo]] = {name: [] for name in signatures}
+    prompts, left = dict(Candidate.uncompiled().prompts), []
     for name, entry in entries.items():
-        if (then := table.get(name)) is None:
-            raise ValueError(f"no Specbound had the predictor {name}")
-        if entry.fingerprint != then["fingerprint"]:
+        if (then := table.get(name)) is None or entry.fingerprint != then["fingerprint"]:
             raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
-        own_instructions = [entry.instructions] * (digest(entry.instructions) != then["instructions"])
-        own_demos = entry.demos * (digest(entry.demos) != then["demos"])
+        instructions = entry.instructions if digest(entry.instructions) != then["instructions"] else ""
+        demos = entry.demos if digest(entry.demos) != then["demos"] else []
         if (successor := then.get("successor")) not in signatures:
-            left += [name] * bool(own_instructions or own_demos)
+            left += [name] * bool(instructions or demos)
             continue
-        reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in own_demos]
-        fitting = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)]
-        left += [name] * (len(fitting) < len(own_demos))
-        instructions[successor] += own_instructions
-        demos[successor] += fitting
-    return {
-        name: Prompt(instructions="\n\n".join(instructions[name]) or now.instructions, demos=demos[name] or now.demos)
-        for name, now in Candidate.uncompiled().prompts.items()
-    }, left
+        reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in demos]
+        fitting, now = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)], prompts[successor]
+        left += [name] * (len(fitting) < len(demos))
+        prompts[successor] = Prompt(instructions=instructions or now.instructions, demos=fitting or now.demos)
+    return prompts, left
 
 
 def _reshaped(demo: Demo, renamed: Mapping[str, str], signature: Any) -> Demo:

@@ -3,7 +3,6 @@
 import copy
 import inspect
 import io
-import json
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +20,7 @@ from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
 from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, Metric
 from specbound.program.optimize.budget import teacher_lm
-from specbound.program.optimize.candidate import Candidate, Demo
+from specbound.program.optimize.candidate import Candidate, Demo, texts_in
 from specbound.program.optimize.scoreboard import Scoreboard, with_prompts_of
 from specbound.program.runtime.job import current_job
 from specbound.program.runtime.model import Model
@@ -105,13 +104,14 @@ def _with_demos(search: Search, pools: Sequence[Candidate], draw: int) -> Candid
     for name in search.board.called():
         present, room = search.start.prompts[name], _DEMO_CHARACTERS[current_job().profile.name]
         fresh = [demo for pool in pools for demo in pool.prompts[name].demos if demo not in present.demos]
-        random.Random(f"{search.seed} {draw}").shuffle(fresh)
         chosen: list[Demo] = []
-        for demo in fresh:
-            if len(chosen) < _MOST_DEMOS and demo not in chosen and (size := len(json.dumps(demo))) <= room:
+        for demo in random.Random(f"{search.seed} {draw}").sample(fresh, len(fresh)):
+            if len(chosen) < _MOST_DEMOS and demo not in chosen and (size := sum(map(len, texts_in(demo)))) <= room:
                 chosen.append(demo)
                 room -= size
         if chosen:
+            # The same demos in another order are not worth a pass over dev.
+            chosen.sort(key=fresh.index)
             prompts[name] = present.model_copy(update={"demos": chosen if draw % 2 else [*present.demos, *chosen]})
     return search.start.with_prompts(prompts)
 

@@ -53,7 +53,7 @@ class ProgramFile(Record):
     @classmethod
     def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
         deciders = {name: "model" if by_model else "rules" for name, by_model in candidate.by_model.items()}
-        own = {"deciders": deciders, "rules": candidate.rules, "predictors": _entries(candidate.prompts)}
+        own = {"deciders": deciders, "rules": candidate.rules, "predictors": as_entries(candidate.prompts)}
         return cls.model_validate(own | fields)
 
     def candidate(self) -> Candidate:
@@ -72,8 +72,8 @@ def signatures() -> dict[str, Any]:
     return {name: predictor.signature for name, predictor in Pipeline().named_predictors()}
 
 
-def program_from(data: Any, origin: object, *, compiled_only: bool = False) -> ProgramFile:
-    """Check and migrate a file's data. With `compiled_only`, what no compile changed is taken from the source."""
+def program_from(data: Any, origin: object) -> ProgramFile:
+    """Check and migrate a file's data."""
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise SpecboundError(f"{origin} is not a Specbound program. Name a file that specbound compile wrote.")
     for key, newest in VERSIONS.items():
@@ -84,13 +84,8 @@ def program_from(data: Any, origin: object, *, compiled_only: bool = False) -> P
             )
     try:
         file = ProgramFile.model_validate(data)
-        if compiled_only:
-            changed = {name for summary in file.compiles for name in summary.changed}
-            file.predictors = {name: entry for name, entry in file.predictors.items() if name in changed}
         if file.signature_version == 1:
-            file = _migrated(file, complete=not compiled_only)
-        elif compiled_only:
-            file.predictors = _entries(Candidate.uncompiled().prompts) | file.predictors
+            file = _migrated(file)
         _check(file.predictors)
     except ValidationError as error:
         raise SpecboundError(f"{origin} is damaged: {first_fault(error)}. Restore it, or compile again.") from None
@@ -101,14 +96,14 @@ def program_from(data: Any, origin: object, *, compiled_only: bool = False) -> P
     return file
 
 
-def _migrated(file: ProgramFile, complete: bool) -> ProgramFile:
-    prompts, left = carried_over(file.predictors, signatures(), complete)
+def _migrated(file: ProgramFile) -> ProgramFile:
+    prompts, left = carried_over(file.predictors, signatures())
     model = EARLIER_EMBEDDED_MODEL if file.model == "local" else file.model
     retired = {name: file.predictors[name] for name in left}
-    return file.model_copy(update=VERSIONS | {"model": model, "predictors": _entries(prompts), "retired": retired})
+    return file.model_copy(update=VERSIONS | {"model": model, "predictors": as_entries(prompts), "retired": retired})
 
 
-def _entries(prompts: Mapping[str, Prompt]) -> dict[str, Entry]:
+def as_entries(prompts: Mapping[str, Prompt]) -> dict[str, Entry]:
     return {
         name: Entry(signature=signature.__name__, fingerprint=fingerprint(signature), **dict(prompts[name]))
         for name, signature in signatures().items()

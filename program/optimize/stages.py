@@ -1,6 +1,6 @@
 """The parts of the pipeline that can be compiled: the module, its rows and its metric."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -15,12 +15,11 @@ from specbound.metrics.stage_metrics import (
     requirements_metric,
 )
 from specbound.program.optimize import rows
-from specbound.program.optimize.candidate import Candidate
-from specbound.program.optimize.filer import RulesFiler, refitted
+from specbound.program.optimize.filer import RulesFiler
 from specbound.program.optimize.rows import Row
 from specbound.program.pipeline import Pipeline
-from specbound.program.profile import Decision
 from specbound.program.requirements.filing import file_by_rules
+from specbound.program.writing.markdown import with_citation
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import as_evidence
@@ -29,55 +28,57 @@ from specbound.signatures.requirements import Statement
 
 @dataclass(frozen=True)
 class Stage:
-    """`part` is the module's path in the pipeline. `inputs` gives its arguments for a row, and `labels` further labels.
+    """`part` is the module's path in the pipeline. The filer has none: it has numbers to fit, and no prompt.
 
-    A stage with a `decision` can be left to rules. One with `refit` has numbers to fit, and no prompt.
+    `inputs` gives the module's arguments where they are not the row's own fields, and `labels` further labels.
     """
 
     name: str
     dataset: str
     shape: type[rows.Labelled]
-    part: str
+    part: str | None
     metric: Metric
-    inputs: Callable[[Row], Row]
+    inputs: Callable[[Row], Row] | None = None
     labels: Callable[[Row], Row] = lambda row: {}
-    decision: Decision | None = None
-    refit: Callable[[Candidate, Sequence[Row]], Iterable[Candidate]] | None = None
-    needs_model: bool = True
 
     @property
     def prefix(self) -> str:
-        return self.part and f"{self.part}."
+        return f"{self.part}." if self.part else ""
 
     def module(self, pipeline: Pipeline) -> Any:
-        return RulesFiler() if self.refit else attrgetter(self.part)(pipeline) if self.part else pipeline
+        return RulesFiler() if self.part is None else attrgetter(self.part)(pipeline) if self.part else pipeline
 
     def examples(self, labelled: Sequence[Row]) -> list[Any]:
         """A label that is None is left out, so that no optimiser takes it for an answer."""
-        fields = [(row | self.labels(row), self.inputs(row)) for row in labelled]
-        return [
-            dspy.Example({name: value for name, value in labels.items() if value is not None} | inputs).with_inputs(
-                *inputs
-            )
-            for labels, inputs in fields
-        ]
-
-
-def _given(*names: str) -> Callable[[Row], Row]:
-    return lambda row: {name: row[name] for name in names}
+        examples = []
+        for row in labelled:
+            inputs = self.inputs(row) if self.inputs else {name: row[name] for name in self.shape.inputs}
+            labels = {name: value for name, value in (row | self.labels(row)).items() if value is not None}
+            examples.append(dspy.Example(labels | inputs).with_inputs(*inputs))
+        return examples
 
 
 def _writing(row: Row) -> Row:
-    return {
-        "request": row["request"],
-        "contract": as_contract(row["contract"]),
-        "evidence": as_evidence(row["evidence"]),
-    }
+    contract, evidence = as_contract(row["contract"]), as_evidence(row["evidence"])
+    return {"request": row["request"], "contract": contract, "evidence": evidence}
+
+
+def _with_council(row: Row) -> Row:
+    return _writing(row) | {"council": True}
 
 
 def _one_section(row: Row) -> Row:
     contract = Contract(required_sections=[row["section"]])
     return {"request": row["goal"], "contract": contract, "evidence": as_evidence(row["evidence"]), "track": "FAST"}
+
+
+def _section_labels(row: Row) -> Row:
+    sentences = [with_citation(one["sentence"], f"[{one['source']}]") for one in row["passage"]]
+    return {"facts": row["words"], "document": "\n\n".join([f"## {row['section']}", *sentences])}
+
+
+def _sentence(row: Row) -> Row:
+    return {"text": f"{row['before']} {row['sentence']}".strip()}
 
 
 def _sentence_labels(row: Row) -> Row:
@@ -106,96 +107,36 @@ def _pair_labels(row: Row) -> Row:
     return {"pairs": [pair], "verdicts": [verdict]} if row["why"] else {}
 
 
-def _choice(label: str, answer: Callable[[Any], object]) -> Metric:
-    def right_or_wrong(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
+def _choice(label: str) -> Metric:
+    def right_or_wrong(gold: Any, pred: Any) -> Any:
         # Rules stand in for a model that gives no answer, and theirs must not count as the model's.
         if pred._attempt.unusable:
             return dspy.Prediction(score=0.0, feedback="The reply held no answer that could be used.")
-        if answer(pred) == gold[label]:
+        answer = bool(pred.conflicts) if label == "conflict" else pred[label]
+        if answer == gold[label]:
             return dspy.Prediction(score=1.0, feedback="It is right.")
-        told = f"{label} is {gold[label]}, not {answer(pred)}. {gold.get('why', '')}"
+        told = f"{label} is {gold[label]}, not {answer}. {gold.get('why', '')}"
         return dspy.Prediction(score=0.0, feedback=told.strip())
 
     return right_or_wrong
 
 
-STAGES = {
-    stage.name: stage
-    for stage in (
-        Stage("all", "requests", rows.RequestRow, "", pipeline_metric, _given("text")),
-        Stage(
-            "finalize", "requests", rows.RequestRow, "finalizer", requirements_metric, _given("text"), needs_model=False
-        ),
-        Stage("write", "writing", rows.WritingRow, "writer", document_metric, _writing),
-        Stage(
-            "council",
-            "writing",
-            rows.WritingRow,
-            "writer",
-            document_metric,
-            lambda row: _writing(row) | {"council": True},
-        ),
-        Stage(
-            "wording",
-            "wording",
-            rows.WordingRow,
-            "finalizer",
-            requirements_metric,
-            lambda row: {"text": f"{row['before']} {row['sentence']}".strip()},
-            _sentence_labels,
-            needs_model=False,
-        ),
-        Stage(
-            "criteria",
-            "criteria",
-            rows.CriterionRow,
-            "finalizer.criteria",
-            criterion_metric,
-            _given("requirement"),
-            _criterion_labels,
-        ),
-        Stage(
-            "section",
-            "sections",
-            rows.SectionRow,
-            "writer",
-            document_metric,
-            _one_section,
-            lambda row: {"facts": row["words"]},
-        ),
-        Stage(
-            "file",
-            "statements",
-            rows.StatementRow,
-            "",
-            _choice("kind", attrgetter("kind")),
-            _given("text"),
-            refit=refitted,
-            needs_model=False,
-        ),
-        Stage(
-            "conflict",
-            "pairs",
-            rows.PairRow,
-            "finalizer.conflicts",
-            _choice("conflict", lambda pred: bool(pred.conflicts)),
-            _two_statements,
-            _pair_labels,
-            decision="conflict",
-            needs_model=False,
-        ),
-        Stage(
-            "route",
-            "routing",
-            rows.RoutingRow,
-            "writer.architect.router",
-            _choice("request_type", attrgetter("request_type")),
-            _given("request"),
-            decision="route",
-            needs_model=False,
-        ),
-    )
-}
+_STAGES = (
+    Stage("all", "requests", rows.RequestRow, "", pipeline_metric),
+    Stage("finalize", "requests", rows.RequestRow, "finalizer", requirements_metric),
+    Stage("write", "writing", rows.WritingRow, "writer", document_metric, _writing),
+    Stage("council", "writing", rows.WritingRow, "writer", document_metric, _with_council),
+    Stage("wording", "wording", rows.WordingRow, "finalizer", requirements_metric, _sentence, _sentence_labels),
+    Stage("criteria", "criteria", rows.CriterionRow, "finalizer.criteria", criterion_metric, labels=_criterion_labels),
+    Stage("section", "sections", rows.SectionRow, "writer", document_metric, _one_section, _section_labels),
+    Stage("file", "statements", rows.StatementRow, None, _choice("kind")),
+    Stage("conflict", "pairs", rows.PairRow, "finalizer.conflicts", _choice("conflict"), _two_statements, _pair_labels),
+    Stage("route", "routing", rows.RoutingRow, "writer.architect.router", _choice("request_type")),
+)
+STAGES = {stage.name: stage for stage in _STAGES}
+# The rules or the model can make these decisions, and a compile finds out which does better.
+DECISIONS = ("conflict", "route")
+WITHOUT_A_MODEL = ("finalize", "wording", "file", *DECISIONS)
 
 
 def stage_named(name: str | None) -> Stage:

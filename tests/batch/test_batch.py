@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from specbound.api.shipped import SHIPPED
 from specbound.batch.rows import digest
 from specbound.batch.runner import MOST_OUTAGES
 from tests.cli.conftest import cli  # noqa: F401
@@ -244,8 +243,8 @@ def test_finished_rows_are_not_passed_off_as_those_of_other_options(batch, serve
 def test_finished_rows_are_not_passed_off_as_those_of_another_program(batch):
     save(1)
     batch()
-    refused = batch("--program", SHIPPED)
-    assert (refused.status, "program" in refused.err) == (2, True)
+    refused = batch("--program", Path(__file__).parents[1] / "optimize" / "programs" / "v1.json")
+    assert (refused.status, "a different program" in refused.err) == (2, True)
 
 
 def test_rows_that_all_failed_can_be_done_again_by_another_model(batch, server):

@@ -69,21 +69,20 @@ def test_the_help_names_every_stage():
     assert _STAGES.replace(" or", ",").split(", ") == list(STAGES)
 
 
-def test_the_rebuild_joins_the_winners_and_resumes(server, tmp_path, capsys):
+def test_the_rebuild_keeps_what_is_proven_and_resumes(server, tmp_path, capsys):
+    def rebuild():
+        runs = ["section:fewshot", "criteria:gepa", "--teacher", "openai/teacher", "--teacher-base-url", server.url]
+        folders = ["--data", str(tmp_path), "--work", str(tmp_path / "work"), "--out", str(tmp_path / "local.json")]
+        compile_local.main([*runs, *folders, "--model", "openai/scripted", "--base-url", server.url])
+        return capsys.readouterr().out, len(server.requests)
+
     server.answer = pupil
     as_jsonl(tmp_path / "criteria.jsonl", CRITERIA)
-    as_jsonl(tmp_path / "sections.jsonl", shipped("sections", 2, 1, 1))
-    arguments = ["--model", "openai/scripted", "--base-url", server.url, "--data", str(tmp_path), "--no-trace"]
-    arguments += ["--work", str(tmp_path / "work"), "--out", str(tmp_path / "local.json")]
-    compile_local.main(arguments)
-    program, table, calls = (
-        json.loads((tmp_path / "local.json").read_text()),
-        capsys.readouterr().out,
-        len(server.requests),
-    )
-    assert [one["changed"] for one in program["compiles"]] == [[WRITE]] and len(table.splitlines()) == 5
-    compile_local.main(arguments)
-    assert len(server.requests) == calls and capsys.readouterr().out == table
+    as_jsonl(tmp_path / "sections.jsonl", sections := shipped("sections", 2, 1, 1))
+    assert rebuild() == rebuild()
+    assert list(json.loads((tmp_path / "local.json").read_text())["predictors"]) == [WRITE]
+    assert {seen.fields[0] for seen in server.requests if seen.body["model"] == "teacher"} == {"new_instruction"}
+    assert sections[-1]["goal"] in (tmp_path / "work" / "section-fewshot.md").read_text()
 
 
 def test_the_ten_rows_in_the_docs_compile(cli, server, tmp_path):

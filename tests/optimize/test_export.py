@@ -6,6 +6,8 @@ import dspy
 import pytest
 
 import specbound
+from specbound.api.shipped import shipped_for
+from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.program_file import VERSIONS, fingerprint
 from tests.optimize.store_program import PROGRAMS
 from tests.optimize.support import CRITERIA, WRITE, compile_criteria, exported, pupil
@@ -106,6 +108,14 @@ def test_another_model_gets_a_warning_and_none_of_the_deciders(saved, server, tm
     assert server.requests[0].fields == ["reason", "request_type"]
 
 
-def test_the_shipped_program_is_the_embedded_models_default():
+def test_the_shipped_program_is_the_embedded_models_default(saved, tmp_path, monkeypatch):
+    (tmp_path / "local.json").write_text(json.dumps(saved | {"predictors": {WRITE: saved["predictors"][WRITE]}}))
+    monkeypatch.setattr("specbound.api.shipped.SHIPPED", tmp_path / "local.json")
     embedded, hosted = (specbound.Program(model=name)._pipeline.finalizer for name in (None, "openai/x"))
-    assert len(embedded.criteria.write.demos) == 6 > len(hosted.criteria.write.demos)
+    assert len(embedded.criteria.write.demos) > len(hosted.criteria.write.demos)
+
+
+def test_only_prompts_with_a_proven_gain_are_shipped():
+    shipped = shipped_for("local")
+    changed = {name for summary in shipped.compiles if summary.test.is_proven for name in summary.changed}
+    assert shipped.model == "local" and set(shipped.candidate().changed_from(Candidate.uncompiled())) == changed

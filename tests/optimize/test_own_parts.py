@@ -6,6 +6,7 @@ import dspy
 import pytest
 
 import specbound
+from specbound.program.optimize.rows import SPLITS
 from specbound.program.requirements.criteria import CriterionWriter
 from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, as_jsonl, compile_criteria, exported, pupil
 from tests.scripted import Reply
@@ -155,4 +156,26 @@ def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, p
     drafts = [seen.body["messages"] for seen in server.requests if "sections" in seen.fields]
     _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
     assert asked == drafts[0][-1]
-    assert json.loads(answered["content"]) == {"sections": {"cause": ["No room was left for search [1]."]}}
+    entry = "[1] No room was left for search." if profile == "small" else "No room was left for search [1]."
+    assert json.loads(answered["content"]) == {"sections": {"cause": [entry]}}
+
+
+def test_an_optimiser_that_takes_any_call_of_a_run_makes_no_demo_of_a_repair(server):
+    class TakesEveryCall:
+        def compile(self, student, *, trainset):
+            with dspy.context(trace=(trace := [])):
+                student(**trainset[0].inputs())
+            for predictor, inputs, outputs in trace:
+                predictor.demos.append(dspy.Example(augmented=True, **inputs, **outputs))
+            return student
+
+    def right_once_repaired(seen):
+        return {"sections": {"cause": ["Check the disk." if "Attempt: " in seen.question else "Ask the wizard."]}}
+
+    contract = {"required_sections": ["Cause"], "forbidden_terms": ["wizard"]}
+    rows = [{"split": split, "request": f"Why did {split} stop?", "contract": contract} for split in SPLITS]
+    server.answer = right_once_repaired
+    compile_criteria(server, TakesEveryCall(), stage="write", data=rows)
+    demos = [seen.prompt.removesuffix(seen.question) for seen in server.requests if len(seen.body["messages"]) > 2]
+    assert any("Attempt: " in seen.question for seen in server.requests)
+    assert demos and not any("Attempt: " in shown for shown in demos)

@@ -246,7 +246,7 @@ def test_the_better_decider_is_recorded_and_used(server, tmp_path, profile, know
 )
 def test_each_stage_compiles_the_predictors_that_it_calls(server, stage, dataset, profile, predictor):
     server.answer = plausible
-    data = shipped(dataset, 12 if stage in {"wording", "conflict"} else 1, 1, 1)
+    data = shipped(dataset, 1, 12 if stage == "conflict" else 1, 1)
     report = compile_criteria(server, stage=stage, data=data, settings={"profile": profile}).report
     assert predictor in report.predictors and report.test.n == 1
     assert any(".council." in name for name in report.predictors) == (stage == "council")

@@ -47,3 +47,15 @@ def test_a_finished_document_is_a_label(server):
         for text in ("## Answer\nInvoices are kept for 7 years.", "## Answer\nAuditors sign each ledger in spring.")
     )
     assert same.score > 0.7 > 0.2 > other.score and "Auditors sign each ledger" in other.feedback
+
+
+def test_a_source_that_the_finished_document_leaves_out_costs(server):
+    server.answer = plausible
+    evidence = [*ASKED["evidence"], specbound.Evidence(snippet="The car park is closed on Friday.")]
+    with dspy.context(lm=specbound.lm(**server.model)):
+        prediction = Writer()(request=ASKED["request"], evidence=evidence)
+    both, one = (
+        document_metric(dspy.Example(facts=[["7", "years"]], document=f"We keep them {cites}."), prediction)
+        for cites in ("[1, 2]", "[1]")
+    )
+    assert one.score == both.score / 2 > 0 and "Source [2] does not belong" in one.feedback

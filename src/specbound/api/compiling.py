@@ -32,7 +32,7 @@ from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Estimate, Evaluation
 from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
-from specbound.program.optimize.stages import Stage, stage_named
+from specbound.program.optimize.stages import WITHOUT_A_MODEL, Stage, stage_named
 from specbound.program.runtime.job import Job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
@@ -88,7 +88,7 @@ class Task:
         if out:
             write_program(Path(out), None)
         with self._measuring(stage) as (job, board, data):
-            if job.lm is None and not stage.refit:
+            if job.lm is None and stage.part is not None:
                 raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
             data, baseline = data.for_compiling(), self._candidate(self.file)
             _require_rows(data, SPLITS if data.names_splits else SPLITS[:2])
@@ -113,7 +113,7 @@ class Task:
         compiles = self.file.compiles if self.program and self.file else []
         stage = stage_named(self.stage or (compiles[-1].stage if compiles else None))
         with self._measuring(stage) as (job, board, data):
-            if job.lm is None and stage.needs_model:
+            if job.lm is None and stage.name not in WITHOUT_A_MODEL:
                 raise SpecboundError(f"The model 'none' cannot run the stage {stage.name}. Add --stage finalize.")
             split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
             candidates, examples = [self._candidate(file) for file in files], stage.examples(rows[:limit])

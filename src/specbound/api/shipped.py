@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from specbound.files.structured import read_structured
-from specbound.program.optimize.program_file import ProgramFile, program_from
+from specbound.program.optimize.candidate import Candidate
+from specbound.program.optimize.program_file import ProgramFile, as_entries, program_from
 
 SHIPPED = Path(str(files("specbound.program.optimize")), "local.json")
 
@@ -29,5 +30,6 @@ def shipped_for(model: Any) -> ProgramFile | None:
 
 @cache
 def _read(path: Path) -> ProgramFile:
-    # Prompts that were not compiled follow the source, so that editing one needs no rebuild.
-    return program_from(read_structured(path), path, compiled_only=True)
+    """The file holds only the prompts that a compile changed, so that editing another needs no rebuild."""
+    data = read_structured(path)
+    return program_from(data | {"predictors": as_entries(Candidate.uncompiled().prompts) | data["predictors"]}, path)
