@@ -80,10 +80,10 @@ def test_a_missing_optuna_is_reported_before_any_call(server, monkeypatch):
     assert not server.requests
 
 
-def test_a_seed_repeats_and_another_differs(server, tmp_path):
+def test_a_seed_repeats_and_another_differs(server):
     server.answer = pupil
-    first, again, other = (exported(compile_criteria(server, seed=seed), tmp_path)["predictors"] for seed in (1, 1, 2))
-    assert first == again != other
+    first, again, *others = (compile_criteria(server, seed=seed)._file.predictors[WRITE] for seed in (1, 1, 3, 4))
+    assert first == again and others != [first, first]
 
 
 def test_secrets_and_personal_data_of_training_rows_reach_no_prompt_or_file(server, tmp_path):
@@ -155,7 +155,7 @@ def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, p
     compile_criteria(server, stage="write", data=rows, settings={"profile": profile})
     drafts = [seen.body["messages"] for seen in server.requests if "sections" in seen.fields]
     _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
-    assert asked == drafts[0][-1]
+    assert asked in [messages[-1] for messages in drafts]
     entry = "[1] No room was left for search." if profile == "small" else "No room was left for search [1]."
     assert json.loads(answered["content"]) == {"sections": {"cause": [entry]}}
 

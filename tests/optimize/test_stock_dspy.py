@@ -6,7 +6,8 @@ import pytest
 import specbound
 from specbound.metrics import document_metric, requirements_metric
 from specbound.program import Finalizer, Pipeline, Writer
-from tests.plausible import plausible
+from tests.optimize.support import ADVICE, pupil
+from tests.plausible import plausible, sections
 
 TEXT = {"text": "Clerks can export invoices."}
 FACT = {"facts": [{"words": ["export", "invoices"], "field": "functional"}]}
@@ -36,6 +37,41 @@ def test_bootstrap_evaluate_save_and_load(server, tmp_path, module, metric, inpu
         loaded.load(tmp_path / "state.json")
         assert dspy.Evaluate(devset=rows, metric=metric)(loaded).score > 70
     assert any(demo.get("augmented") for predictor in loaded.predictors() for demo in predictor.demos)
+
+
+OPTIMIZERS = {
+    "mipro": lambda lm: (
+        dspy.MIPROv2(document_metric, auto=None, num_candidates=3, max_labeled_demos=0),
+        {"num_trials": 3, "minibatch": False, "program_aware_proposer": False, "data_aware_proposer": False},
+    ),
+    "gepa": lambda lm: (
+        dspy.GEPA(document_metric, max_metric_calls=40, reflection_lm=lm, component_selector="all"),
+        {},
+    ),
+    "simba": lambda lm: (dspy.SIMBA(metric=document_metric, bsize=2, num_candidates=2, max_steps=1), {}),
+}
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_a_stock_search_runs_on_the_writer(server, name):
+    def answer(seen):
+        if not seen.fields:
+            return f"```\n{ADVICE}\n```"
+        if "sections" in seen.fields and ADVICE not in seen.prompt:
+            return {"sections": sections(seen, "Ask the owner of the invoices how long they are kept.")}
+        return pupil(seen)
+
+    server.answer = answer
+    rows = [
+        dspy.Example(**ASKED, track=track, facts=[["7", "years"]]).with_inputs(*ASKED, "track")
+        for track in ("FAST", "QUALITY")
+    ]
+    with dspy.context(lm=(lm := specbound.lm(**server.model)), adapter=lm.adapter, max_errors=1):
+        optimizer, options = OPTIMIZERS[name](lm)
+        compiled = optimizer.compile(Writer(), trainset=rows, **options)
+        before, after = (dspy.Evaluate(devset=rows, metric=document_metric)(one).score for one in (Writer(), compiled))
+    # SIMBA learns only where samples differ, and these never do.
+    assert type(compiled) is Writer and (after == before if name == "simba" else after > before)
 
 
 def test_a_finished_document_is_a_label(server):
