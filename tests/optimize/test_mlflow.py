@@ -35,7 +35,9 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert specbound.load(report.model_uri, **server.model)._file == compiled._file
     (wheel,) = [line for line in (artifacts / "model" / "requirements.txt").read_text().split() if "specbound" in line]
     with zipfile.ZipFile(artifacts / "model" / wheel) as packed:
-        assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml"} <= set(packed.namelist())
+        assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml", "pytest_specbound.py"} <= {
+            *packed.namelist()
+        }
     assert (run.data.params["optimizer"], run.data.params["data.test"]) == ("fewshot", report.data["test"])
     assert (run.data.metrics["test.gain"], run.data.metrics["calls"]) == (report.test.gain.mean, report.calls)
     assert [one.value for one in sorted(trials, key=lambda one: one.step)] == [one.score for one in report.trials]

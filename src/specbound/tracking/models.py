@@ -71,7 +71,8 @@ def _write_wheel(path: Path) -> None:
     """Specbound is on no package index, so the model brings the very code that compiled it."""
     installed = metadata.distribution("specbound")
     info = f"specbound-{installed.version}.dist-info"
-    contents = dict(_package_files(Path(str(files("specbound"))), "specbound"))
+    package, plugin = Path(str(files("specbound"))), "pytest_specbound.py"
+    contents = dict(_package_files(package, "specbound")) | {plugin: package.with_name(plugin).read_bytes()}
     contents |= {
         f"{info}/{name}": (installed.read_text(name) or "").encode()
         for name in ("METADATA", "WHEEL", "entry_points.txt")
