@@ -57,7 +57,8 @@ key_hints: [key, apikey, token, secret, auth, authorization]
 stand_in_parts: [your, xxx, "***", "...", …, •, redacted, placeholder, changeme, change-me, change_me, changeit, replace,
   insert, dummy, -here, _here]
 stand_in_values: [password, pass, passwd, pwd, pw, secret, token, key, string, str, none, "null", nil, "true", "false",
-  required, optional, example, sample, test, todo, tbd, hidden, masked, value, text, empty, bearer, include, omit]
+  required, optional, example, sample, test, todo, tbd, hidden, masked, value, text, empty, bearer, include, omit,
+  strong, simple, complex, random, correct, incorrect, invalid, plaintext, cleartext]
 # These have the look of a password and name a method.
 secret_methods: [argon, bcrypt, scrypt, pbkdf, sha, md5, aes, rsa, hmac, hs256, hs512, rs256, es256, ed25519, base64,
   base32, utf, oauth, uuid, jwt, varchar, char, x509, x.509, fido, 2fa, tls, pkcs, p-256, chacha]

@@ -32,7 +32,7 @@ _PRIVATE_KEY = re.compile(
 _IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:(?!\d+/)(\S{1,200}?)@(?=[\w\[][^\s@/]*(?:[\s/]|\Z))")
 _IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic) ([\w.~+/=-]{12,2000})")
 _AS_USER = re.compile(r" (?:-u|--user) ['\"]?[\w.@-]{1,60}:([^\s'\"]{1,200})")
-_AS_FLAG = re.compile(r"(?:mysql|mariadb)\w*(?: [^\s|;]{1,100}){0,12}? -p['\"]?([^\s'\"`]{4,200})")
+_AS_FLAG = re.compile(r"(?:(?:mysql|mariadb)\w*(?: [^\s|;]{1,100}){0,12}? -p|sshpass -p ?)['\"]?([^\s'\"`]{4,200})")
 _ASSIGNED = re.compile(
     r"(?:[\"'`]? ?(?P<sign>=>|:=|[:=：]|\|)(?:(?<=:) ?\r?\n(?=\S+\s*?(?:\n|\Z))| ?)|"
     r"(?: (?:for|of|to|on) [\w .@'’-]{1,40}?)?"
@@ -49,6 +49,16 @@ _PLAINLY_GIVEN = re.compile(
     r"([^\W_]{4,60})(?<!ed)(?=[.,;]?[ \r]*(?:\n|\Z))"
     r"|://([a-z\d]{20,200})@"
 )
+# A password in quotes, or the last word of a clause that says what the password is.
+_STATED = re.compile(
+    r"(?i)\b(?:password|passphrase|passcode)(?:(?: (?:for|of|to|on) [\w .-]{1,40}?)?(?: is:?|:)\** "
+    r"(?=[^\W_][\w-]{3,60}(?:[.,;]\s|[.,;]?[ \r]*(?:\n|\Z)))([\w-]+)|(?: is)? [\"'`“‘]([\w -]{4,80})[\"'`”’])"
+)
+# What stands before a password that is spoken of in general: "if the password is", "a new password is".
+_IN_GENERAL = re.compile(
+    r"(?i)\b(?:if|when|whenever|unless|until|once|whether|given|then|that|an?|each|every)\b[\w ']*\Z"
+)
+_ADJECTIVE = re.compile(r"(?:ed|ing|ble|al|ive|[ao]ry|[ae]nt|ic|ous|less|ful|ate|ly|en|wn|ure|que)\Z")
 _REFERENCE = re.compile(
     r"[$%<{\[(/~].*|.*\]\(.*"
     r"|![a-z]+|[\w.:]+[(\[{<].*|[A-Z]+(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w+:(?://|\w+[:/]).*|.*@\w+\.\w+"
@@ -186,6 +196,10 @@ def find_likely_secrets(text: str) -> Iterator[tuple[int, int]]:
     """
     given = (match.span(match.lastindex or 0) for match in _PLAINLY_GIVEN.finditer(text))
     yield from ((start, end) for start, end in given if _is_value(text[start:end]))
+    for stated in _STATED.finditer(text):
+        is_general = _IN_GENERAL.search(text[max(0, stated.start() - _REACH) : stated.start()])
+        if not _says_something(stated[stated.lastindex or 0], bool(is_general and stated[1])):
+            yield stated.span(stated.lastindex or 0)
     folded = fold(text)
     for word in _WORD.finditer(text):
         # In an address, what stands between "&" and "=" is the next parameter's name.
@@ -197,6 +211,16 @@ def find_likely_secrets(text: str) -> Iterator[tuple[int, int]]:
             after = _SENTENCE_END.split(folded[end : end + _REACH])[0]
             if _hints(kind).search(f"{before} {after}"):
                 yield word.start(), end
+
+
+def _says_something(value: str, is_general: bool) -> bool:
+    """Whether "the password is ..." goes on to describe it, as "hashed" or "single-use" do, or else gives it."""
+    words = re.split("[ -]", value.lower())
+    if _describes(value) or not listed("words", "function_words").isdisjoint(words):
+        return True
+    if value.isdigit() or re.search("[a-z][ -]?[A-Z][a-z]", value):
+        return bool(_ADJECTIVE.search(words[-1]))
+    return is_general or len(value) < 6 or value.count("-") == 1 or bool(_ADJECTIVE.search(words[-1]))
 
 
 @from_rules

@@ -128,8 +128,6 @@ def holding(part):
 @pytest.mark.parametrize(
     "part",
     [
-        {"type": "integer", "enum": list(range(1001))},
-        {"type": "string", "enum": ['5" nail']},
         {"type": "string", "format": "iri"},
         {"type": ["object", "null"]},
         {"type": "array"},

@@ -78,8 +78,9 @@ def test_deepseek_is_reached_by_its_name(server, monkeypatch):
     assert ask(model="deepseek/deepseek-chat") == "Logs"
 
 
-def test_one_refused_schema_does_not_loosen_later_calls_and_another_refusal_is_not_tried_again(server):
-    server.reply(refusal("Invalid schema for response_format 'reply'"), ANSWER, ANSWER, refusal("Bad role"))
+@pytest.mark.parametrize("said", ["Invalid schema for response_format 'reply'", "Schema is too complex"])
+def test_one_refused_schema_does_not_loosen_later_calls_and_another_refusal_is_not_tried_again(server, said):
+    server.reply(refusal(said), ANSWER, ANSWER, refusal("Bad role"))
     assert [ask(**server.model), ask(**server.model)] == ["Logs", "Logs"]
     with pytest.raises(ModelUnavailable, match="Bad role"):
         ask(**server.model)

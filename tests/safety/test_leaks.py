@@ -1,6 +1,7 @@
 """A secret that comes in reaches no prompt, file, cache or trace."""
 
 import json
+import re
 from pathlib import Path
 
 import dspy
@@ -98,3 +99,35 @@ def test_the_modules_mask_under_a_plain_dspy_configure(server, module, argument)
     with dspy.context(lm=specbound.lm(**server.model)):
         prediction = getattr(program, module)()(**{argument: BRIEF})
     assert (leaks(server), PASSWORD in repr(prediction)) == ([], False)
+
+
+def test_the_commands_on_a_written_spec_pass_on_no_secret(job, cli, server):
+    job("run", "brief.md")
+    page = Path("out/brief/requirements.md")
+    page.write_text(page.read_text().replace("a tool online", f"a tool with the password {PASSWORD}"))
+    Path("new.md").write_text(BRIEF)
+    shown = [
+        cli("diff", "brief.md", "new.md", "--json"),
+        cli("trace", "out/brief", "--json"),
+        cli("export", "new.md", "--to", "kiro", "--out", "out/kiro"),
+        cli("export", "out/brief", "--to", "speckit", "--out", "out/speckit"),
+        job("update", "out/brief", "--json"),
+    ]
+    assert [done.err for done in shown if done.status == 2] == []
+    assert [number for number, done in enumerate(shown) if PASSWORD in done.out or CARD in done.out] == []
+    # The user's own edit is kept among the earlier files, as they wrote it.
+    assert [Path(place).match("earlier/*/requirements.md") for place in leaks(server, Path("out"))] == [True]
+
+
+def test_a_batch_passes_on_no_secret(job, server):
+    rows = [{"id": 1, "text": BRIEF}, {"id": 2, "text": BRIEF, "answers": {f"password={PASSWORD}": "1"}}]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert job("batch", "rows.jsonl", "--out", "out/rows.jsonl", "--json").json["outcomes"]["error"] == 1
+    assert leaks(server, Path("out")) == []
+
+
+def test_no_message_or_page_sends_users_to_an_index_for_specbound():
+    root = Path(__file__).parents[2]
+    paths = [root / "README.md", *root.glob("docs/**/*.md")]
+    paths += [path for folder in ("src", "program", "metrics") for path in (root / folder).rglob("*.py")]
+    assert [path for path in paths if re.search(r"pip install [\"']?specbound(?![-_/])", path.read_text())] == []

@@ -1,5 +1,6 @@
 """What was paid for, numbered or answered outlives a rerun, a typing error and an outage."""
 
+import errno
 import json
 import subprocess
 import sys
@@ -78,6 +79,19 @@ def test_an_outage_in_the_design_keeps_the_requirements_and_no_old_design(job, s
     assert all(map(is_for_the_design, server.requests[paid:])) and saved().finalized.usage.calls == 0
 
 
+def test_a_full_disk_in_the_design_keeps_the_requirements(job, server, monkeypatch):
+    write = Path.write_bytes
+
+    def filling(path, data):
+        if any(map(is_for_the_design, server.requests)):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", filling)
+    failed = job("run", "brief.md")
+    assert (failed.status, "No space left" in failed.err, len(ids(saved())), saved().written) == (2, True, 2, None)
+
+
 def test_a_run_holds_its_folder_and_one_that_is_killed_in_the_design_has_saved_its_requirements(job, server):
     designing, over = threading.Event(), threading.Event()
     server.answer = lambda seen: (is_for_the_design(seen) and (designing.set(), over.wait(120)), plausible(seen))[-1]
@@ -137,13 +151,15 @@ def test_saved_requirements_that_contradict_or_are_broken_give_no_design(job):
     assert "not valid as requirements" in job("run", "copy.json").err
 
 
-def test_evidence_files_that_are_not_read_are_named(job):
+def test_evidence_files_that_are_not_read_are_named(job, cli):
     Path("docs").mkdir()
     for name in ("loans.md", "schema.sql", "flow.png"):
         Path("docs", name).write_text("A loan closes when the tool is scanned.")
     done = job(*HOW_TO, "--evidence", "docs")
     assert (done.status, "flow.png, schema.sql" in done.err) == (0, True)
     assert "flow.png, schema.sql" in Path("out/write/report.html").read_text()
+    assert "flow.png, schema.sql" in cli("check", "brief.md", "--evidence", "docs", "--no-meaning").out
+    assert "evidence-unread" in {one.code for one in specbound.check("Loans close.", evidence=Path("docs")).findings}
 
 
 @pytest.mark.parametrize(
@@ -179,5 +195,5 @@ def test_control_characters_and_markup_stay_text_in_every_file(job, server):
     server.answer = writing("Each call is checked by its owner. <img src=x onerror=alert(1)> \x1b]0;title\x07")
     job("run", "brief.md", "--assume")
     [document] = [path for path in OUT.iterdir() if path.name in ("design.md", "draft.md")]
-    assert not [path for path, data in files().items() if b"\x1b" in data and path.suffix != ".html"]
+    assert not [path for path, data in files().items() if b"\x1b" in data]
     assert "<img" not in MarkdownIt().render(document.read_text())

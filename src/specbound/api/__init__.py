@@ -14,6 +14,7 @@ from specbound.api.inputs import (
     evidence_from,
     text_from,
 )
+from specbound.files.evidence import unread_files
 from specbound.metrics import checking
 from specbound.signatures.changes import Side, Updated
 from specbound.signatures.report import Report
@@ -54,6 +55,8 @@ def check(
         gates=tuple(gates),
         meaning=meaning,
     )
+    if isinstance(evidence, Path) and not select:
+        report.findings += unread_files(evidence)
     if against is None:
         return report
     from specbound.api.specs import read_spec

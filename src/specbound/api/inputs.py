@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from specbound.files.inputs import read_contract, read_evidence, source_text
-from specbound.files.results import last_finalized, saved_requirements
+from specbound.files.results import last_result, saved_requirements
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
@@ -40,7 +40,8 @@ def request_from(given: BriefLike, previous: Finalized | None = None, assume: bo
     if not isinstance(saved, Requirements):
         return saved or source
     # The result beside it also knows the author's words, the answers and the citation numbers.
-    beside = last_finalized(given.parent) if isinstance(given, Path) else None
+    last = last_result(given.parent) if isinstance(given, Path) else None
+    beside = last[1] if last else None
     return beside if beside and beside.requirements == saved else adopted(saved, previous or beside, assume)
 
 

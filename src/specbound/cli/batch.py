@@ -1,12 +1,11 @@
 """`specbound batch`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-import specbound
 from specbound.batch.rows import JobName, rows_as_surveyed, survey
 from specbound.cli.options import JobOptions, Policy, option, with_job_options
 from specbound.cli.terminal import console, plain, show_json, show_note
@@ -43,9 +42,7 @@ def batch(
         raise SpecboundError(f"{file} is the input, and results would be written there. Choose another --out.")
     if found.ignored:
         show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
-    settings = options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None)
-    chosen: dict[str, Any] = {"model": options.model, "base_url": options.base_url, "settings": settings}
-    program = specbound.load(options.program, **chosen) if options.program else specbound.Program(**chosen)
+    program = options.bound(options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None))
     suited = program.warm_up(job)
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())

@@ -12,6 +12,7 @@ from specbound.cli.options import ContractFile, EvidencePath, Gates, Json, optio
 from specbound.cli.own_gates import load_gates
 from specbound.cli.reading import STDIN, read_argument
 from specbound.cli.terminal import console, plain, show_error, show_json
+from specbound.files.evidence import unread_files
 from specbound.files.inputs import read_contract, read_evidence
 from specbound.report.phrases import counted, finding_counts
 from specbound.signatures.errors import SpecboundError
@@ -41,6 +42,7 @@ def check(
     terms = read_contract(contract) if contract else None
     sources = read_evidence(evidence) if evidence else None
     codes = ",".join(select) if select else None
+    unread = unread_files(evidence) if evidence and not select else []
     gates = load_gates(gate)
     reports: dict[str, Report] = {}
     for path in paths:
@@ -60,6 +62,7 @@ def check(
             meaning=not no_meaning,
             against=against,
         )
+        reports[name].findings += unread
         if not as_json:
             for lines in (annotations if github else diagnostics)(name, text, reports[name]):
                 console().print(lines, soft_wrap=True)

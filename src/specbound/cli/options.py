@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from specbound import api
+import specbound
 from specbound.cli.own_gates import load_gates
 from specbound.cli.terminal import stage_printer
 from specbound.files.structured import read_structured
@@ -102,12 +102,13 @@ class JobOptions:
         given = {name: value for name, value in flags.items() if value is not None and value is not False}
         return as_settings({"trace": True} | saved | given | ({"trace": False} if self.no_trace else {}))
 
-    def call(self, job: str, *args: Any, settings: Settings, **arguments: Any) -> Any:
-        """Call `finalize`, `write` or `run`, on the compiled program if one is named."""
+    def bound(self, settings: Settings) -> "specbound.Program":
+        """The compiled program if one is named, and else the shipped one, on the chosen model."""
         model: dict[str, Any] = {"model": self.model, "base_url": self.base_url, "settings": settings}
-        if self.program:
-            return getattr(api.load(self.program, **model), job)(*args, **arguments)
-        return getattr(api, job)(*args, **arguments, **model)
+        return specbound.load(self.program, **model) if self.program else specbound.Program(**model)
+
+    def call(self, job: str, *args: Any, settings: Settings, **arguments: Any) -> Any:
+        return getattr(self.bound(settings), job)(*args, **arguments)
 
 
 def with_job_options(command: Callable[..., int]) -> Callable[..., int]:

@@ -57,18 +57,13 @@ def read_result(path: Path) -> Run | Finalized:
         raise SpecboundError(f"{path} is not a version 1 result of run ({first_fault(error)}). Restore it.") from None
 
 
-def last_finalized(folder: Path) -> Finalized | None:
-    """The requirements that were last saved in an output folder, whose ids and answers the next run there keeps."""
-    return (last := last_result(folder)) and last[1]
-
-
 def with_edits_beside(path: Path, saved: Finalized) -> Finalized:
     """The requirements of a `result.json`, with the hand edits in the `requirements.md` that was saved with it."""
     return with_hand_edits(saved, path.with_name(REQUIREMENTS_MD)) if path.name == RESULT else saved
 
 
 def last_result(folder: Path) -> tuple[Path, Finalized] | None:
-    """As `last_finalized`, with the file that holds them."""
+    """The requirements that were last saved in an output folder, with their file. The next run keeps their ids."""
     for path in saved_results(folder):
         try:
             saved = parse(read_text(path), "JSON", path)
