@@ -17,7 +17,7 @@ def main(folder: Path) -> None:
     found = links(high, low)
     true = np.array([[[above, below] in data["links"] for below in data["low"]] for above in data["high"]])
     # The threshold was chosen on every other high-level requirement, from the first.
-    for name, rows in (("tuned on", slice(0, None, 2)), ("held out", slice(1, None, 2))):
+    for name, rows in (("tuned on", slice(0, None, 2)), ("held out", slice(1, None, 2)), ("all", slice(None))):
         right, said, wanted = (int(part[rows].sum()) for part in (found & true, found, true))
         scores = f"precision {right / said:.2f}, recall {right / wanted:.2f}, F1 {2 * right / (said + wanted):.2f}"
         print(f"{name}: {len(high[rows])} by {len(low)} texts, {wanted} links: {scores}")

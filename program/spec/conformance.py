@@ -17,10 +17,9 @@ from specbound.signatures.report import Finding, Report, Severity, Skipped
 from specbound.signatures.tasks import Spec
 
 _UNCOVERED, _UNKNOWN, _CONTRADICTED = "requirement-uncovered", "unknown-citation", "contradicted-claim"
-_GATES = (_UNCOVERED, _UNKNOWN, "decision-violated", "non-goal-violated")
+_GATES = (_UNCOVERED, _CONTRADICTED, "decision-violated", "non-goal-violated")
 # The likeness under which no passage is about a requirement, and that from which one surely is.
 _ABSENT, _PRESENT = 0.25, 0.4
-_RESTATED = 0.6
 _DEADLINE = re.compile(r" (?:before|ahead|in advance|prior)\b")
 _CODE_LINES = 4
 _WRITTEN_BY_CODE = ("Trace", "Acceptance Criteria")
@@ -31,7 +30,7 @@ def with_conformance(
 ) -> Report:
     """`report` with what the spec finds. `[n]` cites the caller's evidence, if there is any."""
     codes = ",".join([select] if isinstance(select, str) else select or ()).lower()
-    named = {"not-checked", *re.findall(r"[\w-]+", codes)} if codes else {"not-checked", _CONTRADICTED, *_GATES}
+    named = {"not-checked", *re.findall(r"[\w-]+", codes)} if codes else {"not-checked", _UNKNOWN, *_GATES}
     found, skipped = _findings(_subject(text, spec, meaning), is_numbered=spec.is_ours and not has_evidence)
     own = [one for one in report.findings if has_evidence or one.code != _UNKNOWN]
     added = [one for one in found if one.code in named and one not in own]
@@ -67,7 +66,7 @@ def _findings(subject: Subject, *, is_numbered: bool) -> tuple[list[Finding], li
         meaning=subject.judges_meaning,
     )
     left_out = {one.requirement for one in gated.findings if one.code == _UNCOVERED}
-    findings = [one for one in gated.findings if one.code not in (_UNCOVERED, _UNKNOWN)]
+    findings = [one for one in gated.findings if one.code != _UNCOVERED]
     faults = list(_unknown(subject, is_numbered))
     cited = {number for one in subject.body for number in subject.known(one.cited)}
     # Where most requirements are cited, the lack of a citation is a sign in itself.
@@ -79,7 +78,7 @@ def _findings(subject: Subject, *, is_numbered: bool) -> tuple[list[Finding], li
         if subject.judges_meaning and not any(one.code == "not-checked" for one in findings):
             faults.append(("not-checked", Fault(str(error), "To check by code alone, add --no-meaning.")))
     for number, source in required.items():
-        id_, wrong = subject.id_of(number), list(matching.contradictions(number)) if matching else []
+        id_, wrong = subject.id_of(number), matching.other_figures(number) if matching else ()
         faults += ((_CONTRADICTED, one) for one in wrong if not _is_reported(one, findings))
         if id_ in left_out and not (matching and matching.about[number] is not None):
             is_sure = matching.is_absent(number, number in passed_over) if matching else number in passed_over
@@ -114,7 +113,7 @@ class _Matching:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.required = subject, subject.sources_of("requirement")
         texts = [source.text for source in self.required.values()]
-        self.models = subject.models(*texts)
+        subject.models(*texts)
         sentences = [one for one in subject.body if subject.said(one).concepts]
         passages = [*(subject.said(one).text for one in sentences), *_code_passages(subject)]
         self.scores = dict(zip(self.required, likeness(texts, passages), strict=True))
@@ -136,38 +135,22 @@ class _Matching:
         scores = self.scores[number][self.linked[number]] if is_passed_over else self.scores[number]
         return bool(scores.max(initial=0) < _ABSENT)
 
-    def contradictions(self, number: int) -> Iterator[Fault]:
-        subject, source, id_ = self.subject, self.required[number], self.subject.id_of(number)
-        asserted = [one for one in self.about[number] or () if is_asserted(subject, one)]
-        hint = f"Keep to the requirement, or change it: {quoted(source.text)}"
-        others = list(self._other_figures(number, asserted))
-        for wanted, figure, is_sure in others:
-            message = f"This gives {quoted(figure.text)} where {id_} asks for {quoted(wanted.text)}."
-            yield Fault(message, hint, subject.document.span(figure.start, figure.end), _severity(is_sure), id_)
-        # Other sentences on a requirement often tell of its other case, such as what happens when it fails.
-        nearest = (self.about[number] or [])[:1]
-        held = [one for one in asserted if not others and (one in nearest or one.cited == [number])]
-        compared = self.models.compare((source.text, subject.said(one).text) for one in held) if held else []
-        is_restated = self.scores[number].max(initial=0) >= _RESTATED
-        for sentence, one in zip(held, compared, strict=True):
-            if one.contradicts and one.difference:
-                is_sure = one.likeness >= _RESTATED and sentence.cited in ([], [number])
-                message = f"This goes against {id_}: {one.difference}."
-                yield Fault(message, hint, subject.span(sentence), _severity(is_sure), id_)
-            elif one.goes_against or (one.contradicts and is_restated and sentence in nearest):
-                yield Fault(f"This seems to go against {id_}.", hint, subject.span(sentence), "warning", id_)
-
-    def _other_figures(self, number: int, about: list[Sentence]) -> Iterator[tuple[Figure, Figure, bool]]:
+    def other_figures(self, number: int) -> Iterator[Fault]:
         """Where a figure of the requirement is missing, those of its kind that no requirement gives."""
-        said = [figure for sentence in about for figure in self.subject.document.figures.get(sentence, ())]
-        for wanted in self.required[number].figures:
+        subject, source, id_ = self.subject, self.required[number], self.subject.id_of(number)
+        asserted = (one for one in self.about[number] or () if is_asserted(subject, one))
+        said = [figure for sentence in asserted for figure in subject.document.figures.get(sentence, ())]
+        hint = f"Keep to the requirement, or change it: {quoted(source.text)}"
+        for wanted in source.figures:
             rivals = [figure for figure in said if _measure(figure) == _measure(wanted)]
             # "Up to 24 hours before" reads as a ceiling and is a floor.
-            is_deadline = _DEADLINE.match(self.required[number].text, wanted.end)
+            is_deadline = _DEADLINE.match(source.text, wanted.end)
             is_kept = any(supports(wanted, one) or (_is_stricter(one, wanted) and not is_deadline) for one in rivals)
             for figure in () if is_kept else rivals:
-                if not any(supports(one, figure) for source in self.required.values() for one in source.figures):
-                    yield wanted, figure, all(supports(one, figure) for one in rivals)
+                if not any(supports(one, figure) for other in self.required.values() for one in other.figures):
+                    message = f"This gives {quoted(figure.text)} where {id_} asks for {quoted(wanted.text)}."
+                    severity = _severity(all(supports(one, figure) for one in rivals))
+                    yield Fault(message, hint, subject.document.span(figure.start, figure.end), severity, id_)
 
 
 def _measure(figure: Figure) -> tuple[object, ...]:

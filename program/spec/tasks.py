@@ -1,13 +1,13 @@
 """`tasks.md`, read and written. Ours has Kiro's form; Spec Kit's and OpenSpec's are read too."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
-from specbound.signatures.report import Finding
+from specbound.signatures.report import Finding, Severity
 from specbound.signatures.tasks import Task
 
 _NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
@@ -116,10 +116,12 @@ def order_faults(text: str, entries: Sequence[Entry]) -> Iterator[Finding]:
             yield finding_at(text, entry, "task-cycle", message, "Drop one of these dependencies.")
 
 
-def finding_at(text: str, entry: Entry, code: str, message: str, hint: str = "") -> Finding:
+def finding_at(
+    text: str, entry: Entry, code: str, message: str, hint: str = "", severity: Severity = "error"
+) -> Finding:
     """A finding on a task's first line."""
     end, line = entry.start + len(text[entry.start :].partition("\n")[0]), text.count("\n", 0, entry.start) + 1
-    return Finding(code=code, message=message, hint=hint, start=entry.start, end=end, line=line)
+    return Finding(code=code, severity=severity, message=message, hint=hint, start=entry.start, end=end, line=line)
 
 
 def render_task(task: Task) -> str:
@@ -130,7 +132,3 @@ def render_task(task: Task) -> str:
     number = task.number + "." * task.number.isdecimal()
     lines = [f"- [{'x' if task.done else ' '}] {number} {task.text}", *bullets]
     return "\n  - ".join(" ".join(line.split()) for line in lines)
-
-
-def render_tasks(title: str, tasks: Iterable[Task]) -> str:
-    return f"# Implementation Plan: {title}\n\n## Tasks\n\n" + "".join(f"{render_task(task)}\n" for task in tasks)

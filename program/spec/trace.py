@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
-from specbound.program.spec.tasks import numbered_citations, order_faults, read_tasks
+from specbound.program.spec.tasks import finding_at, numbered_citations, order_faults, read_tasks
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.requirements import PLAIN_LISTS
 from specbound.signatures.tasks import Case, Outcome, Spec, Trace, TracedRequirement, WrittenTest
@@ -42,9 +42,18 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
     entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers)
     findings += order_faults(spec.tasks or "", entries)
     for entry in entries:
+        if entry.task.stale:
+            message, hint = (
+                f"Task {entry.task.number} is stale: {entry.task.stale}.",
+                "Mend it, and delete its Stale line.",
+            )
+            findings.append(finding_at(spec.tasks or "", entry, "task-stale", message, hint, "warning"))
         for reference in entry.references:
             line = (spec.tasks or "").count("\n", 0, reference.start) + 1
-            link("tasks", entry.task.number, f"Task {entry.task.number}", reference, line)
+            # A task that is marked stale stays as a record of work on a requirement that has since gone.
+            is_record = entry.task.stale and reference.unknown and not reference.ids
+            if not is_record:
+                link("tasks", entry.task.number, f"Task {entry.task.number}", reference, line)
     for name, test in _tests(references, written or [], cases or []).items():
         for reference in test.cited:
             link("tests", name, f"The test {name}", reference)

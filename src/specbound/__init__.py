@@ -5,8 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from specbound.api import check, compile, evaluate, finalize, load, plan, run, update, write
-from specbound.api.changes import diff
-from specbound.api.specs import export, trace
+from specbound.api.specs import diff, export, trace
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError

@@ -1,4 +1,4 @@
-from specbound.program.spec.tasks import read_tasks, render_tasks
+from specbound.program.spec.tasks import read_tasks, render_task
 from specbound.signatures.tasks import Task
 
 IDS = ["FR-1", "FR-2", "NFR-1"]
@@ -16,7 +16,7 @@ def test_our_tasks_read_back_whole():
         Task(number="1", text="Create the table", done=True, requirements=["FR-1"], done_when="A row is kept."),
         Task(number="2", text="Send it", requirements=IDS[1:], depends_on=["1"], stale="It changed.", notes=["Retry"]),
     ]
-    assert [entry.task for entry in read_tasks(render_tasks("Loans", tasks), IDS)] == tasks
+    assert [entry.task for entry in read_tasks("\n".join(map(render_task, tasks)), IDS)] == tasks
 
 
 def test_a_sub_task_keeps_its_own_citations():

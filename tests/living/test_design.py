@@ -119,5 +119,5 @@ def test_one_change_in_fifty_costs_at_most_a_quarter_of_a_fresh_run(start, serve
     folder = start(request)
     fresh = sum(server.tokens.values())
     assert len(update(folder, request.replace("24 hours", "48 hours"), **server.model).result.finalized.cited()) == 50
-    print(fresh, sum(server.tokens.values()) - fresh, [(one.fields, len(one.prompt) // 4) for one in server.requests])
+    print(f"fresh run: {fresh} tokens; update: {sum(server.tokens.values()) - fresh}")
     assert sum(server.tokens.values()) - fresh <= fresh / 4

@@ -88,6 +88,14 @@ def test_after_an_update_finished_tasks_stay_stale_ones_are_marked_and_new_ones_
     assert "48 hours" in tasks["6"].text and plan(folder, **server.model).attempts == []
 
 
+def test_the_task_of_a_removed_requirement_stays_and_only_warns(start, server):
+    folder = start()
+    plan(folder, **server.model)
+    update(folder, REQUEST.replace("- The system sends a reminder by SMS.\n", ""), **server.model)
+    assert [(one.code, one.severity) for one in trace(folder).findings] == [("task-stale", "warning")]
+    assert "Stale: FR-3 was removed" in tasks_of(folder)
+
+
 def test_a_cycle_written_by_hand_fails_plan_and_trace(start, server, cli):
     folder = start()
     plan(folder, **server.model)

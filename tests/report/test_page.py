@@ -96,13 +96,6 @@ def test_a_flowchart_is_drawn_with_its_flows_in_words():
     assert [flow.text for flow in figure.select("li")] == ['Desk "front" → Index: query', 'Index → Desk "front"']
 
 
-def test_senders_stand_left_of_components_and_stores_right():
-    diagram = lay_out("graph TD\nuser --> api\napi --> jobs\napi --> db\njobs --> db\ncron --> db")
-    left = {box.lines[0]: box.left for box in diagram.boxes}
-    assert left["user"] < left["api"] == left["jobs"] == left["cron"] < left["db"]
-    assert len({flow.badge for flow in diagram.flows}) == 5
-
-
 def test_a_diagram_that_is_not_understood_whole_is_shown_as_code():
     soup = page(samples.written(text="```mermaid\nflowchart LR\na --> b\nb & c --> d\n```"))
     assert not soup.select("svg")

@@ -1,4 +1,4 @@
-"""Jobs on a spec that is already written: tracing it and exporting it. They need no model."""
+"""Jobs on a spec that is already written: comparing, tracing and exporting it. They need no model."""
 
 import os
 import re
@@ -6,12 +6,36 @@ from pathlib import Path
 
 from specbound.api.inputs import request_from
 from specbound.files.folder import REQUIREMENTS, REQUIREMENTS_MD, RESULT
-from specbound.files.results import read_previous
+from specbound.files.requirements_md import with_hand_edits
+from specbound.files.results import read_previous, read_result
 from specbound.files.text import read_text
+from specbound.signatures.changes import Diff
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.outcome import parts
 from specbound.signatures.requirements import Extraction, Finalized
 from specbound.signatures.source import Source
 from specbound.signatures.tasks import Spec, Trace
+from specbound.signatures.written import Run
+
+
+def diff(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -> Diff:
+    """The items that were added, removed and changed, and the sections and tasks that rest on them.
+
+    Each side is a result, or the path of a result, an output folder with its hand edits, a spec folder or a request.
+    """
+    from specbound.program.spec.staleness import changes_since
+
+    before, after = _spec(old), _spec(new)
+    documented = before._replace(design=before.design or after.design, tasks=before.tasks or after.tasks)
+    return changes_since(documented, after.finalized)
+
+
+def _spec(given: str | Path | Finalized | Run) -> Spec:
+    if isinstance(given, str | Path):
+        path = Path(given)
+        return _spec(read_result(path)) if path.suffix == ".json" and path.name != REQUIREMENTS else read_spec(path)
+    finalized, written = given.finalized if isinstance(given, Run) else given, parts(given)[1]
+    return Spec(finalized, written.document if written else None, is_ours=True)
 
 
 def trace(path: str | Path, *, code: str | Path | None = None, junit: str | Path | None = None) -> Trace:
@@ -44,7 +68,6 @@ def export(folder: str | Path, *, to: str, out: str | Path | None = None) -> lis
 
 def read_spec(path: Path) -> Spec:
     """An output folder with its hand edits, a tool's folder, or any request. It loads no DSPy."""
-    from specbound.files.requirements_md import with_hand_edits
     from specbound.formats.reading import spec_files, tool_of
 
     is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (path.parent / RESULT).is_file()

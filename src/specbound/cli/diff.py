@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+from rich.text import Text
 
-from specbound.api import changes
-from specbound.cli.changes import changes_markdown, changes_text
+from specbound.api import specs
 from specbound.cli.options import Json, option
-from specbound.cli.terminal import console, show_json
+from specbound.cli.terminal import console, plain, show_json
+from specbound.files.requirements_md import markdown_text
+from specbound.report.phrases import change_counts, change_notes
+from specbound.signatures.changes import Diff
 
 
 def diff(
@@ -18,9 +21,37 @@ def diff(
     as_json: Json = False,
 ) -> int:
     """Show which requirements changed, and the sections and tasks that rest on them, with no model."""
-    found = changes.diff(old, new)
+    found = specs.diff(old, new)
     if as_json:
         show_json(found.model_dump(mode="json"))
     else:
-        console().print(changes_markdown(found) if form == "markdown" else changes_text(found), soft_wrap=True)
+        console().print(_markdown(found) if form == "markdown" else changes_text(found), soft_wrap=True)
     return 0
+
+
+def changes_text(changes: Diff) -> Text:
+    lines = []
+    for heading, group in changes.groups().items():
+        for change in group:
+            notes = [plain("; ".join(said), "yellow")] if (said := change_notes(change)) else []
+            lines.append(Text(" ").join([plain(heading, "dim"), plain(change.id, "bold"), *notes]))
+            sides = [("-", change.before, "red"), ("+", change.after, "green")]
+            sides = [(" ", change.after, "")] if change.before == change.after else sides
+            lines += [Text("  ") + plain(f"{sign} {words}", colour) for sign, words, colour in sides if words]
+    stale = [plain(f"Stale {one.kind} {one.name} ({', '.join(one.requirements)})") for one in changes.stale]
+    blocks = [lines, stale, [plain(change_counts(changes).capitalize())]]
+    return Text("\n\n").join(Text("\n").join(block) for block in blocks if block)
+
+
+def _markdown(changes: Diff) -> str:
+    rows = [
+        [change.id, heading.lower(), change.before or "", change.after or "", "; ".join(change_notes(change))]
+        for heading, group in changes.groups().items()
+        for change in group
+    ]
+    head = ["", "| Item | Change | Before | After | Notes |", "|---|---|---|---|---|"] if rows else []
+    lines = [*head, *(f"| {' | '.join(map(markdown_text, row))} |" for row in rows)]
+    lines += ["", "### Now stale", ""] if changes.stale else []
+    for one in changes.stale:
+        lines.append("- " + markdown_text(f"{one.kind.capitalize()} {one.name}: {', '.join(one.requirements)}"))
+    return "\n".join([f"### Requirements: {change_counts(changes)}", *lines])

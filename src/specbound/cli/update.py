@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
-from specbound.cli.changes import changes_text, clash_text
+from specbound.cli.diff import changes_text
 from specbound.cli.findings import diagnostics
 from specbound.cli.options import AnswersFile, JobOptions, Policy, option, with_job_options
 from specbound.cli.reading import request_argument
@@ -13,7 +14,7 @@ from specbound.cli.summary import summary
 from specbound.cli.terminal import console, plain, show_json
 from specbound.files.answers import read_answers
 from specbound.files.folder import ANSWERS, DRAFT
-from specbound.signatures.changes import Side, Updated
+from specbound.signatures.changes import Clash, Side, Updated
 from specbound.signatures.outcome import is_done, outcome, parts
 
 
@@ -40,7 +41,7 @@ def update(
 
 def _show(updated: Updated, folder: Path) -> None:
     screen, written = console(), parts(updated.result)[1]
-    shown = [clash_text(clash) for clash in updated.clashes]
+    shown = [_versions(clash) for clash in updated.clashes]
     if updated.clashes:
         last = "Nothing was changed. Make the two agree, or choose with --prefer edit or --prefer request."
     elif updated.applied and not updated.files and is_done(updated.result):
@@ -57,3 +58,9 @@ def _show(updated: Updated, folder: Path) -> None:
             last += f" No task could be added. Run plan to try again. {updated.plan.stopped_reason or ''}"
     for text in [*shown, plain(last)]:
         screen.print(text, soft_wrap=True)
+
+
+def _versions(clash: Clash) -> Text:
+    versions = {"was": clash.before, "your edit": clash.edit, "the request": clash.request}
+    lines = [Text(f"  {name:<12}", "dim") + plain(words or "(deleted)") for name, words in versions.items()]
+    return Text("\n").join([plain(f"{clash.id} is changed by both your edit and the request", "bold red"), *lines])
