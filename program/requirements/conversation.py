@@ -4,18 +4,26 @@ import re
 from dataclasses import replace
 
 from specbound.metrics.fidelity import key_stems
+from specbound.metrics.text.quantities import read_quantities
 from specbound.program.requirements.findings import needs_person, shortened, warning
 from specbound.program.requirements.passages import Passage
 from specbound.signatures.report import Finding
 
+_TURN = r"(?:(?:actually|oh|no|wait|sorry|hmm|ok|okay|edit|update|on (?:second thoughts?|reflection))[,:.]? )"
 _RETRACTION = re.compile(
-    r"(?i)(?:(?:actually|oh|no|wait|sorry|hmm|ok|okay|edit|update|on second thoughts?)[,:.]? )*"
+    rf"(?i){_TURN}*"
     r"(?:(?:scratch|scrap|strike|cancel|forget|ignore|disregard|never mind|i take back|i take) "
     r"(?:(?:that|this|the above)(?: last (?:bit|part|point|one))?(?: back)?(?= ?(?:[,;:.!—–-]|\Z))"
     r"|what (?:i|we) (?:said|wrote)(?: (?:above|earlier|before))?(?: about (?P<topic>[^,;:.—–]+))?)"
     r"|(?P<hint>on second thoughts?|correction|change of plan|(?:i|we)(?:['’]ve| have)? changed (?:my|our) minds?))"
     r"[ ,;:.!—–-]*"
 )
+# Without the turn before it, "drop the old rows" is an order.
+_DROPPED = re.compile(
+    rf"(?i){_TURN}+(?:let['’]s |please )?(?:scratch|scrap|forget|drop|skip|never mind|we (?:don['’]t|do not) need) "
+    r"(?:about )?(?P<topic>[^,;:.—–]+?)(?: after all| idea| thing)?(?:[,;:.!—–][ -]*|\Z)"
+)
+_CORRECTION = re.compile(rf"(?i){_TURN}*make (?:that|(?<=, make )it) (?P<value>[^,;]{{1,30}}?)(?: instead)?[.!]?")
 _LOOKS_BACK = 40  # Statements.
 _FEWEST_WORDS = 2
 
@@ -39,23 +47,38 @@ def with_changes_of_mind(passages: list[Passage]) -> list[Passage]:
     """The passages, with what a later "scratch that" takes back marked as withdrawn."""
     result: list[Passage] = []
     for passage in passages:
-        found = _RETRACTION.match(passage.text) if passage.is_readable and not passage.whole else None
-        if found:
-            rest = passage.text[found.end() :]
-            about = found["topic"] or (rest if found["hint"] else "")
-            if (taken := _taken_back(result, about)) is None:
-                message = f'{passage.id} takes something back, and it is not clear what: "{shortened(passage.text)}"'
-                unclear = warning("unclear-withdrawal", message, "Remove what no longer holds.", passage.statement)
-                passage = replace(passage, findings=[*passage.findings, unclear])
-            else:
-                result[taken] = withdrawn(result[taken], passage.id)
-            passage = (
-                replace(passage, text=rest[0].upper() + rest[1:], listed=True)
-                if rest
-                else replace(passage, kind="background", role="aside")
+        taken, rest = _change_of_mind(result, passage) if passage.is_readable and not passage.whole else (None, None)
+        if taken is not None:
+            result[taken] = withdrawn(result[taken], passage.id)
+        elif rest is not None:
+            message = f'{passage.id} takes something back, and it is not clear what: "{shortened(passage.text)}"'
+            passage.findings.append(
+                warning("unclear-withdrawal", message, "Remove what no longer holds.", passage.statement)
             )
+        if rest:
+            passage.text, passage.listed = rest[0].upper() + rest[1:], True
+            passage.statement.quantities = [figure.quantity for figure in read_quantities(rest)]
+        elif rest is not None:
+            passage.kind, passage.role = "background", "aside"
         result.append(passage)
     return result
+
+
+def _change_of_mind(earlier: list[Passage], passage: Passage) -> tuple[int | None, str | None]:
+    """The place of what the passage takes back, and what it asks in its stead, which is None if it changes nothing."""
+    text = passage.text
+    if found := _RETRACTION.match(text):
+        rest = text[found.end() :]
+        return _taken_back(earlier, found["topic"] or (rest if found["hint"] else "")), rest
+    if (found := _DROPPED.match(text)) and (taken := _taken_back(earlier, found["topic"])) is not None:
+        return taken, text[found.end() :]
+    if not passage.speaker and (found := _CORRECTION.fullmatch(text)) and _taken_back(earlier, "") is not None:
+        said, new = earlier[-1].text, read_quantities(found["value"])
+        old = [one for one in read_quantities(said) if new and one.kind == new[0].kind]
+        if len(old) == len(new) == 1:
+            return len(earlier) - 1, said[: old[0].start] + new[0].text + said[old[0].end :]
+        return None, text
+    return None, None
 
 
 def withdrawn(passage: Passage, by: str) -> Passage:

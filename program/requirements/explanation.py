@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from specbound.program.requirements.findings import warning
 from specbound.program.requirements.passages import Passage
-from specbound.program.requirements.structure import is_usual_id
+from specbound.program.requirements.structure import DEMAND, is_usual_id
 from specbound.program.requirements.vocabulary import HAS_MODAL, bare, is_role, is_verb, leans
-from specbound.signatures.report import Finding
 
 _LONG_DOCUMENT = 100  # Statements.
 # With this many that have an id or say "shall", a document's other sentences are there to explain them.
@@ -20,11 +20,12 @@ _FINISHED = re.compile(r"[.!?;][\"”’)]*\Z")
 _PART = r"(?:document|srs|(?:sub)?section|chapter|appendix|figure|table)"
 _OF_THE_DOCUMENT = re.compile(
     rf"(?i)\b(?:this|the following|the rest of the) (?:\w+ )?{_PART}s?\b|^(?:in )?{_PART} (?-i:[\dA-Z])"
-    rf"|\b(?:described|illustrated|shown|found|organi[sz]ed) (?:in|at|by)\b|^(?:for example|copyright|back to)\b"
-    r"|\bno (?:\w+ )?requirements\b"
+    rf"|\b(?:described|illustrated|shown|found|organi[sz]ed) (?:in|at|by|here)\b"
+    r"|^(?:for example|copyright|back to|refer to)\b|\bno (?:\w+ ){0,3}requirements\b"
 )
-_QUOTED_RULE = re.compile(r"[“\"][^“”\"]*\bshall\b")
+_QUOTED_RULE = re.compile(r"(?:“|(?<!\S)\")[^“”\"]*\bshall\b")
 _APART = re.compile(r"(?i)user classes|personas|^appendix(?!.*requirements)")
+_PERSONA = re.compile(r"([A-Z][a-z]+), an? ")
 _ILLUSTRATION = re.compile(r"(?i)use[- ]?cases?\b|\bflows?\b|stimulus|\bexamples?\b|template")
 _OF_REQUIREMENTS = re.compile(r"(?i)requirements\b|constraints|criteria|quality|attributes|features|functions")
 
@@ -41,15 +42,23 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
     if len(explained) < _MUCH_EXPLANATION:
         explained = set()
     aside = [one for one, path in placed if id(one) in explained or _illustrates(one, path, is_formal)]
+    # What is told of a made-up user, wherever it stands, is a story.
+    personas = {
+        found[1]
+        for one, path in zip(passages, paths, strict=True)
+        if path and _APART.search(path[-1]) and (found := _PERSONA.match(one.text))
+    }
+    aside += [
+        one
+        for one, _ in placed
+        if personas.intersection(re.findall(r"\w+", one.text)) and not (one.whole or DEMAND.search(one.text))
+    ]
     for one in aside:
         one.kind, one.whole = "background", False
     if aside:
         message = f"{len(aside)} statements, from here on, were read as explanation, captions or examples."
         hint = 'Give an id to any that is a requirement, or word it with "shall".'
-        start, end = aside[0].statement.start, aside[0].statement.end
-        aside[0].findings.append(
-            Finding(code="read-as-explanation", severity="warning", message=message, hint=hint, start=start, end=end)
-        )
+        aside[0].findings.append(warning("read-as-explanation", message, hint, aside[0].statement))
 
 
 def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bool:

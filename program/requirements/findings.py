@@ -4,8 +4,8 @@ from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Statement
 
 
-def warning(code: str, message: str, hint: str, statement: Statement | None = None) -> Finding:
-    start, end = (statement.start, statement.end) if statement else (0, 0)
+def warning(code: str, message: str, hint: str, place: Statement | tuple[int, int] | None = None) -> Finding:
+    start, end = (place.start, place.end) if isinstance(place, Statement) else place or (0, 0)
     return Finding(code=code, severity="warning", message=message, hint=hint, start=start, end=end)
 
 

@@ -46,9 +46,11 @@ _MAIL_HEADER = re.compile(
     r"(?i)(?:from|to|cc|bcc|sent|subject|attendees|attending|present):\s|sent from my |on .{5,120} wrote:$"
     r"|-+ ?(?:original|forwarded) message"
 )
-# A version, or a box that a form makes its user tick.
+# A version, a box that a form makes its user tick, or the stamp of a page or an export.
 _FORMALITY = re.compile(
     r"(?:Version|Revision) v?\d[\w.]*$|[-*] \[[ xX]\] I(?:['’]ve| (?:have|agree|confirm|understand|\w+ed))\b"
+    r"|Last (?:edited|updated|modified) (?:by|on) .{1,60}$"
+    r"|(?:Created|Exported|Generated|Printed) (?:by|from|on) (?:(?:[A-Z]\w+ ?){1,3}|.{0,50}\b20\d\d\b[\d:/ -]*)$"
 )
 _GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
 _SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
@@ -258,8 +260,9 @@ class _LineReader:
             return False
         if self.above.split()[-1] in grammar("dangling") - {"and", "or"}:
             return True
-        is_full = len(self.above) >= max(40, 0.8 * self.width) and not _FINISHED.search(self.above)
-        return is_full and not last.number and last.shape == "paragraph" and bool(re.match(r"(?!1\.)\d+\.(?!\d)", text))
+        is_prose = len(self.above) >= max(40, 0.8 * self.width) or self.above[0].islower() or DEMAND.search(self.above)
+        is_cut = is_prose and not _FINISHED.search(self.above) and not last.number and last.shape == "paragraph"
+        return bool(is_cut and re.match(r"(?!1\.)\d+\.(?!\d)", text))
 
     def _turn(self, line: _Line) -> Block | None:
         if not self.is_talk or not (turn := _TURN.match(line.text)) or _MAIL_HEADER.match(line.text):

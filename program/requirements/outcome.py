@@ -130,7 +130,7 @@ def _requirements(
     return Requirements(
         id=request_id(request.text, settings().run_id),
         title=edited("title", [title])[0],
-        summary=edited("summary", [extraction.summary or summary_of(items)])[0],
+        summary=edited("summary", [extraction.summary or summary_of(items, request.passages)])[0],
         stakeholders=edited("stakeholders", list({role.lower(): role for role in roles}.values())),
         assumptions=edited("assumptions", [*assumptions, *extraction.assumptions, *clarified.assumptions]),
         clarifications=[question.shown for question in clarified.questions],

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import chain
 
@@ -18,14 +19,16 @@ from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.rule_items import product_named
 from specbound.program.requirements.small_jobs import in_turn
 from specbound.program.requirements.structure import is_named_section, section_name
-from specbound.program.requirements.vocabulary import HAS_MODAL, grammar, is_role, role_in
+from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_role, role_in
 from specbound.signatures.prompts.requirements import Summarize
 from specbound.signatures.requirements import Extraction, Item
 
-# A word that follows a determiner and ends its phrase, or a plural that is no unit of a figure.
+# A word that ends its phrase, after a determiner or as a plural. In "a ride lasts", the last word is a verb.
 _NOUN = re.compile(
-    r"\b(?:an?|the|their|each|every) (?:[a-z]+ )??([a-z]+)(?= (?:\w{1,4})\b|[.,;:]|$)|(?<!\d )\b([a-z]{3,}s)\b"
+    r"\b(?:an?|each|every) ([a-z]+) [a-z]+s\b|\b(?:(?:an?|the|their|each|every) (?:[a-z]+ )??([a-z]+)"
+    rf"|(?<!\d )([a-z]{{3,}}s))(?= {either(grammar('dangling'))}\b|[.,;:]|$)"
 )
+_OF_PURPOSE = re.compile(r"(?i)(?:purpose|introduction|overview|summary|why|goals?|(?:product |project )?scope)\b")
 _MOST_STAKEHOLDERS = 10
 _LONGEST_SUMMARY = 800
 
@@ -91,7 +94,7 @@ def own_title(passages: list[Passage]) -> str:
         if subject := re.match(r"(?i)subject: (?:(?:re|fwd?): )*(.+)", passage.text):
             return subject[1]
     first = next((one for one in passages if one.role != "aside"), None)
-    if first and first.role == "heading" and not is_named_section(first.text):
+    if first and first.role == "heading" and not is_named_section(first.text) and "?" not in first.text:
         return first.text.removeprefix("Feature Specification: ")
     if (
         first
@@ -139,15 +142,21 @@ def _names_a_thing(word: str) -> bool:
     return len(word) > 2 and bool(key_stems(word)) and not is_role(word) and not is_action
 
 
-def summary_of(items: list[Item]) -> str:
+def summary_of(items: list[Item], passages: Sequence[Passage] = ()) -> str:
     """The author's own goal, if they state one, and then what the items are mostly about, and for whom."""
     if not items:
         return "The text holds no request."
-    goal = next((item for item in items[:12] if product_named(item.text)), None)
+    purposes = (one.text for one in passages if _states_purpose(one))
+    goal = next(chain((item.text for item in items[:12] if product_named(item.text)), purposes), "")
     subjects, roles = _subjects(items), stakeholders_of(items)[:3]
-    opening = shortened((goal or items[0]).text, 240).rstrip(":;,.") + ". " if goal or not subjects else ""
+    opening = shortened(goal or items[0].text, 300).rstrip(":;,.") + ". " if goal or not subjects else ""
     whom = f", for the roles {_listed(roles)}" if roles[1:] else f", for the role {roles[0]}" if roles else ""
     return (opening + f"The requirements are mostly about {_listed(subjects)}{whom}." * bool(subjects)).strip()
+
+
+def _states_purpose(passage: Passage) -> bool:
+    is_prose = passage.role == "content" and not (passage.withdrawn or passage.listed) and passage.text.endswith(".")
+    return is_prose and bool(_OF_PURPOSE.match(section_name(passage.statement.heading)))
 
 
 def _listed(names: list[str]) -> str:
@@ -156,13 +165,6 @@ def _listed(names: list[str]) -> str:
 
 def stakeholders_of(items: list[Item]) -> list[str]:
     """The roles that the items name, the most often named first."""
-    return stakeholders_in([item.text for item in items if item.kind != "non_goal"])
-
-
-def stakeholders_in(texts: list[str]) -> list[str]:
-    words = Counter(word for text in texts for word in re.findall(r"[a-z]+", text.lower()))
-    roles = Counter[str]()
-    for word, count in words.items():
-        if role := role_in(word):
-            roles[role] += count
+    words = re.findall(r"[a-z]+", " ".join(item.text for item in items if item.kind != "non_goal").lower())
+    roles = Counter(filter(None, map(role_in, words)))
     return [role for role, _ in roles.most_common(_MOST_STAKEHOLDERS)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specbound.metrics.fidelity import key_stems
 from specbound.metrics.text.words import WORD, content_stems
-from specbound.program.requirements.findings import shortened
+from specbound.program.requirements.findings import shortened, warning
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
 from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named, reads_as_rule
@@ -110,14 +110,8 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
 
 def _vague_finding(passage: Passage, vague: Vague) -> Finding:
     offset, words = passage.statement.start, " ".join(passage.statement.text[vague.start : vague.end].split())
-    return Finding(
-        code="vague",
-        severity="warning",
-        message=f"No test could decide {words!r}.",
-        hint=rules("qualities")["vague"][vague.quality]["ask"],
-        start=offset + vague.start,
-        end=offset + vague.end,
-    )
+    hint = rules("qualities")["vague"][vague.quality]["ask"]
+    return warning("vague", f"No test could decide {words!r}.", hint, (offset + vague.start, offset + vague.end))
 
 
 def _subject(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.program.requirements import structure
 from specbound.program.requirements.explanation import set_aside_explanation
+from specbound.program.requirements.findings import warning
 from specbound.program.requirements.layout import OUTLINE, laid_out
 from specbound.program.requirements.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
 from specbound.program.requirements.passages import Passage, Role
@@ -16,7 +17,6 @@ from specbound.program.requirements.scopes import Entry, Scope, Scopes, is_story
 from specbound.program.requirements.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
 from specbound.program.requirements.tables import Row, read_table
 from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, is_verb
-from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Statement
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, as_source
 
@@ -27,6 +27,9 @@ _OPEN_LEAD_IN = re.compile(
 )
 _TEXT_FIELD = re.compile(r"(?i)\A(?:description|requirement|user story|statement): ")
 _DOT_AND_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d,.]?\d)")
+_DEFINITION_OR_COMPLAINT = re.compile(r"[^:]{1,40}: (?:an?|the) [\w -]+ (?:that|which|who) |I(?:['’]m| am| have to)\b")
+_RESTORE = "If it still holds, restore it."
+_CARD_DEPTH = PLAIN_DEPTH + 1
 _LONGEST_LEAD_IN = 300
 _LONGEST_ENTRY = 10_000
 _SHORT_TEXT = 60  # Blocks.
@@ -56,6 +59,8 @@ class _Segmenter:
         openings = (shown_with_struck(self.text[one.start : min(one.end, one.start + 60)]) for one in source.blocks)
         labels = filter(None, map(LABEL.match, openings))
         self.prefixes = Counter(structure.prefix_of(label[label.lastgroup or 0]) for label in labels)
+        ids = sum(one.shape == "field" and structure.column_role(one.cells[0].name) == "id" for one in source.blocks)
+        self.has_cards = ids > sum(one.shape == "heading" for one in source.blocks)
         self.scopes = Scopes()
         self.found: list[tuple[Passage, list[Entry], tuple[str, ...]]] = []
         self.entry: Entry | None = None  # The next fields belong to it.
@@ -91,7 +96,7 @@ class _Segmenter:
         elif block.shape == "aside":
             self._new(block.start, block.end, shown(self._typed(block)), "aside")
         elif block.shape == "field":
-            self._add_field(block)
+            self._add_field(block, following)
         elif re.search(r"[^\W_]", (words := self._words(block)).text) and not self._grew(block, words):
             self.scopes.enter(block)
             passages = self._add_criterion(block, words) or self._add_statements(block, words)
@@ -176,7 +181,7 @@ class _Segmenter:
         if not lead.statement.label and len(lead.text.split()) <= 4 and not re.search(r"\d", lead.text):
             lead.role, lead.kind = "heading", "background"
 
-    def _add_field(self, block: Block) -> None:
+    def _add_field(self, block: Block, following: Block | None) -> None:
         [cell] = block.cells
         role, value = structure.column_role(cell.name), shown(self.text[cell.start : block.end])
         if role == "criteria":
@@ -184,10 +189,22 @@ class _Segmenter:
             passage = self._new(block.start, block.end, value, "criterion" if tested else "content")
             passage.criterion_of = tested.statement if tested else None
             return
-        self._new(block.start, block.end, shown(self._typed(block)), "aside")
+        if role == "id" and following and self._opens_card(block, following):
+            self._close_sections(_CARD_DEPTH)
+            self.entry, self.scopes.recent = Entry(), []
+            card = self._new(block.start, block.end, value, "aside")
+            self.scopes.headings.append(Scope(_CARD_DEPTH, card, self.entry))
+        else:
+            self._new(block.start, block.end, shown(self._typed(block)), "aside")
         # The status under a document's title is that of the document.
         if self.entry and (role != "status" or self.entry.is_requirement or self.scopes.recent):
             self.entry.take(role, cell.name, value)
+
+    def _opens_card(self, field: Block, following: Block) -> bool:
+        """Whether an id with no heading of its own is the first line of an entry, and not the last."""
+        above = self.text[max(0, field.start - 100) : field.start]
+        is_first = not self.entry or re.search(r"\n\s*\n\W*\Z", above) or self.found[-1][0].role == "heading"
+        return bool(is_first) and self.has_cards and not self.row and following.shape != "heading"
 
     def _add_table(self, rows: list[Row], header: Block) -> None:
         self.scopes.enter(header)
@@ -225,7 +242,8 @@ class _Segmenter:
             is_part = is_listed or (parent.shape == "item" and block.depth > parent.depth)
         else:
             is_phrase = len(text.split()) <= 5 and not (HAS_MODAL.search(text) or re.search(r"[\d:]", text))
-            is_part = is_nested and is_phrase and not leads and not is_verb(bare(text.split()[0]))
+            goes_on = text.split()[0] in grammar("prepositions") | grammar("conditions")
+            is_part = is_nested and not leads and (goes_on or (is_phrase and not is_verb(bare(text.split()[0]))))
         if is_part:
             is_open = last.text[-1] in ".,:;" or _OPEN_LEAD_IN.search(last.text[-40:])
             last.text += (" " if is_open else ": " if last.statement.end == parent.end else "; ") + text
@@ -327,7 +345,7 @@ class _Segmenter:
         for first, last in struck_spans(self._typed(block)) if passages else ():
             owner = next((one for one in passages if one.statement.end > block.start + first), passages[-1])
             message = "These words are struck out or hidden, and were not read."
-            owner.findings.append(_finding("struck-text", message, block.start + first, block.start + last))
+            owner.findings.append(warning("struck-text", message, _RESTORE, (block.start + first, block.start + last)))
 
     def _finished(self, passage: Passage, entries: list[Entry]) -> Passage:
         """Apply the fields of its entries, which may stand before or after it."""
@@ -348,17 +366,13 @@ class _Segmenter:
             if one.unit not in ("percent", "count", "per_second") and _DOT_AND_THREE_DIGITS.search(one.text):
                 message = f"The dot in {one.text!r} was read as a decimal point, and may be meant for thousands."
                 hint = "If it is, write the figure without it."
-                passage.findings.append(_finding("ambiguous-figure", message, statement.start, statement.end, hint))
+                passage.findings.append(warning("ambiguous-figure", message, hint, statement))
         if passage.withdrawn or "withdrawn" in tags:
             passage.withdrawn = statement.withdrawn = True
             passage.role, passage.kind, passage.whole, passage.criterion_of = "content", "background", False, None
             message = "The author struck out, hid or removed this, so it is not asked for."
-            passage.findings.append(_finding("withdrawn", message, statement.start, statement.end))
+            passage.findings.append(warning("withdrawn", message, _RESTORE, statement))
         return passage
-
-
-def _finding(code: str, message: str, start: int, end: int, hint: str = "If it still holds, restore it.") -> Finding:
-    return Finding(code=code, severity="warning", message=message, hint=hint, start=start, end=end)
 
 
 def _leads(text: str, following: Block) -> bool:
@@ -373,7 +387,7 @@ def _may_ask(passage: Passage) -> bool:
     is_order = passage.listed and not passage.text[0].isdigit() and passage.text.split()[0].lower() in grammar("verbs")
     return (
         passage.whole
-        or bool(DEMAND.search(passage.text))
+        or bool(DEMAND.search(passage.text) and not _DEFINITION_OR_COMPLAINT.match(passage.text))
         or is_limit
         or (is_order and "reproduce" not in passage.section.lower())
     )

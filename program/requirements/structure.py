@@ -1,6 +1,7 @@
 """What authors mean by the names of their headings, columns and fields, and by their ids and tags."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from specbound.program.requirements.vocabulary import either, entries, grammar, rules
@@ -22,8 +23,9 @@ DEMAND = re.compile(r"(?i)\b(?:must|shall|should|can|cannot|needs?|wants?|would 
 
 
 def name_of(heading: str) -> str:
-    """A heading, column or tag in lower case, without numbering, punctuation or a remark in brackets."""
-    words = re.sub(r"^(?:[\d.]+|appendix(?: \w)?)\W|(?<=\S) ?[(（].*", " ", heading.lower())
+    """A heading, column or tag in lower case, without numbering, punctuation, accents or a remark in brackets."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading)).lower()
+    words = re.sub(r"^(?:[\d.]+|appendix(?: \w)?)\W|(?<=\S) ?\(.*", " ", letters)
     return " ".join(re.findall(r"[^\W_]+|^#$", words))
 
 

@@ -177,7 +177,7 @@ def _roles(names: list[str], body: list[list[str]], is_alone: bool) -> list[str]
         at: sum(len(cell.split()) for cell in columns[at]) for at in free if re.search(r"[^\W\d]", "".join(columns[at]))
     }
     if not lengths:
-        return [""] * len(names)
+        return roles if {"id", "priority"} <= {*roles} else [""] * len(names)
     wordiest = max(lengths, key=lengths.__getitem__)
     asks = sum(bool(DEMAND.search(cell)) for cell in columns[wordiest]) * 2 > len(full)
     is_tracked = "priority" in roles or (is_named and not {"id", "criteria", "target", "actor"}.isdisjoint(roles))
@@ -191,7 +191,9 @@ def _role_by_cells(name: str, cells: list[str]) -> str:
     """A column of figures with their units is a target whatever its name: without it, its rows lose their sense."""
     if tag_meaning(name) and all(map(_YES.fullmatch, cells)):
         return "tick"
-    if not name and cells and all(not cell.isdigit() and tag_meaning(cell) for cell in cells):
+    # "High" may as well be a risk, but "Must" is a priority under any name.
+    is_ranked = not name or any(cell.lower().startswith(("must", "should", "could", "won")) for cell in cells)
+    if is_ranked and cells and all(not cell.isdigit() and tag_meaning(cell) for cell in cells):
         return "priority"
     figures = [read_quantities(_with_unit(name, cell)[1]) if len(cell.split()) <= 5 else [] for cell in cells[:20]]
     measures = sum(any(one.quantity.unit not in ("count", "date") for one in found) for found in figures)

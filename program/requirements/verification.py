@@ -147,7 +147,8 @@ class Verifier:
             ruled = {one.kind for one in self._by_rule[main]} if self._is_sure(main) else set()
             if is_excluded and ruled and "non_goal" not in ruled and not is_negated(source):
                 faults.append("the source does not leave this out")
-            if not is_excluded and ruled == {"non_goal"} and not (item.kind == "constraint" and is_negated(item.text)):
+            is_limit = (item.kind == "constraint" and is_negated(item.text)) or "only" in item.text.lower()
+            if not is_excluded and ruled == {"non_goal"} and not is_limit:
                 faults.append("the source leaves this out, so it is a non_goal")
             if item.text in carried:
                 faults.append("the source does not ask for this")

@@ -164,8 +164,9 @@ class Search:
             return False
         if len(self._statements) <= _SHORT_TEXT:
             return self._is_tense(pair)
+        ours, theirs = ({figure.amount for figure in claim.figures} for claim in (one, other))
         is_opposed = (
-            one.denied != other.denied or one.says("sole") != other.says("sole") or (one.figures and other.figures)
+            one.denied != other.denied or one.says("sole") != other.says("sole") or (ours - theirs and theirs - ours)
         )
         is_alike = len(one.terms & other.terms) >= 0.6 * max(len(one.terms), len(other.terms))
         return bool(is_opposed) and is_alike and one.condition == other.condition

@@ -97,7 +97,8 @@ patterns:
     ^(?:on|in|for|at|under|outside|with|without) [^,]{2,60}(?=,) |
     (?:if|when|whenever|unless|until|before|(?<!\dx )(?<!week )(?<!month )(?<!year )(?<!day )after|once|while|during|except|outside|provided that|as long as|in case)
     (?<!at once) (?!figure\d+x(?! \w+ing))(?!an? (?:day|week|month|hour)|per|every|possible)[^,]{2,200} |
-    (?:who|whose|which|that) (?:[\w'-]+ ){1,8}?(?=(?:must|shall|should|can|cannot|can't|may|will) )
+    (?:who|whose|which|that) (?:[\w'-]+ ){1,8}?(?=(?:must|shall|should|can|cannot|can't|may|will) ) |
+    (?:who|which|that) (?:is|are|was|were|has|have|they) (?:(?! (?:is|are) )[^,]){2,100}$
   # A use case tells what happens on one path, so its steps deny each other by design.
   narration: |-
     ^(?:alt \d+|(?:requirement )?rationale|example|note)(?=:) |
@@ -162,7 +163,7 @@ patterns:
 
 words:
   # Function words elsewhere, which tell cases apart here.
-  telling: own other before after until unless outside off
+  telling: own other before after until unless outside off already
   empty: >-
     anyone anybody everyone everybody ever anywhere anything everything whatsoever non really normally time
     circumstance currently directly completely fully strictly simply entirely field use allow

@@ -4,7 +4,7 @@
 dangling: >-
   a an the and or but of to for in on at by with from into than that which who whose is are be been was were has have
   must shall should can may will not as if when so per via our their its my each every any between within under over
-  most least
+  most least below above beyond until
 
 modals: must shall should can cannot can't could may will won't would mustn't shouldn't
 

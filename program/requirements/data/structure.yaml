@@ -8,24 +8,26 @@ sections:
   background: >-
     (table of )?contents, on this page, references, bibliography, further reading, see also, footnotes,
     (related|applicable|reference) documents, (\w+ )?glossary( of .*)?, definitions?( of terms)?, terminology, acronyms?,
+    vocabulary, (key|defined|domain) terms, (terms|words) (we use|used.*),
     abbreviations, key entities, (revision|version|document|change) (history|control|log|summary), changelog,
     document (information|overview|conventions|approvals?), (purpose|overview) of (this |the )?document,
     intended audience, reading suggestions, distribution list, attendees, acknowledge?ments, (project|core) team,
     prior art, related work, competitors, competitive \w+, drawbacks, rationale, rejected, code of conduct,
-    (\w+ )?alternatives( we .*| considered)?, alternative (solutions|designs|approaches),
-    .*(option|idea|alternative|approache|design|solution|proposal)s .*(rejected|considered|discarded|dropped|ruled out),
-    (rejected|considered|discarded|other) (option|idea|alternative|approache|design|solution|proposal)s,
+    (\w+ )?alternatives( we .*| considered)?, alternative (solutions|designs|approaches), (\w+ ){1,3}not (chosen|taken),
+    (.*((option|idea|alternative|approache|design|solution|proposal|thing)s|what) .*|we |(also|considered (and|but)) )?(rejected|considered|discarded|ruled out|turned down|decided against|not (choose|pursue)d?),
+    .*(option|idea|alternative|approache|design|solution|proposal)s .*(dropped|abandoned),
+    (rejected|considered|discarded|abandoned|other) (option|idea|alternative|approache|design|solution|proposal)s,
     is there an existing issue.*
   # These describe, or else name a feature. Only a statement that is worded as a demand or a limit is taken as one.
   description: >-
-    (\w+ )?checklist, additional (context|information), environment, screenshots, logs,
+    (\w+ )?checklist, additional (context|information), environment, (\w+ )?version, screenshots, logs,
     steps to reproduce, (current|actual) behaviou?r, workarounds?, is your feature request related to a problem.*,
     team( members)?, people, who .*involved, authors?, reviewers, approvals?, sign off, contributors, contacts, participants, stakeholders,
     (user )?(personas|characteristics|classes), risks, mitigations, (open |unresolved )?questions, open issues, faqs?,
     attachments, comments, links, sources, terms, metadata
   withdrawn: >-
-    (removed|withdrawn|dropped|obsolete|superseded)( (requirements|features|items|stories|in .*|from .*))?,
-    (deleted|deprecated|retired|rejected|cancell?ed) (requirements|stories), no longer \w+
+    (removed|withdrawn|dropped|obsolete|superseded|deprecated|descoped)( (requirements|features|items|stories|(in|from|after|since) .*))?,
+    (deleted|retired|rejected|cancell?ed|cut) (requirements|stories|features), cut (in|from) .*, no longer .*
   assumption: (\w+ )?assumptions
   criteria: acceptance( (criteria|criterion|scenarios|tests))?, acs?, scenarios
   non_goal: >-

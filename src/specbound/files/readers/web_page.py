@@ -16,7 +16,7 @@ _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _FURNITURE_NAME = re.compile(
     r"(?i)breadcrumb|navbar|navigation|sidebar|footer|cookie|metadata|editsection|headerlink|catlinks|sitesub"
-    r"|(?<![a-z])(?:toc|jump|skip)(?![a-z])"
+    r"|(?<![a-z])(?:toc|jump|skip|meta|byline)(?![a-z])|(?<!\S)(?:site-|page-|top-?)?(?:header|bar|menu|nav)(?!\S)"
 )
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
