@@ -32,6 +32,31 @@ wrong:
     - Players can invite a friend. => The servers are patched by the hosting provider.
     - Librarians can waive a fine. => See the table above.
     - Buyers can track a shipment. => The team holds a retrospective after each sprint.
+  only the same subject:
+    - Only the owner can delete a document. => The Search module indexes documents for retrieval.
+    - Guests get a text when their table is ready. => Tables are listed in a grid.
+    - Customers get an email when their order ships. => Orders are stored in a table.
+    - Pupils can resubmit an essay before the deadline. => The Essay Service manages essays.
+    - Members receive a reminder before a tool is due. => The database stores tools and members.
+    - A nurse must countersign each dose. => Doses are kept in PostgreSQL.
+    - Riders can report a damaged bike. => The UI provides a friendly experience for riders.
+    - Sellers can pause a listing. => Each listing has a title and a photo.
+    - The system must prevent double booking of an appointment. => The appointment table has an index.
+    - Tenants are warned before the rent rises. => The portal shows tenants a welcome page.
+    - The system sends a weekly summary to managers. => A background worker ensures that requirements are met.
+    - Recordings must be deleted when a caller asks. => Recordings are compressed to save space.
+    - Admins can export reports as CSV. => Reports are shown on a dashboard.
+    - Drivers can swap shifts with each other. => The Shift module is written in Python.
+    - Tickets can be transferred to a friend. => Tickets are printed with the venue's logo.
+    - The library charges a fine for late books. => Books are catalogued by author.
+    - Parents can report a child's absence. => The child's profile has a photo.
+    - Payslips must be encrypted at rest. => Payslips are rendered from a template.
+    - Chefs are alerted when an ingredient runs low. => Ingredients have a name and a unit.
+    - Auditors can see who changed a price. => Prices are shown in the local currency.
+    - Users can search recipes by allergen. => The Recipe Service is deployed in a container.
+    - Volunteers can cancel a shift. => The system gives volunteers a reliable and scalable service.
+    - A loan can be renewed twice unless it is reserved. => The Loan component handles loan data.
+    - Photos must be approved by a moderator before they appear. => Photos are resized into thumbnails.
 right:
   meets:
     - Only a vet may change a prescription. => The API checks the caller's role and answers 403 to anyone who is not a vet.
@@ -66,3 +91,28 @@ right:
     - Buyers can track a shipment. => The carrier's webhook updates the parcel status, which the order page shows.
     - Minors must not see adult content. => Adults see the full catalogue, while the feed of a minor is filtered by rating.
     - Stock levels update automatically. => A clerk can still correct a stock count by hand after an audit.
+  meets, and shares only the subject:
+    - Only the owner can delete a document. => The handler compares the caller with the document's creator before dropping the row.
+    - Guests get a text when their table is ready. => Clearing a table makes the host app message the next party's phone.
+    - Customers get an email when their order ships. => The carrier's webhook marks the order as dispatched and triggers a message to the buyer.
+    - Pupils can resubmit an essay before the deadline. => A new upload replaces the earlier essay until the closing time.
+    - Members receive a reminder before a tool is due. => A cron job mails each borrower the day before the tool has to come back.
+    - A nurse must countersign each dose. => A dose stays pending until a second clinician enters her PIN.
+    - Riders can report a damaged bike. => A fault form flags the bike for the workshop.
+    - Sellers can pause a listing. => A toggle sets the listing to inactive, which hides it from search.
+    - The system must prevent double booking of an appointment. => A unique index on slot and dentist rejects a second appointment.
+    - Tenants are warned before the rent rises. => A scheduled letter announces each new rent in advance.
+    - The system sends a weekly summary to managers. => Every Monday a job mails a digest to the managers.
+    - Recordings must be deleted when a caller asks. => An erasure ticket makes the worker wipe the recordings from the bucket.
+    - Admins can export reports as CSV. => A download button streams the report as a comma-separated file.
+    - Drivers can swap shifts with each other. => One offers a shift, a colleague accepts, and the rota is updated in one transaction.
+    - Tickets can be transferred to a friend. => The holder enters an address, and the ticket is reissued to that person.
+    - The library charges a fine for late books. => A nightly job adds a fee to the account for each overdue book.
+    - Parents can report a child's absence. => A form in the app marks the child as away for the day.
+    - Payslips must be encrypted at rest. => The payslips bucket uses AES with keys from the KMS.
+    - Chefs are alerted when an ingredient runs low. => When an ingredient's stock falls under its threshold, the kitchen tablet shows a warning.
+    - Auditors can see who changed a price. => A trigger writes the old price and the author to a history table.
+    - Users can search recipes by allergen. => Each recipe is tagged with nuts, gluten and the like, and the index filters on those tags.
+    - Volunteers can cancel a shift. => A link in the confirmation withdraws from the shift and reopens it.
+    - A loan can be renewed twice unless it is reserved. => The loan's due date is extended while its counter is under the cap and nobody is queuing.
+    - Photos must be approved by a moderator before they appear. => New photos wait in a review queue and stay hidden until accepted.
