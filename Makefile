@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: test demo picture refit gates-page compile-local notebooks lab
+.PHONY: test demo picture refit gates-page agents-page compile-local notebooks lab
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -73,6 +73,9 @@ lab: .venv/installed
 
 gates-page: .venv/installed
 	$(BIN)/python -m tests.gates.reference
+
+agents-page: .venv/installed
+	$(BIN)/python -m tests.writing.reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,41 +1,35 @@
-"""Times the demo on the embedded model, with and without the tuning of its path: python -m benchmarks.demo_speed
+"""Times the demo's command on an idle machine, and beside one busy process: python -m benchmarks.demo_speed [CHECKOUT]
 
-Untuned, prompts have DSPy's own layout, the model lays out its JSON as it likes, and llama.cpp picks its attention.
-Both arms run the same stages, demos and schemas, each in a new process, with llama.cpp's reuse of prefixes.
+With the path of another checkout, that one's demo is timed in the same run. The models must be downloaded already.
 """
 
-import resource
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-ARMS = ("tuned", "untuned")
-BRIEF = Path(__file__).resolve().parents[1] / "examples" / "tool-library.md"
+ROOT = Path(__file__).resolve().parents[1]
 
 
-def run(arm):
-    started = time.monotonic()
-    import specbound
-    from specbound.models import embedded
-    from specbound.program.runtime.adapter import WholeReplies
-
-    if arm == "untuned":
-        embedded._without_layout = lambda request: request
-        embedded._ATTENTION = embedded.xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_AUTO
-        del WholeReplies.format
-    result = specbound.run(BRIEF, assume=True, model="local")
-    usage, peak = result.usage, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(
-        f"{arm}: {result.written.verdict} in {time.monotonic() - started:.0f} s and {peak:.1f} GB; "
-        f"{usage.calls} calls, {usage.prompt_tokens} + {usage.completion_tokens} tokens, "
-        f"{len(result.written.draft.split())} words"
-    )
+def timed(label, checkout):
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "specbound", "run", "examples/tool-library.md", "--assume", "--out", folder]
+        started = time.monotonic()
+        demo = subprocess.Popen(command, cwd=checkout, env=os.environ | {"PYTHONPATH": str(checkout / "src")})
+        _, status, used = os.wait4(demo.pid, 0)
+    seconds, processor = time.monotonic() - started, used.ru_utime + used.ru_stime
+    outcome = f"exit {os.waitstatus_to_exitcode(status)} in {seconds:.0f} s"
+    print(f"{label}: {outcome}, {processor:.0f} s of processor, {used.ru_maxrss / 1e6:.1f} GB", flush=True)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        run(sys.argv[1])
-    else:
-        for name in ARMS:
-            subprocess.run([sys.executable, "-m", "benchmarks.demo_speed", name], check=True)
+    for other in sys.argv[1:]:
+        timed(other, Path(other).resolve())
+    timed("idle", ROOT)
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            timed("beside one busy process", ROOT)
+        finally:
+            busy.kill()

@@ -31,6 +31,9 @@ def sections(seen, body=None):
 
 def _body(seen, title, schema, body):
     fields = schema.get("items", schema).get("properties", {})
+    if line := schema.get("items", {}).get("description", "").replace("{table}", "{name}"):
+        # A small model writes each entry as a line, and may as well give its fields.
+        fields = fields or {name: {"type": "array" * (name == "columns")} for name in re.findall(r"{(\w+)}", line)}
     subject = tagged(seen, "request").rpartition(": ")[2].strip("?.")
     if "third_parties" in fields:
         component = {"name": "Core Service", "duty": body or f"Serves each request about {subject}."}

@@ -34,17 +34,17 @@ types:
     forbidden_content: [implementation code, unverified performance claims]
     domain_terms: [component, interface, flow]
     guidance:
-      Overview: Briefly, what the system is for, and its architecture.
+      Overview: Briefly, who uses which components for what, and why the system has this shape.
       Components: The fewest deployable parts, such as a client, an API, a worker and a database, each named for this system.
       Data Model: The database tables, each with its key and the columns that the requirements need.
       Mechanisms: For each requirement below, name the query, index, unique constraint, transaction, job or setting that makes it hold.
       Interfaces: The main API operations, each with what it returns or refuses.
-      Main Flow: The calls that one user's main action sets off, in order, each in a few words.
+      Main Flow: One action, as the calls from each component to the next, each in a few words.
       Sizing: The load and storage that the stated volumes lead to, with the arithmetic. Nothing, if none are stated.
       Failures and Risks: What can fail or be unavailable in this system, and how it recovers.
       Security: The threats to this system's data, and the control for each.
       Alternatives: The main choices of technology or architecture, each with the other option that would also have worked.
-      Rollout: What is released first, second and last, and to whom.
+      Rollout: In brief, what to release first and to whom, and what follows.
   HOWTO_POLICY:
     description: The steps to do something, or what the rules allow.
     response_format: markdown

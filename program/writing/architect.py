@@ -73,7 +73,7 @@ class Architect(dspy.Module):
         names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *routable_types()]))
         likely = assignment.contract.model_copy(update={"request_type": route.outcome})
         with stage("architect"):
-            narrow = {"request_type": Literal[names]}  # type: ignore[valid-type]
+            narrow = {"request_type": Literal[names]}
             reply = self.plan(**replace(assignment, contract=likely).shown(), types=offered(names), narrow=narrow)
         if not is_given:
             route = Decision(stage="route", by=model_name(), outcome=reply.request_type, reason=reply.reason)

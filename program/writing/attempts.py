@@ -123,7 +123,8 @@ class Attempts:
                 # The first call names the components, which the rest build on.
                 first, *rest = [*self._calls.batches(wanted)] or [[]]
                 side_by_side(write, filter(None, [first]))
-                side_by_side(write, rest)
+                # In an answer, each section takes the sources that those before it left.
+                side_by_side(write, rest, workers=1 if self._calls.answers_from_evidence else None)
             except BudgetSpent as spent:
                 self.stopped_reason = str(spent)
             except ModelUnavailable as error:

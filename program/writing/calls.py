@@ -43,8 +43,10 @@ class DrafterCalls:
         most = sizes.sections_per_call if self.assignment.fits else 1
         for _, same in groupby(sorted(parts, key=self._turn), key=lambda part: part.heading):
             own = list(same)
+            # The tables are written with the components, so that all the rest can be written side by side.
+            room = most + (own[0].heading.form == "tables" and self.assignment.fits)
             for first in range(0, len(own), sizes.requirements_per_call):
-                if batch and (first or len(batch) == most):
+                if batch and (first or len(batch) >= room):
                     yield batch
                     batch = []
                 batch.append(own[first : first + sizes.requirements_per_call])
@@ -61,7 +63,7 @@ class DrafterCalls:
         numbers = self._numbers(parts)
         others = {part: body for part, body in self._standing(bodies).items() if part not in parts}
         tasks = [self._task(section, numbers, others, place) for place, section in enumerate(batch)]
-        if all(task.optional and numbers and self._answers_from_evidence and not task.cites for task in tasks):
+        if all(task.optional and numbers and self.answers_from_evidence and not task.cites for task in tasks):
             return dict.fromkeys(parts, Body("", []))
         titles = {task.title for task in tasks}
         advice = [one for one in self.advice if len(tasks) > 1 or getattr(one, "meant_for", None) in (*titles, None)]
@@ -89,7 +91,7 @@ class DrafterCalls:
         return written
 
     @property
-    def _answers_from_evidence(self) -> bool:
+    def answers_from_evidence(self) -> bool:
         """A small model answers by putting each source in its place. A plan or a design is its own work."""
         assignment = self.assignment
         return profile().name == "small" and not (
@@ -99,7 +101,7 @@ class DrafterCalls:
     def _turn(self, part: Part) -> tuple[bool, bool, int]:
         """What the others build on comes first, and what may be left out last."""
         first = next(place for place, one in enumerate(self.outline.parts) if one.heading.title == part.heading.title)
-        return part.heading.form not in _STRUCTURE, part.heading.optional and self._answers_from_evidence, first
+        return part.heading.form not in _STRUCTURE, part.heading.optional and self.answers_from_evidence, first
 
     def _standing(self, bodies: Mapping[Part, Body]) -> dict[Part, Body]:
         kept = {part: Body(part.kept, part.kept) for part in self.outline.parts if part.kept is not None}
@@ -124,7 +126,7 @@ class DrafterCalls:
             names = Names([], list(new_names(" ".join(contract.locked_decisions), "")))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
-        cites = [sources[number].cite for number in numbers if number not in used] * self._answers_from_evidence
+        cites = [sources[number].cite for number in numbers if number not in used] * self.answers_from_evidence
         count = contract.file_count if heading.form == "files" else len(requirements or lines) or None
         if heading.form == "tasks" and (profile().name == "strong" or not requirements):
             cites, count = [sources[number].cite for number in self.assignment.requirements], None

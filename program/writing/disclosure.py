@@ -1,6 +1,6 @@
 """What a document shows of how it was made: the output modes, the transparency header and the council's sections."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from specbound.program.writing.draft import Draft, Piece, Section, on_record
@@ -33,7 +33,7 @@ class Disclosure:
             else one
             for one in draft.sections
         ]
-        makers = {
+        makers: dict[str, Callable[[], str]] = {
             "Contributions": lambda: self._contributions(draft),
             "Objections": self._objections,
             "Gate Results": self._gate_results,

@@ -39,9 +39,11 @@ def _requirements(finalized: Finalized) -> list[Evidence]:
 
 def _background(finalized: Finalized) -> list[Evidence]:
     """What the author said that asks for nothing, volumes first, and then what was assumed."""
+    found = finalized.requirements
+    assert found
     said = [one for one in finalized.statements if one.kind == "background" and not one.withdrawn]
-    said = sorted((one for one in said if len(content_stems(one.text)) > 2), key=lambda one: not one.quantities)
+    said = [one for one in said if len(content_stems(one.text)) > 2 and one.text != found.title]
+    said.sort(key=lambda one: not one.quantities)
     texts = {one.id: one.text for one in said[:_MOST_BACKGROUND]}
-    assumed = finalized.requirements.assumptions if finalized.requirements else []
-    texts |= {f"AS-{number}": f"Assumed: {text}" for number, text in enumerate(assumed, 1)}
+    texts |= {f"AS-{number}": f"Assumed: {text}" for number, text in enumerate(found.assumptions, 1)}
     return [Evidence(snippet=text, source="background", ref=ref) for ref, text in texts.items()]

@@ -129,7 +129,7 @@ class Router(dspy.Module):
         with stage("route"):
             try:
                 if decides("route"):
-                    narrow = {"request_type": Literal[names]}  # type: ignore[valid-type]
+                    narrow = {"request_type": Literal[names]}
                     reply = self.route(request=request, types=offered(names), narrow=narrow)
                     return dspy.Prediction(request_type=reply.request_type, reason=reply.reason, by=model_name())
             except (BadReply, BudgetSpent) as error:

@@ -9,9 +9,9 @@ evidence: |-
 write: All sections.
 sections:
   groundwork:
-    - {requirements: [1], task: Write a migration that creates the bikes and repairs tables in the Repair Database., done_when: The migration runs on an empty database and both tables exist}
-    - {requirements: [1], task: Set up the Repair API project with a database connection and a health route., done_when: The health route answers after reading from the database}
+    - "[1] Write a migration that creates the bikes and repairs tables. Done when: Both tables exist in an empty database"
+    - "[1] Set up the Repair API with a database connection and a health route. Done when: The health route reads a row"
   features:
-    - {requirements: [1], task: Add a route to the Repair API that inserts a repairs row when a mechanic logs a repair., done_when: A test logs a repair and finds it under its bike}
-    - {requirements: [2], task: Write a daily job in the Collection Worker that emails customers whose bike has been ready for 7 days., done_when: A test with an uncollected bike sends the email once}
-    - {requirements: [3], task: Add an index on status and page the job list query., done_when: A load test opens the job list within 1 second}
+    - "[1] Add a Repair API route that inserts a repairs row when a mechanic logs a repair. Done when: A test logs a repair and finds it under its bike"
+    - "[2] Write a daily Collection Worker job that emails customers whose bike has been ready for 7 days. Done when: A test with an uncollected bike sends the email once"
+    - "[3] Add an index on status and page the job list query. Done when: A load test opens the job list within 1 second"

@@ -22,6 +22,9 @@ from specbound.signatures.errors import SpecboundError
 CONTEXT_TOKENS = 8192
 # Holds the shared prefix of each predictor between its calls. The default of 8 GB would pass the memory limit.
 _PROMPT_CACHE_MIB = 384
+# A processor writes four replies as one batch in about the time that it takes for two.
+_SLOTS = 4
+_MOST_OWN_CHARACTERS = 1500
 _LONGEST_REPLY_TOKENS = 1024
 _PATIENCE_SECONDS = 3600
 # On a processor, plain attention takes a tenth off each call.
@@ -37,6 +40,8 @@ class EmbeddedServer:
     def __init__(self, weights: Path) -> None:
         self._weights = weights
         self._lock = threading.Lock()
+        self._turn = threading.Condition()
+        self._running: list[str] = []
         self._server: Any = None
         self._client: ChatServer | None = None
         self._key = secrets.token_urlsafe(32)
@@ -46,7 +51,19 @@ class EmbeddedServer:
         client = self._client = self._client or ChatServer(
             "local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False
         )
-        return client.complete(_without_layout(request))
+        request = _without_layout(request)
+        prompt = "".join([request.system or "", *(message.text for message in request.messages)])
+        with self._turn:
+            self._turn.wait_for(lambda: all(_are_alike(prompt, other) for other in self._running))
+            if not self._running:
+                client.complete(_for_every_slot(request))
+            self._running.append(prompt)
+        try:
+            return client.complete(request)
+        finally:
+            with self._turn:
+                self._running.remove(prompt)
+                self._turn.notify_all()
 
     def address(self) -> tuple[str, str]:
         """The server's URL and key. The model is loaded if it was not."""
@@ -58,7 +75,8 @@ class EmbeddedServer:
     def _start(self) -> None:
         params = xllamacpp.CommonParams()
         params.model.path = str(self._weights)
-        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, 1, _PROMPT_CACHE_MIB
+        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, _SLOTS, _PROMPT_CACHE_MIB
+        params.kv_unified, params.cache_idle_slots = True, False
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
         params.flash_attn_type = _ATTENTION
         # The weights are repacked for this processor, so a memory map would hold them twice.
@@ -87,6 +105,7 @@ def embedded_model(name: str, profile: Profile) -> Model:
     engine = server_for(weights.absolute())
     lm = dspy.LM("embedded/local", engine=engine, cache=False, temperature=0.0, max_tokens=_LONGEST_REPLY_TOKENS)
     shown = f"local:{weights.name}" if name.lower().endswith(".gguf") else name
+    profile = replace(profile, concurrent_calls=_SLOTS)
     return Model(shown, lm, profile, embedded=True, server=weights.name, explain=_explain)
 
 
@@ -103,6 +122,17 @@ def _without_layout(request: Any) -> Any:
     layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
     grammar = "%llguidance {}\nstart: %json " + json.dumps(wanted["schema"] | {"x-guidance": layout})
     return replace(request, config=replace(request.config, response_format=None, extensions={"grammar": grammar}))
+
+
+def _are_alike(*prompts: str) -> bool:
+    """The slots share one context, so only prompts that differ in no more than their ends fit in it together."""
+    return max(map(len, prompts)) - len(os.path.commonprefix(prompts)) <= _MOST_OWN_CHARACTERS
+
+
+def _for_every_slot(request: Any) -> Any:
+    """Reads the prompt once into all the slots, so that calls that start together share what they have in common."""
+    config = replace(request.config, max_tokens=1, response_format=None, extensions={"n_cmpl": _SLOTS})
+    return replace(request, config=config)
 
 
 def _explain(error: Exception) -> str:

@@ -1,0 +1,113 @@
+"""Builds docs/agents.md from the signatures: make agents-page"""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+from pydantic import BaseModel
+
+from specbound.program import Pipeline
+from specbound.signatures.prompts.base import BINDING_RULES
+
+PAGE = Path(__file__).parents[2] / "docs" / "agents.md"
+OPENING = f"""# The prompts
+
+<!-- Generated from the signatures by `make agents-page`. -->
+
+These are the predictors of `Pipeline`, under the names that [DSPy](dspy.md) gives them. Compiling may change a
+predictor's instructions and demos. It cannot change these rules, which stand before the instructions in every call:
+
+```text
+{BINDING_RULES}
+```
+
+A reply that is cut off, or does not follow its types, is never used. Each predictor below says what happens then.
+"""
+# When each predictor is called, and what happens when it fails.
+NOTES = {
+    "finalizer.extractor.extract": (
+        "With a strong model, once for each chunk of the request.",
+        "An item that its statements do not support, a statement left out, or an unusable reply goes to `repair`.",
+    ),
+    "finalizer.extractor.repair": (
+        "Once for a chunk with faults.",
+        "A fault that remains is a finding. If statements stay unread, the status is `needs_human_review`.",
+    ),
+    "finalizer.criteria.write": (
+        "With a small model, for the first few functional requirements that have no acceptance criterion.",
+        "A criterion that changes a figure, or only repeats the requirement, is dropped. The item then has none.",
+    ),
+    "finalizer.summarizer.summarize": (
+        "Once, when no strong model has read the whole request in one call.",
+        "A summary that adds to the request is dropped.",
+    ),
+    "finalizer.conflicts.judge": (
+        "With a strong model, for pairs of statements that it has not seen together.",
+        "A pair with no usable ruling is reported as not judged.",
+    ),
+    "finalizer.conflicts.confirm": (
+        "With a small model, for the few pairs that look most like conflicts.",
+        "A pair that it does not confirm is at most a question.",
+    ),
+    "writer.architect.router.route": (
+        "With a strong model, when no type is given and `plan` is not called.",
+        "Rules choose the type, and the decision on record says why.",
+    ),
+    "writer.architect.plan": (
+        "With a strong model on the `QUALITY` track, unless you have set the structure.",
+        "The type's own sections stand, with a `plan-refused` warning.",
+    ),
+    "writer.drafter.draft": (
+        "For the sections of any document but a design, and again for those that fail a gate.",
+        "When the repairs are spent, an optional section is left out, and a required one makes the verdict `FAIL`.",
+    ),
+    "writer.drafter.design": (
+        "For the sections of a design, and again for those that fail a gate.",
+        "As for `draft`. To name a component or table that the design lacks is the error `unknown-name`.",
+    ),
+    "writer.judge.rule": (
+        "With a strong model, once a draft has passed the gates that code settles.",
+        "It is asked once more. With still no usable ruling the error is `not-checked`, and the verdict `FAIL`.",
+    ),
+    "writer.council.advise": (
+        "In a council, once for each specialist.",
+        "The specialist is named in a `role-absent` warning. With none left, the verdict is `FAIL`.",
+    ),
+    "writer.council.criticise": (
+        "In a council with a strong model, after the proposals.",
+        "The council goes on, with a `role-absent` warning.",
+    ),
+    "writer.council.judge": (
+        "In a council with a strong model, after the draft.",
+        "The council goes on, with a `role-absent` warning. It can cause one repair, and never changes a verdict.",
+    ),
+}
+
+
+def type_name(annotation):
+    name = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    return re.sub(r"(?:\w+\.)+", "", name).replace("|", "\\|")
+
+
+def field_row(name, field, direction):
+    note = field.json_schema_extra["desc"].replace(f"${{{name}}}", "")
+    records = [one for one in get_args(field.annotation) if isinstance(one, type) and issubclass(one, BaseModel)]
+    parts = [f"Each has {', '.join(one.model_fields)}" for one in records if direction == "out"]
+    return f"| {direction} | `{name}` | `{type_name(field.annotation)}` | {'. '.join(filter(None, [note, *parts]))} |"
+
+
+def page():
+    parts, described = [OPENING.rstrip()], {}
+    for name, predictor in Pipeline().named_predictors():
+        signature, (called, failing) = predictor.signature, NOTES[name]
+        rows = [field_row(key, field, "in") for key, field in signature.input_fields.items()]
+        rows += [field_row(key, field, "out") for key, field in signature.output_fields.items()]
+        fields = "\n".join(["| | Field | Type | Note |", "|---|---|---|---|", *rows])
+        first = described.setdefault(fields, name)
+        parts += [f"## {name}", called, f"```text\n{signature.instructions}\n```"]
+        parts += [fields if first == name else f"Its fields are those of `{first}`.", f"**If it fails.** {failing}"]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
