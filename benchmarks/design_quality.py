@@ -17,8 +17,8 @@ from dspy import lm15
 
 import specbound
 
-PLAIN_PROMPT = """Write a concise technical design document in Markdown for this request. Cover the components, the data \
-model, how each requirement is met, the interfaces, the main flow, the risks and the rollout.
+PLAIN_PROMPT = """Write a concise technical design document in Markdown for this request. Cover the components, the \
+data model, how each requirement is met, the interfaces, the main flow, the risks and the rollout.
 
 {brief}"""
 PLAIN_TOKENS = {"small": 1000, "strong": 8000}

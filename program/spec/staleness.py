@@ -8,7 +8,7 @@ from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare, figures_only_in
-from specbound.program.spec.tasks import numbered_citations, read_tasks
+from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.requirements import Finalized, Item
 from specbound.signatures.tasks import Spec

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
-from specbound.program.spec.tasks import finding_at, numbered_citations, order_faults, read_tasks
+from specbound.program.writing.task_list import finding_at, numbered_citations, order_faults, read_tasks
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.requirements import PLAIN_LISTS
 from specbound.signatures.tasks import Case, Outcome, Spec, Trace, TracedRequirement, WrittenTest

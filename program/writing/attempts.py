@@ -5,12 +5,12 @@ from functools import partial
 
 from specbound.metrics.repair import Settled, Step, Trial, settle
 from specbound.program.context import model_name, side_by_side, stage, using
-from specbound.program.spec.planning import lay_out_plan
 from specbound.program.writing.calls import DrafterCalls
 from specbound.program.writing.draft import Body, Draft
 from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.layout import lay_out
 from specbound.program.writing.outline import Part
+from specbound.program.writing.plan import lay_out_plan
 from specbound.program.writing.review import actions, faults_by_part
 from specbound.program.writing.revision import lay_out_revision
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable

@@ -12,8 +12,8 @@ from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.drafter import held
-from specbound.program.writing.short_forms import ONE_SENTENCE
 from specbound.program.writing.outline import Heading
+from specbound.program.writing.short_forms import ONE_SENTENCE
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
 from specbound.signatures.prompts.council import Advice, Advise, Challenge, Change, Criticise, Review
 from specbound.signatures.prompts.writing import SectionTask, SectionText

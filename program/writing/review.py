@@ -5,11 +5,11 @@ from typing import Any
 
 from specbound.metrics.checking import Gate, check
 from specbound.metrics.text.rules import rules
-from specbound.program.spec.planning import plan_faults
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.forms import names_in, unknown_names
 from specbound.program.writing.outline import Outline, Part
+from specbound.program.writing.plan import plan_faults
 from specbound.signatures.prompts.writing import Fault
 from specbound.signatures.report import Finding, Report
 

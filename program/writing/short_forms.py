@@ -112,7 +112,9 @@ def _lines(task: SectionTask) -> Schema:
 
 def _pattern(form: Form, patterns: dict[str, str], group: Any) -> str:
     parts = Formatter().parse(_LINES[form])
-    return "".join(_any_of([text]) + (group(name, patterns.get(name, _WORDS)) if name else "") for text, name, *_ in parts)
+    return "".join(
+        _any_of([text]) + (group(name, patterns.get(name, _WORDS)) if name else "") for text, name, *_ in parts
+    )
 
 
 def _any_of(texts: list[str]) -> str:

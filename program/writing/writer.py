@@ -11,7 +11,6 @@ from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.text.masking import mask
 from specbound.program.context import decides, settings, usage
 from specbound.program.judging import ModelJudge
-from specbound.program.spec.planning import plan_outline
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
@@ -21,6 +20,7 @@ from specbound.program.writing.debate import settled_against
 from specbound.program.writing.drafter import Drafter
 from specbound.program.writing.intake import refuse_unwritable
 from specbound.program.writing.outline import outline_of
+from specbound.program.writing.plan import plan_outline
 from specbound.program.writing.result import written_from
 from specbound.program.writing.review import review
 from specbound.program.writing.revision import judging_what_is_new, revised_outline

@@ -12,7 +12,7 @@ from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
 from specbound.formats.outline import BINDING, STORY
 from specbound.metrics.text.document import Document
-from specbound.program.spec.tasks import numbered_citations, read_tasks, render_task
+from specbound.program.writing.task_list import numbered_citations, read_tasks, render_task
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import HEADINGS
 from specbound.signatures.requirements import PLAIN_LISTS, Item, Requirements

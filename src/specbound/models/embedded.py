@@ -126,7 +126,8 @@ def _without_layout(request: Any) -> Any:
 
 def _are_alike(*prompts: str) -> bool:
     """The slots share one context, so only prompts that differ in no more than their ends fit in it together."""
-    return max(map(len, prompts)) - len(os.path.commonprefix(prompts)) <= _MOST_OWN_CHARACTERS
+    shared = max(max(map(len, prompts)) - _MOST_OWN_CHARACTERS, 0)
+    return len({prompt[:shared] for prompt in prompts}) == 1
 
 
 def _for_every_slot(request: Any) -> Any:
