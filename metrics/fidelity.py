@@ -6,23 +6,16 @@ from collections.abc import Sequence
 from specbound.metrics.meaning.comparing import compare
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.language import is_readable
+from specbound.metrics.text.novelty import key_stems, new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import fold, phrases
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, clause_spans, content_stems, is_negated
 
-# Words that a requirement may gain or lose without changing what it asks.
-_FILLER = content_stems(
-    "system app application tool service software product platform user users allow enable support provide need want "
-    "like require use able possible get make sure really currently maybe ideally obviously something thing things way "
-    "anyone anybody everyone someone people ensure latter former likewise ditto exceed take we'd i'd it'll oh ok"
-)
 _MOST_NEW_WORDS = 0.34
 _LEAST_KEPT_WORDS, _LEAST_EXTRACTED_WORDS = 0.7, 0.3
 # Where words differ by more than that, the entailment model must find the meaning kept.
 _ENTAILED = 0.5
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
 _COMPARISON = re.compile(r"(?i)\b([a-z]+er) than((?: [a-z'’]+){1,3})")
 _LIST_JOINT = re.compile(r"[,;] | and | or ")
 _ASIDE = re.compile(r"(?=[,;(] ?|(?<=[.?!)]) | (?:because|but|though|so) )")
@@ -31,29 +24,6 @@ _PRONOUN = re.compile(r"(?i)(?:\A|[.:,] )(?:it|we|they|this|that|anything|everyt
 _ONLY, _SHOULD = re.compile(r"(?i)\bonly\b"), re.compile(r"(?i)\bshould\b")
 _EXCLUSIVE = re.compile(r"(?i)\b(?:(?<!not )only|unless|except)\b")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|once|until|before|after|where|(?<!, )while|upon)\b")
-
-
-def key_stems(text: str) -> frozenset[str]:
-    return content_stems(text) - _FILLER
-
-
-def new_figures(text: str, source: str) -> list[str]:
-    """The numbers of `text` that the source does not have, as typed and with the same unit."""
-    known = {(figure.number, figure.unit, figure.per) for figure in read_quantities(source)}
-    digits = set(_DIGITS.findall(source))
-    numbers = {number for number, _, _ in known}
-    changed = [
-        figure.text
-        for figure in read_quantities(text)
-        if (figure.number, figure.unit, figure.per) not in known
-        and (figure.number in numbers or figure.in_words or figure.kind != "count")
-    ]
-    return changed or [number for number in _DIGITS.findall(text) if number not in digits]
-
-
-def new_names(text: str, source: str) -> list[str]:
-    known = content_stems(source) | _FILLER
-    return [name for name in _NAME.findall(text) if not content_stems(name) <= known]
 
 
 def additions(item: str, source: str, context: str = "", *, excluded: bool = False) -> list[str]:
@@ -144,12 +114,20 @@ def omissions(items: Sequence[str], source: str, *, every_action: bool = True, e
     return [] if not faults or _entails(joined, source) else faults
 
 
-def passengers(items: Sequence[str], source: str, context: str = "") -> list[int]:
+def keeps_one_part(item: str, source: str, *, excluded: bool = False) -> bool:
+    """Whether the item holds all of one part of a longer sentence, with any condition that may bind that part."""
+    parts, stems = re.split(r"[,;] ", source), key_stems(item)
+    is_bound = not excluded and any(marker.search(source) for marker in (_EXCLUSIVE, _CONDITION))
+    nearest = max(parts, key=lambda part: len(stems & key_stems(part)))
+    return len(parts) > 1 and not is_bound and not omissions([item], nearest, every_action=False, excluded=excluded)
+
+
+def unasked_for(items: Sequence[str], source: str, context: str = "") -> list[int]:
     """The items that bring words of their own, and no word of the source that a faithful item does not hold."""
     stems, own = [key_stems(item) for item in items], content_stems(source)
     known = own | content_stems(context)
     faithful = {stem for held in stems if held <= known for stem in held}
-    return [index for index, held in enumerate(stems) if held - known and held & own <= faithful]
+    return [index for index, held in enumerate(stems) if faithful and held - known and held & own <= faithful]
 
 
 def criterion_faults(criterion: str, requirement: str) -> list[str]:

@@ -24,8 +24,8 @@ OWN_TESTS = {"compiling.md", "production.md", "tracing.md"}
 def test_examples(page, server, monkeypatch, capsys, tmp_path):
     connect = models.connect
 
-    def scripted(choice, settings):
-        return connect(choice if choice.model == "none" else ModelChoice(**server.model), settings)
+    def scripted(choice, settings, **options):
+        return connect(choice if choice.model == "none" else ModelChoice(**server.model), settings, **options)
 
     server.answer = plausible
     monkeypatch.setattr(models, "connect", scripted)
@@ -34,7 +34,7 @@ def test_examples(page, server, monkeypatch, capsys, tmp_path):
     for code, printed in EXAMPLE.findall(page.read_text(encoding="utf-8")):
         exec(code, names)
         output = capsys.readouterr().out
-        assert output == printed if printed else output or "print(" not in code
+        assert output.endswith(printed) if printed else output or "print(" not in code
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,7 +13,7 @@ from tests.plausible import plausible
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 SHOWN = {
     "1-brief-to-design": ["Status: needs_clarification", "Verdict: PASS", "text/html", "non-goal-violated"],
-    "2-compile-and-export": ["Stage write, fewshot", "image/png", "The finished document says", "Verdict: PASS"],
+    "2-compile-and-export": ["Stage write, fewshot", "image/png", " scored ", "Verdict: PASS"],
     "3-your-own-module": ["PASS after 1 repairs", "2 demos", "after: 6 of 6 pass, with 0 repairs"],
 }
 

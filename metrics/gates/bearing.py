@@ -6,12 +6,14 @@ from statistics import median
 
 from specbound.metrics.gates.subject import Subject
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import concepts_of
+from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.rules import either, from_rules, listed
+from specbound.metrics.text.snippets import snippet_of
 from specbound.metrics.text.words import content_stems
 
 # The likeness at which a sentence is on a requirement's subject, and at which it is surely so.
 _RELATED, _CLOSE = 0.15, 0.45
+_UNRELATED = 0.1
 # Among this many requirements, what most of them have in common shows nothing.
 _MANY = 6
 _INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|_")
@@ -47,6 +49,21 @@ def is_beside_the_point(subject: Subject, sentence: Sentence, number: int) -> bo
         return True
     others = subject.sources_of("requirement").values()
     return not source.concepts <= said.concepts and any(said.concepts == other.concepts for other in others)
+
+
+def only_names_its_subject(subject: Subject, sentence: Sentence, number: int) -> bool:
+    """Whether, without the words that they share, the sentence has nothing to do with what the requirement asks."""
+    said, demand = subject.said(sentence), Meaning(_demand(subject.sources[number - 1].text))
+    shared = said.concepts & subject.sources[number - 1].concepts
+    if 2 * len(demand.concepts & shared) >= len(demand.concepts) or any(
+        map(snippet_of(demand.text).gives, said.figures)
+    ):
+        return False
+    ours, theirs = (
+        " ".join(one.text[term.start : term.end] for term in one.terms if term.concept not in shared)
+        for one in (said, demand)
+    )
+    return bool(subject.models(ours, theirs).relevance([_INSIDE_A_NAME.sub(" ", ours)], [theirs]).max() < _UNRELATED)
 
 
 def bears_on(subject: Subject, sentence: Sentence, number: int) -> bool:

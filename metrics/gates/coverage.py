@@ -1,8 +1,9 @@
 """Every requirement is dealt with."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from specbound.metrics.gates.bearing import bears_on, is_beside_the_point, spread_of
+from specbound.metrics.gates.bearing import bears_on, is_beside_the_point, only_names_its_subject, spread_of
 from specbound.metrics.gates.exclusions import is_set_aside
 from specbound.metrics.gates.grounding import SERVES, verdicts
 from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Question, Subject, quoted
@@ -88,11 +89,25 @@ def _fault(subject: Subject, number: int, source: Snippet, is_covered: bool) -> 
         yield Fault(f"The requirement {marker} lacks its figure {quoted(lost.text)}.", hint, requirement=id_)
 
 
+def _thinly_covered(subject: Subject, number: int, first: Sentence, others: Iterator[Sentence]) -> Iterator[Fault]:
+    if all(one.cited and only_names_its_subject(subject, one, number) for one in chain([first], others)):
+        source, marker = subject.sources[number - 1].text, subject.marker(number)
+        yield Fault(
+            f"This is on the subject of {marker}, and may not say how it is met.",
+            f"State how this is met: {' '.join(source.split())}",
+            subject.span(first),
+            "warning",
+            requirement=subject.id_of(number),
+            question=Question(SERVES, subject.said(first).text, source),
+        )
+
+
 def requirement_uncovered(subject: Subject) -> Faults:
     r"""The body leaves out evidence whose source is `requirement`.
 
     A sentence must cite the requirement and bear on it, or else restate it, and its figures must be given. A bare
-    citation, the opposite claim and a mention as out of scope cover nothing. `background` need not be covered.
+    citation, the opposite claim and a mention as out of scope cover nothing, and a sentence that only names its
+    subject gets a warning. `background` need not be covered.
 
     given: {evidence: [{source: requirement, snippet: Member data must stay in the EU.}]}
     flagged: "The logo is served from a content network [1]."
@@ -100,7 +115,10 @@ def requirement_uncovered(subject: Subject) -> Faults:
     """
     for number, source in subject.sources_of("requirement").items():
         try:
-            is_covered = any(_stands_by(subject, one, number) for one in _restating(subject, number, source))
+            covering = (one for one in _restating(subject, number, source) if _stands_by(subject, one, number))
+            is_covered = (first := next(covering, None)) is not None
+            if first and subject.judges_meaning:
+                yield from _thinly_covered(subject, number, first, covering)
         except CannotJudge as error:
             # A requirement that is cited gets the benefit of the doubt, unless a judge can be asked.
             is_covered = number in subject.shared(_citing) and not subject.has_judge

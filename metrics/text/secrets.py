@@ -216,9 +216,11 @@ def find_likely_secrets(text: str) -> Iterator[tuple[int, int]]:
 def _says_something(value: str, is_general: bool) -> bool:
     """Whether "the password is ..." goes on to describe it, as "hashed" or "single-use" do, or else gives it."""
     words = re.split("[ -]", value.lower())
+    if value.isdigit():
+        return False
     if _describes(value) or not listed("words", "function_words").isdisjoint(words):
         return True
-    if value.isdigit() or re.search("[a-z][ -]?[A-Z][a-z]", value):
+    if re.search("[a-z][ -]?[A-Z][a-z]", value):
         return bool(_ADJECTIVE.search(words[-1]))
     return is_general or len(value) < 6 or value.count("-") == 1 or bool(_ADJECTIVE.search(words[-1]))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from specbound.metrics.fidelity import key_stems
+from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.requirements.findings import needs_person, shortened, warning
 from specbound.program.requirements.passages import Passage

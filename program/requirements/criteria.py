@@ -5,13 +5,14 @@ from functools import partial
 
 import dspy
 
-from specbound.metrics.fidelity import criterion_faults, key_stems
+from specbound.metrics.fidelity import criterion_faults
+from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import has_model, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.requirements.request import Request
 from specbound.program.requirements.rule_items import product_named
-from specbound.program.requirements.small_jobs import in_turn
+from specbound.program.requirements.small_jobs import replies_to
 from specbound.program.requirements.vocabulary import grammar, leans, rules
 from specbound.signatures.prompts.requirements import WriteCriterion
 from specbound.signatures.requirements import Extraction
@@ -68,7 +69,7 @@ def with_criteria(extraction: Extraction, request: Request, writer: dspy.Module)
     ]
     due = [item for item in due if not leans(item.text) and not product_named(item.text)][:_MOST_CRITERIA]
     with stage("criteria"):
-        replies, findings = in_turn([partial(writer, requirement=item.text) for item in due])
+        replies, findings = replies_to([partial(writer, requirement=item.text) for item in due])
     written = {
         item.text: [reply.criterion] for item, reply in zip(due, replies, strict=True) if reply and reply.criterion
     }

@@ -94,7 +94,7 @@ class Extractor(dspy.Module):
             second = verifier.verify(reply["items"], wanted, reply.background, [])
             items = [*first.items, *(item for item in second.items if item not in first.items)]
             unsourced, findings = first.unsourced + second.unsourced, first.findings + second.findings
-            return Verified(items, second.faults, second.refused, unsourced, findings)
+            return Verified(items, second.faults, second.refused, unsourced, findings, second.partial)
 
         settled = settle([("extract", extract), ("repair", repair)], Verified.report, badness=_statements_at_fault)
         repairs = sum(trial.step == "repair" for trial in settled.trials)
@@ -253,6 +253,7 @@ def _kept(
         elif not decides("file") and len({one.kind for one in ruled}) == 1:
             item = item.model_copy(update={"kind": ruled[0].kind})
         kept.items.append(item)
+    kept.items += [item for item in verified.partial if not passages[item.statements[0]].whole]
     for id_, faults in verified.faults.items():
         passage = passages[id_]
         kept.items += by_rule.get(id_, [])

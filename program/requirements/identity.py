@@ -6,9 +6,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from specbound.metrics.fidelity import new_names
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage

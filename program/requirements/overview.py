@@ -8,7 +8,8 @@ from itertools import chain
 
 import dspy
 
-from specbound.metrics.fidelity import key_stems, new_figures, new_names, title_faults
+from specbound.metrics.fidelity import title_faults
+from specbound.metrics.text.novelty import key_stems, new_figures, new_names
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import content_stems, stem
 from specbound.program.context import has_model, profile, stage
@@ -17,7 +18,7 @@ from specbound.program.requirements.findings import shortened
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.rule_items import product_named
-from specbound.program.requirements.small_jobs import in_turn
+from specbound.program.requirements.small_jobs import replies_to
 from specbound.program.requirements.structure import is_named_section, section_name
 from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_role, role_in
 from specbound.signatures.prompts.requirements import Summarize
@@ -59,7 +60,7 @@ def with_summary(extraction: Extraction, request: Request, calls: int, summarize
         return extraction
     step = 1 + sum(map(len, texts)) // (profile().chunk_chars // 3)
     with stage("title"):
-        [reply], _ = in_turn([partial(summarizer, requirements=texts[::step])])
+        [reply], _ = replies_to([partial(summarizer, requirements=texts[::step])])
     written = {"title": extraction.title or reply.title, "summary": reply.summary} if reply else {}
     return extraction.model_copy(update=written)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specbound.metrics.fidelity import key_stems
+from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.requirements.findings import shortened, warning
 from specbound.program.requirements.passages import Passage

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from specbound.metrics.fidelity import new_figures
+from specbound.metrics.text.novelty import new_figures
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.questions import question_id

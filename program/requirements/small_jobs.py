@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import dspy
 
 from specbound.metrics.repair import whole_reply
+from specbound.program.context import side_by_side
 from specbound.program.requirements.findings import needs_person
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Finding
@@ -12,18 +13,23 @@ from specbound.signatures.report import Finding
 _BAD_IN_A_ROW = 2
 
 
-def in_turn(jobs: Sequence[Callable[[], dspy.Prediction]]) -> tuple[list[dspy.Prediction | None], list[Finding]]:
+def replies_to(jobs: Sequence[Callable[[], dspy.Prediction]]) -> tuple[list[dspy.Prediction | None], list[Finding]]:
     """Each job's reply, or None. It gives up, with a finding, when the budget ends or the model keeps failing."""
-    replies: list[dspy.Prediction | None] = [None] * len(jobs)
     bad: list[str] = []
-    for place, job in enumerate(jobs):
+    findings: list[Finding] = []
+
+    def reply_to(job: Callable[[], dspy.Prediction]) -> dspy.Prediction | None:
         try:
-            replies[place], bad = whole_reply(job), []
+            reply = None if findings else whole_reply(job)
+            bad.clear()
+            return reply
         except BudgetSpent as spent:
-            return replies, [needs_person("not-checked", str(spent), "Raise the limit and run again.")]
+            findings.append(needs_person("not-checked", str(spent), "Raise the limit and run again."))
         except BadReply as error:
             bad.append(error.reason)
-            if len(bad) == min(_BAD_IN_A_ROW, len(jobs)):
+            if len(bad) >= min(_BAD_IN_A_ROW, len(jobs)):
                 message = f"The model's replies could not be used: {error.reason}."
-                return replies, [needs_person("not-checked", message, "Run again, or name another model.")]
-    return replies, []
+                findings.append(needs_person("not-checked", message, "Run again, or name another model."))
+        return None
+
+    return side_by_side(reply_to, jobs), findings[:1]

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specbound.metrics.fidelity import additions, key_stems, new_figures, new_names, omissions, passengers
+from specbound.metrics.fidelity import additions, keeps_one_part, omissions, unasked_for
+from specbound.metrics.text.novelty import key_stems, new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.words import content_stems, is_negated
+from specbound.metrics.text.words import WORD, content_stems, is_negated
 from specbound.program.requirements.filing import Filed
 from specbound.program.requirements.findings import shortened, warning
 from specbound.program.requirements.passages import Passage
@@ -23,17 +24,27 @@ _DEMAND = re.compile(r"(?i)(?<!\bwe )(?<!\bi )(?<!\byou )\b(?:must|shall|should|
 
 @dataclass
 class Verified:
-    """`items` are borne out. `faults` says, by statement, why its items are not; `unsourced` items have no source."""
+    """`items` are borne out. `faults` says, by statement, why its items are not; `unsourced` items have no source.
+
+    `partial` items are true to one part of a statement whose other parts no item holds.
+    """
 
     items: list[Item] = field(default_factory=list)
     faults: dict[str, list[str]] = field(default_factory=dict)
     refused: list[ProposedItem] = field(default_factory=list)
     unsourced: list[ProposedItem] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    partial: list[Item] = field(default_factory=list)
 
     def report(self) -> Report:
         faults = [(id_, fault) for id_, found in self.faults.items() for fault in found]
         return Report(findings=[Finding(code="unfaithful", message=fault, requirement=id_) for id_, fault in faults])
+
+
+def _is_mostly_in(text: str, source: str) -> bool:
+    """For an item of small words, such as "US only for now"."""
+    words = set(WORD.findall(text.lower()))
+    return 2 * len(words & set(WORD.findall(source.lower()))) > len(words)
 
 
 class Verifier:
@@ -74,6 +85,12 @@ class Verifier:
             if id_ not in withdrawn and (lost := self._lost(id_, [item for _, item in sound], id_ in believed)):
                 verified.faults[id_] = [f"in {proposal.text!r}, {flaw}" for proposal, flaw in flawed] or lost
                 verified.refused += [proposal for proposal, _ in pairs if proposal not in verified.refused]
+                verified.partial += [
+                    item
+                    for _, item in sound
+                    if item.statements[0] == id_
+                    and keeps_one_part(item.text, self._passages[id_].text, excluded=item.kind == "non_goal")
+                ]
             else:
                 verified.unsourced += [proposal for proposal, _ in flawed]
                 kept |= {id(pair[1]): pair for pair in sound}
@@ -90,7 +107,7 @@ class Verifier:
         stems = key_stems(proposal.text) or content_stems(proposal.text)
         shared = {id_: len(stems & own) for id_, own in self._stems.items()}
         claimed = [id_ for id_ in dict.fromkeys(id_.strip() for id_ in proposal.statements) if id_ in shared]
-        named = [id_ for id_ in claimed if shared[id_]]
+        named = [id_ for id_ in claimed if shared[id_] or _is_mostly_in(proposal.text, self._passages[id_].text)]
         nearest = max(shared, key=lambda id_: (shared[id_], -len(self._stems[id_])))
         held = stems & {stem for id_ in named for stem in self._stems[id_] | content_stems(self._context(id_))}
         if len(held) < shared[nearest] >= 0.66 * len(stems):
@@ -134,7 +151,7 @@ class Verifier:
     def _flaws(self, id_: str, items: list[Item]) -> list[str]:
         """For each item, the first thing that it adds to its sources, or nothing."""
         own = [item.text for item in items if item.statements == self._passages[id_].sources]
-        carried = {own[index] for index in passengers(own, self._passages[id_].text, self._context(id_))}
+        carried = {own[index] for index in unasked_for(own, self._passages[id_].text, self._context(id_))}
         flaws = []
         for item in items:
             main, source, is_excluded = item.statements[0], self._source_text(item), item.kind == "non_goal"

@@ -60,7 +60,7 @@ class _Line:
     """The calls that wait for one server, across all the jobs of this process."""
 
     def __init__(self, model: Model) -> None:
-        self.places = threading.Semaphore(1 if model.embedded else _MOST_CALLS_AT_ONCE)
+        self.places = threading.Semaphore(model.profile.concurrent_calls if model.embedded else _MOST_CALLS_AT_ONCE)
         self._lock = threading.Lock()
         self._next_turn = 0.0
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from specbound.metrics.fidelity import new_names
 from specbound.metrics.text.document import Document
+from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare, figures_only_in

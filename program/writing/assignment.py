@@ -117,9 +117,11 @@ class Assignment:
         refs = refs_of(self.finalized.items)
         qualities = self.finalized.requirements.non_functional_requirements
         targets = {quality.id: quality.readable_target for quality in qualities}
-        notes = {}
+        # A reason with a figure is a source of its own, so that the figure can be cited.
+        notes, background = {}, {one.snippet for one in self.evidence if one.source == "background"}
         for item in self.finalized.items:
-            said = [("priority", item.priority != "medium" and item.priority), ("why", item.rationale)]
+            why = item.rationale not in background and item.rationale
+            said = [("priority", item.priority != "medium" and item.priority), ("why", why)]
             # For a small model these only repeat the requirement, and reading them is a third of its time.
             if profile().name == "strong":
                 said += [("target", targets.get(item.id) or ""), *(("accepted when", one) for one in item.criteria)]

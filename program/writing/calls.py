@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from specbound.metrics.fidelity import new_names
+from specbound.metrics.text.novelty import new_names
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body

@@ -13,10 +13,11 @@ from specbound.program.writing.outline import Part
 from specbound.signatures.report import Finding
 
 _LONGEST_GREETING_WORDS = 3
+_MOST_SOURCES = 3
 
 
 def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding]) -> dict[Part, Body]:
-    """The bodies, without a bare greeting, and with the citation of a figure that exactly one source gives."""
+    """The bodies, without a bare greeting, and with the citation of a figure whose source is plain."""
     edits: dict[Part, dict[tuple[int, int], str]] = {}
     for finding in findings:
         placed = draft.at(finding)
@@ -27,7 +28,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
         words = placed.piece.text[start:end]
         if finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
             edits.setdefault(part, {})[start, end] = ""
-        elif finding.code == "uncited-number" and (marker := _only_source(assignment, words)):
+        elif finding.code == "uncited-number" and (marker := _sources_of_figures(assignment, words)):
             edits.setdefault(part, {})[start, end] = with_citation(words, marker)
     bodies = dict(draft.bodies)
     for part, changes in edits.items():
@@ -45,14 +46,15 @@ def _sentence_around(body: str, position: int) -> tuple[int, int]:
     return next(((start, end) for start, end in spans if start <= position < end), (first, first + len(line)))
 
 
-def _only_source(assignment: Assignment, words: str) -> str | None:
-    """The gates then judge the sentence against that source, as they would had the model cited it."""
+def _sources_of_figures(assignment: Assignment, words: str) -> str:
+    """The one source that gives them, or the few requirements that do. The gates then judge the sentence by those."""
     figures = read_quantities(CITATION.sub("", re.sub(r"^\s*\d+[.)] ", "", words)))
-    giving = [
-        source.cite
-        for source in assignment.sources.values()
-        if figures
-        and all(map(snippet_of(source.snippet).gives, figures))
-        and content_stems(words) & content_stems(source.snippet)
-    ]
-    return giving[0] if len(giving) == 1 else None
+    shared = {
+        number: len(content_stems(words) & content_stems(source.snippet))
+        for number, source in assignment.sources.items()
+        if figures and all(map(snippet_of(source.snippet).gives, figures))
+    }
+    giving = [number for number, count in shared.items() if count]
+    if len(giving) > _MOST_SOURCES or (giving[1:] and not set(giving) <= set(assignment.requirements)):
+        return ""
+    return "".join(assignment.sources[n].cite for n in giving if shared[n] == max(shared.values()))

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.request import joined
-from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements import Finalized, Requirements
 
 _MOST_BACKGROUND = 60
 
@@ -30,6 +31,12 @@ def design_inputs(finalized: Finalized, contract: Contract) -> dict[str, Any]:
     }
 
 
+def assumed(found: Requirements) -> dict[str, str]:
+    """Each assumption by its citation, without the reason, which `requirements.md` keeps."""
+    texts = (text.partition(" (reason: ")[0].rstrip(".") for text in found.assumptions)
+    return {f"AS-{number}": f"{text}." for number, text in enumerate(texts, 1)}
+
+
 def _requirements(finalized: Finalized) -> list[Evidence]:
     """Each at its own number. The place of one that was removed stays empty, so that no number is used again."""
     live = {one.number: Evidence(snippet=one.text, source="requirement", ref=one.ref) for one in finalized.cited()}
@@ -38,12 +45,14 @@ def _requirements(finalized: Finalized) -> list[Evidence]:
 
 
 def _background(finalized: Finalized) -> list[Evidence]:
-    """What the author said that asks for nothing, volumes first, and then what was assumed."""
+    """What the author said that asks for nothing, volumes first; their reasons with figures; what was assumed."""
     found = finalized.requirements
     assert found
     said = [one for one in finalized.statements if one.kind == "background" and not one.withdrawn]
     said = [one for one in said if len(content_stems(one.text)) > 2 and one.text != found.title]
     said.sort(key=lambda one: not one.quantities)
     texts = {one.id: one.text for one in said[:_MOST_BACKGROUND]}
-    texts |= {f"AS-{number}": f"Assumed: {text}" for number, text in enumerate(found.assumptions, 1)}
+    reasons = {one.id: one.rationale for one in finalized.items if read_quantities(one.rationale)}
+    texts |= {f"WHY-{one.number}": reasons[one.id] for one in finalized.cited() if one.id in reasons}
+    texts |= {ref: f"Assumed: {text}" for ref, text in assumed(found).items()}
     return [Evidence(snippet=text, source="background", ref=ref) for ref, text in texts.items()]

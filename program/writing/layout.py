@@ -9,6 +9,7 @@ from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft, Piece, Section, on_record
+from specbound.program.writing.handover import assumed
 from specbound.program.writing.markdown import cited, listed, quoted, table, with_citation
 from specbound.program.writing.outline import FROM_THE_RECORD, Outline, Part
 
@@ -95,10 +96,17 @@ def _references(assignment: Assignment, places: Mapping[int, list[str]]) -> str:
 
 
 def _carried_over(assignment: Assignment) -> dict[str, str]:
-    found = assignment.finalized and assignment.finalized.requirements
-    carried = {"Out of Scope": found.non_goals, "Recorded Assumptions": found.assumptions} if found else {}
-    carried["Open Questions"] = assignment.contract.open_questions
-    return {title: listed(_with_sources(one, assignment) for one in entries) for title, entries in carried.items()}
+    def sourced(entries: list[str]) -> str:
+        return listed(_with_sources(one, assignment) for one in entries)
+
+    carried = {}
+    if found := assignment.finalized and assignment.finalized.requirements:
+        labelled = (
+            " ".join(with_citation(quoted(text[a:b], assignment.contract), f"[{ref}]") for a, b in sentence_spans(text))
+            for ref, text in assumed(found).items()
+        )
+        carried = {"Out of Scope": sourced(found.non_goals), "Recorded Assumptions": listed(labelled)}
+    return carried | {"Open Questions": sourced(assignment.contract.open_questions)}
 
 
 def _with_sources(text: str, assignment: Assignment) -> str:
@@ -123,6 +131,6 @@ def _trace(assignment: Assignment, places: Mapping[int, list[str]]) -> str:
             ", ".join(places.get(number, [])),
         ]
         for number, source in assignment.sources.items()
-        if number in ids or number in places
+        if number in ids or (number in places and not source.cite.startswith("[AS-"))
     ]
     return table(["Cited as", "Says", "Where"], rows)

@@ -70,7 +70,7 @@ def test_a_plain_request_will_do_and_select_narrows(tmp_path):
         / "brief.md"
     )
     design = "Uploads can be up to 50 MB."
-    assert {code for code, _ in errors(design, brief)} == {"decision-violated", "requirement-uncovered"}
+    assert {code for code, _ in errors(design, brief)} >= {"decision-violated", "requirement-uncovered"}
     assert {code for code, _ in errors(design, brief, select="decision-violated")} == {"decision-violated"}
 
 

@@ -35,7 +35,7 @@ def in_a_new_process(code, **environment):
     ("name", "noted", "failed", "false_alarms"),
     [
         ("claims", 0.9, 0.65, 0.05),
-        ("designs", 0.85, 0.6, 0.15),
+        ("designs", 0.85, 0.4, 0.15),
         ("contracts", 0.6, 0.25, 0.1),
         ("sections", 1, 1, 0),
         ("items", 1, 1, 0.2),

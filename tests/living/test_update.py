@@ -128,7 +128,7 @@ def test_an_edit_made_during_the_update_is_not_overwritten(folder):
     def meanwhile(stage):
         reword(folder, "FR-3", "SMS", "post")
 
-    with pytest.raises(SpecboundError, match="edited during the update"):
+    with pytest.raises(SpecboundError, match="was edited meanwhile"):
         update(folder, REQUEST.replace("24", "48"), model="none", settings={"on_stage": meanwhile})
     assert "post" in line(folder, "FR-3")
 

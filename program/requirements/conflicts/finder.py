@@ -12,7 +12,7 @@ from specbound.program.context import decides, has_model, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.requirements.conflicts.clashes import Clash
 from specbound.program.requirements.conflicts.search import Pair, Search
-from specbound.program.requirements.small_jobs import in_turn
+from specbound.program.requirements.small_jobs import replies_to
 from specbound.signatures.prompts.decisions import ConfirmConflict, JudgeConflicts, StatementPair
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import Conflict, Statement
@@ -57,7 +57,7 @@ class ConflictFinder(dspy.Module):
         doubtful = [pair for pair, clash in clashes.items() if not clash.flat]
         asked = dict(enumerate(islice([*doubtful, *search.candidates(clashes)], MOST_JUDGED), 1))
         pairs = [StatementPair(number=number, **search.texts(pair)) for number, pair in asked.items()]
-        replies, findings = in_turn([partial(self.judge, pairs=pairs)] * bool(pairs))
+        replies, findings = replies_to([partial(self.judge, pairs=pairs)] * bool(pairs))
         verdicts = {
             asked[one.number]: one for reply in replies if reply for one in reply.verdicts if one.number in asked
         }
@@ -78,7 +78,7 @@ class ConflictFinder(dspy.Module):
         judged = {pair: search.conflict(pair, "doubtful", reason) for pair, reason in doubts.items()}
         asked = list(islice(doubts, _MOST_CONFIRMED)) if has_model() else []
         config = {"max_tokens": 16, "logprobs": True, "top_logprobs": 8}
-        replies, findings = in_turn([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
+        replies, findings = replies_to([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
         for pair, reply in zip(asked, replies, strict=True):
             if reply and _chance_of_yes(reply) > _YES_ABOVE:
                 judged[pair] = search.conflict(pair, "certain", "Two models find that these cannot both hold")

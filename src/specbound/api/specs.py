@@ -9,6 +9,7 @@ from specbound.files.folder import REQUIREMENTS, REQUIREMENTS_MD, RESULT
 from specbound.files.requirements_md import with_hand_edits
 from specbound.files.results import read_previous, read_result
 from specbound.files.text import read_text
+from specbound.metrics.text.masking import mask
 from specbound.signatures.changes import Diff
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import parts
@@ -73,9 +74,9 @@ def read_spec(path: Path) -> Spec:
     is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (path.parent / RESULT).is_file()
     folder = path if path.is_dir() else path.parent
     if (path.is_dir() or is_part) and (folder / RESULT).is_file():
-        finalized, is_ours = with_hand_edits(read_previous(folder / RESULT), folder / REQUIREMENTS_MD), True
+        finalized, is_ours = mask(with_hand_edits(read_previous(folder / RESULT), folder / REQUIREMENTS_MD)), True
     else:
-        read = request_from(path)
+        read = mask(request_from(path))
         finalized, is_ours = (read, True) if isinstance(read, Finalized) else (_by_rule(read), False)
     if not finalized.cited():
         raise SpecboundError(f"{path} holds no requirements. Name an output folder, a spec folder or a request.")
@@ -99,7 +100,7 @@ def _by_rule(source: Source) -> Finalized:
 
 
 def _text(path: Path) -> str | None:
-    return read_text(path) if path.exists() else None
+    return mask(read_text(path)) if path.exists() else None
 
 
 def _write_new(files: dict[Path, str]) -> None:

@@ -56,7 +56,7 @@ class EmbeddedServer:
         with self._turn:
             self._turn.wait_for(lambda: all(_are_alike(prompt, other) for other in self._running))
             if not self._running:
-                client.complete(_for_every_slot(request))
+                self._server.handle_chat_completions(_for_every_slot(request))
             self._running.append(prompt)
         try:
             return client.complete(request)
@@ -130,10 +130,11 @@ def _are_alike(*prompts: str) -> bool:
     return len({prompt[:shared] for prompt in prompts}) == 1
 
 
-def _for_every_slot(request: Any) -> Any:
+def _for_every_slot(request: Any) -> dict[str, Any]:
     """Reads the prompt once into all the slots, so that calls that start together share what they have in common."""
-    config = replace(request.config, max_tokens=1, response_format=None, extensions={"n_cmpl": _SLOTS})
-    return replace(request, config=config)
+    turns = [("system", request.system), *((message.role, message.text) for message in request.messages)]
+    messages = [{"role": role, "content": text} for role, text in turns if text]
+    return {"messages": messages, "max_tokens": 1, "n_cmpl": _SLOTS}
 
 
 def _explain(error: Exception) -> str:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _TITLE_CHARS = 120
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _MATRIX = re.compile(r'(?s)(?:<section class="card" id="trace">.*?)?</main>')
 
 
@@ -41,13 +42,13 @@ def report_html(result: AnyResult, changes: Diff | None = None, tasks: str | Non
     finalized, written = parts(result)
     if finalized and written and written.document:
         return with_trace(page, trace(Spec(finalized, written.document, tasks, is_ours=True)))
-    return page
+    return _CONTROL.sub("\ufffd", page)
 
 
 def with_trace(page: str, trace: Trace) -> str:
     """The page with this matrix in place of any that it had."""
     matrix = _templates().get_template("trace.html").render(trace=trace).strip()
-    return _MATRIX.sub(lambda _: f"{matrix}\n</main>", page, count=1)
+    return _CONTROL.sub("\ufffd", _MATRIX.sub(lambda _: f"{matrix}\n</main>", page, count=1))
 
 
 def notebook_html(result: AnyResult | Report) -> str:

@@ -1,0 +1,38 @@
+"""The words, figures and names that one text has and another lacks."""
+
+import re
+
+from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.words import content_stems
+
+# Words that a requirement may gain or lose without changing what it asks.
+_FILLER = content_stems(
+    "system app application tool service software product platform user users allow enable support provide need want "
+    "like require use able possible get make sure really currently maybe ideally obviously something thing things way "
+    "anyone anybody everyone someone people ensure latter former likewise ditto exceed take we'd i'd it'll oh ok"
+)
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
+
+
+def key_stems(text: str) -> frozenset[str]:
+    return content_stems(text) - _FILLER
+
+
+def new_figures(text: str, source: str) -> list[str]:
+    """The numbers of `text` that the source does not have, as typed and with the same unit."""
+    known = {(figure.number, figure.unit, figure.per) for figure in read_quantities(source)}
+    digits = set(_DIGITS.findall(source))
+    numbers = {number for number, _, _ in known}
+    changed = [
+        figure.text
+        for figure in read_quantities(text)
+        if (figure.number, figure.unit, figure.per) not in known
+        and (figure.number in numbers or figure.in_words or figure.kind != "count")
+    ]
+    return changed or [number for number in _DIGITS.findall(text) if number not in digits]
+
+
+def new_names(text: str, source: str) -> list[str]:
+    known = content_stems(source) | _FILLER
+    return [name for name in _NAME.findall(text) if not content_stems(name) <= known]
