@@ -9,14 +9,13 @@ import time
 from importlib.resources import files
 from pathlib import Path
 
-import dspy
 from dspy import lm15
 
 import specbound
 from specbound.metrics.writing_labels import own_sentences, score_text
 from specbound.models import open_job
-from specbound.program.runtime.reply_cache import ReplyCache
 from specbound.program.writing.architect import Architect
+from specbound.program.writing.assignment import Assignment
 from specbound.signatures.contract import as_contract
 from specbound.signatures.evidence import as_evidence
 
@@ -33,8 +32,8 @@ PLAIN_TOKENS = 500
 def plain(row, model):
     """The same model, contract and gates, with one prompt and no repair."""
     with open_job(**model) as job:
-        given = {"contract": as_contract(row["contract"]), "evidence": as_evidence(row["evidence"])}
-        contract = Architect()(request=row["request"], track="FAST", **given).contract
+        given = Assignment(row["request"], as_contract(row["contract"]), as_evidence(row["evidence"]))
+        contract = Architect()(assignment=given, track="FAST").contract
         avoided = [*contract.non_goals, *contract.forbidden_terms, *contract.forbidden_content]
         prompt = PLAIN_PROMPT.format(
             rules=" ".join(
@@ -46,9 +45,7 @@ def plain(row, model):
         )
         config = lm15.Config(max_tokens=PLAIN_TOKENS, temperature=0.0)
         request = lm15.Request(model=job.lm.model, messages=(lm15.Message.user(prompt),), config=config)
-        stored = ReplyCache(job, request)
-        response = stored.get() or job.meter.send(job.model, dspy.settings.lm, request, "plain")
-        stored.put(response)
+        response = job.lm.engine.complete(request)
     text = response.text or ""
     passed = specbound.check(text, contract, evidence=row["evidence"], request=row["request"]).passed
     passed = passed and response.finish_reason == "stop"

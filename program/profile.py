@@ -25,7 +25,7 @@ PROFILES = {
         chunk_chars=2_000,
         evidence_chars=6_000,
         sections_per_call=1,
-        requirements_per_call=3,
+        requirements_per_call=1,
         concurrent_calls=1,
         decides=frozenset(),
     ),

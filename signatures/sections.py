@@ -26,7 +26,9 @@ class Table(BaseModel):
 class Mechanism(BaseModel):
     requirement: int
     component: str = Field(description="The name of the component that answers for it")
-    how: str = Field(description="What makes it hold. Keep its figures, conditions and names")
+    how: str = Field(
+        description="The index, constraint, job or setting that makes it hold. Keep its figures, conditions and names"
+    )
 
 
 class Operation(BaseModel):

@@ -34,16 +34,16 @@ types:
     forbidden_content: [implementation code, unverified performance claims]
     domain_terms: [component, interface, flow]
     guidance:
-      Overview: Briefly, who uses which components for what, and why the system has this shape.
-      Components: The fewest deployable parts, such as a client, an API, a worker and a database, each named for this system.
+      Overview: Briefly, what the system does for whom, and the main design decision.
+      Components: The fewest deployable parts of the software, each named for this system.
       Data Model: The database tables, each with its key and the columns that the requirements need.
-      Mechanisms: For each requirement below, name the query, index, unique constraint, transaction, job or setting that makes it hold.
+      Mechanisms: How is each requirement implemented?
       Interfaces: The main API operations, each with what it returns or refuses.
-      Main Flow: One action, as the calls from each component to the next, each in a few words.
+      Main Flow: The most important action from start to end, as the calls from each component to the next, in a few words each.
       Sizing: The load and storage that the stated volumes lead to, with the arithmetic. Nothing, if none are stated.
-      Failures and Risks: What can fail or be unavailable in this system, and how it recovers.
+      Failures and Risks: What is most likely to fail or go wrong in this system, and how it recovers.
       Security: The threats to this system's data, and the control for each.
-      Alternatives: The main choices of technology or architecture, each with the other option that would also have worked.
+      Alternatives: The main choices of technology, each with the other option that would also have worked.
       Rollout: In brief, what to release first and to whom, and what follows.
   HOWTO_POLICY:
     description: The steps to do something, or what the rules allow.
@@ -104,13 +104,14 @@ roles:
   alternatives:
     headings: [alternative, trade-off, tradeoff]
     design_form: choices
+    reasoning: true
     task: Each main choice, the option that was turned down, and why.
   lead: {headings: [overview, summary, introduction, purpose], task: "The main point, in brief."}
   progress: {headings: [completed, in progress, next step], form: points}
   steps: {headings: [step, procedure, how to, rollout], form: steps, task: "What is done, in order, and by whom."}
   assumptions: {headings: [assumption], form: points, task: What is taken for granted and should be confirmed.}
   files: {headings: [files], task: The files that were asked for.}
-  groundwork: {task: "The first tasks, which all the others build on: the design's tables, then its components' skeleton."}
+  groundwork: {task: "The first tasks, which all the others build on: create the design's tables, then set up its main component."}
   features: {task: "The tasks that build each requirement below, the way that its design says, each with its test."}
 
 # What an attempt's findings call for, by gate. Any other failure asks only for REGENERATE_DRAFT.

@@ -55,9 +55,8 @@ def only_names_its_subject(subject: Subject, sentence: Sentence, number: int) ->
     """Whether, without the words that they share, the sentence has nothing to do with what the requirement asks."""
     said, demand = subject.said(sentence), Meaning(_demand(subject.sources[number - 1].text))
     shared = said.concepts & subject.sources[number - 1].concepts
-    if 2 * len(demand.concepts & shared) >= len(demand.concepts) or any(
-        map(snippet_of(demand.text).gives, said.figures)
-    ):
+    is_half = 2 * len(demand.concepts & shared) >= len(demand.concepts)
+    if is_half or len(shared) > 1 or any(map(snippet_of(demand.text).gives, said.figures)):
         return False
     ours, theirs = (
         " ".join(one.text[term.start : term.end] for term in one.terms if term.concept not in shared)

@@ -13,8 +13,9 @@ from specbound.metrics.text.words import WORD, stem
 _ONLY = re.compile(r"\b(?<!not )(?:only|alone|solely|exclusively)\b")
 _ALL = re.compile(r"\b(?:all|always|any|anyone|every|everyone)\b")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+#]+")
-# "The Refund Service" and "SHALL" are no rivals to a name.
+# "The Refund Service", the label "Email Worker:" and "SHALL" are no rivals to a name.
 _PART_OF_A_DESIGN = re.compile(
+    r"\A[A-Z]\w*(?: [A-Z]\w*){1,3}(?=:)|"
     r"(?i:\bthe) [A-Z]\w+(?: [A-Z]\w+)*(?= \w)|\b(?:SHALL|MUST|SHOULD|MAY|NOT|WHEN|THEN|IF|THE|AND)\b"
 )
 _OPPOSING_PREFIXES = ("un", "non", "in", "dis", "a", "de")

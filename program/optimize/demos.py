@@ -9,7 +9,6 @@ from specbound.metrics.checking import parse
 from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, was_repaired
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD
-from specbound.metrics.writing_labels import CITATION, cited_sources
 from specbound.program.context import profile
 from specbound.program.optimize.candidate import texts_in
 
@@ -43,15 +42,9 @@ def _answered(call: Any, finished: str) -> Any:
             return None
         entries = re.split(_BETWEEN_ENTRIES[task.form], finished[found[0].body_start : found[0].end] if found else "")
         if task.cites:
-            entries = [_source_first(entry[start:end]) for entry in entries for start, end in sentence_spans(entry)]
+            entries = [entry[start:end] for entry in entries for start, end in sentence_spans(entry)]
         sections[task.key] = [entry.strip() for entry in entries if entry.strip()]
     return predictor, inputs, dspy.Prediction(sections=sections)
-
-
-def _source_first(sentence: str) -> str:
-    """A small model is held to this form as it writes, so a demo in any other would teach it nothing."""
-    source = min(cited_sources(sentence), default=None)
-    return f"[{source}] {' '.join(CITATION.sub('', sentence).split())}" if source else sentence
 
 
 def _words(outputs: Any) -> set[str]:

@@ -41,10 +41,11 @@ class Assignment:
         return self.contract.request_type == PLAN
 
     def designed(self, number: int) -> ShownEvidence:
-        """A requirement, with the lines of a plan's design that cite it as its notes."""
+        """A requirement, with the lines of a plan's design that cite it, and its figures for a small model to keep."""
         source, lines = self.sources[number], (line for one in self.evidence for line in one.snippet.splitlines())
         design = [f"design: {line.lstrip('- ')}" for line in lines if self.is_plan and source.cite in line]
-        return source.model_copy(update={"notes": source.notes + design})
+        figures = ", ".join(figure.text for figure in read_quantities(source.snippet) if profile().name == "small")
+        return source.model_copy(update={"notes": source.notes + design + [f"mention: {figures}"] * bool(figures)})
 
     @cached_property
     def lock(self) -> Lock:
@@ -121,7 +122,9 @@ class Assignment:
         notes, background = {}, {one.snippet for one in self.evidence if one.source == "background"}
         for item in self.finalized.items:
             why = item.rationale not in background and item.rationale
-            said = [("priority", item.priority != "medium" and item.priority), ("why", why)]
+            # A small model writes "high priority" into the design.
+            is_told = item.priority == "low" or (item.priority == "high" and profile().name == "strong")
+            said = [("priority", is_told and item.priority), ("why", why)]
             # For a small model these only repeat the requirement, and reading them is a third of its time.
             if profile().name == "strong":
                 said += [("target", targets.get(item.id) or ""), *(("accepted when", one) for one in item.criteria)]

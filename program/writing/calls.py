@@ -12,6 +12,7 @@ from specbound.metrics.text.novelty import new_names
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body
+from specbound.program.writing.fixes import rightly_cited
 from specbound.program.writing.forms import Names, as_markdown, names_in
 from specbound.program.writing.markdown import cited
 from specbound.program.writing.outline import Outline, Part
@@ -23,6 +24,7 @@ from specbound.signatures.written import Objection, Proposal
 
 # The other sections use the names that these give.
 _STRUCTURE = ("components", "tables", "tasks")
+_PLAIN = ("prose", "points", "steps")
 _ANSWERS = SectionTask(key="answers", title="Answers", task="One for each objection.", form="answers")
 
 
@@ -69,6 +71,11 @@ class DrafterCalls:
         advice = [one for one in self.advice if len(tasks) > 1 or getattr(one, "meant_for", None) in (*titles, None)]
         objected = not attempt and any(isinstance(one, Objection) for one in advice)
         previous = {part: bodies[part].text for part in parts if part in bodies}
+        # A small model writes of all that it is shown, so it is shown only what this call may cite.
+        if profile().name == "small" and all(task.requirements for task in tasks):
+            numbers = []
+        elif self.answers_from_evidence and all(task.optional for task in tasks):
+            numbers = [number for number in numbers if self.assignment.sources[number].cite in tasks[0].cites]
         self.read.update(numbers, (part.requirement for part in parts if part.requirement))
         reply = self.drafter(
             request=self.assignment.request,
@@ -85,6 +92,8 @@ class DrafterCalls:
         written = {}
         for task, section in zip(tasks, batch, strict=True):
             value = _typed(task, reply.get(task.key, reply.get(task.title, "")))
+            if task.cites and self.answers_from_evidence and task.form in _PLAIN and isinstance(value, list):
+                value = rightly_cited(self.assignment, value, is_optional=task.optional)
             for part in section:
                 own = _share(part, value, section)
                 written[part] = Body(as_markdown(part, own), own)
@@ -99,9 +108,10 @@ class DrafterCalls:
         )
 
     def _turn(self, part: Part) -> tuple[bool, bool, int]:
-        """What the others build on comes first, and what may be left out last."""
+        """What the others build on comes first. Last comes what may be left out, or has a prompt of another shape."""
         first = next(place for place, one in enumerate(self.outline.parts) if one.heading.title == part.heading.title)
-        return part.heading.form not in _STRUCTURE, part.heading.optional and self.answers_from_evidence, first
+        is_last = part.heading.optional if self.answers_from_evidence else bool(part.requirement)
+        return part.heading.form not in _STRUCTURE, is_last and profile().name == "small", first
 
     def _standing(self, bodies: Mapping[Part, Body]) -> dict[Part, Body]:
         kept = {part: Body(part.kept, part.kept) for part in self.outline.parts if part.kept is not None}
@@ -145,8 +155,8 @@ class DrafterCalls:
 
 
 def _is_built_on(part: Part) -> bool:
-    """A small model's tasks depend only on the groundwork."""
-    return part.heading.form in _STRUCTURE and not (part.requirement and profile().name == "small")
+    """Shown the other tasks, a small model repeats them."""
+    return part.heading.form in _STRUCTURE and not (part.heading.form == "tasks" and profile().name == "small")
 
 
 def _key(title: str, place: int, titles: list[str]) -> str:

@@ -16,7 +16,7 @@ from specbound.program.writing.short_forms import Schema, in_full, short_schema
 from specbound.signatures.prompts.writing import DraftDesign, DraftSections, SectionTask
 from specbound.signatures.sections import BODY_TYPES
 
-_REPLY_TOKENS = 700
+_REPLY_TOKENS = 400
 _REPAIR_TEMPERATURE = 0.5
 _DEEPEST_SCHEMA = 12
 _DEFINITIONS = ("$defs", "definitions")
@@ -36,9 +36,9 @@ class Drafter(dspy.Module):
         predictor = self.design if inputs["contract"].request_type == "DESIGN_ARCH" else self.draft
         if profile().name == "small":
             if predictor is self.design and not predictor.demos:
-                inputs["demos"] = [_example("design")]
+                inputs["demos"] = _examples("design")
             elif write[0].form == "tasks":
-                inputs["demos"] = [_example("plan")]
+                inputs["demos"] = _examples("plan")
             config["max_tokens"] = _REPLY_TOKENS * len(write)
             # At temperature 0 it would only say the same again.
             config |= {"temperature": _REPAIR_TEMPERATURE, "seed": attempt} if attempt else {}
@@ -48,7 +48,7 @@ class Drafter(dspy.Module):
 
 
 @cache
-def _example(name: str) -> Any:
+def _examples(name: str) -> Any:
     return read_yaml(Path(__file__).parent / "data" / f"example_{name}.yaml")
 
 

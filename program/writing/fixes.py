@@ -8,7 +8,7 @@ from specbound.metrics.text.snippets import snippet_of
 from specbound.metrics.text.words import content_stems
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft
-from specbound.program.writing.markdown import CITATION, with_citation
+from specbound.program.writing.markdown import CITATION, cited, with_citation
 from specbound.program.writing.outline import Part
 from specbound.signatures.report import Finding
 
@@ -17,7 +17,7 @@ _MOST_SOURCES = 3
 
 
 def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding]) -> dict[Part, Body]:
-    """The bodies, without a bare greeting, and with the citation of a figure whose source is plain."""
+    """The bodies, without a bare greeting, and with a bare figure cited or else marked as a proposal."""
     edits: dict[Part, dict[tuple[int, int], str]] = {}
     for finding in findings:
         placed = draft.at(finding)
@@ -30,6 +30,8 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
             edits.setdefault(part, {})[start, end] = ""
         elif finding.code == "uncited-number" and (marker := _sources_of_figures(assignment, words)):
             edits.setdefault(part, {})[start, end] = with_citation(words, marker)
+        elif _is_own_figure(assignment, finding, draft.text[finding.start : finding.end]):
+            edits.setdefault(part, {}).setdefault((start, end), with_citation(words, "(proposed)"))
     bodies = dict(draft.bodies)
     for part, changes in edits.items():
         text = bodies[part].text
@@ -37,6 +39,29 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
             text = text[:start] + words + text[end:]
         bodies[part] = bodies[part]._replace(text=text.rstrip() if part.previous else text.strip())
     return bodies
+
+
+def rightly_cited(assignment: Assignment, sentences: list[str], *, is_optional: bool) -> list[str]:
+    """A small model miscounts its sources, so a sentence that is plainly from another gets that one's number.
+
+    It also fills an optional section from a source that has nothing for it. Such a section is left empty.
+    """
+    mended, is_borne_out = [], not is_optional
+    for sentence in sentences:
+        own = content_stems(sentence)
+        shared = {number: len(own & content_stems(source.snippet)) for number, source in assignment.sources.items()}
+        best, theirs = max(shared, key=shared.__getitem__), max((shared.get(n, 0) for n in cited(sentence)), default=0)
+        is_wrong = shared[best] > 2 * theirs + 1
+        mended.append(CITATION.sub(assignment.sources[best].cite, sentence) if is_wrong else sentence)
+        is_borne_out = is_borne_out or is_wrong or theirs > 0
+    return mended if is_borne_out else []
+
+
+def _is_own_figure(assignment: Assignment, finding: Finding, words: str) -> bool:
+    """Only a design or a framework may propose one. In an answer it would be a guess."""
+    figures = read_quantities(words) if finding.code in ("uncited-number", "forbidden-content") else []
+    is_given = any(snippet_of(one.snippet).gives(figure) for one in assignment.sources.values() for figure in figures)
+    return bool(figures) and not is_given and (assignment.is_design or assignment.contract.completeness)
 
 
 def _sentence_around(body: str, position: int) -> tuple[int, int]:

@@ -11,8 +11,7 @@ from specbound.program.writing.markdown import cited, inert, listed, table, unde
 from specbound.program.writing.outline import Part
 from specbound.signatures.sections import Components, File, Message, Table
 
-_LEADING_CITATION = re.compile(r"\A(\[\w+\]) (.+)\Z")
-_OWN_MARKER = re.compile(r"\A(?:[-*]|\d+[.)]) ")
+_OWN_MARKER = re.compile(r"\A(?:[-*]|\d+[.)]|Step \d+:) ")
 _UNSAFE_IN_A_DIAGRAM = re.compile(r"\[[\w, -]+\]|[^\w ,.'/&()+%$£€=-]")
 _FENCED = re.compile(r"\A\s*```(?:json)?\s*\n(.*)\n\s*```\s*\Z", re.DOTALL)
 _LISTED_NAME = re.compile(r"^- \*\*(.+?)\*\*", re.MULTILINE)
@@ -45,8 +44,8 @@ def _written_out(part: Part, body: Any) -> str:
             return listed(entries, numbered=part.heading.form == "steps")
         case "components":
             own = listed(f"**{_line(one.name)}**: {_line(one.duty)}" for one in body.components)
-            around = {"Used by": body.users, "Relies on": body.third_parties}
-            told = " ".join(f"{label}: {', '.join(map(_line, names))}." for label, names in around.items() if names)
+            around = {"Used by": _each_once(body.users), "Relies on": _each_once(body.third_parties)}
+            told = " ".join(f"{label}: {', '.join(names)}." for label, names in around.items() if names)
             return own and f"{own}\n\n{told}"
         case "tables":
             return table(["Table", "Key", "Columns"], map(_table_row, body))
@@ -97,8 +96,7 @@ def unknown_names(part: Part, body: Any, names: Names) -> Iterator[tuple[str, li
 
 
 def _entries(body: list[str]) -> list[str]:
-    entries = (entry.strip() for entry in dict.fromkeys(body) if entry.strip())
-    return [_LEADING_CITATION.sub(lambda found: with_citation(found[2], found[1]), entry) for entry in entries]
+    return [entry.strip() for entry in dict.fromkeys(body) if entry.strip()]
 
 
 def _citing(how: str, number: int) -> str:
@@ -106,6 +104,10 @@ def _citing(how: str, number: int) -> str:
         return how
     end = sentence_spans(how)[0][1]
     return with_citation(how[:end], f"[{number}]") + how[end:]
+
+
+def _each_once(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(map(_line, names)))
 
 
 def _line(words: str) -> str:

@@ -1,9 +1,11 @@
-"""How a small model writes each form: a few entries, each as one line that code reads back into its fields.
+"""How a small model writes each form: a few short entries. The patterns only steer it; the gates judge the result.
 
-JSON's keys and quotes would be nearly half of what it writes. The patterns only steer it; the gates judge the result.
+A pattern must let the model stop wherever it may want to, or it runs on in search of a way out.
 """
 
 import re
+from collections.abc import Callable
+from itertools import pairwise
 from string import Formatter
 from typing import Any
 
@@ -12,109 +14,121 @@ from specbound.signatures.sections import Form
 
 Schema = dict[str, Any]
 
+# These are written as lines, which code reads back into fields. JSON's keys would be half of what the model writes.
 _LINES: dict[Form, str] = {
     "components": "{name}: {duty}",
-    "tables": "{table}({key}, {columns})",
-    "mechanisms": "[{requirement}] {means} in {component}: {how}",
+    "tables": "{name}({key}, {columns})",
     "operations": "{call} on {component} -> {result}",
     "flow": "{sender} -> {receiver}: {says}",
-    "risks": "{risk} -> {response}",
-    "choices": "{chosen}, not {instead_of}, because {because}",
-    "tasks": "[{requirements}] {task} Done when: {done_when}",
 }
-# Left alone, it runs on. These are the fewest and most entries that it may write.
+_RECORDS: dict[Form, list[str]] = {
+    "mechanisms": ["how", "component"],
+    "tasks": ["task", "done_when"],
+    "risks": ["risk", "response"],
+    "choices": ["chosen", "instead_of", "because"],
+}
+# The fewest and most entries.
 _SIZES: dict[Form, tuple[int, int]] = {
-    "prose": (2, 2),
-    "points": (2, 3),
+    "prose": (2, 5),
+    "points": (2, 4),
     "steps": (2, 5),
-    "components": (3, 4),
-    "tables": (2, 4),
+    "components": (3, 5),
+    "tables": (3, 5),
     "operations": (2, 3),
-    "flow": (4, 6),
+    "flow": (4, 5),
     "risks": (2, 2),
     "choices": (1, 1),
     "tasks": (2, 2),
 }
+_ONWARD = "then"
 _MOST_CITED = 6
-_MOST_ROLLOUT_STEPS = 3
-# Naming the kind of mechanism first makes the sentence after it specific. The kind itself is not shown.
-_MEANS = ("insert", "query", "update", "unique constraint", "index", "scheduled job", "role check", "queue", "setting")
+_MOST_IN_A_DESIGN = 2  # Sentences of an overview or a rollout, which only frame the other sections.
 
-# A full stop inside a sentence is that of a figure or a name, such as 2.5 or Node.js.
-_WORDS = r'[^."\n\[\]{}>]+((\.\d|\.js|e\.g\.|i\.e\.)[^."\n\[\]{}>]*)*'
-_SENTENCE = rf"[A-Z]{_WORDS}\."
+_WORDS = r'([^."\\\x00-\x1f\[\]]|\d\.\d|e\.g\.|i\.e\.)+'
+_PHRASE = rf"{_WORDS}\.?"
+_SENTENCE = rf"[A-Z]{_PHRASE}"
 _NAME = r"[A-Z][A-Za-z\d-]*( [A-Za-z\d-]+){0,3}"
 _IDENTIFIER = r"[a-z][a-z_]*"
 _PATTERNS = {
-    **dict.fromkeys(["duty", "how", "task"], _SENTENCE),
     **dict.fromkeys(["name", "component", "sender", "receiver"], _NAME),
-    **dict.fromkeys(["table", "key"], _IDENTIFIER),
-    **dict.fromkeys(["chosen", "instead_of"], r'[^.,"\n\[\]{}]+'),
-    "columns": rf"{_IDENTIFIER}(, {_IDENTIFIER}){{1,5}}",
+    "how": rf"[A-Z]{_WORDS}(\. [A-Z]{_WORDS})?\.?",
+    "key": _IDENTIFIER,
+    "columns": rf"{_IDENTIFIER}(, {_IDENTIFIER}){{1,6}}",
     "call": r"(GET|POST|PUT|PATCH|DELETE) /[a-z_/{}-]+",
-    "means": "|".join(_MEANS),
 }
+_CITED_LAST = re.compile(r"\.? (\[[\w-]+\])\.?\Z")
 ONE_SENTENCE = {"pattern": f"^{_SENTENCE}$"}
 
 
 def short_schema(task: SectionTask) -> Schema | None:
     """None for a form that has no short one."""
+    if task.form == "components":
+        outside = _list({"type": "string", "enum": task.outside or [""]}, 0, min(len(task.outside), 3))
+        own = _list(_line(task), *_SIZES[task.form])
+        return _record(users=_list(_text(_NAME), 1, 3), components=own, third_parties=outside)
+    if task.form == "flow" and task.outside and task.components:
+        return _flow(task)
     if task.form in _LINES:
-        return _components(task) if task.form == "components" else _lines(task)
+        return _list(_line(task, **{"name": _IDENTIFIER} if task.form == "tables" else {}), *_SIZES[task.form])
+    if task.form in _RECORDS:
+        record = _record(**{name: _text(_patterns(task).get(name, _PHRASE)) for name in _RECORDS[task.form]})
+        return _list(record, *((len(task.requirements),) * 2 if task.requirements else _SIZES[task.form]))
     if task.form not in _SIZES:
         return None
     if task.cites:
-        # Naming the source first keeps the sentence to it.
+        # The source comes last. Named first, it binds the model to a sentence that it has not thought of yet.
         sizes = int(not task.optional), min(len(task.cites), _MOST_CITED)
-        return _list(_text(rf"({_any_of(task.cites)}) {_WORDS}\."), *sizes)
+        return _list(_text(rf"{_SENTENCE} ({_any_of(task.cites)})\.?"), *sizes)
     fewest, most = _SIZES[task.form]
-    return _list(_text(_SENTENCE), fewest, _MOST_ROLLOUT_STEPS if task.components and most > 3 else most)
+    return _list(_text(_SENTENCE), fewest, _MOST_IN_A_DESIGN if task.components else most)
 
 
 def in_full(task: SectionTask, body: Any) -> Any:
-    """The body with each line as its fields. What is not such a line is left for the form's type to judge."""
+    """The body with all the fields of its form. What is not a short entry is left for the form's type to judge."""
     if task.form == "components" and isinstance(body, dict):
         return body | {"components": in_full(task, body.get("components"))}
-    if task.form not in _LINES or not isinstance(body, list):
+    if not isinstance(body, list):
         return body
-    reader = re.compile(_pattern(task.form, {}, lambda name, _: f"(?P<{name}>.+?)"))
-    return [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
+    if task.form in _LINES:
+        reader = re.compile(_pattern(task.form, lambda name: f"(?P<{name}>.+?)"))
+        body = [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
+        for last, one in pairwise(entry for entry in body if isinstance(entry, dict)):
+            if one.get("sender") == _ONWARD:
+                one["sender"] = last.get("receiver")
+    if task.form not in ("mechanisms", "tasks"):
+        return [_CITED_LAST.sub(r" \1.", one) if task.cites and isinstance(one, str) else one for one in body]
+    # Each entry is for the requirement in its place. Groundwork serves the first.
+    cites = [source.cite for source in task.requirements] or task.cites[:1] * len(body)
+    numbers = [int(cite.strip("[]")) for cite in cites]
+    served = [{"requirement": number, "requirements": [number]} for number in numbers] + [{}] * len(body)
+    return [own | one if isinstance(one, dict) else one for one, own in zip(body, served, strict=False)]
 
 
 def _fields(read: re.Match[str]) -> dict[str, Any]:
-    fields: dict[str, Any] = {"name" if name == "table" else name: text for name, text in read.groupdict().items()}
-    return fields | {name: fields[name].split(", ") for name in fields.keys() & {"columns", "requirements"}}
+    return {name: text.split(", ") if name == "columns" else text for name, text in read.groupdict().items()}
 
 
-def _components(task: SectionTask) -> Schema:
-    outside = _list({"type": "string", "enum": task.outside or [""]}, 0, min(len(task.outside), 3))
-    parts = {"users": _list(_text(_NAME), 1, 3), "components": _lines(task), "third_parties": outside}
-    return {"type": "object", "properties": parts}
+def _flow(task: SectionTask) -> Schema:
+    """Each call goes on from the last one's receiver. Free to choose senders, a small model lists all that happens."""
+    first = _line(task, sender=_any_of(task.outside), receiver=_any_of(task.components))
+    later = _line(task, sender=_ONWARD, receiver=_any_of([*task.components, *task.outside]))
+    return _list(later, *_SIZES["flow"]) | {"prefixItems": [first]}
 
 
-def _lines(task: SectionTask) -> Schema:
-    def line(**own: str) -> Schema:
-        pattern = _pattern(task.form, _PATTERNS | known | own, lambda _, pattern: f"({pattern})")
-        return _text(pattern) | {"description": _LINES[task.form]}
-
-    known = {"requirements": _any_of([cite.strip("[]") for cite in task.cites]) or r"\d+"}
-    if task.components:
-        known |= dict.fromkeys(["component", "sender"], _any_of(task.components))
-        known["receiver"] = _any_of([*task.outside, *task.components])
-    if task.requirements and task.form in ("mechanisms", "tasks"):
-        numbers = [source.cite.strip("[]") for source in task.requirements]
-        each = [line(requirement=number, requirements=number) for number in numbers]
-        return _list(each[0], len(each), len(each)) | {"prefixItems": each}
-    # One user or device starts a flow. Given the choice at every step, a small model lists all that users do.
-    opening = {"prefixItems": [line(sender=_any_of(task.outside))]} if task.form == "flow" and task.outside else {}
-    return _list(line(), *_SIZES[task.form]) | opening
+def _patterns(task: SectionTask) -> dict[str, str]:
+    return _PATTERNS | ({"component": _any_of(task.components)} if task.components else {})
 
 
-def _pattern(form: Form, patterns: dict[str, str], group: Any) -> str:
+def _line(task: SectionTask, **own: str) -> Schema:
+    patterns = _patterns(task) | own
+    return _text(_pattern(task.form, lambda name: f"({patterns.get(name, _PHRASE)})")) | {
+        "description": _LINES[task.form]
+    }
+
+
+def _pattern(form: Form, group: Callable[[str], str]) -> str:
     parts = Formatter().parse(_LINES[form])
-    return "".join(
-        _any_of([text]) + (group(name, patterns.get(name, _WORDS)) if name else "") for text, name, *_ in parts
-    )
+    return "".join(_any_of([text]) + (group(name) if name else "") for text, name, *_ in parts)
 
 
 def _any_of(texts: list[str]) -> str:
@@ -124,6 +138,10 @@ def _any_of(texts: list[str]) -> str:
 
 def _text(pattern: str) -> Schema:
     return {"type": "string", "pattern": f"^{pattern}$"}
+
+
+def _record(**fields: Schema) -> Schema:
+    return {"type": "object", "properties": fields}
 
 
 def _list(items: Schema, fewest: int, most: int) -> Schema:

@@ -32,7 +32,7 @@ class JudgeConflicts(dspy.Signature):
 
 
 class ConfirmConflict(dspy.Signature):
-    """Do these two requirements contradict each other, so that one system cannot satisfy both?"""
+    """Do these two requirements contradict each other? Say no if one system can satisfy both."""
 
     first: str = dspy.InputField()
     second: str = dspy.InputField()

@@ -111,7 +111,7 @@ class WriteCriterion(dspy.Signature):
 
 
 class Summarize(dspy.Signature):
-    """Name this software in 3 to 6 words, and say in one short sentence what it is for."""
+    """Give this system a plain title of 3 to 6 words, not a brand, and say in one short sentence what it is for."""
 
     requirements: list[str] = dspy.InputField()
     title: str = dspy.OutputField()

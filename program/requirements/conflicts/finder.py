@@ -13,6 +13,7 @@ from specbound.program.predictor import BoundPredict
 from specbound.program.requirements.conflicts.clashes import Clash
 from specbound.program.requirements.conflicts.search import Pair, Search
 from specbound.program.requirements.small_jobs import replies_to
+from specbound.program.requirements.vocabulary import rules
 from specbound.signatures.prompts.decisions import ConfirmConflict, JudgeConflicts, StatementPair
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import Conflict, Statement
@@ -22,7 +23,8 @@ Verdicts = tuple[dict[Pair, Conflict], list[Skipped], list[Finding]]
 NOT_JUDGED = "semantic-conflicts"
 MOST_JUDGED = 60  # Pairs in one call to a strong model.
 _MOST_CONFIRMED = 3  # Each is a call to the small model.
-_YES_ABOVE = 0.5
+# The small model's chance of "yes" plus the likeness of the two. Neither tells a conflict alone.
+_CONFIRMED, _DOUBTED = 1.05, 0.9
 
 
 class ConflictFinder(dspy.Module):
@@ -36,6 +38,8 @@ class ConflictFinder(dspy.Module):
         super().__init__()
         self.judge: dspy.Module = judge or BoundPredict(JudgeConflicts)
         self.confirm: dspy.Module = confirm or BoundPredict(ConfirmConflict)
+        if confirm is None:
+            self.confirm.demos = [dspy.Example(**demo) for demo in rules("demos")["conflict"]]
 
     def forward(
         self, statements: Sequence[Statement], known: Sequence[Conflict] = (), compared: Sequence[Collection[str]] = ()
@@ -76,12 +80,14 @@ class ConflictFinder(dspy.Module):
         """The entailment model names suspects, and a small model's "yes" makes one certain."""
         doubts = dict(search.doubts(clashes))
         judged = {pair: search.conflict(pair, "doubtful", reason) for pair, reason in doubts.items()}
-        asked = list(islice(doubts, _MOST_CONFIRMED)) if has_model() else []
+        asked = list(islice(search.suspects(clashes), _MOST_CONFIRMED)) if has_model() else []
         config = {"max_tokens": 16, "logprobs": True, "top_logprobs": 8}
         replies, findings = replies_to([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
         for pair, reply in zip(asked, replies, strict=True):
-            if reply and _chance_of_yes(reply) > _YES_ABOVE:
+            if reply and (score := _chance_of_yes(reply) + search.likeness(pair)) >= _CONFIRMED:
                 judged[pair] = search.conflict(pair, "certain", "Two models find that these cannot both hold")
+            elif reply and score >= _DOUBTED:
+                judged.setdefault(pair, search.conflict(pair, "doubtful", "They seem to go against each other"))
         reason = "The model did not confirm or clear every suspect pair of statements."
         return judged, [Skipped(code=NOT_JUDGED, reason=reason)] * (None in replies), findings
 

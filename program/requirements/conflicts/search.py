@@ -24,6 +24,7 @@ Pair = tuple[int, int]
 
 # Likeness by the encoder: of any pair worth a look, of two statements on one subject, and of two versions of one.
 _RELATED, _ONE_SUBJECT, _TWO_VERSIONS = 0.15, 0.6, 0.85
+_SUSPECT, _APART = 0.3, 0.25
 _FEWEST_NEIGHBOURS = 4
 _CLOSEST = 600  # Pairs that are compared whatever they say. In any other, one side must restrict something.
 _MOST_READ = 40  # Pairs for the entailment model, in each of its two jobs.
@@ -83,8 +84,15 @@ class Search:
         return (pair for pair in self._open(clashes) if self._is_tense(pair) or self._near[pair] > _TWO_VERSIONS)
 
     def suspects(self, clashes: Collection[Pair]) -> Iterator[Pair]:
-        """The candidates that the entailment model takes for conflicts."""
-        return (pair for pair in self.candidates(clashes) if self._is_tense(pair) and self._contradict(pair))
+        """In a short text, the pairs that the entailment model takes for conflicts."""
+        for pair in self._open(clashes) if len(self._statements) <= _SHORT_TEXT else ():
+            if self._near[pair] >= (_SUSPECT if self._is_tense(pair) else _ONE_SUBJECT) and self._contradict(pair):
+                yield pair
+
+    def likeness(self, pair: Pair) -> float:
+        """By the encoder, and less where the two seem to be for different cases."""
+        is_apart = any(_are_for_different_cases(*both) for both in product(*map(self._claims, pair)))
+        return self._near[pair] - _APART * is_apart
 
     def doubts(self, clashes: Collection[Pair]) -> Iterator[tuple[Pair, str]]:
         """The pairs that are worth a question to the author, with the reason."""

@@ -167,6 +167,7 @@ cues:
         ^(?:hi|hello|hey|dear|thanks|thank you|sorry|apologies|hope|cheers|fyi) | ^(?:present|attendees|from|to|cc|date|author): \w+ |
         currently | at the moment | right now | at present | ^today | nowadays | used to be | so far | (?:years?|months?) ago |
         last (?:year|winter|summer|spring|autumn|time) | ^i (?:run|own|manage|work|teach|look after) | ^we(?: are|'re| run| operate| sell| tried| had| lost| have been|'ve been) |
+        ^we have (?:(?:about|around|roughly|nearly|over|some) )?\d[\d,]* (?!days|weeks|months)\w+ |
         (?:this|the following) (?:document|section|chapter|page|draft|specification) (?:describes|is|gives|lists|defines|provides) |
         ^(?:figure|table|section|revision) \d[\d.]* | stands for | ^see (?:the )?(?:appendix|section|figure|attached) |
         ^(?:the|our) (?:current|old|previous|present) (?:process|system|tool|way|setup|site|app|solution|workflow) |

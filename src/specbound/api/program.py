@@ -23,6 +23,7 @@ from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
 from specbound.files.evidence import unread_files
+from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask
@@ -91,6 +92,8 @@ class Program:
     ) -> Written:
         """As `specbound.write`."""
         terms, chosen = contract_from(contract), self._with(settings)
+        if isinstance(request, Path) and request.suffix.lower() in STRUCTURED_SUFFIXES:
+            request = read_structured(request)
         if isinstance(request, str | Path):
             query = text_from(request)
         else:

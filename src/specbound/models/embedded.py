@@ -5,13 +5,17 @@ import json
 import os
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
 
 import dspy
 import xllamacpp
+from dspy import lm15
 
 from specbound.models.chat_server import ChatServer
 from specbound.models.weights import gguf_file
@@ -19,12 +23,13 @@ from specbound.program.profile import Profile
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 
-CONTEXT_TOKENS = 8192
+CONTEXT_TOKENS = 4096
 # Holds the shared prefix of each predictor between its calls. The default of 8 GB would pass the memory limit.
-_PROMPT_CACHE_MIB = 384
+_PROMPT_CACHE_MIB = 256
 # A processor writes four replies as one batch in about the time that it takes for two.
 _SLOTS = 4
-_MOST_OWN_CHARACTERS = 1500
+_MOST_OWN_CHARACTERS = 600
+_STATE = "prompt.state"
 _LONGEST_REPLY_TOKENS = 1024
 _PATIENCE_SECONDS = 3600
 # On a processor, plain attention takes a tenth off each call.
@@ -41,29 +46,45 @@ class EmbeddedServer:
         self._weights = weights
         self._lock = threading.Lock()
         self._turn = threading.Condition()
-        self._running: list[str] = []
+        self._running: dict[int, str] = {}
         self._server: Any = None
         self._client: ChatServer | None = None
         self._key = secrets.token_urlsafe(32)
+        self._scratch = TemporaryDirectory(prefix="specbound-", ignore_cleanup_errors=True)
 
     def complete(self, request: Any) -> Any:
+        """Calls with nearly the same prompt run together. The first reads it, and the others copy that slot's state."""
         url, key = self.address()
         client = self._client = self._client or ChatServer(
             "local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False
         )
-        request = _without_layout(request)
         prompt = "".join([request.system or "", *(message.text for message in request.messages)])
         with self._turn:
-            self._turn.wait_for(lambda: all(_are_alike(prompt, other) for other in self._running))
+            self._turn.wait_for(lambda: len(self._running) < _SLOTS and _are_alike(prompt, *self._running.values()))
+            slot = min(set(range(_SLOTS)) - self._running.keys())
             if not self._running:
-                self._server.handle_chat_completions(_for_every_slot(request))
-            self._running.append(prompt)
+                client.complete(_in_slot(replace(request, config=lm15.Config(max_tokens=1)), slot))
+            self._copy_state(slot, "restore" if self._running else "save")
+            self._running[slot] = prompt
         try:
-            return client.complete(request)
+            return client.complete(_in_slot(_without_layout(request), slot))
         finally:
             with self._turn:
-                self._running.remove(prompt)
+                del self._running[slot]
+                if not self._running:
+                    Path(self._scratch.name, _STATE).unlink(missing_ok=True)
                 self._turn.notify_all()
+
+    def _copy_state(self, slot: int, action: str) -> None:
+        """If this fails, as on a full disk, a prompt is only read twice."""
+        url, key = self.address()
+        call = Request(
+            f"{url.removesuffix('/v1')}/slots/{slot}?action={action}",
+            json.dumps({"filename": _STATE}).encode(),
+            {"Authorization": f"Bearer {key}", "Content-Type": "application/json"},
+        )
+        with suppress(OSError):
+            build_opener(ProxyHandler({})).open(call, timeout=_PATIENCE_SECONDS).close()
 
     def address(self) -> tuple[str, str]:
         """The server's URL and key. The model is loaded if it was not."""
@@ -75,8 +96,9 @@ class EmbeddedServer:
     def _start(self) -> None:
         params = xllamacpp.CommonParams()
         params.model.path = str(self._weights)
-        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, _SLOTS, _PROMPT_CACHE_MIB
-        params.kv_unified, params.cache_idle_slots = True, False
+        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS * _SLOTS, _SLOTS, _PROMPT_CACHE_MIB
+        params.kv_unified, params.cache_idle_slots, params.slot_save_path = False, False, self._scratch.name + os.sep
+        params.cache_type_k = xllamacpp.ggml_type.GGML_TYPE_Q8_0
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
         params.flash_attn_type = _ATTENTION
         # The weights are repacked for this processor, so a memory map would hold them twice.
@@ -125,16 +147,14 @@ def _without_layout(request: Any) -> Any:
 
 
 def _are_alike(*prompts: str) -> bool:
-    """The slots share one context, so only prompts that differ in no more than their ends fit in it together."""
+    """Whether they differ in no more than their ends."""
     shared = max(max(map(len, prompts)) - _MOST_OWN_CHARACTERS, 0)
     return len({prompt[:shared] for prompt in prompts}) == 1
 
 
-def _for_every_slot(request: Any) -> dict[str, Any]:
-    """Reads the prompt once into all the slots, so that calls that start together share what they have in common."""
-    turns = [("system", request.system), *((message.role, message.text) for message in request.messages)]
-    messages = [{"role": role, "content": text} for role, text in turns if text]
-    return {"messages": messages, "max_tokens": 1, "n_cmpl": _SLOTS}
+def _in_slot(request: Any, slot: int) -> Any:
+    extensions = {**(request.config.extensions or {}), "id_slot": slot}
+    return replace(request, config=replace(request.config, extensions=extensions))
 
 
 def _explain(error: Exception) -> str:
