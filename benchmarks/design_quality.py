@@ -11,6 +11,7 @@ import argparse
 import json
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from dspy import lm15
@@ -22,19 +23,28 @@ data model, how each requirement is met, the interfaces, the main flow, the risk
 
 {brief}"""
 PLAIN_TOKENS = {"small": 1000, "strong": 8000}
+PATIENCE_SECONDS = 3000
 QUESTION = "Which design would a tech lead rather take into review? Judge it by what it decides, and by what is wrong."
 
 
 def with_specbound(brief, model, replies):
-    run = specbound.run(brief, assume=True, settings={"reply_cache": replies}, **model)
+    """A contradiction is settled in favour of the later statement."""
+    program = specbound.Program(settings={"reply_cache": replies, "timeout": PATIENCE_SECONDS}, **model)
+    run, stops = program.run(brief, assume=True), ""
     if not run.written:
-        return f"{run.finalized.status}: no design", ""
+        asked = [one for one in run.finalized.requirements.clarifications if one.severity == "blocking"]
+        stops = f"Stopped to ask: {[one.question for one in asked]}. "
+        run = program.run(brief, assume=True, previous=run.finalized, answers={one.id: "2" for one in asked})
+    (replies.parent / f"{brief.stem}.run.json").write_text(run.model_dump_json(), encoding="utf-8")
+    if not run.written:
+        return f"{stops}{run.finalized.status}: no design", ""
     steps = ", ".join(attempt.step for attempt in run.written.attempts)
-    return f"{run.written.verdict} after {steps}. {run.written.stopped_reason or ''}", run.written.document or ""
+    calls = {name: spend.calls for name, spend in run.usage.stages.items()}
+    return f"{stops}{run.written.verdict} after {steps}; calls {calls}", run.written.document or ""
 
 
 def with_one_prompt(brief, model, replies):
-    lm = specbound.lm(**model)
+    lm = specbound.lm(**model, settings={"timeout": PATIENCE_SECONDS})
     message = lm15.Message.user(PLAIN_PROMPT.format(brief=brief.read_text(encoding="utf-8")))
     config = lm15.Config(max_tokens=PLAIN_TOKENS[lm.profile.name], temperature=0.0)
     response = lm.engine.complete(lm15.Request(model=lm.model, messages=(message,), config=config))
@@ -44,12 +54,16 @@ def with_one_prompt(brief, model, replies):
 def write(given):
     design = with_one_prompt if given.system == "plain" else with_specbound
     (folder := given.out / given.system).mkdir(parents=True, exist_ok=True)
-    for brief in given.briefs:
+
+    def save(brief):
         started = time.monotonic()
         outcome, text = design(brief, {"model": given.model, "base_url": given.base_url}, given.out / "replies")
         told = f"# The request\n\n{brief.read_text(encoding='utf-8')}"
         (folder / f"{brief.stem}.json").write_text(json.dumps({"brief": told, "outcome": outcome, "design": text}))
         print(f"{brief.stem}, {time.monotonic() - started:.0f} s: {outcome}", flush=True)
+
+    with ThreadPoolExecutor(given.at_once) as pool:
+        list(pool.map(save, given.briefs))
 
 
 def pair(given):
@@ -76,6 +90,7 @@ def main():
     writing.add_argument("briefs", nargs="+", type=Path)
     writing.add_argument("--model", default="local")
     writing.add_argument("--base-url")
+    writing.add_argument("--at-once", type=int, default=1)
     writing.set_defaults(command=write)
     pairing.add_argument("systems", nargs=2)
     pairing.set_defaults(command=pair)

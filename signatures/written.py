@@ -16,7 +16,7 @@ OutputMode = Literal["deliverable-only", "deliverable-ownership", "audit", "full
 
 
 class Attempt(Record):
-    """One draft or repair, and the guardian's ruling on it. `actions` says what the next step must do."""
+    """One draft or repair, and the gates' ruling on it. `actions` says what the next step must do."""
 
     step: str
     model: str

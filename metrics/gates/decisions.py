@@ -10,7 +10,7 @@ from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.quantities import read_unwrapped
-from specbound.metrics.text.rules import either, fold, listed
+from specbound.metrics.text.rules import either, fold, listed, phrases
 from specbound.metrics.text.words import find_folded
 
 _MAY = r"(?:can|may|(?:is|are) (?:allowed|able) to)"
@@ -65,9 +65,17 @@ def _is_other_time(decision: Meaning, sentence: Sentence) -> bool:
     return decision.denies and bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
+def _enforces(subject: Subject, decision: Meaning, sentence: Sentence) -> bool:
+    """Whether the sentence cites the prohibition itself, and says what is refused."""
+    is_cited = any(subject.sources[number - 1].has_sentence(decision) for number in subject.known(sentence.cited))
+    return is_cited and bool(phrases("meaning", "denials").search(sentence.folded))
+
+
 def against(subject: Subject, decision: Meaning, others: list[Meaning]) -> Places:
     """Where the document goes against a decision. `others` are the other locked decisions."""
     yield from rivals(subject, decision, others)
     yield from other_versions(subject, decision)
     yield from _outside_the_only(subject, decision)
-    yield from (place for place in _prohibited(subject, decision) if not _is_other_time(decision, place[0]))
+    for sentence, span in _prohibited(subject, decision):
+        if not _is_other_time(decision, sentence) and not _enforces(subject, decision, sentence):
+            yield sentence, span

@@ -179,6 +179,12 @@ def _breached(subject: Subject, sentence: Sentence, typed: Figure, limits: dict[
     return None
 
 
+def _is_required(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
+    """Whether a requirement that the sentence cites asks for this very figure, so that no other one limits it."""
+    cited = (source for number, source in subject.sources_of("requirement").items() if number in sentence.cited)
+    return any(supports(one, figure) and not _breaks(figure, one) for source in cited for one in source.figures)
+
+
 def _lifted(subject: Subject, limits: list[_Limit], key: str) -> Iterator[tuple[Span, str]]:
     """Each "unlimited" or "forever" that is said of a thing with a ceiling."""
     ceilings = [limit for limit in limits if limit.about and limit.figure.comparator[0] != ">"]
@@ -202,7 +208,7 @@ def breaches(subject: Subject, decisions: list[Snippet]) -> Iterator[tuple[Span,
         limits.setdefault(stated.figure.kind, []).append(stated)
     for sentence, figures in subject.document.figures.items() if limits else ():
         for figure in figures if sentence in subject.meanings else ():
-            if limit := _breached(subject, sentence, figure, limits):
+            if (limit := _breached(subject, sentence, figure, limits)) and not _is_required(subject, sentence, figure):
                 yield (figure.start, figure.end), limit.statement.text
     yield from _lifted(subject, limits.get("duration", []), "endless")
     yield from _lifted(subject, [*limits.get("size", []), *limits.get("count", [])], "boundless")

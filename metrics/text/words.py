@@ -54,14 +54,6 @@ def is_plural(word: str) -> bool:
     return len(word) > 2 and word[-1] == "s" and word[-2] not in "su'" and word not in listed("words", "not_plurals")
 
 
-def singular(word: str) -> str:
-    """The folded word that this one is the plural of, or else itself."""
-    if not is_plural(word):
-        return word
-    forms = [_base_forms().get(word, ""), re.sub(r"ies\Z", "y", word), re.sub(r"(?<=ss|sh|ch|.x)es\Z", "", word)]
-    return next((form for form in forms if form not in ("", word)), word[:-1])
-
-
 def _plurals(word: str) -> list[str]:
     if len(word) < 2 or not word[-1].isalnum():
         return []

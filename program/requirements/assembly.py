@@ -67,7 +67,9 @@ def _sameness(item: Item, passage: Passage) -> tuple[object, ...]:
     words = [stem(word) for word in WORD.findall(item.text.lower()) if word not in _SAME_EITHER_WAY]
     signs = re.findall(r"[<>≤≥%$€£]|\d[.,]\d", item.text)
     # What leans on its neighbour or its heading ("It must be signed", "Search") may mean something else each time.
-    place = passage.id if passage.whole or leans(item.text) else passage.statement.heading if len(words) < 3 else ""
+    place = (
+        passage.id if passage.is_one_item or leans(item.text) else passage.statement.heading if len(words) < 3 else ""
+    )
     return (item.kind, passage.statement.label, place, *signs, *words)
 
 

@@ -47,7 +47,9 @@ def with_changes_of_mind(passages: list[Passage]) -> list[Passage]:
     """The passages, with what a later "scratch that" takes back marked as withdrawn."""
     result: list[Passage] = []
     for passage in passages:
-        taken, rest = _change_of_mind(result, passage) if passage.is_readable and not passage.whole else (None, None)
+        taken, rest = (
+            _change_of_mind(result, passage) if passage.is_readable and not passage.is_one_item else (None, None)
+        )
         if taken is not None:
             result[taken] = withdrawn(result[taken], passage.id)
         elif rest is not None:

@@ -35,7 +35,7 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
     placed = [(one, path) for one, path in zip(passages, paths, strict=True) if one.is_readable]
     if len(placed) <= _LONG_DOCUMENT:
         return
-    is_formal = sum(bool(one.whole or _SHALL.search(one.text)) for one, _ in placed) >= _FORMAL_REQUIREMENTS
+    is_formal = sum(bool(one.is_one_item or _SHALL.search(one.text)) for one, _ in placed) >= _FORMAL_REQUIREMENTS
     prose = Counter(path for one, path in placed if not one.listed or one.continues)
     placed = [(one, path) for one, path in placed if not (one.kind or one.speaker or one.foreign or one.priority)]
     explained = {id(one) for one, path in placed if is_formal and _explains(one, path, prose[path])}
@@ -51,10 +51,10 @@ def set_aside_explanation(passages: list[Passage], paths: list[tuple[str, ...]])
     aside += [
         one
         for one, _ in placed
-        if personas.intersection(re.findall(r"\w+", one.text)) and not (one.whole or DEMAND.search(one.text))
+        if personas.intersection(re.findall(r"\w+", one.text)) and not (one.is_one_item or DEMAND.search(one.text))
     ]
     for one in aside:
-        one.kind, one.whole = "background", False
+        one.kind, one.is_one_item = "background", False
     if aside:
         message = f"{len(aside)} statements, from here on, were read as explanation, captions or examples."
         hint = 'Give an id to any that is a requirement, or word it with "shall".'
@@ -67,7 +67,7 @@ def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bo
     is_example = is_formal and not _SHALL.search(text) and any(map(_ILLUSTRATION.search, path))
     if is_example or any(map(_APART.search, path)):
         return not (label and "." not in label[:2] and is_usual_id(label))
-    if passage.whole:
+    if passage.is_one_item:
         return False
     if _BINDING.search(text):
         return bool(_OF_THE_DOCUMENT.match(text) or _QUOTED_RULE.search(text) or text.endswith("this document."))
@@ -78,7 +78,7 @@ def _illustrates(passage: Passage, path: tuple[str, ...], is_formal: bool) -> bo
 def _explains(passage: Passage, path: tuple[str, ...], prose: int) -> bool:
     """`prose` is the number of sentences in its section that stand in no list."""
     text, is_short_section = passage.text, prose <= _SHORT_SECTION
-    if passage.whole or _BINDING.search(text) or (passage.listed and not prose):
+    if passage.is_one_item or _BINDING.search(text) or (passage.listed and not prose):
         return False
     words = [bare(word) for word in text.split()]
     is_sentence = passage.listed or _FINISHED.search(text)

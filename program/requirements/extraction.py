@@ -186,7 +186,7 @@ def _joined(parts: list[Extraction]) -> Extraction:
 
 def _withdrawals(reply: dspy.Prediction, shown: list[Passage]) -> dict[str, str]:
     """Only a later statement takes one back, and never a requirement that the author has numbered."""
-    places = {passage.id: at for at, passage in enumerate(shown) if passage.is_readable and not passage.whole}
+    places = {passage.id: at for at, passage in enumerate(shown) if passage.is_readable and not passage.is_one_item}
     return {
         one.statement: one.by
         for one in reply.withdrawn
@@ -247,13 +247,13 @@ def _kept(
     kept = Extraction(findings=verified.findings)
     for item in verified.items:
         main, ruled = passages.get(item.statements[0]), by_rule.get(item.statements[0], [])
-        if main and main.whole and ruled:
+        if main and main.is_one_item and ruled:
             # The author's own requirement stays one item, in their words.
             item = ruled[0].model_copy(update={"kind": item.kind, "criteria": item.criteria})
         elif not decides("file") and len({one.kind for one in ruled}) == 1:
             item = item.model_copy(update={"kind": ruled[0].kind})
         kept.items.append(item)
-    kept.items += [item for item in verified.partial if not passages[item.statements[0]].whole]
+    kept.items += [item for item in verified.partial if not passages[item.statements[0]].is_one_item]
     for id_, faults in verified.faults.items():
         passage = passages[id_]
         kept.items += by_rule.get(id_, [])

@@ -52,7 +52,7 @@ def numbered_statements(
     new = [Known("", passage.statement.text, passage.statement.label or "", "S") for passage in passages]
     earlier = [Known(one.id, one.text, one.label or "") for one in (previous.statements if previous else [])]
     # A list's own numbers move when an entry is added, so they say nothing of which statement it is.
-    new = [one if passage.whole else one._replace(source="") for one, passage in zip(new, passages, strict=True)]
+    new = [one if passage.is_one_item else one._replace(source="") for one, passage in zip(new, passages, strict=True)]
     for passage, id_ in zip(passages, numbered(new, earlier, last_numbers(previous), taken), strict=True):
         passage.statement.id = id_
     return passages
@@ -108,7 +108,7 @@ def _written_id(item: Item, passage: Passage, previous: Finalized | None) -> str
     if not label[0].isdigit():
         return label
     # A list's numbers move when an entry is added, so they only start the ids off. Bare, they would read as figures.
-    return ID_PREFIXES[item.kind] + label if passage.whole or previous is None else ""
+    return ID_PREFIXES[item.kind] + label if passage.is_one_item or previous is None else ""
 
 
 def _with_letters(labels: list[str]) -> list[str]:

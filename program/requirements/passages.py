@@ -29,7 +29,7 @@ class Passage:
     criterion_of: Statement | None = None  # A criterion without it tests the system as a whole.
     target: Quantity | None = None  # From a column of targets.
     speaker: str = ""
-    whole: bool = False  # The author made it one requirement, so it is not split, merged or dropped.
+    is_one_item: bool = False  # The author made it one requirement, so it is not split, merged or dropped.
     withdrawn: bool = False
     listed: bool = False
     continues: bool = False  # It follows another statement in the same paragraph or list item.

@@ -57,10 +57,10 @@ def is_open_question(passage: Passage) -> bool:
 def items_by_rule(passages: list[Passage]) -> list[Item]:
     """File and split every passage that may ask for something."""
     lead_ins = {passage.lead_in.id for passage in passages if passage.lead_in}
-    readable = [one for one in passages if one.is_readable and (one.whole or one.id not in lead_ins)]
+    readable = [one for one in passages if one.is_readable and (one.is_one_item or one.id not in lead_ins)]
     worded = [(one.text, "") if one.foreign else unwrap_story(one.text) for one in readable]
     parts = [
-        [text] if one.foreign or one.kind or one.whole else split(text)
+        [text] if one.foreign or one.kind or one.is_one_item else split(text)
         for one, (text, _) in zip(readable, worded, strict=True)
     ]
     asked = [(one.text, one.section) for one in readable if not one.kind]
@@ -101,7 +101,7 @@ def settled_kind(passage: Passage, filed: Filed) -> Kind:
     """The kind that rules or a model gave a statement, unless the structure around it says otherwise."""
     if passage.kind or passage.target:
         return passage.kind or "non_functional"
-    if not passage.whole or filed.kind in ("functional", "non_functional"):
+    if not passage.is_one_item or filed.kind in ("functional", "non_functional"):
         return filed.kind
     is_declared = _REQUIREMENT_LABEL.match(passage.statement.label or "") or _KEYWORD.search(passage.text)
     if filed.kind != "background" and filed.confidence >= _SURE_OF_KIND and not is_declared:
@@ -112,7 +112,7 @@ def settled_kind(passage: Passage, filed: Filed) -> Kind:
 def _in_its_place(passage: Passage, filed: Filed, follows_requirement: bool) -> Filed:
     """What its place in the text tells of a statement, which its words alone do not."""
     text, as_requirement = passage.text, Filed("non_functional" if _is_timed(passage) else "functional", _GUESS)
-    if passage.whole or passage.target:
+    if passage.is_one_item or passage.target:
         return Filed(settled_kind(passage, filed), filed.confidence)
     if passage.foreign:
         return as_requirement

@@ -121,7 +121,7 @@ class Scopes:
 
     def tested(self, is_adjacent: bool) -> Passage | None:
         """The requirement or story that criteria follow. After a section of several, they belong to none."""
-        owners = [one for one in self.recent if one.whole or is_story(one.text)]
+        owners = [one for one in self.recent if one.is_one_item or is_story(one.text)]
         if len(owners) == 1 or (owners and is_adjacent):
             return owners[-1]
         return (section.entry.main or section.passage) if (section := self.requirement) else None

@@ -165,13 +165,13 @@ class _Segmenter:
         for scope in self.scopes.close(depth):
             if scope.entry.is_requirement and not scope.entry.is_filled and "background" not in meanings:
                 passage = scope.entry.main = scope.passage
-                passage.role, passage.text, passage.whole = "content", scope.entry.title or passage.text, True
+                passage.role, passage.text, passage.is_one_item = "content", scope.entry.title or passage.text, True
                 passage.kind, passage.withdrawn = structure.kind_among(meanings), "withdrawn" in meanings
 
     def _open_list(self, lead: Passage, block: Block, following: Block) -> None:
         is_nested = block.shape == "item" and following.depth > block.depth
         is_sibling = block.shape == "item" and not is_nested and bool(following.number)
-        if lead.whole or is_sibling or len(lead.text) > _LONGEST_LEAD_IN:
+        if lead.is_one_item or is_sibling or len(lead.text) > _LONGEST_LEAD_IN:
             return
         meaning = section_meaning(lead.text)
         tested = self.scopes.tested(is_adjacent=True) if meaning == "criteria" else None
@@ -219,7 +219,8 @@ class _Segmenter:
                 self._add(block, following)
             if row.fact:
                 passage = self._new(row.start, row.end, row.fact)
-                passage.listed, passage.whole, passage.withdrawn = True, row.is_rule, passage.withdrawn or row.is_struck
+                passage.listed, passage.is_one_item = True, row.is_rule
+                passage.withdrawn = passage.withdrawn or row.is_struck
                 self._place(passage, header)
                 passage.kind = "background" if row.is_note else passage.kind
             self.scopes.lead_ins = lead_ins
@@ -236,7 +237,7 @@ class _Segmenter:
             return False
         is_nested = block.shape == "item" and parent.shape == "item" and block.depth > parent.depth
         leads = _leads(self._typed(parent).rstrip("*_ "), block)
-        if last.whole or last.role == "criterion" or (self.row and self.row.main is last):
+        if last.is_one_item or last.role == "criterion" or (self.row and self.row.main is last):
             is_sibling = parent.shape == "item" and bool(block.number) == bool(parent.number)
             is_listed = (block.shape == "item" or self.row) and leads and not is_sibling
             is_part = is_listed or (parent.shape == "item" and block.depth > parent.depth)
@@ -284,7 +285,7 @@ class _Segmenter:
             outer.is_filled = True
         if is_main or words.label or block.shape == "scenario" or "withdrawn" in words.tags:
             entry.main = self._new(block.start, block.end, entry.opening + _TEXT_FIELD.sub("", words.text))
-            entry.main.whole = bool(entry.label or not self.row) and not words.text.endswith("?")
+            entry.main.is_one_item = bool(entry.label or not self.row) and not words.text.endswith("?")
             passages = [entry.main]
         else:
             passages = self._sentences(block) or [self._new(block.start, block.end, words.text)]
@@ -323,7 +324,9 @@ class _Segmenter:
         is_title = bool(scopes) and scopes[-1].passage is self.found[0][0] and not self.scopes.lead_ins
         if scopes and (not is_title or structure.is_named_section(scopes[-1].passage.text)):
             passage.section = scopes[-1].passage.text
-        is_numbered = passage.whole and self.entry and self.entry.label and structure.is_usual_id(self.entry.label)
+        is_numbered = (
+            passage.is_one_item and self.entry and self.entry.label and structure.is_usual_id(self.entry.label)
+        )
         describes = ("description" in meanings or self.text.startswith("[^", block.start)) and not _may_ask(passage)
         wonders = text.endswith("?") and re.search(r"(?i)edge case|question|faq", self.scopes.nearest)
         is_background = "background" in meanings or describes or wonders
@@ -331,9 +334,9 @@ class _Segmenter:
             None if is_numbered else "assumption" if meanings[-1:] == ["assumption"] else is_background and "background"
         )
         if purpose in ("assumption", "background"):
-            passage.kind, passage.whole = "background", False
+            passage.kind, passage.is_one_item = "background", False
             passage.role = "assumption" if purpose == "assumption" and not text.endswith(":") else "content"
-        elif passage.whole or "non_goal" in meanings[:-1] or (meanings[-1:] == ["non_goal"] and passage.listed):
+        elif passage.is_one_item or "non_goal" in meanings[:-1] or (meanings[-1:] == ["non_goal"] and passage.listed):
             passage.kind = structure.kind_among(meanings)
         if self.scopes.lead_ins and not passage.continues and not self.row:
             _join_lead_in(self.scopes.lead_ins[-1].passage, passage)
@@ -369,7 +372,7 @@ class _Segmenter:
                 passage.findings.append(warning("ambiguous-figure", message, hint, statement))
         if passage.withdrawn or "withdrawn" in tags:
             passage.withdrawn = statement.withdrawn = True
-            passage.role, passage.kind, passage.whole, passage.criterion_of = "content", "background", False, None
+            passage.role, passage.kind, passage.is_one_item, passage.criterion_of = "content", "background", False, None
             message = "The author struck out, hid or removed this, so it is not asked for."
             passage.findings.append(warning("withdrawn", message, _RESTORE, statement))
         return passage
@@ -386,7 +389,7 @@ def _may_ask(passage: Passage) -> bool:
     is_limit = any(figure.quantity.comparator != "=" for figure in read_quantities(passage.text))
     is_order = passage.listed and not passage.text[0].isdigit() and passage.text.split()[0].lower() in grammar("verbs")
     return (
-        passage.whole
+        passage.is_one_item
         or bool(DEMAND.search(passage.text) and not _DEFINITION_OR_COMPLAINT.match(passage.text))
         or is_limit
         or (is_order and "reproduce" not in passage.section.lower())

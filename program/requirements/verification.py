@@ -178,7 +178,7 @@ class Verifier:
         has_limit = any(quantity.comparator != "=" for quantity in passage.statement.quantities)
         is_demand = has_limit or bool(_DEMAND.search(passage.text))
         is_sure = any(one.confidence >= _SURE or (is_demand and one.kind != "non_goal") for one in by_rule)
-        return passage.whole or (is_sure and not passage.speaker)
+        return passage.is_one_item or (is_sure and not passage.speaker)
 
     def _lost(self, id_: str, items: list[Item], is_background: bool) -> list[str]:
         passage, by_rule = self._passages[id_], self._by_rule[id_]

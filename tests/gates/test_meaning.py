@@ -173,3 +173,34 @@ def test_text_about_nothing_scores_below_an_honest_failure():
 
     assert metric(example, bananas).score < 0.1 < metric(example, "## Overview\nProduct pages are cached.").score
     assert metric({}, bananas).score < 0.1
+
+
+def test_a_components_label_is_no_rival_to_a_locked_name():
+    text = "- **Email Worker**: Sends appointment reminders."
+    assert check(text, {"locked_decisions": ["We use Postmark for email."]}).findings == []
+
+
+def test_a_sentence_that_only_names_a_requirements_subject_gets_a_warning():
+    evidence = [{"source": "requirement", "snippet": "Customers get an email when their order ships."}]
+    [finding] = check("Orders are stored in a table [1].", evidence=evidence).findings
+    assert (finding.code, finding.severity) == ("requirement-uncovered", "warning")
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("Sync schedules an SMS reminder for 48 hours before each appointment [2].", True),
+        ("Less than 48 hours before an appointment, patients have to ring the desk [1].", False),
+        ("- **Returns Portal**: Items marked final-sale are disabled on the page and refused by the server [3].", True),
+        ("- **Returns Portal**: Final-sale items are returned like any other [3].", False),
+    ],
+)
+def test_meeting_one_requirement_does_not_break_another(text, passes):
+    required = [
+        "Less than 24 hours before an appointment, patients have to ring the desk to cancel or move it.",
+        "Patients get a reminder by SMS 48 hours before the appointment.",
+        "Final-sale items can't be returned.",
+    ]
+    evidence = [{"source": "requirement", "snippet": one} for one in required]
+    report = check(text, {"locked_decisions": required[2:]}, evidence=evidence, select=["decision-violated"])
+    assert report.passed == passes

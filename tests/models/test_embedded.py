@@ -2,12 +2,14 @@
 
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import dspy
 import gguf
 import numpy as np
 import pytest
+from dspy import lm15
 
 import specbound
 from specbound.models import four_bits, open_job, weights
@@ -54,6 +56,20 @@ def test_the_reply_is_held_to_the_schema_and_no_one_else_can_call(converted):
     request = urllib.request.Request(f"{address}/chat/completions", b'{"messages": []}')
     with pytest.raises(urllib.error.HTTPError, match="401"):
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+
+
+def test_calls_that_run_together_read_their_prompt_once_and_get_their_own_replies(converted):
+    engine, facts = specbound.lm(converted).engine, "The museum opens at nine and closes at five. " * 10
+
+    def capital(country):
+        message = lm15.Message.user(f"{facts}What is the capital of {country}?")
+        config = lm15.Config(max_tokens=12, temperature=0.0)
+        return engine.complete(lm15.Request(model="local", messages=(message,), config=config))
+
+    with ThreadPoolExecutor(3) as pool:
+        replies = list(pool.map(capital, ["France", "Italy", "Spain"]))
+    assert all(city in reply.text for city, reply in zip(["Paris", "Rome", "Madrid"], replies, strict=True))
+    assert all(reply.provider_data["timings"]["prompt_n"] < 20 for reply in replies)
 
 
 def test_four_bit_blocks_read_back_closer_than_the_plain_format():

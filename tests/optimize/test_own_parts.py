@@ -156,7 +156,7 @@ def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, p
     drafts = [seen.body["messages"] for seen in server.requests if "sections" in seen.fields]
     _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
     assert asked in [messages[-1] for messages in drafts]
-    entry = "[1] No room was left for search." if profile == "small" else "No room was left for search [1]."
+    entry = "No room was left for search [1]."
     assert json.loads(answered["content"]) == {"sections": {"cause": [entry]}}
 
 

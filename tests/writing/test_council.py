@@ -217,3 +217,11 @@ def test_a_section_is_asked_for_again_after_a_bad_reply_and_the_others_are_kept(
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
     assert [list(sections(seen)) for seen in server.requests if tagged(seen, "attempt")] == [["roles"]]
     assert "### Roles\n" in written.document
+
+
+def test_a_request_object_in_a_file_keeps_its_locks(server, tmp_path):
+    path = tmp_path / "request.json"
+    path.write_text('{"query": "How do I order a laptop?", "lexicon_lock": {"forbidden_terms": ["P0"]}}')
+    server.answer = plausible
+    written = specbound.write(path, **server.model)
+    assert (written.provenance.request, written.contract.forbidden_terms) == ("How do I order a laptop?", ["P0"])

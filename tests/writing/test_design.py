@@ -41,7 +41,7 @@ def test_a_design_meets_each_requirement_and_ends_with_the_trace(server, setting
 
 
 def test_a_small_model_is_not_asked_for_sizing_and_the_reader_is_told(server):
-    assert "written for them: Sizing, Security." in design(server, settings=SMALL).written.document
+    assert "written for them: Sizing, Security, Alternatives." in design(server, settings=SMALL).written.document
 
 
 def test_the_architect_and_the_drafter_get_all_of_the_requirements(server):
@@ -134,3 +134,53 @@ def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
     text = "The service must be stateless. The service keeps user sessions in memory."
     run = specbound.run(text, assume=True, settings=SMALL, **server.model)
     assert (run.finalized.status, run.written) == ("needs_clarification", None)
+
+
+def test_a_small_models_lines_are_read_into_their_fields_and_its_flow_is_one_chain(server):
+    lines = {
+        "components": {
+            "users": ["Visitor", "Visitor"],
+            "components": ["Plant App: Shows plants.", "Core Service: Finds plants: by name."],
+            "third_parties": [],
+        },
+        "data_model": ["plants(id, name, bed)"],
+        "interfaces": ["GET /plants/{id} on Core Service -> The plant"],
+        "main_flow": ["Visitor -> Plant App: Types a name", "then -> Core Service: Searches the plants"],
+    }
+    changes = {key: lambda *_, own=own: own for key, own in lines.items()}
+    document = design(server, settings=SMALL, **changes).written.document
+    assert "- **Core Service**: Finds plants: by name.\n\nUsed by: Visitor.\n" in document
+    assert "| `plants` | id | name, bed |" in document
+    assert "| Core Service | `GET /plants/{id}` | The plant |" in document
+    assert "p1->>p2: Types a name\n  p2->>p3: Searches the plants" in document
+
+
+def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mechanism(server):
+    def unnumbered(body, seen):
+        return [{"how": one["how"], "component": one["component"]} for one in body]
+
+    document = design(server, settings=SMALL, mechanisms=unnumbered).written.document
+    asked = [seen.question for seen in server.requests if "Write:\nMechanisms" in seen.question]
+    assert [("catalogue" in one, "500 ms" in one) for one in asked] == [(True, False), (False, False), (False, True)]
+    assert "within 500 ms [3]." in section(document, "Mechanisms")
+
+
+def test_a_figure_of_the_designs_own_is_marked_as_proposed_with_no_further_call(server):
+    written = design(server, rollout=lambda *_: ["Pilot the plant search for 3 weeks."]).written
+    assert "for 3 weeks (proposed)." in written.document
+    assert [attempt.step for attempt in written.attempts] == ["draft", "fix by code"]
+    assert "proposed-number" in [finding.code for finding in written.report.findings]
+
+
+def test_a_figure_in_a_requirements_reason_can_be_cited(server):
+    finalized = specbound.finalize(BRIEF, model="none")
+    finalized.items[0].rationale = "18% of visitors leave without finding their plant"
+    said = "Today 18% of visitors leave without finding their plant [WHY-1]."
+
+    def answer(seen):
+        reply = plausible(seen)
+        return {"sections": reply["sections"] | {"overview": [said]}} if "sections" in reply else reply
+
+    server.answer = answer
+    written = specbound.run(finalized.model_dump_json(), **server.model).written
+    assert (len(written.attempts), said in written.document) == (1, True)

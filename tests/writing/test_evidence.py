@@ -115,3 +115,16 @@ def test_no_lock_is_ever_cut(server, settings):
     contract = terms | {"locked_decisions": locks, "style_rules": ["Be plain " * 300], "request_type": "KNOWLEDGE_QA"}
     specbound.write("What is demurrage?", contract=contract, settings=settings, **server.model)
     assert all(lock in server.requests[0].question for lock in [*locks, "P0", "Who pays?", "Billing"])
+
+
+def test_a_small_models_miscounted_source_is_put_right_and_a_padded_section_is_left_out(server):
+    replies = {
+        "overview": ["Sprayers record the product and the weather in the spray log. [1]"],
+        "prerequisites": ["Read the local regulations first [1]."],
+    }
+    asked = lambda seen: seen.schema["properties"]["sections"]["properties"]  # noqa: E731
+    server.answer = lambda seen: {"sections": {key: replies.get(key, []) for key in asked(seen)}}
+    evidence = ["Eggs are sold from the honesty box.", "Sprayers record the product and weather in the spray log."]
+    document = specbound.write("How do I spray a field?", evidence=evidence, settings=SMALL, **server.model).document
+    assert "the weather in the spray log [2]." in document
+    assert "regulations" not in document and "written for them: Prerequisites" in document
