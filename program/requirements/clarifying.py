@@ -85,6 +85,9 @@ def _with_choices(
             )
         elif answer and (lost := loser(answer, first, second)):
             result.withdrawn[lost.id] = f"the answer to {question.id}"
+            # A design repeats the assumptions, so its reader learns that a choice was made.
+            ruled_out = f"Ruled out by the author to settle a conflict: {shortened(lost.text, 300).rstrip('.')}"
+            result.assumptions.append(f"{ruled_out} (reason: the answer to {question.id}).")
         elif conflict.verdict == "dismissed":
             message = f"Rules saw a conflict of {first.id} with {second.id}, and the model did not: {conflict.reason}"
             result.findings.append(warning("conflict-dismissed", message, "Read both.", second))

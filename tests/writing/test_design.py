@@ -184,3 +184,13 @@ def test_a_figure_in_a_requirements_reason_can_be_cited(server):
     server.answer = answer
     written = specbound.run(finalized.model_dump_json(), **server.model).written
     assert (len(written.attempts), said in written.document) == (1, True)
+
+
+def test_a_design_says_which_side_of_a_conflict_was_ruled_out(server):
+    server.answer = plausible
+    text = "Loan records must be kept for at least 365 days. Loan records must be kept for at most 30 days."
+    first = specbound.finalize(text, model="none")
+    settled = specbound.finalize(text, model="none", answers={first.requirements.clarifications[0].id: "1"})
+    written = specbound.run(settled, **server.model).written
+    assert "to settle a conflict: Loan records must be kept for at most 30 days [AS-1]." in written.document
+    assert specbound.check(written.document, written.contract, evidence=written.evidence).passed
