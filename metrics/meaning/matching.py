@@ -24,7 +24,7 @@ def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: b
     texts = [_INSIDE_A_NAME.sub(" ", text) for text in (*requirements, *passages)]
     vectors, count = encode(texts), len(requirements)
     if centred:
-        vectors = np.subtract(vectors, vectors.mean(axis=0), dtype=np.float32)
+        vectors = (vectors - vectors.mean(axis=0)).astype(np.float32)
         np.divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6), out=vectors)
     scores: NDArray[np.float32] = (vectors[:count] @ vectors[count:].T + _shared_words(texts, count)) / 2
     return scores

@@ -133,7 +133,7 @@ class DrafterCalls:
         lines = [f"Line {part.line}: {part.previous}" for part in section if part.previous]
         names = names_in(others)
         if heading.form == "components":
-            names = Names([], list(new_names(" ".join(contract.locked_decisions), "")))
+            names = Names([], _products(" ".join(contract.locked_decisions)))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
         cites = [sources[number].cite for number in numbers if number not in used] * self.answers_from_evidence
@@ -152,6 +152,12 @@ class DrafterCalls:
             count=count,
             **names._asdict(),
         )
+
+
+def _products(text: str) -> list[str]:
+    """Names that stand side by side are one, as in "Entra ID"."""
+    name = "|".join(map(re.escape, new_names(text, ""))) or "(?!)"
+    return list(dict.fromkeys(re.findall(rf"\b(?:{name})\b(?: (?:{name})\b)*", text)))
 
 
 def _is_built_on(part: Part) -> bool:

@@ -30,7 +30,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, findings: list[Finding])
             edits.setdefault(part, {})[start, end] = ""
         elif finding.code == "uncited-number" and (marker := _sources_of_figures(assignment, words)):
             edits.setdefault(part, {})[start, end] = with_citation(words, marker)
-        elif _is_own_figure(assignment, finding, draft.text[finding.start : finding.end]):
+        elif _may_be_proposed(assignment, finding, draft.text[finding.start : finding.end], placed.piece.text):
             edits.setdefault(part, {}).setdefault((start, end), with_citation(words, "(proposed)"))
     bodies = dict(draft.bodies)
     for part, changes in edits.items():
@@ -57,8 +57,11 @@ def rightly_cited(assignment: Assignment, sentences: list[str], *, is_optional: 
     return mended if is_borne_out else []
 
 
-def _is_own_figure(assignment: Assignment, finding: Finding, words: str) -> bool:
-    """Only a design or a framework may propose one. In an answer it would be a guess."""
+def _may_be_proposed(assignment: Assignment, finding: Finding, words: str, around: str) -> bool:
+    """Only a design or a framework may propose a figure, and code never lets one stand as an open question's answer."""
+    asked = map(content_stems, assignment.contract.open_questions)
+    if any(2 * len(stems & content_stems(around)) >= len(stems) for stems in asked):
+        return False
     figures = read_quantities(words) if finding.code in ("uncited-number", "forbidden-content") else []
     is_given = any(snippet_of(one.snippet).gives(figure) for one in assignment.sources.values() for figure in figures)
     return bool(figures) and not is_given and (assignment.is_design or assignment.contract.completeness)

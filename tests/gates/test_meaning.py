@@ -177,7 +177,7 @@ def test_text_about_nothing_scores_below_an_honest_failure():
 
 def test_a_components_label_is_no_rival_to_a_locked_name():
     text = "- **Email Worker**: Sends appointment reminders."
-    assert check(text, {"locked_decisions": ["We use Postmark for email."]}).findings == []
+    assert check(text, {"locked_decisions": ["We use Postmark for email."]}).errors == []
 
 
 def test_a_sentence_that_only_names_a_requirements_subject_gets_a_warning():

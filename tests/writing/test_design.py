@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import specbound
@@ -161,7 +163,7 @@ def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mecha
 
     document = design(server, settings=SMALL, mechanisms=unnumbered).written.document
     asked = [seen.question for seen in server.requests if "Write:\nMechanisms" in seen.question]
-    assert [("catalogue" in one, "500 ms" in one) for one in asked] == [(True, False), (False, False), (False, True)]
+    assert [re.findall(r"\[\d\]", one) for one in asked] == [["[1]"], ["[2]"], ["[3]"]]
     assert "within 500 ms [3]." in section(document, "Mechanisms")
 
 

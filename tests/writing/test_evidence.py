@@ -63,8 +63,8 @@ def test_past_the_context_each_section_gets_its_own_passages_and_the_unread_are_
     filler = [f"Notice {n} of the cafeteria says {'soup and bread ' * 60}." for n in range(12)]
     evidence = [*filler, "Refunds are paid by bank transfer.", "Shipping is by courier."]
     contract = {"required_sections": ["Refunds", "Shipping"], "request_type": "KNOWLEDGE_QA"}
-    server.reply(sections={"refunds": ["[13] Refunds are paid by bank transfer."]})
-    server.reply(sections={"shipping": ["[14] Shipping is by courier."]})
+    server.reply(sections={"refunds": ["Refunds are paid by bank transfer [13]."]})
+    server.reply(sections={"shipping": ["Shipping is by courier. [14]"]})
     written = specbound.write(
         "What are the terms?", evidence=evidence, contract=contract, settings=SMALL, **server.model
     )
