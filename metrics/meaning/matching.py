@@ -24,10 +24,9 @@ def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: b
     texts = [_INSIDE_A_NAME.sub(" ", text) for text in (*requirements, *passages)]
     vectors, count = encode(texts), len(requirements)
     if centred:
-        vectors = (vectors - vectors.mean(axis=0)).astype(np.float32)
-        np.divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6), out=vectors)
-    scores: NDArray[np.float32] = (vectors[:count] @ vectors[count:].T + _shared_words(texts, count)) / 2
-    return scores
+        vectors = np.subtract(vectors, vectors.mean(axis=0), dtype=np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
+    return np.divide(vectors[:count] @ vectors[count:].T + _shared_words(texts, count), 2, dtype=np.float32)
 
 
 def links(requirements: Sequence[str], passages: Sequence[str]) -> NDArray[np.bool_]:
