@@ -81,7 +81,7 @@ def names_in(bodies: Mapping[Part, Body]) -> Names:
 
 def unknown_names(part: Part, body: Any, names: Names) -> Iterator[tuple[str, list[str]]]:
     """Each component or table that the part names and the design lacks, with those that it has."""
-    everyone = [*names.components, *names.outside]
+    everyone = list(dict.fromkeys([*names.components, *names.outside]))
     match None if isinstance(body, str) else part.heading.form:
         case "tables":
             used, known = [name for one in body for name in one.refers_to], [one.name for one in body]

@@ -116,7 +116,7 @@ def _flow(task: SectionTask) -> Schema:
 
 
 def _patterns(task: SectionTask) -> dict[str, str]:
-    return _PATTERNS | ({"component": _any_of(task.components)} if task.components else {})
+    return _PATTERNS | ({"component": f"({_any_of(task.components)})"} if task.components else {})
 
 
 def _line(task: SectionTask, **own: str) -> Schema:

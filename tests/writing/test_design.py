@@ -3,6 +3,8 @@ import re
 import pytest
 
 import specbound
+from specbound.program.writing.short_forms import short_schema
+from specbound.signatures.prompts.writing import SectionTask, ShownEvidence
 from tests.plausible import passages, plausible, sections, tagged
 
 BRIEF = """We have about 4,000 plants in the garden today.
@@ -155,6 +157,14 @@ def test_a_small_models_lines_are_read_into_their_fields_and_its_flow_is_one_cha
     assert "| `plants` | id | name, bed |" in document
     assert "| Core Service | `GET /plants/{id}` | The plant |" in document
     assert "p1->>p2: Types a name\n  p2->>p3: Searches the plants" in document
+
+
+def test_a_small_model_can_give_a_mechanism_to_one_component_only():
+    task = SectionTask(key="how", title="How", task="", form="mechanisms", components=["App", "Store"])
+    task.requirements = [ShownEvidence(cite="[1]", snippet="Visitors search.")]
+    pattern = short_schema(task)["items"]["properties"]["component"]["pattern"]
+    allowed = [name for name in ("App", "Store", "App, Store", "Old Store") if re.search(pattern, name)]
+    assert allowed == ["App", "Store"]
 
 
 def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mechanism(server):
