@@ -61,8 +61,11 @@ def with_summary(extraction: Extraction, request: Request, calls: int, summarize
     step = 1 + sum(map(len, texts)) // (profile().chunk_chars // 3)
     with stage("title"):
         [reply], _ = replies_to([partial(summarizer, requirements=texts[::step])])
-    written = {"title": extraction.title or reply.title, "summary": reply.summary} if reply else {}
-    return extraction.model_copy(update=written)
+    if not reply:
+        return extraction
+    # The summarizer sees no heading, so its title must not displace the author's.
+    title = extraction.title or ("" if own_title(request.passages) else reply.title)
+    return extraction.model_copy(update={"title": title, "summary": reply.summary})
 
 
 def checked_summary(summary: str, source: str) -> str:

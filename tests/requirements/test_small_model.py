@@ -43,6 +43,14 @@ def test_it_writes_criteria_and_a_summary_and_a_rerun_pays_only_for_what_is_new(
     )
 
 
+@pytest.mark.parametrize("opening", ["# Pocket notes app", "Subject: Pocket notes app"])
+def test_the_authors_title_stands_beside_the_models_summary(server, opening):
+    server.answer = helpful
+    found = finalize(f"{opening}\n\n{NOTES}", server=server, settings=SMALL).requirements
+    assert found.title == "Pocket notes app"
+    assert found.summary == "Users keep notes at hand by pinning or printing them."
+
+
 def test_useless_replies_leave_the_authors_words_and_long_input_is_bounded(server):
     server.answer = lambda seen: {name: "no" if name == "contradict" else "text" for name in seen.fields}
     text = " ".join(f"Clerks can print form F{number}. They can sign form F{number}." for number in range(150))
