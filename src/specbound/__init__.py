@@ -62,7 +62,7 @@ os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
 os.environ.setdefault("MLFLOW_MODEL_CATALOG_URI", "")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # Beside other work, the embedded model's threads would spin away their turn while they wait for each other.
-os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+os.environ.setdefault("GOMP_SPINCOUNT", "300")
 
 Result.render_with(notebook_html)
 
