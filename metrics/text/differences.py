@@ -18,6 +18,7 @@ _PART_OF_A_DESIGN = re.compile(
     r"\A[A-Z]\w*(?: [A-Z]\w*){1,3}(?=:)|"
     r"(?i:\bthe) [A-Z]\w+(?: [A-Z]\w+)*(?= \w)|\b(?:SHALL|MUST|SHOULD|MAY|NOT|WHEN|THEN|IF|THE|AND)\b"
 )
+_NUMBERED_LABEL = re.compile(r"\b([A-Z][A-Za-z]*)\d+\b")
 _OPPOSING_PREFIXES = ("un", "non", "in", "dis", "a", "de")
 _QUALIFIER_END = re.compile(r"[,;:()]| then | - |\Z")
 _LONGEST_EXCHANGE = 40
@@ -132,6 +133,10 @@ def _name(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
         [name for name in _NAME.findall(_PART_OF_A_DESIGN.sub("", one.text)) if not concepts_of(name) <= other.concepts]
         for one, other in ((source, sentence), (sentence, source))
     )
+    # To speak of P3 alone puts nothing in the place of P1, unless it brings a label of its own.
+    if not any(map(_NUMBERED_LABEL.fullmatch, ours)):
+        series = {label[1] for label in _NUMBERED_LABEL.finditer(sentence.text) if label[0] in source.text}
+        theirs = [name for name in theirs if _NUMBERED_LABEL.sub(r"\1", name) not in series]
     if theirs and ours:
         yield Difference(f'it names "{ours[-1]}" where the source names "{theirs[0]}"')
 

@@ -204,3 +204,16 @@ def test_meeting_one_requirement_does_not_break_another(text, passes):
     evidence = [{"source": "requirement", "snippet": one} for one in required]
     report = check(text, {"locked_decisions": required[2:]}, evidence=evidence, select=["decision-violated"])
     assert report.passed == passes
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("P3: Minor incidents with minimal impact, with Comms Lead providing updates.", True),
+        ("P3 severities are reported in Slack.", True),
+        ("The severities are P3 and P4.", False),
+    ],
+)
+def test_one_label_of_a_locked_series_does_not_replace_the_others(text, passes):
+    report = check(text, {"locked_decisions": ["Only P1, P2, P3 severities"]}, select=["decision-violated"])
+    assert report.passed == passes
