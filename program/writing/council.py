@@ -23,8 +23,6 @@ from specbound.signatures.written import CouncilRecord, Decision, Objection, Pro
 
 _OTHER_ROLES = ("critic", "synthesizer", "judge")
 _MOST_POINTS = 6
-# Given only the writer's task, a small model starts on the section, and its one sentence is a heading or a lead-in.
-_ONLY_ADVICE = "In one sentence that starts with a verb, give one specific tip to the writer, whose task is: "
 _LEFT_OUT = "Left out, as a small model is of no use in this role."
 
 
@@ -134,18 +132,15 @@ class Council(dspy.Module):
         return set(ruling.unanswered), wishes
 
     def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
-        most, limits, lead = _MOST_POINTS, {}, ""
+        most, limits = _MOST_POINTS, {}
         if profile().name == "small":
             # Given the whole document, small specialists all say the same. Each gets a section of its own.
             headings, most, limits = [headings[list(members).index(name) % len(headings)]], 1, {"text": ONE_SENTENCE}
-            lead = _ONLY_ADVICE
         limits["section"] = _one_of([one.title for one in headings])
         return self.advise(
             **assignment.shown(),
             specialist=f"{name}: {members[name]}",
-            sections=[
-                SectionTask(key=one.title, title=one.title, task=lead + one.task, form="prose") for one in headings
-            ],
+            sections=[SectionTask(key=one.title, title=one.title, task=one.task, form="prose") for one in headings],
             narrow={"proposals": held(list[Advice], limits, minItems=1, maxItems=most)},
         ).proposals
 
