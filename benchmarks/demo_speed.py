@@ -1,14 +1,18 @@
 """Times the demo's command on an idle machine, and beside one busy process: python -m benchmarks.demo_speed [CHECKOUT]
 
 With the path of another checkout, that one's demo is timed in the same run. The models must be downloaded already.
+It empties the cache of prompt openings, so that the first of this checkout's runs is as a newcomer's.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from specbound.disk import private_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,6 +31,8 @@ def timed(label, checkout):
 if __name__ == "__main__":
     for other in sys.argv[1:]:
         timed(other, Path(other).resolve())
+    shutil.rmtree(private_folder("cache", "openings"))
+    timed("first run", ROOT)
     timed("idle", ROOT)
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:

@@ -12,7 +12,9 @@ import pytest
 from dspy import lm15
 
 import specbound
-from specbound.models import four_bits, open_job, weights
+from specbound.models import four_bits, open_job, openings, weights
+from specbound.models.embedded import EmbeddedServer
+from specbound.signatures.prompts.base import BINDING_RULES
 
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -70,6 +72,24 @@ def test_calls_that_run_together_read_their_prompt_once_and_get_their_own_replie
         replies = list(pool.map(capital, ["France", "Italy", "Spain"]))
     assert all(city in reply.text for city, reply in zip(["Paris", "Rome", "Madrid"], replies, strict=True))
     assert all(reply.provider_data["timings"]["prompt_n"] < 20 for reply in replies)
+
+
+def test_a_later_process_starts_from_the_kept_opening_and_mends_a_damaged_one(converted, tmp_path, monkeypatch):
+    monkeypatch.setattr(openings, "private_folder", lambda *_: tmp_path)
+    example = lm15.Message.user("What is the capital of Italy?"), lm15.Message.assistant("Rome.")
+
+    def capital(country):
+        messages = (*example, lm15.Message.user(f"What is the capital of {country}?"))
+        config = lm15.Config(max_tokens=12, temperature=0.0)
+        engine = EmbeddedServer(weights.gguf_file(converted))
+        return engine.complete(lm15.Request(model="local", system=BINDING_RULES, messages=messages, config=config)).text
+
+    assert "Paris" in capital("France")
+    [kept] = tmp_path.iterdir()
+    first = kept.stat()
+    assert "Madrid" in capital("Spain") and kept.stat().st_ino == first.st_ino
+    kept.write_bytes(kept.read_bytes()[:1000])
+    assert "Madrid" in capital("Spain") and kept.stat().st_size == first.st_size
 
 
 def test_four_bit_blocks_read_back_closer_than_the_plain_format():

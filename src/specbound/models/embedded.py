@@ -5,7 +5,6 @@ import json
 import os
 import secrets
 import threading
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,7 @@ import xllamacpp
 from dspy import lm15
 
 from specbound.models.chat_server import ChatServer
+from specbound.models.openings import fetch_opening, keep_opening, opening_name
 from specbound.models.weights import gguf_file
 from specbound.program.profile import Profile
 from specbound.program.runtime.model import Model
@@ -47,6 +47,8 @@ class EmbeddedServer:
         self._lock = threading.Lock()
         self._turn = threading.Condition()
         self._running: dict[int, str] = {}
+        self._reader = ""
+        self._opening: str | None = None
         self._server: Any = None
         self._client: ChatServer | None = None
         self._key = secrets.token_urlsafe(32)
@@ -63,7 +65,8 @@ class EmbeddedServer:
             self._turn.wait_for(lambda: len(self._running) < _SLOTS and _are_alike(prompt, *self._running.values()))
             slot = min(set(range(_SLOTS)) - self._running.keys())
             if not self._running:
-                client.complete(_in_slot(replace(request, config=lm15.Config(max_tokens=1)), slot))
+                self._open(client, request, slot)
+                _read(client, request, slot)
             self._copy_state(slot, "restore" if self._running else "save")
             self._running[slot] = prompt
         try:
@@ -75,7 +78,18 @@ class EmbeddedServer:
                     Path(self._scratch.name, _STATE).unlink(missing_ok=True)
                 self._turn.notify_all()
 
-    def _copy_state(self, slot: int, action: str) -> None:
+    def _open(self, client: ChatServer, request: Any, slot: int) -> None:
+        """Puts the slot in the state of having read the request's instructions and examples."""
+        last, self._opening = self._opening, opening_name(request, self._reader)
+        if self._opening is None or self._opening == last:
+            return
+        state = Path(self._scratch.name, _STATE)
+        if not (fetch_opening(self._opening, state) and self._copy_state(slot, "restore")):
+            _read(client, replace(request, messages=(*request.messages[:-1], lm15.Message.user("?"))), slot)
+            if self._copy_state(slot, "save"):
+                keep_opening(self._opening, state)
+
+    def _copy_state(self, slot: int, action: str) -> bool:
         """If this fails, as on a full disk, a prompt is only read twice."""
         url, key = self.address()
         call = Request(
@@ -83,8 +97,11 @@ class EmbeddedServer:
             json.dumps({"filename": _STATE}).encode(),
             {"Authorization": f"Bearer {key}", "Content-Type": "application/json"},
         )
-        with suppress(OSError):
+        try:
             build_opener(ProxyHandler({})).open(call, timeout=_PATIENCE_SECONDS).close()
+        except OSError:
+            return False
+        return True
 
     def address(self) -> tuple[str, str]:
         """The server's URL and key. The model is loaded if it was not."""
@@ -112,6 +129,7 @@ class EmbeddedServer:
                 f"The model in {self._weights} could not be loaded. Check that there are 4 GB of free memory, "
                 "or delete the file and fetch it again."
             ) from None
+        self._reader = f"{self._weights} {self._weights.stat().st_mtime_ns} {xllamacpp.__version__}"
         atexit.register(self._stop)
 
     def _stop(self) -> None:
@@ -150,6 +168,10 @@ def _are_alike(*prompts: str) -> bool:
     """Whether they differ in no more than their ends."""
     shared = max(max(map(len, prompts)) - _MOST_OWN_CHARACTERS, 0)
     return len({prompt[:shared] for prompt in prompts}) == 1
+
+
+def _read(client: ChatServer, request: Any, slot: int) -> None:
+    client.complete(_in_slot(replace(request, config=lm15.Config(max_tokens=1)), slot))
 
 
 def _in_slot(request: Any, slot: int) -> Any:

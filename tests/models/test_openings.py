@@ -1,0 +1,47 @@
+import os
+
+import pytest
+from dspy import lm15
+
+from specbound.models import openings
+from specbound.signatures.prompts.base import BINDING_RULES
+
+
+def request(*turns, system=BINDING_RULES):
+    return lm15.Request(model="local", system=system, messages=tuple(map(lm15.Message.user, turns)))
+
+
+def test_an_opening_is_named_by_its_model_instructions_and_examples_and_not_by_the_question():
+    name = openings.opening_name(request("example", "question"), "model")
+    assert name == openings.opening_name(request("example", "another question"), "model")
+    others = [
+        openings.opening_name(request("example", "question"), "another model"),
+        openings.opening_name(request("another example", "question"), "model"),
+        openings.opening_name(request("example", "question", system=f"{BINDING_RULES} Be brief."), "model"),
+    ]
+    assert len({name, *others, None}) == 5
+
+
+@pytest.mark.parametrize("other", [request("question"), request("my diagnosis", "question", system="You chat.")])
+def test_nothing_is_kept_of_a_chat_or_of_a_prompt_with_no_example(other):
+    assert openings.opening_name(other, "model") is None
+
+
+def test_the_opening_used_longest_ago_makes_room(tmp_path, monkeypatch):
+    (folder := tmp_path / "kept").mkdir()
+    monkeypatch.setattr(openings, "private_folder", lambda *_: folder)
+    state = tmp_path / "state"
+    for age, name in enumerate("abcdef"):
+        state.write_text(name)
+        openings.keep_opening(name, state)
+        os.utime(folder / name, (age, age))
+    assert openings.fetch_opening("a", state) and state.read_text() == "a"
+    openings.keep_opening("g", state)
+    assert sorted(one.name for one in folder.iterdir()) == list("acdefg")
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch):
+    (state := tmp_path / "state").write_text("read")
+    monkeypatch.setattr(openings, "private_folder", lambda *_: state / "below a file")
+    openings.keep_opening("a", state)
+    assert not openings.fetch_opening("a", state) and state.read_text() == "read"
