@@ -39,7 +39,7 @@ types:
       Data Model: The database tables, each with its key and the columns that the requirements need.
       Mechanisms: How is each requirement implemented?
       Interfaces: The main API operations, each with what it returns or refuses.
-      Main Flow: The most important action from start to end, as the calls from each component to the next, in a few words each.
+      Main Flow: The one most important action from start to end, as the calls between the components, in a few words each.
       Sizing: The load and storage that the stated volumes lead to, with the arithmetic. Nothing, if none are stated.
       Failures and Risks: What is most likely to fail or go wrong in this system, and how it recovers.
       Security: The threats to this system's data, and the control for each.

@@ -44,7 +44,9 @@ class Assignment:
         """A requirement, with the lines of a plan's design that cite it, and its figures for a small model to keep."""
         source, lines = self.sources[number], (line for one in self.evidence for line in one.snippet.splitlines())
         design = [f"design: {line.lstrip('- ')}" for line in lines if self.is_plan and source.cite in line]
-        figures = ", ".join(figure.text for figure in read_quantities(source.snippet) if profile().name == "small")
+        # "Two people" is no figure to build on, and a small model forces in whatever it is told to mention.
+        stated = (one for one in read_quantities(source.snippet) if not (one.in_words and one.noun))
+        figures = ", ".join(figure.text for figure in stated if profile().name == "small")
         return source.model_copy(update={"notes": source.notes + design + [f"mention: {figures}"] * bool(figures)})
 
     @cached_property

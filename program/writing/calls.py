@@ -19,7 +19,7 @@ from specbound.program.writing.outline import Outline, Part
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.writing import Fault, SectionTask, SectionText
-from specbound.signatures.sections import BODY_TYPES, Answer
+from specbound.signatures.sections import BODY_TYPES, Answer, Form
 from specbound.signatures.written import Objection, Proposal
 
 # The other sections use the names that these give.
@@ -133,7 +133,7 @@ class DrafterCalls:
         lines = [f"Line {part.line}: {part.previous}" for part in section if part.previous]
         names = names_in(others)
         if heading.form == "components":
-            names = Names([], _products(" ".join(contract.locked_decisions)))
+            names = Names([], [], _products(" ".join(contract.locked_decisions)))
         keys = contract.required_sections
         by_keys = {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
         cites = [sources[number].cite for number in numbers if number not in used] * self.answers_from_evidence
@@ -150,8 +150,16 @@ class DrafterCalls:
             cites=cites,
             json_schema=contract.json_schema or by_keys,
             count=count,
-            **names._asdict(),
+            components=names.components,
+            outside=_users_named(heading.form, names.users) + names.third_parties,
         )
+
+
+def _users_named(form: Form | None, users: list[str]) -> list[str]:
+    """A small model's flow is what the first user does. Given the others, it passes calls from person to person."""
+    if profile().name == "strong":
+        return users
+    return [] if form == "risks" else users[:1]
 
 
 def _products(text: str) -> list[str]:

@@ -1,8 +1,9 @@
 """The first step of repair: changes that code can make because they cannot change the meaning."""
 
 import re
+from collections.abc import Sequence
 
-from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
 from specbound.metrics.text.words import content_stems
@@ -75,14 +76,22 @@ def _sentence_around(body: str, position: int) -> tuple[int, int]:
 
 
 def _sources_of_figures(assignment: Assignment, words: str) -> str:
-    """The one source that gives them, or the few requirements that do. The gates then judge the sentence by those."""
+    """A source that gives them all, or else one for each. The gates then judge the sentence by those."""
     figures = read_quantities(CITATION.sub("", re.sub(r"^\s*\d+[.)] ", "", words)))
+    numbers = _giving(assignment, words, figures) if figures else []
+    if not numbers and all(apart := [_giving(assignment, words, [figure]) for figure in figures]):
+        numbers = sorted({number for own in apart for number in own})
+    return "".join(assignment.sources[number].cite for number in numbers)
+
+
+def _giving(assignment: Assignment, words: str, figures: Sequence[Figure]) -> list[int]:
+    """The one source that gives the figures, or the nearest of the few requirements that do."""
     shared = {
         number: len(content_stems(words) & content_stems(source.snippet))
         for number, source in assignment.sources.items()
-        if figures and all(map(snippet_of(source.snippet).gives, figures))
+        if all(map(snippet_of(source.snippet).gives, figures))
     }
     giving = [number for number, count in shared.items() if count]
     if len(giving) > _MOST_SOURCES or (giving[1:] and not set(giving) <= set(assignment.requirements)):
-        return ""
-    return "".join(assignment.sources[n].cite for n in giving if shared[n] == max(shared.values()))
+        return []
+    return [number for number in giving if shared[number] == max(shared.values())]

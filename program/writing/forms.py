@@ -19,7 +19,8 @@ _LISTED_NAME = re.compile(r"^- \*\*(.+?)\*\*", re.MULTILINE)
 
 class Names(NamedTuple):
     components: list[str]
-    outside: list[str]
+    users: list[str]
+    third_parties: list[str]
 
 
 def as_markdown(part: Part, body: Any) -> str:
@@ -72,22 +73,21 @@ def names_in(bodies: Mapping[Part, Body]) -> Names:
     for part, (text, body) in bodies.items():
         if part.heading.form == "components":
             if isinstance(body, Components):
-                return Names(
-                    [_name(one.name) for one in body.components], [*map(_name, body.users + body.third_parties)]
-                )
-            return Names(_LISTED_NAME.findall(text), [])
-    return Names([], [])
+                own = [_name(one.name) for one in body.components]
+                return Names(own, [*map(_name, body.users)], [*map(_name, body.third_parties)])
+            return Names(_LISTED_NAME.findall(text), [], [])
+    return Names([], [], [])
 
 
 def unknown_names(part: Part, body: Any, names: Names) -> Iterator[tuple[str, list[str]]]:
     """Each component or table that the part names and the design lacks, with those that it has."""
-    everyone = list(dict.fromkeys([*names.components, *names.outside]))
+    everyone = list(dict.fromkeys([*names.components, *names.users, *names.third_parties]))
     match None if isinstance(body, str) else part.heading.form:
         case "tables":
             used, known = [name for one in body for name in one.refers_to], [one.name for one in body]
         case "mechanisms" | "operations":
             used, known = [one.component for one in body], everyone
-        case "flow" if names.outside:
+        case "flow" if names.users or names.third_parties:
             used, known = [name for one in body for name in (one.sender, one.receiver)], everyone
         case _:
             return

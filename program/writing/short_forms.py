@@ -5,7 +5,6 @@ A pattern must let the model stop wherever it may want to, or it runs on in sear
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
 from string import Formatter
 from typing import Any
 
@@ -18,7 +17,7 @@ Schema = dict[str, Any]
 _LINES: dict[Form, str] = {
     "components": "{name}: {duty}",
     "tables": "{name}({key}, {columns})",
-    "operations": "{call} on {component} -> {result}",
+    "operations": "{call} on {component} returns {result}",
     "flow": "{sender} -> {receiver}: {says}",
 }
 _RECORDS: dict[Form, list[str]] = {
@@ -33,19 +32,21 @@ _SIZES: dict[Form, tuple[int, int]] = {
     "points": (2, 4),
     "steps": (2, 5),
     "components": (3, 5),
-    "tables": (3, 5),
+    "tables": (3, 4),
     "operations": (2, 3),
     "flow": (4, 5),
     "risks": (2, 2),
     "choices": (1, 1),
     "tasks": (2, 2),
 }
-_ONWARD = "then"
 _MOST_CITED = 6
 _MOST_IN_A_DESIGN = 2  # Sentences of an overview or a rollout, which only frame the other sections.
 
-_WORDS = r'([^."\\\x00-\x1f\[\]]|\d\.\d|e\.g\.|i\.e\.)+'
+# A full stop ends the sentence, with few exceptions: allowed before any letter, it lets the model run on.
+_WORDS = r'([^."\\\x00-\x1f\[\]]|\d\.\d|\.js|e\.g\.|i\.e\.)+'
 _PHRASE = rf"{_WORDS}\.?"
+# With no comma or bracket to go on from, the model ends its thought.
+_CLAUSE = r'([^.,;:()"\\\x00-\x1f\[\]]|\d[.,:]\d)+\.?'
 _SENTENCE = rf"[A-Z]{_PHRASE}"
 _NAME = r"[A-Z][A-Za-z\d-]*( [A-Za-z\d-]+){0,3}"
 _IDENTIFIER = r"[a-z][a-z_]*"
@@ -53,6 +54,7 @@ _PATTERNS = {
     **dict.fromkeys(["name", "component", "sender", "receiver"], _NAME),
     "how": rf"[A-Z]{_WORDS}(\. [A-Z]{_WORDS})?\.?",
     "key": _IDENTIFIER,
+    **dict.fromkeys(["says", "result"], _CLAUSE),
     "columns": rf"{_IDENTIFIER}(, {_IDENTIFIER}){{1,6}}",
     "call": r"(GET|POST|PUT|PATCH|DELETE) /[a-z_/{}-]+",
 }
@@ -92,9 +94,6 @@ def in_full(task: SectionTask, body: Any) -> Any:
     if task.form in _LINES:
         reader = re.compile(_pattern(task.form, lambda name: f"(?P<{name}>.+?)"))
         body = [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
-        for last, one in pairwise(entry for entry in body if isinstance(entry, dict)):
-            if one.get("sender") == _ONWARD:
-                one["sender"] = last.get("receiver")
     if task.form not in ("mechanisms", "tasks"):
         return [_CITED_LAST.sub(r" \1.", one) if task.cites and isinstance(one, str) else one for one in body]
     # Each entry is for the requirement in its place. Groundwork serves the first.
@@ -109,14 +108,19 @@ def _fields(read: re.Match[str]) -> dict[str, Any]:
 
 
 def _flow(task: SectionTask) -> Schema:
-    """Each call goes on from the last one's receiver. Free to choose senders, a small model lists all that happens."""
-    first = _line(task, sender=_any_of(task.outside), receiver=_any_of(task.components))
-    later = _line(task, sender=_ONWARD, receiver=_any_of([*task.components, *task.outside]))
+    """The user starts, and the components go on. Free to choose senders, a small model lists all that anyone does."""
+    first = _line(task, sender=_any_of(task.outside[:1]), receiver=_any_of(task.components))
+    everyone = [*task.components, *task.outside]
+    pairs = [f"{sender} -> {receiver}" for sender in task.components for receiver in everyone if receiver != sender]
+    later = first | _text(f"({_any_of(pairs)}): {_CLAUSE}")
     return _list(later, *_SIZES["flow"]) | {"prefixItems": [first]}
 
 
 def _patterns(task: SectionTask) -> dict[str, str]:
-    return _PATTERNS | ({"component": f"({_any_of(task.components)})"} if task.components else {})
+    """A risk opens with the part that fails. Left free, a small model tells of troubles that the system ends."""
+    parts = _any_of([*task.components, *task.outside])
+    named = {"component": f"({_any_of(task.components)})", "risk": f"({parts}) {_PHRASE}"}
+    return _PATTERNS | (named if task.components else {})
 
 
 def _line(task: SectionTask, **own: str) -> Schema:

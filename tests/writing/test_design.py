@@ -140,7 +140,7 @@ def test_a_contradiction_stops_before_the_design_even_when_assuming(server):
     assert (run.finalized.status, run.written) == ("needs_clarification", None)
 
 
-def test_a_small_models_lines_are_read_into_their_fields_and_its_flow_is_one_chain(server):
+def test_a_small_models_lines_are_read_into_their_fields(server):
     lines = {
         "components": {
             "users": ["Visitor", "Visitor"],
@@ -148,23 +148,59 @@ def test_a_small_models_lines_are_read_into_their_fields_and_its_flow_is_one_cha
             "third_parties": [],
         },
         "data_model": ["plants(id, name, bed)"],
-        "interfaces": ["GET /plants/{id} on Core Service -> The plant"],
-        "main_flow": ["Visitor -> Plant App: Types a name", "then -> Core Service: Searches the plants"],
+        "interfaces": ["GET /plants/{id} on Core Service returns the plant"],
+        "main_flow": ["Visitor -> Plant App: Types a name", "Plant App -> Core Service: Searches the plants"],
     }
     changes = {key: lambda *_, own=own: own for key, own in lines.items()}
     document = design(server, settings=SMALL, **changes).written.document
     assert "- **Core Service**: Finds plants: by name.\n\nUsed by: Visitor.\n" in document
     assert "| `plants` | id | name, bed |" in document
-    assert "| Core Service | `GET /plants/{id}` | The plant |" in document
+    assert "| Core Service | `GET /plants/{id}` | the plant |" in document
     assert "p1->>p2: Types a name\n  p2->>p3: Searches the plants" in document
 
 
 def test_a_small_model_can_give_a_mechanism_to_one_component_only():
     task = SectionTask(key="how", title="How", task="", form="mechanisms", components=["App", "Store"])
     task.requirements = [ShownEvidence(cite="[1]", snippet="Visitors search.")]
-    pattern = short_schema(task)["items"]["properties"]["component"]["pattern"]
-    allowed = [name for name in ("App", "Store", "App, Store", "Old Store") if re.search(pattern, name)]
-    assert allowed == ["App", "Store"]
+    schema = short_schema(task)["items"]["properties"]["component"]
+    assert allowed(schema, ["App", "Store", "App, Store", "Old Store"]) == ["App", "Store"]
+
+
+def allowed(schema, texts):
+    return [text for text in texts if re.search(schema["pattern"], text)]
+
+
+def test_a_small_models_flow_starts_with_a_user_and_has_no_call_to_oneself():
+    names = {"components": ["App", "Store"], "outside": ["Visitor", "Mailer"]}
+    schema = short_schema(SectionTask(key="flow", title="Flow", task="", form="flow", **names))
+    calls = ["Visitor -> App: Asks", "App -> App: Thinks", "App -> Mailer: Sends", "Mailer -> Visitor: Tells"]
+    assert allowed(schema["prefixItems"][0], calls) == ["Visitor -> App: Asks"]
+    assert allowed(schema["items"], [*calls, "App -> Store: Saves, and then sends"]) == ["App -> Mailer: Sends"]
+
+
+def test_a_small_models_risk_is_about_a_part_of_the_design():
+    task = SectionTask(key="risks", title="Risks", task="", form="risks", components=["App"], outside=["Mailer"])
+    risks = ["App runs out of memory", "Mailer is down", "Paper cards get lost"]
+    assert allowed(short_schema(task)["items"]["properties"]["risk"], risks) == risks[:2]
+
+
+def test_a_small_model_can_write_a_stop_inside_a_name_but_no_second_sentence():
+    schema = short_schema(SectionTask(key="overview", title="Overview", task="", form="prose"))["items"]
+    sentences = [
+        "It runs on Node.js.",
+        "It takes 1.5 s, e.g. for ferns.",
+        "It runs. It is fast.",
+        "It runs.it is fast.",
+    ]
+    assert allowed(schema, sentences) == sentences[:2]
+
+
+def test_a_sentence_with_the_figures_of_two_requirements_cites_both_with_no_further_call(server):
+    text = "Visitors can search the plants. A search must answer within 500 ms. Photos are deleted after 90 days."
+    said = "Each search answers within 500 ms, and photos are deleted after 90 days"
+    written = design(server, text, overview=lambda *_: [f"{said}."]).written
+    assert [attempt.step for attempt in written.attempts] == ["draft", "fix by code"]
+    assert f"{said} [2][3]." in written.document
 
 
 def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mechanism(server):
