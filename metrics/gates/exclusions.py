@@ -25,6 +25,8 @@ _SPENT_NEGATION = re.compile(
 _DESCRIBING = re.compile(r"(?:\A|(?<=the )|(?<=for )|(?<=all ))(?:rejected|blocked|refused)(?= [a-z]+s\b)")
 _RESERVATION = re.compile(r"(?: [\w.]+){0,2} (?:offers|gives|has|provides|lets|allows)\b.* (?:but|though|however)\b")
 _LEAVING = re.compile(r"\b(?:migrat|mov|import|switch|copi|copy|convert)\w* (?:\w+ ){0,4}(?:from|off) (?:the )?\Z")
+# "Avoiding cash" denies only what follows at once, as "avoiding cash by taking cards" shows.
+_PARTICIPLE = re.compile(r"\b(\w+ing) (?:the |any |all )?\Z")
 _EXPLANATION = re.compile(r" [-–] |—|[;(]|\. | (?:because|since|as it|as they) |, (?:only|just|so|but|we|it|use)\b")
 _SUBJECT_DENIES = re.compile(r"(?:the|this|our) (?:\w+ ){1,2}(?:(?:will|does|do) not|won't|doesn't|has no|needs no) ")
 
@@ -108,6 +110,10 @@ def _is_denied(meaning: Meaning, span: Span) -> bool:
     if any(phrases("scope", key).search(before[-30:]) for key in ("contrasts", "wishes")):
         return True
     if _LEAVING.search(before[-60:]):
+        return True
+    if (governing := _PARTICIPLE.search(before[-60:])) and stem(governing[1]) in map(
+        stem, listed("meaning", "denials")
+    ):
         return True
     at_once, after_list, verb = _denials_after()
     # In "A, B and C are not offered" each is the subject, which no verb precedes.

@@ -61,13 +61,15 @@
     "We send «SMS reminders».", "We do not store cards, but we take online payments.", "Refunds are out of scope, but online payment is built in.", "Checkout charges the card through Stripe.",
     "Without leaving the page, patients pay online.", "Online payments are handled by the checkout service, which does not store cards.", "## Out of scope\n- Refunds\n## Plan\n- Online payment",
     "## Out of scope\nThe checkout service takes online payments.", "Prices are shown with multi-currency support.", "Online payment is not optional.", "Patients who have no cash pay online.",
-    "We take **online**\npayments.", "Online payment needs no extra setup.", "When the slot is booked, the patient pays online.", "Not only do we take online payments, we refund them."]
+    "We take **online**\npayments.", "Online payment needs no extra setup.", "When the slot is booked, the patient pays online.", "Not only do we take online payments, we refund them.",
+    "We simplify the desk, avoiding cash by taking online payments.", "We simplify the desk, adding online payments."]
   accepted: ["There is no online payment.", "We do not take online payments.", "Online payment is not supported.", "Online payments won't be built.", "Patients book online and pay at the desk.",
     "## Non-goals\n- Online payment\n- User accounts", "Out of scope:\n- Online payment", "**Out of scope:** online payment, mobile app.", "We will not build:\n- A mobile app", "Online payment is deferred to a later release.",
     "Should we add online payment?", "If online payment is added, a gateway is needed.", "Patients pay at the desk instead of paying online.", "It works without user accounts.", "No sign-in is needed.",
     "The site works on mobile browsers.", "A shared cache holds slots.", "## Future work\n- Online payment", "## Online payment\nOut of scope.", "| Feature | Status |\n|---|---|\n| Online payment | Out of scope |",
     "Online payment, user accounts and a mobile app are not included.", "Neither online payment nor sharing is offered.", "Patients may ask for online payment.", "We take into account each user's language.",
-    "Online payment: no.", "Online booking needs no payment.", "Online payment is handled elsewhere.", "We don't offer refunds, online payment or sharing.", "Online payment could be added later.", "Receipts go by email."]
+    "Online payment: no.", "Online booking needs no payment.", "Online payment is handled elsewhere.", "We don't offer refunds, online payment or sharing.", "Online payment could be added later.", "Receipts go by email.",
+    "The design stays simple, avoiding online payments and using one database.", "The desk takes cash, rejecting any online payment."]
 - code: decision-violated
   contract: {locked_decisions: [Orders are stored in PostgreSQL, The backend is written in Go, Deploy on AWS, Emails are sent through Postal, No message queue, Do not use Docker]}
   flagged: ["We keep orders in «MySQL».", "«DynamoDB» holds the orders.", "Orders are not stored in PostgreSQL.", "We do not use PostgreSQL.", "Orders go to MongoDB instead of PostgreSQL.",
