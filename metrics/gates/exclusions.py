@@ -26,7 +26,7 @@ _DESCRIBING = re.compile(r"(?:\A|(?<=the )|(?<=for )|(?<=all ))(?:rejected|block
 _RESERVATION = re.compile(r"(?: [\w.]+){0,2} (?:offers|gives|has|provides|lets|allows)\b.* (?:but|though|however)\b")
 _LEAVING = re.compile(r"\b(?:migrat|mov|import|switch|copi|copy|convert)\w* (?:\w+ ){0,4}(?:from|off) (?:the )?\Z")
 # "Avoiding cash" denies only what follows at once, as "avoiding cash by taking cards" shows.
-_PARTICIPLE = re.compile(r"\b(\w+ing) (?:the |any |all )?\Z")
+_PARTICIPLE = re.compile(r"\b(\w+ing) (?:the |any |all |(?:\w+ ){1,5}from \w+ing )?\Z")
 _EXPLANATION = re.compile(r" [-–] |—|[;(]|\. | (?:because|since|as it|as they) |, (?:only|just|so|but|we|it|use)\b")
 _SUBJECT_DENIES = re.compile(r"(?:the|this|our) (?:\w+ ){1,2}(?:(?:will|does|do) not|won't|doesn't|has no|needs no) ")
 

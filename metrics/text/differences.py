@@ -117,7 +117,10 @@ def _places(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
 
 
 def _opposite(source: Meaning, sentence: Meaning) -> Iterator[Difference]:
-    theirs, ours = ({stem(word): word for word in WORD.findall(one.folded)} for one in (source, sentence))
+    # The stem of "paid" is no part of "unpaid".
+    theirs, ours = (
+        {form: word for word in WORD.findall(one.folded) for form in {stem(word), word}} for one in (source, sentence)
+    )
     pairs = [
         (stem(one), stem(other)) for pair in rules("meaning")["opposites"].items() for one, other in permutations(pair)
     ]

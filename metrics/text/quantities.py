@@ -163,6 +163,13 @@ def _is_idiom(folded: str, numeral: Numeral, figure: Figure) -> bool:
     spelled = folded[numeral.start : numeral.end]
     if spelled in ("once", "twice"):
         return figure.per is None
+    # "No two bookings overlap" speaks of them all.
+    if (
+        spelled == "two"
+        and figure.unit is COUNT
+        and re.search(r"\bno \Z", folded[max(0, figure.start - 4) : figure.start])
+    ):
+        return True
     is_bounded = figure.comparator != "="
     if spelled in ("a", "an"):
         if folded.startswith((" or so", " or two"), figure.end):

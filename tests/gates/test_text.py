@@ -53,6 +53,8 @@ DAY = 86_400_000
         ("It works at -20 °C and weighs under 2 kg.", [(-20, "degree_Celsius", "="), (2, "kilogram", "<")]),
         ("It opens on 12 March 2026 at 9:30, 24/7, on Android 12 or later.", []),
         ("A second user is one of them.", []),
+        ("No two walkers share a slot.", []),
+        ("The casino two drivers use is shut.", [(2, "count", "=")]),
     ],
 )
 def test_quantities(text, expected):
