@@ -39,6 +39,7 @@ _SIZES: dict[Form, tuple[int, int]] = {
     "choices": (1, 1),
     "tasks": (2, 2),
 }
+_NOTHING = ""
 _MOST_CITED = 6
 _MOST_IN_A_DESIGN = 2  # Sentences of an overview or a rollout, which only frame the other sections.
 
@@ -70,8 +71,10 @@ def short_schema(task: SectionTask) -> Schema | None:
         return _record(users=_list(_text(_NAME), 1, 3), components=own, third_parties=outside)
     if task.form == "flow" and task.outside and task.components:
         return _flow(task)
+    if task.form == "tables":
+        return _list(_line(task, name=_IDENTIFIER), *_SIZES[task.form])
     if task.form in _LINES:
-        return _list(_line(task, **{"name": _IDENTIFIER} if task.form == "tables" else {}), *_SIZES[task.form])
+        return _open_ended(_line(task), _line(task), *_SIZES[task.form])
     if task.form in _RECORDS:
         record = _record(**{name: _text(_patterns(task).get(name, _PHRASE)) for name in _RECORDS[task.form]})
         return _list(record, *((len(task.requirements),) * 2 if task.requirements else _SIZES[task.form]))
@@ -93,6 +96,7 @@ def in_full(task: SectionTask, body: Any) -> Any:
         return body
     if task.form in _LINES:
         reader = re.compile(_pattern(task.form, lambda name: f"(?P<{name}>.+?)"))
+        body = [one for one in body if one != _NOTHING]
         body = [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
     if task.form not in ("mechanisms", "tasks"):
         return [_CITED_LAST.sub(r" \1.", one) if task.cites and isinstance(one, str) else one for one in body]
@@ -113,7 +117,12 @@ def _flow(task: SectionTask) -> Schema:
     everyone = [*task.components, *task.outside]
     pairs = [f"{sender} -> {receiver}" for sender in task.components for receiver in everyone if receiver != sender]
     later = first | _text(f"({_any_of(pairs)}): {_CLAUSE}")
-    return _list(later, *_SIZES["flow"]) | {"prefixItems": [first]}
+    return _open_ended(first, later, *_SIZES["flow"])
+
+
+def _open_ended(first: Schema, later: Schema, fewest: int, most: int) -> Schema:
+    """The model may start one entry too many, which stays empty. Denied its comma, it would run on in the last one."""
+    return _list(later, fewest, most + 1) | {"prefixItems": [first, *[later] * (most - 1), {"const": _NOTHING}]}
 
 
 def _patterns(task: SectionTask) -> dict[str, str]:

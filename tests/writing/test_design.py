@@ -3,7 +3,7 @@ import re
 import pytest
 
 import specbound
-from specbound.program.writing.short_forms import short_schema
+from specbound.program.writing.short_forms import in_full, short_schema
 from specbound.signatures.prompts.writing import SectionTask, ShownEvidence
 from tests.plausible import passages, plausible, sections, tagged
 
@@ -242,3 +242,10 @@ def test_a_design_says_which_side_of_a_conflict_was_ruled_out(server):
     written = specbound.run(settled, **server.model).written
     assert "to settle a conflict: Loan records must be kept for at most 30 days [AS-1]." in written.document
     assert specbound.check(written.document, written.contract, evidence=written.evidence).passed
+
+
+def test_a_small_model_may_begin_one_line_too_many_and_it_is_dropped():
+    task = SectionTask(key="calls", title="Interfaces", task="", form="operations", components=["App"])
+    schema, line = short_schema(task), "GET /plants on App returns the plants"
+    assert schema["prefixItems"][schema["maxItems"] - 1] == {"const": ""}
+    assert in_full(task, [line, ""]) == [{"call": "GET /plants", "component": "App", "result": "the plants"}]
