@@ -20,6 +20,10 @@ Scores = NDArray[np.float64]
 
 # Encoding takes most of the time and seldom overturns a clear lead, so among more texts the clearest go without.
 _MOST_ENCODED = 1_500
+_LOST_APOSTROPHE = re.compile(
+    r"(?i)\b((?:do|does|did|is|are|was|were|has|have|had|ca|wo|must|need|[cw]ould|should)n(?=t\b))"
+)
+_WARMING_UP = re.compile(r"(?i)\A(?:(?:ok|okay|so|well|right|oh|and|anyway|basically|btw)\W+)+(?=(?:i|we)\b)")
 
 
 class Cue(NamedTuple):
@@ -35,8 +39,9 @@ def whole_words(patterns: str) -> re.Pattern[str]:
 
 
 def plain(text: str) -> str:
-    """The text on one line, with straight apostrophes and no emphasis marks."""
-    return " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split())
+    """The text on one line, with its apostrophes in place and straight, and no emphasis marks or "ok so"."""
+    line = " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split())
+    return _LOST_APOSTROPHE.sub(r"\1'", _WARMING_UP.sub("", line))
 
 
 def read_cues(listed: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Cue]:

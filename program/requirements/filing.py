@@ -28,6 +28,11 @@ def _heading_cues() -> list[Cue]:
     return read_cues(rules("filing")["headings"])
 
 
+def names_kind(heading: str) -> bool:
+    """Whether the whole of a heading says what kind of statement stands under it."""
+    return any(cue.weight > 0 and cue.pattern.fullmatch(plain(heading)) for cue in _heading_cues())
+
+
 def file_by_rules(statements: Sequence[tuple[str, str]]) -> list[Filed]:
     """File each (text, heading)."""
     classifier = filing_classifier()

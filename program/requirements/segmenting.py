@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import read_quantities
@@ -13,6 +13,7 @@ from specbound.program.requirements.findings import warning
 from specbound.program.requirements.layout import OUTLINE, laid_out
 from specbound.program.requirements.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
 from specbound.program.requirements.passages import Passage, Role
+from specbound.program.requirements.run_ins import label_length, section_openings
 from specbound.program.requirements.scopes import Entry, Scope, Scopes, is_story
 from specbound.program.requirements.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
 from specbound.program.requirements.tables import Row, read_table
@@ -97,13 +98,43 @@ class _Segmenter:
             self._new(block.start, block.end, shown(self._typed(block)), "aside")
         elif block.shape == "field":
             self._add_field(block, following)
-        elif re.search(r"[^\W_]", (words := self._words(block)).text) and not self._grew(block, words):
+        elif spans := self._run_ins(block):
+            self._add_run_ins(block, spans, following)
+        else:
+            self._add_prose(block, following)
+
+    def _add_prose(self, block: Block, following: Block | None) -> None:
+        if re.search(r"[^\W_]", (words := self._words(block)).text) and not self._grew(block, words):
             self.scopes.enter(block)
             passages = self._add_criterion(block, words) or self._add_statements(block, words)
             self.growing = None if "withdrawn" in words.tags else block
             self._note_struck(block, [] if "withdrawn" in words.tags else passages)
             if following and passages[-1].role == "content" and _leads(passages[-1].text, following):
                 self._open_list(passages[-1], block, following)
+
+    def _run_ins(self, block: Block) -> list[tuple[int, int]]:
+        """Only in plain prose: what has an id, a speaker or struck words stays in one piece."""
+        typed, is_owned = self._typed(block), self.row or self.scopes.requirement or block.speaker or block.purpose
+        if block.shape != "paragraph" or is_owned or block.label or not (spans := section_openings(typed)):
+            return []
+        is_marked = LABEL.match(shown(typed)) or struck_spans(typed)
+        return [] if is_marked else [(block.start + start, block.start + end) for start, end in spans]
+
+    def _add_run_ins(self, block: Block, spans: list[tuple[int, int]], following: Block | None) -> None:
+        """Nothing marks where the last section ends, so it ends with its paragraph."""
+
+        def part(start: int, end: int) -> Block:
+            return block.model_copy(update={"start": start, "end": start + len(self.text[start:end].rstrip())})
+
+        self._add_prose(part(block.start, spans[0][0]), None)
+        self.scopes.enter(block)
+        for (start, middle), (end, _) in pairwise([*spans, (block.end, 0)]):
+            name = shown(self.text[start:middle]).rstrip(".:")
+            heading = self._new(start, part(start, middle).end, name, "heading")
+            scope = Scope(-1, heading, Entry(tags=[tag_meaning(name)]), section_meaning(name))
+            self.scopes.lead_ins, self.scopes.after_list = [scope], False
+            self._add_prose(part(middle, end), following if end == block.end else None)
+            self.scopes.lead_ins = [one for one in self.scopes.lead_ins if one is not scope]
 
     def _new(self, start: int, end: int, text: str, role: Role = "content") -> Passage:
         statement = Statement(id="", start=start, end=end, text="", heading=self.scopes.nearest)
@@ -302,6 +333,9 @@ class _Segmenter:
         # Blank lines inside a block are only where a page header was, and "1." after a colon ends no sentence.
         flat, plain = re.sub(r"[\r\n\f]", " ", visible), unmarked(visible)
         spans = sentence_spans(re.sub(r"(?<= \d)\.|(?<= \d\d)\.", ")", flat) if ": 1. " in flat else flat)
+        if spans[1:] and (length := label_length(typed)) >= spans[0][1]:
+            spans[:2] = [(spans[0][0], spans[1][1])]
+            plain = plain[:length].replace(".", ":") + plain[length:]
         passages: list[Passage] = []
         number = block.number if "." in block.number else None
         for first, last in spans:

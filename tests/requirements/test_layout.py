@@ -123,3 +123,36 @@ def test_a_cell_that_announces_a_list_ends_with_its_row():
 def test_a_lead_in_needs_no_colon():
     assert content("Guests must not\n- delete posts\n- edit posts")[-1] == "Guests must not edit posts"
     assert content("R-1: Users shall be able to\n- pay\n- vote") == ["Users shall be able to pay; vote"]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n", "\r\n", " "])
+@pytest.mark.parametrize("marks", ["**{}.**", "*{}*.", "__{}.__"])
+def test_a_heading_may_run_into_its_paragraph(marks, gap):
+    sections = {"Problem": "The ladders go missing.", "Not wanted": "Fines.", "Must have": "Members can borrow a tool."}
+    result = finalize(gap.join(f"{marks.format(name)} {text}" for name, text in sections.items()))
+
+    assert [(one.kind, one.text) for one in result.items] == [
+        ("non_goal", "Fines."),
+        ("functional", "Members can borrow a tool."),
+    ]
+    assert (result.status, result.items[1].priority) == ("ok", "high")
+
+
+def test_a_run_in_section_ends_with_its_paragraph():
+    result = finalize("**Out of scope.** Fines.\n\nMembers can renew a loan.\n\n- Staff can add a tool.")
+    assert [one.kind for one in result.items] == ["non_goal", "functional", "functional"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- **Loans.** Members can borrow a tool.", ["Loans: Members can borrow a tool."]),
+        ("Goal: Members can borrow a tool.", ["Members can borrow a tool."]),
+        ("Performance: under 2 s.", ["Performance: under 2 s."]),
+        ("Rejected: The claim goes back to its author.", ["Rejected: The claim goes back to its author."]),
+        ("**Encrypt backups.** Keep them for a year.", ["Encrypt backups.", "Keep them for a year."]),
+        ("**No fines.** Members can renew.", ["No fines.", "Members can renew."]),
+    ],
+)
+def test_an_opening_stays_where_the_statement_needs_it(text, expected):
+    assert content(text) == expected

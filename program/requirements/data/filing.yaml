@@ -215,7 +215,7 @@ headings:
       words: |-
         out[- ]of[- ]scope | outside (?:the |of )?scope | not in (?:scope|this|v1|version|phase|the (?:first|mvp)) | non[- ]?goals? |
         anti-?goals? | ^(?:scope )?exclusions | ^excluded | won'?t (?:have|do|build|fix|be \w+) | will not (?:have|do|build|include) |
-        not (?:included|doing|building|planned|needed|now|covered|goals) | (?:don't|do not) (?:need|want|build) |
+        not (?:included|doing|building|planned|needed|wanted|now|covered|goals) | (?:don't|do not) (?:need|want|build) |
         ^(?:for |maybe )?later:?$ | ^future (?:work|ideas|releases?|enhancements) | ^deferred | parking lot
     # "Goals and non-goals" holds both.
     - weight: -21
