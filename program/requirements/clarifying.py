@@ -80,9 +80,8 @@ def _with_choices(
         question = _which(conflict, first, second)
         answer, result.asked[question.id] = answers.get(question.id, ""), question.question
         if keeps_both(answer):
-            result.assumptions.append(
-                f"{first.id} and {second.id} both hold (reason: the answer to {question.id}: {answer})."
-            )
+            both = " and ".join(f'"{shortened(one.text, 300).rstrip(".")}"' for one in (first, second))
+            result.assumptions.append(f"{both} both hold (reason: the answer to {question.id}: {answer}).")
         elif answer and (lost := loser(answer, first, second)):
             result.withdrawn[lost.id] = f"the answer to {question.id}"
             # A design repeats the assumptions, so its reader learns that a choice was made.
