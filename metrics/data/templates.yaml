@@ -44,7 +44,7 @@ types:
       Failures and Risks: What is most likely to fail or go wrong in this system, and how it recovers.
       Security: The threats to this system's data, and the control for each.
       Alternatives: The main choices of technology, each with the other option that would also have worked.
-      Rollout: In brief, what to release first and to whom, and what follows.
+      Rollout: In brief, who pilots the system first, and what must hold before everyone gets it.
   HOWTO_POLICY:
     description: The steps to do something, or what the rules allow.
     response_format: markdown

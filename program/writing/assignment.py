@@ -86,6 +86,14 @@ class Assignment:
         """The numbers of the evidence that the document must cover."""
         return [number for number, source in self.sources.items() if source.source == "requirement"]
 
+    @cached_property
+    def in_the_authors_order(self) -> list[ShownEvidence]:
+        """The requirements. Their numbers go by kind, but an author tells the steps as they happen."""
+        items, statements = (self.finalized.items, self.finalized.statements) if self.finalized else ([], [])
+        refs, starts = refs_of(items), {one.id: one.start for one in statements}
+        places = {refs[item.id]: starts.get(item.statements[0], 0) for item in items if item.statements}
+        return sorted(map(self.sources.__getitem__, self.requirements), key=lambda one: places.get(one.ref or "", 0))
+
     def fitting(self, topic: str = "") -> list[int]:
         """All the sources if they fit a prompt. Else the requirements, then those nearest to the request and topic."""
         room = profile().evidence_chars

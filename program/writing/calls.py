@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.text.novelty import new_names
 from specbound.program.context import profile
+from specbound.program.writing.acts import act_in
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body
 from specbound.program.writing.fixes import rightly_cited
@@ -19,12 +20,14 @@ from specbound.program.writing.outline import Outline, Part
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.writing import Fault, SectionTask, SectionText
-from specbound.signatures.sections import BODY_TYPES, Answer, Form
+from specbound.signatures.sections import BODY_TYPES, Answer, Components, Form
 from specbound.signatures.written import Objection, Proposal
 
 # The other sections use the names that these give.
 _STRUCTURE = ("components", "tables", "tasks")
 _PLAIN = ("prose", "points", "steps")
+# A small model writes these from what the users do, which it is shown once more.
+_MOST_ACTS = {"operations": 6, "flow": 4}
 _ANSWERS = SectionTask(key="answers", title="Answers", task="One for each objection.", form="answers")
 
 
@@ -72,7 +75,7 @@ class DrafterCalls:
         objected = not attempt and any(isinstance(one, Objection) for one in advice)
         previous = {part: bodies[part].text for part in parts if part in bodies}
         # A small model writes of all that it is shown, so it is shown only what this call may cite.
-        if profile().name == "small" and all(task.requirements for task in tasks):
+        if profile().name == "small" and all(part.requirement for part in parts):
             numbers = []
         elif self.answers_from_evidence and all(task.optional for task in tasks):
             numbers = [number for number in numbers if self.assignment.sources[number].cite in tasks[0].cites]
@@ -94,6 +97,8 @@ class DrafterCalls:
             value = _typed(task, reply.get(task.key, reply.get(task.title, "")))
             if task.cites and self.answers_from_evidence and task.form in _PLAIN and isinstance(value, list):
                 value = rightly_cited(self.assignment, value, is_optional=task.optional)
+            if isinstance(value, Components) and profile().name == "small":
+                value = self._with_all_users(value)
             for part in section:
                 own = _share(part, value, section)
                 written[part] = Body(as_markdown(part, own), own)
@@ -106,6 +111,14 @@ class DrafterCalls:
         return profile().name == "small" and not (
             assignment.is_design or assignment.is_plan or assignment.contract.completeness
         )
+
+    def _with_all_users(self, parts: Components) -> Components:
+        """A small model names two users, however many act in the requirements."""
+        found = self.assignment.finalized and self.assignment.finalized.requirements
+        roles = [role.capitalize() for role in found.stakeholders] if found else []
+        said = (self.assignment.sources[number].snippet for number in self.assignment.requirements)
+        missed = (act.user for one in said if not act_in(one, parts.users) and (act := act_in(one, roles)))
+        return parts.model_copy(update={"users": [*parts.users, *dict.fromkeys(missed)]})
 
     def _turn(self, part: Part) -> tuple[bool, bool, int]:
         """What the others build on comes first. Last comes what may be left out, or has a prompt of another shape."""
@@ -140,6 +153,9 @@ class DrafterCalls:
         count = contract.file_count if heading.form == "files" else len(requirements or lines) or None
         if heading.form == "tasks" and (profile().name == "strong" or not requirements):
             cites, count = [sources[number].cite for number in self.assignment.requirements], None
+        if heading.form in _MOST_ACTS and profile().name == "small":
+            acts = (one for one in self.assignment.in_the_authors_order if act_in(one.snippet, names.users))
+            requirements = list(islice(acts, _MOST_ACTS[heading.form]))
         return SectionTask(
             key=_key(heading.title, place, [*{part.heading.title for part in self.outline.to_write}]),
             title=heading.title,
@@ -151,15 +167,14 @@ class DrafterCalls:
             json_schema=contract.json_schema or by_keys,
             count=count,
             components=names.components,
-            outside=_users_named(heading.form, names.users) + names.third_parties,
+            outside=_outsiders(heading.form, names),
         )
 
 
-def _users_named(form: Form | None, users: list[str]) -> list[str]:
-    """A small model's flow is what the first user does. Given the others, it passes calls from person to person."""
-    if profile().name == "strong":
-        return users
-    return [] if form == "risks" else users[:1]
+def _outsiders(form: Form | None, names: Names) -> list[str]:
+    """A small model's risks are of things that fail, and its operations are for people."""
+    own: dict[Form | None, list[str]] = {"risks": names.third_parties, "operations": names.users}
+    return own[form] if form in own and profile().name == "small" else names.users + names.third_parties
 
 
 def _products(text: str) -> list[str]:

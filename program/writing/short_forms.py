@@ -8,6 +8,7 @@ from collections.abc import Callable
 from string import Formatter
 from typing import Any
 
+from specbound.program.writing.acts import Act, act_in
 from specbound.signatures.prompts.writing import SectionTask
 from specbound.signatures.sections import Form
 
@@ -17,7 +18,7 @@ Schema = dict[str, Any]
 _LINES: dict[Form, str] = {
     "components": "{name}: {duty}",
     "tables": "{name}({key}, {columns})",
-    "operations": "{call} on {component} returns {result}",
+    "operations": "{result}: {call}",
     "flow": "{sender} -> {receiver}: {says}",
 }
 _RECORDS: dict[Form, list[str]] = {
@@ -31,14 +32,17 @@ _SIZES: dict[Form, tuple[int, int]] = {
     "prose": (2, 5),
     "points": (2, 4),
     "steps": (2, 5),
-    "components": (3, 5),
-    "tables": (3, 4),
-    "operations": (2, 3),
-    "flow": (4, 5),
+    "tables": (2, 5),
+    "operations": (2, 4),
+    "flow": (2, 5),
     "risks": (2, 2),
     "choices": (1, 1),
     "tasks": (2, 2),
 }
+# Asked for a list, a small model names a "system" for each feature, and none that holds the data.
+_TIERS = ("front_end", "back_end", "store")
+_MOST_WORKERS = 1
+_MOST_AFTER_THE_USERS = 2  # Messages of a flow.
 _NOTHING = ""
 _MOST_CITED = 6
 _MOST_IN_A_DESIGN = 2  # Sentences of an overview or a rollout, which only frame the other sections.
@@ -53,10 +57,11 @@ _NAME = r"[A-Z][A-Za-z\d-]*( [A-Za-z\d-]+){0,3}"
 _IDENTIFIER = r"[a-z][a-z_]*"
 _PATTERNS = {
     **dict.fromkeys(["name", "component", "sender", "receiver"], _NAME),
-    "how": rf"[A-Z]{_WORDS}(\. [A-Z]{_WORDS})?\.?",
+    # Having said what it is for, a small model seldom turns the requirement round.
+    "how": rf"To {_WORDS}(\. [A-Z]{_WORDS})?\.?",
     "key": _IDENTIFIER,
     **dict.fromkeys(["says", "result"], _CLAUSE),
-    "columns": rf"{_IDENTIFIER}(, {_IDENTIFIER}){{1,6}}",
+    "columns": rf"{_IDENTIFIER}(, {_IDENTIFIER}){{1,8}}",
     "call": r"(GET|POST|PUT|PATCH|DELETE) /[a-z_/{}-]+",
 }
 _CITED_LAST = re.compile(r"\.? (\[[\w-]+\])\.?\Z")
@@ -67,14 +72,16 @@ def short_schema(task: SectionTask) -> Schema | None:
     """None for a form that has no short one."""
     if task.form == "components":
         outside = _list({"type": "string", "enum": task.outside or [""]}, 0, min(len(task.outside), 3))
-        own = _list(_line(task), *_SIZES[task.form])
-        return _record(users=_list(_text(_NAME), 1, 3), components=own, third_parties=outside)
-    if task.form == "flow" and task.outside and task.components:
+        own = dict.fromkeys(_TIERS, _line(task)) | {"workers": _list(_line(task), 0, _MOST_WORKERS)}
+        return _record(users=_list(_text(_NAME), 1, 4), **own, third_parties=outside)
+    if task.form == "flow" and task.outside and len(task.components) >= len(_TIERS):
         return _flow(task)
     if task.form == "tables":
         return _list(_line(task, name=_IDENTIFIER), *_SIZES[task.form])
-    if task.form in _LINES:
-        return _open_ended(_line(task), _line(task), *_SIZES[task.form])
+    if task.form == "operations":
+        return _operations(task)
+    if task.form == "flow":
+        return _open_ended([_line(task)] * _SIZES["flow"][1], _SIZES["flow"][0])
     if task.form in _RECORDS:
         record = _record(**{name: _text(_patterns(task).get(name, _PHRASE)) for name in _RECORDS[task.form]})
         return _list(record, *((len(task.requirements),) * 2 if task.requirements else _SIZES[task.form]))
@@ -91,13 +98,17 @@ def short_schema(task: SectionTask) -> Schema | None:
 def in_full(task: SectionTask, body: Any) -> Any:
     """The body with all the fields of its form. What is not a short entry is left for the form's type to judge."""
     if task.form == "components" and isinstance(body, dict):
-        return body | {"components": in_full(task, body.get("components"))}
+        own = body.get("components") or [*map(body.get, _TIERS), *body.get("workers", ())]
+        return body | {"components": in_full(task, own)}
     if not isinstance(body, list):
         return body
     if task.form in _LINES:
         reader = re.compile(_pattern(task.form, lambda name: f"(?P<{name}>.+?)"))
         body = [one for one in body if one != _NOTHING]
         body = [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
+    if task.form == "operations" and task.components:
+        back_end = task.components[: _TIERS.index("back_end") + 1][-1]
+        return [{"component": back_end} | one if isinstance(one, dict) else one for one in body]
     if task.form not in ("mechanisms", "tasks"):
         return [_CITED_LAST.sub(r" \1.", one) if task.cites and isinstance(one, str) else one for one in body]
     # Each entry is for the requirement in its place. Groundwork serves the first.
@@ -111,18 +122,43 @@ def _fields(read: re.Match[str]) -> dict[str, Any]:
     return {name: text.split(", ") if name == "columns" else text for name, text in read.groupdict().items()}
 
 
+def _acts(task: SectionTask) -> list[Act]:
+    return [act for one in task.requirements if (act := act_in(one.snippet, task.outside))]
+
+
+def _root(verb: str) -> str:
+    """The start that "applies" shares with "apply". The model finishes the word."""
+    return verb[: max(3, len(verb) - 3)] if verb.endswith("s") else verb
+
+
+def _operations(task: SectionTask) -> Schema:
+    """One for each thing that a user does. Starting from the call, a small model lists a GET for each table."""
+
+    def operation(users: list[str], verb: str = "") -> Schema:
+        return _line(task, result=f"Lets the ({_any_of([one.lower() for one in users])}) {_root(verb)}{_CLAUSE}")
+
+    own = [operation([act.user], act.verb) for act in _acts(task)]
+    other, (fewest, most) = operation(task.outside) if task.outside else _line(task), _SIZES["operations"]
+    return _open_ended([*own, *[other] * max(most - len(own), 1)], max(len(own), fewest))
+
+
 def _flow(task: SectionTask) -> Schema:
-    """The user starts, and the components go on. Free to choose senders, a small model lists all that anyone does."""
-    first = _line(task, sender=_any_of(task.outside[:1]), receiver=_any_of(task.components))
-    everyone = [*task.components, *task.outside]
-    pairs = [f"{sender} -> {receiver}" for sender in task.components for receiver in everyone if receiver != sender]
-    later = first | _text(f"({_any_of(pairs)}): {_CLAUSE}")
-    return _open_ended(first, later, *_SIZES["flow"])
+    """Each user acts in turn. Free to choose, a small model mixes up who does what, and has the store send mail."""
+    _, back_end, store, *workers = task.components
+
+    def message(senders: list[str], receivers: list[str], verb: str = "") -> Schema:
+        calls = [f"{one} -> {other}" for one in senders for other in receivers if one != other]
+        return _line(task) | _text(f"({_any_of(calls)}): {_root(verb).capitalize()}{_CLAUSE}")
+
+    acts, stored = _acts(task) or [Act(task.outside[0], "")], message([back_end], [store])
+    own = [one for act in acts for one in (message([act.user], [back_end], act.verb), stored)]
+    other = message([back_end, *workers], [store, *workers, *task.outside])
+    return _open_ended([*own, *[other] * max(_SIZES["flow"][1] - len(own), _MOST_AFTER_THE_USERS)], len(own))
 
 
-def _open_ended(first: Schema, later: Schema, fewest: int, most: int) -> Schema:
+def _open_ended(entries: list[Schema], fewest: int) -> Schema:
     """The model may start one entry too many, which stays empty. Denied its comma, it would run on in the last one."""
-    return _list(later, fewest, most + 1) | {"prefixItems": [first, *[later] * (most - 1), {"const": _NOTHING}]}
+    return _list(entries[-1], fewest, len(entries) + 1) | {"prefixItems": [*entries, {"const": _NOTHING}]}
 
 
 def _patterns(task: SectionTask) -> dict[str, str]:

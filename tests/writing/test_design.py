@@ -3,6 +3,7 @@ import re
 import pytest
 
 import specbound
+from specbound.program.writing.acts import act_in
 from specbound.program.writing.short_forms import in_full, short_schema
 from specbound.signatures.prompts.writing import SectionTask, ShownEvidence
 from tests.plausible import passages, plausible, sections, tagged
@@ -144,18 +145,24 @@ def test_a_small_models_lines_are_read_into_their_fields(server):
     lines = {
         "components": {
             "users": ["Visitor", "Visitor"],
-            "components": ["Plant App: Shows plants.", "Core Service: Finds plants: by name."],
+            "front_end": "Plant App: Shows plants.",
+            "back_end": "Core Service: Finds plants: by name.",
+            "store": "Plant Store: Holds plants.",
+            "workers": [],
             "third_parties": [],
         },
         "data_model": ["plants(id, name, bed)"],
-        "interfaces": ["GET /plants/{id} on Core Service returns the plant"],
+        "interfaces": ["Lets the visitor see a plant: GET /plants/{id}"],
         "main_flow": ["Visitor -> Plant App: Types a name", "Plant App -> Core Service: Searches the plants"],
     }
     changes = {key: lambda *_, own=own: own for key, own in lines.items()}
     document = design(server, settings=SMALL, **changes).written.document
-    assert "- **Core Service**: Finds plants: by name.\n\nUsed by: Visitor.\n" in document
+    assert (
+        "- **Core Service**: Finds plants: by name.\n- **Plant Store**: Holds plants.\n\nUsed by: Visitor.\n"
+        in document
+    )
     assert "| `plants` | id | name, bed |" in document
-    assert "| Core Service | `GET /plants/{id}` | the plant |" in document
+    assert "| Core Service | `GET /plants/{id}` | Lets the visitor see a plant |" in document
     assert "p1->>p2: Types a name\n  p2->>p3: Searches the plants" in document
 
 
@@ -170,12 +177,50 @@ def allowed(schema, texts):
     return [text for text in texts if re.search(schema["pattern"], text)]
 
 
-def test_a_small_models_flow_starts_with_a_user_and_has_no_call_to_oneself():
-    names = {"components": ["App", "Store"], "outside": ["Visitor", "Mailer"]}
-    schema = short_schema(SectionTask(key="flow", title="Flow", task="", form="flow", **names))
-    calls = ["Visitor -> App: Asks", "App -> App: Thinks", "App -> Mailer: Sends", "Mailer -> Visitor: Tells"]
-    assert allowed(schema["prefixItems"][0], calls) == ["Visitor -> App: Asks"]
-    assert allowed(schema["items"], [*calls, "App -> Store: Saves, and then sends"]) == ["App -> Mailer: Sends"]
+def acting(form, *requirements):
+    names = {"components": ["App", "Api", "Store"], "outside": ["Visitor", "Gardener"]}
+    shown = [ShownEvidence(cite="[1]", snippet=text) for text in requirements]
+    return short_schema(SectionTask(key=form, title=form, task="", form=form, requirements=shown, **names))
+
+
+def test_in_a_small_models_flow_each_user_does_what_the_requirements_say():
+    first, second, third, *_ = acting("flow", "Visitors can search.", "The gardener applies a label.")["prefixItems"]
+    calls = ["Visitor -> Api: Search plants", "Gardener -> Api: Search plants", "Gardener -> Api: Apply a label"]
+    assert (allowed(first, calls), allowed(third, calls)) == (calls[:1], calls[2:])
+    assert allowed(second, ["Api -> Store: Find them", "Store -> Visitor: Show them"]) == ["Api -> Store: Find them"]
+
+
+def test_a_small_model_writes_an_operation_for_each_thing_that_a_user_does():
+    schema = acting("operations", "Visitors search.", "Visitors save a plant.", "A gardener can add a plant.")
+    lines = ["Lets the gardener add a plant: POST /plants", "Lets the gardener list plants: GET /plants"]
+    assert (schema["minItems"], allowed(schema["prefixItems"][2], lines)) == (3, lines[:1])
+
+
+@pytest.mark.parametrize(
+    ("requirement", "verb"),
+    [
+        ("Members should be able to reserve a tool.", "reserve"),
+        ("the club member approves a loan", "approves"),
+        ("Members only see their own loans.", "see"),
+        ("Members apply for a card.", "apply"),
+        ("Members must get a reminder.", None),
+        ("Members must never see a fine.", None),
+        ("Members are told of a delay.", None),
+        ("Member data must stay in the EU.", None),
+        ("Each loan is shown to members at once.", None),
+    ],
+)
+def test_what_a_user_does(requirement, verb):
+    assert act_in(requirement, ["Member"]) == (verb and ("Member", verb))
+
+
+def test_a_user_whom_a_small_model_forgets_is_added_and_the_acts_come_in_the_authors_order(server):
+    text = "NFR-1: Developers upload a file within 2 s.\n\nFR-1: Reviewers approve each string."
+    written = design(server, text, SMALL).written
+    assert [one.ref for one in written.evidence[:2]] == ["FR-1", "NFR-1"]
+    assert "Used by: User, Reviewer, Developer." in written.document
+    [asked] = [one.question for one in server.requests if "main_flow" in str(one.schema)]
+    assert re.findall("Developers|Reviewers", asked)[-2:] == ["Developers", "Reviewers"]
 
 
 def test_a_small_models_risk_is_about_a_part_of_the_design():
@@ -246,6 +291,6 @@ def test_a_design_says_which_side_of_a_conflict_was_ruled_out(server):
 
 def test_a_small_model_may_begin_one_line_too_many_and_it_is_dropped():
     task = SectionTask(key="calls", title="Interfaces", task="", form="operations", components=["App"])
-    schema, line = short_schema(task), "GET /plants on App returns the plants"
+    schema, line = short_schema(task), "Lists the plants: GET /plants"
     assert schema["prefixItems"][schema["maxItems"] - 1] == {"const": ""}
-    assert in_full(task, [line, ""]) == [{"call": "GET /plants", "component": "App", "result": "the plants"}]
+    assert in_full(task, [line, ""]) == [{"call": "GET /plants", "component": "App", "result": "Lists the plants"}]
