@@ -12,6 +12,7 @@ import json
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from dspy import lm15
@@ -27,14 +28,14 @@ PATIENCE_SECONDS = 3000
 QUESTION = "Which design would a tech lead rather take into review? Judge it by what it decides, and by what is wrong."
 
 
-def with_specbound(brief, model, replies):
-    """A contradiction is settled in favour of the later statement."""
+def with_specbound(brief, model, replies, answer):
+    """If it stops at a contradiction, that is reported, and it gets the author's `answer`."""
     program = specbound.Program(settings={"reply_cache": replies, "timeout": PATIENCE_SECONDS}, **model)
     run, stops = program.run(brief, assume=True), ""
     if not run.written:
         asked = [one for one in run.finalized.requirements.clarifications if one.severity == "blocking"]
         stops = f"Stopped to ask: {[one.question for one in asked]}. "
-        run = program.run(brief, assume=True, previous=run.finalized, answers={one.id: "2" for one in asked})
+        run = program.run(brief, assume=True, previous=run.finalized, answers={one.id: answer for one in asked})
     (replies.parent / f"{brief.stem}.run.json").write_text(run.model_dump_json(), encoding="utf-8")
     if not run.written:
         return f"{stops}{run.finalized.status}: no design", ""
@@ -52,7 +53,7 @@ def with_one_prompt(brief, model, replies):
 
 
 def write(given):
-    design = with_one_prompt if given.system == "plain" else with_specbound
+    design = with_one_prompt if given.system == "plain" else partial(with_specbound, answer=given.answer)
     (folder := given.out / given.system).mkdir(parents=True, exist_ok=True)
 
     def save(brief):
@@ -90,6 +91,7 @@ def main():
     writing.add_argument("briefs", nargs="+", type=Path)
     writing.add_argument("--model", default="local")
     writing.add_argument("--base-url")
+    writing.add_argument("--answer", default="both", help="to a contradiction: 1, 2, or both if the briefs have none")
     writing.add_argument("--at-once", type=int, default=1)
     writing.set_defaults(command=write)
     pairing.add_argument("systems", nargs=2)
