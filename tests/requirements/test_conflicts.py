@@ -175,3 +175,14 @@ def test_a_small_models_odds_of_yes_decide_and_not_its_word(server, yes, blocks)
     server.reply(Reply(body={"id": "1", "model": "scripted", "choices": [choice | {"index": 0}]}))
     result = find(HIDDEN.split(". "), **server.model, settings={"profile": "small"})
     assert [one.verdict for one in result.verdicts] == ["certain" if blocks else "doubtful"]
+
+
+def test_user_stories_are_compared_by_what_they_ask_and_not_by_their_frame_or_reason():
+    texts = [
+        "As a donor, I want to book a donation slot so that I do not have to queue.",
+        "As a donor, I want to cancel my booking.",
+        "As a nurse, I want to record each donation and the donor's iron level.",
+    ]
+    search = Search(statements(texts), (), ())
+    assert [*search.suspects(()), *search.doubts(())] == []
+    assert pairs(["As a guest, I want to delete posts so that I can tidy up.", "Guests cannot delete posts."])

@@ -16,6 +16,7 @@ from specbound.program.classifier import plain
 from specbound.program.requirements.conflicts.claims import Claim, pattern, read_claims
 from specbound.program.requirements.conflicts.clashes import Clash, Meaning, clash_of
 from specbound.program.requirements.conflicts.opposites import opposed_properties
+from specbound.program.requirements.splitting import unwrap_story
 from specbound.program.requirements.vocabulary import HAS_MODAL
 from specbound.signatures.report import Skipped
 from specbound.signatures.requirements import Conflict, Statement
@@ -58,13 +59,16 @@ class Search:
         self._statements = list({(one.text, one.heading, one.kind): one for one in reversed(statements)}.values())[::-1]
         self._known = {frozenset((one.first, one.second)) for one in known}
         self._compared = [frozenset(group) for group in compared]
+        # All stories are alike in their frame, and a "not" in their reason restricts nothing.
+        self._asked = [unwrap_story(one.text)[0] for one in self._statements]
         self._restricts = [
-            one.kind == "non_goal" or bool(pattern("restricts").search(fold(one.text))) for one in self._statements
+            one.kind == "non_goal" or bool(pattern("restricts").search(fold(text)))
+            for one, text in zip(self._statements, self._asked, strict=True)
         ]
         self._units = [{quantity.unit for quantity in one.quantities} for one in self._statements]
         self._is_long = len(self._statements) > _MOST_ENCODED
         places = self._shortlist() if self._is_long else range(len(self._statements))
-        near = near_pairs([plain(self._statements[at].text) for at in places])
+        near = near_pairs([plain(self._asked[at]) for at in places])
         self._near = {(places[first], places[second]): likeness for (first, second), likeness in near.items()}
         self._claims = cache(self._read_claims)
         self._for_rules, self._for_doubts = (Meaning(_MOST_READ // (4 if self._is_long else 1)) for _ in range(2))
@@ -180,7 +184,8 @@ class Search:
         return bool(is_opposed) and is_alike and one.condition == other.condition
 
     def _contradict(self, pair: Pair) -> bool:
-        return self._for_doubts.contradict(self._statements[pair[0]], self._statements[pair[1]], both_ways=True)
+        first, second = (self._statements[at].model_copy(update={"text": self._asked[at]}) for at in pair)
+        return self._for_doubts.contradict(first, second, both_ways=True)
 
 
 def _are_for_different_cases(one: Claim, other: Claim) -> bool:
