@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from itertools import groupby, islice
 from typing import Any
 
@@ -28,6 +29,7 @@ _STRUCTURE = ("components", "tables", "tasks")
 _PLAIN = ("prose", "points", "steps")
 # A small model writes these from what the users do, which it is shown once more.
 _MOST_ACTS = {"operations": 6, "flow": 4}
+_SAME_WORD = 0.88
 _ANSWERS = SectionTask(key="answers", title="Answers", task="One for each objection.", form="answers")
 
 
@@ -117,8 +119,10 @@ class DrafterCalls:
         found = self.assignment.finalized and self.assignment.finalized.requirements
         roles = [role.capitalize() for role in found.stakeholders] if found else []
         said = (self.assignment.sources[number].snippet for number in self.assignment.requirements)
-        missed = (act.user for one in said if not act_in(one, parts.users) and (act := act_in(one, roles)))
-        return parts.model_copy(update={"users": [*parts.users, *dict.fromkeys(missed)]})
+        missed = [act.user for one in said if not act_in(one, parts.users) and (act := act_in(one, roles))]
+        # Its "Traveler" gives way to the author's "Traveller".
+        own = [user for user in parts.users if not get_close_matches(user, missed, cutoff=_SAME_WORD)]
+        return parts.model_copy(update={"users": [*own, *dict.fromkeys(missed)]})
 
     def _turn(self, part: Part) -> tuple[bool, bool, int]:
         """What the others build on comes first. Last comes what may be left out, or has a prompt of another shape."""

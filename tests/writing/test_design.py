@@ -294,3 +294,8 @@ def test_a_small_model_may_begin_one_line_too_many_and_it_is_dropped():
     schema, line = short_schema(task), "Lists the plants: GET /plants"
     assert schema["prefixItems"][schema["maxItems"] - 1] == {"const": ""}
     assert in_full(task, [line, ""]) == [{"call": "GET /plants", "component": "App", "result": "Lists the plants"}]
+
+
+def test_a_user_is_listed_once_in_the_authors_spelling(server):
+    respelt = {"components": lambda body, _: body | {"users": ["Traveler"]}}
+    assert "Used by: Traveller.\n" in design(server, "Travellers rent a locker.", SMALL, **respelt).written.document
