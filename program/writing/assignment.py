@@ -17,6 +17,8 @@ from specbound.signatures.prompts.writing import Lock, ShownEvidence
 from specbound.signatures.requirements import Finalized, refs_of
 
 _WEAK_CONFIDENCE = 0.5
+# A small model's examples of a design take this much more of its context than those of any other type.
+_DESIGN_EXAMPLE_CHARS = 2_000
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Assignment:
 
     def fitting(self, topic: str = "") -> list[int]:
         """All the sources if they fit a prompt. Else the requirements, then those nearest to the request and topic."""
-        room = profile().evidence_chars
+        room = self._room
         if self.fits:
             return list(self.sources)
         closeness, required, chosen = self._closeness(f"{self.request} {topic}"), set(self.requirements), []
@@ -108,7 +110,11 @@ class Assignment:
 
     @property
     def fits(self) -> bool:
-        return sum(len(str(source)) for source in self.sources.values()) <= profile().evidence_chars
+        return sum(len(str(source)) for source in self.sources.values()) <= self._room
+
+    @property
+    def _room(self) -> int:
+        return profile().evidence_chars - _DESIGN_EXAMPLE_CHARS * (self.is_design and profile().name == "small")
 
     def shown(self) -> dict[str, object]:
         """The inputs that every writing call begins with."""

@@ -70,7 +70,7 @@ class DrafterCalls:
         numbers = self._numbers(parts)
         others = {part: body for part, body in self._standing(bodies).items() if part not in parts}
         tasks = [self._task(section, numbers, others, place) for place, section in enumerate(batch)]
-        if all(task.optional and numbers and self.answers_from_evidence and not task.cites for task in tasks):
+        if all(task.optional and numbers and self._has_nothing_to_go_on(task) for task in tasks):
             return dict.fromkeys(parts, Body("", []))
         titles = {task.title for task in tasks}
         advice = [one for one in self.advice if len(tasks) > 1 or getattr(one, "meant_for", None) in (*titles, None)]
@@ -113,6 +113,12 @@ class DrafterCalls:
         return profile().name == "small" and not (
             assignment.is_design or assignment.is_plan or assignment.contract.completeness
         )
+
+    def _has_nothing_to_go_on(self, task: SectionTask) -> bool:
+        """With no user who acts, a small model makes up HTTP calls, even for a command line tool."""
+        if task.form == "operations" and profile().name == "small":
+            return not task.requirements
+        return self.answers_from_evidence and not task.cites
 
     def _with_all_users(self, parts: Components) -> Components:
         """A small model names two users, however many act in the requirements."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from string import Formatter
 from typing import Any
 
+from specbound.metrics.text.words import is_negated
 from specbound.program.writing.acts import Act, act_in
 from specbound.signatures.prompts.writing import SectionTask
 from specbound.signatures.sections import Form
@@ -32,7 +33,7 @@ _SIZES: dict[Form, tuple[int, int]] = {
     "prose": (2, 5),
     "points": (2, 4),
     "steps": (2, 5),
-    "tables": (2, 5),
+    "tables": (0, 5),
     "operations": (2, 4),
     "flow": (2, 5),
     "risks": (2, 2),
@@ -74,7 +75,7 @@ def short_schema(task: SectionTask) -> Schema | None:
         outside = _list({"type": "string", "enum": task.outside or [""]}, 0, min(len(task.outside), 3))
         own = dict.fromkeys(_TIERS, _line(task)) | {"workers": _list(_line(task), 0, _MOST_WORKERS)}
         return _record(users=_list(_text(_NAME), 1, 4), **own, third_parties=outside)
-    if task.form == "flow" and task.outside and len(task.components) >= len(_TIERS):
+    if task.form == "flow" and task.outside and task.components:
         return _flow(task)
     if task.form == "tables":
         return _list(_line(task, name=_IDENTIFIER), *_SIZES[task.form])
@@ -98,7 +99,9 @@ def short_schema(task: SectionTask) -> Schema | None:
 def in_full(task: SectionTask, body: Any) -> Any:
     """The body with all the fields of its form. What is not a short entry is left for the form's type to judge."""
     if task.form == "components" and isinstance(body, dict):
-        own = body.get("components") or [*map(body.get, _TIERS), *body.get("workers", ())]
+        # Where a system has no such tier, the model writes "None: It needs no database".
+        tiers = [one for one in map(body.get, _TIERS) if not is_negated(str(one).partition(":")[0])]
+        own = body.get("components") or [*tiers, *body.get("workers", ())]
         return body | {"components": in_full(task, own)}
     if not isinstance(body, list):
         return body
@@ -107,8 +110,7 @@ def in_full(task: SectionTask, body: Any) -> Any:
         body = [one for one in body if one != _NOTHING]
         body = [_fields(read) if isinstance(one, str) and (read := reader.fullmatch(one)) else one for one in body]
     if task.form == "operations" and task.components:
-        back_end = task.components[: _TIERS.index("back_end") + 1][-1]
-        return [{"component": back_end} | one if isinstance(one, dict) else one for one in body]
+        return [{"component": _back_end(task)} | one if isinstance(one, dict) else one for one in body]
     if task.form not in ("mechanisms", "tasks"):
         return [_CITED_LAST.sub(r" \1.", one) if task.cites and isinstance(one, str) else one for one in body]
     # Each entry is for the requirement in its place. Groundwork serves the first.
@@ -120,6 +122,11 @@ def in_full(task: SectionTask, body: Any) -> Any:
 
 def _fields(read: re.Match[str]) -> dict[str, Any]:
     return {name: text.split(", ") if name == "columns" else text for name, text in read.groupdict().items()}
+
+
+def _back_end(task: SectionTask) -> str:
+    """The components stand in the order of their tiers."""
+    return task.components[:2][-1]
 
 
 def _acts(task: SectionTask) -> list[Act]:
@@ -144,15 +151,16 @@ def _operations(task: SectionTask) -> Schema:
 
 def _flow(task: SectionTask) -> Schema:
     """Each user acts in turn. Free to choose, a small model mixes up who does what, and has the store send mail."""
-    _, back_end, store, *workers = task.components
+    back_end, stores, workers = _back_end(task), task.components[2:3], task.components[3:]
 
     def message(senders: list[str], receivers: list[str], verb: str = "") -> Schema:
         calls = [f"{one} -> {other}" for one in senders for other in receivers if one != other]
         return _line(task) | _text(f"({_any_of(calls)}): {_root(verb).capitalize()}{_CLAUSE}")
 
-    acts, stored = _acts(task) or [Act(task.outside[0], "")], message([back_end], [store])
-    own = [one for act in acts for one in (message([act.user], [back_end], act.verb), stored)]
-    other = message([back_end, *workers], [store, *workers, *task.outside])
+    own = []
+    for user, verb in _acts(task) or [Act(task.outside[0], "")]:
+        own += [message([user], [back_end], verb), message([back_end], stores or [user])]
+    other = message([back_end, *workers], [*stores, *workers, *task.outside])
     return _open_ended([*own, *[other] * max(_SIZES["flow"][1] - len(own), _MOST_AFTER_THE_USERS)], len(own))
 
 

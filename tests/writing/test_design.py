@@ -190,6 +190,12 @@ def test_in_a_small_models_flow_each_user_does_what_the_requirements_say():
     assert allowed(second, ["Api -> Store: Find them", "Store -> Visitor: Show them"]) == ["Api -> Store: Find them"]
 
 
+def test_with_no_store_a_small_models_flow_answers_the_user():
+    task = SectionTask(key="flow", title="Flow", task="", form="flow", components=["Shell", "Core"], outside=["User"])
+    calls = ["Core -> User: Done", "Core -> Disk: Save", "The user types -> Core: Go"]
+    assert allowed(short_schema(task)["prefixItems"][1], calls) == calls[:1]
+
+
 def test_a_small_model_writes_an_operation_for_each_thing_that_a_user_does():
     schema = acting("operations", "Visitors search.", "Visitors save a plant.", "A gardener can add a plant.")
     lines = ["Lets the gardener add a plant: POST /plants", "Lets the gardener list plants: GET /plants"]
@@ -297,5 +303,15 @@ def test_a_small_model_may_begin_one_line_too_many_and_it_is_dropped():
 
 
 def test_a_user_is_listed_once_in_the_authors_spelling(server):
-    respelt = {"components": lambda body, _: body | {"users": ["Traveler"]}}
-    assert "Used by: Traveller.\n" in design(server, "Travellers rent a locker.", SMALL, **respelt).written.document
+    respelt = {"components": lambda body, _: body | {"users": ["User", "Traveler"]}}
+    assert (
+        "Used by: User, Traveller.\n" in design(server, "Travellers rent a locker.", SMALL, **respelt).written.document
+    )
+
+
+def test_a_small_models_design_of_a_tool_with_no_store_has_none_and_no_http_calls(server):
+    tiers = {"front_end": "Shell: Reads flags.", "back_end": "Core Service: Renames.", "store": "None: No database."}
+    changes = {"components": lambda *_: {"users": ["User"], **tiers, "workers": [], "third_parties": []}}
+    document = design(server, "Photos are renamed by their date.", SMALL, **changes).written.document
+    assert re.findall(r"\*\*(.+)\*\*", section(document, "Components")) == ["Shell", "Core Service"]
+    assert "## Interfaces" not in document
