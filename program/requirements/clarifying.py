@@ -70,6 +70,10 @@ def _assumed(question: Question) -> str:
     return f"{default} (reason: {name} has no answer: {question.question})"
 
 
+def _recorded(statement: Statement) -> str:
+    return shortened(statement.text, 300).rstrip(".")
+
+
 def _with_choices(
     conflicts: list[Conflict], items: list[Item], statements: Mapping[str, Statement], answers: Mapping[str, str]
 ) -> tuple[Clarified, list[Question]]:
@@ -80,12 +84,12 @@ def _with_choices(
         question = _which(conflict, first, second)
         answer, result.asked[question.id] = answers.get(question.id, ""), question.question
         if keeps_both(answer):
-            both = " and ".join(f'"{shortened(one.text, 300).rstrip(".")}"' for one in (first, second))
+            both = " and ".join(f'"{_recorded(one)}"' for one in (first, second))
             result.assumptions.append(f"{both} both hold (reason: the answer to {question.id}: {answer}).")
         elif answer and (lost := loser(answer, first, second)):
             result.withdrawn[lost.id] = f"the answer to {question.id}"
             # A design repeats the assumptions, so its reader learns that a choice was made.
-            ruled_out = f"Ruled out by the author to settle a conflict: {shortened(lost.text, 300).rstrip('.')}"
+            ruled_out = f"Ruled out by the author to settle a conflict: {_recorded(lost)}"
             result.assumptions.append(f"{ruled_out} (reason: the answer to {question.id}).")
         elif conflict.verdict == "dismissed":
             message = f"Rules saw a conflict of {first.id} with {second.id}, and the model did not: {conflict.reason}"

@@ -18,7 +18,6 @@ from specbound.program.requirements.conflicts.claims import (
 )
 from specbound.program.requirements.conflicts.figures import disagreeing_figures, what_is_measured
 from specbound.program.requirements.conflicts.opposites import different_choice
-from specbound.signatures.requirements import Statement
 
 _SURE = 0.9
 _SLACK = 2  # How many other terms may stand among those of a thing, as in "optimises each van's route".
@@ -42,9 +41,9 @@ class Meaning:
         self.left -= 1
         return self.left >= 0 and relate([(premise, hypothesis)])[0].entails > _SURE
 
-    def contradict(self, one: Statement, other: Statement, both_ways: bool = False) -> bool:
+    def contradict(self, one: str, other: str, both_ways: bool = False) -> bool:
         self.left -= 1
-        ways = (relate([pair])[0].contradicts > _SURE for pair in ((one.text, other.text), (other.text, one.text)))
+        ways = (relate([pair])[0].contradicts > _SURE for pair in ((one, other), (other, one)))
         return self.left >= 0 and (all(ways) if both_ways else any(ways))
 
 
@@ -116,11 +115,11 @@ def _grants(denial: Claim, grant: Claim, meaning: Meaning) -> bool:
     if is_active and wanted == _verb(denial) and _verb(grant) and not wanted & _verb(grant):
         return False
     if wanted <= offered:
-        return offered <= denial.terms or meaning.contradict(denial.statement, grant.statement)
+        return offered <= denial.terms or meaning.contradict(denial.statement.text, grant.statement.text)
     return (
         len(wanted & offered - listed_terms("measuring")) >= len(wanted) / 2
         and meaning.follows(grant.statement.text, rewritten("affirmed", denial.text).capitalize() + ".")
-        and meaning.contradict(denial.statement, grant.statement, both_ways=True)
+        and meaning.contradict(denial.statement.text, grant.statement.text, both_ways=True)
     )
 
 
@@ -150,7 +149,7 @@ def _goes_beyond(limit: Claim, grant: Claim, meaning: Meaning) -> bool:
     """Whether the grant gives to others what "only" keeps for some, or adds to all that "only" allows."""
     if not (kept := pattern("kept_for").search(limit.text)):
         has_more = limit.terms < grant.terms and len(grant.terms) <= 1.5 * len(limit.terms) and not grant.says("sole")
-        return has_more and len(limit.terms) > 3 and meaning.contradict(limit.statement, grant.statement)
+        return has_more and len(limit.terms) > 3 and meaning.contradict(limit.statement.text, grant.statement.text)
     insiders = terms_of(kept["who"] or kept["by"]) - listed_terms("any_actor")
     if grant.says("passive"):
         is_outsider = grant.says("everyone") or (grant.roles and " by " in grant.text)

@@ -184,8 +184,7 @@ class Search:
         return bool(is_opposed) and is_alike and one.condition == other.condition
 
     def _contradict(self, pair: Pair) -> bool:
-        first, second = (self._statements[at].model_copy(update={"text": self._asked[at]}) for at in pair)
-        return self._for_doubts.contradict(first, second, both_ways=True)
+        return self._for_doubts.contradict(self._asked[pair[0]], self._asked[pair[1]], both_ways=True)
 
 
 def _are_for_different_cases(one: Claim, other: Claim) -> bool:
