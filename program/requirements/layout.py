@@ -1,76 +1,22 @@
-"""Finds the blocks of a text: those that Markdown marks, and those that plain text shows by its lines alone."""
+"""Lays a text out in blocks: sets page furniture aside, takes what Markdown marks, and reads the rest by its lines."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from specbound.metrics.text.blocks import markdown_blocks
 from specbound.metrics.text.visible import Visible
-from specbound.program.requirements.marks import blanked, shown, shown_with_struck
-from specbound.program.requirements.structure import (
-    DEMAND,
-    LABEL,
-    column_role,
-    is_named_section,
-    tag_meaning,
-    without_tags,
-)
-from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_verb
-from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Cell, Shape, Source
+from specbound.program.requirements.marks import blanked, shown
+from specbound.program.requirements.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
+from specbound.program.requirements.vocabulary import HAS_MODAL
+from specbound.signatures.source import Block, Cell, Source
 
-_LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")
-# Text taken from a PDF often has "z" or "o" where the bullet was.
-_BULLET = re.compile(
-    r"(?:[-*+–—]\s+|[•◦▪●○■·‣\uf0a7\uf0b7]\s*|[zo] (?=[A-Z])|o (?=[a-z]+ )|z(?=[A-Z][a-z]+ )"
-    r"|\(?(?:(?P<number>\d{1,3})[a-z]?|[a-z])[.)]\s+)(?:\[[ xX]\]\s+)?"
-)
-# "2.1 The system" is numbered, and "2.1 GB" is a figure.
-OUTLINE = re.compile(
-    r"\d{1,2}(?:(?:\.\d{1,3}){2,8}\.?\s+(?=[A-Za-z*])|\.\d{1,3}\.?\s+(?=[A-Z*~])(?![KMGT]i?(?:[Bb]|Hz)))"
-)
-_SECTION_NUMBER = re.compile(r"\d{1,2}\.?\s+(?=[A-Z])|[A-Z](?:\.\d{1,2})+\s+")
-_NAMES_ENTRY = re.compile(r"(?i)(?:requirement|scenario|user story)\b")
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
-_FIELD = re.compile(r"[*_]*([A-Za-z][A-Za-z ]{0,24})[*_]*:[*_]*\s+(?=\S)")
-_TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[APap][Mm])?[\])]?"
-_NAME = r"[A-Z@][\w.'’-]*(?:,? [A-Z\d(][\w.'’)-]*){0,3}"
-_TURN = re.compile(rf"(?:{_TIME} )?\**(?P<name>{_NAME})\**(?:\s+{_TIME}:?|:\**)(?:\s+|\Z)")
-_SPOKEN = re.compile(r"(?i)\b(?:i|we|you|yes|no|ok|okay|so|agreed|thanks)\b|\?")
-_STEP = re.compile(r"[*_]*(Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT)\b")
-_SCENARIO = re.compile(r"(?i)[*_]*(?:scenario(?: outline| \d+)?|example):")
-_RULE = re.compile(r"[-=_*~ ]{3,}+|(?=.*?--)[|:\- ]{3,}+|\[[^\]^]+\]: \S+")
-_CONTENTS_LINE = re.compile(r"\.{5,}\s*\d*$|^(?:\d[\d.]* )?\[[^\]]+\]\(#[^)]*\)$")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
-_MAIL_HEADER = re.compile(
-    r"(?i)(?:from|to|cc|bcc|sent|subject|attendees|attending|present):\s|sent from my |on .{5,120} wrote:$"
-    r"|-+ ?(?:original|forwarded) message"
-)
-# A version, a box that a form makes its user tick, or the stamp of a page or an export.
-_FORMALITY = re.compile(
-    r"(?:Version|Revision) v?\d[\w.]*$|[-*] \[[ xX]\] I(?:['’]ve| (?:have|agree|confirm|understand|\w+ed))\b"
-    r"|Last (?:edited|updated|modified) (?:by|on) .{1,60}$"
-    r"|(?:Created|Exported|Generated|Printed) (?:by|from|on) (?:(?:[A-Z]\w+ ?){1,3}|.{0,50}\b20\d\d\b[\d:/ -]*)$"
-)
-_GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
-_SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
-_DISCLAIMER = re.compile(r"(?i)intended recipient|confidential|\bthis (?:e-?mail|message|communication)\b")
-_FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+\s[^+]*\n\+\+\+")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
-_PAST_CONTENTS = 100  # Blocks.
-
-
-class _Line(NamedTuple):
-    start: int
-    text: str
-    indent: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
 
 
 def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
@@ -87,34 +33,12 @@ def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
     return source.model_copy(update={"blocks": blocks, "furniture": furniture})
 
 
-def line_blocks(text: str, offset: int = 0, known: Sequence[Block] = ()) -> list[Block]:
-    """The blocks of a text that starts at `offset` in its source."""
-    lines = _lines(text, offset)
-    reader = _LineReader(lines)
-    waiting = list(reversed(known))
-    for index, line in enumerate(lines):
-        if waiting and waiting[-1].start <= line.end and line.text:
-            while waiting and waiting[-1].start <= line.end:
-                reader.add_known(waiting.pop(), text)
-        elif not reader.blocks or line.end > reader.blocks[-1].end:
-            reader.add_line(line, [other.text for other in lines[index + 1 : index + 9]])
-    return _with_scenarios(reader.blocks, text, offset)
-
-
-def _lines(text: str, offset: int = 0) -> list[_Line]:
-    lines = []
-    for found in _LINE.finditer(text):
-        indent = len(found[0]) - len(found[0].lstrip())
-        lines.append(_Line(offset + found.start() + indent, found[0].strip(), indent))
-    return lines
-
-
 def _furniture(text: str) -> list[tuple[int, int]]:
     """Quote marks, a fence around the whole text, and page headers with the blank lines around them."""
     spans = [found.span() for found in _QUOTE_MARK.finditer(text)]
     if fenced := _WHOLLY_FENCED.fullmatch(text):
         spans += [fenced.span(1), fenced.span(2)]
-    lines = _lines(text)
+    lines = lines_of(text)
     patterns = [re.sub(r"\d+", "0", line.text) for line in lines]
     numbers = [index for index, line in enumerate(lines) if len(line.text) < 120 and _PAGE_NUMBER.search(line.text)]
     reach = range(-_PAGE_FURNITURE_REACH, _PAGE_FURNITURE_REACH + 1)
@@ -123,7 +47,7 @@ def _furniture(text: str) -> list[tuple[int, int]]:
 
     def recurs(index: int) -> bool:
         line = lines[index].text
-        is_content = _FINISHED.search(line.removesuffix(":")) or HAS_MODAL.search(line) or _BULLET.match(line)
+        is_content = FINISHED.search(line.removesuffix(":")) or HAS_MODAL.search(line) or BULLET.match(line)
         return not line or (seen[patterns[index]] >= max(2, len(numbers) // 4) and not is_content)
 
     last = -1
@@ -168,7 +92,7 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
             title, *underline = re.split(r"\r\n?|\n", typed)
             # A rule under a paragraph, or the two dashes over a signature, make no heading.
             if (re.search(r"\w", title) and not underline) or (
-                len(underline) == 1 and _is_short(title) and len(underline[0].strip()) > 2
+                len(underline) == 1 and is_short(title) and len(underline[0].strip()) > 2
             ):
                 marks = len(title) - len(title.lstrip("# \t"))
                 end = start + len(re.sub(r"\s#+$", "", title).rstrip())
@@ -181,255 +105,3 @@ def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
         cell = found[0].removesuffix("|").rstrip()
         spans.append((found.start() + len(cell) - len(cell.lstrip()), found.start() + len(cell)))
     return spans
-
-
-class _LineReader:
-    """Gathers lines into blocks, whatever the line wrapping."""
-
-    def __init__(self, lines: list[_Line]) -> None:
-        self.blocks: list[Block] = []
-        # The length of a full line, by the longer lines, so that one unwrapped address does not set it.
-        lengths = sorted(len(line.text) for line in lines if line.text)
-        self.width = lengths[int(len(lengths) * 0.9)] if lengths else 0
-        self.marked_depth = 0
-        self.is_talk = _is_conversation(lines)
-        self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
-        self.signed = self.under_dashes = self.was_signed = False
-
-    def add_known(self, block: Block, text: str) -> None:
-        self.above, self.signed = "", False
-        is_marked = block.shape == "heading" and block.depth < BOLD_DEPTH
-        self.blocks.append(self._heading(block, text[block.start : block.end]) if block.shape == "heading" else block)
-        if is_marked and self.blocks[-1].shape == "heading":
-            self.marked_depth = 0 if block.number else block.depth
-
-    def add_line(self, line: _Line, following: list[str]) -> None:
-        text = line.text
-        if not text or _RULE.fullmatch(text) or text.startswith(("```", "~~~")):
-            self.above = ""
-            return
-        # A wrap after "at most" can leave "30." or "2.5 Gbit" at the start of a line.
-        is_wrapped = self.above and text[0].isdigit() and self._awaits_figure(text)
-        block = None if is_wrapped else self._turn(line) or _marked(line, following)
-        self.under_dashes = text == "--" or (self.under_dashes and not block and not _is_afterthought(text))
-        self.signed = bool(_SIGN_OFF.fullmatch(text)) or (self.signed and not block and _is_signature(text))
-        self.was_signed = (self.was_signed or self.signed) and not _MAIL_HEADER.match(text)
-        is_aside = self.signed or self.under_dashes
-        if not block and self.above and (is_wrapped or (not is_aside and self._continues(line, following))):
-            self.blocks[-1].end, self.above = line.end, text
-            return
-        if not block:
-            is_small_print = self.was_signed and _DISCLAIMER.search(text) and not _is_afterthought(text)
-            is_aside = is_aside or bool(is_small_print) or "not the intended recipient" in text
-            is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
-            shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
-            block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
-        if block.shape == "heading":
-            block.depth = self._depth(block.number) if block.number else block.depth
-            block = self._heading(block, text) if block.start == line.start else block
-        block.speaker = self.speaker
-        self.blocks.append(block)
-        self.above = text if block.shape in ("item", "paragraph", "field") else ""
-        self.opening = text[block.start - line.start :]
-
-    def _heading(self, block: Block, typed: str) -> Block:
-        """A heading may be only a caption, a lead-in or a sentence. Its number gives a bold one its depth."""
-        title = shown_with_struck(typed)
-        if found := OUTLINE.match(title) or _SECTION_NUMBER.match(title):
-            block.number = found[0].rstrip(". \t")
-            if block.depth >= BOLD_DEPTH or block.number[0].isalpha():
-                block.depth = self._depth(block.number)
-        elif title.lower().startswith("appendix") and len(self.blocks) > _PAST_CONTENTS:
-            block.depth = self.marked_depth = 1
-        asks = HAS_MODAL.search(title) and not (title.endswith("?") or _NAMES_ENTRY.match(title) or LABEL.match(title))
-        if re.match(r"(?:Figure|Table) (?:[A-Z]-?)?\d", title):
-            return Block(shape="aside", start=block.start, end=block.end)
-        if asks and title.endswith(":") and block.depth >= BOLD_DEPTH and not tag_meaning(title):
-            return Block(shape="paragraph", start=block.start, end=block.end)
-        if asks and len(title.split()) > 5 and not title.endswith(":"):
-            return Block(shape="item", start=block.start, end=block.end)
-        return block
-
-    def _depth(self, number: str) -> int:
-        """A line that only its number makes a heading does not end a marked section."""
-        return min(self.marked_depth + number.removesuffix(".0").count(".") + 1, BOLD_DEPTH - 1)
-
-    def _awaits_figure(self, text: str) -> bool:
-        last = self.blocks[-1]
-        if last.number.isdigit() and text.startswith(f"{int(last.number) + 1}."):
-            return False
-        if self.above.split()[-1] in grammar("dangling") - {"and", "or"}:
-            return True
-        is_prose = len(self.above) >= max(40, 0.8 * self.width) or self.above[0].islower() or DEMAND.search(self.above)
-        is_cut = is_prose and not _FINISHED.search(self.above) and not last.number and last.shape == "paragraph"
-        return bool(is_cut and re.match(r"(?!1\.)\d+\.(?!\d)", text))
-
-    def _turn(self, line: _Line) -> Block | None:
-        if not self.is_talk or not (turn := _TURN.match(line.text)) or _MAIL_HEADER.match(line.text):
-            return None
-        self.speaker = turn["name"]
-        if turn.end() == len(line.text):
-            return Block(shape="aside", start=line.start, end=line.end)
-        return Block(shape="paragraph", start=line.start + turn.end(), end=line.end)
-
-    def _continues(self, line: _Line, following: list[str]) -> bool:
-        """Whether a line is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
-        above, text, last = self.above, line.text, self.blocks[-1]
-        is_full = len(above) >= 0.7 * self.width
-        if text.startswith(("As a ", "As an ")) and not above.endswith((",", "-")):
-            return False
-        if _STEP.match(text) and (_STEP.match(self.opening) or _SCENARIO.match(self.opening)):
-            return True
-        if last.shape == "item" and line.indent > last.depth and not above.endswith(":"):
-            return True
-        if last.shape == "field" and not (is_full and len(above) > 50):
-            return False
-        if above.endswith(":"):
-            return text[0].islower() and is_full
-        if _FINISHED.search(above):
-            is_sentence = _FINISHED.search(text) or len(text) >= 0.7 * self.width or text[0].islower()
-            return bool(is_sentence) and not is_named_section(text) and (is_full or above[-3:-2] == ".")
-        if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in grammar("dangling"):
-            return True
-        paragraph = [text, *following[: following.index("")]] if "" in following else [text, *following]
-        ends_as_prose = any(_FINISHED.search(one) for one in paragraph)
-        if (text[0].islower() and (ends_as_prose or not self.opening[0].islower())) or _is_predicate(text, above):
-            return True
-        has_no_room = len(above) >= 30 and len(above) + len(text.split()[0]) + 1 >= 0.85 * self.width
-        return has_no_room and ends_as_prose and self.width <= 160 and not re.match(r"(?:The|As an?|It|We)\s", text)
-
-
-def _is_predicate(text: str, above: str) -> bool:
-    return (
-        text.startswith(("SHALL ", "MUST ", "SHOULD ", "MAY "))
-        and not HAS_MODAL.search(above)
-        and not is_named_section(above)
-    )
-
-
-def _is_conversation(lines: list[_Line]) -> bool:
-    """Whether people take turns. "Admin: can ban users" opens with a name too, but nobody is spoken to."""
-    turns = [
-        (turn["name"], line.text[turn.end() :] or following.text)
-        for line, following in zip(lines, [*lines[1:], *lines[:1]], strict=True)
-        if (turn := _TURN.match(line.text)) and not _MAIL_HEADER.match(line.text)
-        if not (column_role(turn["name"]) or tag_meaning(turn["name"]) or LABEL.match(line.text))
-        if not is_named_section(turn["name"])
-    ]
-    names = {name for name, _ in turns}
-    spoken = sum(bool(_SPOKEN.search(said)) for _, said in turns)
-    is_most = len(turns) * 4 >= sum(bool(line.text) for line in lines)
-    return 1 < len(names) < len(turns) <= spoken * 3 and is_most
-
-
-def _marked(line: _Line, following: list[str]) -> Block | None:
-    """The block that a line opens by its own marks."""
-    bullet = _BULLET.match(line.text)
-    skipped = bullet.end() if bullet and bullet.end() < len(line.text) else 0
-    text, number = line.text[skipped:], (bullet["number"] or "" if bullet and skipped else "")
-    block = Block(shape="item", start=line.start + skipped, end=line.end, depth=line.indent, number=number)
-    is_mail_header = _MAIL_HEADER.match(line.text) and (text.lower().startswith("subject") or not DEMAND.search(text))
-    if (
-        _CONTENTS_LINE.search(text[-200:])
-        or is_mail_header
-        or _FORMALITY.match(line.text)
-        or _GREETING.fullmatch(line.text)
-    ):
-        block.shape = "aside"
-    elif (field := _FIELD.match(text)) and _is_field(field[1], text[field.end() :]):
-        block.shape, block.cells = "field", [Cell(name=field[1], start=block.start + field.end(), end=line.end)]
-    elif outline := OUTLINE.match(text):
-        title = text[outline.end() :]
-        block.start, block.number = block.start + outline.end(), outline[0].rstrip(". \t")
-        goes_on = bool(following) and following[0][:1].islower() and not _BULLET.match(following[0])
-        if not (skipped or goes_on or len(title.split()) > 9 or HAS_MODAL.search(title) or title.endswith(".")):
-            block.shape = "heading"
-    elif number and (is_named_section(text) or (_is_short(text) and _heads_outline(number, following))):
-        block.shape = "heading"
-    elif not skipped:
-        block.shape = "paragraph"
-        return block if _opens_entry(text) else None
-    return block
-
-
-def _heads_outline(number: str, following: list[str]) -> bool:
-    return next(filter(None, following), "").startswith(f"{number}.1")
-
-
-def _opens_entry(text: str) -> bool:
-    words = shown_with_struck(text[:80])
-    return bool(
-        LABEL.match(words) or _SCENARIO.match(text) or text.startswith("[^") or without_tags(words[:30] + " …")[1]
-    )
-
-
-def _is_field(name: str, value: str) -> bool:
-    """ "Status: draft" tells of an entry, and "Status: users can see it" is one."""
-    role, value = column_role(name), shown(value)
-    if role == "priority":
-        return bool(tag_meaning(value))
-    if role == "id":
-        return " " not in value and any(map(str.isdigit, value))
-    return role in ("rationale", "criteria") or (role in ("status", "about") and not DEMAND.search(value))
-
-
-def _with_scenarios(blocks: list[Block], text: str, offset: int) -> list[Block]:
-    """Joins the steps from Given or When to the last Then or And into one block, with the line that names them."""
-    joined: list[Block] = []
-    index = 0
-    while index < len(blocks):
-        first, end = blocks[index], index
-        is_named = first.shape != "heading" and _SCENARIO.match(text, first.start - offset)
-        steps: list[str] = []
-        for block in (blocks[at] for at in range(index + bool(is_named), min(len(blocks), index + 50))):
-            step = _STEP.match(text, block.start - offset) if block.shape in ("item", "paragraph") else None
-            opens = bool(step) and step is not None and step[1].lower() in ("given", "when")
-            if not step or (opens and "then" in steps) or not (steps or opens):
-                break
-            typed = text[block.start - offset : block.end - offset]
-            steps += [word.lower() for word in re.findall(r"(?m)^[-*_\s]*(?i:(given|when|then))\b", typed)]
-            steps += ["then"] if "given" in steps and re.search(r"(?i)\bthen\b", typed) else []
-            end += 1
-        if is_named and re.search(r"(?im)^\W*then\b", text[first.start - offset : first.end - offset]):
-            steps.append("then")
-        if "then" in steps:
-            index = end + bool(is_named)
-            joined.append(first.model_copy(update={"shape": "scenario", "end": blocks[index - 1].end}))
-        else:
-            joined.append(first)
-            index += 1
-    return joined
-
-
-def _is_short(text: str) -> bool:
-    return len(text.split()) <= 8 and not _FINISHED.search(text)
-
-
-def _is_afterthought(text: str) -> bool:
-    return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text)) or text.split()[0].lower() in grammar(
-        "verbs"
-    )
-
-
-def _is_signature(text: str) -> bool:
-    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not _is_afterthought(text)
-
-
-def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
-    if is_named_section(text):
-        return True
-    below = next(filter(None, following), "")
-    words = text.split()
-    if not below or not _is_short(text) or HAS_MODAL.search(text) or words[-1] in grammar("dangling"):
-        return False
-    if (below[0].islower() and not _BULLET.match(below)) or _is_predicate(following[0], text) or _STEP.match(text):
-        return False
-    is_title = text[0].isupper() and all(not word[0].islower() for word in words if len(word) > 3)
-    opens_section = (
-        bool(_BULLET.match(below)) or len(below.split()) > 6 or below.endswith(".") or is_named_section(below)
-    )
-    stands_alone = not following[0] or bool(_BULLET.match(below))
-    is_name = not is_verb(words[0]) and (is_first or (len(words) <= 5 and ":" not in text))
-    return (opens_section and (is_title or (stands_alone and is_name))) or (
-        is_first and is_title and len(words) > 1 and is_name
-    )

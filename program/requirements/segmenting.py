@@ -10,9 +10,11 @@ from specbound.metrics.text.sentences import sentence_spans
 from specbound.program.requirements import structure
 from specbound.program.requirements.explanation import set_aside_explanation
 from specbound.program.requirements.findings import warning
-from specbound.program.requirements.layout import OUTLINE, laid_out
+from specbound.program.requirements.language import mark_foreign
+from specbound.program.requirements.layout import laid_out
 from specbound.program.requirements.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
 from specbound.program.requirements.passages import Passage, Role
+from specbound.program.requirements.plain_lines import OUTLINE
 from specbound.program.requirements.run_ins import label_length, section_openings
 from specbound.program.requirements.scopes import Entry, Scope, Scopes, is_story
 from specbound.program.requirements.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
@@ -84,7 +86,7 @@ class _Segmenter:
         self._close_sections(0)
         found = sorted((one for one in self.found if one[0].text), key=lambda one: one[0].statement.start)
         passages = [self._finished(passage, entries) for passage, entries, _ in found]
-        _mark_foreign(passages)
+        mark_foreign(passages)
         set_aside_explanation(passages, [path for _, _, path in found])
         return passages
 
@@ -444,18 +446,3 @@ def _join_lead_in(lead: Passage, passage: Passage) -> None:
 def _demands(lead: Passage) -> bool:
     """A modal in a clause such as "points that will help the reader" binds nobody."""
     return bool(HAS_MODAL.search(re.sub(r"\b(?:that|which) (?:will|can|may)\b", "", lead.text)))
-
-
-def _mark_foreign(passages: list[Passage]) -> None:
-    """A short statement has too few words to tell, so it follows the text as a whole."""
-    counts = [_language_marks(passage.text) for passage in passages]
-    mostly = sum(foreign for foreign, _ in counts) > sum(english for _, english in counts)
-    for passage, (foreign, english) in zip(passages, counts, strict=True):
-        passage.foreign = english <= foreign if mostly else foreign >= 3 and not english
-
-
-def _language_marks(text: str) -> tuple[int, int]:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"https?:\S+|\.com\b", "", text.lower()))
-    foreign, english = grammar("foreign"), grammar("english")
-    in_other_script = 0 if text.isascii() else sum(max(1, len(word) // 3) for word in words if max(word) > "\u024f")
-    return sum(word in foreign for word in words) + in_other_script, sum(word in english for word in words)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.program.requirements.layout import line_blocks
 from specbound.program.requirements.marks import shown, shown_with_struck
+from specbound.program.requirements.plain_lines import line_blocks
 from specbound.program.requirements.scopes import Entry
 from specbound.program.requirements.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
 from specbound.signatures.source import PLAIN_DEPTH, Block, Cell
