@@ -1,21 +1,35 @@
 """The errors that cross module boundaries."""
 
+from typing import Literal
+
 from specbound.signatures.usage import Usage
+
+ErrorCode = Literal["input", "access", "rate_limit", "outage", "rejected", "internal"]
 
 
 class SpecboundError(Exception):
-    """The job could not run. The message is one line with the cause and the remedy; `usage` is the spend so far."""
+    """The job could not run. The message is one line with the cause and the remedy; `usage` is the spend so far.
 
-    def __init__(self, message: str, *, usage: Usage | None = None) -> None:
+    `code` is the kind of cause. Unlike the message, it stays the same between versions.
+    """
+
+    code: ErrorCode = "input"
+
+    def __init__(self, message: str, *, usage: Usage | None = None, code: ErrorCode | None = None) -> None:
         super().__init__(message)
         self.usage = usage or Usage()
+        self.code = code or self.code
 
 
 class ModelUnavailable(SpecboundError):
     """The model could not be reached or refused the call. `lasting` is true where no later call can do better."""
 
-    def __init__(self, message: str, lasting: bool = False, usage: Usage | None = None) -> None:
-        super().__init__(message, usage=usage)
+    code: ErrorCode = "outage"
+
+    def __init__(
+        self, message: str, lasting: bool = False, usage: Usage | None = None, code: ErrorCode | None = None
+    ) -> None:
+        super().__init__(message, usage=usage, code=code)
         self.lasting = lasting
 
 

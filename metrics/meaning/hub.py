@@ -19,4 +19,8 @@ def fetch(repository: str, filename: str) -> Path:
 
 def download_failed(repository: str, error: Exception) -> SpecboundError:
     cause = (str(error).strip() or type(error).__name__).splitlines()[0][:160]
-    return SpecboundError(f"Could not download {repository} ({cause}). Check its name, the network and the free space.")
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    return SpecboundError(
+        f"Could not download {repository} ({cause}). Check its name, the network and the free space.",
+        code="input" if status in {401, 403, 404} else "outage",
+    )

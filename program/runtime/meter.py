@@ -14,7 +14,7 @@ from typing import Any
 import dspy
 
 from specbound.program.runtime.model import Model
-from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, PromptTooLong
+from specbound.signatures.errors import BadReply, BudgetSpent, ErrorCode, ModelUnavailable, PromptTooLong
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
 
@@ -101,7 +101,8 @@ class Meter:
             tries += 1
             try:
                 return self._send_once(model, lm, request, stage)
-            except dspy.LMError as error:
+            except dspy.LMError as raised:
+                error = _as_meant(raised)
                 backoff = _FIRST_PAUSE_SECONDS * 2 ** (tries - 1) * random.uniform(0.5, 1.5)
                 worded = _WAIT_IN_WORDS.search(str(error))
                 asked = getattr(error, "retry_after", None) or (float(worded[1]) if worded else 0)
@@ -157,18 +158,15 @@ class Meter:
                 self.calls.append(Call(stage, model.name, start, time.time_ns(), spend, request, response, failure))
 
     def _failure(self, model: Model, error: Any) -> Exception:
-        said = str(error)
-        if isinstance(error, dspy.ContextWindowExceededError) or any(sign in said.lower() for sign in _OVERFLOW_SIGNS):
+        if _is_overflow(error):
             return PromptTooLong("the prompt is longer than the model's context")
         if getattr(error, "provider_code", None) in _REFUSAL_CODES:
             return BadReply("the model refused to answer")
-        if _NO_CREDIT.search(said):
-            error = dspy.LMBillingError(error.message)
-        lasting = (dspy.LMAuthError, dspy.LMBillingError, dspy.LMConfigurationError, dspy.LMUnsupportedModelError)
-        is_lasting = isinstance(error, lasting) or getattr(error, "status", None) == 404
+        code = _code_of(error)
+        is_lasting = code in {"input", "access"}
         if not isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError):
-            return ModelUnavailable(model.explain(error), is_lasting, self.usage())
-        refusal = RequestRefused(model.explain(error), is_lasting, self.usage())
+            return ModelUnavailable(model.explain(error), is_lasting, self.usage(), code)
+        refusal = RequestRefused(model.explain(error), is_lasting, self.usage(), code)
         refusal.said = error.message
         return refusal
 
@@ -225,6 +223,30 @@ class Meter:
             if timeout and time.monotonic() - started > timeout:
                 raise dspy.LMTimeoutError(f"no whole reply within {timeout:g} s")
         return reply.result()
+
+
+def _as_meant(error: Any) -> Any:
+    """DSPy goes by a message's words before its status, so it takes a limit on tokens a minute for a full context."""
+    if _NO_CREDIT.search(str(error)):
+        return dspy.LMBillingError(error.message)
+    if error.status == 429 and not isinstance(error, dspy.LMBillingError):
+        return dspy.LMRateLimitError(error.message, status=429, retry_after=error.retry_after)
+    return error
+
+
+def _is_overflow(error: Any) -> bool:
+    is_worded = any(sign in str(error).lower() for sign in _OVERFLOW_SIGNS)
+    return error.status != 429 and (is_worded or isinstance(error, dspy.ContextWindowExceededError))
+
+
+def _code_of(error: Any) -> ErrorCode:
+    if isinstance(error, dspy.LMAuthError | dspy.LMBillingError | dspy.LMNotConfiguredError):
+        return "access"
+    if isinstance(error, dspy.LMRateLimitError):
+        return "rate_limit"
+    if isinstance(error, dspy.LMConfigurationError | dspy.LMUnsupportedModelError) or error.status == 404:
+        return "input"
+    return "rejected" if isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError) else "outage"
 
 
 def spend_of(response: Any, model: Model | None) -> Spend:

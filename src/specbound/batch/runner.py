@@ -53,7 +53,7 @@ class Runner:
         except SpecboundError as error:
             failure = error
         except Exception as error:  # Whatever one row holds, the others go on.
-            failure = SpecboundError(f"Unexpected {type(error).__name__}: {one_line(error)[:300]}")
+            failure = SpecboundError(f"Unexpected {type(error).__name__}: {one_line(error)[:300]}", code="internal")
         usage = result.usage if result else failure.usage if failure else Usage()
         with self._lock:
             for stage, spend in usage.stages.items():
@@ -81,4 +81,6 @@ class Runner:
         )
         self._on_row()
         if failure and outages >= MOST_OUTAGES:
-            raise SpecboundError(f"{outages} rows in a row failed: {failure} Then run again with --retry-failed.")
+            raise SpecboundError(
+                f"{outages} rows in a row failed: {failure} Then run again with --retry-failed.", code=failure.code
+            )

@@ -37,6 +37,8 @@ _clients: dict[str, Any] = {}
 class StoreUnavailable(SpecboundError):
     """The store cannot be opened, read or written."""
 
+    code = "outage"
+
 
 def tracking_uri() -> str:
     """A host that has set an experiment, or has a run or trace under way, has chosen MLflow's store even by default."""
