@@ -10,8 +10,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from specbound.metrics.document_types import additions_for
 from specbound.metrics.text import pii, secrets
+from specbound.metrics.text.rules import holding
 from specbound.signatures.report import Finding
+from specbound.signatures.settings import Settings
 
 Value = TypeVar("Value")
 
@@ -53,6 +56,24 @@ def mask(value: Value) -> Value:
     return masked
 
 
+def mask_under(settings: Settings, value: Value) -> Value:
+    """As `mask`, before a job has begun: with the settings' names of secrets, and their harmless values."""
+    with holding(additions_for(settings)):
+        return mask(value)
+
+
+def masked_in(value: object, where: str) -> list[Finding]:
+    """As `masked_findings`, for the texts of a record such as a context or a contract."""
+    texts: list[str] = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    each_text(value, note)
+    return [_finding(match, where) for text in texts for match in _MASKED.finditer(text)]
+
+
 def masked_findings(text: str, where: str = "") -> list[Finding]:
     """A warning for each place in a masked text.
 
@@ -62,15 +83,17 @@ def masked_findings(text: str, where: str = "") -> list[Finding]:
     for match in _MASKED.finditer(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         place = {} if where else {"start": match.start(), "end": match.end(), "line": line}
-        findings.append(
-            Finding(
-                code="masked",
-                severity="warning",
-                message=f"A {_NAMES[match[1]]} in line {line}{where and ' of '}{where} was masked.",
-                hint="No model or output has it. Take it out of the original, and change it if others have seen it.",
-            ).model_copy(update=place)
-        )
+        findings.append(_finding(match, f"line {line}{where and ' of '}{where}").model_copy(update=place))
     return findings
+
+
+def _finding(marks: re.Match[str], where: str) -> Finding:
+    return Finding(
+        code="masked",
+        severity="warning",
+        message=f"A {_NAMES[marks[1]]} in {where} was masked.",
+        hint="No model or output has it. Take it out of the original, and change it if others have seen it.",
+    )
 
 
 def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
