@@ -1,4 +1,4 @@
-"""The command line. Exit status: 0 done, 1 needs a person, 2 could not run, 130 interrupted."""
+"""The command line. Exit status: 0 done, 1 needs a person, 2 could not run, 3 waits for the agent, 130 interrupted."""
 
 import os
 import sys

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from specbound.cli.waiting import able_to_wait
+
 # Each name is a module of this package with a function of the same name.
 COMMANDS = [
     "run",
@@ -32,11 +34,11 @@ def build_app(asked: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown",
         context_settings={"help_option_names": ["-h", "--help"]},
-        epilog="Exit status: 0 done, 1 needs a person, 2 could not run.",
+        epilog="Exit status: 0 done, 1 needs a person, 2 could not run, 3 waits for the agent's replies.",
     )
     app.callback()(_root)
     for name in [asked] if asked in COMMANDS else COMMANDS:
-        app.command(name)(getattr(import_module(f"specbound.cli.{name}"), name))
+        app.command(name)(able_to_wait(getattr(import_module(f"specbound.cli.{name}"), name)))
     return app
 
 

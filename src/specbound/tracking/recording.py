@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings
+from specbound.signatures.waiting import Waiting
 from specbound.tracking import outbox
 from specbound.tracking.privacy import Mask, hashed, redactor
 from specbound.tracking.store import StoreUnavailable, active_span, in_store, is_open, open_store, tracking_uri
@@ -28,6 +29,8 @@ def recorded(name: str, text: str, settings: Settings) -> Iterator[JobRecord]:
     record = JobRecord(name, text, time.time_ns())
     try:
         yield record
+    except Waiting:  # The job will be made again, and is recorded once, when it ends.
+        raise
     except Exception as error:
         record.error = error
         raise

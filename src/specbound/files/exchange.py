@@ -1,0 +1,54 @@
+"""The folder in which requests to a coding agent wait for its replies."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from specbound.disk import private_folder, replacing
+from specbound.signatures.settings import Settings
+from specbound.signatures.waiting import Waiting
+
+# Hidden, so that it is never read as evidence.
+WAITING = ".specbound-waiting"
+
+_of_command: Path | None = None
+
+
+def exchange_folder(settings: Settings) -> Path:
+    if settings.reply_cache:
+        return settings.reply_cache.absolute() / WAITING
+    return _of_command or private_folder("data") / WAITING
+
+
+@contextmanager
+def exchanging_in(folder: Path) -> Iterator[None]:
+    """For the command line, whose process this is. Replies are kept until their command comes to a result."""
+    global _of_command
+    _of_command = folder = folder.absolute()
+    try:
+        yield
+    except Waiting as waiting:
+        for outdated in set(folder.glob("*.md")) - {one.request for one in waiting.requests}:
+            if not outdated.with_suffix(".json").exists():
+                outdated.unlink(missing_ok=True)
+        raise
+    else:
+        shutil.rmtree(folder, ignore_errors=True)
+    finally:
+        _of_command = None
+
+
+def make_private(folder: Path) -> None:
+    """Make a folder that only the user can enter, and that Git leaves out."""
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with suppress(OSError):  # Some file systems have no rights to set.
+        folder.chmod(0o700)
+    if not (folder / ".gitignore").exists():
+        write_private(folder / ".gitignore", "*\n")
+
+
+def write_private(path: Path, text: str) -> None:
+    with replacing(path) as staged:
+        staged.touch(mode=0o600)
+        staged.write_bytes(text.encode("utf-8", "replace"))
