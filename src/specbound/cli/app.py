@@ -18,6 +18,7 @@ COMMANDS = [
     "plan",
     "trace",
     "export",
+    "skill",
     "mcp",
     "compile",
     "eval",
