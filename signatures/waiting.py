@@ -10,6 +10,8 @@ from specbound.signatures.usage import Usage
 
 Result = TypeVar("Result")
 
+AGENT = "agent"
+
 
 @dataclass(frozen=True)
 class OpenRequest:

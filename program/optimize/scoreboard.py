@@ -4,6 +4,7 @@ import inspect
 import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from statistics import fmean
 from types import MethodType
 from typing import Any
@@ -20,6 +21,7 @@ from specbound.program.optimize.reports import Scored
 from specbound.program.optimize.stages import Stage
 from specbound.program.runtime.job import current_job
 from specbound.signatures.errors import BadReply, SpecboundError
+from specbound.signatures.waiting import AGENT, together
 
 _ROWS_AT_ONCE = 8
 
@@ -115,11 +117,17 @@ class Scoreboard:
         """The candidates take turns on a few rows at a time, so a stop leaves them with the same rows done."""
         size = _ROWS_AT_ONCE if len(candidates) == 1 else max(1, min(_ROWS_AT_ONCE, len(rows) // 4))
         threads, modules = current_job().profile.concurrent_calls, [self.module(one) for one in candidates]
-        for first in range(0, len(rows), size):
-            for candidate, module in zip(candidates, modules, strict=True):
-                if block := [row for row in rows[first : first + size] if not self.done([candidate], [row])]:
-                    self.report(f"{label}, row {first + 1} of {len(rows)}")
-                    dspy.Evaluate(devset=block, num_threads=threads, timeout=0)(module, self.watching(self.metric))
+        if current_job().model_name == AGENT:
+            # DSPy gives up a block at its first wait, so each row is a block, and all of them wait together.
+            size, threads = 1, 1
+
+        def score(first: int, candidate: Candidate, module: Any) -> None:
+            if block := [row for row in rows[first : first + size] if not self.done([candidate], [row])]:
+                self.report(f"{label}, row {first + 1} of {len(rows)}")
+                dspy.Evaluate(devset=block, num_threads=threads, timeout=0)(module, self.watching(self.metric))
+
+        turns = list(zip(candidates, modules, strict=True))
+        together(partial(score, first, *turn) for first in range(0, len(rows), size) for turn in turns)
 
     def done(self, candidates: Sequence[Candidate], rows: Sequence[Any]) -> list[Any]:
         """The rows that every one of the candidates has been scored on."""

@@ -25,9 +25,9 @@ from specbound.program.runtime.replies import json_in
 from specbound.program.runtime.reply_schema import Schema
 from specbound.signatures.errors import BadReply, SpecboundError
 from specbound.signatures.settings import Settings
+from specbound.signatures.waiting import AGENT as AGENT
 from specbound.signatures.waiting import OpenRequest, Unanswered, Waiting
 
-AGENT = "agent"
 _MOST_FAULTS = 5
 # An optimiser's own prompts ask for plain text.
 _PLAIN_TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
