@@ -9,7 +9,9 @@ from specbound.signatures.errors import SpecboundError
 
 
 def mcp(
-    model: Annotated[str | None, option(metavar="NAME", help="The model of run, update and plan.")] = None,
+    model: Annotated[
+        str | None, option(metavar="NAME", help="The model of run, update and plan; agent is the client.")
+    ] = None,
     base_url: Annotated[str | None, option(metavar="URL", help="An OpenAI-compatible server.")] = None,
     program: Annotated[str | None, option(metavar="PATH", help="A compiled program.")] = None,
     settings: Annotated[str | None, option(metavar="FILE", help="Any settings, such as budgets.")] = None,

@@ -2,28 +2,31 @@
 
 import json
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
-from subprocess import DEVNULL
 from typing import Any
 
-import anyio
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from specbound import api
 from specbound.api import specs
+from specbound.files.exchange import WAITING, write_private
 from specbound.files.folder import REQUIREMENTS_MD, RESULT
+from specbound.files.text import read_text
+from specbound.mcp.commands import run_command
 from specbound.metrics.text.references import References
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
+from specbound.signatures.waiting import AGENT
 
 _MOST_CHARACTERS = 6000
+_PAGE_CHARACTERS = 24_000
 _READ_BESIDE = (RESULT, REQUIREMENTS_MD, "spec.md", "design.md", "plan.md", "tasks.md")
 _INSTRUCTIONS = (
     "Keeps requirements, design, tasks and tests in step. A spec is a folder: Specbound's output, or one of Spec Kit, "
@@ -33,15 +36,23 @@ _INSTRUCTIONS = (
 
 def build_server(root: Path, model_flags: Sequence[str] = ()) -> MCPServer:
     """`model_flags` go to each command that calls a model. The agent cannot choose a model or a server."""
-    tools = _Tools(root.resolve(), [*model_flags, "--no-trace", "--quiet"])
+    tools = _Tools(root.resolve(), [*model_flags, "--no-trace"])
     server = MCPServer("specbound", instructions=_INSTRUCTIONS, log_level="WARNING")
     reading: list[Callable[..., Any]] = [tools.requirements, tools.check, tools.trace, tools.diff]
     writing: list[Callable[..., Any]] = [tools.run, tools.update, tools.plan]
+    if _is_own_model(model_flags):
+        reading.append(tools.read_request)
+        writing.append(tools.reply)
     for tool in reading + writing:
         hints = ToolAnnotations(read_only_hint=tool in reading)
         description = " ".join((tool.__doc__ or "").split())
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
     return server
+
+
+def _is_own_model(flags: Sequence[str]) -> bool:
+    named = [flag.removeprefix("--model=") for flag in flags if flag.startswith("--model=")]
+    return (named[-1] if named else os.environ.get("SPECBOUND_MODEL")) == AGENT
 
 
 class _Tools:
@@ -75,26 +86,58 @@ class _Tools:
             tests = self._inside(code, with_links=False) if code else None
             return _verdict(specs.trace(self._inside(spec), code=tests, junit=self._inside(junit) if junit else None))
 
-    async def diff(self, old: str, new: str) -> str:
+    async def diff(self, call: Context, old: str, new: str) -> str:
         """Show the requirements added, removed and changed between two specs, and what is now stale."""
-        return await self._command("diff", self._inside(old), self._inside(new))
+        return await self._command(call, "diff", self._inside(old), self._inside(new))
 
-    async def run(self, request: str, out: str, assume: bool = False) -> str:
+    async def run(
+        self,
+        call: Context,
+        request: str,
+        out: str,
+        assume: bool = False,
+        answers: str | None = None,
+        context: str | None = None,
+    ) -> str:
         """Turn the request file into requirements and a checked design in the folder `out`. It calls a model, and may
-        take minutes. If it stops with questions, ask the user, add the answers to the request and call it again;
-        `assume` records them as assumptions instead."""
-        flags: list[str | Path] = ["--out", self._inside(out), *["--assume"] * assume, *self.model_flags]
-        return await self._command("run", self._inside(request), *flags)
+        take minutes. If it stops with questions, ask the user, fill in its answers.md and name that as `answers`;
+        `assume` records them as assumptions instead. `context` is a YAML file that lists existing_systems."""
+        flags: list[str | Path] = ["--assume"] if assume else []
+        for flag, path in {"--out": out, "--answers": answers, "--context": context}.items():
+            flags += [] if path is None else [flag, self._inside(path)]
+        return await self._command(call, "run", self._inside(request), *flags, *self.model_flags)
 
-    async def update(self, folder: str, request: str | None = None) -> str:
+    async def update(self, call: Context, folder: str, request: str | None = None) -> str:
         """Bring an output folder in step with a changed request file, and with edits to its requirements.md. Only what
         is stale is written again. It calls a model."""
         paths = map(self._inside, filter(None, (folder, request)))
-        return await self._command("update", *paths, *self.model_flags)
+        return await self._command(call, "update", *paths, *self.model_flags)
 
-    async def plan(self, folder: str) -> str:
+    async def plan(self, call: Context, folder: str) -> str:
         """Write tasks.md in an output folder: ordered tasks that cite their requirements. It calls a model."""
-        return await self._command("plan", self._inside(folder), *self.model_flags)
+        return await self._command(call, "plan", self._inside(folder), *self.model_flags)
+
+    def read_request(self, request: str, skip: int = 0) -> str:
+        """Read a request that run, update or plan is waiting on, by its path. You are the model that answers it. A
+        long one comes in pages, and each says how to get the next."""
+        with _explained():
+            text = read_text(self._open_request(request))
+        end = max(skip, 0) + _PAGE_CHARACTERS
+        more = f"\n(There is more. Call again with skip={end}.)" if end < len(text) else ""
+        return text[max(skip, 0) : end] + more
+
+    def reply(self, request: str, reply: dict[str, Any]) -> str:
+        """Answer a request, named by its path, with an object that follows the schema at its end. When each request
+        has a reply, repeat the call that was waiting, with the same arguments."""
+        path = self._open_request(request).with_suffix(".json")
+        write_private(self._resolved(path, path.name), json.dumps(reply, ensure_ascii=False))
+        return "Saved. It is checked when you repeat the call that was waiting."
+
+    def _open_request(self, given: str) -> Path:
+        path = self._resolved(self.root / given, given)
+        if not (path.parent.name.startswith(WAITING) and path.suffix == ".md" and path.is_file()):
+            raise ToolError(f"{given} is not a request that is waiting. Repeat run, update or plan for the list.")
+        return path
 
     def _inside(self, given: str, *, with_links: bool = True) -> Path:
         """The files in a folder and those beside a file are read with it, so their links must stay inside too."""
@@ -109,14 +152,16 @@ class _Tools:
             raise ToolError(f"{name} leads outside the folder that the server was started in. Name a path in it.")
         return real
 
-    async def _command(self, *arguments: str | Path) -> str:
-        """A process of its own ends when the agent cancels the call, and gives back a model's memory."""
-        command = [sys.executable, "-P", "-m", "specbound", *map(str, arguments)]
-        screen = {"COLUMNS": "200", "TTY_COMPATIBLE": "0", "PYTHONIOENCODING": "utf-8"}
-        done = await anyio.run_process(command, stdin=DEVNULL, check=False, cwd=self.root, env=os.environ | screen)
-        said = (done.stdout + done.stderr).decode(errors="replace").replace(f"{self.root}{os.sep}", "").strip()
+    async def _command(self, call: Context, *arguments: str | Path) -> str:
+        status, said = await run_command(
+            arguments, self.root, lambda step, stage: call.report_progress(step, message=stage)
+        )
+        said = said.replace(f"{self.root}{os.sep}", "").strip()
+        if status == 3:
+            by_tools = "\nUse read_request and reply for each request, and then repeat this call."
+            return said + by_tools if _is_own_model(self.model_flags) else said
         said = said if len(said) <= _MOST_CHARACTERS else f"{said[:_MOST_CHARACTERS]}\n(cut short)"
-        if done.returncode not in (0, 1):
+        if status not in (0, 1):
             raise ToolError(said)
         return said
 
