@@ -4,11 +4,12 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from specbound.api import check, compile, evaluate, finalize, load, plan, run, update, write
+from specbound.api import architect, check, compile, evaluate, finalize, load, plan, run, update, write
 from specbound.api.specs import diff, export, trace
 from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.events import Event
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.record import Result
@@ -17,6 +18,7 @@ from specbound.signatures.request import CouncilRequest
 from specbound.signatures.requirements import Finalized, Requirements, Statement
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Usage
+from specbound.signatures.waiting import Waiting
 from specbound.signatures.written import Run, Written
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ __all__ = [
     "Compiled",
     "Contract",
     "CouncilRequest",
+    "Event",
     "Evidence",
     "Finalized",
     "Finding",
@@ -40,7 +43,9 @@ __all__ = [
     "SpecboundError",
     "Statement",
     "Usage",
+    "Waiting",
     "Written",
+    "architect",
     "check",
     "compile",
     "diff",

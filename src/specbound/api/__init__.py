@@ -17,6 +17,7 @@ from specbound.api.inputs import (
 from specbound.files.evidence import unread_files
 from specbound.metrics import checking
 from specbound.signatures.changes import Side, Updated
+from specbound.signatures.contract import Contract
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
@@ -77,6 +78,20 @@ def finalize(
 ) -> Finalized:
     """Turn a rough request into requirements, each traced to the author's words."""
     return _program(model, base_url, settings).finalize(text, context=context, answers=answers, previous=previous)
+
+
+def architect(
+    request: RequestLike,
+    *,
+    contract: ContractLike = None,
+    evidence: EvidenceLike = None,
+    track: Track | None = None,
+    model: Any = None,
+    base_url: str | None = None,
+    settings: SettingsLike = None,
+) -> Contract:
+    """The contract that `write` would fix for a request, with nothing written. Approve it, and pass it to `write`."""
+    return _program(model, base_url, settings).architect(request, contract=contract, evidence=evidence, track=track)
 
 
 def write(

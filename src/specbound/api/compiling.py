@@ -14,6 +14,7 @@ from typing import Any
 import dspy
 from pydantic import SecretStr
 
+from specbound.api.awaiting import awaited
 from specbound.api.datasets import DataLike, dataset_for
 from specbound.api.loading import Loaded, read_program, settings_under, write_program
 from specbound.api.program import Program
@@ -177,7 +178,9 @@ class Task:
 
     def _progress(self, job: Job) -> Callable[[str], None]:
         show, cap = self.settings.on_stage or (lambda message: None), self.settings.max_calls
-        return lambda message: show(f"{message} ({job.usage.calls}{'' if cap is None else f' of {cap}'} calls)")
+        return lambda message: awaited(
+            show(f"{message} ({job.usage.calls}{'' if cap is None else f' of {cap}'} calls)")
+        )
 
 
 def _require_rows(data: Dataset, splits: tuple[str, ...]) -> None:

@@ -54,8 +54,10 @@ def evidence_from(evidence: EvidenceLike, request: str) -> list[Evidence]:
         return read_evidence(evidence)
     if not callable(evidence):
         return as_evidence(evidence)
+    from specbound.api.awaiting import awaited  # `check` starts sooner without asyncio.
+
     try:
-        found = evidence(request)
+        found = awaited(evidence(request))
     except Exception as error:  # It is the caller's code, and may raise anything.
         raise SpecboundError(f"The retriever failed with {type(error).__name__}. Mend it, or pass a list.") from error
     # DSPy's retrievers return a prediction that holds the passages.

@@ -1,13 +1,15 @@
 """A pipeline bound to a model, to be made once and called many times."""
 
 import inspect
+import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args
 
-from specbound.api.awaiting import awaitable
+from specbound.api.awaiting import Events, awaitable, awaited, share_usage
 from specbound.api.inputs import (
     BriefLike,
     ContractLike,
@@ -22,30 +24,36 @@ from specbound.api.inputs import (
 from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
+from specbound.api.warming import SAMPLE, load_gates, load_models
 from specbound.files.evidence import unread_files
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.masking import mask
+from specbound.metrics.text.masking import mask_under
 from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.intake import refuse_unwritable
 from specbound.signatures.changes import Side, Updated
+from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.events import announce
+from specbound.signatures.evidence import Evidence
 from specbound.signatures.outcome import is_done
-from specbound.signatures.request import as_council_request, joined
+from specbound.signatures.request import CouncilRequest, as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.usage import Usage
 from specbound.signatures.written import OutputMode, Run, Track, Written
 from specbound.tracking.recording import open_store_meanwhile, recorded
 
-Result = TypeVar("Result", Finalized, Written, Run)
+Result = TypeVar("Result", Finalized, Written, Run, Contract)
+JobName = Literal["finalize", "write", "run"]
 
-_SAMPLE = "Members can borrow and return up to 3 tools. Search must answer within 200 ms. No online payments."
 _IN_PROMPTS = ("policy", "contract", "specialists")
-_WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_stage=None)
+_WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_stage=None, on_requirements=None)
 
 
 class Program:
@@ -74,8 +82,33 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Finalized:
         """As `specbound.finalize`."""
-        source, finalize = _finalizing(text, context=context, answers=answers, previous=previous)
-        return self._do("finalize", source, finalize, self._with(settings), cancelled)
+        chosen = self._with(settings)
+        source, finalize = _finalizing(text, chosen, context=context, answers=answers, previous=previous)
+        return self._do("finalize", source, finalize, chosen, cancelled)
+
+    def architect(
+        self,
+        request: RequestLike,
+        *,
+        contract: ContractLike = None,
+        evidence: EvidenceLike = None,
+        track: Track | None = None,
+        settings: SettingsLike = None,
+        cancelled: threading.Event | None = None,
+    ) -> Contract:
+        """As `specbound.architect`."""
+        chosen, checked_track = self._with(settings), _one_of("track", track or "QUALITY", Track)
+        query, terms, sources, _ = _to_write(request, contract, evidence, chosen)
+
+        def work(pipeline: Pipeline) -> Contract:
+            refuse_unwritable(query, sources)
+            planned = pipeline.writer.architect(assignment=Assignment(query, terms, sources), track=checked_track)
+            for decision in planned.decisions:
+                if decision.outcome == "refused":
+                    logging.getLogger("specbound").warning("%s", decision.reason)
+            return cast(Contract, planned.contract)
+
+        return self._do("architect", query, work, chosen, cancelled)
 
     def write(
         self,
@@ -91,27 +124,19 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Written:
         """As `specbound.write`."""
-        terms, chosen = contract_from(contract), self._with(settings)
-        if isinstance(request, Path) and request.suffix.lower() in STRUCTURED_SUFFIXES:
-            request = read_structured(request)
-        if isinstance(request, str | Path):
-            query = text_from(request)
-        else:
-            given = as_council_request(request)
-            query, terms, council = given.query, joined(terms, given.terms()), True
-            output_mode = (given.output_mode if output_mode == "deliverable-only" else None) or output_mode
-            transparency_mode = transparency_mode or given.transparency_mode
-            chosen = chosen.model_copy(update={"api_keys": chosen.api_keys | (given.api_keys or {})})
-        refuse_unreadable(query)
-        ensure_satisfiable(terms)
+        chosen = self._with(settings)
         options = {
             "track": _one_of("track", track or "QUALITY", Track),
             "output_mode": _one_of("output_mode", output_mode, OutputMode),
             "transparency_mode": transparency_mode,
             "council": council,
         }
-        # A retriever is often a service of its own, so it too gets only masked text.
-        query, terms, sources = mask((query, terms, evidence_from(evidence, mask(query))))
+        query, terms, sources, given = _to_write(request, contract, evidence, chosen)
+        if given:
+            options |= {"council": True, "transparency_mode": transparency_mode or given.transparency_mode}
+            if given.output_mode and output_mode == "deliverable-only":
+                options["output_mode"] = given.output_mode
+            chosen = chosen.model_copy(update={"api_keys": chosen.api_keys | (given.api_keys or {})})
         unread = unread_files(evidence) if isinstance(evidence, Path) else []
 
         def work(pipeline: Pipeline) -> Written:
@@ -135,14 +160,15 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Run:
         """As `specbound.run`."""
-        terms, chosen = mask(contract_from(contract)), self._with(settings)
-        source, finalize = _finalizing(text, context=context, answers=answers, previous=previous, assume=assume)
+        chosen = self._with(settings)
+        terms = mask_under(chosen, contract_from(contract))
+        source, finalize = _finalizing(text, chosen, context=context, answers=answers, previous=previous, assume=assume)
         ensure_satisfiable(terms)
 
         def work(pipeline: Pipeline) -> Run:
             finalized = finalize(pipeline)
             if chosen.on_requirements and is_done(finalized):
-                chosen.on_requirements(finalized)
+                awaited(chosen.on_requirements(finalized))
             run: Run = pipeline(text=finalized, contract=terms, council=council).run
             return run
 
@@ -174,15 +200,33 @@ class Program:
             return plan_in(held, lambda text, work: self._do("plan", text, work, self._with(settings), cancelled))
 
     afinalize = awaitable(finalize)
+    aarchitect = awaitable(architect)
     awrite = awaitable(write)
     arun = awaitable(run)
 
-    def warm_up(self, job: Literal["finalize", "write", "run"] = "finalize") -> int:
-        """Load the model and rules now, or raise if the model cannot do the job. Returns how many suit it at once."""
+    def events(self, job: JobName, /, *args: Any, **arguments: Any) -> Events:
+        """Do the job with that method's arguments, and give its events as they happen. The last is the result."""
+        return Events(partial(getattr(self, _one_of("job", job, JobName)), *args, **arguments))
+
+    def warm_up(self, job: JobName | None = None) -> int:
+        """Load all that the job needs, or raise if the model cannot do it. Returns how many suit the model at once.
+
+        The default is every job that the model can do.
+        """
+        name = _one_of("job", job or ("finalize" if model_name(self._model) == "none" else "run"), JobName)
+        suited = self._load_rules(name)
+        with self._job(name, self._settings) as opened:
+            load_models(opened)
+            if name != "finalize":
+                load_gates()
+                self.write(SAMPLE, evidence=[SAMPLE], settings=_WITHOUT_CALLS)
+        return suited
+
+    def _load_rules(self, job: str) -> int:
+        """Rules are compiled on first use, and threads that start together would each compile them all."""
         with self._job(job, self._settings) as opened:
-            # Rules are compiled on first use, and threads that start together would each compile them all.
             if job != "write":
-                self.finalize(_SAMPLE, settings=_WITHOUT_CALLS)
+                self.finalize(SAMPLE, settings=_WITHOUT_CALLS)
             return opened.profile.concurrent_calls
 
     def setup(self) -> dict[str, Any]:
@@ -198,17 +242,19 @@ class Program:
 
     @contextmanager
     def _job(self, name: str, settings: Settings, cancelled: threading.Event | None = None) -> Iterator[Job]:
+        settings = settings.model_copy(update={"on_stage": partial(_tell_stage, settings.on_stage)})
         with open_job(
             model=self._model, base_url=self._base_url, settings=settings, deciders=self._deciders, cancelled=cancelled
         ) as job:
             if job.lm is None and name != "finalize":
                 raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
+            share_usage(job.meter.usage)
             yield job
 
     def _with(self, settings: SettingsLike) -> Settings:
         added = as_settings(settings)
         chosen = self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
-        return chosen.model_copy(update=mask({name: getattr(chosen, name) for name in _IN_PROMPTS}))
+        return chosen.model_copy(update=mask_under(chosen, {name: getattr(chosen, name) for name in _IN_PROMPTS}))
 
     def _do(
         self,
@@ -230,22 +276,52 @@ class Program:
                 record.calls, record.usage = list(job.meter.calls), job.usage
 
 
-def _finalizing(text: BriefLike, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
+def _tell_stage(on_stage: Callable[[str], object] | None, name: str) -> None:
+    announce("stage", name)
+    if on_stage:
+        awaited(on_stage(name))
+
+
+def _to_write(
+    request: RequestLike, contract: ContractLike, evidence: EvidenceLike, settings: Settings
+) -> tuple[str, Contract, list[Evidence], CouncilRequest | None]:
+    """The request's text, its terms and its evidence, all masked, and the request object if it is one."""
+    terms, given = contract_from(contract), None
+    if isinstance(request, Path) and request.suffix.lower() in STRUCTURED_SUFFIXES:
+        request = read_structured(request)
+    if isinstance(request, str | Path):
+        query = text_from(request)
+    else:
+        given = as_council_request(request)
+        query, terms = given.query, joined(terms, given.terms())
+    refuse_unreadable(query)
+    ensure_satisfiable(terms)
+    # A retriever is often a service of its own, so it too gets only masked text.
+    sources = evidence_from(evidence, mask_under(settings, query))
+    return *mask_under(settings, (query, terms, sources)), given
+
+
+def _finalizing(text: BriefLike, settings: Settings, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
     """The request's text, masked, and the work that gives its requirements. Saved requirements need none.
 
     A saved result that is given answers, or leave to assume them, goes on from its own request.
     """
     request = request_from(text, as_previous(arguments["previous"]), arguments.get("assume", False))
     if isinstance(request, Finalized):
-        saved = mask(request.model_copy(update={"usage": Usage()}))
+        saved = mask_under(settings, request.model_copy(update={"usage": Usage()}))
         goes_on = arguments["answers"] or (arguments.get("assume") and saved.status == "needs_clarification")
         if not goes_on:
-            return saved.source, lambda pipeline: saved
+            return saved.source, lambda pipeline: _announced(saved)
         if not saved.source:
             raise SpecboundError("Answers need the request that these requirements were made from. Name that file.")
-        return _finalizing(saved.request, **arguments | {"previous": saved})
-    request, arguments = mask((request, arguments))
-    return request.text, lambda pipeline: pipeline.finalizer(text=request, **arguments).finalized
+        return _finalizing(saved.request, settings, **arguments | {"previous": saved})
+    request, arguments = mask_under(settings, (request, arguments))
+    return request.text, lambda pipeline: _announced(pipeline.finalizer(text=request, **arguments).finalized)
+
+
+def _announced(finalized: Finalized) -> Finalized:
+    announce("requirements", finalized)
+    return finalized
 
 
 def _source_of(gate: Callable[..., Any]) -> str:

@@ -43,7 +43,7 @@ def batch(
     if found.ignored:
         show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
     program = options.bound(options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None))
-    suited = program.warm_up(job)
+    suited = program._load_rules(job)
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(*columns, console=screen, transient=True, disable=options.quiet or not screen.is_terminal)

@@ -11,6 +11,7 @@ from dspy.clients.call_result import response_text
 from pydantic_core import to_json
 
 from specbound.program.runtime.meter import Call
+from specbound.signatures.contract import Contract
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized, Meta
@@ -34,7 +35,7 @@ class JobRecord:
     pipeline: Any = None
     calls: list[Call] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
-    result: Finalized | Written | Run | None = None
+    result: Finalized | Written | Run | Contract | None = None
     error: Exception | None = None
     trace_id: str = field(default_factory=lambda: f"tr-{secrets.token_hex(16)}")
 
@@ -50,6 +51,8 @@ class JobRecord:
 
     @property
     def outcome(self) -> str:
+        if isinstance(self.result, Contract):
+            return "ok"
         return self.written.verdict if self.written else self.finalized.status if self.finalized else "error"
 
     def point_result_at(self, trace_id: str | None) -> None:
