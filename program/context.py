@@ -14,6 +14,7 @@ import dspy
 from specbound.program.profile import PROFILES, Decision, Profile
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.usage import Usage
+from specbound.signatures.waiting import together
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -90,6 +91,6 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], *, worke
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(workers)
     try:
-        return [done.result() for done in [pool.submit(copy_context().run, work, item) for item in items]]
+        return together([pool.submit(copy_context().run, work, item).result for item in items])
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from specbound.signatures.usage import Usage
 
-ErrorCode = Literal["input", "access", "rate_limit", "outage", "rejected", "internal"]
+ErrorCode = Literal["input", "access", "rate_limit", "outage", "rejected", "internal", "waiting"]
 
 
 class SpecboundError(Exception):

@@ -51,6 +51,7 @@ class Settings(Record):
     roles: dict[str, ModelChoice] = Field(default_factory=dict)
     specialists: dict[str, str] | None = None
     policy: list[str] = Field(default_factory=list)
+    harmless: list[str] = Field(default_factory=list)
     gates: list[Callable[..., Any]] = Field(default_factory=list, exclude=True)
     contract: Contract | None = None
     rules: Path | dict[str, Any] | None = None

@@ -1,6 +1,7 @@
 """The DSPy adapter of every job: one counted call for each prediction, and no reply is mended by guessing."""
 
 import json
+from functools import partial
 from typing import Any
 
 import dspy
@@ -37,7 +38,9 @@ class WholeReplies(dspy.JSONAdapter):
             job.meter.replay(job.stage, path, reply.spend)
             outputs = self.parse(signature, reply.text)
         else:
-            response = ask(job, lm, prompt, options, schema, _schema_note(signature))
+            # The model `agent` has a reply that would not parse written again, at no cost to the job.
+            with dspy.context(specbound_parse=partial(self.parse, signature)):
+                response = ask(job, lm, prompt, options, schema, _schema_note(signature))
             reply = Reply(text=whole_text(response), spend=spend_of(response, job.model), logprobs=response.logprobs)
             outputs = self.parse(signature, reply.text)
             if path:

@@ -12,9 +12,12 @@ from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
 from specbound.signatures.outcome import is_done, outcome
 from specbound.signatures.usage import Usage
+from specbound.signatures.waiting import OpenRequest, Waiting
 
 # Past this many in a row, the server is down and the rest would only be marked as failed.
 MOST_OUTAGES = 20
+# No further row is begun once the agent has this many requests to answer.
+_MOST_OPEN_REQUESTS = 32
 
 
 class Runner:
@@ -26,6 +29,7 @@ class Runner:
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._outages = 0
+        self._open_requests: list[OpenRequest] = []
 
     def run(self, rows: Iterable[Row], concurrency: int) -> None:
         """A fault that every row would meet stops the run. Rows cut short by that, or by Ctrl-C, stay unfinished."""
@@ -36,9 +40,11 @@ class Runner:
                     worker.result()
             finally:
                 self._stopped.set()
+        if self._open_requests:
+            raise Waiting(self._open_requests)
 
     def _work(self, waiting: Iterator[Row]) -> None:
-        while not self._stopped.is_set():
+        while not self._stopped.is_set() and len(self._open_requests) < _MOST_OPEN_REQUESTS:
             with self._lock:
                 row = next(waiting, None)
             if row is None:
@@ -50,6 +56,9 @@ class Runner:
         try:
             text, arguments = row.arguments()
             result = self._call(text, **arguments, cancelled=self._stopped)
+        except Waiting as stop:
+            self._open_requests.extend(stop.requests)
+            return
         except SpecboundError as error:
             failure = error
         except Exception as error:  # Whatever one row holds, the others go on.

@@ -56,7 +56,7 @@ class JobOptions:
     """The options of every command that calls a model. See `with_job_options`."""
 
     model: Annotated[
-        str | None, _model(metavar="NAME", help="local (default), local:FILE.gguf, PROVIDER/NAME or none.")
+        str | None, _model(metavar="NAME", help="local (default), local:FILE.gguf, agent, PROVIDER/NAME or none.")
     ] = None
     base_url: Annotated[str | None, _model(metavar="URL", help="An OpenAI-compatible server.")] = None
     program: Annotated[Path | None, _model(metavar="PATH", help="A compiled program.")] = None
@@ -72,6 +72,9 @@ class JobOptions:
     gate: Gates = None
     rules_folder: Annotated[
         Path | None, option("--rules", metavar="DIR", help="YAML files that extend the shipped word lists and rules.")
+    ] = None
+    harmless: Annotated[
+        list[str] | None, option(metavar="VALUE", help="A value that looks like a secret and is none; may be repeated.")
     ] = None
     max_calls: Annotated[int | None, _budget(metavar="N", help="Stop after this many model calls.")] = None
     max_tokens: Annotated[int | None, _budget(metavar="N", help="Stop after this many tokens.")] = None
@@ -94,6 +97,7 @@ class JobOptions:
             **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
             "fallback_model": self.fallback_model
             and {"model": self.fallback_model, "base_url": self.fallback_base_url},
+            "harmless": self.harmless or None,
             "gates": load_gates(self.gate),
             "rules": self.rules_folder,
             "on_stage": None if self.quiet else stage_printer(),

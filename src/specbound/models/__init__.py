@@ -13,6 +13,7 @@ from pydantic import SecretStr
 
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
+from specbound.models.agent import AGENT, agent_model, waiting_as_error, with_replies_kept
 from specbound.models.chat_server import InThread
 from specbound.models.remote import Key, given_model, remote_model
 from specbound.program.profile import PROFILES
@@ -32,10 +33,12 @@ def connect(choice: ModelChoice, settings: Settings, *, is_main: bool = False) -
     if not isinstance(name, str):
         raise SpecboundError(f"A model is a name or a dspy.LM, not {type(name).__name__}.")
     embedded = name == "local" or name.startswith("local:")
-    if (embedded or name == "none") and choice.base_url:
+    if (embedded or name in ("none", AGENT)) and choice.base_url:
         raise SpecboundError(f"The model {name!r} uses no server. Name the server's model, such as openai/NAME.")
     if name == "none":
         return Model(name, None, PROFILES[choice.profile or "small"])
+    if name == AGENT:
+        return agent_model(settings, PROFILES[choice.profile or "strong"])
     if embedded:
         try:
             from specbound.models.embedded import embedded_model
@@ -80,6 +83,8 @@ def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | M
     opened = _main_model(model, base_url, settings)
     if opened.lm is None:
         return None
+    if opened.name == AGENT:
+        raise SpecboundError("The model 'agent' works only in a job. Name it in finalize, write, run or a Program.")
     threaded = {} if isinstance(opened.lm.engine, str) else {"async_engine": InThread(opened.lm.engine)}
     copy = opened.lm.copy(num_retries=settings.retries, **threaded)
     copy.opened, copy.settings, copy.profile, copy.adapter = opened, settings, opened.profile, WholeReplies()
@@ -98,9 +103,11 @@ def open_job(
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
     settings = as_settings(settings)
     chosen = _main_model(model, base_url, settings)
-    job = Job(chosen, settings, Meter(settings, cancelled), partial(connect, settings=settings), deciders or {})
+    kept = with_replies_kept(chosen.name, settings)
+    job = Job(chosen, kept, Meter(settings, cancelled), partial(connect, settings=settings), deciders or {})
     try:
         with (
+            waiting_as_error(),
             holding(additions_for(settings)),
             dspy.context(
                 specbound_job=job,
