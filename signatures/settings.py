@@ -2,14 +2,26 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, SecretStr, ValidationError, model_validator
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveInt, SecretStr, ValidationError, model_validator
 
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.requirements import Finalized
+
+Temperature = Annotated[float, Field(ge=0, le=2)]
+
+
+class Prices(Record):
+    """US dollars for a million tokens. Input that the server had cached costs as other input, unless it is given."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cached_input: NonNegativeFloat | None = None
 
 
 class ModelChoice(Record):
@@ -21,6 +33,9 @@ class ModelChoice(Record):
     base_url: str | None = None
     api_key: SecretStr | None = Field(default=None, exclude=True)
     profile: Literal["small", "strong"] | None = None
+    temperature: Temperature | None = None
+    max_reply_tokens: PositiveInt | None = None
+    prices: Prices | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -36,8 +51,11 @@ class Settings(Record):
     profile: Literal["small", "strong"] | None = None
     api_key: SecretStr | None = Field(default=None, exclude=True)
     api_keys: dict[str, SecretStr] = Field(default_factory=dict, exclude=True)
+    temperature: Temperature | None = None
+    max_reply_tokens: PositiveInt | None = None
+    prices: Prices | None = None
     function_calling: bool = False
-    timeout: float = Field(default=300, gt=0)
+    timeout: float = Field(default=600, gt=0)
     retries: int = Field(default=2, ge=0)
     reply_cache: Path | None = None
 

@@ -3,6 +3,7 @@ from collections import defaultdict
 
 import pytest
 
+from specbound.program.runtime.negotiation import Habits
 from tests.scripted import ScriptedServer
 
 
@@ -14,7 +15,7 @@ def own_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
     monkeypatch.setattr("specbound.program.runtime.meter._FIRST_PAUSE_SECONDS", 0.001)
-    monkeypatch.setattr("specbound.program.runtime.negotiation._left_out", defaultdict(set))
+    monkeypatch.setattr("specbound.program.runtime.negotiation._habits", defaultdict(Habits))
 
 
 @pytest.fixture

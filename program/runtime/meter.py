@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import dspy
+from dspy import lm15
 
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BadReply, BudgetSpent, ErrorCode, ModelUnavailable, PromptTooLong
@@ -56,6 +57,10 @@ class RequestRefused(ModelUnavailable):
     said = ""
 
 
+class _TooSlow(dspy.LMTimeoutError):
+    """The `timeout` setting ran out."""
+
+
 class _Line:
     """The calls that wait for one server, across all the jobs of this process."""
 
@@ -96,7 +101,7 @@ class Meter:
 
     def send(self, model: Model, lm: Any, request: Any, stage: str) -> Any:
         """Return the model's response, or raise `BudgetSpent`, `BadReply` or `ModelUnavailable`."""
-        tries = 0
+        tries = timeouts = 0
         while True:
             tries += 1
             try:
@@ -109,7 +114,10 @@ class Meter:
                 too_long = asked > _LONGEST_PAUSE_SECONDS and self._deadline is None
                 failure = self._failure(model, error)
                 can_pass = isinstance(failure, ModelUnavailable) and not failure.lasting
-                if tries > self._settings.retries or too_long or not (can_pass and dspy.is_retryable_lm_error(error)):
+                # A reply that takes too long twice is slow and not lost, and every try is paid for.
+                timeouts += isinstance(error, _TooSlow)
+                is_last = tries > self._settings.retries or timeouts > 1 or too_long
+                if is_last or not (can_pass and dspy.is_retryable_lm_error(error)):
                     # The original error can quote the key, so it is not chained.
                     raise failure from None
                 self._pause(max(asked, min(backoff, _LONGEST_PAUSE_SECONDS)))
@@ -152,6 +160,9 @@ class Meter:
             return response
         except Exception as error:
             failure = type(error).__name__
+            if isinstance(error, _TooSlow):
+                failure, spend = "LMTimeoutError", _spend_of_prompt(request, model)
+                self._add(stage, spend)
             raise
         finally:
             if self._settings.trace:
@@ -182,7 +193,7 @@ class Meter:
             if limits.max_tokens is not None and tokens >= limits.max_tokens:
                 raise BudgetSpent(f"max_tokens of {limits.max_tokens} was reached")
             if limits.max_cost is not None and spent.cost is None and tokens:
-                raise BudgetSpent("max_cost cannot be held, as this model's price is unknown; use max_tokens")
+                raise BudgetSpent("max_cost cannot be held, as this model's price is unknown; set prices")
             if limits.max_cost is not None and (spent.cost or 0) >= limits.max_cost:
                 raise BudgetSpent(f"max_cost of {limits.max_cost} was reached")
             spent.record(stage, Spend(calls=1))
@@ -210,6 +221,9 @@ class Meter:
         reply: Future[Any] = Future()
         started = time.monotonic()
 
+        def is_late() -> bool:
+            return timeout is not None and time.monotonic() - started >= timeout
+
         def fetch() -> None:
             _in_our_call.set(True)
             try:
@@ -220,8 +234,11 @@ class Meter:
         threading.Thread(target=copy_context().run, args=(fetch,), daemon=True).start()
         while not wait([reply], timeout=_WATCH_SECONDS).done:
             self._stop_if_due()
-            if timeout and time.monotonic() - started > timeout:
-                raise dspy.LMTimeoutError(f"no whole reply within {timeout:g} s")
+            if is_late():
+                break
+        # The socket's timeout is as long, and may come first.
+        if not reply.done() or (isinstance(reply.exception(), dspy.LMTransportError) and is_late()):
+            raise _TooSlow(f"no whole reply within {timeout:g} s")
         return reply.result()
 
 
@@ -247,6 +264,16 @@ def _code_of(error: Any) -> ErrorCode:
     if isinstance(error, dspy.LMConfigurationError | dspy.LMUnsupportedModelError) or error.status == 404:
         return "input"
     return "rejected" if isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError) else "outage"
+
+
+def _spend_of_prompt(request: Any, model: Model) -> Spend:
+    """A provider bills a call that was abandoned, and sends no count. Budgets get an estimate of the known part."""
+    texts = [request.system or "", *(message.text or "" for message in request.messages)]
+    usage = lm15.Usage(input_tokens=sum(map(len, texts)) // 4, output_tokens=0)
+    unseen = lm15.Response(
+        id=None, model=request.model, message=lm15.Message.assistant(""), finish_reason="error", usage=usage
+    )
+    return spend_of(unseen, model)
 
 
 def spend_of(response: Any, model: Model | None) -> Spend:

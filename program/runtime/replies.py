@@ -35,6 +35,10 @@ def is_cut_off(response: Any) -> bool:
     return bool(reasons & {"length", "model_length"})
 
 
+def tokens_written(response: Any) -> int:
+    return response.usage.output_tokens or len(_text(response)) // 4
+
+
 def has_thought(response: Any) -> bool:
     """Whether tokens went on reasoning, be it shown, counted or only missing from the text."""
     text = _text(response)

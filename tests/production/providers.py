@@ -100,7 +100,10 @@ class Provider(ScriptedServer):
         if "input" in body:
             question, schema = body["input"][-1]["content"][0]["text"], body["text"]["format"]["schema"]
         elif "contents" in body:
-            question, schema = body["contents"][-1]["parts"][0]["text"], body["generationConfig"]["responseJsonSchema"]
+            question, schema = (
+                body["contents"][-1]["parts"][0]["text"],
+                body["generationConfig"].get("responseJsonSchema", {}),
+            )
         elif seen.path.endswith("/messages"):
             question = body["messages"][-1]["content"][0]["text"]
             schema = body.get("output_config", {}).get("format", {}).get("schema", {})

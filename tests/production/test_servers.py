@@ -79,18 +79,16 @@ def test_deepseek_is_reached_by_its_name(server, monkeypatch):
 
 
 @pytest.mark.parametrize("said", ["Invalid schema for response_format 'reply'", "Schema is too complex"])
-def test_one_refused_schema_does_not_loosen_later_calls_and_another_refusal_is_not_tried_again(server, said):
-    server.reply(refusal(said), ANSWER, ANSWER, refusal("Bad role"))
+def test_one_refused_schema_does_not_loosen_later_calls(server, said):
+    server.reply(refusal(said), ANSWER, ANSWER)
     assert [ask(**server.model), ask(**server.model)] == ["Logs", "Logs"]
-    with pytest.raises(ModelUnavailable, match="Bad role"):
-        ask(**server.model)
-    assert list(map(form, server.requests)) == ["json_schema", "json_object", "json_schema", "json_schema"]
+    assert list(map(form, server.requests)) == ["json_schema", "json_object", "json_schema"]
 
 
 @pytest.mark.parametrize("option", ["temperature", "logprobs"])
 def test_a_refused_option_is_left_out(server, option):
     server.answer = lambda seen: refusal(f"Unsupported parameter: '{option}'") if option in seen.body else ANSWER
-    assert ask(config={"logprobs": True, "top_logprobs": 4}, **server.model) == "Logs"
+    assert ask(config={"temperature": 0.5, "logprobs": True, "top_logprobs": 4}, **server.model) == "Logs"
 
 
 @pytest.mark.parametrize("served", ["openai/gpt-oss-20b", "gpt-oss-20b"])

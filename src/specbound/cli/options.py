@@ -61,6 +61,11 @@ class JobOptions:
     base_url: Annotated[str | None, _model(metavar="URL", help="An OpenAI-compatible server.")] = None
     program: Annotated[Path | None, _model(metavar="PATH", help="A compiled program.")] = None
     profile: Annotated[Literal["small", "strong"] | None, _model(help="How far the model is trusted.")] = None
+    temperature: Annotated[float | None, _model(metavar="T", help="From 0 to 2. Default: the server's.")] = None
+    max_reply_tokens: Annotated[int | None, _model(metavar="N", help="The longest reply, with its reasoning.")] = None
+    prices: Annotated[str | None, _model(metavar="IN,OUT", help="US dollars for a million tokens, such as 3,15.")] = (
+        None
+    )
     function_calling: Annotated[
         bool, _model("--function-calling", help="Try a function call first, before response_format.")
     ] = False
@@ -80,7 +85,7 @@ class JobOptions:
     max_tokens: Annotated[int | None, _budget(metavar="N", help="Stop after this many tokens.")] = None
     max_cost: Annotated[float | None, _budget(metavar="USD", help="Stop after this cost.")] = None
     max_seconds: Annotated[float | None, _budget(metavar="S", help="Stop after this time.")] = None
-    timeout: Annotated[float | None, _budget(metavar="S", help="How long one call may take.")] = None
+    timeout: Annotated[float | None, _budget(metavar="S", help="How long one call may take. Default: 600.")] = None
     no_trace: Annotated[bool, _record("--no-trace", help="Record nothing in MLflow.")] = False
     store_text: Annotated[bool, _record("--store-text", help="Keep text in traces, not only hashes.")] = False
     quiet: Annotated[bool, option("--quiet", "-q", help="Show no progress.")] = False
@@ -97,6 +102,7 @@ class JobOptions:
             **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
             "fallback_model": self.fallback_model
             and {"model": self.fallback_model, "base_url": self.fallback_base_url},
+            "prices": _prices_in(self.prices),
             "harmless": self.harmless or None,
             "gates": load_gates(self.gate),
             "rules": self.rules_folder,
@@ -113,6 +119,15 @@ class JobOptions:
 
     def call(self, job: str, *args: Any, settings: Settings, **arguments: Any) -> Any:
         return getattr(self.bound(settings), job)(*args, **arguments)
+
+
+def _prices_in(flag: str | None) -> dict[str, str] | None:
+    if flag is None:
+        return None
+    prices = [price.strip() for price in flag.split(",")]
+    if len(prices) not in (2, 3):
+        raise SpecboundError("--prices takes INPUT,OUTPUT or INPUT,OUTPUT,CACHED, such as 3,15,0.3.")
+    return dict(zip(("input", "output", "cached_input"), prices, strict=False))
 
 
 def with_job_options(command: Callable[..., int]) -> Callable[..., int]:

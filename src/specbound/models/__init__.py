@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,18 +16,43 @@ from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
 from specbound.models.agent import AGENT, agent_model, waiting_as_error, with_replies_kept
 from specbound.models.chat_server import InThread
-from specbound.models.remote import Key, given_model, remote_model
+from specbound.models.providers import Key
+from specbound.models.remote import given_model, remote_model
 from specbound.program.profile import PROFILES
 from specbound.program.runtime.adapter import WholeReplies
 from specbound.program.runtime.job import Job
 from specbound.program.runtime.meter import Meter
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.settings import ModelChoice, Settings, as_settings
+from specbound.signatures.settings import ModelChoice, Prices, Settings, as_settings
 
 
 def connect(choice: ModelChoice, settings: Settings, *, is_main: bool = False) -> Model:
     """Make the chosen model ready to call. Only the embedded model does any work here: it is fetched once."""
+    model = _opened(choice, settings, is_main)
+    sampling = {"temperature": choice.temperature, "max_tokens": choice.max_reply_tokens}
+    if model.lm is not None and (chosen := {name: value for name, value in sampling.items() if value is not None}):
+        lm = model.lm.copy()
+        if "max_tokens" in chosen:
+            lm.kwargs.pop("max_completion_tokens", None)
+        lm.kwargs |= chosen
+        model = replace(model, lm=lm, chosen=model.chosen | {*chosen})
+    return replace(model, price=partial(_cost_at, choice.prices)) if choice.prices else model
+
+
+def _cost_at(prices: Prices, response: Any) -> float | None:
+    usage = response.usage
+    if usage.input_tokens is None or usage.output_tokens is None:
+        return None
+    cached = usage.cache_read_tokens or 0
+    cached_price = prices.input if prices.cached_input is None else prices.cached_input
+    cost: float = (
+        (usage.input_tokens - cached) * prices.input + cached * cached_price + usage.output_tokens * prices.output
+    )
+    return cost / 1e6
+
+
+def _opened(choice: ModelChoice, settings: Settings, is_main: bool) -> Model:
     name = choice.model
     if isinstance(name, dspy.BaseLM):
         return given_model(name, choice.profile)
@@ -74,7 +100,8 @@ def _in_environment(name: str) -> Key:
 
 def _main_model(model: Any, base_url: str | None, settings: Settings) -> Model:
     name = model if model is not None else os.environ.get("SPECBOUND_MODEL") or "local"
-    return connect(ModelChoice(model=name, base_url=base_url, profile=settings.profile), settings, is_main=True)
+    own = {field: getattr(settings, field) for field in ("profile", "temperature", "max_reply_tokens", "prices")}
+    return connect(ModelChoice(model=name, base_url=base_url, **own), settings, is_main=True)
 
 
 def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | Mapping[str, Any] | None = None) -> Any:

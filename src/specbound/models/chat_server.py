@@ -3,13 +3,16 @@
 import asyncio
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 from dspy import lm15
 from dspy._vendor.lm15.transports import StdlibTransport, TransportResponse
 from dspy.clients.engines import LM15Engine
 
+_USE_NEWER_LIMIT = re.compile(r"(?i)use\W+max_completion_tokens")
 _RETRY_DELAY = re.compile(rb'"retryDelay\\?"\s*:\s*\\?"(\d+(?:\.\d+)?)s')
 
 
@@ -34,7 +37,10 @@ class _Transport(StdlibTransport):
 
 
 def _in_envelope(body: bytes) -> bytes:
-    """Gemini's chat endpoint puts its error in a list, and vLLM and FastAPI put theirs at the top."""
+    """Gemini's chat endpoint puts its error in a list, and vLLM and FastAPI put theirs at the top.
+
+    OpenRouter says only that its provider returned an error, and keeps that error apart.
+    """
     try:
         said = json.loads(body)
     except ValueError:
@@ -42,7 +48,19 @@ def _in_envelope(body: bytes) -> bytes:
     said = said[0] if isinstance(said, list) and said else said
     if isinstance(said, dict) and "error" not in said:
         said = {"error": said | {"message": str(said.get("message") or said.get("detail") or said)}}
+    match said:
+        case {"error": {"metadata": {"raw": raw}} as error} if raw:
+            error["message"] = f"{error.get('message')}: {_message_in(raw)}"
     return json.dumps(said).encode()
+
+
+def _message_in(raw: Any) -> str:
+    with suppress(ValueError, TypeError):
+        raw = json.loads(raw)
+    match raw:
+        case {"error": {"message": message}} | [{"error": {"message": message}}] | {"message": message}:
+            return str(message)
+    return str(raw)
 
 
 class _Engine:
@@ -64,12 +82,23 @@ class ChatServer(_Engine):
         self, name: str, base_url: str, key: str, *, timeout: float, use_proxy: bool = True, other_name: str = ""
     ) -> None:
         self._name, self._other_name = name, other_name
-        # Ollama knows only the older spelling of the limit, and OpenAI's reasoning models are sent none.
-        compat = lm15.OpenAIChatCompat(max_tokens_field="max_tokens")
         transport = _Transport(read_timeout=timeout, write_timeout=timeout, trust_env=use_proxy)
-        self._client = lm15.OpenAIChatLM(api_key=key, transport=transport, base_url=base_url, compat=compat)
+        client = partial(lm15.OpenAIChatLM, api_key=key, transport=transport, base_url=base_url)
+        # Ollama knows only the older spelling of a reply limit, and OpenAI's reasoning models only the newer.
+        self._client = client(compat=lm15.OpenAIChatCompat(max_tokens_field="max_tokens"))
+        self._newer = client(compat=lm15.OpenAIChatCompat(max_tokens_field="max_completion_tokens"))
 
     def complete(self, request: Any) -> Any:
+        is_older = self._client is not self._newer
+        try:
+            return self._by_either_name(request)
+        except lm15.InvalidRequestError as error:
+            if not (is_older and _USE_NEWER_LIMIT.search(error.message)):
+                raise
+        self._client = self._newer
+        return self._by_either_name(request)
+
+    def _by_either_name(self, request: Any) -> Any:
         name = self._name
         try:
             return self._client.complete(replace(request, model=name))
@@ -91,13 +120,13 @@ def is_unknown_model(error: Any) -> bool:
     return bool(isinstance(error, lm15.UnsupportedModelError) or error.status == 404 or is_worded)
 
 
-class Gemini(_Engine):
-    """DSPy's own client for Gemini, on a transport that reads its waits."""
+class Hosted(_Engine):
+    """DSPy's own client for a provider, on a transport that reads the whole of its errors."""
 
-    def __init__(self, base_url: str | None, key: str | None, *, timeout: float) -> None:
+    def __init__(self, provider: str, base_url: str | None, key: str, *, timeout: float) -> None:
         config = lm15.RouterConfig(
-            api_keys={"gemini": key} if key else None,
-            base_urls={"gemini": base_url} if base_url else None,
+            api_keys={provider: key},
+            base_urls={provider: base_url} if base_url else None,
             transport=_Transport(read_timeout=timeout, write_timeout=timeout),
         )
         self.complete = LM15Engine(config, model_type="auto").complete

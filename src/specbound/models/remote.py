@@ -2,17 +2,17 @@
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
-from urllib.parse import urlsplit
 
 import dspy
 from dspy import lm15
-from dspy.clients.backend_selection import resolve
+from dspy.clients.backend_selection import resolve, select_backend
 from dspy.clients.costs import estimate_cost
 
-from specbound.models.chat_server import ChatServer, Gemini
+from specbound.models.chat_server import ChatServer, Hosted
+from specbound.models.providers import Door, Key, door_for, is_address, refuse_sign_in
 from specbound.program.profile import PROFILES, Profile
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
@@ -23,45 +23,38 @@ _DSPYS_ADVICE = re.compile(r"\n\s+(?:To fix|credential came from):.*", re.DOTALL
 _KEY_SHAPES = re.compile(r"\b(?:sk|key|gsk|xai)[-_][\w*.-]{6,}|\bAIza[\w-]{20,}|\bBearer\s+\S+")
 
 
-@dataclass(frozen=True)
-class Key:
-    """A key and where it came from. With no value, `source` is where one should be put."""
-
-    source: str
-    value: str | None = field(repr=False)
+def remote_model(name: str, base_url: str | None, key: Key, timeout: float, profile: Profile) -> Model:
+    """Models are kept between jobs, so that they share connections."""
+    if base_url:
+        return _served_model(name, base_url, key, timeout, profile)
+    return _hosted_model(name, door_for(name, key), timeout, profile)
 
 
 @lru_cache(maxsize=32)
-def remote_model(name: str, base_url: str | None, key: Key, timeout: float, profile: Profile) -> Model:
-    """Kept between jobs, so that they share connections."""
-    if not base_url:
-        return _hosted_model(name, key, timeout, profile)
-    address = urlsplit(base_url)
-    if address.scheme not in {"http", "https"} or not address.hostname or address.username:
+def _served_model(name: str, base_url: str, key: Key, timeout: float, profile: Profile) -> Model:
+    if not is_address(base_url):
         raise SpecboundError("base_url must look like http://HOST:PORT/v1, with no key or password in it.")
     provider, _, rest = name.partition("/")
     served = rest if rest and provider in _SERVER_PREFIXES else name
     server = base_url.rstrip("/").removesuffix("/chat/completions")
     engine = ChatServer(served, server, key.value or "none", timeout=timeout, other_name=name)
     lm = dspy.LM(f"server/{served}", engine=engine, cache=False, num_retries=0)
-    lm.kwargs["temperature"] = 0.0
-    return Model(name, lm, profile, server=server, explain=_Explainer(name, key, server))
+    # Some models loop at 0. Only the small profile has reply limits that stop them.
+    if profile.name == "small":
+        lm.kwargs["temperature"] = 0.0
+    return Model(name, lm, profile, server=server, explain=_Explainer(name, key, server, lists_models=True))
 
 
-def _hosted_model(name: str, key: Key, timeout: float, profile: Profile) -> Model:
-    try:
-        credential = {"api_key": key.value} if key.value else {}
-        lm = dspy.LM(name, engine="lm15", cache=False, num_retries=0, timeout=timeout, **credential)
-        route = resolve(lm)
-    except (lm15.LM15Error, dspy.LMError, ValueError):
-        raise SpecboundError(
-            f"Unknown model {name!r}. Use local, local:FILE.gguf, none or PROVIDER/NAME; "
-            "for your own server, give its base URL too."
-        ) from None
-    if route.provider == "gemini":
-        url = os.environ.get("GEMINI_API_BASE") or os.environ.get("GEMINI_BASE_URL")
-        lm = dspy.LM(name, engine=Gemini(url, key.value, timeout=timeout), cache=False, num_retries=0)
-    return Model(name, lm, profile, explain=_Explainer(name, key), price=partial(_price, lm))
+@lru_cache(maxsize=32)
+def _hosted_model(name: str, door: Door, timeout: float, profile: Profile) -> Model:
+    if door.provider in {"gemini", "openrouter"}:
+        client: dict[str, Any] = {"engine": Hosted(door.provider, door.address, door.key.value or "", timeout=timeout)}
+    else:
+        given = {"engine": "lm15", "timeout": timeout, "api_key": door.key.value, "api_base": door.address}
+        client = {option: value for option, value in given.items() if value}
+    lm = dspy.LM(name, cache=False, num_retries=0, **client)
+    explain = _Explainer(name, door.key, door.address)
+    return _on_its_route(Model(name, lm, profile, explain=explain, price=partial(_price, lm)))
 
 
 def given_model(lm: Any, profile: str | None) -> Model:
@@ -69,10 +62,22 @@ def given_model(lm: Any, profile: str | None) -> Model:
     copy = lm.copy(num_retries=0)
     if isinstance(opened := getattr(lm, "opened", None), Model):
         return replace(opened, lm=copy, profile=PROFILES[profile] if profile else opened.profile)
+    refuse_sign_in(lm)
     explain = _Explainer(lm.model, Key("the dspy.LM's api_key", lm.kwargs.get("api_key")))
     server = lm.kwargs.get("api_base") or lm.kwargs.get("base_url") or ""
-    model = Model(lm.model, copy, PROFILES[profile or "strong"], server=server, explain=explain)
+    model = _on_its_route(Model(lm.model, copy, PROFILES[profile or "strong"], server=server, explain=explain))
     return model if server else replace(model, price=partial(_price, lm))
+
+
+def _on_its_route(model: Model) -> Model:
+    """OpenAI's `/responses` keeps a reply for 30 days unless told not to, and Anthropic caches only if told to."""
+    try:
+        route = select_backend(model.lm)
+    except (lm15.LM15Error, dspy.LMError, TypeError):  # The model has an engine of its own.
+        return model
+    if route.model_type == "responses":
+        model.lm.kwargs.setdefault("store", False)
+    return replace(model, needs_cache_mark=route.native and route.resolution.adapter == "AnthropicLM")
 
 
 def _price(lm: Any, response: Any) -> float | None:
@@ -90,6 +95,7 @@ class _Explainer:
     name: str
     key: Key
     server: str | None = None
+    lists_models: bool = False
 
     def __call__(self, error: Exception) -> str:
         key = self._key_used(error)
@@ -110,8 +116,12 @@ class _Explainer:
             return f"{where} kept answering that a rate limit is reached ({said}). Wait, or set calls_per_minute."
         if isinstance(error, dspy.LMUnsupportedModelError) or getattr(error, "status", None) == 404:
             return f"{where} was not found ({said}). {self._models_on_offer()}"
-        if isinstance(error, dspy.LMTransportError | dspy.LMTimeoutError):
-            return f"No answer from {where} ({said}). Check that the server is up and its URL, or raise the timeout."
+        if isinstance(error, dspy.LMTimeoutError):
+            return f"No answer from {where} ({said}). Raise the timeout setting (--timeout), or name a faster model."
+        if isinstance(error, dspy.LMTransportError):
+            return f"No answer from {where} ({said}). Check that the server is up, and its URL."
+        if isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError):
+            return f"{where} refused the request ({said}). Name another model, or check the server's setup."
         return f"{where} failed ({said}). Try again later, or name another model."
 
     def _key_used(self, error: Exception) -> Key:
@@ -121,7 +131,7 @@ class _Explainer:
 
     def _models_on_offer(self) -> str:
         """Asked only after a failure, as a server need not have this route."""
-        if self.server:
+        if self.lists_models:
             import openai
 
             try:
@@ -132,4 +142,4 @@ class _Explainer:
                         return f"The server offers: {', '.join(names)}."
             except (openai.OpenAIError, AttributeError, TypeError, ValueError):
                 return "Check the model's name, and that the base URL ends in /v1."
-        return "Check the model's name."
+        return "Check the model's name, and the address." if self.server else "Check the model's name."
