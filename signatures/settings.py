@@ -78,8 +78,8 @@ class Settings(Record):
     run_id: str | None = None
     trace: bool = False
     store_text: bool = False
-    on_stage: Callable[[str], None] | None = Field(default=None, exclude=True)
-    on_requirements: Callable[[Finalized], None] | None = Field(default=None, exclude=True)
+    on_stage: Callable[[str], object] | None = Field(default=None, exclude=True)
+    on_requirements: Callable[[Finalized], object] | None = Field(default=None, exclude=True)
 
 
 def as_settings(value: Settings | Mapping[str, Any] | None) -> Settings:
