@@ -9,6 +9,7 @@ from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized
 
 Outcome: TypeAlias = Literal["passed", "failed", "skipped"]
+State: TypeAlias = Literal["runs", "skipped", "todo"]
 
 
 class Task(Record):
@@ -25,28 +26,42 @@ class Task(Record):
 
 
 class Case(NamedTuple):
-    """One run of a test. `place` is its class or file, and `marked` holds the ids of its `requirement` markers."""
+    """One run of a test. `place` is its class or file, and `marked` holds the ids of its `requirement` markers.
+
+    One that `is_outside_a_test` stands for a file, class or hook that broke or was skipped.
+    """
 
     name: str
     place: str
     outcome: Outcome
     marked: list[str]
+    suites: tuple[str, ...] = ()
+    is_outside_a_test: bool = False
+    may_be_todo: bool = False
 
 
 class WrittenTest(NamedTuple):
-    """A test in the code. `names` leads from its file through its groups to itself; `said` is comments and markers."""
+    """A test in the code. `names` leads from its file through its groups to itself; `said` is comments and markers.
+
+    A "skipped" one runs only on demand. A "todo" is unwritten or known to fail, whatever a report says of it.
+    """
 
     names: list[str]
     said: list[str]
+    state: State = "runs"
 
 
 class Spec(NamedTuple):
-    """Requirements with their design and tasks, where those are written. Only our own folders are cited as `[n]`."""
+    """Requirements with their design and tasks, where those are written. Only our own folders are cited as `[n]`.
+
+    `name` is that of its folder, by which an id may be marked as this spec's or another's.
+    """
 
     finalized: Finalized
     design: str | None = None
     tasks: str | None = None
     is_ours: bool = False
+    name: str = ""
 
     @property
     def ids(self) -> list[str]:

@@ -19,6 +19,9 @@ _PART = re.compile(r"(?:\([^()]*\)|(?! and )[^,;&])+")
 _EXCEPTION = re.compile(r"(?i)\b(?:except|excluding|but not|other than)\b")
 _BRACKETED = re.compile(r"\[((?:[^\[\]\n]|\[\d+\]){3,200})\]|\(([^()\n]{3,200})\)")
 _USUAL_PREFIXES = ("FR", "NFR")
+_PATH = r"[\w./-]{1,200}"
+_FEATURE = r"0\d\d[-_][A-Za-z][\w-]*"  # As Spec Kit numbers its folders.
+_OF_NO_SPEC = re.compile(r"\.*|specs|.*\.md|[A-Za-z][A-Za-z-]*?-?\d[\d.]*[a-z]?|\d{1,2}(?:\.\d+)*")
 
 
 class Reference(NamedTuple):
@@ -49,14 +52,22 @@ def _place(name: str) -> _Place | None:
     return _Place(_words(shape["prefix"] or ""), numbers, shape["number"].lstrip("0123456789."))
 
 
+def id_key(id_: str) -> object:
+    """What all the spellings of an id share. Two ids with the same key cannot be told apart in a citation."""
+    return _place(id_) or id_
+
+
 def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
 class References:
-    """Reads the citations of these ids, in Markdown or in plain text. `FR-1.2` also answers to the author's `1.2`."""
+    """Reads the citations of these ids, in Markdown or in plain text. `FR-1.2` also answers to the author's `1.2`.
 
-    def __init__(self, ids: Iterable[str]) -> None:
+    `spec` is the name of their folder. An id that is marked with another name is no citation.
+    """
+
+    def __init__(self, ids: Iterable[str], spec: str = "") -> None:
         ids = list(dict.fromkeys(ids))
         endings: dict[str, list[str]] = defaultdict(list)
         for id_ in ids:
@@ -74,11 +85,18 @@ class References:
         numbered = rf"{_WORD} (?P<numbers>{dotted}(?:(?:{_THROUGH}|{_JOINT}){dotted})*)"
         ranged = rf"{one}(?:(?:{_THROUGH}){one}|(?:[-–]|\.\.){_NUMBER})?"
         self._in_prose = re.compile(rf"(?<![^\W_])(?<![^\W_]-)(?:{numbered}|{ranged})")
+        listed = rf"{ranged}(?:(?:{_JOINT}){ranged})*"
+        self._own_names = {spec, spec.partition("-")[0], spec.partition("-")[2]} | {id_.split("/")[0] for id_ in ids}
+        self._of_feature = re.compile(
+            rf"(?<![^\W_])({_FEATURE})(?:[/#]|(?:'s|:)? ){listed}|{listed} (?:of|in|from) (?:specs/)?({_FEATURE})"
+        )
+        self._of_path = re.compile(rf"(?<![\w./-])({_PATH})[/#]{listed}|\[{listed}\]\(({_PATH}\.md)[^)\s]*\)")
         any_id = rf"(?:[A-Za-z][A-Za-z_-]{{0,40}})?{_NUMBER}"
         self._span = re.compile(rf"(?:{_WORD} )?(?P<first>{any_id})(?:\.[x*]|(?:{_THROUGH})(?P<last>{any_id}))?")
 
     def find(self, text: str) -> list[Reference]:
         """Every citation in the text, in order."""
+        text = self.without_other_specs(text)
         found: list[Reference] = []
         for label in _LABELLED.finditer(text) if self._exact else ():
             found += self._listed(label["list"], label.start("list"))
@@ -90,6 +108,17 @@ class References:
             start = cited.start("numbers") if cited["numbers"] else cited.start()
             found += self._listed(text[start : cited.end()], start)
         return sorted(found)
+
+    def without_other_specs(self, text: str, *, numbered_only: bool = False) -> str:
+        """The text with blanks for ids such as `004-timetable/FR-2` and `billing#FR-2`."""
+
+        def blanked(marked: re.Match[str]) -> str:
+            names = {name for name in (marked[1] or marked[2]).split("/") if not _OF_NO_SPEC.fullmatch(name)}
+            return " " * len(marked[0]) if names and names.isdisjoint(self._own_names) else marked[0]
+
+        if not numbered_only and ("/" in text or "#" in text):
+            text = self._of_path.sub(blanked, text)
+        return self._of_feature.sub(blanked, text) if re.search(_FEATURE, text) else text
 
     def ids_in(self, text: str) -> list[str]:
         """The ids that the text cites and that exist, each once."""

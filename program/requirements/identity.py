@@ -10,6 +10,7 @@ from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.references import id_key
 from specbound.metrics.text.words import content_stems
 from specbound.program.requirements.passages import Passage
 from specbound.program.spec.merging import as_requested
@@ -93,11 +94,11 @@ def numbered(
             if not ids[place] and id_ not in used:
                 ids[place] = id_
                 used.add(id_)
-    reached = Counter(last)
+    reached, keys = Counter(last), {*map(id_key, used), *(id_key(one.id) for one in earlier)}
     for place, one in enumerate(new):
         while not ids[place]:
             reached[one.prefix] += 1
-            ids[place] = "" if (id_ := f"{one.prefix}{reached[one.prefix]}") in used else id_
+            ids[place] = "" if id_key(id_ := f"{one.prefix}{reached[one.prefix]}") in keys else id_
     return ids
 
 

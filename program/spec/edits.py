@@ -71,6 +71,6 @@ def _overview_edits(recorded: Sequence[OverviewEdit], was: Overview, now: Overvi
 
 
 def _new_id(prefix: str, known: Sequence[str], last_numbers: dict[str, int]) -> str:
-    used = (re.fullmatch(rf"{prefix}(\d{{1,9}})", id_) for id_ in known)
+    used = (re.fullmatch(rf"(?i){prefix.rstrip('-')}[-_ ]?(\d{{1,9}})", id_) for id_ in known)
     last_numbers[prefix] = max([last_numbers.get(prefix, 0), *(int(found[1]) for found in used if found)]) + 1
     return f"{prefix}{last_numbers[prefix]}"

@@ -49,7 +49,10 @@ class Citations:
     """Reads which of a spec's items a text cites, by id or by number."""
 
     def __init__(self, spec: Spec) -> None:
-        self._references, self._numbers = References(item.id for item in spec.finalized.items), spec.numbers
+        self._references, self._numbers = (
+            References((item.id for item in spec.finalized.items), spec.name),
+            spec.numbers,
+        )
 
     def ids_in(self, text: str) -> set[str]:
         by_number = numbered_citations(Document(text), self._numbers) if self._numbers and "[" in text else ()
@@ -65,6 +68,12 @@ class Staleness:
         asked = [item.text for item in new if item.kind != "non_goal"]
         self._dropped: dict[str, Dropped] = {}
         self._cited_as: dict[str, str] = {}
+        # A changed acceptance criterion changes what it takes to finish a task.
+        self._retested = [
+            change.id
+            for change in changes.changed
+            if any(one.what == "criteria" and one.before for one in change.details)
+        ]
         for change in [*changes.changed, *changes.removed, *changes.added]:
             was = {detail.what: detail.before for detail in change.details}
             is_left_out = "non_goal" in (change.kind, was.get("kind"))
@@ -83,6 +92,9 @@ class Staleness:
         by_citation = [id_ for earlier, id_ in self._cited_as.items() if earlier in cited]
         return list(dict.fromkeys([*by_citation, *self.repeated_in(text)]))
 
+    def _task_causes(self, text: str, cited: Collection[str]) -> list[str]:
+        return list(dict.fromkeys([*self.causes(text, cited), *(id_ for id_ in self._retested if id_ in cited)]))
+
     def found(self) -> list[Stale]:
         sections, tasks = sections_of(self._old.design or ""), self._old.tasks or ""
         stale = [
@@ -92,8 +104,8 @@ class Staleness:
         ]
         return stale + [
             Stale(kind="task", name=entry.task.number, requirements=ids)
-            for entry in read_tasks(tasks, self._old.ids, self._old.numbers)
-            if (ids := self.causes(tasks[entry.start : entry.end], entry.task.requirements))
+            for entry in read_tasks(tasks, self._old.ids, self._old.numbers, self._old.name)
+            if (ids := self._task_causes(tasks[entry.start : entry.end], entry.task.requirements))
         ]
 
 

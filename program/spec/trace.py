@@ -1,32 +1,21 @@
 """Follows the written links from each requirement to its design sections, tasks, tests and their results."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
+from specbound.program.spec.runs import JoinedTest, Runs
 from specbound.program.writing.task_list import finding_at, numbered_citations, order_faults, read_tasks
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.requirements import PLAIN_LISTS
-from specbound.signatures.tasks import Case, Outcome, Spec, Trace, TracedRequirement, WrittenTest
-
-_WORST_FIRST: tuple[Outcome, ...] = ("failed", "passed", "skipped")
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-
-
-@dataclass
-class _Test:
-    cited: list[Reference] = field(default_factory=list)
-    outcomes: set[Outcome] = field(default_factory=set)
+from specbound.signatures.tasks import Case, Spec, Trace, TracedRequirement, WrittenTest
 
 
 def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case] | None = None) -> Trace:
     """Tests are judged only when the code or a report of its results is given."""
     rows = {cited.id: TracedRequirement(id=cited.id, text=cited.text) for cited in spec.finalized.cited()}
-    references, findings = References(rows), list[Finding]()
+    references, findings = References(rows, spec.name), list[Finding]()
 
     def link(column: str, name: str, where: str, reference: Reference, line: int = 1) -> None:
         for links in (getattr(rows[id_], column) for id_ in reference.ids):
@@ -39,7 +28,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         section = next((one.title for one in reversed(sections) if one.start <= reference.start), "(opening)")
         line = design.text.count("\n", 0, reference.start) + 1
         link("design", section, f"Line {line} of the design", reference, line)
-    entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers)
+    entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers, spec.name)
     findings += order_faults(spec.tasks or "", entries)
     for entry in entries:
         if entry.task.stale:
@@ -54,18 +43,27 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
             is_record = entry.task.stale and reference.unknown and not reference.ids
             if not is_record:
                 link("tasks", entry.task.number, f"Task {entry.task.number}", reference, line)
-    for name, test in _tests(references, written or [], cases or []).items():
+    runs = Runs(references, written or [], cases or [])
+    for name, test in runs.tests.items():
         for reference in test.cited:
             link("tests", name, f"The test {name}", reference)
-            for id_ in reference.ids if test.outcomes else ():
-                rows[id_].results[name] = min(test.outcomes, key=_WORST_FIRST.index)
+            if test.outcome:
+                for id_ in reference.ids:
+                    rows[id_].results[name] = test.outcome
 
     tasks = [entry.task for entry in entries]
     # A constraint or dependency is often kept by doing nothing.
     passive = {item.id for item in spec.finalized.items if item.kind in PLAIN_LISTS}
     for row in rows.values():
         done = {task.number: task.done for task in tasks if row.id in task.requirements}
-        findings += _gaps(row, done, row.id in passive, written is not None or cases is not None, cases is not None)
+        tests = None if written is None and cases is None else runs.tests
+        findings += _gaps(row, done, row.id in passive, tests, has_results=cases is not None)
+    for name in runs.broken:
+        message = f"{name} failed outside any test, so the results of its tests are not known."
+        severity: Severity = "warning" if tasks and not any(task.done for task in tasks) else "error"
+        findings.append(
+            Finding(code="test-failing", severity=severity, message=message, hint="Mend it, and run again.")
+        )
     unasked = {
         "requirement-untested": "No code or JUnit report was given." if written is None and cases is None else "",
         "test-failing": "No JUnit report was given." if cases is None else "",
@@ -80,7 +78,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
 
 def design_citations(design: Document, spec: Spec) -> list[Reference]:
     """By id and by number, with their spans in the text."""
-    found = References(spec.ids).find(design.plain)
+    found = References(spec.ids, spec.name).find(design.plain)
     by_id = [Reference(*design.span(one.start, one.end), one.ids, one.unknown, one.unread) for one in found]
     return sorted([*by_id, *(numbered_citations(design, spec.numbers) if spec.numbers else ())])
 
@@ -95,7 +93,11 @@ def _faults(reference: Reference, where: str, line: int) -> Iterator[Finding]:
 
 
 def _gaps(
-    row: TracedRequirement, done: dict[str, bool], is_passive: bool, has_tests: bool, has_results: bool
+    row: TracedRequirement,
+    done: dict[str, bool],
+    is_passive: bool,
+    tests: Mapping[str, JoinedTest] | None,
+    has_results: bool,
 ) -> Iterator[Finding]:
     """While a requirement's tasks are open, a missing or failing test is only work in progress."""
 
@@ -107,73 +109,22 @@ def _gaps(
         hint = "Add a task to tasks.md, or cite the id in one, as in `_Requirements: ID_`."
         yield finding("requirement-uncovered", not is_passive, f"No task cites {row.id}.", hint)
     is_claimed = bool(done) and all(done.values()) and not is_passive
-    if has_tests and not row.tests:
+    if tests is None:
+        return
+    if not row.tests:
         hint = 'Name the id in a test\'s name, in a comment on it, or with @pytest.mark.requirement("ID").'
         yield finding("requirement-untested", is_claimed, f"No test names {row.id}.", hint)
-    elif has_results and row.tests and set(row.results.values()) <= {"skipped"}:
-        hint = "Run its tests, and give the report of that run."
+    elif all(row.results.get(name, "skipped" if has_results else "") == "skipped" for name in row.tests):
+        hint = "Write or enable its tests, run them, and give both their code and the report of that run."
         yield finding("requirement-untested", is_claimed, f"No test of {row.id} ran.", hint)
+    elif has_results:
+        for name in (name for name in row.tests if row.results.get(name, "skipped") == "skipped"):
+            fault = "did not run" if name in row.results else "has no result"
+            hint = "Check that its file loads and that it is enabled, and give the report of every run."
+            is_error = is_claimed and tests[name].is_lost
+            yield finding("requirement-untested", is_error, f"The test {name} of {row.id} {fault}.", hint)
     finished = [number for number, is_done in done.items() if is_done]
     claim = f", though task {', '.join(finished)} is marked done" if finished else ""
     for name in (name for name, outcome in row.results.items() if outcome == "failed"):
         message = f"The test {name} of {row.id} fails{claim}."
         yield finding("test-failing", bool(finished) or not done, message, "Mend the code, or reopen the task.")
-
-
-def _tests(references: References, written: list[WrittenTest], cases: list[Case]) -> dict[str, _Test]:
-    """The tests in the code, joined with their runs. A run that matches none is a test of its own."""
-    tests: dict[str, _Test] = defaultdict(_Test)
-    by_name = defaultdict(list)
-    for test in written:
-        cited = tests["::".join(test.names)].cited
-        cited += (one for words in test.said for one in references.find(words))
-        cited += (one for name in test.names for one in _in_name(references, name))
-        by_name[_words(test.names[-1])].append(test)
-    for case in cases:
-        source = _source_of(case, by_name)
-        run = tests["::".join(source.names if source else filter(None, (case.place, case.name)))]
-        run.outcomes.add(case.outcome)
-        run.cited += (one for id_ in case.marked for one in references.find(f"Requirements: {id_}"))
-        run.cited += (one for name in (case.place, case.name) for one in _in_name(references, name))
-    return tests
-
-
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", name.casefold()))
-
-
-def _source_of(case: Case, by_name: dict[tuple[str, ...], list[WrittenTest]]) -> WrittenTest | None:
-    """Runners put a test's groups before its name and its parameters after. Namesakes differ by file and group."""
-    name = _words(re.sub(r"(?<=\w)(?:\[.*\]|\(.*\)(?:\[\d+\])?)$", "", case.name))
-    said = {*_words(case.place), *name}
-    for start in range(len(name)):
-        fitting = [
-            test
-            for test in by_name.get(name[start:], ())
-            if {*name[:start]} <= {*_words(" ".join(test.names))} and _is_from(test, said)
-        ]
-        if fitting:
-            return max(fitting, key=lambda test: _fit(test.names, said))
-    return None
-
-
-def _is_from(test: WrittenTest, said: set[str]) -> bool:
-    """pytest always names the module and class, so a namesake elsewhere is another test."""
-    file, *inner = test.names
-    return not file.endswith(".py") or {*_words(" ".join([file.rpartition("/")[2][:-3], *inner]))} <= said
-
-
-def _fit(names: Iterable[str], said: set[str]) -> tuple[int, int]:
-    words = {*_words(" ".join(names))}
-    return len(words & said), -len(words - said)
-
-
-def _in_name(references: References, name: str) -> list[Reference]:
-    """An identifier cannot hold `FR-3` or `1.2`, so it says `test_fr_3`, `TestFR3` or `test_req_1_2`."""
-    found = references.find(name)
-    words = " ".join(_NAME_WORD.findall(name)).upper()
-    for word, first, second in re.findall(r"([A-Z]+) (\d+)(?: (\d+))?", words) if not found else ():
-        spellings = [f"{word}-{first}.{second}", f"{word} {first}.{second}"] if second else []
-        readings = [references.find(spelled) for spelled in (*spellings, f"{word}-{first}")]
-        found += max(readings, key=lambda reading: (any(one.ids for one in reading), bool(reading)))
-    return found

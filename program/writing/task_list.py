@@ -13,11 +13,13 @@ from specbound.signatures.tasks import Task
 _NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
 _TASK = re.compile(
     r"(?:(?P<indent>[ \t]*)(?:[-*+]|\d+[.)]) +\[(?P<box>[ xX~-])\](?!\()\\?\*?|(?P<level>#+)(?= +\**T\d+\**[: ]))\s*"
-    r"(?:\**(?P<number>T\d+[a-z]?|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))[.:)]?\**:?(?:\s+|$))?(?P<text>.*)"
+    r"(?:(?P<struck>~~|<(?:del|s)>)?"
+    r"\**(?P<number>T\d+[a-z]?|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))[.:)]?\**:?(?:\s+|$))?(?P<text>.*)"
 )
 _FIELD = re.compile(r"(?i)[*_]*(done when|depends on|stale)[*_]*:[*_]* *(.*)")
 _DEPENDS = re.compile(r"(?i)\(depends on (T\d[^()]*)\)")
 _CITING = re.compile(r"[*_]*(?:Requirements?|Validates)[*_]*:")
+_STRUCK = re.compile(r"(?s)~~(?!\s)(?:(?!\n\s*\n).)+?~~|<(del|s|strike)>.*?</\1>")
 _BULLET = re.compile(r"[-*+] +|\d+[.)] +")
 
 
@@ -30,15 +32,23 @@ class Entry(NamedTuple):
     references: list[Reference]
 
 
-def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None = None) -> list[Entry]:
-    """The tasks in their order. `numbers` gives the id that each `[n]` cites. One with no number goes by its line."""
-    references = References(ids)
+def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None = None, spec: str = "") -> list[Entry]:
+    """The tasks in their order. `numbers` gives the id that each `[n]` cites. One with no number goes by its line.
+
+    Struck words cite nothing, and nor does a struck task or one under it.
+    """
+    references = References(ids, spec)
     by_number = list(numbered_citations(Document(text), numbers)) if numbers else []
-    entries = []
+    entries, struck_depth = [], None
     for opening, start, end in _spans(text):
         own = text[start:end]
-        cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(own)]
-        cited = sorted(cited + [one for one in by_number if start <= one.start < end])
+        standing = _STRUCK.sub(lambda struck: re.sub(r".", " ", struck[0]), own)
+        cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(standing)]
+        cited += [one for one in by_number if start <= one.start < end and standing[one.start - start] != " "]
+        depth = len((opening["indent"] or "").expandtabs(4))
+        if struck_depth is None or depth <= struck_depth:
+            struck_depth = depth if _is_struck(opening, standing) else None
+        cited = sorted(cited) if struck_depth is None else []
         task = Task(
             number=opening["number"] or f"line {text.count(chr(10), 0, start) + 1}",
             text=opening["text"].strip(),
@@ -48,6 +58,14 @@ def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None 
         _fill(task, own.splitlines()[1:])
         entries.append(Entry(task, start, end, cited))
     return entries
+
+
+def _is_struck(opening: re.Match[str], standing: str) -> bool:
+    """Its number is struck, or all its words but those in brackets."""
+    if standing[: opening.end()] == opening[0]:
+        return False
+    words = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", standing[opening.start("text") : opening.end()])
+    return bool(opening["struck"] and opening["number"]) or not re.search(r"[^\W_]", words)
 
 
 def numbered_citations(document: Document, numbers: Mapping[int, str]) -> Iterator[Reference]:

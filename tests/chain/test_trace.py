@@ -102,7 +102,7 @@ def test_the_marker_reaches_the_report_and_loads_nothing_of_the_package(ours, tm
     code = write(tmp_path / "code", {"test_a.py": f"import sys, pytest\n{test}"})
     command = [sys.executable, "-m", "pytest", "-p", "pytest_specbound", "--strict-markers", "--junitxml=junit.xml"]
     subprocess.run(command, cwd=code, check=True, env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
-    done = cli("trace", ours, "--junit", code / "junit.xml")
+    done = cli("trace", ours, "--junit", code / "junit.xml", "--all")
     assert done.status == 0
     assert "test_light passed" in done.out
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from specbound.api.inputs import request_from
@@ -39,15 +40,23 @@ def _spec(given: str | Path | Finalized | Run) -> Spec:
     return Spec(finalized, written.document if written else None, is_ours=True)
 
 
-def trace(path: str | Path, *, code: str | Path | None = None, junit: str | Path | None = None) -> Trace:
-    """Follow the written links from each requirement to its design, tasks and tests. The code is never run."""
-    from specbound.files.junit import read_junit
+def trace(
+    path: str | Path, *, code: str | Path | None = None, junit: str | Path | Iterable[str | Path] | None = None
+) -> Trace:
+    """Follow the written links from each requirement to its design, tasks and tests. The code is never run.
+
+    `junit` is a report or a folder of them, or several of either.
+    """
+    from specbound.files.junit import read_reports
     from specbound.files.suites import read_tests
     from specbound.program.spec import trace as tracing
 
     spec = read_spec(Path(path))
     written = None if code is None else list(read_tests(Path(code)))
-    return tracing.trace(spec, written, None if junit is None else read_junit(Path(junit)))
+    reports = [junit] if isinstance(junit, str | Path) else junit
+    if reports is not None and not (reports := list(reports)):
+        raise SpecboundError("`junit` names no report. Check that the tests ran.")
+    return tracing.trace(spec, written, None if reports is None else read_reports(map(Path, reports)))
 
 
 def export(folder: str | Path, *, to: str, out: str | Path | None = None) -> list[Path]:
@@ -83,7 +92,7 @@ def read_spec(path: Path) -> Spec:
     if not (path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))):
         return Spec(finalized, is_ours=is_ours)
     design = _text(folder / "design.md") or _text(folder / "plan.md")
-    return Spec(finalized, design, _text(folder / "tasks.md"), is_ours)
+    return Spec(finalized, design, _text(folder / "tasks.md"), is_ours, folder.resolve().name)
 
 
 def _by_rule(source: Source) -> Finalized:

@@ -23,6 +23,7 @@ from specbound.cli.options import (
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.cli.terminal import console, plain, show_note
+from specbound.cli.waiting import may_wait
 from specbound.files.answers import answers_form
 from specbound.files.folder import ANSWERS
 from specbound.files.inputs import read_contract
@@ -54,6 +55,8 @@ def run(
     with open_folder(out or default_folder(file), file, contract, context, answers, previous) as folder:
         given, earlier = read_resumption(answers, previous, folder.path)
         settings = options.settings(policy=policy, on_requirements=partial(save_requirements, folder))
+        if may_wait(options.model, settings):
+            settings.on_requirements, can_ask = None, False
         arguments = {"assume": assume, "contract": terms, "context": known, "council": council}
         while True:
             result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)

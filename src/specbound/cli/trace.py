@@ -1,6 +1,6 @@
 """`specbound trace`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
@@ -18,26 +18,34 @@ from specbound.files.folder import REPORT, RESULT
 from specbound.files.text import read_text
 from specbound.report.page import with_trace
 from specbound.report.phrases import counted, finding_counts
-from specbound.signatures.tasks import Trace
+from specbound.signatures.tasks import Trace, TracedRequirement
 
+_MOST_WARNINGS = 3
 _COLOURS = {"error": "red", "warning": "yellow", "failed": "red", "passed": "green"}
 
 
 def trace(
     path: Annotated[Path, typer.Argument(help="An output folder, or one of Spec Kit, Kiro or OpenSpec.")],
     code: Annotated[Path | None, option("--code", metavar="DIR", help="Read the tests in this folder.")] = None,
-    junit: Annotated[Path | None, option("--junit", metavar="FILE", help="Their results, as JUnit XML.")] = None,
+    junit: Annotated[
+        list[Path] | None,
+        option("--junit", metavar="PATH", help="A JUnit report or a folder of them; may be repeated."),
+    ] = None,
+    show_all: Annotated[bool, option("--all", help="Show every requirement's row and every warning.")] = False,
     as_json: Json = False,
 ) -> int:
-    """Show each requirement's design sections, tasks, tests and results, with no model."""
-    traced = specs.trace(path, code=code, junit=junit)
+    """Check each requirement's links to design sections, tasks, tests and results, with no model."""
+    traced = specs.trace(path, code=code, junit=junit or None)
     if (path / RESULT).is_file() and (page := path / REPORT).is_file():
         _update_page(page, traced)
     if as_json:
         show_json(traced.model_dump(mode="json"))
     else:
-        console().print(_matrix(traced, with_tests=bool(code or junit)))
-        _show_findings(traced)
+        at_fault = {finding.requirement for finding in traced.errors}
+        if rows := [row for row in traced.requirements if show_all or row.id in at_fault]:
+            console().print(_matrix(traced, rows, with_tests=bool(code or junit)))
+        _show_findings(traced, show_all)
+        _show_verdict(traced)
     return 0 if traced.passed else 1
 
 
@@ -51,12 +59,12 @@ def _update_page(page: Path, traced: Trace) -> None:
         show_note(f"{page} keeps its earlier matrix ({error.strerror}).")
 
 
-def _matrix(traced: Trace, *, with_tests: bool) -> Table:
+def _matrix(traced: Trace, rows: list[TracedRequirement], *, with_tests: bool) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for title in ("Id", "Requirement", "Design", "Tasks", "Tests")[: 4 + with_tests]:
         table.add_column(title, overflow="fold")
     done = {task.number for task in traced.tasks if task.done}
-    for row in traced.requirements:
+    for row in rows:
         tasks = ", ".join(number + " (done)" * (number in done) for number in row.tasks)
         tests = Text("\n").join(
             plain(f"{name.rpartition('::')[2]} {outcome}", _COLOURS.get(outcome, ""))
@@ -67,16 +75,27 @@ def _matrix(traced: Trace, *, with_tests: bool) -> Table:
     return table
 
 
-def _show_findings(traced: Trace) -> None:
+def _show_findings(traced: Trace, show_all: bool) -> None:
+    warnings = [finding for finding in traced.findings if finding.severity == "warning"]
+    shown = warnings if show_all else warnings[:_MOST_WARNINGS]
     by_hint = defaultdict(list)
-    for finding in traced.findings:
+    for finding in [*traced.errors, *shown]:
         by_hint[finding.hint].append(finding)
     for hint, findings in by_hint.items():
         for finding in findings:
             message = finding.message + " (warning)" * (finding.severity == "warning")
             console().print(plain(finding.code, f"bold {_COLOURS[finding.severity]}"), plain(message), soft_wrap=True)
         console().print(" ", plain("hint:", "cyan"), plain(hint), "\n", soft_wrap=True)
+    if more := len(warnings) - len(shown):
+        console().print(plain(f"--all shows {counted(more, 'more warning')}.", "dim"))
+
+
+def _show_verdict(traced: Trace) -> None:
     verdict = plain("PASS", "bold green") if traced.passed else plain("FAIL", "bold red")
     console().print(verdict, f"{finding_counts(traced)} in {counted(len(traced.requirements), 'requirement')}")
+    results = {name: row.results.get(name, "with no result") for row in traced.requirements for name in row.tests}
+    tests = ", ".join(f"{count} {outcome}" for outcome, count in Counter(results.values()).items())
+    done = sum(task.done for task in traced.tasks)
+    console().print(plain(f"Tasks: {done} of {len(traced.tasks)} done." + (f" Tests: {tests}." if tests else "")))
     for skipped in traced.skipped[:1]:
         console().print(plain(skipped.reason, "dim"))

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,35 @@ from pygments.token import Comment, String
 
 from specbound.files.text import read_bytes
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.tasks import WrittenTest
+from specbound.signatures.tasks import State, WrittenTest
 
 _TEST_PATH = re.compile(r"(?:\b|_)(?:[Tt]ests?|[Ss]pecs?|e2e)(?![a-z])|(?:Tests?|Spec)\b")
 _NOT_CODE = re.compile(r"Markdown|Text only|reStructuredText|JSON|YAML|TOML|INI|XML|HTML|Diff")
 _NOT_OURS = {"node_modules", "vendor", "target", "dist", "build", "__pycache__"}
+_ARGUMENTS = reduce(lambda inner, _: rf"\((?:[^()]|{inner})*+\)", range(5), "(?!)")
 # Each alternative has one group, which is the name of a test or of a group of tests.
 _OPENING = re.compile(
-    r"""(?mx)^[ \t]*+(?:
+    rf"""(?mx)^[ \t]*+(?:
       (?:(?:async|public|export)\ )*(?:def|function|func(?:\ \([^()\n]*\))?)\ ([Tt]est\w*)
-    | (?:\w+\ ){0,3}class\ (Test\w*|\w+Tests?|\w+(?=\([\w.]*TestCase\)))\b
-    | (?:@\w*Test\b(?:\(.*\))?|\#\[(?:\w+::)?test\b.*\]|\[(?:Fact|Theory|Test|TestMethod)\b.*\])
-      \s*+(?:[@\#\[].*\s++)*+[\w<>\ ]{0,80}?(\w+|`[^`\n]+`)\(
-    | (?:it|test|describe|context|RSpec\.describe|t\.Run|TEST_CASE|@test)(?:\.\w+)*(?:\(\[[^()]*\]\))?[(\ ]\s*+
+    | (?:\w+\ ){{0,3}}class\ (Test\w*|\w+Tests?|\w+(?=\([\w.]*TestCase\)))\b
+    | (?:@\w*Test\b(?:\(.*\))?|\#\[(?:\w+::)?test\b.*\]|\[(?:Fact|Theory|Test|TestMethod)\b.*\]|@\w+\ @Test\b)
+      \s*+(?:[@\#\[].*\s++)*+[\w<>\ ]{{0,80}}?(\w+|`[^`\n]+`)\(
+    | (?:await\ )?(?:[xf]?(?:it|test|describe|context)|suite|RSpec\.describe|t\.Run|t\.test|TEST_CASE|@test)
+      (?:\.\w+(?:<.*?>)?(?:{_ARGUMENTS}|`[^`]*`)?)*[(\ ]\s*+
       ("(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|`[^`\n]+`)
-    | TEST(?:_[FP])?\(\w+,\ *(\w+)\)
+    | TEST(?:_[FP])?\((\w+,\ *\w+)\)
     )"""
 )
+# Each is looked for around a test's name: in its annotations, its opening, and the options that follow.
+_STATES: dict[State, re.Pattern[str]] = {
+    "todo": re.compile(r"\.(?:todo|failing|fails)\b|\btodo: *(?:true|['\"])|(?m:^)\s*(?:it|test)\(''\)"),
+    "skipped": re.compile(
+        r"\.(?:skip|fixme)\b|\bskip: *(?:true|['\"])|\bx(?:it|test|describe|context)\b"
+        r"|@(?:Disabled|Ignore|skip)\b|\[[Ii]gnore\b|\bSkip *=|\bDISABLED_"
+    ),
+}
+_OPTIONS = re.compile(r"\)|, *\{[^{}\n]*\}|")
+_ANNOTATION = re.compile(r"[ \t]*(?:@|#?\[)(?!.*[{};]\s*$)")
 _MARKER = re.compile(r"(@|marks ?= ?\[?)?(?:pytest\.)?mark\.requirement\(([^()]*)\)")
 
 
@@ -42,6 +55,7 @@ class _Scope:
     start: int = 0
     end: int = 0
     indent: int = -1
+    state: State = "runs"
     said: list[str] = field(default_factory=list)
 
     def lineage(self) -> "list[_Scope]":
@@ -102,7 +116,10 @@ def _tests_in(path: Path, name: str, is_all_tests: bool) -> list[WrittenTest]:
             attach(marker.start(), f"Requirements: {id_}", to_next=bool(marker[1]))
     groups = {test.parent for test in found}
     tests = [test.lineage() for test in found if test not in groups and (test.parent or _is_script(path))]
-    return [WrittenTest([one.name for one in test], [words for one in test for words in one.said]) for test in tests]
+    return [
+        WrittenTest([one.name for one in test], [words for one in test for words in one.said], test[-1].state)
+        for test in tests
+    ]
 
 
 def _is_script(path: Path) -> bool:
@@ -118,9 +135,22 @@ def _openings(code: str, file: _Scope) -> list[_Scope]:
         closing = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s){{]").search(code, opening.end())
         parent = [one for one in found[-1].lineage() if opening.start() < one.end][-1]
         name = next(filter(None, opening.groups()))
-        name = name if name.isidentifier() else re.sub(r"\\(.)", r"\1", name[1:-1])
-        found.append(_Scope(name, parent, opening.start(), closing.start() if closing else len(code), indent))
+        name = re.sub(r"\\(.)", r"\1", name[1:-1]) if name[0] in "\"'`" else re.sub(r", *", ".", name)
+        if code.startswith(" +", opening.end()):  # The rest of the name is worked out as it runs.
+            name += "%s"
+        end = closing.start() if closing else len(code)
+        found.append(_Scope(name, parent, opening.start(), end, indent, _state(code, opening) or parent.state))
     return found
+
+
+def _state(code: str, opening: re.Match[str]) -> State | None:
+    start = opening.start()
+    while start and _ANNOTATION.match(code[(above := code.rfind("\n", 0, start - 1) + 1) : start]):
+        start = above
+    options = _OPTIONS.match(code, opening.end())
+    assert options
+    around = re.sub(r"""(["'`])(?:[^\\\n]|\\.)*?\1""", "''", code[start : options.end()])
+    return next((state for state, sign in _STATES.items() if sign.search(around)), None)
 
 
 def _indent(text: str, position: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from specbound.files.text import read_text
 from specbound.formats.outline import Placed
 
 REQUIREMENT = re.compile(r"(?mi)^#+ *requirement: ")
@@ -10,10 +11,15 @@ _DELTA = r"(?-i:ADDED|MODIFIED|REMOVED|RENAMED) requirements$"
 
 
 def spec_files(folder: Path) -> list[Path]:
-    """The specs of a change or a project, or that of one capability."""
+    """The specs of a change or a project, or that of one capability. Any file with requirements is one."""
     if folder.name == "specs" and folder.resolve().parent.joinpath("changes").is_dir():
-        return sorted(folder.rglob("spec.md"))
-    return sorted((folder / "specs").rglob("spec.md")) or list(folder.glob("spec.md"))
+        return _specs_in(folder)
+    return [*folder.glob("spec.md"), *_specs_in(folder / "specs")]
+
+
+def _specs_in(folder: Path) -> list[Path]:
+    files = filter(Path.is_file, sorted(folder.rglob("*.md")))
+    return [path for path in files if path.name == "spec.md" or REQUIREMENT.search(read_text(path))]
 
 
 def is_spec(placed: list[Placed]) -> bool:
@@ -30,7 +36,9 @@ def mark(placed: list[Placed], text: str) -> None:
     body = None
     for one in placed:
         block, named = one.block, one.under("requirement: (.*)")
-        if block.shape == "heading" and named and named.string == one.opening:
+        if one.under("(?-i:RENAMED) requirements$"):
+            body, block.shape = None, "aside"
+        elif block.shape == "heading" and named and named.string == one.opening:
             body, block.label = None, "-".join(re.findall(r"[^\W_]+", named[1].lower()))
         elif not named:
             if not re.match(r"(?:CON|DEP|NG)-\d", one.opening):
