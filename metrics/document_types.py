@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 
 from specbound.metrics.checking import CODES, Gate, code_of
 from specbound.metrics.text.rules import Additions, additions_in_force, from_rules, holding, read_additions, rules
+from specbound.metrics.text.secret_values import rules_of
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
@@ -93,7 +94,7 @@ def gates_for(kind: DocumentType, gates: Iterable[Gate]) -> list[Gate]:
 def additions_for(settings: Settings) -> Additions:
     """The rules and types that these settings give, checked. With no rules of their own, they take the process's."""
     types = [{"templates": {"types": settings.document_types}}] if settings.document_types else []
-    additions = read_additions([settings.rules or additions_in_force(), *types])
+    additions = read_additions([*rules_of(settings), *types])
     with holding(additions):
         document_types()
     return additions

@@ -46,19 +46,35 @@ self_talk: [as an ai, as a language model, as a large language model, i am an ai
   the prompt said, here is the revised, here is the corrected, here is the repaired,
   "here's the revised", "here's the corrected", this revised draft, this corrected draft]
 
-secret_names: [password, passwd, pwd, passphrase, passcode, secret, token, api key, api_key, api-key, apikey, access key,
-  access_key, accesskey, secret key, secret_key, secretkey, private key, private_key, account_key, accountkey,
-  signing key, signing_key, encryption key, encryption_key, master key, master_key, license key, db_pass, auth_key, credential]
-# In incoming text, a word that looks made up is masked near one of the first, and a long random one near any of these.
-password_hints: [password, passwords, pass, passwd, pwd, pw, passphrase, passcode, credentials, login, log in, sign in,
-  passwort, kennwort, mot de passe, contraseña, senha, wachtwoord, пароль, 密码, パスワード, 비밀번호]
-key_hints: [key, apikey, token, secret, auth, authorization]
-# A value with one of these in it, or equal to one of `stand_in_values`, is a placeholder.
-stand_in_parts: [your, xxx, "***", "...", …, •, redacted, placeholder, changeme, change-me, change_me, changeit, replace,
-  insert, dummy, -here, _here]
+# A label ends in one of these names, in any spelling: "DB password", `db_password` and `dbPassword` are one label.
+secret_names: [secret, token, api key, access key, secret key, private key, account key, signing key, encryption key,
+  master key, license key, licence key, auth key, app key, client key, subscription key, shared key, service key,
+  session key, admin key, ssh key, hmac key, jwt key, credential, psk, pepper]
+password_hints: [password, passwd, pwd, pw, passphrase, pass phrase, passcode, requirepass, passwort, kennwort,
+  mot de passe, contraseña, senha, wachtwoord, lösenord, hasło, пароль, 密码, パスワード, 비밀번호]
+# These name other things too, so the value must also look like a key.
+key_hints: [key, auth, authorization, sig, signature, hmac, cookie, session id]
+# What may follow a name and leave it a label, as in `API_KEY_PROD`. `API_KEY_FILE` is none.
+secret_suffixes: [prod, production, live, staging, stage, dev, test, qa, uat, old, new, base, value, primary, secondary,
+  admin, root, db, b64, base64]
+# A token or key of one of these kinds is no secret.
+public_kinds: [page, next, previous, prev, continuation, pagination, cursor, sync, resume, cancellation, design, color,
+  colour, pad, eos, bos, public, publishable, idempotency, cache, primary, foreign, partition, sort, routing, object, s3,
+  issue, project, lock, dedupe]
+# A value with no digit and one of these as a word, or equal to one of `stand_in_values`, is a placeholder.
+stand_in_parts: [your, redacted, placeholder, changeme, change, changeit, replace, insert, dummy, here]
 stand_in_values: [password, pass, passwd, pwd, pw, secret, token, key, string, str, none, "null", nil, "true", "false",
-  required, optional, example, sample, test, todo, tbd, hidden, masked, value, text, empty, bearer, include, omit,
-  strong, simple, complex, random, correct, incorrect, invalid, plaintext, cleartext]
+  "yes", "no", n/a, required, optional, example, sample, test, todo, tbd, tbc, hidden, masked, value, text, empty, bearer,
+  include, omit, strong, simple, complex, random, correct, incorrect, invalid, plaintext, cleartext, undefined, bytes,
+  number, integer, boolean, secretstr, securestring, vault, credentials, email, unique, default, secure, plain,
+  single-use, one-time, unknown]
 # These have the look of a password and name a method.
 secret_methods: [argon, bcrypt, scrypt, pbkdf, sha, md5, aes, rsa, hmac, hs256, hs512, rs256, es256, ed25519, base64,
   base32, utf, oauth, uuid, jwt, varchar, char, x509, x.509, fido, 2fa, tls, pkcs, p-256, chacha]
+# Values that look like secrets and are none. The setting `harmless` adds to them.
+harmless_values: []
+# A number after one of the first is a card's, if its digits allow. After one of the second it is no card or national id.
+card_names: [card, cards, cc, pan, visa, mastercard, mc, amex, express, discover, jcb, diners, unionpay, maestro, credit,
+  debit, payment, test, account]
+number_names: [ean, gtin, upc, isbn, imei, iccid, sscc, sku, barcode, serial, order, invoice, ticket, tracking, parcel,
+  shipment, consignment, reference, ref, booking, transaction, device, part, product, item, timestamp]

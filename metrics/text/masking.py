@@ -5,21 +5,26 @@ marks, so whoever is handed masked text can still say where something was masked
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import count
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from specbound.metrics.document_types import additions_for
-from specbound.metrics.text import pii, secrets
-from specbound.metrics.text.rules import holding
+from specbound.metrics.text import pii
+from specbound.metrics.text.rules import holding, read_additions
+from specbound.metrics.text.secret_values import MARK, rules_of
+from specbound.metrics.text.secrets import find_likely_secrets
 from specbound.signatures.report import Finding
 from specbound.signatures.settings import Settings
 
 Value = TypeVar("Value")
 
-_NAMES = {secrets.MARK: "password or key"} | {mark: kind.replace("_", " ") for kind, mark in pii.MARKS.items()}
-_MASKED = re.compile(rf"([{''.join(_NAMES)}])(?:[\r\n]*\1)+")
+_NAMES = {MARK: "password or key"} | {mark: kind.replace("_", " ") for kind, mark in pii.MARKS.items()}
+# Each mark is followed in Unicode by its hollow form.
+_HOLLOW = {mark: chr(ord(mark) + 1) for mark in _NAMES}
+MASKED = re.compile("|".join(rf"{mark}(?:[\r\n]*[{mark}{hollow}])+" for mark, hollow in _HOLLOW.items()))
 # A password such as "postgres" or "2024" is also a word or a figure, and is masked only where it is given as one.
 _DISTINCTIVE = re.compile(r"(?![^\W\d]+\Z|\d{1,8}\Z).{6,}", re.DOTALL)
 
@@ -33,32 +38,52 @@ def mask(value: Value) -> Value:
 
     def search(text: str) -> str:
         if text not in found:
-            found[text] = list(_to_mask(text))
+            found[text] = sorted(_to_mask(text))
         return text
 
     each_text(value, search)
-    marks = {text[start:end]: mark for text, spans in found.items() for start, end, mark in spans}
-    if not marks:
+    covers = _covers(found)
+    if not covers:
         return value
-    known = sorted(filter(_DISTINCTIVE.fullmatch, marks), key=len, reverse=True)
+    known = sorted(filter(_DISTINCTIVE.fullmatch, covers), key=len, reverse=True)
     repeated = re.compile(rf"(?<![A-Za-z\d])(?:{'|'.join(map(re.escape, known)) or '(?!)'})(?![A-Za-z\d])")
 
     def cover(text: str) -> str:
         letters = list(text)
-        for start, end, mark in [
-            *found[text],
-            *((*match.span(), marks[match[0]]) for match in repeated.finditer(text)),
-        ]:
-            letters[start:end] = re.sub(r"[^\r\n]", mark, text[start:end])
+        spans = [*(match.span() for match in repeated.finditer(text)), *((start, end) for start, end, _ in found[text])]
+        for start, end in spans:
+            letters[start:end] = covers[text[start:end]]
         return "".join(letters)
 
     masked: Value = each_text(value, cover)
     return masked
 
 
+def _covers(found: Mapping[str, list[tuple[int, int, str]]]) -> dict[str, str]:
+    """What stands in the place of each secret. No two are alike, or two statements could become one.
+
+    Solid and hollow marks count the secrets of one length in binary, which tells nothing of their values.
+    """
+    covers: dict[str, str] = {}
+    counts: defaultdict[tuple[str, int], Iterator[int]] = defaultdict(count)
+    for text, spans in found.items():
+        taken = set(MASKED.findall(text)) if spans else set()
+        for start, end, mark in spans:
+            secret = text[start:end]
+            while secret not in covers:
+                digits = f"{next(counts[mark, len(secret)]):0{len(secret) - 1}b}"
+                marks = mark + digits.replace("0", mark).replace("1", _HOLLOW[mark])
+                cover = "".join(
+                    letter if letter in "\r\n" else drawn for letter, drawn in zip(secret, marks, strict=False)
+                )
+                if cover not in taken or len(digits) >= len(secret):
+                    covers[secret] = cover
+    return covers
+
+
 def mask_under(settings: Settings, value: Value) -> Value:
     """As `mask`, before a job has begun: with the settings' names of secrets, and their harmless values."""
-    with holding(additions_for(settings)):
+    with holding(read_additions(rules_of(settings))):
         return mask(value)
 
 
@@ -71,7 +96,7 @@ def masked_in(value: object, where: str) -> list[Finding]:
         return text
 
     each_text(value, note)
-    return [_finding(match, where) for text in texts for match in _MASKED.finditer(text)]
+    return [_finding(match, where) for text in texts for match in MASKED.finditer(text)]
 
 
 def masked_findings(text: str, where: str = "") -> list[Finding]:
@@ -80,7 +105,7 @@ def masked_findings(text: str, where: str = "") -> list[Finding]:
     `where` names a text other than the one that the report's spans point into, such as "evidence [2]".
     """
     findings, line, counted = [], 1, 0
-    for match in _MASKED.finditer(text):
+    for match in MASKED.finditer(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         place = {} if where else {"start": match.start(), "end": match.end(), "line": line}
         findings.append(_finding(match, f"line {line}{where and ' of '}{where}").model_copy(update=place))
@@ -91,14 +116,14 @@ def _finding(marks: re.Match[str], where: str) -> Finding:
     return Finding(
         code="masked",
         severity="warning",
-        message=f"A {_NAMES[marks[1]]} in {where} was masked.",
-        hint="No model or output has it. Take it out of the original, and change it if others have seen it.",
+        message=f"A {_NAMES[marks[0][0]]} in {where} was masked.",
+        hint="No model or output has it. Take it out of the original, and change it if others have seen it. "
+        "If it is no secret, name it with --harmless.",
     )
 
 
 def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
-    yield from ((start, end, secrets.MARK) for (start, end), _ in secrets.find_secrets(text))
-    yield from ((start, end, secrets.MARK) for start, end in secrets.find_likely_secrets(text))
+    yield from ((start, end, MARK) for (start, end), _ in find_likely_secrets(text))
     yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
 
 

@@ -6,11 +6,24 @@ A value is found by its shape, its checksum or the label before it. People's nam
 import ipaddress
 import re
 from collections.abc import Callable, Container, Iterator
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from specbound.metrics.text.columns import cells
+from specbound.metrics.text.rules import listed
+from specbound.metrics.text.secret_values import is_harmless, words_of
+
 # The kinds that are masked where text comes in, and what stands in the place of each of their characters.
 MARKS = {"card_number": "▰", "national_id": "▬"}
+
+# The first digits and the lengths that the card schemes give out.
+_ISSUED = re.compile(
+    r"[456]\d{15}(?:\d{3})?|(?:2[2-7]|35)\d{14}|3[47]\d{13}|3[0689]\d{12}|4\d{12}|(?:50|5[6-8]|6\d)\d{11,17}"
+)
+_LABEL_BEFORE = re.compile(r"([^\W\d_][\w -]{0,40}?)(?: is| was)?[\s:#=(\"'`*|.]{1,8}\Z")
+_DATE = re.compile(r"\d{4}([-./])\d\d\1\d\d|\d\d?([-./])\d\d?\2\d{4}|(?:19|20)\d\d[- ](?:19|20)?\d\d")
+_NUMBER_WORDS = frozenset({"number", "no", "nr", "code", "id"})
 
 
 class _Detector(NamedTuple):
@@ -30,9 +43,8 @@ def _valid(*formats: str) -> Callable[[str], bool]:
 
 
 def _is_phone(value: str) -> bool:
-    is_date = re.fullmatch(r"\d{4}([-./])\d\d\1\d\d|\d\d?([-./])\d\d?\2\d{4}|(19|20)\d\d-(19|20)\d\d", value)
     is_thousands = re.fullmatch(r"\+?[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000", value)
-    return 7 <= len(_digits(value)) <= 15 and not is_date and not is_thousands
+    return 7 <= len(_digits(value)) <= 15 and not _DATE.fullmatch(value) and not is_thousands
 
 
 def _is_public_address(value: str) -> bool:
@@ -83,7 +95,7 @@ _DETECTORS = (
             r"(?<![\w.+-])(?:[3-6]\d{12,18}|2[2-7]\d{14}|[2-6]\d{3}([ .-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))"
             r"(?![\w-]|\.\d)"
         ),
-        lambda value: _valid("luhn")(_digits(value)),
+        lambda value: bool(_ISSUED.fullmatch(_digits(value))) and _valid("luhn")(_digits(value)),
     ),
     _Detector("national_id", re.compile(r"(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")),
     _Detector("national_id", re.compile(r"\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b|\b\d{3}\.\d{3}\.\d{3}-\d\d\b")),
@@ -108,7 +120,7 @@ _DETECTORS = (
             rf"|bsn|pesel|tax(?:payer)?(?= id| number)|driv(?:er['’]?s|ing) licen[cs]e){_IS}"
             r"(?P<value>[A-Z]{0,5}\d(?:[A-Z\d]|[ .-]\d){5,18})\b"
         ),
-        lambda value: len(_digits(value)) >= 6,
+        lambda value: len(_digits(value)) >= 6 and not _DATE.fullmatch(value),
     ),
     _Detector(
         "ip_address",
@@ -164,12 +176,33 @@ def find_pii(text: str, kinds: Container[str] | None = None) -> Iterator[tuple[i
     # Same length, so spans hold: a wrapped line or a typographic space or dash must not hide a number.
     plain = text.translate(str.maketrans("\n\u00a0\u202f\u2009\u2010\u2011\u2013", "    ---"))
     taken = bytearray(len(text))
+    columns = cache(lambda: {cell.start: cell.column for cell in cells(text)})
     for kind, pattern, confirms in _DETECTORS:
         for match in pattern.finditer(plain) if kinds is None or kind in kinds else ():
             start, end = match.span("value" if "value" in pattern.groupindex else 0)
-            if not any(taken[start:end]) and confirms(plain[start:end]):
-                taken[start:end] = b"\1" * (end - start)
-                yield start, end, kind
+            if any(taken[start:end]) or not confirms(plain[start:end]) or is_harmless(text[start:end]):
+                continue
+            if kind in MARKS and "value" not in pattern.groupindex:
+                before = _LABEL_BEFORE.search(text, max(0, start - 50), start)
+                if _names_another_number(columns().get(start) or (before[1] if before else ""), kind):
+                    continue
+            taken[start:end] = b"\1" * (end - start)
+            yield start, end, kind
+
+
+def _names_another_number(label: str, kind: str) -> bool:
+    """Whether a label says that a number is something else: one long number in ten has a card's check digit."""
+    words = [word for word in words_of(label) if not word.isdigit()]
+    names = [word for word in words if word not in _NUMBER_WORDS]
+    if not names:
+        return False
+    if names[-1] in listed("wording", "number_names") or names[-1].removesuffix("s") in listed(
+        "wording", "number_names"
+    ):
+        return True
+    if kind != "card_number" or not listed("wording", "card_names").isdisjoint(words):
+        return False
+    return words[-1] in _NUMBER_WORDS and names[-1] not in listed("words", "function_words")
 
 
 def pii_kinds(text: str) -> list[str]:

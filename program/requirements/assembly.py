@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from specbound.metrics.text.masking import MASKED
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, stem
 from specbound.program.requirements.identity import Known, last_numbers, numbered
@@ -70,7 +71,7 @@ def _sameness(item: Item, passage: Passage) -> tuple[object, ...]:
     place = (
         passage.id if passage.is_one_item or leans(item.text) else passage.statement.heading if len(words) < 3 else ""
     )
-    return (item.kind, passage.statement.label, place, *signs, *words)
+    return (item.kind, passage.statement.label, place, *signs, *MASKED.findall(item.text), *words)
 
 
 def _priority(text: str, sources: list[Passage]) -> Priority:

@@ -1,0 +1,165 @@
+"""Tells a secret's label from other names, and its value from a placeholder, a reference or a description."""
+
+import re
+from collections.abc import Mapping
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Literal
+
+from specbound.metrics.text.rules import additions_in_force, either, from_rules, listed, rules
+from specbound.signatures.settings import Settings
+
+# What stands in the place of each character of a secret that was masked.
+MARK = "▮"
+
+# "maybe" is a name such as `key`, which is given to other things too.
+Label = Literal["password", "key", "maybe", "pin"]
+
+
+class Doubt(IntEnum):
+    """A likely secret is masked, and only a certain one fails a document."""
+
+    CERTAIN = 0
+    LIKELY = 1
+    NO_SECRET = 2
+
+
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+_BLANKED = re.compile(r"(?i:x{4})|\*{3}|\.{3}|[…•●▮▰▬]|\A(?:[xX-]+|[\W_]{1,3})\Z")
+# A variable, template, tag, call, path or address: each says where the secret is kept.
+_POINTER = re.compile(
+    r"\$[{(].*|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|env:\w+|\d)|%[\w(]+[%)]s?|<[^>]*>?|\{[{%].*|\{[^}]*\}?"
+    r"|\[[^\]]*\]?|\[.*\]\(.*|![A-Za-z][a-z]+|@?[A-Za-z_][\w.:]*(?:[(\[<][^)\]>]*|\(.*\)|\[.*\]|<.*>)"
+    r"|(?:~|\.{0,2})(?:/[a-z.][\w.-]*)+/?|[A-Z]:\\.*|[a-z][a-z+]*://.*|(?:arn|vault|env|file|ssm):\S+"
+)
+# A figure, range, date, id, version, email address or relative path.
+_FIGURE = re.compile(
+    r"\d+\+?-?[a-z]+(?:-[a-z]+)*|[A-Z]+-\d{1,4}|[\d.:+–%-]{1,5}|\d+-\d+-\d+|v?\d+(?:\.\d+)+(?:-[\w.]+)?"
+    r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w.-]+(?:/[a-z][a-z_.-]*\d?)+"
+)
+_UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
+_RULE_WORD = re.compile(r"(?:ed|ble|ive|[ao]ry)\Z")
+_ADJECTIVE = re.compile(r"(?:ed|ing|ble|al|ive|[ao]ry|[ae]nt|ic|ous|less|ful|ate|ly|en|wn|ure|que|case)\Z")
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a phrase or an identifier, in lower case."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+@from_rules
+def _names() -> dict[str, Label]:
+    """By their letters alone, so that "api key" is also `apikey`."""
+    lists: dict[str, Label] = {"key_hints": "maybe", "secret_names": "key", "password_hints": "password"}
+    named = {"".join(words_of(name)): kind for key, kind in lists.items() for name in listed("wording", key)}
+    return named | {"pin": "pin", "pincode": "pin", "pinnumber": "pin", "pass": "maybe"}
+
+
+@from_rules
+def name_pattern() -> re.Pattern[str]:
+    """Finds where a label may end, in text that `fold` has prepared."""
+    spelled = {name for key in ("key_hints", "secret_names", "password_hints") for name in listed("wording", key)}
+    names = either({*spelled, *_names(), "pin code", "pin number"}).replace(r"\ ", "[ _-]")
+    suffix = either(listed("wording", "secret_suffixes"))
+    return re.compile(rf"{names}(?:[_.-]?(?:{suffix}|\d{{1,2}})){{0,2}}(?![a-z\d])")
+
+
+def label_of(name: str) -> Label | None:
+    """What kind of secret a name, a key or a column's title labels."""
+    words = words_of(re.sub(r"(?i)(?<=\S) (?:\(.*|(?:for|of) .*)", "", name))
+    while words[1:] and (words[-1].isdigit() or words[-1] in listed("wording", "secret_suffixes")):
+        words.pop()
+    if not words:
+        return None
+    size = next((size for size in (3, 2, 1) if "".join(words[-size:]) in _names()), 0)
+    if not size:
+        # `PGPASSWORD` and `authtoken` run their words together, and Chinese has no spaces.
+        return next((kind for end, kind in _endings() if words[-1].endswith(end)), None)
+    kind = _names()["".join(words[-size:])]
+    if kind != "password" and not listed("wording", "public_kinds").isdisjoint(words[-size - 1 : -size]):
+        return "key" if kind == "key" and size > 1 else None
+    is_identifier = bool(re.search(r"(?:\w[_.-]|[a-z](?=P))(?i:pass)(?![a-z])", name))
+    return "password" if words[-1] == "pass" and is_identifier else kind
+
+
+@from_rules
+def _endings() -> list[tuple[str, Label]]:
+    return [
+        (name, kind) for name, kind in _names().items() if kind != "maybe" and (len(name) > 4 or not name.isascii())
+    ]
+
+
+def rules_of(settings: Settings) -> list[Path | Mapping[str, Any]]:
+    """The settings' rules, or else the process's, and their harmless values as one more addition."""
+    harmless = {"wording": {"harmless_values": settings.harmless}} if settings.harmless else {}
+    return [settings.rules or additions_in_force(), harmless]
+
+
+def is_harmless(value: str) -> bool:
+    """Whether a person has said so. A mark at its end may belong to it or to the sentence."""
+    return any(value.rstrip(".!?") == one.rstrip(".!?") for one in rules("wording")["harmless_values"])
+
+
+def is_blanked(value: str) -> bool:
+    """Whether it is masked or crossed out already, or asks to be filled in."""
+    has_cue = not listed("wording", "stand_in_parts").isdisjoint(words_of(value))
+    return len(value) < 2 or bool(_BLANKED.search(value)) or (has_cue and not re.search(r"\d", value))
+
+
+def stands_in(value: str) -> bool:
+    """Whether it is a placeholder, or says where the secret is kept."""
+    return is_blanked(value) or value.lower() in listed("wording", "stand_in_values") or bool(_POINTER.fullmatch(value))
+
+
+def names_secret(value: str) -> bool:
+    """Whether it is itself a secret's name, as `DB_PASSWORD` and `request.headers.token` are."""
+    is_name = re.fullmatch(r"[A-Za-z_][A-Za-z_.:/-]*", value) and len(words := words_of(value)) > 1
+    return bool(is_name) and any(word in _names() for word in words)
+
+
+@from_rules
+def _method() -> re.Pattern[str]:
+    return re.compile(rf"{either(listed('wording', 'secret_methods'))}[\d.-]*(?:[a-z]{{1,8}}\d*|-\w+){{0,2}}")
+
+
+def describes(value: str) -> bool:
+    """Whether it tells of the secret, as a method, a length or a variable does."""
+    is_method = len(value) < 20 and _method().fullmatch(value.lower())
+    is_phrase = value.islower() and len(value) < 16 and re.search("-(?:for|to|of|per|in|by|at)-", value)
+    return stands_in(value) or names_secret(value) or bool(is_method or is_phrase or _FIGURE.fullmatch(value))
+
+
+def is_mixed(value: str) -> bool:
+    """Letters with digits or signs, which no word has."""
+    return " " not in value and bool(re.search(r"[^\W\d_]", value) and re.search(r"\d|[!@#$%^*&]\w|\w[@#$%^]", value))
+
+
+def is_made_up(value: str) -> bool:
+    """A product's name has a digit or two, as "Auth0" and "Office365" do. A password has a sign, a year or several."""
+    is_marked = re.search(
+        r"[!@#$%^&]|123|^[A-Za-z][a-z]+\d{4}|(?:[a-zA-Z]\d.*){3}|[a-z]\d+[a-z]{3}|[a-z]-\w+-\d", value
+    )
+    return is_mixed(value) and bool(is_marked and re.search("[a-z]", value))
+
+
+def is_random(value: str) -> bool:
+    """Long, and changing between digits, capitals and small letters as no name does."""
+    changes = len(re.findall(r"\d[A-Za-z]|[a-z][A-Z](?![a-z]{3})", value))
+    return len(value) >= 16 and " " not in value and changes >= 3
+
+
+def is_uuid(value: str) -> bool:
+    return bool(_UUID.fullmatch(value))
+
+
+def may_be_given(value: str, is_alone: bool = False) -> bool:
+    """Whether plain words after "password" may be one. "Hashed" and "too short" only tell of it.
+
+    A word that `is_alone` in a field or a cell is taken for one more readily than the last word of a sentence.
+    """
+    words = re.split("[ -]", value.lower())
+    if not listed("words", "function_words").isdisjoint(words) or (" " in value and any(map(str.isdigit, words))):
+        return False
+    if is_alone and " " not in value:
+        return len(value) >= 5 and not _RULE_WORD.search(words[-1])
+    return len(value) >= 6 and not _ADJECTIVE.search(words[-1]) and (len(words) != 2 or value.istitle())
