@@ -14,6 +14,8 @@ from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import BadReply
 from specbound.signatures.prompts.repair import RepairText
 from specbound.signatures.report import Finding, Report
+from specbound.signatures.request import joined
+from specbound.signatures.settings import carried_by
 
 
 class UnderContract(dspy.Module):
@@ -46,12 +48,13 @@ class UnderContract(dspy.Module):
 
     def forward(self, **inputs: Any) -> dspy.Prediction:
         unmet_wishes: list[Finding] = []
+        contract, gates = self._with_the_models_terms()
 
         def judge(prediction: Any) -> Report:
             text, sources = self._text(prediction), sources_in(inputs)
             if not text.strip():
                 raise BadReply("the answer was empty")
-            report = check(text, self.contract, gates=self.gates, by_model=True, **sources)
+            report = check(text, contract, gates=gates, by_model=True, **sources)
             wished = (
                 check(text, self.soft, gates=self.soft_gates, by_model=True, **sources) if self._has_soft else Report()
             )
@@ -65,6 +68,14 @@ class UnderContract(dspy.Module):
         step = partial(self._attempt, inputs)
         steps = [("draft", step), *[("repair", step)] * self.max_repairs]
         return self._marked(settle(steps, judge, done=lambda report: report.passed and not unmet_wishes))
+
+    def _with_the_models_terms(self) -> tuple[Contract, tuple[Gate, ...]]:
+        """A model from `specbound.lm` may carry a contract, a policy and gates, which hold for all that it writes."""
+        carried = carried_by(next(filter(None, (one.lm for one in self.predictors())), dspy.settings.lm))
+        contract = joined(self.contract, carried.contract) if carried.contract else self.contract
+        if carried.policy:
+            contract = joined(contract, Contract(forbidden_content=carried.policy))
+        return contract, (*self.gates, *carried.gates)
 
     async def aforward(self, **inputs: Any) -> dspy.Prediction:
         """The gates are processor work, so the whole loop runs off the event loop."""

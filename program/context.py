@@ -1,23 +1,26 @@
 """All that a stage may ask of its surroundings. Each answer holds under a plain `dspy.configure` too.
 
-The API puts a `Host` in DSPy's context, to count calls and to reach other models. Modules keep no state of their own.
+The API, or a model from `specbound.lm`, puts a `Host` in DSPy's context, to count calls and to reach other models.
+Modules keep no state of their own.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import copy_context
-from typing import Protocol, TypeVar
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
 
 import dspy
 
 from specbound.program.profile import PROFILES, Decision, Profile
-from specbound.signatures.settings import ModelChoice, Settings
+from specbound.signatures.settings import ModelChoice, Settings, carried_by
 from specbound.signatures.usage import Usage
 from specbound.signatures.waiting import together
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Forward = TypeVar("Forward", bound=Callable[..., Any])
 
 
 class Host(Protocol):
@@ -62,7 +65,7 @@ def decides(decision: Decision) -> bool:
 
 
 def settings() -> Settings:
-    return host.settings if (host := _host()) else Settings()
+    return host.settings if (host := _host()) else carried_by(dspy.settings.lm)
 
 
 def usage() -> Usage:
@@ -81,6 +84,40 @@ def using(choice: ModelChoice | None) -> Iterator[None]:
     host = _host()
     with host.on_model(choice) if host and choice else nullcontext():
         yield
+
+
+@contextmanager
+def running_on(own: Any) -> Iterator[None]:
+    """Run on the model that `set_lm` gave, if any. Outside a job, a model from `specbound.lm` opens one."""
+    if is_taken_up(own):
+        own = None
+    host, lm = _host(), own or dspy.settings.lm
+    with ExitStack() as stack:
+        if own:
+            stack.enter_context(dspy.context(lm=own, specbound_own_lm=own))
+        if host and own:
+            stack.enter_context(host.on_model(ModelChoice(model=own)))
+        elif not host and hasattr(lm, "open_job"):
+            stack.enter_context(lm.open_job(lm))
+        yield
+
+
+def is_taken_up(lm: Any) -> bool:
+    """Whether an outer module runs on this model already. A role's model may then stand in for it."""
+    return lm is not None and lm is dspy.settings.get("specbound_own_lm")
+
+
+def on_its_model(forward: Forward) -> Forward:
+    """For a public module's `forward`, whose stages ask for the model before any predictor is called."""
+
+    @wraps(forward)
+    def run(module: Any, *args: Any, **inputs: Any) -> Any:
+        models = [predictor.lm for predictor in module.predictors()]
+        is_own = all(models) or not (_host() or has_model())
+        with running_on(next(filter(None, models), None) if is_own else None):
+            return forward(module, *args, **inputs)
+
+    return cast(Forward, run)
 
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], *, workers: int | None = None) -> list[Result]:

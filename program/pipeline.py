@@ -5,7 +5,7 @@ from typing import Any
 
 import dspy
 
-from specbound.program.context import usage
+from specbound.program.context import on_its_model, usage
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.writing.handover import design_inputs
 from specbound.program.writing.writer import Writer
@@ -26,6 +26,7 @@ class Pipeline(dspy.Module):
         self.finalizer = finalizer or Finalizer()
         self.writer = writer or Writer()
 
+    @on_its_model
     def forward(
         self,
         text: str | Source | Finalized,

@@ -1,12 +1,14 @@
 """The predictor that every stage calls its model through."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import partial
 from typing import Any
 
 import dspy
 
 from specbound.metrics.repair import whole_reply
+from specbound.program.context import running_on
 from specbound.signatures.prompts.base import BINDING_RULES
 
 
@@ -20,7 +22,18 @@ class BoundPredict(dspy.Predict):
         signature = self.signature.with_instructions(f"{BINDING_RULES}\n\n{self.signature.instructions}")
         for name, annotation in (narrow or {}).items():
             signature = signature.with_updated_fields(name, type_=annotation)
-        # A model from `specbound.lm` brings the adapter that suits it, for a user who has chosen none.
-        adapter = dspy.settings.adapter or getattr(self.lm or dspy.settings.lm, "adapter", None)
-        with dspy.context(adapter=adapter):
-            return whole_reply(partial(super().forward, signature=signature, **inputs))
+        with running_on(inputs.pop("lm", self.lm)):
+            return whole_reply(partial(super().forward, signature=signature, lm=dspy.settings.lm, **inputs))
+
+    def dump_state(self, json_mode: bool = True) -> Any:
+        """A model from `specbound.lm` is left out: a file cannot hold its gates, and must not hold its key."""
+        saved = copy(self)
+        saved.lm = None if hasattr(self.lm, "opened") else self.lm
+        return dspy.Predict.dump_state(saved, json_mode)
+
+    def load_state(self, state: Any, **options: Any) -> "BoundPredict":
+        """A file that names no model leaves the one that is set."""
+        lm = self.lm
+        super().load_state(state, **options)
+        self.lm: Any = self.lm or lm
+        return self

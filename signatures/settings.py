@@ -82,6 +82,12 @@ class Settings(Record):
     on_requirements: Callable[[Finalized], object] | None = Field(default=None, exclude=True)
 
 
+def carried_by(lm: Any) -> Settings:
+    """The settings that were given to `specbound.lm`. Any other model has none."""
+    carried = getattr(lm, "settings", None)
+    return carried if isinstance(carried, Settings) else Settings()
+
+
 def as_settings(value: Settings | Mapping[str, Any] | None) -> Settings:
     """Read settings from a model, a plain mapping or nothing."""
     try:

@@ -5,6 +5,7 @@ from typing import Any
 
 import dspy
 
+from specbound.program.context import on_its_model
 from specbound.program.requirements.assembly import gathered
 from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
@@ -40,6 +41,7 @@ class Finalizer(dspy.Module):
         self.summarizer = summarizer or Summarizer()
         self.conflicts = conflicts or ConflictFinder()
 
+    @on_its_model
     def forward(
         self,
         text: str | Source,

@@ -31,6 +31,7 @@ class WholeReplies(dspy.JSONAdapter):
         self, lm: Any, lm_kwargs: dict[str, Any], signature: Any, demos: list[Any], inputs: dict[str, Any]
     ) -> list[dict[str, Any]]:
         job, options, schema = job_for(lm), lm_kwargs, reply_type(signature)[1]
+        lm = job.lm if context.is_taken_up(lm) and dspy.settings.get("specbound_job") else lm
         prompt = self.format(signature, demos, inputs)
         path = None
         if folder := job.settings.reply_cache:

@@ -15,7 +15,7 @@ from specbound.program.profile import Profile
 from specbound.program.runtime.meter import Meter
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.settings import ModelChoice, Settings
+from specbound.signatures.settings import ModelChoice, Settings, carried_by
 from specbound.signatures.usage import Usage
 
 
@@ -69,5 +69,5 @@ def job_for(lm: Any) -> Job:
     if job:
         return job
     model = getattr(lm, "opened", None) or Model(lm.model, lm, context.profile())
-    settings = getattr(lm, "settings", Settings()).model_copy(update={"retries": 0, "trace": False})
+    settings = carried_by(lm).model_copy(update={"retries": 0})
     return Job(model, settings, Meter(settings), lambda choice: model)

@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +14,8 @@ from pydantic import SecretStr
 
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
-from specbound.models.agent import AGENT, agent_model, waiting_as_error, with_replies_kept
+from specbound.models.agent import agent_model, can_wait, waiting_as_error, with_replies_kept
+from specbound.models.carrying import ensure_held_by, ensure_none_needs_our_adapter, to_carry, with_carried
 from specbound.models.chat_server import InThread
 from specbound.models.providers import Key
 from specbound.models.remote import given_model, remote_model
@@ -25,6 +26,7 @@ from specbound.program.runtime.meter import Meter
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Prices, Settings, as_settings
+from specbound.signatures.waiting import AGENT
 
 
 def connect(choice: ModelChoice, settings: Settings, *, is_main: bool = False) -> Model:
@@ -55,6 +57,8 @@ def _cost_at(prices: Prices, response: Any) -> float | None:
 def _opened(choice: ModelChoice, settings: Settings, is_main: bool) -> Model:
     name = choice.model
     if isinstance(name, dspy.BaseLM):
+        if not is_main:
+            ensure_held_by(settings, name)
         return given_model(name, choice.profile)
     if not isinstance(name, str):
         raise SpecboundError(f"A model is a name or a dspy.LM, not {type(name).__name__}.")
@@ -105,16 +109,20 @@ def _main_model(model: Any, base_url: str | None, settings: Settings) -> Model:
 
 
 def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | Mapping[str, Any] | None = None) -> Any:
-    """Any model that Specbound can open, as a `dspy.LM` that carries its profile. The default is the embedded one."""
-    settings = as_settings(settings)
+    """Any model that Specbound can open, as a `dspy.LM` that carries its profile and settings.
+
+    Each call of one of Specbound's modules on it is a job under those settings. The default is the embedded model.
+    """
+    settings = to_carry(with_carried(model, as_settings(settings)))
     opened = _main_model(model, base_url, settings)
     if opened.lm is None:
         return None
-    if opened.name == AGENT:
+    if can_wait(opened.name, settings):
         raise SpecboundError("The model 'agent' works only in a job. Name it in finalize, write, run or a Program.")
     threaded = {} if isinstance(opened.lm.engine, str) else {"async_engine": InThread(opened.lm.engine)}
     copy = opened.lm.copy(num_retries=settings.retries, **threaded)
     copy.opened, copy.settings, copy.profile, copy.adapter = opened, settings, opened.profile, WholeReplies()
+    copy.open_job = _job_under_dspy
     return copy
 
 
@@ -128,24 +136,33 @@ def open_job(
     cancelled: threading.Event | None = None,
 ) -> Iterator[Job]:
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
-    settings = as_settings(settings)
+    settings = with_carried(model, as_settings(settings))
     chosen = _main_model(model, base_url, settings)
     kept = with_replies_kept(chosen.name, settings)
     job = Job(chosen, kept, Meter(settings, cancelled), partial(connect, settings=settings), deciders or {})
+    with _under_way(job, adapter=WholeReplies(), disable_history=True, trace=[]):
+        yield job
+
+
+def _job_under_dspy(lm: Any) -> AbstractContextManager[None]:
+    """The caller keeps their history and adapter, and an optimiser its trace."""
+    settings, adapter, model = lm.settings, dspy.settings.adapter or lm.adapter, given_model(lm, None)
+    model.lm.history = lm.history
+    if not isinstance(adapter, WholeReplies):
+        ensure_none_needs_our_adapter(settings, adapter)
+        model = replace(model, lm=lm)
+    return _under_way(Job(model, settings, Meter(settings), partial(connect, settings=settings)), adapter=adapter)
+
+
+@contextmanager
+def _under_way(job: Job, **dspy_settings: Any) -> Iterator[None]:
     try:
         with (
             waiting_as_error(),
-            holding(additions_for(settings)),
-            dspy.context(
-                specbound_job=job,
-                lm=job.lm,
-                adapter=WholeReplies(),
-                disable_history=True,
-                trace=[],
-                warn_on_type_mismatch=False,
-            ),
+            holding(additions_for(job.settings)),
+            dspy.context(specbound_job=job, lm=job.lm, warn_on_type_mismatch=False, **dspy_settings),
         ):
-            yield job
+            yield
     except SpecboundError as error:
         error.usage = job.usage
         raise
