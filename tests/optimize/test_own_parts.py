@@ -155,7 +155,7 @@ def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, p
     compile_criteria(server, stage="write", data=rows, settings={"profile": profile})
     drafts = [seen.body["messages"] for seen in server.requests if "sections" in seen.fields]
     _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
-    assert asked in [messages[-1] for messages in drafts]
+    assert asked["content"] in [messages[-1]["content"].partition("\n\nReply with")[0] for messages in drafts]
     entry = "No room was left for search [1]."
     assert json.loads(answered["content"]) == {"sections": {"cause": [entry]}}
 
