@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from specbound.signatures.errors import SpecboundError
+from specbound.signatures.errors import ErrorCode, SpecboundError
 from specbound.signatures.usage import Usage
 
 Result = TypeVar("Result")
@@ -32,6 +32,8 @@ class Unanswered(BaseException):
 
 class Waiting(SpecboundError):
     """What the caller of that job gets. Write a reply to each of `requests`, and make the same call again."""
+
+    code: ErrorCode = "waiting"
 
     def __init__(self, requests: Iterable[OpenRequest], usage: Usage | None = None) -> None:
         self.requests = list({one.request: one for one in requests}.values())

@@ -8,7 +8,7 @@ from specbound.program.runtime.reply_schema import Schema
 from specbound.signatures.waiting import OpenRequest
 
 # An agent's tools cut a long line short when they show a file.
-_LONG_LINE = 400
+_LONG_LINE = 1000
 _ONE_LINE_INPUT = re.compile(r"(?m)(?<=>\n)[\[{].*(?=\n</\w+>$)")
 _FRESH_CONTEXT = (
     "A fresh context should answer this review: a subagent or a new session that did not write the document. "
