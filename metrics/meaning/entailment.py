@@ -22,6 +22,9 @@ class Relation(NamedTuple):
     contradicts: float
 
 
+known: dict[tuple[str, str], Relation] = {}
+
+
 @cache
 def fetch_model() -> Path:
     """Have the model's files at hand, without loading it."""
@@ -34,8 +37,7 @@ def _network() -> Network:
     return Network(REPOSITORY, fetch_model())
 
 
-@in_bulk
-def _relations(pair: tuple[str, str]) -> Relation:
+def _relation(pair: tuple[str, str]) -> Relation:
     """A long hypothesis follows only if each piece does, from the piece of the premise that says most about it."""
     if pair[0].split() == pair[1].split():
         return Relation(1.0, 0.0)
@@ -54,4 +56,4 @@ def _relations(pair: tuple[str, str]) -> Relation:
 
 def relate(pairs: Iterable[tuple[str, str]]) -> list[Relation]:
     """For each premise and hypothesis, how surely the first entails the second, and how surely it contradicts it."""
-    return _relations(pairs)
+    return in_bulk(_relation, known)(pairs)

@@ -51,9 +51,11 @@ def loaded_once(load: Callable[[], Network]) -> Callable[[], Network]:
     return network
 
 
-def in_bulk(work: Callable[[_Item], _Result]) -> Callable[[Iterable[_Item]], list[_Result]]:
+def in_bulk(
+    work: Callable[[_Item], _Result], known: dict[_Item, _Result] | None = None
+) -> Callable[[Iterable[_Item]], list[_Result]]:
     """`work` for many items: on every core, and only for those that it has not lately done."""
-    done: dict[_Item, _Result] = {}
+    done = {} if known is None else known
 
     def each(items: Iterable[_Item]) -> list[_Result]:
         asked = list(items)

@@ -13,6 +13,8 @@ import pytest
 from pydantic import BaseModel, Field
 
 import specbound
+from specbound.files.exchange import exchanging_in
+from specbound.metrics.meaning import entailment
 from specbound.models import open_job
 from specbound.program.context import side_by_side, stage
 from tests.agent import answer, reply_to
@@ -76,6 +78,18 @@ def test_every_process_makes_the_same_requests(cli, finish, tmp_path):
         assert {*Path("out").rglob("*.md")} == before
 
     assert finish(*RUN, between=waits_elsewhere)[0].status == 0
+
+
+def test_a_rerun_does_not_repeat_the_entailment_models_work(tmp_path, monkeypatch):
+    pairs, folder = [("Tools are lent.", "Tools are never lent.")], tmp_path / "waiting"
+    folder.mkdir()
+    with pytest.raises(specbound.Waiting), exchanging_in(folder):
+        first = entailment.relate(pairs)
+        raise specbound.Waiting([])
+    monkeypatch.setattr(entailment, "known", {})
+    monkeypatch.setattr(entailment, "_network", None)
+    with exchanging_in(folder):
+        assert entailment.relate(pairs) == first
 
 
 def test_waiting_is_private_and_said_in_words(cli, tmp_path):
@@ -229,6 +243,7 @@ def test_a_limit_that_the_schema_leaves_out_is_a_fault_too_and_no_line_is_long(t
         dspy.Predict(Name)(things=[f"thing {number}" for number in range(500)])
 
     [one] = requests_of(tmp_path, name)
+    assert one.request.read_text().count('"additionalProperties"') == 2
     assert max(map(len, one.request.read_text().splitlines())) < 1100
     one.reply.write_text('{"label": {"name": "far too long"}}')
     assert "at most 5 characters" in requests_of(tmp_path, name)[0].fault

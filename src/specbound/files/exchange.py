@@ -1,5 +1,6 @@
 """The folder in which requests to a coding agent wait for its replies."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from specbound.signatures.waiting import Waiting
 
 # Hidden, so that it is never read as evidence.
 WAITING = ".specbound-waiting"
+_RELATIONS = ".relations"
 
 _of_command: Path | None = None
 
@@ -26,17 +28,36 @@ def exchanging_in(folder: Path) -> Iterator[None]:
     """For the command line, whose process this is. Replies are kept until their command comes to a result."""
     global _of_command
     _of_command = folder = folder.absolute()
+    _recall_relations(folder / _RELATIONS)
     try:
         yield
     except Waiting as waiting:
         for outdated in set(folder.glob("*.md")) - {one.request for one in waiting.requests}:
             if not outdated.with_suffix(".json").exists():
                 outdated.unlink(missing_ok=True)
+        _keep_relations(folder / _RELATIONS)
         raise
     else:
         shutil.rmtree(folder, ignore_errors=True)
     finally:
         _of_command = None
+
+
+def _keep_relations(path: Path) -> None:
+    """Loading and running the entailment model would be half of what each rerun costs."""
+    from specbound.metrics.meaning.entailment import known
+
+    if known and path.parent.is_dir():
+        with suppress(OSError):
+            write_private(path, json.dumps(list(known.items())))
+
+
+def _recall_relations(path: Path) -> None:
+    with suppress(OSError, ValueError, TypeError):
+        kept = json.loads(path.read_bytes())
+        from specbound.metrics.meaning.entailment import Relation, known
+
+        known.update({(premise, claim): Relation(*odds) for (premise, claim), odds in kept})
 
 
 def make_private(folder: Path) -> None:

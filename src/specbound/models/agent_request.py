@@ -18,15 +18,15 @@ _FRESH_CONTEXT = (
 
 def request_text(request: Any, schema: Schema, files: OpenRequest) -> str:
     *examples, question = [_ONE_LINE_INPUT.sub(_broken_up, message.text or "") for message in request.messages]
-    instructions = (request.system or "").replace(_one_line(schema), "(see the end of this file)")
+    question = question.replace(_one_line(schema), "(see below)")
     parts = [
         "# Request from Specbound",
         f"Read all of this file. Write your reply, one JSON object and nothing else, to:\n{files.reply}",
     ]
     if files.needs_fresh_context:
         parts.append(_FRESH_CONTEXT)
-    if instructions:
-        parts += ["## Instructions", instructions]
+    if request.system:
+        parts += ["## Instructions", request.system]
     for number, text in enumerate(examples):
         parts += ["## Example reply" if number % 2 else "## Example input", text]
     fenced = _in_lines(schema).replace("```", r"\u0060" * 3)
