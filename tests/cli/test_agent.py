@@ -134,6 +134,12 @@ def test_a_reply_is_read_as_tools_really_save_it(cli, form, encoding):
     assert cli("finalize", "brief.md", *AGENT).json["status"] == "ok"
 
 
+def test_the_same_command_on_another_model_leaves_the_replies(cli):
+    answer(*first_request(cli, "finalize", "brief.md"))
+    assert cli("finalize", "brief.md", "--model", "none", *AGENT[2:]).status == 0
+    assert cli("finalize", "brief.md", *AGENT).status == 0
+
+
 def test_a_changed_input_uses_no_old_reply_and_leaves_no_old_request(cli, finish, tmp_path):
     answer(*first_request(cli, *RUN))
     outdated, _ = first_request(cli, *RUN)

@@ -30,6 +30,7 @@ from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask_under
+from specbound.metrics.text.rules import holding
 from specbound.models import open_job
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_previous, refuse_unreadable
@@ -187,17 +188,19 @@ class Program:
     ) -> Updated:
         """As `specbound.update`."""
         side = cast(Side, _one_of("prefer", prefer, Side)) if prefer else None
-        with SpecFolder(Path(folder), [text if isinstance(text, Path) else None]) as held:
+        chosen, inputs = self._with(settings), [text if isinstance(text, Path) else None]
+        with holding(additions_for(chosen)), SpecFolder(Path(folder), inputs) as held:
             update = Update(held, text, answers)
-            job, chosen = "run" if update.designs else "finalize", self._with(settings)
+            job = "run" if update.designs else "finalize"
             return update.apply(lambda work: self._do(job, update.text, work, chosen, cancelled), assume, side)
 
     def plan(
         self, folder: str | Path, *, settings: SettingsLike = None, cancelled: threading.Event | None = None
     ) -> Written:
         """As `specbound.plan`."""
-        with SpecFolder(Path(folder)) as held:
-            return plan_in(held, lambda text, work: self._do("plan", text, work, self._with(settings), cancelled))
+        chosen = self._with(settings)
+        with holding(additions_for(chosen)), SpecFolder(Path(folder)) as held:
+            return plan_in(held, lambda text, work: self._do("plan", text, work, chosen, cancelled))
 
     afinalize = awaitable(finalize)
     aarchitect = awaitable(architect)

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from specbound.disk import private_folder, replacing
@@ -14,20 +15,31 @@ from specbound.signatures.waiting import Waiting
 WAITING = ".specbound-waiting"
 _RELATIONS = ".relations"
 
-_of_command: Path | None = None
+
+@dataclass
+class _Exchange:
+    folder: Path
+    is_used: bool = False
+
+
+_of_command: _Exchange | None = None
 
 
 def exchange_folder(settings: Settings) -> Path:
     if settings.reply_cache:
         return settings.reply_cache.absolute() / WAITING
-    return _of_command or private_folder("data") / WAITING
+    if not _of_command:
+        return private_folder("data") / WAITING
+    _of_command.is_used = True
+    return _of_command.folder
 
 
 @contextmanager
 def exchanging_in(folder: Path) -> Iterator[None]:
     """For the command line, whose process this is. Replies are kept until their command comes to a result."""
     global _of_command
-    _of_command = folder = folder.absolute()
+    folder = folder.absolute()
+    _of_command = exchange = _Exchange(folder)
     _recall_relations(folder / _RELATIONS)
     try:
         yield
@@ -38,7 +50,8 @@ def exchanging_in(folder: Path) -> Iterator[None]:
         _keep_relations(folder / _RELATIONS)
         raise
     else:
-        shutil.rmtree(folder, ignore_errors=True)
+        if exchange.is_used:
+            shutil.rmtree(folder, ignore_errors=True)
     finally:
         _of_command = None
 

@@ -80,8 +80,9 @@ class _Tools:
 
     def trace(self, spec: str, code: str | None = None, junit: str | None = None) -> str:
         """Find requirements with no task or test, unknown ids, and finished tasks whose tests fail. `code` is the
-        folder of tests, and `junit` a JUnit XML report of a run that you made. Call it before you say that work is
-        done. A test names a requirement in its name, in a comment, or with @pytest.mark.requirement("FR-3")."""
+        folder of tests, and `junit` a JUnit XML report, or a folder of them, of a run that you made. Call it before
+        you say that work is done. A test names a requirement in its name, in a comment, or with
+        @pytest.mark.requirement("FR-3")."""
         with _explained():
             tests = self._inside(code, with_links=False) if code else None
             return _verdict(specs.trace(self._inside(spec), code=tests, junit=self._inside(junit) if junit else None))
