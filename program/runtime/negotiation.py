@@ -31,6 +31,7 @@ _PARTS = {
     "temperature": "temperature",
     "logprobs": "log.?prob",
     "max_tokens": r"max.?(?:completion|output)?.?tokens",
+    "cache": "cache.?control",
     "tool": r"tool|function",
     "json_schema": _FORMAT_WORDS,
     "json_object": _FORMAT_WORDS,
@@ -133,7 +134,8 @@ def _request(model: Model, lm: Any, question: Question, without: set[str]) -> An
     except (dspy.LMError, ImportError) as error:
         raise SpecboundError(model.explain(error)) from None
     request = _with_schema(plain, question, without, "claude" in lm.model)
-    return _with_cache_mark(request, question.opening) if model.needs_cache_mark else request
+    is_marked = model.needs_cache_mark and "cache" not in without
+    return _with_cache_mark(request, question.opening) if is_marked else request
 
 
 def _with_schema(request: Any, question: Question, without: set[str], is_claude: bool) -> Any:
@@ -202,6 +204,7 @@ def _parts_of(request: Any) -> list[str]:
         "temperature": config.temperature is not None,
         "logprobs": config.logprobs is not None,
         "max_tokens": config.max_tokens is not None,
+        "cache": config.cache is not None,
         "tool": bool(request.tools),
         (config.response_format or {}).get("type"): True,
     }

@@ -359,6 +359,22 @@ def test_claude_gets_a_cache_mark_where_the_shared_opening_ends(hosted, as_lm):
     assert "cache_control" in short["system"][0] and len(short["messages"]) == 1
 
 
+def test_claude_gets_that_mark_through_openrouter_and_no_other_model_does(hosted):
+    hosted.reply(ANSWER, {"answer": ["Logs"]}, ANSWER)
+    review_twice(model=ROUTED)
+    ask(model="openrouter/qwen/qwen3-32b")
+    first, _, other = hosted.bodies
+    (opening,) = first["messages"][1]["content"]
+    assert EVIDENCE in opening["text"] and opening["cache_control"] == {"type": "ephemeral"}
+    assert "prompt_cache" not in json.dumps(first) and "cache" not in json.dumps(other)
+
+
+def test_a_gateway_that_refuses_the_mark_gets_none(hosted):
+    hosted.reply(error(400, "cache_control: Extra inputs are not permitted"), ANSWER, ANSWER)
+    assert [ask(model=CLAUDE), ask(model=CLAUDE)] == ["Logs", "Logs"]
+    assert ["cache_control" in json.dumps(body) for body in hosted.bodies] == [True, False, False]
+
+
 @pytest.fixture
 def no_client(monkeypatch):
     """DSPy looks for a credential only when it builds a provider's client, and here it cannot."""

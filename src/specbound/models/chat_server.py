@@ -13,6 +13,7 @@ from dspy._vendor.lm15.transports import StdlibTransport, TransportResponse
 from dspy.clients.engines import LM15Engine
 
 _USE_NEWER_LIMIT = re.compile(r"(?i)use\W+max_completion_tokens")
+_OPENAI_CACHE_MARK = re.compile(rb'"prompt_cache_breakpoint": ?\{"mode": ?"explicit"\}')
 _RETRY_DELAY = re.compile(rb'"retryDelay\\?"\s*:\s*\\?"(\d+(?:\.\d+)?)s')
 
 
@@ -34,6 +35,14 @@ class _Transport(StdlibTransport):
             chunks=iter([_in_envelope(body)]),
             release=lambda is_read: None,
         )
+
+
+class _OpenRouterTransport(_Transport):
+    """DSPy marks a prompt for the cache as OpenAI does, and OpenRouter takes Anthropic's mark."""
+
+    def stream(self, request: Any) -> Any:
+        body = _OPENAI_CACHE_MARK.sub(b'"cache_control":{"type":"ephemeral"}', request.body)
+        return super().stream(replace(request, body=body))
 
 
 def _in_envelope(body: bytes) -> bytes:
@@ -124,10 +133,11 @@ class Hosted(_Engine):
     """DSPy's own client for a provider, on a transport that reads the whole of its errors."""
 
     def __init__(self, provider: str, base_url: str | None, key: str, *, timeout: float) -> None:
+        transport = _OpenRouterTransport if provider == "openrouter" else _Transport
         config = lm15.RouterConfig(
             api_keys={provider: key},
             base_urls={provider: base_url} if base_url else None,
-            transport=_Transport(read_timeout=timeout, write_timeout=timeout),
+            transport=transport(read_timeout=timeout, write_timeout=timeout),
         )
         self.complete = LM15Engine(config, model_type="auto").complete
 

@@ -54,7 +54,9 @@ def _hosted_model(name: str, door: Door, timeout: float, profile: Profile) -> Mo
         client = {option: value for option, value in given.items() if value}
     lm = dspy.LM(name, cache=False, num_retries=0, **client)
     explain = _Explainer(name, door.key, door.address)
-    return _on_its_route(Model(name, lm, profile, explain=explain, price=partial(_price, lm)))
+    is_routed_claude = door.provider == "openrouter" and "claude" in name
+    model = Model(name, lm, profile, explain=explain, price=partial(_price, lm), needs_cache_mark=is_routed_claude)
+    return _on_its_route(model)
 
 
 def given_model(lm: Any, profile: str | None) -> Model:
