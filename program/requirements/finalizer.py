@@ -1,6 +1,7 @@
 """From a rough request to validated requirements. Models propose; ids, spans, units and status come from code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import dspy
@@ -19,6 +20,7 @@ from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
 from specbound.signatures.requirements import Context, Extraction, Finalized, Item
 from specbound.signatures.source import Source
+from specbound.signatures.waiting import together
 
 
 class Finalizer(dspy.Module):
@@ -54,10 +56,13 @@ class Finalizer(dspy.Module):
         request = read_request(text, context, answers, previous)
         read = self.extractor(request=request)
         extraction = with_criteria(read.extraction, request, self.criteria)
-        extraction = with_summary(extraction, request, len(read.shown), self.summarizer)
         items = identified(gathered(extraction, request.passages), request.passages, request.previous)
         items, edits = merge_edits(items, [one.statement for one in request.passages], request.previous, prefer)
-        found = self._conflicts(request, extraction, items, read.shown)
+        independent: list[Callable[[], Any]] = [
+            partial(with_summary, extraction, request, len(read.shown), self.summarizer),
+            partial(self._conflicts, request, extraction, items, read.shown),
+        ]
+        extraction, found = together(independent)
         extraction = extraction.model_copy(
             update={"conflicts": found.verdicts, "findings": [*extraction.findings, *found.findings]}
         )
