@@ -32,6 +32,7 @@ from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
+from specbound.models.carrying import with_carried
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
@@ -66,7 +67,7 @@ class Program:
     def __init__(self, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None) -> None:
         self._model = model
         self._base_url = base_url
-        given = as_settings(settings)
+        given = with_carried(model, as_settings(settings))
         # Read now, so that no later change to a folder or to the process's rules alters this program.
         self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
         self._pipeline = shipped.candidate().pipeline() if (shipped := shipped_for(model)) else Pipeline()

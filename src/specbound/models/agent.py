@@ -25,8 +25,7 @@ from specbound.program.runtime.replies import json_in
 from specbound.program.runtime.reply_schema import Schema
 from specbound.signatures.errors import BadReply, SpecboundError
 from specbound.signatures.settings import Settings
-from specbound.signatures.waiting import AGENT as AGENT
-from specbound.signatures.waiting import OpenRequest, Unanswered, Waiting
+from specbound.signatures.waiting import AGENT, OpenRequest, Unanswered, Waiting
 
 _MOST_FAULTS = 5
 # An optimiser's own prompts ask for plain text.
