@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from specbound.metrics.text.blocks import markdown_blocks
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.visible import Visible
 from specbound.program.requirements.marks import blanked, shown
 from specbound.program.requirements.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
+from specbound.program.requirements.structure import DEMAND, column_role
 from specbound.program.requirements.vocabulary import HAS_MODAL
 from specbound.signatures.source import Block, Cell, Source
 
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+\s[^+]*\n\+\+\+")
+_PROPERTIES = re.compile(r"\s*+#+ [^\r\n]++\s++((?:[*_]*[^\W\d_][\w /-]{0,30}[*_]*:[*_]* [^\r\n]++(?:\r?\n|\Z)){2,40})")
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
@@ -27,7 +30,8 @@ def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
         _furniture(source.text) if known is None else [found.span() for found in _QUOTE_MARK.finditer(source.text)]
     )
     text = blanked(source.text, furniture)
-    blocks = line_blocks(text, 0, list(_markdown_blocks(text)) if known is None else known)
+    known = list(_markdown_blocks(text)) if known is None else known
+    blocks = line_blocks(text, 0, sorted([*known, *_properties(text)], key=lambda block: block.start))
     if len(blocks) == 1 and blocks[0].shape == "heading":
         blocks[0].shape = "paragraph"
     return source.model_copy(update={"blocks": blocks, "furniture": furniture})
@@ -62,6 +66,20 @@ def _furniture(text: str) -> list[tuple[int, int]]:
             end = lines[last + 1].start - lines[last + 1].indent - 1 if last + 1 < len(lines) else len(text)
             spans.append((lines[first - 1].end if first else 0, end))
     return spans
+
+
+def _properties(text: str) -> Iterator[Block]:
+    """The properties under an exported page's title. Those with known names show what the rest are."""
+    found = _PROPERTIES.match(text)
+    lines = [line for line in lines_of(found[1], found.start(1)) if line.text] if found else []
+    roles = [column_role(line.text.partition(":")[0]) for line in lines]
+    if sum(role in ("about", "status") for role in roles) < min(2, len(lines) / 2):
+        return
+    for line, role in zip(lines, roles, strict=True):
+        value = line.text.partition(":")[2]
+        has_limit = any(one.quantity.unit not in ("count", "date") for one in read_quantities(value))
+        if not (role or has_limit or DEMAND.search(value) or len(value.split()) > 8):
+            yield Block(shape="aside", start=line.start, end=line.end)
 
 
 def _markdown_blocks(text: str) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from specbound.program.requirements.conversation import is_chatter
 from specbound.program.requirements.filing import Filed, file_by_rules
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.splitting import split, unwrap_story
+from specbound.program.requirements.structure import section_meaning
 from specbound.program.requirements.vocabulary import HAS_MODAL, WISH, bare, either, grammar, is_verb
 from specbound.signatures.requirements import Item, Kind
 
@@ -121,9 +122,12 @@ def _in_its_place(passage: Passage, filed: Filed, follows_requirement: bool) -> 
     product = product_named(text)
     if product and text.rstrip(".!").endswith(product) and passage.statement.start == 0:
         return filed if filed.kind == "functional" else Filed("functional", 0.5)
+    label = passage.statement.label
+    # A numbered clause that names a service would lose its number in the list of dependencies.
+    if filed.kind == "dependency" and label and section_meaning(passage.section) != "dependency":
+        return as_requirement
     if filed.kind != "background":
         return filed
-    label = passage.statement.label
     is_marked = (label and not label[0].isdigit()) or passage.priority or passage.lead_in or passage.role == "answer"
     # Background comes first, as a rule. In doubt, an order or a statement among requirements is kept as one.
     is_among_requirements = passage.listed or follows_requirement or is_verb(bare(text.split()[0]))

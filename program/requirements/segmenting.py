@@ -25,6 +25,7 @@ from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, 
 
 _REQUIREMENT_HEADING = re.compile(r"(?i)requirement: *")
 _SCENARIO_HEADING = re.compile(r"(?i)scenario(?: outline| \d+)?: *")
+_USE_CASE = re.compile(r"(?i)uc[-_ ]?\d|use case(?: [\w.-]+)?:|use case \d")
 _OPEN_LEAD_IN = re.compile(
     r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:?\Z"
 )
@@ -108,11 +109,24 @@ class _Segmenter:
     def _add_prose(self, block: Block, following: Block | None) -> None:
         if re.search(r"[^\W_]", (words := self._words(block)).text) and not self._grew(block, words):
             self.scopes.enter(block)
+            if self._is_use_case_field(block, words.text):
+                self._new(block.start, block.end, words.text, "aside")
+                return
             passages = self._add_criterion(block, words) or self._add_statements(block, words)
             self.growing = None if "withdrawn" in words.tags else block
             self._note_struck(block, [] if "withdrawn" in words.tags else passages)
             if following and passages[-1].role == "content" and _leads(passages[-1].text, following):
                 self._open_list(passages[-1], block, following)
+
+    def _is_use_case_field(self, block: Block, text: str) -> bool:
+        """A few words under or after a label, such as its level or its actor. What it asks for is in its steps."""
+        owner = next((one for one in reversed(self.scopes.headings) if _USE_CASE.match(one.passage.text)), None)
+        if not owner or block.number or self.row:
+            return False
+        name, _, value = text.rpartition(": ")
+        is_under_label = self.found[-1][0].role == "heading" and self.found[-1][0] is not owner.passage
+        is_labelled = (0 < len(name.split()) <= 4 and ":" not in name) or (is_under_label and not name)
+        return is_labelled and len(value.split()) <= 3 and not re.search(r"\d", value) and not DEMAND.search(value)
 
     def _run_ins(self, block: Block) -> list[tuple[int, int]]:
         """Only in plain prose: what has an id, a speaker or struck words stays in one piece."""
@@ -250,7 +264,9 @@ class _Segmenter:
             for block, following in zip_longest(row.blocks, row.blocks[1:]):
                 block.purpose = block.purpose or header.purpose
                 self._add(block, following)
-            if row.fact:
+            if row.fact and self._is_use_case_field(header, row.fact):
+                self._new(row.start, row.end, row.fact, "aside")
+            elif row.fact:
                 passage = self._new(row.start, row.end, row.fact)
                 passage.listed, passage.is_one_item = True, row.is_rule
                 passage.withdrawn = passage.withdrawn or row.is_struck

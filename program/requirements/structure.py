@@ -16,7 +16,7 @@ LABEL = re.compile(
     r":?(?:\s+|\Z|(?<=：))"
 )
 _USUAL_PREFIX = re.compile(r"(?i)n?fr|req|us|uc|br|sr|sc|ac|r|[a-z]\.")
-ID = re.compile(r"#?[A-Za-z]{0,12}[-_. ]?(?:[A-Za-z]{1,12}[-_.]){0,2}\d[\w.-]*")
+ID = re.compile(r"#?[A-Za-z]{0,12}[-_. ]?(?:[A-Za-z]{1,12}[-_.]){0,2}(?:(?<=[-_.])[A-Z]{1,8})?\d[\w.-]*")
 _LONGEST_HEADING = 80
 _MOSCOW = {"m": "must", "s": "should", "c": "could", "w": "won t"}
 DEMAND = re.compile(r"(?i)\b(?:must|shall|should|can|cannot|needs?|wants?|would like|ha(?:s|ve) to)\b|['’]d like")

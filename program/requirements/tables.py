@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import mean
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.requirements.marks import shown, shown_with_struck
@@ -76,7 +77,7 @@ def _is_title(cell: str, role: str, roles: list[str]) -> bool:
 def _card(rows: list[tuple[Block, list[str]]], text: str) -> Iterator[Row]:
     rows = [(block, said) for block, said in rows if said[1]]
     cells = [block.cells[1].model_copy(update={"name": said[0]}) for block, said in rows]
-    roles = _named_roles([cell.name for cell in cells])
+    roles = _with_title(_named_roles([cell.name for cell in cells]), [[said[1]] for _, said in rows])
     if "text" in roles or {"id", "title"} <= set(roles):
         named = [(role or "other", cell) for role, cell in zip(roles, cells, strict=True)]
         yield _entry(rows[0][0].start, rows[-1][0].end, named, text)
@@ -161,6 +162,18 @@ def _named_roles(names: list[str]) -> list[str]:
     return roles
 
 
+def _with_title(roles: list[str], columns: list[list[str]]) -> list[str]:
+    """Of two columns of text, one whose cells are a few words beside the other's sentences only names the rows."""
+    if "more" not in roles or "title" in roles:
+        return roles
+    names, texts = columns[roles.index("text")], columns[roles.index("more")]
+    is_short = all(len(cell.split()) <= 6 and not DEMAND.search(cell) for cell in names)
+    if not (names and texts and is_short and mean(map(len, texts)) > 1.5 * mean(map(len, names))):
+        return roles
+    changed = {roles.index("text"): "title", roles.index("more"): "text"}
+    return [changed.get(at, role) for at, role in enumerate(roles)]
+
+
 def _roles(names: list[str], body: list[list[str]], is_alone: bool) -> list[str]:
     """No role at all means that the table lists facts, and not requirements."""
     full = [row for row in body if sum(map(bool, row)) > 1] or body
@@ -170,6 +183,7 @@ def _roles(names: list[str], body: list[list[str]], is_alone: bool) -> list[str]
         may_be_ids = "id" not in roles and len(names) > 1 and (roles[at] == "text" or not (at or roles[at]))
         if may_be_ids and cells and len(set(cells)) == len(cells) and all(map(ID.fullmatch, cells)):
             roles = _named_roles([*names[:at], "id", *names[at + 1 :]])
+    roles = _with_title(roles, columns)
     roles = [role or _role_by_cells(name, cells) for role, name, cells in zip(roles, names, columns, strict=True)]
     is_named = "text" in roles or "title" in roles
     free = [at for at, role in enumerate(roles) if role in (("text", "title") if is_named else ("",))]

@@ -17,6 +17,11 @@ _EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ \t]*(?:\r\n?|\n)', re.IGNORECA
 
 
 def csv_rows(text: str, path: Path) -> Rows:
+    return tidy(csv_cells(text, path))
+
+
+def csv_cells(text: str, path: Path) -> Rows:
+    """The rows as they are written, the empty ones too."""
     csv.field_size_limit(MAX_FILE_BYTES)
     if declared := _EXCEL_SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
@@ -27,7 +32,7 @@ def csv_rows(text: str, path: Path) -> Rows:
     rows = list(reader)
     if text.count('"') % 2 and rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
         raise SpecboundError(f"{path}: a quote in row {len(rows)} is never closed. Close it, or double it.")
-    return tidy(rows)
+    return rows
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:

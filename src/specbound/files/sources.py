@@ -67,11 +67,13 @@ def convert(path: Path, longest: int | None = None) -> Source:
     reader = "pdf" if data.startswith(b"%PDF-") else READERS.get(suffix)
     if not reader or not data:
         return Source(text=decode(data, path))
+    from specbound.files.readers.boxes import with_choices
     from specbound.files.readers.parts import compose
 
     try:
         _check_size(data, reader, path, longest)
-        return compose(import_module(f"specbound.files.readers.{reader}").read(data, path), path, longest)
+        parts = import_module(f"specbound.files.readers.{reader}").read(data, path)
+        return compose(with_choices(parts), path, longest)
     except SpecboundError:
         raise
     except ImportError:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from specbound.files.grids import csv_rows
-from specbound.files.readers.parts import Part, Table, raised
+from specbound.files.grids import csv_cells
+from specbound.files.readers.parts import Part, raised
+from specbound.files.readers.sheets import tables_on
 from specbound.files.text import decode
 
 _JIRA_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
@@ -22,10 +23,10 @@ _JIRA_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 
 
 def read(data: bytes, path: Path) -> Iterator[Part]:
-    rows = csv_rows(decode(data, path), path)
-    if any("issue key" in map(str.lower, row) for row in rows[:25]):
+    rows = csv_cells(decode(data, path).replace("_x000D_", ""), path)  # Scripts copy this escape out of workbooks.
+    if any("issue key" in (cell.strip().lower() for cell in row) for row in rows[:50]):
         rows = [[_from_jira(cell) if " " in cell else cell for cell in row] for row in rows]
-    yield Table(rows, is_headed=True)
+    return tables_on(rows)
 
 
 def _from_jira(cell: str) -> str:

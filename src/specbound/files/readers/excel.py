@@ -11,9 +11,11 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 
-from specbound.files.grids import tidy
-from specbound.files.readers.parts import PICTURE, Part, Run, Table, Text, Unread, joined, raised
+from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, raised
+from specbound.files.readers.sheets import tables_on
 
 _FORMAT_PART = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(?P<digits>(?i:general)|[0#?][0#?,.]*(?:E[+-]0+)?)|(?P<other>.)'
@@ -60,7 +62,7 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
             yield Unread("A comment was not read.", "If it holds a requirement, move it into the text.")
         runs = _runs(cell)
         is_hidden = row in sheet.row_dimensions and sheet.row_dimensions[row].hidden
-        words.setdefault(row, {})[column] = joined(run._replace(struck=run.struck or is_hidden) for run in runs)
+        words.setdefault(row, {})[column] = joined(Run(_unescaped(run.words), run.struck or is_hidden) for run in runs)
         if isinstance(cell.value, float) and not _shows_exactly(cell.value, cell.number_format):
             message = f"{sheet.title}!{cell.coordinate} was read as {runs[0].words}, and holds {cell.value:.15g}."
             yield Unread(message, "Show more decimals if they matter.")
@@ -68,8 +70,18 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
         if said := words.get(merged.min_row, {}).get(merged.min_col):
             for row in range(merged.min_row + 1, merged.max_row + 1):
                 words.get(row, {})[merged.min_col] = said
-    columns = sorted({column for row in words.values() for column in row})
-    yield Table(tidy([[row.get(column, "") for column in columns] for row in words.values()]), is_headed=True)
+    plain = {row for (row, _), cell in cells.items() if not cell.font.bold}
+    headers = words.keys() - plain | {range_boundaries(one.ref)[1] for one in sheet.tables.values()}
+    # One empty row or column stands for any number of them.
+    rows = sorted({*words, *(row + 1 for row in words)})
+    columns = sorted({column + step for row in words.values() for column in row for step in (0, 1)})
+    grid = [[words.get(row, {}).get(column, "") for column in columns] for row in rows]
+    yield from tables_on(grid, {at for at, row in enumerate(rows) if row in headers})
+
+
+def _unescaped(words: str) -> str:
+    """A workbook spells a control character, or each half of an emoji, as in `_x000D_`."""
+    return str(unescape(words)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _runs(cell: Any) -> list[Run]:

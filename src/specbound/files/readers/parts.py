@@ -55,6 +55,7 @@ class Run(NamedTuple):
 
 
 Part = Text | Table | Unread
+PAGE_BREAK = Text("plain", "")
 PICTURE = Unread("A picture was not read.", "If it holds requirements, add them as text.")
 
 
@@ -95,7 +96,7 @@ def table(cells: list[list[list[Part]]], is_headed: bool | None = None) -> Itera
         isinstance(part, Table) or (isinstance(part, Text) and part.shape == "heading" and part.depth < 3)
         for part in parts
     )
-    if rows and len(rows[0]) > 1 and (not frames or is_card(rows) or _named_header(rows) is not None):
+    if rows and len(rows[0]) > 1 and (not frames or is_card(rows) or named_header(rows) is not None):
         yield from (part for part in parts if isinstance(part, Unread))
         yield Table(rows, is_headed)
     else:
@@ -111,13 +112,13 @@ def _cell_lines(parts: list[Part]) -> Iterator[str]:
             yield f"{'  ' * part.depth}{part.mark} {part.words}" if part.shape == "item" else part.words
 
 
-def _named_header(rows: Rows) -> int | None:
+def named_header(rows: Rows) -> int | None:
     """The row that names the most known columns. What stands above it is a title."""
     top = rows[:_HEADER_SEARCH_ROWS]
     half = max(_filled(row) for row in top) / 2
     scores = [
         len({column_role(cell) for cell in row if len(cell) < 80} - {""})
-        if _filled(row) > half and _are_names(row, 8)
+        if _filled(row) > half and are_names(row, 8)
         else 0
         for row in top
     ]
@@ -131,22 +132,35 @@ def _header(part: Table) -> int | None:
     rows = part.rows
     if is_card(rows):
         return None
-    if (named := _named_header(rows)) is not None:
+    if (named := named_header(rows)) is not None:
         return named
     at = max(
         range(len(rows[:_HEADER_SEARCH_ROWS])),
         key=lambda index: _filled(rows[index]) + (not index and bool(rows[0][-1])),
     )
     is_plausible = len(rows[at]) > 2 if part.is_headed is None else part.is_headed and len(rows[at]) > 1
-    return at if is_plausible and rows[at + 1 :] and _are_names(rows[at], 4) else None
+    return at if is_plausible and rows[at + 1 :] and are_names(rows[at], 4) else None
 
 
-def _are_names(row: list[str], most_words: int) -> bool:
+def are_names(row: list[str], most_words: int) -> bool:
     def is_name(cell: str) -> bool:
         asks = DEMAND.search(cell, 1) and len(cell.split()) > 2 and not column_role(cell)
         return len(cell.split()) <= most_words and not asks and not cell[:1].isdigit()
 
     return all(map(is_name, row)) and not ID.fullmatch(row[0])
+
+
+def _with_levels_joined(names: list[str], body: Rows) -> Rows:
+    """A tree has a column for each level, such as "Title 1" and "Title 2", and each row fills one. They become one."""
+    columns: list[list[str]] = []
+    stems = [re.sub(r"\W*\d+\Z", "", name) for name in names]
+    for stem, group in groupby(range(len(names)), key=stems.__getitem__):
+        places = list(group)
+        if stem and places[1:] and all(_filled([row[at] for at in places]) <= 1 for row in body):
+            columns.append([stem, *("".join(row[at] for at in places) for row in body)])
+        else:
+            columns += [[row[at] for row in (names, *body)] for at in places]
+    return [list(row) for row in zip(*columns, strict=True)]
 
 
 def _filled(row: list[str]) -> int:
@@ -203,7 +217,9 @@ class _Composer:
             is_title = not index and ":" not in words
             self.add_text(Text("paragraph" if DEMAND.search(words) else "heading" if is_title else "aside", words, 2))
         names = [""] * len(part.rows[0]) if at is None else part.rows[at]
-        body = [row for row in part.rows[0 if at is None else at + 1 :] if row != names]
+        names, *body = _with_levels_joined(
+            names, [row for row in part.rows[0 if at is None else at + 1 :] if row != names]
+        )
         used = [index for index in range(len(names)) if any(row[index] for row in body)] or range(len(names))
         columns = [one_line(shown_with_struck(names[index])) for index in used]
         self.open_block()

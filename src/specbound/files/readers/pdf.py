@@ -5,18 +5,24 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import chain, groupby
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
+from pdfplumber.utils.text import dedupe_chars
 
 from specbound.files.grids import Rows, tidy
-from specbound.files.readers.parts import PICTURE, Part, Run, Table, Text, Unread, joined, raised
+from specbound.files.readers.cover import with_cover_aside
+from specbound.files.readers.hyphens import rejoined, words_in, wrapped
+from specbound.files.readers.parts import PAGE_BREAK, PICTURE, Part, Run, Table, Text, Unread, joined, raised
+from specbound.files.readers.pdf_text import Box, LineNumbers, views
 from specbound.program.requirements.vocabulary import grammar
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.source import BOLD_DEPTH
@@ -32,8 +38,6 @@ _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:\d+|[ivx]+)[-– ]*(?:(?:of|/) 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _CONTENTS_ENTRY = re.compile(r"(?:(?:\. ?){6}|……\.*)\s*(?:\d+|[ivx]+)$")
 
-_Box = dict[str, Any]  # What pdfplumber knows of a character or a rule.
-
 
 @dataclass
 class _Line:
@@ -48,7 +52,9 @@ class _Line:
     bold: bool = False
     in_margin: bool = False
     edge: float = 0  # Where a full line of its column ends, if the page has columns.
-    parts: list[Part] = field(default_factory=list)
+    unread: Unread | None = None
+    rows: Rows = field(default_factory=list)
+    widths: list[float] = field(default_factory=list)  # Of a table's columns.
 
 
 def read(data: bytes, path: Path) -> Iterator[Part]:
@@ -57,7 +63,11 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
         with pdfplumber.open(io.BytesIO(data)) as document:
             if len(document.pages) > MAX_PAGES:
                 raise SpecboundError(f"{path} has over {MAX_PAGES:,} pages, which is the limit. Split it.")
-            pages = [_page(page) for page in document.pages]
+            pages: list[list[_Line]] = []
+            numbers = LineNumbers()
+            for page in document.pages:
+                above = next((line for line in reversed(pages[-1]) if line.rows), None) if pages else None
+                pages.append(_page(page, numbers, above))
     except PdfminerException as error:
         if isinstance(error.args[0], PDFPasswordIncorrect):
             raise SpecboundError(f"{path} is locked with a password. Save a copy without one.") from None
@@ -65,36 +75,72 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     scanned = sum(not lines[0].text and lines[0].page < 0 for lines in pages if lines)
     if not any(pages) or scanned * 2 > len(pages):
         raise SpecboundError(f"{path} is a scanned PDF: its pages hold no text. Run OCR on it (ocrmypdf) first.")
-    return _parts(_without_furniture(pages))
+    return with_cover_aside(list(_parts(_without_furniture(pages))))
 
 
-def _page(page: Any) -> list[_Line]:
-    number, chars = page.page_number, [char for char in page.chars if char["upright"]]
-    if not chars:
+def _page(page: Any, numbers: LineNumbers, above: _Line | None) -> list[_Line]:
+    """`above` is the last table of the page before."""
+    number = page.page_number
+    if not page.chars:
         unread = Unread(f"Page {number} is a picture, and was not read.", "Run OCR on the file (ocrmypdf).", "error")
-        return [_Line("", -number, parts=[unread])] if page.images else []
-    rules = [rule for rule in [*page.lines, *page.rects] if rule["height"] < 2 < rule["width"]]
-    strikes = [rule for rule in rules[:500] if _mark_struck(rule, chars)]
-    tables = []
-    for found in page.filter(lambda one: not any(one is rule for rule in strikes)).find_tables():
-        rows = tidy([[_cell(chars, box, page) for box in row.cells] for row in found.rows])
-        if (
-            len(rows) > 1
-            and len(rows[0]) > 1
-            and sum(bool(cell) for row in rows for cell in row) * 2 > len(rows) * len(rows[0])
-        ):
-            chars = [char for char in chars if not _within(char, found.bbox)]
-            tables.append(_Line("", number, bottom=found.bbox[1], parts=[Table(rows)]))
-    lines = _in_reading_order(_rows(chars), page)
-    for one in tables:
-        lines.insert(next((at for at, line in enumerate(lines) if line.bottom > one.bottom), len(lines)), one)
-    if any(image["height"] > page.height / 8 for image in page.images):
-        lines.insert(0, _Line("", number, parts=[PICTURE]))
-    page.close()
+        return [_Line("", -number, unread=unread)] if page.images else []
+    has_picture = any(image["height"] > page.height / 8 for image in page.images)
+    lines = [_Line("", number, unread=PICTURE)] if has_picture else []
+    for view in views(page):
+        lines += [_Line("", number, unread=view)] if isinstance(view, Unread) else _lines(*view, numbers, above)
     return lines
 
 
-def _mark_struck(rule: _Box, chars: list[_Box]) -> bool:
+def _lines(page: Any, chars: list[Box], numbers: LineNumbers, above: _Line | None) -> list[_Line]:
+    rules = [rule for rule in [*page.lines, *page.rects] if rule["height"] < 2 < rule["width"]]
+    strikes = [rule for rule in rules[:500] if _mark_struck(rule, chars)]
+    ruled = page.filter(lambda one: not any(one is rule for rule in strikes))
+    # A row that a page cuts may have no rule at the cut.
+    sides = ruled.vertical_edges
+    cuts = [min(one["top"] for one in sides), max(one["bottom"] for one in sides)] if sides else []
+    tables = []
+    for found in ruled.find_tables({"explicit_horizontal_lines": cuts}):
+        rows = [[_cell(chars, box, page) for box in row.cells] for row in found.rows]
+        widths = [column.bbox[2] - column.bbox[0] for column in found.columns]
+        table = _Line("", page.page_number, bottom=found.bbox[1], rows=rows, widths=widths)
+        is_inside = page.height * _MARGIN < found.bbox[1] and found.bbox[3] < page.height * (1 - _MARGIN / 2)
+        if _is_table(tidy(rows), is_inside) or (above and any(map(any, rows)) and _goes_on(above, table)):
+            chars = [char for char in chars if not _within(char, found.bbox)]
+            tables.append(table)
+    lines = _in_reading_order(_rows(numbers.without(chars, page)), page)
+    for one in tables:
+        lines.insert(next((at for at, line in enumerate(lines) if line.bottom > one.bottom), len(lines)), one)
+    return lines
+
+
+def _is_table(rows: Rows, is_inside: bool) -> bool:
+    """The boxes of a diagram are mostly empty, and one row in a margin is the page's header."""
+    cells = [cell for row in rows for cell in row]
+    return len(cells) > len(rows) and (len(rows) > 1 or is_inside) and sum(map(bool, cells)) * 2 > len(cells)
+
+
+def _goes_on(above: _Line, below: _Line) -> bool:
+    """Whether a table has the columns of one on an earlier page."""
+    if below.page <= above.page or len(above.widths) != len(below.widths):
+        return False
+    return above.rows[0] == below.rows[0] or all(
+        abs(a - b) < 3 for a, b in zip(above.widths, below.widths, strict=True)
+    )
+
+
+def _continued(rows: Rows, more: Rows) -> Rows:
+    """A table and its rest from the next page. A row that the page cut leaves empty what every other row fills."""
+    more = more[1:] if more[0] == rows[0] else more
+    if not more or len(rows) < 2:
+        return rows + more
+    gaps = [at for at, cell in enumerate(more[0]) if not cell and all(row[at] for row in rows[1:])]
+    if not gaps or not (0 in gaps or any(cell[:1].islower() for cell in more[0])):
+        return rows + more
+    whole = [wrapped(head, tail).strip() for head, tail in zip(rows[-1], more[0], strict=True)]
+    return [*rows[:-1], whole, *more[1:]]
+
+
+def _mark_struck(rule: Box, chars: list[Box]) -> bool:
     """Marks the characters that a rule runs through the middle of."""
     crossed = [
         char
@@ -108,20 +154,23 @@ def _mark_struck(rule: _Box, chars: list[_Box]) -> bool:
     return is_strike
 
 
-def _within(char: _Box, box: tuple[float, ...]) -> bool:
+def _within(char: Box, box: tuple[float, ...]) -> bool:
     return bool(
         box[0] <= (char["x0"] + char["x1"]) / 2 < box[2] and box[1] <= char["top"] + char["height"] / 2 < box[3]
     )
 
 
-def _cell(chars: list[_Box], box: tuple[float, ...] | None, page: Any) -> str:
-    lines = [_line(row, page).text for row in _rows([char for char in chars if box and _within(char, box)])]
-    return "".join(f"\n- {line[found.end() :]}" if (found := _BULLET.match(line)) else f" {line}" for line in lines)
+def _cell(chars: list[Box], box: tuple[float, ...] | None, page: Any) -> str:
+    text = ""
+    for row in _rows([char for char in chars if box and _within(char, box)]):
+        line = _line(row, page).text
+        text = f"{text}\n- {line[found.end() :]}" if (found := _BULLET.match(line)) else wrapped(text, line)
+    return text.strip()
 
 
-def _rows(chars: list[_Box]) -> list[list[_Box]]:
+def _rows(chars: list[Box]) -> list[list[Box]]:
     """The characters by line. Raised and lowered ones overlap the line that they belong to."""
-    rows: list[list[_Box]] = []
+    rows: list[list[Box]] = []
     for group in cluster_objects(chars, "bottom", 2):
         if not any(char["text"].strip() for char in group):
             continue
@@ -135,11 +184,11 @@ def _rows(chars: list[_Box]) -> list[list[_Box]]:
     return [sorted(row, key=lambda char: char["x0"]) for row in rows]
 
 
-def _in_reading_order(rows: list[list[_Box]], page: Any) -> list[_Line]:
+def _in_reading_order(rows: list[list[Box]], page: Any) -> list[_Line]:
     """Where lines of prose stand on both sides of the middle of the page, the left column comes first."""
     middle, lines = page.width / 2, []
 
-    def crosses(row: list[_Box]) -> bool:
+    def crosses(row: list[Box]) -> bool:
         return any(char["x0"] - 4 < middle < char["x1"] + 4 for char in row if char["text"].strip())
 
     for is_across, group in groupby(rows, key=crosses):
@@ -158,7 +207,9 @@ def _in_reading_order(rows: list[list[_Box]], page: Any) -> list[_Line]:
     return lines
 
 
-def _line(row: list[_Box], page: Any) -> _Line:
+def _line(row: list[Box], page: Any) -> _Line:
+    # Some programs make bold by printing twice. No two letters of a word stand as close as that.
+    row = dedupe_chars(row, tolerance=median(char["size"] for char in row) / 8)
     marks = [char for char in row if char["text"].strip()]
     size = Counter(round(char["size"], 1) for char in marks).most_common(1)[0][0]
     bottom = next(char["bottom"] for char in marks if round(char["size"], 1) == size)
@@ -203,22 +254,26 @@ def _parts(lines: list[_Line]) -> Iterator[Part]:
     for line in lines:
         sizes[line.size] += len(line.text)
     edges = sorted(line.right for line in lines if line.text)
+    words = words_in(" ".join(text for line in lines for text in (line.text, *chain(*line.rows))))
     block: list[_Line] = []
-    rows: Rows = []
+    table: _Line | None = None
     indents: list[float] = []
+    page = 1
     for line in [*lines, _Line("", 0)]:
-        if line.parts and isinstance(line.parts[0], Unread):
-            yield from line.parts
+        if line.unread:
+            yield line.unread
             continue
         if block and not (line.text and _continues(block, line, block[-1].edge or edges[len(edges) * 9 // 10])):
-            yield _text(block, sizes.most_common(1)[0][0], indents)
+            yield _text(block, sizes.most_common(1)[0][0], indents, words)
             block = []
-        more = line.parts[0].rows if line.parts and isinstance(line.parts[0], Table) else []
-        # A table goes on over the page, if nothing stands between its halves.
-        if rows and not (more and len(more[0]) == len(rows[0])):
-            yield Table(rows)
-            rows = []
-        rows += more
+        if table and line.rows and _goes_on(table, line):
+            table = replace(line, rows=_continued(table.rows, line.rows))
+            continue
+        if table:
+            yield Table(tidy([[rejoined(cell, words) for cell in row] for row in table.rows]))
+        if line.page > page and not block:
+            yield PAGE_BREAK
+        table, page = line if line.rows else None, line.page
         block += [line] if line.text else []
 
 
@@ -228,7 +283,7 @@ def _continues(block: list[_Line], line: _Line, edge: float) -> bool:
     # The author did not break the line if the next word would not have fitted on it.
     next_word = (line.right - line.left) * (len(line.text.split()[0]) + 2) / len(line.text)
     is_full = before.right + next_word > edge
-    if _BULLET.match(line.text) or abs(before.size - line.size) > 1.5:
+    if _BULLET.match(line.text) or line.text[0] in "☐☒☑" or abs(before.size - line.size) > 1.5:
         return False
     if before.page == line.page and line.bottom - before.bottom > line.size * 2.6:
         return False
@@ -243,11 +298,9 @@ def _continues(block: list[_Line], line: _Line, edge: float) -> bool:
     return is_full and before.bold == line.bold and not (ended and is_apart)
 
 
-def _text(lines: list[_Line], body_size: float, indents: list[float]) -> Text:
-    """`indents` holds where the bullets of the open lists stand."""
-    text = lines[0].text
-    for line in lines[1:]:
-        text += line.text if re.search(r"\w-$", text[-2:]) else f" {line.text}"
+def _text(lines: list[_Line], body_size: float, indents: list[float], words: set[str]) -> Text:
+    """`indents` holds where the bullets of the open lists stand, and `words` those of the document."""
+    text = rejoined(reduce(wrapped, (line.text for line in lines)), words)
     if bullet := _BULLET.match(text):
         indents[:] = [*(left for left in indents if left < lines[0].left - 3), lines[0].left]
         return Text("item", text[bullet.end() :], len(indents) - 1)

@@ -7,6 +7,7 @@ from typing import Any
 
 import lxml.html
 
+from specbound.files.readers.boxes import EMPTY, TICKED
 from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
 from specbound.files.text import decode
 from specbound.metrics.text.rules import listed
@@ -167,8 +168,11 @@ def _is_menu(element: Any) -> bool:
 def _picture(element: Any, style: Run) -> Run | Unread:
     """An icon says yes or no, or stands for its emoji."""
     if element.tag == "input":
-        in_cell = element.get("type") == "checkbox" and element.getparent().tag == "td"
-        return style._replace(words="" if not in_cell else "No" if element.get("checked") is None else "Yes")
+        # In a list of tasks a tick means done, and not chosen.
+        is_task = element.xpath("ancestor-or-self::*[contains(@class, 'task') or contains(@class, 'to-do')]")
+        is_option = element.get("type") in ("checkbox", "radio") and not is_task and element.get("disabled") is None
+        is_box = is_option or (element.get("type") == "checkbox" and element.getparent().tag == "td")
+        return style._replace(words="" if not is_box else EMPTY if element.get("checked") is None else TICKED)
     name = element.get("alt", "")
     if icon := _ICONS.get(name.strip("():_ ").lower().removesuffix(" mark")):
         return style._replace(words=icon)

@@ -10,7 +10,21 @@ import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
+from specbound.files.readers.boxes import EMPTY, TICKED
+from specbound.files.readers.cover import with_cover_aside
+from specbound.files.readers.parts import (
+    PAGE_BREAK,
+    PICTURE,
+    Part,
+    Run,
+    Text,
+    Unread,
+    joined,
+    lowered,
+    paragraph,
+    raised,
+    table,
+)
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # The Symbol font has these at the places of other letters.
@@ -26,6 +40,13 @@ _SYMBOLS = {
     "bb": "≈",
     "b7": "•",
 }
+_BOXES = {
+    "Wingdings": dict.fromkeys(["fe", "fd", "78"], TICKED) | dict.fromkeys(["6f", "70", "71", "72", "a8"], EMPTY),
+    "Wingdings 2": dict.fromkeys(["51", "52", "53", "54"], TICKED) | dict.fromkeys(["a3", "2a", "30"], EMPTY),
+}
+_OFF = ("0", "false", "off")
+_BLANK = "____"
+_NOT_FILLED_IN = Unread("A field of the form was never filled in.", "Fill it in, or delete it.")
 _ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 
 
@@ -33,7 +54,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     document = docx.Document(io.BytesIO(data))
     related = {link.reltype.rpartition("/")[2]: link for link in document.part.rels.values() if not link.is_external}
     reader = _Reader(document, related["numbering"].target_part.element if "numbering" in related else None)
-    yield from reader.parts(document.element.body)
+    yield from with_cover_aside(list(reader.parts(document.element.body)))
     for kind in ("footnote", "endnote"):
         for note in parse_xml(related[f"{kind}s"].target_part.blob) if f"{kind}s" in related else ():
             if mark := reader.notes.get((kind, note.get(qn("w:id")))):
@@ -87,6 +108,10 @@ class _Reader:
         mark, depth = self._number(lineage) if _value(element, "pPr/rPr/del") is None else ("", 0)
         level = int(_inherited(lineage, "pPr/outlineLvl") or 9) + 1
         words = joined(runs)
+        if _BLANK in words and _NOT_FILLED_IN in beside and re.fullmatch(rf"(?:[^:]{{1,40}}:)?(?:{_BLANK}|\W)*", words):
+            words = ""
+        if _inherited(lineage, "pPr/pageBreakBefore") not in (None, *_OFF):
+            yield PAGE_BREAK
         if not words or style.startswith(("toc ", "table of figures")):
             pass
         elif style == "title" or (level < 10 and len(words) < 200):
@@ -101,11 +126,19 @@ class _Reader:
         else:
             yield paragraph(runs)
         yield from beside
+        if element.findall(f".//{qn('w:br')}[@{qn('w:type')}='page']") or _value(element, "pPr/sectPr"):
+            yield PAGE_BREAK
 
     def _runs(self, element: Any, styles: list[Any], beside: list[Part], is_deleted: bool = False) -> Iterator[Run]:
         for child in element:
             if _name(child) == "oMath":
                 yield Run(_equation(child), is_deleted)
+            elif _name(child) == "sdt" and (box := child.find("{*}sdtPr/{*}checkbox")) is not None:
+                is_ticked = any(value not in _OFF for one in box.iterfind("{*}checked") for value in one.values())
+                yield Run(TICKED if is_ticked else EMPTY, is_deleted)
+            elif _name(child) == "r" and _is_prompt(child):
+                yield Run("" if _NOT_FILLED_IN in beside else _BLANK, is_deleted)
+                beside += [] if _NOT_FILLED_IN in beside else [_NOT_FILLED_IN]
             elif _name(child) == "r":
                 lineage = [*self._lineage(child, "rPr/rStyle"), *styles]
                 words = "".join(
@@ -124,10 +157,13 @@ class _Reader:
         if name in ("t", "delText"):
             pattern = "[\x21-\xff\uf021-\uf0ff]" if in_symbols else "[\uf021-\uf0ff]"
             return re.sub(pattern, lambda one: _SYMBOLS.get(f"{ord(one[0]):02x}"[-2:], one[0]), element.text or "")
+        if name == "fldChar" and (box := element.find("{*}ffData/{*}checkBox")) is not None:
+            return EMPTY if (_value(box, "checked") or _value(box, "default")) in (None, *_OFF) else TICKED
         if name == "sym":
-            if not (symbol := _SYMBOLS.get(element.get(qn("w:char"), "")[-2:].lower())):
+            symbols = _BOXES.get(element.get(qn("w:font")), _SYMBOLS)
+            if not (symbol := symbols.get(element.get(qn("w:char"), "")[-2:].lower())):
                 beside.append(Unread("A symbol was not read.", "Type it in an ordinary font."))
-            return symbol or "□"
+            return symbol or "\N{WHITE MEDIUM SMALL SQUARE}"
         if name in ("footnoteReference", "endnoteReference"):
             key = name.removesuffix("Reference"), element.get(qn("w:id"))
             return self.notes.setdefault(key, f"[^{len(self.notes) + 1}]")
@@ -184,12 +220,20 @@ class _Reader:
         yield from table(grid, True if tops and all(part.shape == "heading" for part in tops) else None)
 
 
+def _is_prompt(run: Any) -> bool:
+    """Whether it is what a form shows in a field until someone types there."""
+    control = next(run.iterancestors(qn("w:sdt")), None)
+    if control is not None:
+        return _value(control, "sdtPr/showingPlcHdr") not in (None, *_OFF)
+    return _value(run, "rPr/rStyle") == "PlaceholderText"
+
+
 def _inherited(lineage: list[Any], path: str) -> str | None:
     return next((value for element in lineage if (value := _value(element, path)) is not None), None)
 
 
 def _is_on(lineage: list[Any], name: str) -> bool:
-    return _inherited(lineage, f"rPr/{name}") not in (None, "0", "false", "off")
+    return _inherited(lineage, f"rPr/{name}") not in (None, *_OFF)
 
 
 def _spelled(number: int, style: str) -> str:
