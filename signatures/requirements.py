@@ -273,7 +273,7 @@ class Extraction(Record):
 
 
 class Cited(NamedTuple):
-    """Something that a design must cover. `ref` is its name in `used_by`, and a document cites it as `[number]`."""
+    """Something that a design must cover. `ref` is its id or its pointer, and a document cites it as `[number]`."""
 
     number: int
     ref: str
@@ -359,7 +359,9 @@ class Finalized(Result):
 
     def cited(self) -> list[Cited]:
         """Each requirement, dependency and constraint, in the order of their numbers."""
-        refs = refs_of(self.items)
+        # An item that was moved to a plain list is still cited by the id that it had as a requirement.
+        plain = tuple(ID_PREFIXES[kind] for kind in PLAIN_LISTS)
+        refs = {id_: ref if id_.startswith(plain) else id_ for id_, ref in refs_of(self.items).items()}
         return sorted(Cited(self.citations[item.id], refs[item.id], item.text, item.id) for item in citable(self.items))
 
 

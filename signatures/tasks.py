@@ -1,11 +1,12 @@
 """A task, and the trace from each requirement to its design, tasks and tests."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
 from specbound.signatures.record import Record
-from specbound.signatures.report import Report
+from specbound.signatures.report import Finding, Report
 from specbound.signatures.requirements import Finalized
 
 Outcome: TypeAlias = Literal["passed", "failed", "skipped"]
@@ -54,7 +55,8 @@ class WrittenTest(NamedTuple):
 class Spec(NamedTuple):
     """Requirements with their design and tasks, where those are written. Only our own folders are cited as `[n]`.
 
-    `name` is that of its folder, by which an id may be marked as this spec's or another's.
+    `name` is that of its folder, by which an id may be marked as this spec's or another's. `masked` warns of the
+    secrets in its files, and `waiting` is a file with edits that no update has taken in.
     """
 
     finalized: Finalized
@@ -62,6 +64,8 @@ class Spec(NamedTuple):
     tasks: str | None = None
     is_ours: bool = False
     name: str = ""
+    masked: tuple[Finding, ...] = ()
+    waiting: Path | None = None
 
     @property
     def ids(self) -> list[str]:

@@ -66,7 +66,7 @@ class Extractor(dspy.Module):
         if done or len(parts) > 1:
             # What was written of one part is no overview of the whole.
             joined.title, joined.summary = earlier.title or joined.title * (not done), earlier.summary
-        joined.model = model_name() if has_model() else earlier.model
+        joined.model = model_name() if extracts() or (has_model() and not done) else earlier.model
         shown = [group for part in parts for group in part.shown]
         return dspy.Prediction(extraction=joined, shown=shown, repairs=sum(part.repairs for part in parts))
 

@@ -19,6 +19,7 @@ from specbound.program.requirements.overview import chunks, fitted_title, own_ti
 from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.request import Request
 from specbound.program.requirements.rule_items import items_by_statement, only_names_product, reads_as_rule
+from specbound.program.spec.edits import unless_outdated
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Finding, Skipped
@@ -126,11 +127,12 @@ def _requirements(
     for question in clarified.questions:
         confidence *= 0.8 if question.severity == "blocking" else 0.95
     title = fitted_title(extraction.title or own_title(request.passages), items)
+    summary = unless_outdated(extraction.summary, request.previous, items) or summary_of(items, request.passages)
     edited = partial(edited_lines, request.previous)
     return Requirements(
         id=request_id(request.text, settings().run_id),
         title=edited("title", [title])[0],
-        summary=edited("summary", [extraction.summary or summary_of(items, request.passages)])[0],
+        summary=edited("summary", [summary])[0],
         stakeholders=edited("stakeholders", list({role.lower(): role for role in roles}.values())),
         assumptions=edited("assumptions", [*assumptions, *extraction.assumptions, *clarified.assumptions]),
         clarifications=[question.shown for question in clarified.questions],

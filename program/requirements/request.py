@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from specbound.metrics.text.masking import mask, masked_findings
+from specbound.metrics.text.masking import mask, masked_findings, masked_in
 from specbound.program.context import decides, has_model, model_name, profile, stage
 from specbound.program.requirements.answers import with_answers
 from specbound.program.requirements.conversation import with_changes_of_mind
@@ -69,9 +69,14 @@ def read_request(
         rule_items=[*items, *items_by_rule(added)],
         context=context,
         answers=answered.records,
-        findings=[*document.findings, *masked_findings(answered.source), *answered.findings],
+        findings=[
+            *document.findings,
+            *masked_findings(answered.source),
+            *masked_in(context, "the context"),
+            *answered.findings,
+        ],
         previous=previous,
-        earlier=carried_over(previous, passages, model_name() if has_model() else None),
+        earlier=carried_over(previous, passages, model_name() if extracts() else None),
     )
 
 

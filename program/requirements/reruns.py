@@ -12,7 +12,10 @@ from specbound.signatures.requirements import Conflict, Extraction, Finalized, Q
 
 
 def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:
-    """A model's earlier work on the statements that have not changed. Another model starts again."""
+    """A model's earlier work on the statements that have not changed.
+
+    `model` names the one that would make the items now. If that is another, it starts again.
+    """
     if previous is None:
         return Extraction()
     earlier, questions = previous.extraction or _as_extraction(previous), earlier_questions(previous, passages)
@@ -52,6 +55,16 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
             if one.severity == "warning" and one.end and one.start in starts
         ],
     )
+
+
+def with_models_work_kept(previous: Finalized, model: str) -> Finalized:
+    """The result as if `model` had read it, unless it is unfinished or was read by rule or by the embedded model."""
+    earlier = previous.extraction or _as_extraction(previous)
+    if previous.status == "needs_human_review" or earlier.model == model:
+        return previous
+    if earlier.model.partition(":")[0] in ("none", "local"):
+        return previous
+    return previous.model_copy(update={"extraction": earlier.model_copy(update={"model": model})})
 
 
 def earlier_questions(previous: Finalized | None, passages: list[Passage]) -> list[Question]:

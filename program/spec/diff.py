@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import zip_longest
 
 from specbound.metrics.text.quantities import Figure, read_quantities
@@ -39,26 +40,45 @@ def paired_by_wording(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:
     for item in old:
         waiting[item.text].append(item)
     found = {place: waiting[item.text].pop(0) for place, item in enumerate(new) if waiting[item.text]}
-    left = [(item, content_stems(item.text)) for items in waiting.values() for item in items]
-    unpaired = {place: content_stems(item.text) for place, item in enumerate(new) if place not in found}
-    alike = [
-        (-likeness, place, index)
-        for place, stems in unpaired.items()
-        for index, (_, was) in enumerate(left)
-        if (likeness := len(stems & was) / (len(stems | was) or 1)) >= _STILL_THE_SAME
-    ]
-    taken = set()
-    for _, place, index in sorted(alike):
-        if place not in found and index not in taken:
-            found[place] = left[index][0]
-            taken.add(index)
+    left, places = [item for items in waiting.values() for item in items], sorted({*range(len(new))} - {*found})
+    if left and places:
+        found |= {places[one]: left[other] for one, other in _most_alike([new[place] for place in places], left)}
     return [(found[place], new[place]) for place in sorted(found)]
 
 
-def figures_only_in(text: str, other: str) -> list[Figure]:
+def _most_alike(new: Sequence[Item], old: Sequence[Item]) -> Iterator[tuple[int, int]]:
+    """The places of the pairs that share enough of their words, the best first. Each item is in one pair at most."""
+    import numpy as np  # Most runs pair nothing by likeness, and start sooner without it.
+
+    now, was = ([content_stems(item.text) for item in items] for items in (new, old))
+    holders = defaultdict(list)
+    for index, stems in enumerate(was):
+        for stem in stems:
+            holders[stem].append(index)
+    index_of = {stem: np.array(indices) for stem, indices in holders.items()}
+    sizes, is_free = np.array([len(stems) for stems in was]), np.ones(len(was), dtype=bool)
+
+    def best(place: int) -> tuple[float, int, int]:
+        shared = np.zeros(len(was))
+        for stem in now[place] & index_of.keys():
+            shared[index_of[stem]] += 1
+        likeness = is_free * shared / np.maximum(sizes + len(now[place]) - shared, 1)
+        return -float(likeness.max()), place, int(likeness.argmax())
+
+    queue = sorted(map(best, range(len(now))))
+    while queue and -queue[0][0] >= _STILL_THE_SAME:
+        _, place, index = heappop(queue)
+        if is_free[index]:
+            is_free[index] = False
+            yield place, index
+        else:
+            heappush(queue, best(place))
+
+
+def _only_in(figures: list[Figure], others: list[Figure]) -> list[Figure]:
     """One day and 24 hours are the same figure."""
-    known = {(figure.kind, figure.amount) for figure in read_quantities(other)}
-    return [figure for figure in read_quantities(text) if (figure.kind, figure.amount) not in known]
+    known = {(figure.kind, figure.amount) for figure in others}
+    return [figure for figure in figures if (figure.kind, figure.amount) not in known]
 
 
 def _change(item: Item, before: str | None, after: str, details: Sequence[Detail] = ()) -> Change:
@@ -67,9 +87,8 @@ def _change(item: Item, before: str | None, after: str, details: Sequence[Detail
 
 def _details(before: Item, after: Item) -> Iterator[Detail]:
     if before.text != after.text:
-        for gone, come in zip_longest(
-            *(figures_only_in(a.text, b.text) for a, b in ((before, after), (after, before)))
-        ):
+        old, new = read_quantities(before.text), read_quantities(after.text)
+        for gone, come in zip_longest(_only_in(old, new), _only_in(new, old)):
             yield Detail(what="figure", before=gone.text if gone else "", after=come.text if come else "")
     # A reason and its tests follow the wording, so they are news only when that is the same.
     for what in ("id", "kind", "priority", *(("rationale", "criteria") if before.text == after.text else ())):

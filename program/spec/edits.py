@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from specbound.program.spec.merging import SINGLE_LINES, as_requested, changed_fields
-from specbound.program.spec.staleness import Dropped
+from specbound.program.spec.staleness import Dropped, signs_in
 from specbound.signatures.requirements import (
     ID_PREFIXES,
     Edit,
@@ -55,10 +55,21 @@ def with_edits_recorded(saved: Finalized, items: Sequence[Item], overview: Overv
 
 def _without_outdated_criteria(was: Item, now: Item) -> Item:
     """A test of "24 hours" that was left under "48 hours" would contradict it."""
-    dropped = Dropped(was.text, [now.text])
-    outdated = [test for test in was.criteria if was.text != now.text and (was.text in test or dropped.is_in(test))]
+    if was.text == now.text or not was.criteria:
+        return now
+    dropped = Dropped(was.text, signs_in(now.text))
+    outdated = [test for test in was.criteria if was.text in test or dropped.is_in(signs_in(test))]
     criteria = [test for test in now.criteria if test not in outdated]
     return now.model_copy(update={"criteria": criteria})
+
+
+def unless_outdated(summary: str, previous: Finalized | None, items: Sequence[Item]) -> str:
+    """A model's summary of the request, or nothing if it still says what a person has since changed or deleted."""
+    replaced = [edit.before.text for edit in previous.edits if edit.before] if previous and summary else []
+    if not replaced:
+        return summary
+    present, said = {sign for item in items for sign in signs_in(item.text)}, signs_in(summary)
+    return "" if any(Dropped(text, present).is_in(said) for text in replaced) else summary
 
 
 def _overview_edits(recorded: Sequence[OverviewEdit], was: Overview, now: Overview) -> list[OverviewEdit]:

@@ -1,37 +1,42 @@
 """Which sections of a design, and which tasks, rest on requirements that have changed."""
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence, Set
+from itertools import islice, pairwise
 
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.novelty import new_names
+from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
-from specbound.program.spec.diff import compare, figures_only_in
+from specbound.program.spec.diff import compare
 from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.requirements import Finalized, Item
 from specbound.signatures.tasks import Spec
 
 OPENING = "(opening)"
+# Where many items have lost the same word or figure, a line that holds it names only the first few.
+_MOST_CAUSES = 10
+
+
+def signs_in(text: str) -> frozenset[Hashable]:
+    """The stems and the figures of a text. One day and 24 hours are the same figure."""
+    return content_stems(text) | {(figure.kind, figure.amount) for figure in read_quantities(text)}
 
 
 class Dropped:
-    """The figures and words of an earlier wording that none of the present wordings has."""
+    """The figures and words of an earlier wording that are not among the signs of the present wordings."""
 
-    def __init__(self, earlier: str, present: Sequence[str]) -> None:
-        others = "\n\n".join(present)
-        self._figures = figures_only_in(earlier, others)
+    def __init__(self, earlier: str, present: Set[Hashable]) -> None:
+        self.signs = signs_in(earlier) - present
         self._subject = content_stems(earlier)
-        self._words = self._subject - content_stems(others)
-        self._names = self._words & content_stems(" ".join(new_names(earlier, others)))
+        names = content_stems(" ".join(new_names(earlier, "")))
+        self._telling = self.signs - (self._subject - names)
 
-    def is_in(self, line: str) -> bool:
+    def is_in(self, line: Set[Hashable]) -> bool:
         """A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording."""
-        stems = content_stems(line)
-        if stems & self._names or (stems & self._words and len(stems & self._subject) > 1):
-            return True
-        return any(not figures_only_in(figure.text, line) for figure in self._figures)
+        return bool(self._telling & line or (self.signs & line and len(self._subject & line) > 1))
 
 
 def sections_of(design: str) -> dict[str, str]:
@@ -65,15 +70,15 @@ class Staleness:
     def __init__(self, old: Spec, new: Sequence[Item], changes: Diff) -> None:
         self._old = old
         self.citations = Citations(old)
-        asked = [item.text for item in new if item.kind != "non_goal"]
+        asked = {sign for item in new if item.kind != "non_goal" for sign in signs_in(item.text)}
         self._dropped: dict[str, Dropped] = {}
         self._cited_as: dict[str, str] = {}
         # A changed acceptance criterion changes what it takes to finish a task.
-        self._retested = [
+        self._retested = {
             change.id
             for change in changes.changed
             if any(one.what == "criteria" and one.before for one in change.details)
-        ]
+        }
         for change in [*changes.changed, *changes.removed, *changes.added]:
             was = {detail.what: detail.before for detail in change.details}
             is_left_out = "non_goal" in (change.kind, was.get("kind"))
@@ -82,18 +87,24 @@ class Staleness:
                 # What a non-goal now names must go from the design, as must what a requirement no longer says.
                 gone = change.after if change.kind == "non_goal" else change.before
                 self._dropped[change.id] = Dropped(gone or "", asked)
-
-    def repeated_in(self, text: str) -> list[str]:
-        """The changes whose earlier wording a text still holds, with or without a citation."""
-        lines = text.splitlines()
-        return [id_ for id_, dropped in self._dropped.items() if any(map(dropped.is_in, lines))]
+        self._places = {id_: place for place, id_ in enumerate(self._dropped)}
+        self._losers: dict[Hashable, list[str]] = defaultdict(list)
+        for id_, dropped in self._dropped.items():
+            for sign in dropped.signs:
+                self._losers[sign].append(id_)
 
     def causes(self, text: str, cited: Collection[str]) -> list[str]:
-        by_citation = [id_ for earlier, id_ in self._cited_as.items() if earlier in cited]
-        return list(dict.fromkeys([*by_citation, *self.repeated_in(text)]))
+        """The changes that a text cites, and others whose earlier wording it still holds."""
+        found = {self._cited_as[id_] for id_ in cited if id_ in self._cited_as}
+        explained = {sign for id_ in found for sign in self._dropped[id_].signs}
+        for line in map(signs_in, text.splitlines()) if self._losers else ():
+            for sign in (line & self._losers.keys()) - explained:
+                holders = (id_ for id_ in self._losers[sign] if self._dropped[id_].is_in(line))
+                found.update(islice(holders, _MOST_CAUSES))
+        return sorted(found, key=self._places.__getitem__)
 
     def _task_causes(self, text: str, cited: Collection[str]) -> list[str]:
-        return list(dict.fromkeys([*self.causes(text, cited), *(id_ for id_ in self._retested if id_ in cited)]))
+        return list(dict.fromkeys([*self.causes(text, cited), *(id_ for id_ in cited if id_ in self._retested)]))
 
     def found(self) -> list[Stale]:
         sections, tasks = sections_of(self._old.design or ""), self._old.tasks or ""

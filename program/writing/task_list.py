@@ -1,6 +1,7 @@
 """`tasks.md`, read and written. Ours has Kiro's form; Spec Kit's and OpenSpec's are read too."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -10,15 +11,16 @@ from specbound.metrics.text.references import Reference, References
 from specbound.signatures.report import Finding, Severity
 from specbound.signatures.tasks import Task
 
-_NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
-_TASK = re.compile(
-    r"(?:(?P<indent>[ \t]*)(?:[-*+]|\d+[.)]) +\[(?P<box>[ xX~-])\](?!\()\\?\*?|(?P<level>#+)(?= +\**T\d+\**[: ]))\s*"
+TASK_NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
+TASK = re.compile(
+    r"(?:(?P<indent>[ \t]*)(?:[-*+]|\d+[.)]) +\[(?P<box>[ xX~-])\](?!\()(?P<optional>\\?\*)?"
+    r"|(?P<level>#+)(?= +\**T\d+\**[: ]))[^\S\n]*"
     r"(?:(?P<struck>~~|<(?:del|s)>)?"
-    r"\**(?P<number>T\d+[a-z]?|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))[.:)]?\**:?(?:\s+|$))?(?P<text>.*)"
+    r"\**(?P<number>T\d+[a-z]?|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))[.:)]?\**:?(?:[^\S\n]+|(?m:$)))?(?P<text>.*)"
 )
 _FIELD = re.compile(r"(?i)[*_]*(done when|depends on|stale)[*_]*:[*_]* *(.*)")
 _DEPENDS = re.compile(r"(?i)\(depends on (T\d[^()]*)\)")
-_CITING = re.compile(r"[*_]*(?:Requirements?|Validates)[*_]*:")
+CITING = re.compile(r"[*_]*(?:Requirements?|Validates)[*_]*:")
 _STRUCK = re.compile(r"(?s)~~(?!\s)(?:(?!\n\s*\n).)+?~~|<(del|s|strike)>.*?</\1>")
 _BULLET = re.compile(r"[-*+] +|\d+[.)] +")
 
@@ -39,18 +41,21 @@ def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None 
     """
     references = References(ids, spec)
     by_number = list(numbered_citations(Document(text), numbers)) if numbers else []
-    entries, struck_depth = [], None
+    by_number.sort()
+    entries, struck_depth, line, counted = [], None, 1, 0
     for opening, start, end in _spans(text):
         own = text[start:end]
         standing = _STRUCK.sub(lambda struck: re.sub(r".", " ", struck[0]), own)
         cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(standing)]
-        cited += [one for one in by_number if start <= one.start < end and standing[one.start - start] != " "]
+        within = by_number[bisect_left(by_number, (start,)) : bisect_left(by_number, (end,))]
+        cited += [one for one in within if standing[one.start - start] != " "]
         depth = len((opening["indent"] or "").expandtabs(4))
         if struck_depth is None or depth <= struck_depth:
             struck_depth = depth if _is_struck(opening, standing) else None
         cited = sorted(cited) if struck_depth is None else []
+        line, counted = line + text.count("\n", counted, start), start
         task = Task(
-            number=opening["number"] or f"line {text.count(chr(10), 0, start) + 1}",
+            number=opening["number"] or f"line {line}",
             text=opening["text"].strip(),
             done=opening["box"] in ("x", "X"),
             requirements=list(dict.fromkeys(id_ for reference in cited for id_ in reference.ids)),
@@ -86,13 +91,13 @@ def _spans(text: str) -> Iterator[tuple[re.Match[str], int, int]]:
     """A task runs to the next task, or to the first line that is no part of its list item or section."""
     opening, start, end = None, 0, 0
     for line in _lines(text):
-        following = _TASK.match(line[0])
+        following = TASK.match(line[0])
         if opening and opening["level"]:
             is_own = not re.match(rf"#{{1,{len(opening['level'])}}} ", line[0])
         else:
             depth, indent = len(opening["indent"].expandtabs(4)) if opening else 0, text[line.start() : line.start(2)]
             runs_on = line.start() == end + 1 and not re.match(r"#|[-*+] |---|\d+[.)] ", line["line"])
-            is_own = not following and (len(indent.expandtabs(4)) > depth or runs_on or bool(_CITING.match(line[2])))
+            is_own = not following and (len(indent.expandtabs(4)) > depth or runs_on or bool(CITING.match(line[2])))
         if opening and not is_own:
             yield opening, start, end
         if not (opening and is_own):
@@ -105,7 +110,7 @@ def _spans(text: str) -> Iterator[tuple[re.Match[str], int, int]]:
 def _fill(task: Task, lines: list[str]) -> None:
     parts = [task.text]
     for line in filter(None, map(str.strip, lines)):
-        if (bullet := _BULLET.match(line)) or _FIELD.match(line) or _CITING.match(line):
+        if (bullet := _BULLET.match(line)) or _FIELD.match(line) or CITING.match(line):
             parts.append(line[bullet.end() if bullet else 0 :])
         else:
             parts[-1] += f" {line}"
@@ -114,12 +119,12 @@ def _fill(task: Task, lines: list[str]) -> None:
     for part in parts[1:]:
         match (field := _FIELD.match(part)) and (field[1].lower(), field[2]):
             case ("depends on", numbers):
-                task.depends_on += re.findall(rf"(?<![\w-])(?:{_NUMBER})(?![\w-])", numbers)
+                task.depends_on += re.findall(rf"(?<![\w-])(?:{TASK_NUMBER})(?![\w-])", numbers)
             case ("done when", words):
                 task.done_when = words
             case ("stale", words):
                 task.stale = f"{task.stale}; {words}".removeprefix("; ")
-            case _ if not (_CITING.match(part) and task.requirements):
+            case _ if not (CITING.match(part) and task.requirements):
                 task.notes.append(part)
 
 

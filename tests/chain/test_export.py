@@ -59,6 +59,7 @@ def test_hand_edits_and_gaps_in_ids_are_exported(folder, tmp_path, tool):
     edited = (folder / "requirements.md").read_text(encoding="utf-8")
     edited = re.sub(r"(?m)^- \*\*FR-1\*\*.*", r"\g<0>\n  - Accepted when: a fourth is refused", edited)
     write(folder, {"requirements.md": edited + "\n## Constraints\n\n- **CON-7** No data leaves the EU.\n"})
+    specbound.update(folder, model="none")
     specbound.export(folder, to=tool, out=tmp_path / "new")
     after = items(read_spec(tmp_path / "new").finalized)
     assert after == items(read_spec(folder).finalized)
@@ -90,7 +91,7 @@ def test_kiro_gets_the_headings_and_graph_that_it_insists_on(folder, cli):
     headings = re.findall(r"(?m)^## (.*)", files["design.md"])
     assert {"Overview", "Architecture", "Components and Interfaces", "Data Models"} <= {*headings}
     graph = json.loads(files["tasks.md"].split("```")[1].removeprefix("json"))
-    assert graph == {"waves": [{"id": 0, "tasks": ["1"]}, {"id": 1, "tasks": ["2"]}]}
+    assert graph == {"waves": [{"id": 0, "tasks": ["1"]}, {"id": 1, "tasks": ["4"]}]}
 
 
 def test_it_goes_where_the_tool_looks(folder, tmp_path, cli):

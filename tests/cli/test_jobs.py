@@ -110,6 +110,7 @@ def test_a_terminal_is_asked_the_blocking_questions(job, typed, flags, status):
 def test_a_failed_draft_never_stands_beside_a_design(job, server):
     job("run", "brief.md")
     (OUT / "design.md").write_text("edited by hand")
+    Path("brief.md").write_text(BRIEF + "Guests must be able to browse the catalogue.\n")
     Path("gate.py").write_text("def never(text):\n    return 'Not good enough.'\n")
     done = job("run", "brief.md", "--gate", "gate.py:never")
     assert done.status == 1

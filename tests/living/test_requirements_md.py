@@ -5,7 +5,8 @@ import re
 import pytest
 
 from specbound import SpecboundError, diff
-from specbound.files.requirements_md import requirements_markdown, with_hand_edits
+from specbound.files.hand_edits import with_hand_edits
+from specbound.files.requirements_md import requirements_markdown
 from specbound.files.results import read_previous
 from tests.living.conftest import replace
 from tests.report import samples

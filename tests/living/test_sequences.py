@@ -2,11 +2,12 @@
 
 import random
 import re
-from dataclasses import dataclass
+import textwrap
+from dataclasses import dataclass, field
 
 import pytest
 
-from specbound import update
+from specbound import SpecboundError, update
 from specbound.files.results import read_previous
 from tests.living.conftest import snapshot
 
@@ -26,7 +27,13 @@ SUBJECTS = [
     "Referees can postpone up to {} matches",
     "Chemists can weigh up to {} samples",
 ]
-HEADINGS = {"functional": "Functional requirements", "constraint": "Constraints", "non_goal": "Non-goals"}
+HEADINGS = {
+    "functional": "Functional requirements",
+    "constraint": "Constraints",
+    "dependency": "Dependencies",
+    "non_goal": "Non-goals",
+}
+EDITS = ["reword", "delete", "reprioritise", "refile", "tick", "stress", "respell", "note"]
 
 
 @dataclass
@@ -41,6 +48,8 @@ class Topic:
     kind: str | None = None
     deleted: bool = False
     id: str | None = None
+    ticked: bool = False
+    notes: dict = field(default_factory=dict)
 
     @property
     def text(self):
@@ -52,9 +61,9 @@ class Topic:
         if self.asked == self.merged or not self.merged:
             return False
         return (
-            bool(self.figure or self.priority or self.kind) and not self.deleted
+            bool(self.figure or self.priority or self.kind or self.notes) and not self.deleted
             if not self.asked
-            else bool(self.figure or self.deleted)
+            else bool(self.figure or self.deleted or self.notes)
         )
 
 
@@ -63,13 +72,45 @@ def filed(text, kind, entry):
     return (text if heading in text else f"{text}\n{heading}").replace(heading, heading + entry)
 
 
+def entry_of(text, id_):
+    return re.search(rf"(?m)^- (?:\[x\] )?[*_`]*{id_}(?!\d).*\n(?:  - .*\n)*", text)[0]
+
+
+def formatted(text, chance):
+    """As a Markdown formatter leaves it: other bullets, indents, emphasis and headings, and wrapped lines."""
+    bullet, width, gap = chance.choice(["* ", "+ ", "-   ", "1. "]), chance.choice([30, 50, 200]), chance.choice("01")
+    text = text.replace("**", chance.choice(["**", "__"]))
+    lines = []
+    for line in text.splitlines():
+        if item := re.match(r"( *)- (.*)", line):
+            margin = " " * len(bullet) * bool(item[1])
+            wrapped = textwrap.wrap(item[2], width, break_on_hyphens=False)
+            lines += [margin + bullet + f"\n{margin}{' ' * len(bullet)}".join(wrapped) + "\n" * int(gap)]
+        elif (heading := re.match(r"(##?) (.*)", line)) and width == 30:
+            lines += [heading[2], ("=" if heading[1] == "#" else "-") * len(heading[2])]
+        else:
+            lines += [line] if line.startswith("<!--") else textwrap.wrap(line, width) or [""]
+    return chance.choice(["\n", "\r\n"]).join(lines)
+
+
 def edit(path, topic, chance, figure):
     text = path.read_text()
     if not topic.id:
         topic.figure = figure
         return path.write_text(filed(text, "functional", f"- {topic.text}\n"))
-    entry = re.search(rf"(?m)^- \*\*{topic.id}\*\* .*\n(?:  - .*\n)*", text)[0]
-    match chance.choice(["reword", "delete", "reprioritise", "refile"]):
+    entry = entry_of(text, topic.id)
+    match chance.choice(EDITS):
+        case "tick":
+            topic.ticked, text = True, text.replace(entry, re.sub(r"^- (?:\[x\] )?", "- [x] ", entry))
+        case "stress":
+            text = text.replace(entry, entry.replace(" can ", " {0}can{0} ".format(chance.choice(["*", "**", "_"])), 1))
+        case "respell":
+            marked = "{0}{1}{0}".format(chance.choice(["", "*", "`"]), topic.id)
+            text = text.replace(entry, re.sub(rf"[*_`]*{topic.id}[*_`]*", marked, entry, count=1))
+        case "note" if len(topic.notes) < 2:
+            name = chance.choice(sorted({"Why", "Accepted when"} - topic.notes.keys()))
+            topic.notes[name] = f"the mayor saw case x{figure}"
+            text = text.replace(entry, f"{entry}  - {name}: {topic.notes[name]}\n")
         case "reword":
             topic.figure = figure
             text = text.replace(entry, re.sub(r"up to \d+", f"up to {figure}", entry, count=1))
@@ -77,9 +118,11 @@ def edit(path, topic, chance, figure):
             topic.deleted, text = True, text.replace(entry, "")
         case "reprioritise":
             topic.priority = chance.choice(["low", "high"])
-            text = text.replace(entry, re.sub(r"\*\* (?:\(\w+\) )?", f"** ({topic.priority}) ", entry, count=1))
+            text = text.replace(
+                entry, re.sub(r"(-\d+[*_`]*) (?:\(\w+\) )?", rf"\1 ({topic.priority}) ", entry, count=1)
+            )
         case "refile":
-            topic.kind = chance.choice(["constraint", "non_goal"])
+            topic.kind = chance.choice(["constraint", "dependency", "non_goal"])
             text = filed(text.replace(entry, ""), topic.kind, entry)
     return path.write_text(text)
 
@@ -92,6 +135,8 @@ def test_no_edit_is_lost_and_no_id_moves(seed, cli, tmp_path):
     for topic in topics:
         topic.asked = next(figures)
 
+    page = folder / "requirements.md"
+
     def request():
         return "# Town services\n\n" + "".join(f"- {one.words.format(one.asked)}.\n" for one in topics if one.asked)
 
@@ -103,7 +148,10 @@ def test_no_edit_is_lost_and_no_id_moves(seed, cli, tmp_path):
             topic.merged = topic.asked
             if item := items.get(topic.text):
                 assert (item.priority, item.kind) == (topic.priority or "medium", topic.kind or item.kind)
-                assert item.by_hand == bool(topic.figure or topic.priority or topic.kind)
+                assert item.by_hand == bool(topic.figure or topic.priority or topic.kind or topic.notes)
+                notes = {"Why": item.rationale, "Accepted when": "".join(item.criteria)}
+                assert {name: note for name, note in notes.items() if note} == topic.notes
+                assert ("[x]" in entry_of(page.read_text(), item.id)) == topic.ticked
                 assert (topic.id or item.id, owners.setdefault(item.id, topic.words)) == (item.id, topic.words)
                 topic.id = item.id
         assert saved.citations.items() >= numbers.items()
@@ -117,8 +165,17 @@ def test_no_edit_is_lost_and_no_id_moves(seed, cli, tmp_path):
         if unused and chance.random() < 0.5:
             topics.append(unused.pop())
             edit(folder / "requirements.md", topics[-1], chance, next(figures))
-        for topic in chance.sample(shown, chance.randint(0, 2) * (len(shown) > 3)):
-            edit(folder / "requirements.md", topic, chance, next(figures))
+        for topic in chance.sample(shown, chance.randint(0, 4) * (len(shown) > 3)):
+            edit(page, topic, chance, next(figures))
+        typed = page.read_text()
+        if named := [topic for topic in shown if topic.text]:
+            entry, note = entry_of(typed, chance.choice(named).id), chance.choice(["Target:", "Source:", "Note:", ""])
+            page.write_text(typed.replace(entry, f"{entry}  - {note} ask the mayor\n"))
+            with pytest.raises(
+                SpecboundError, match=f"line {typed[: typed.index(entry) + len(entry)].count(chr(10)) + 1} "
+            ):
+                update(folder, model="none")
+        page.write_bytes((formatted(typed, chance) if chance.random() < 0.5 else typed).encode())
         asked = [topic for topic in topics if topic.asked]
         for topic in chance.sample(asked, chance.randint(0, 2)):
             topic.asked = next(figures) if len(asked) < 5 or chance.random() < 0.7 else None
@@ -139,7 +196,10 @@ def test_no_edit_is_lost_and_no_id_moves(seed, cli, tmp_path):
                     continue
                 if topic.deleted or not topic.asked:
                     topic.priority = topic.kind = None
-                topic.figure, topic.deleted = None, False
+                    topic.ticked = False
+                topic.figure, topic.deleted, topic.notes = None, False, {}
+        elif not updated.files:
+            page.write_text(typed)
         check()
         settled = snapshot(folder)
         assert update(folder, request(), model="none").files == update(folder, model="none").files == []

@@ -37,7 +37,8 @@ def test_a_request_and_its_context_are_masked_and_findings_say_where(job, server
 
     assert (done.status, leaks(server, Path("out"), Path("replies"))) == (0, [])
     assert PASSWORD not in done.out + done.err
-    findings = masked(done.json["finalized"]["findings"])
+    in_context, *findings = masked(done.json["finalized"]["findings"])
+    assert "in the context was masked" in in_context["message"]
     assert [(BRIEF[one["start"] : one["end"]], one["line"]) for one in findings] == [(PASSWORD, 2), (CARD, 3)]
 
 
@@ -110,13 +111,13 @@ def test_the_commands_on_a_written_spec_pass_on_no_secret(job, cli, server):
         cli("diff", "brief.md", "new.md", "--json"),
         cli("trace", "out/brief", "--json"),
         cli("export", "new.md", "--to", "kiro", "--out", "out/kiro"),
-        cli("export", "out/brief", "--to", "speckit", "--out", "out/speckit"),
         job("update", "out/brief", "--json"),
+        cli("export", "out/brief", "--to", "speckit", "--out", "out/speckit"),
     ]
     assert [done.err for done in shown if done.status == 2] == []
     assert [number for number, done in enumerate(shown) if PASSWORD in done.out or CARD in done.out] == []
-    # The user's own edit is kept among the earlier files, as they wrote it.
-    assert [Path(place).match("earlier/*/requirements.md") for place in leaks(server, Path("out"))] == [True]
+    # The user's own edit stays as they wrote it, in the file and in its earlier copy.
+    assert [Path(place).name for place in leaks(server, Path("out"))] == ["requirements.md"] * 2
 
 
 def test_a_batch_passes_on_no_secret(job, server):

@@ -2,9 +2,11 @@
 
 from functools import cached_property
 
-from specbound.files.folder import DESIGN, REPORT, TASKS, OutputFolder
+from specbound.files.folder import CONTRACT, DESIGN, REPORT, REQUIREMENTS_MD, TASKS, OutputFolder
+from specbound.files.own_text import OwnText, read_merged
+from specbound.files.requirements_md import in_own_markup
 from specbound.files.results import last_result, result_files
-from specbound.files.text import read_text
+from specbound.metrics.text.masking import mask
 from specbound.program.spec.staleness import changes_since, with_stale_marks
 from specbound.report import report_html
 from specbound.signatures.changes import Diff
@@ -14,27 +16,40 @@ from specbound.signatures.tasks import Spec
 
 class SpecFolder(OutputFolder):
     @cached_property
+    def own(self) -> dict[str, OwnText]:
+        """The files that a person may have typed a secret into, as they were before this run's first save."""
+        typed = {name: self.text_of(name) or "" for name in (DESIGN, TASKS, CONTRACT, REQUIREMENTS_MD)}
+        # The reader of requirements.md must know a secret from that file alone.
+        masked = mask(typed) | {REQUIREMENTS_MD: mask(typed[REQUIREMENTS_MD])}
+        return {name: OwnText(text, masked[name]) for name, text in typed.items()}
+
+    @cached_property
     def standing(self) -> Spec | None:
-        """The last saved requirements with the design and tasks, as they were before this run's first save."""
+        """The last saved requirements with the masked design and tasks, as they were before this run's first save."""
         last = last_result(self.path)
-        return last and Spec(last[1], self.text_of(DESIGN), self.text_of(TASKS), is_ours=True)
+        return last and Spec(last[1], self.own[DESIGN].masked, self.own[TASKS].masked, is_ours=True)
 
     def text_of(self, name: str) -> str | None:
-        return read_text(self.path / name) if (self.path / name).exists() else None
+        return read_merged(self.path / name) if (self.path / name).exists() else None
 
     def changes_in(self, result: AnyResult) -> Diff | None:
         finalized, _ = parts(result)
         if finalized and finalized.requirements and self.standing:
-            return changes_since(self.standing, finalized)
+            return mask(changes_since(self.standing, finalized))
         return None
 
     def marked_tasks(self, result: AnyResult) -> str | None:
-        """`tasks.md` with the tasks that the result makes stale marked."""
+        """`tasks.md`, masked, with the tasks that the result makes stale marked."""
         changes = self.changes_in(result)
         return with_stale_marks(self.standing, changes) if changes and self.standing else None
 
     def files_of(self, result: AnyResult, tasks: str | None = None) -> dict[str, str]:
-        """The result's files, with its tasks and its report page."""
+        """The result's files, with its tasks and its report page. What a person typed in a file stays in it."""
         tasks = tasks or self.marked_tasks(result) or None
         page = report_html(result, self.changes_in(result), tasks)
-        return result_files(result) | ({TASKS: tasks} if tasks else {}) | {REPORT: page}
+        files = result_files(result) | ({TASKS: tasks} if tasks else {}) | {REPORT: page}
+        for name in files.keys() & {TASKS, CONTRACT, REQUIREMENTS_MD}:
+            files[name] = self.own[name].restored(files[name])
+        if REQUIREMENTS_MD in files:
+            files[REQUIREMENTS_MD] = in_own_markup(files[REQUIREMENTS_MD], self.own[REQUIREMENTS_MD].typed)
+        return files

@@ -1,16 +1,16 @@
 """Jobs on a spec that is already written: comparing, tracing and exporting it. They need no model."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from specbound.api.inputs import request_from
-from specbound.files.folder import REQUIREMENTS, REQUIREMENTS_MD, RESULT
-from specbound.files.requirements_md import with_hand_edits
-from specbound.files.results import read_previous, read_result
-from specbound.files.text import read_text
-from specbound.metrics.text.masking import mask
+from specbound.files.answers import waiting_answers
+from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, TASKS
+from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
+from specbound.files.own_text import OwnText, read_merged
+from specbound.files.results import read_previous, read_result, refuse_without_result
+from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.changes import Diff
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import parts
@@ -25,11 +25,17 @@ def diff(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -
 
     Each side is a result, or the path of a result, an output folder with its hand edits, a spec folder or a request.
     """
+    return compared(old, new)[0]
+
+
+def compared(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -> tuple[Diff, list[str]]:
+    """As `diff`, with a note for each secret, in which no change can be seen."""
     from specbound.program.spec.staleness import changes_since
 
     before, after = _spec(old), _spec(new)
     documented = before._replace(design=before.design or after.design, tasks=before.tasks or after.tasks)
-    return changes_since(documented, after.finalized)
+    notes = dict.fromkeys(finding.message for finding in (*before.masked, *after.masked))
+    return changes_since(documented, after.finalized), list(notes)
 
 
 def _spec(given: str | Path | Finalized | Run) -> Spec:
@@ -56,43 +62,73 @@ def trace(
     reports = [junit] if isinstance(junit, str | Path) else junit
     if reports is not None and not (reports := list(reports)):
         raise SpecboundError("`junit` names no report. Check that the tests ran.")
-    return tracing.trace(spec, written, None if reports is None else read_reports(map(Path, reports)))
+    traced = tracing.trace(spec, written, None if reports is None else read_reports(map(Path, reports)))
+    traced.findings += spec.masked
+    return traced
 
 
 def export(folder: str | Path, *, to: str, out: str | Path | None = None) -> list[Path]:
     """Write a spec as a folder of `speckit`, `kiro` or `openspec`, and return its files. None is overwritten."""
-    from specbound.api import finalize
-    from specbound.formats.exporting import destination, exported_files
+    return exported(Path(folder), to, None if out is None else Path(out))[0]
 
-    spec = read_spec(Path(folder))
-    found = spec.finalized.requirements or finalize(Path(folder), model="none").requirements
+
+def exported(folder: Path, tool: str, out: Path | None) -> tuple[list[Path], list[str]]:
+    """As `export`, with what a person should know of it."""
+    from specbound.api import finalize
+    from specbound.formats.destination import destination, make_current_feature, write_new
+    from specbound.formats.exporting import exported_files
+
+    spec = read_spec(folder)
+    if spec.waiting:
+        raise SpecboundError(f"{spec.waiting} has edits that the other files lack. Run update first, and then export.")
+    found = spec.finalized.requirements or finalize(folder, model="none").requirements
     if found is None:
         raise SpecboundError(f"{folder} holds no requirements. Name another folder.")
-    name = Path(folder).resolve().name if Path(folder).is_dir() and not spec.is_ours else found.title
+    name = folder.resolve().name if folder.is_dir() and not spec.is_ours else found.title
     slug = "-".join(re.findall(r"[a-z][a-z0-9]*", name.lower())[:6]) or "feature"
-    target = destination(to, slug, None if out is None else Path(out))
-    files = {target / name: text for name, text in exported_files(spec, found, to, slug).items()}
-    _write_new(files)
-    return list(files)
+    target, files = destination(tool, slug, out), exported_files(spec, found, tool, slug)
+    write_new(target, files)
+    notes = [finding.message for finding in spec.masked]
+    if tool == "speckit":
+        notes.append(make_current_feature(target))
+    return [target / name for name in files], notes
 
 
 def read_spec(path: Path) -> Spec:
-    """An output folder with its hand edits, a tool's folder, or any request. It loads no DSPy."""
+    """An output folder with its hand edits, a tool's folder, or any request. It is masked, and loads no DSPy."""
     from specbound.formats.reading import spec_files, tool_of
 
-    is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (path.parent / RESULT).is_file()
     folder = path if path.is_dir() else path.parent
-    if (path.is_dir() or is_part) and (folder / RESULT).is_file():
-        finalized, is_ours = mask(with_hand_edits(read_previous(folder / RESULT), folder / REQUIREMENTS_MD)), True
+    is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (folder / RESULT).is_file()
+    if path.name == REQUIREMENTS_MD:
+        refuse_without_result(folder)
+    is_output = (path.is_dir() or is_part) and (folder / RESULT).is_file()
+    read, waiting = _with_edits(folder) if is_output else (request_from(path), None)
+    has_files = path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))
+    design = "design.md" if (folder / "design.md").exists() else "plan.md"
+    names = [design, TASKS, *([REQUIREMENTS_MD] if is_output else [])] if has_files else []
+    typed = {name: read_merged(folder / name) for name in names if (folder / name).exists()}
+    masked, texts = mask((read, typed))
+    warnings = [one for name, text in typed.items() for one in OwnText(text, texts[name]).findings(name)]
+    if isinstance(masked, Finalized):
+        finalized, is_ours = masked, True
     else:
-        read = mask(request_from(path))
-        finalized, is_ours = (read, True) if isinstance(read, Finalized) else (_by_rule(read), False)
+        finalized, is_ours = _by_rule(masked), False
+        warnings += masked_findings(masked.text, path.name)
     if not finalized.cited():
         raise SpecboundError(f"{path} holds no requirements. Name an output folder, a spec folder or a request.")
-    if not (path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))):
-        return Spec(finalized, is_ours=is_ours)
-    design = _text(folder / "design.md") or _text(folder / "plan.md")
-    return Spec(finalized, design, _text(folder / "tasks.md"), is_ours, folder.resolve().name)
+    return Spec(
+        finalized, texts.get(design), texts.get(TASKS), is_ours, folder.resolve().name, tuple(warnings), waiting
+    )
+
+
+def _with_edits(folder: Path) -> tuple[Finalized, Path | None]:
+    """The requirements with their hand edits, and a file whose edits no update has taken in."""
+    saved = read_previous(folder / RESULT)
+    edited = with_hand_edits(saved, folder / REQUIREMENTS_MD)
+    if has_waiting_edits(saved, edited):
+        return edited, folder / REQUIREMENTS_MD
+    return edited, folder / ANSWERS if waiting_answers(folder / ANSWERS, saved) else None
 
 
 def _by_rule(source: Source) -> Finalized:
@@ -106,24 +142,3 @@ def _by_rule(source: Source) -> Finalized:
     items = identified(gathered(Extraction(items=items_by_rule(passages)), passages), passages, None)
     statements = [passage.statement for passage in passages]
     return Finalized(status="ok", source=source.text, requirements=None, statements=statements, items=items)
-
-
-def _text(path: Path) -> str | None:
-    return mask(read_text(path)) if path.exists() else None
-
-
-def _write_new(files: dict[Path, str]) -> None:
-    """All of them or none."""
-    if taken := [str(path) for path in files if os.path.lexists(path)]:
-        raise SpecboundError(f"Nothing was written, as this exists: {', '.join(taken)}. Choose another --out.")
-    made = []
-    try:
-        for path, text in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("x", encoding="utf-8", errors="replace", newline="") as file:
-                made.append(path)
-                file.write(text)
-    except OSError as error:
-        for one in made:
-            one.unlink()
-        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Choose another --out.") from None

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from specbound.api import specs
 from specbound.cli.options import Json, option
-from specbound.cli.terminal import console, plain, show_json
+from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.files.requirements_md import markdown_text
 from specbound.report.phrases import change_counts, change_notes
 from specbound.signatures.changes import Diff
@@ -21,11 +21,13 @@ def diff(
     as_json: Json = False,
 ) -> int:
     """Show which requirements changed, and the sections and tasks that rest on them, with no model."""
-    found = specs.diff(old, new)
+    found, notes = specs.compared(old, new)
     if as_json:
         show_json(found.model_dump(mode="json"))
     else:
         console().print(_markdown(found) if form == "markdown" else changes_text(found), soft_wrap=True)
+    for note in notes:
+        show_note(note)
     return 0
 
 

@@ -7,7 +7,7 @@ import typer
 
 from specbound.api import specs
 from specbound.cli.options import Json, option
-from specbound.cli.terminal import console, plain, show_json
+from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.formats.reading import Tool
 
 
@@ -20,9 +20,11 @@ def export(
     as_json: Json = False,
 ) -> int:
     """Write requirements, design and tasks as a Spec Kit, Kiro or OpenSpec folder. No file is overwritten."""
-    files = specs.export(folder, to=to, out=out)
+    files, notes = specs.exported(folder, to, out)
     if as_json:
         show_json({"files": list(map(str, files))})
     else:
         console().print(*map(plain, files), sep="\n", soft_wrap=True)
+    for note in notes:
+        show_note(note)
     return 0

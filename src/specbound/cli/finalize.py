@@ -7,6 +7,8 @@ from specbound.cli.options import AnswersFile, ContextFile, JobOptions, Out, Pre
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.files.structured import read_structured
+from specbound.metrics.document_types import additions_for
+from specbound.metrics.text.rules import holding
 
 
 @with_job_options
@@ -22,9 +24,9 @@ def finalize(
     out = out or (None if options.as_json else default_folder(file))
     request = request_argument(file)
     known = read_structured(context) if context else None
-    with open_folder(out, file, context, answers, previous) if out else nullcontext() as folder:
-        given, earlier = read_resumption(answers, previous, out)
-        result = options.call(
-            "finalize", request, context=known, answers=given, previous=earlier, settings=options.settings()
-        )
+    settings = options.settings()
+    opened = open_folder(out, file, context, answers, previous) if out else nullcontext()
+    with holding(additions_for(settings)), opened as folder:
+        given, earlier = read_resumption(request, answers, previous, folder)
+        result = options.call("finalize", request, context=known, answers=given, previous=earlier, settings=settings)
         return deliver(result, folder, as_json=options.as_json)

@@ -1,11 +1,11 @@
 """`specbound run`."""
 
 import sys
-from functools import partial
 from typing import Annotated
 
 from rich.text import Text
 
+from specbound.api.standing import last_design, last_terms, record_edit
 from specbound.cli.delivery import default_folder, deliver, open_folder, save_requirements
 from specbound.cli.options import (
     AnswersFile,
@@ -21,15 +21,16 @@ from specbound.cli.options import (
     with_job_options,
 )
 from specbound.cli.reading import request_argument
-from specbound.cli.resuming import read_resumption
+from specbound.cli.resuming import contract_for, read_resumption, refuse_needless_design
 from specbound.cli.terminal import console, plain, show_note
 from specbound.cli.waiting import may_wait
 from specbound.files.answers import answers_form
-from specbound.files.folder import ANSWERS
-from specbound.files.inputs import read_contract
+from specbound.files.folder import ANSWERS, CONTRACT
 from specbound.files.structured import read_structured
+from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask
-from specbound.signatures.requirements import Clarification
+from specbound.metrics.text.rules import holding
+from specbound.signatures.requirements import Clarification, Finalized
 from specbound.signatures.written import Run
 
 
@@ -49,17 +50,28 @@ def run(
 ) -> int:
     """Turn a request into requirements and a checked design."""
     request = request_argument(file)
-    terms = read_contract(contract) if contract else None
     known = read_structured(context) if context else None
     can_ask = not (no_input or options.as_json) and sys.stdin.isatty() and sys.stdout.isatty()
-    with open_folder(out or default_folder(file), file, contract, context, answers, previous) as folder:
-        given, earlier = read_resumption(answers, previous, folder.path)
-        settings = options.settings(policy=policy, on_requirements=partial(save_requirements, folder))
-        if may_wait(options.model, settings):
-            settings.on_requirements, can_ask = None, False
+    settings = options.settings(policy=policy)
+    inputs = file, contract, context, answers, previous
+    with holding(additions_for(settings)), open_folder(out or default_folder(file), *inputs) as folder:
+        given, earlier = read_resumption(request, answers, previous, folder)
+        standing, design = last_terms(folder.path), last_design(folder.path)
+        terms = contract_for(contract, folder.path, standing)
+        waits = may_wait(options.model, settings)
+
+        def on_requirements(finalized: Finalized) -> None:
+            if design and design.path.parent == folder.path:
+                refuse_needless_design(design, finalized, names_model=bool(options.model))
+            if not waits:
+                save_requirements(folder, finalized)
+
+        settings.on_requirements, can_ask = on_requirements, can_ask and not waits
         arguments = {"assume": assume, "contract": terms, "context": known, "council": council}
         while True:
             result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)
+            if standing and terms is standing.contract:
+                record_edit(result.written, CONTRACT)
             status = deliver(result, folder, as_json=options.as_json)
             found, earlier = result.finalized.requirements, result.finalized
             if not (can_ask and found and result.written is None and (given := _ask(found.clarifications))):

@@ -7,10 +7,11 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from specbound.files.own_text import fits_mask, read_merged
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import Clarification
+from specbound.signatures.requirements import Clarification, Finalized
 
 _VERSION = "1"
 _MARK = re.compile(r"<!--\s*specbound answers (\S+)\s*-->", re.IGNORECASE)
@@ -45,6 +46,13 @@ def typed_answers(path: Path) -> dict[str, str]:
     return {id_: one_line(answer) for id_, answer in given.items() if answer.strip()}
 
 
+def waiting_answers(form: Path, saved: Finalized) -> dict[str, str]:
+    """The answers in a folder's form that its result has not taken in."""
+    taken = {one.id: one.answer for one in saved.answers}
+    typed = typed_answers(form) if form.exists() and read_text(form).strip() else {}
+    return {id_: answer for id_, answer in typed.items() if not fits_mask(taken.get(id_, ""), answer)}
+
+
 def _from_mapping(path: Path) -> dict[str, str]:
     data = read_structured(path)
     if not isinstance(data, dict) or any(isinstance(answer, dict | list) for answer in data.values()):
@@ -57,7 +65,7 @@ def _from_mapping(path: Path) -> dict[str, str]:
 
 
 def _from_form(path: Path) -> dict[str, str]:
-    text = read_text(path)
+    text = read_merged(path)
     if (mark := _MARK.search(text)) and mark[1] != _VERSION:
         raise SpecboundError(f"{path} is a version {mark[1]} form, and this is version {_VERSION}. Upgrade Specbound.")
     typed: dict[str, list[str]] = {}

@@ -25,6 +25,7 @@ ANSWERS = "answers.md"
 REPORT = "report.html"
 DELIVERABLE = "deliverable"
 EARLIER = "earlier"
+_EDITABLE = (REQUIREMENTS_MD, DESIGN, TASKS, ANSWERS, CONTRACT)
 _PASSED_BACK = (REQUIREMENTS, ANSWERS, CONTRACT, RESULT)
 _DOCUMENTS = (DESIGN, "design.json", "document.md", "document.json", DRAFT, DELIVERABLE)
 # What could pass for a success is the first to be moved aside and the last to arrive.
@@ -35,6 +36,7 @@ class OutputFolder:
     """Use it in a `with` block, which keeps other runs out. Nothing in the folder changes until a save.
 
     `inputs` are the files that the run reads: they stay where they are until a new file needs the name.
+    A save never undoes an edit that was made since the block began.
     """
 
     def __init__(self, path: Path, inputs: Iterable[Path | None] = ()) -> None:
@@ -42,7 +44,8 @@ class OutputFolder:
         self.moved_to: Path | None = None
         self.has_saved = False
         self._kept: set[str] = set()
-        self._saved: dict[str, bytes] = {}
+        self.written: dict[str, bytes] = {}
+        self._seen: dict[str, bytes | None] = {}
         self._made: list[Path] = []
         self._lock = FileLock(path / ".specbound-lock", timeout=0)
         self._ready = path / ".specbound-ready"
@@ -56,6 +59,7 @@ class OutputFolder:
             self._lock.acquire()
             remove_leftovers(self.path)
             self._finish_save()
+            self._seen = {name: self._bytes_of(name) for name in _EDITABLE}
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -91,20 +95,34 @@ class OutputFolder:
         names = {Path(name).parts[0] for name in files}
         same = {name for name in names if self._holds(name, contents.get(name))}
         with self._writing():
+            same |= self._edited_meanwhile({*names, *outdated} - same, contents)
             try:
                 with replacing(self._ready) as staged:
                     for name in contents.keys() - same:
                         _write(staged / "new" / name, contents[name])
                     for name in {*names, *outdated} - same:
                         # A file from an earlier save of this same run is not worth keeping.
-                        fate = "dropped" if self._holds(name, self._saved.get(name)) else "leaving"
-                        if os.path.lexists(self.path / name):
-                            _write(staged / fate / name, b"")
+                        is_own = self._holds(name, self.written.get(name)) and not (self.path / name).is_symlink()
+                        if os.path.lexists(self.path / name) and not (is_own and name in names):
+                            _write(staged / ("dropped" if is_own else "leaving") / name, b"")
             finally:
                 self._finish_save()
         self.has_saved = True
-        self._saved |= {name: data for name, data in contents.items() if name not in same}
+        self.written |= {name: data for name, data in contents.items() if name not in same}
+        self._seen |= {name: contents.get(name) for name in self._seen.keys() & {*names, *outdated}}
         return [self.path / name for name in sorted(names, key=_rank)]
+
+    def _edited_meanwhile(self, names: set[str], contents: Mapping[str, bytes]) -> set[str]:
+        """Such a file is left alone if the save has nothing new for it. Otherwise nothing is saved."""
+        edited = {name for name in names & self._seen.keys() if self._bytes_of(name) != self._seen[name]}
+        if clashing := sorted(name for name in edited if contents.get(name) != self._seen[name]):
+            raise SpecboundError(
+                f"{self.path / clashing[0]} was edited meanwhile, and is left so. Run the command again."
+            )
+        return edited
+
+    def _bytes_of(self, name: str) -> bytes | None:
+        return (self.path / name).read_bytes() if (self.path / name).is_file() else None
 
     def _holds(self, name: str, data: bytes | None) -> bool:
         path = self.path / name
@@ -118,13 +136,13 @@ class OutputFolder:
         for marker in _in_order(self._ready / "leaving"):
             old.mkdir(exist_ok=True)
             with suppress(FileNotFoundError):
-                (self.path / marker.name).rename(old / marker.name)
+                _move_aside(self.path / marker.name, old / marker.name)
             marker.unlink()
         for marker in _in_order(self._ready / "dropped"):
             (self.path / marker.name).unlink(missing_ok=True)
             marker.unlink()
         for new in reversed(_in_order(self._ready / "new")):
-            new.replace(self.path / new.name)
+            _put_in_place(new, self.path / new.name, [old, *_earlier_folders(self.path)])
         if old.exists():
             moved_to = old.rename(_unused_folder(self.path / EARLIER))
             self.moved_to = self.moved_to or moved_to
@@ -140,6 +158,40 @@ class OutputFolder:
             raise SpecboundError(
                 f"{self.path} cannot be written ({error.strerror}). Mend that, or choose another --out."
             ) from None
+
+
+def _move_aside(path: Path, kept: Path) -> None:
+    """A link's text is kept as a file. The link waits beside that for the next file of its name."""
+    if path.is_symlink() and path.is_file():
+        shutil.copy2(path, kept)
+        kept = _link_beside(kept)
+    path.rename(kept)
+
+
+def _put_in_place(new: Path, path: Path, earlier: list[Path]) -> None:
+    """The file gets the rights of the last one of its name, and goes through its link if that was one."""
+    last = next(filter(Path.exists, [path, *(folder / path.name for folder in earlier)]), None)
+    if last and new.is_file() and (link := _link_beside(last)).is_symlink():
+        target = path.parent / link.readlink()
+        # What was written to the target while the link was away has no copy, and is not written over.
+        if target.is_file() and target.read_bytes() == last.read_bytes():
+            link.rename(path)
+    if path.is_symlink():
+        with replacing(path) as staged:
+            shutil.copyfile(new, staged)
+        new.unlink()
+        return
+    if last and last.is_dir() == new.is_dir():
+        shutil.copymode(last, new)
+    new.replace(path)
+
+
+def _link_beside(kept: Path) -> Path:
+    return kept.with_name(f".{kept.name}.link")
+
+
+def _earlier_folders(folder: Path) -> list[Path]:
+    return sorted((folder / EARLIER).glob("*/"), reverse=True)
 
 
 def _rank(name: str) -> tuple[int, str]:
@@ -164,5 +216,4 @@ def _unused_folder(parent: Path) -> Path:
 
 def saved_results(folder: Path) -> list[Path]:
     """Each result that was saved in a folder, the latest first."""
-    earlier = sorted((folder / EARLIER).glob(f"*/{RESULT}"), key=lambda path: path.parent.name, reverse=True)
-    return [path for path in (folder / RESULT, *earlier) if path.is_file()]
+    return [one / RESULT for one in (folder, *_earlier_folders(folder)) if (one / RESULT).is_file()]

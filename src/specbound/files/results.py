@@ -10,7 +10,8 @@ from pydantic import BaseModel, ValidationError
 from specbound.files.answers import answers_form
 from specbound.files.exports import requirements_csv
 from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
-from specbound.files.requirements_md import requirements_markdown, with_hand_edits
+from specbound.files.hand_edits import with_hand_edits
+from specbound.files.requirements_md import is_ours, requirements_markdown
 from specbound.files.structured import parse
 from specbound.files.text import read_text
 from specbound.signatures.contract import first_fault
@@ -64,6 +65,7 @@ def with_edits_beside(path: Path, saved: Finalized) -> Finalized:
 
 def last_result(folder: Path) -> tuple[Path, Finalized] | None:
     """The requirements that were last saved in an output folder, with their file. The next run keeps their ids."""
+    refuse_without_result(folder)
     for path in saved_results(folder):
         try:
             saved = parse(read_text(path), "JSON", path)
@@ -73,8 +75,18 @@ def last_result(folder: Path) -> tuple[Path, Finalized] | None:
             ):
                 return path, found
         except SpecboundError as error:
-            raise SpecboundError(f"{error} Or remove it, or choose another --out, to number anew.") from None
+            raise SpecboundError(f"{error} Or choose another --out, to number anew.") from None
     return None
+
+
+def refuse_without_result(folder: Path) -> None:
+    """Our Markdown does not say what was deleted, or what each `[n]` cites, so it is not read on its own."""
+    page = folder / REQUIREMENTS_MD
+    if page.is_file() and not (folder / RESULT).exists() and is_ours(read_text(page)):
+        raise SpecboundError(
+            f"{folder / RESULT} is missing. It holds the ids and edits behind {REQUIREMENTS_MD}: restore it, and "
+            f"commit it with the Markdown. Or remove {REQUIREMENTS_MD} to start anew."
+        )
 
 
 def saved_requirements(text: str, name: str | Path) -> Finalized | Requirements | None:

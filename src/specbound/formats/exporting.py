@@ -5,26 +5,19 @@ import re
 import uuid
 from collections.abc import Iterable
 from datetime import date
-from pathlib import Path
 from textwrap import indent, shorten
 
 from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
 from specbound.formats.outline import BINDING, STORY
+from specbound.formats.task_export import renumbered
 from specbound.metrics.text.document import Document
-from specbound.program.writing.task_list import numbered_citations, read_tasks, render_task
-from specbound.signatures.errors import SpecboundError
+from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.items import HEADINGS
-from specbound.signatures.requirements import PLAIN_LISTS, Item, Requirements
+from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Item, Requirements
 from specbound.signatures.tasks import Spec, Task
 
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
-# For each tool, the folder that marks a project as using it, and where it keeps features.
-_HOMES = {
-    "speckit": (".specify", "specs"),
-    "kiro": (".kiro", ".kiro/specs"),
-    "openspec": ("openspec", "openspec/changes"),
-}
 # Kiro refuses a design without these headings. Each takes the place of ours on the same subject.
 _KIRO_HEADINGS = {
     "Overview": "Overview",
@@ -32,18 +25,6 @@ _KIRO_HEADINGS = {
     "Components and Interfaces": "Components",
     "Data Models": "Data Model",
 }
-
-
-def destination(tool: str, slug: str, out: Path | None) -> Path:
-    """`out` itself, unless it is a project that uses the tool."""
-    if tool not in _HOMES:
-        raise SpecboundError(f"There is no export to {tool!r}. Choose speckit, kiro or openspec.")
-    mark, home = _HOMES[tool]
-    if out and not (out / mark).is_dir():
-        return out
-    features = (out or Path()) / home
-    last = max((int(path.name[:3]) for path in features.glob("[0-9][0-9][0-9]-*")), default=0)
-    return features / (f"{last + 1:03}-{slug}" if tool == "speckit" else slug)
 
 
 def exported_files(spec: Spec, found: Requirements, tool: str, slug: str) -> dict[str, str]:
@@ -62,7 +43,7 @@ class _Export:
         self.overview = _joined(self.summary, scenarios and f"**Acceptance Scenarios**:\n\n{scenarios}")
         self.needs = [item for item in self.items if item.kind not in PLAIN_LISTS]
         self.design = _citing_ids(spec.design or "", spec)
-        self.tasks = [entry.task for entry in read_tasks(_citing_ids(spec.tasks or "", spec), spec.ids)]
+        self.tasks, self.ids = _citing_ids(spec.tasks or "", spec).replace("\r\n", "\n"), spec.ids
 
     def speckit(self) -> dict[str, str]:
         functional, qualities = (self._bullets(kind) for kind in ("functional", "non_functional"))
@@ -75,16 +56,10 @@ class _Export:
             f"## Success Criteria *(mandatory)*\n\n### Measurable Outcomes\n\n{qualities}",
             self._rest(),
         )
-        tasks = [
-            task.model_copy(update={"text": f"{task.text} (depends on {', '.join(task.depends_on)})", "depends_on": []})
-            if task.depends_on
-            else task
-            for task in self._numbered("T{:03}")
-        ]
         return {
             "spec.md": spec,
             "plan.md": self.design and re.sub(r"\A(?:# .*\n*)?", lambda _: self._plan_title(), self.design),
-            "tasks.md": _task_list(f"# Tasks: {self.title}\n\n## Phase 1: Implementation", tasks),
+            "tasks.md": self._tasks("speckit", f"# Tasks: {self.title}", {"Phase 1: Implementation": ""}),
         }
 
     def kiro(self) -> dict[str, str]:
@@ -94,13 +69,12 @@ class _Export:
             for number, item in enumerate(self.needs, 1)
         ]
         opening = f"# Requirements Document\n\n## Introduction\n\n{self.title}. {self.overview}\n\n## Requirements"
-        tasks = self._numbered("{}")
-        graph = f"## Task Dependency Graph\n\n```json\n{json.dumps({'waves': _waves(tasks)}, indent=2)}\n```"
-        config = {"specId": str(uuid.uuid4()), "workflowType": "requirements-first", "specType": "feature"}
+        spec_id = uuid.uuid5(uuid.NAMESPACE_URL, f"{self.slug}/{self.found.id}")
+        config = {"specId": str(spec_id), "workflowType": "requirements-first", "specType": "feature"}
         return {
             "requirements.md": _joined(opening, *requirements, self._rest()),
             "design.md": self.design and _under_kiro_headings(self.design),
-            "tasks.md": _task_list(f"{self._plan_title()}## Overview\n\n{self.summary}\n\n## Tasks", tasks, graph),
+            "tasks.md": self._tasks("kiro", self._plan_title(), {"Overview": self.summary, "Tasks": ""}),
             ".config.kiro": json.dumps(config),
         }
 
@@ -116,7 +90,7 @@ class _Export:
             f"specs/{self.slug}/spec.md": _joined(purpose, "## ADDED Requirements", *map(_delta, self.needs)),
             "proposal.md": proposal,
             "design.md": self.design,
-            "tasks.md": _task_list("## 1. Implementation", self._numbered("1.{}")),
+            "tasks.md": self._tasks("openspec", "", {"1. Implementation": ""}),
             ".openspec.yaml": f"schema: spec-driven\ncreated: {date.today()}",
         }
 
@@ -138,13 +112,26 @@ class _Export:
         }
         return _joined(*(f"## {heading}\n\n{body}" for heading, body in sections.items() if body))
 
-    def _numbered(self, form: str) -> list[Task]:
-        numbers = [form.format(place) for place in range(1, len(self.tasks) + 1)]
-        new = {task.number: number for task, number in zip(self.tasks, numbers, strict=True)}
-        return [
-            task.model_copy(update={"number": number, "depends_on": [new.get(one, one) for one in task.depends_on]})
-            for task, number in zip(self.tasks, numbers, strict=True)
-        ]
+    def _tasks(self, tool: str, title: str, sections: dict[str, str]) -> str:
+        """The tasks under the tool's title, and under those of its opening sections that they lack."""
+        if not self.tasks.strip():
+            return ""
+        text, tasks = renumbered(self.tasks, read_tasks(self.tasks, self.ids), tool)
+        text = re.sub(r"\A# (?:Implementation Plan|Tasks)(?:: .*)?\n+", "", text)
+        text = re.sub(r"\A# (.*)", r"**\1**", text)
+        if tool == "kiro" and not _has_section(text, "Task Dependency Graph"):
+            graph = json.dumps({"waves": _waves(tasks)}, indent=2)
+            text = _joined(text, f"## Task Dependency Graph\n\n```json\n{graph}\n```")
+        if tool != "kiro":
+            text = re.sub(r"\A## Tasks\n+", "", text)
+        lacking = (_joined(f"## {name}", body) for name, body in sections.items() if not _has_section(text, name))
+        return _joined(title, *lacking, text)
+
+
+def _has_section(text: str, title: str) -> bool:
+    """A numbered section counts under any name."""
+    numbered = re.match(r"(?:Phase )?\d+[.:]", title)
+    return bool(re.search(rf"(?m)^## {re.escape(numbered[0]) if numbered else title + '$'}", text))
 
 
 def _inline(text: str) -> str:
@@ -170,7 +157,8 @@ def _name(item: Item) -> str:
 
 
 def _notes(item: Item, criteria: Iterable[str]) -> str:
-    notes = [f"Priority: {item.priority}"] * (item.kind not in PLAIN_LISTS)
+    is_plain = item.kind in PLAIN_LISTS and item.priority == "medium" and item.id.startswith(ID_PREFIXES[item.kind])
+    notes = [] if is_plain else [f"Priority: {item.priority}"]
     notes += [f"Why: {item.rationale}"] * bool(item.rationale)
     return _listed([*notes, *(f"Accepted when: {criterion}" for criterion in criteria)])
 
@@ -204,10 +192,6 @@ def _under_kiro_headings(design: str) -> str:
             design, renamed = re.subn(rf"(?m)^## {ours}(?=\s*$)", f"## {theirs}", design, count=1)
             design += "" if renamed else f"\n\n## {theirs}\n\nThe design has no section on this.\n"
     return design
-
-
-def _task_list(opening: str, tasks: list[Task], closing: str = "") -> str:
-    return _joined(opening, "\n".join(map(render_task, tasks)), closing) if tasks else ""
 
 
 def _waves(tasks: list[Task]) -> list[dict[str, object]]:

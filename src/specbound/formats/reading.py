@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from specbound.files.own_text import read_merged
+from specbound.files.results import refuse_without_result
 from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
@@ -23,7 +25,7 @@ def read_request(request: str | Path) -> Source:
     if not isinstance(request, Path):
         source = as_source(request)
     elif request.is_dir():
-        source = Source(text="\n\n".join(read_text(path).rstrip() for path in spec_files(request)) + "\n")
+        source = Source(text="\n\n".join(read_merged(path).rstrip() for path in spec_files(request)) + "\n")
     else:
         source = read_source(request, MAX_CHARS)
     refuse_unreadable(source.text)
@@ -55,6 +57,7 @@ def tool_of(folder: Path) -> Tool | None:
 
 def spec_files(folder: Path) -> list[Path]:
     """The files that hold a folder's requirements. A design and tasks say how they are met, and are not among them."""
+    refuse_without_result(folder)
     if not (tool := tool_of(folder)):
         inside = sorted({path for place in _PLACES for path in folder.glob(place) if path.is_dir() and tool_of(path)})
         named = f" Name one of: {', '.join(map(str, inside[:10]))}." if inside else " Name a file in it."

@@ -82,7 +82,8 @@ def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
     item_links = {item.ref: Link(f"item-{number}", item.id) for number, item in enumerate(items, 1)}
     texts = {item.ref: item.text for item in items}
     evidence = dict(enumerate(written.evidence if written else [], 1))
-    numbers = {source.ref: number for number, source in evidence.items() if source.ref and source.ref in item_links}
+    refs = {name: item.ref for item in items for name in (item.id, item.ref) if name}
+    numbers = {refs[source.ref]: number for number, source in evidence.items() if source.ref in refs}
     links = {number: Link(f"evidence-{number}", source.snippet[:200]) for number, source in evidence.items()}
     links |= {n: Link(item_links[key].anchor, f"{item_links[key].label}: {texts[key]}") for key, n in numbers.items()}
     cited_items = set(numbers.values())
