@@ -49,14 +49,16 @@ self_talk: [as an ai, as a language model, as a large language model, i am an ai
 # A label ends in one of these names, in any spelling: "DB password", `db_password` and `dbPassword` are one label.
 secret_names: [secret, token, api key, access key, secret key, private key, account key, signing key, encryption key,
   master key, license key, licence key, auth key, app key, client key, subscription key, shared key, service key,
-  session key, admin key, ssh key, hmac key, jwt key, credential, psk, pepper]
-password_hints: [password, passwd, pwd, pw, passphrase, pass phrase, passcode, requirepass, passwort, kennwort,
-  mot de passe, contraseña, senha, wachtwoord, lösenord, hasło, пароль, 密码, パスワード, 비밀번호]
+  session key, admin key, ssh key, hmac key, jwt key, credential, credentials, passwords, psk, pepper]
+password_hints: [password, passwd, pwd, pw, passphrase, pass phrase, passcode, requirepass, wifi key,
+  passwort, kennwort, mot de passe, contraseña, senha, wachtwoord, lösenord, hasło, пароль, 密码, パスワード, 비밀번호]
 # These name other things too, so the value must also look like a key.
 key_hints: [key, auth, authorization, sig, signature, hmac, cookie, session id]
 # What may follow a name and leave it a label, as in `API_KEY_PROD`. `API_KEY_FILE` is none.
 secret_suffixes: [prod, production, live, staging, stage, dev, test, qa, uat, old, new, base, value, primary, secondary,
   admin, root, db, b64, base64]
+# "Reset password" is a thing to do, so a plain word after it is no password.
+password_actions: [forgot, forgotten, reset, change, show]
 # A token or key of one of these kinds is no secret.
 public_kinds: [page, next, previous, prev, continuation, pagination, cursor, sync, resume, cancellation, design, color,
   colour, pad, eos, bos, public, publishable, idempotency, cache, primary, foreign, partition, sort, routing, object, s3,
@@ -70,11 +72,11 @@ stand_in_values: [password, pass, passwd, pwd, pw, secret, token, key, string, s
   single-use, one-time, unknown]
 # These have the look of a password and name a method.
 secret_methods: [argon, bcrypt, scrypt, pbkdf, sha, md5, aes, rsa, hmac, hs256, hs512, rs256, es256, ed25519, base64,
-  base32, utf, oauth, uuid, jwt, varchar, char, x509, x.509, fido, 2fa, tls, pkcs, p-256, chacha]
+  base32, utf, oauth, uuid, jwt, varchar, char, x509, x.509, fido, 2fa, tls, pkcs, p-256, chacha, poly, gcm, cbc, ctr, oaep, pss]
 # Values that look like secrets and are none. The setting `harmless` adds to them.
 harmless_values: []
 # A number after one of the first is a card's, if its digits allow. After one of the second it is no card or national id.
 card_names: [card, cards, cc, pan, visa, mastercard, mc, amex, express, discover, jcb, diners, unionpay, maestro, credit,
   debit, payment, test, account]
 number_names: [ean, gtin, upc, isbn, imei, iccid, sscc, sku, barcode, serial, order, invoice, ticket, tracking, parcel,
-  shipment, consignment, reference, ref, booking, transaction, device, part, product, item, timestamp]
+  shipment, consignment, reference, ref, booking, transaction, device, part, product, item, timestamp, asset, tag]

@@ -42,4 +42,5 @@ def cells(text: str) -> Iterator[Cell]:
                 yield Cell(
                     line.start() + one.start() + one[0].index(words), words, "".join(names[at : at + 1]), row, at
                 )
-        names = names or [name if len(name) <= _LONGEST_NAME else "" for name in row]
+        if not names and any(row):  # Markdown needs a header, so a table that marks none has an empty one.
+            names = [name if len(name) <= _LONGEST_NAME else "" for name in row]

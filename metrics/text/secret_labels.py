@@ -32,6 +32,7 @@ _REACH = 60  # Characters of a label that are read.
 _QUOTED = r"\"(?:[^\"\\\n]|\\.){1,4000}\"|'[^'\n]{1,4000}'|`[^`\n]{1,4000}`|“[^”\n]{1,200}”|‘[^’\n]{1,200}’"
 _BARE = r"(?:(?!</|<br|\)\]\(|[;&,][\w -]{1,30}=|\\n)[^\s\"`|，。]){1,4000}"
 _VALUE = re.compile(rf"(?P<quoted>{_QUOTED})|{_BARE}")
+_AFTER_SIGN = re.compile(rf"(?P<quoted>{_QUOTED})|{_BARE}(?:\|(?=\w){_BARE}){{0,5}}")  # Here a bar ends no cell.
 _WHOSE = r"(?: \([^()\n]{1,40}\))?(?: (?:for|of|to|on|in|at|für|pour|para) [\w .@'’/-]{1,50}?)?"
 _IS = r"(?:is|was|will be|ist|lautet|est|es|é)(?: set to| now| currently| still)?"
 _BREAK = r"[ \t]*\r?\n[ \t>]*"
@@ -50,12 +51,19 @@ _JOINED_BY: dict[Form, list[str]] = {
     ],
     "code": [
         rf"{_CLOSED}(?:: ?[\w.\[\]]{{1,30}}(?= =))? ?(?:=>|:=|=(?!=)) ?",
-        r"[\"']?: ?(?=[\"'])",
+        r"(?:[\"']?:| [=!]==?) ?(?=[\"'])",
         r"\((?=[\"'][^\"'\s]+[\"']\))",
     ],
-    "field": [rf"{_CLOSED}{_WHOSE} ?[:：][ \t]?(?!-\S)(?:(?:{_BREAK}){{1,2}}(?:[-*] )?(?=[^\s:]+[ \t\r]*(?:\n|\Z)))?"],
-    "statement": [rf"`?{_WHOSE}(?:\s{_IS}:?\s|[是为は] ?)"],
-    "apposition": [rf"`?(?:{_WHOSE} [-–—→]>? |,? | \()"],
+    "field": [
+        rf"{_CLOSED}{_WHOSE} ?[:：][ \t]?(?!-\S)(?:(?:{_BREAK}){{1,2}}(?:[-*] )?(?=[^\s:]+[ \t\r]*(?:\n|\Z)))?",
+        r"</t[dh]>\s{0,20}<td[^<>]{0,80}>",
+    ],
+    "statement": [rf"`?{_WHOSE}(?:\s{_IS}:?\s|[是为は] ?)|['’]s "],
+    "apposition": [
+        rf"`?(?:{_WHOSE} [-–—→]>? |,? | \()",
+        rf"(?:{_BREAK}){{1,2}}(?=[^\s,;|]+[ \t\r]*(?:\n|\Z))",  # Alone under a heading.
+        rf"[^\n.:]{{1,100}}:(?:{_BREAK}){{1,3}}{_FENCE}\w*{_BREAK}(?=\S+{_BREAK}{_FENCE})",
+    ],
 }
 _JOINTS = [(form, re.compile(joint)) for form, joints in _JOINED_BY.items() for joint in joints]
 _SET_TO = re.compile(rf"`?{_WHOSE} to ")
@@ -67,12 +75,13 @@ _VALUE_BEFORE = re.compile(r"(?<![^\s\"'`(])([^\s\"'`(]{6,200})[\"'`]? (?:is|as)
 _IN_GENERAL = re.compile(
     r"(?i)\b(?:if|when|whenever|unless|until|once|whether|given|then|that|an?|each|every)\b[\w ']*\Z"
 )
-_ENDS_CLAUSE = re.compile(r"[.)]*[ \t\r]*(?:\n|\Z|<br|\|)|\.\s|[,;\t\"`]")
+_ENDS_CLAUSE = re.compile(r"[.)]*[ \t\r]*(?:\n|\Z|<br|</|\||\()|\.\s|[,;\t\"`]")
 _KEY_AND_VALUE = re.compile(rf": (?={_BARE}[ \t\r]*(?:\n|\Z|`| #))")
 _FLAG_AND_VALUE = re.compile(r"=| (?!-|[a-z]+ [a-z])")
 _PHRASE = re.compile(r"[^\W_]+(?: [^\W_]+){2,7}(?=\.?[ \t\r]*(?:\n|\Z))")
 _AFTER_USER = re.compile(r"(?i)\b(?:user(?: ?name)?|login)\b[:= ]+\S+[\s,;/-]+(?:and )?pass\Z")
 _MORE_LINES = re.compile(rf"(?:{_BREAK}[\w+/=-]{{4,}}(?=[ \t\r]*\n))*")
+_IN_CELL = re.compile(r"(?:\S+ / )?([^\s`]+)`?(?: \(.*\))?")
 _VALUE_COLUMNS = frozenset({"value", "default", "example", "setting"})
 
 
@@ -108,7 +117,8 @@ def _beside(text: str, start: int, end: int) -> Iterator[Labelled]:
     elif _SETS.search(before):
         joints = [("statement", _SET_TO), *joints]
     for form, joint in joints:
-        if (joined := joint.match(text, end)) and (found := _VALUE.match(text, joined.end())):
+        joined = joint.match(text, end)
+        if joined and (found := (_AFTER_SIGN if joined[0] == "=" else _VALUE).match(text, joined.end())):
             if found["quoted"]:
                 yield Labelled(found.start() + 1, found[0][1:-1], label, form, is_quoted=True)
             elif re.search(_FENCE, joined[0]) and (more := _MORE_LINES.match(text, found.end())):
@@ -136,7 +146,10 @@ def _in_tables(text: str) -> Iterator[Labelled]:
         names = [*cell.row[: cell.at][:3]] if is_value else cell.row[max(0, cell.at - 1) : cell.at]
         in_row = next(filter(None, (label_of(name) for name in names if len(name.split()) <= 4)), None)
         if label := label_of(cell.column) if len(cell.column.split()) <= 6 else None:
-            yield Labelled(cell.start, cell.text, label, "field")
+            # The cell may also hold a user's name before the secret, or a remark after it.
+            inner = _IN_CELL.fullmatch(cell.text)
+            start, value = (cell.start + inner.start(1), inner[1]) if inner else (cell.start, cell.text)
+            yield Labelled(start, value, label, "field")
         elif in_row:
             # Beside a label may stand the name of the next column, or anything else that the table lists.
             is_pair = is_value or (bool(cell.column) and sum(map(bool, cell.row)) == 2)
@@ -209,9 +222,10 @@ def _of_password(found: Labelled, text: str) -> Doubt:
 
 def _of_key(found: Labelled) -> Doubt:
     value = found.value
-    if re.fullmatch(r"[a-z]+(?:[-.][a-z]+)*-\d{1,3}", value):  # A name, as design tokens and stored secrets have.
+    if re.fullmatch(r"[a-z]+-\d{1,3}|[a-z.-]+-\d[05]0", value):  # The name of a design token.
         return Doubt.NO_SECRET
     if values.is_random(value) or (values.is_mixed(value) and len(value) >= (8 if found.form == "field" else 12)):
         return Doubt.CERTAIN
-    is_likely = (values.is_made_up(value) and len(value) >= 8) or (value.isdigit() and len(value) >= 10)
+    is_one_run = re.fullmatch(r"\d{10,}|[a-z]{15,}", value) and found.form != "apposition"
+    is_likely = (values.is_made_up(value) and len(value) >= 8) or is_one_run
     return Doubt.LIKELY if is_likely else Doubt.NO_SECRET

@@ -25,16 +25,17 @@ class Doubt(IntEnum):
 
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
-_BLANKED = re.compile(r"(?i:x{4})|\*{3}|\.{3}|[…•●▮▰▬]|\A(?:[xX-]+|[\W_]{1,3})\Z")
+_BLANKED = re.compile(r"(?<![a-wyz])x{4}|X{4}|\*{3}|\.{3}|[…•●▮▰▬]|\A(?:[xX-]+|[\W_]{1,3})\Z")
 # A variable, template, tag, call, path or address: each says where the secret is kept.
 _POINTER = re.compile(
     r"\$[{(].*|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|env:\w+|\d)|%[\w(]+[%)]s?|<[^>]*>?|\{[{%].*|\{[^}]*\}?"
-    r"|\[[^\]]*\]?|\[.*\]\(.*|![A-Za-z][a-z]+|@?[A-Za-z_][\w.:]*(?:[(\[<][^)\]>]*|\(.*\)|\[.*\]|<.*>)"
+    r"|\[[^\]]*\]?|\[.*\]\(.*|![A-Za-z][a-z]+|@?[A-Za-z_][\w.:]*(?:[(\[<][^)\]>]*|\((?!\d{4}\)).*\)|\[.*\]|<.*>)"
     r"|(?:~|\.{0,2})(?:/[a-z.][\w.-]*)+/?|[A-Z]:\\.*|[a-z][a-z+]*://.*|(?:arn|vault|env|file|ssm):\S+"
 )
 # A figure, range, date, id, version, email address or relative path.
 _FIGURE = re.compile(
-    r"\d+\+?-?[a-z]+(?:-[a-z]+)*|[A-Z]+-\d{1,4}|[\d.:+–%-]{1,5}|\d+-\d+-\d+|v?\d+(?:\.\d+)+(?:-[\w.]+)?"
+    r"\d+\+?(?:(?:-[a-z]+)+|[a-z]{1,2}|(?:min|sec|hr|hour|day|bit|byte|char|digit)s?|minutes|seconds|characters)"
+    r"|[A-Z]{1,4}-\d{1,4}|[\d.:+–%-]{1,5}|\d+-\d+-\d+|v?\d+(?:\.\d+)+(?:-[\w.]+)?"
     r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w.-]+(?:/[a-z][a-z_.-]*\d?)+"
 )
 _UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
@@ -78,6 +79,8 @@ def label_of(name: str) -> Label | None:
     kind = _names()["".join(words[-size:])]
     if kind != "password" and not listed("wording", "public_kinds").isdisjoint(words[-size - 1 : -size]):
         return "key" if kind == "key" and size > 1 else None
+    if kind == "password" and not listed("wording", "password_actions").isdisjoint(words[-size - 1 : -size]):
+        return "key"
     is_identifier = bool(re.search(r"(?:\w[_.-]|[a-z](?=P))(?i:pass)(?![a-z])", name))
     return "password" if words[-1] == "pass" and is_identifier else kind
 
@@ -118,15 +121,22 @@ def names_secret(value: str) -> bool:
 
 
 @from_rules
-def _method() -> re.Pattern[str]:
-    return re.compile(rf"{either(listed('wording', 'secret_methods'))}[\d.-]*(?:[a-z]{{1,8}}\d*|-\w+){{0,2}}")
+def _method_words() -> frozenset[str]:
+    return frozenset(word for method in listed("wording", "secret_methods") for word in words_of(method))
+
+
+def _is_method(value: str) -> bool:
+    """ "Argon2id" and "AES-256-GCM" name methods. "Shadow2024" only begins like one."""
+    words = [word for word in words_of(value.lower()) if not word.isdigit()]
+    return bool(words) and words[0] in _method_words() and set(words) <= {*_method_words(), "id", "i", "v"}
 
 
 def describes(value: str) -> bool:
     """Whether it tells of the secret, as a method, a length or a variable does."""
-    is_method = len(value) < 20 and _method().fullmatch(value.lower())
     is_phrase = value.islower() and len(value) < 16 and re.search("-(?:for|to|of|per|in|by|at)-", value)
-    return stands_in(value) or names_secret(value) or bool(is_method or is_phrase or _FIGURE.fullmatch(value))
+    is_quality = re.search(r"-[a-z]{3,}(?:ed|ble|ant)\Z", value) and value.count("-") <= 2
+    is_figure = _FIGURE.fullmatch(value)
+    return stands_in(value) or names_secret(value) or _is_method(value) or bool(is_phrase or is_quality or is_figure)
 
 
 def is_mixed(value: str) -> bool:

@@ -69,6 +69,7 @@ def find_likely_secrets(text: str) -> list[_Found]:
 
 def _found(text: str, most: Doubt) -> list[_Found]:
     """Markup can hide a secret, and one can hold an asterisk, so the text is read with and without it."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
     found = list(_written_out(text, most))
     bare = _MARKUP.sub("", text).replace("\u00a0", " ")
     if bare != text and (hidden := list(_written_out(bare, most))):

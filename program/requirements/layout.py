@@ -16,10 +16,13 @@ from specbound.signatures.source import Block, Cell, Source
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
 _PAGE_NUMBER = re.compile(r"(?i)^page\b\s*(?:\d|$)|\bpage \d+(?: of \d+)?$|^-?\s*\d{1,4}\s*-?$")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+\s[^+]*\n\+\+\+")
-_PROPERTIES = re.compile(r"\s*+#+ [^\r\n]++\s++((?:[*_]*[^\W\d_][\w /-]{0,30}[*_]*:[*_]* [^\r\n]++(?:\r?\n|\Z)){2,40})")
+_PROPERTIES = re.compile(
+    r"\s*+#+ [^\r\n]++\s++((?:[*_]*[^\W\d_][\w /-]{0,30}[*_]*:[*_]* [^\r\n]++(?:\r\n?|\n|\Z)){2,40})"
+)
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
 _PAGE_FURNITURE_REACH = 6
+_PROPERTIES_REACH = 10_000
 
 
 def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
@@ -70,7 +73,7 @@ def _furniture(text: str) -> list[tuple[int, int]]:
 
 def _properties(text: str) -> Iterator[Block]:
     """The properties under an exported page's title. Those with known names show what the rest are."""
-    found = _PROPERTIES.match(text)
+    found = _PROPERTIES.match(text[:_PROPERTIES_REACH].replace("\u00a0", " "))
     lines = [line for line in lines_of(found[1], found.start(1)) if line.text] if found else []
     roles = [column_role(line.text.partition(":")[0]) for line in lines]
     if sum(role in ("about", "status") for role in roles) < min(2, len(lines) / 2):

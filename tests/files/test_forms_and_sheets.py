@@ -233,9 +233,13 @@ def test_a_short_name_beside_a_description_is_its_title(finalize):
     assert [(item.id, item.text) for item in result.items] == [("NFR-A1", SIGN), ("NFR-SEC2", f"Stock check: {COUNT}")]
 
 
-def test_the_properties_of_a_page_ask_for_nothing_unless_they_hold_a_limit(finalize):
+@pytest.mark.parametrize(("usual", "saved"), [("\r\n", "\r\n"), ("\r\n", "\r"), (": ", ":\u00a0")])
+def test_the_properties_of_a_page_ask_for_nothing_unless_they_hold_a_limit(finalize, usual, saved):
     page = "# Depot\r\n\r\nTeam: Logistics\r\nOwner: Stores\r\nReviewed: 3 May 2031 4:02 PM\r\nStatus: Draft\r\n"
-    assert texts(finalize("a.md", f"{page}Search: under 2 seconds\r\n\r\n{SIGN}")) == ["Search: under 2 seconds", SIGN]
+    assert texts(finalize("a.md", f"{page.replace(usual, saved)}Search: under 2 seconds\r\n\r\n{SIGN}")) == [
+        "Search: under 2 seconds",
+        SIGN,
+    ]
 
 
 @pytest.mark.parametrize(

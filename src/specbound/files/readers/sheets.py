@@ -48,14 +48,15 @@ def _is_header(row: list[str], header: list[str], last: list[str], *, is_apart: 
     known = [name for name in names if column_role(name) or name.lower() in earlier]
     if not (is_apart or len(known) == len(names)) or not are_names(names, 4) or any(map(tag_meaning, names)):
         return False
+    if len({column_role(name) or name for name in known if name not in last}) >= 2:
+        return True
     if any(name and name == above != title for name, above, title in zip(row, last, header, strict=True)):
         return False
-    is_known = len({column_role(name) or name for name in known}) >= 2
     breaks_ids = any(
         name and ID.fullmatch(above) and not ID.fullmatch(name) for name, above in zip(row, last, strict=True)
     )
     is_wider = any(name and not title for name, title in zip(row, header, strict=True))
-    return is_known or (is_apart and (is_marked or breaks_ids or is_wider))
+    return is_apart and (is_marked or breaks_ids or is_wider)
 
 
 def _side_by_side(rows: Rows) -> list[Rows]:
