@@ -1,5 +1,6 @@
 """Works out, line by line, what a design must have written again."""
 
+import re
 from collections import Counter
 
 from specbound.metrics.text.sentences import sentence_spans
@@ -14,9 +15,11 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
     """`design` is `written`'s document as a person left it, and was made for `old`."""
     changes = compare(old.items, new.items, ids_hold=True)
     staleness = Staleness(Spec(old, is_ours=True), new.items, changes)
-    saved = {line.strip() for line in written.draft.splitlines()}
+    saved = {_unformatted(line) for line in written.draft.splitlines()}
     coded = {
-        line.strip() for start, end in written.provenance.rendered for line in written.draft[start:end].splitlines()
+        _unformatted(line)
+        for start, end in written.provenance.rendered
+        for line in written.draft[start:end].splitlines()
     }
     cited_now = {one.id: one.number for one in new.cited()}
     gone = {one.id for one in old.cited()} - cited_now.keys()
@@ -25,15 +28,15 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
     citations: Counter[str] = Counter()
     for title, section in sections_of(design).items():
         for place, text in enumerate(section.removesuffix("\n").split("\n") if section else []):
-            words = text.strip()
+            words, form = text.strip(), _unformatted(text)
             is_heading, cited = words.startswith("# ") or (bool(title) and not place), staleness.citations.ids_in(words)
             # A line that a person has changed since may have been brought up to date by them.
-            why = [] if is_heading else staleness.causes(words, cited if words in saved else cited & gone)
-            by_code = bool(words) and words in coded
+            why = [] if is_heading else staleness.causes(words, cited if form in saved else cited & gone)
+            by_code = bool(words) and form in coded
             if not (why and (by_code or (cited and cited <= gone and words.startswith(("- ", "* "))))):
                 span = _stale_span(text, staleness) if why else None
                 lines.append(
-                    StandingLine(text=text, section=title, by_code=by_code, by_hand=words not in saved, stale=span)
+                    StandingLine(text=text, section=title, by_code=by_code, by_hand=form not in saved, stale=span)
                 )
                 causes.update(why)
                 citations[title] += len(cited) * (not by_code)
@@ -54,6 +57,11 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
         added=_uncovered(design, old, new),
         add_after=max((n for n, line in enumerate(lines) if line.section == covering and line.text.strip()), default=0),
     )
+
+
+def _unformatted(line: str) -> str:
+    """What a Markdown formatter leaves alone: not the padding of tables, nor the signs for bullets and emphasis."""
+    return re.sub(r"^\s*[-+]\s|[\s*_\\]|(?<=-)-+", "", line)
 
 
 def _stale_span(line: str, staleness: Staleness) -> tuple[int, int]:

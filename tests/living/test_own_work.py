@@ -259,3 +259,25 @@ def test_a_failed_draft_holds_no_secret_of_the_design(start, job):
     done = job("update", folder)
     assert (done.status, SECRET in done.out + (folder / "draft.md").read_text()) == (1, False)
     assert mine in (folder / "design.md").read_text()
+
+
+def test_a_formatted_design_is_revised_as_the_written_one_is(start, server):
+    folder = start()
+    written = (folder / "design.md").read_text()
+    padded = written.replace(" |", "   |").replace("---", " ------ ").replace("\n- ", "\n* ")
+    (folder / "design.md").write_text(padded)
+    assert update(folder, REQUEST.replace("24", "48"), **server.model).applied
+    revised = (folder / "design.md").read_text()
+    assert re.findall(r"\w+", revised) == re.findall(r"\w+", written.replace("24", "48"))
+
+
+def test_a_rerun_leaves_typed_secrets_where_they_are_and_says_so(start, rerun, server):
+    folder, typed = start(), f"DB_PASSWORD={SECRET}"
+    (folder / "tasks.md").write_text(f"- [ ] 1. Cancel with {typed} [2]\n")
+    replace(folder / "requirements.md", "- **FR-2**", f"- Clerks can sign in with {typed} at night.\n- **FR-2**")
+    for hours in ("36", "48"):
+        done = rerun(request=REQUEST.replace("24", hours))
+        assert (done.status, done.err.count("was masked")) == (0, 2)
+    holders = {path.name for path in folder.rglob("*") if path.is_file() and SECRET in path.read_text()}
+    assert holders == {"tasks.md", "requirements.md"} and SECRET not in str([seen.body for seen in server.requests])
+    assert all(typed in (folder / name).read_text() for name in holders)

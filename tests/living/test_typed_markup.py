@@ -77,3 +77,17 @@ def test_a_note_that_would_be_dropped_is_refused(released, old, new, fault):
 def test_a_figure_may_be_replaced_all_through_the_file(released):
     replace(released / "requirements.md", "200 ms", "150 ms")
     assert update(released, model="none").result.requirements.non_functional_requirements[0].target == 150
+
+
+def test_a_replacement_may_reach_a_question_and_an_answer_may_not(cli, tmp_path):
+    request = "- Logs must be kept for at least 90 days.\n- Logs must be kept for at most 30 days.\n"
+    assert cli("finalize", "-", "--out", "out", "--model", "none", "--no-trace", stdin=request).status == 1
+    page = tmp_path / "out/requirements.md"
+    asked = next(line for line in page.read_text().splitlines() if "**Q-" in line)
+    for answer in ("the first one", "90 days"):
+        replace(page, asked, f"{asked} {answer}")
+        with pytest.raises(SpecboundError, match="adds to the questions"):
+            edited(page.parent)
+        replace(page, f"{asked} {answer}", asked)
+    replace(page, "30 days", "120 days")
+    assert update(page.parent, model="none").result.status == "ok"

@@ -9,7 +9,7 @@ from specbound.cli.reading import STDIN
 from specbound.cli.summary import summary
 from specbound.cli.terminal import console, show_json, show_note
 from specbound.files.deliverable import deliverable_files
-from specbound.files.folder import RESULT
+from specbound.files.folder import REQUIREMENTS_MD, RESULT, TASKS
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, is_done, parts
 from specbound.signatures.requirements import Finalized
@@ -45,6 +45,9 @@ def deliver(result: AnyResult, folder: SpecFolder | None, *, as_json: bool, stde
         else:
             screen = console(stderr=stderr)
             screen.print(summary(result, saved, screen.width), soft_wrap=True)
+    if folder and parts(result)[0]:
+        for finding in (one for name in (REQUIREMENTS_MD, TASKS) for one in folder.own[name].findings(name)):
+            show_note(finding.message)
     if folder and folder.moved_to:
         show_note(f"The earlier files are in {folder.moved_to}")
     return 0 if is_done(result) else 1

@@ -1,6 +1,7 @@
 """Reads a person's edits back from `requirements.md`. What cannot be kept is refused by line."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -35,6 +36,7 @@ _FROM_THE_RUN = ("questions", "contradictions")
 _STATUS = re.compile(r"Status: `\w+`\.")
 _NUMBERED = re.compile(r"([A-Za-z][\w-]*?)(\d{1,9})")
 _PRIORITY = re.compile(r"\((\w+)\):?(?: |$)")
+_TOKEN = re.compile(r"[^\W_]+(?:[.,]\d+)*")
 _AROUND_AN_ID = "*_`[]():."
 
 Note = tuple[str, str]
@@ -79,9 +81,14 @@ class _EditedFile:
     def _check_lines_of_the_run(self) -> None:
         """The status, questions and contradictions are written anew each time, so nothing typed there would last."""
         written = read_lines(requirements_markdown(self._saved, self._found), SECTIONS, self._refusal)
-        own = {words_of(line.text) for line in written if line.section in _FROM_THE_RUN or _is_status(line)}
-        for line in self._lines:
-            is_own = not line.under and not own.isdisjoint(line.readings())
+        known = {words_of(line.text) for line in written}
+        own = [Counter(_TOKEN.findall(words_of(line.text).casefold())) for line in written if _is_of_the_run(line)]
+        # They quote items, so a replacement all through the file reaches them too.
+        items = (words_of(line.text) for line in self._lines if line.section in _KINDS)
+        reworded = {token for words in items if words not in known for token in _tokens(words)}
+        for line in filter(_is_of_the_run, self._lines):
+            readings = [Counter(_TOKEN.findall(words.casefold())) for words in line.readings()]
+            is_own = not line.under and any((typed - was).keys() <= reworded for typed in readings for was in own)
             if _is_status(line) and not (is_own or _STATUS.fullmatch(line.text)):
                 raise self._refusal(line.number, "adds to the status", "Put your words in a paragraph of their own")
             if line.section in _FROM_THE_RUN and not is_own:
@@ -245,6 +252,10 @@ def _is_status(line: Line) -> bool:
     return line.section == "summary" and bool(_STATUS.match(line.text))
 
 
+def _is_of_the_run(line: Line) -> bool:
+    return line.section in _FROM_THE_RUN or _is_status(line)
+
+
 def _notes_in(line: Line) -> list[Note]:
     """The note in each reading of its line."""
     parts = (words.partition(":") for words in line.readings())
@@ -252,4 +263,4 @@ def _notes_in(line: Line) -> list[Note]:
 
 
 def _tokens(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+(?:[.,]\d+)*", text.casefold()))
+    return set(_TOKEN.findall(text.casefold()))
