@@ -8,25 +8,27 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from specbound.metrics.gates.catalogue import GATES
+from specbound.metrics.gates.catalogue import BY_REVIEW, BY_WORDING, GATES
 from specbound.metrics.gates.json_format import load_json, wants_json
 from specbound.metrics.gates.satisfiable import ensure_satisfiable
 from specbound.metrics.gates.silencing import Silencer, silencers
-from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Subject
+from specbound.metrics.gates.subject import CannotJudge, Fault, Subject
 from specbound.metrics.gates.unchecked import not_checked
 from specbound.metrics.text.document import MAX_CHARACTERS, Document
+from specbound.metrics.text.visible import without_embedded_files
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.report import Finding, Report, Skipped
 
 if TYPE_CHECKING:
-    from specbound.metrics.judge import Judge
+    from specbound.metrics.review.review import Review
 
 __all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
 
-CODES = tuple(GATES)
+CODES = (*GATES, *BY_REVIEW)
 Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
+_Coded: TypeAlias = list[tuple[str, Fault]]
 
 
 def parse(text: str) -> Document:
@@ -44,14 +46,18 @@ def check(
     gates: Iterable[Gate] = (),
     rendered: Sequence[tuple[int, int]] = (),
     meaning: bool = True,
-    judge: "Judge | None" = None,
+    review: "Review | None" = None,
+    numbered: int | None = None,
+    brief: str = "",
     by_model: bool = False,
 ) -> Report:
     """Report every fault of a document, in the order of the text.
 
     `select` narrows the gates to the codes named. `gates` are your own functions; `docs/contracts.md` shows one.
     `rendered` holds the spans that code wrote from the record: they cover nothing, leak nothing and need no citation.
-    The embedded models judge `meaning`, and a `judge` has the last word on it. A text `by_model` can silence nothing.
+    A `review` has the last word on what words mean. With none, the small models judge `meaning`. Only the first
+    `numbered` pieces of evidence were numbered for the author, and `brief` is the text that its requirements are from.
+    A text `by_model` can silence nothing.
     """
     if not isinstance(text, str) or not isinstance(request, str | None):
         raise SpecboundError("The document and the request must be strings; read or decode them first.")
@@ -60,52 +66,70 @@ def check(
     own = [(code_of(gate), gate) for gate in gates]
     named = _selection(select, [*CODES, *(code for code, _ in own)])
     sources = as_evidence(evidence)
-    if max(len(request or ""), sum(len(source.snippet) for source in sources)) > 5 * MAX_CHARACTERS:
+    if max(_length([request or ""]), _length(source.snippet for source in sources)) > 5 * MAX_CHARACTERS:
         raise SpecboundError(
             f"The evidence or request is over {5 * MAX_CHARACTERS:,} characters; give only what is cited."
         )
-    document, has_judge = _read(text, terms, sources), meaning and judge is not None
-    subject = Subject(document, terms, sources, (request or "").strip(), rendered, named, meaning, has_judge)
-    results = list(_run_shipped(subject, judge if meaning else None, [] if by_model else silencers(document)))
+    document, count = _read(text, terms, sources, numbered != 0), len(sources) if numbered is None else numbered
+    asked = (request or "").strip()
+    subject = Subject(document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review))
+    faults, results, reviewed = _run_shipped(subject), list[Finding | Skipped](), False
+    if review:
+        faults, results, reviewed = _reviewed(subject, faults, review)
+    results += _reported(subject, faults, [] if by_model else silencers(document))
     results += [result for code, gate in own if subject.runs(code) for result in _run_own(code, gate, subject)]
     findings = _tidy(subject, [result for result in results if isinstance(result, Finding)])
-    return Report(findings=findings, skipped=[result for result in results if isinstance(result, Skipped)])
+    skipped = [result for result in results if isinstance(result, Skipped)]
+    return Report(findings=findings, skipped=skipped, reviewed=reviewed)
 
 
-def _run_shipped(subject: Subject, judge: "Judge | None", comments: list[Silencer]) -> Iterator[Finding | Skipped]:
-    results: list[tuple[str, Fault | Ban | Skipped]] = []
+def _length(texts: Iterable[str]) -> int:
+    return sum(len(without_embedded_files(text)) for text in texts)
+
+
+def _run_shipped(subject: Subject) -> _Coded:
+    faults: _Coded = []
     for code, gate in GATES.items():
         if gate is not not_checked and subject.runs(code):
             try:
-                for result in gate(subject):
-                    results.append((code, result))
+                for fault in gate(subject):
+                    faults.append((code, fault))
             except CannotJudge as error:
-                subject.unjudged.append((code, str(error)))
-    faults = [(code, result) for code, result in results if isinstance(result, Fault)]
-    if judge:
-        from specbound.metrics.judge import heard  # Its masking is slow to import, and most checks have no judge.
+                subject.unjudged += [] if subject.has_reviewer else [(code, str(error))]
+    return faults
 
-        faults = list(heard(judge, subject, faults, [(code, ban) for code, ban in results if isinstance(ban, Ban)]))
-    contradicted = {fault.span for code, fault in faults if code == "contradicted-claim"}
-    for code, fault in faults:
-        if code == "unsupported-claim" and fault.span in contradicted:
-            continue
+
+def _reviewed(subject: Subject, faults: _Coded, review: "Review") -> tuple[_Coded, list[Finding | Skipped], bool]:
+    """The faults as the reviewer leaves them, what it skipped, and whether it read the whole document."""
+    doubts = [(code, fault) for code, fault in faults if fault.is_doubt or code in BY_WORDING]
+    outcome = review.of(subject, doubts)
+    subject.unjudged += [("The document", reason) for reason in outcome.unread]
+    if not outcome.unread:
+        subject.unjudged += [(one.code, f"{one.fault.message} {one.note}") for one in outcome.unsettled]
+    exact = [(code, fault) for code, fault in faults if not (fault.is_doubt or code in BY_WORDING)]
+    ruled = [
+        (one.code, one.fault) for one in (*outcome.upheld, *(one for one in outcome.unsettled if one.quote is None))
+    ]
+    return exact + ruled, [*outcome.skipped], not outcome.unread
+
+
+def _reported(subject: Subject, faults: _Coded, comments: list[Silencer]) -> Iterator[Finding | Skipped]:
+    for code, fault in (one for one in faults if one[1].severity):
         if any(comment.silences(code, fault) for comment in comments):
             yield Skipped(code=code, reason=f"A comment in the document silences this: {fault.message}")
         else:
             yield fault.finding(code)
-    yield from (result for _, result in results if isinstance(result, Skipped))
     yield from (one.finding("not-checked") if isinstance(one, Fault) else one for one in not_checked(subject))
 
 
-def _read(text: str, contract: Contract, evidence: list[Evidence]) -> Document:
+def _read(text: str, contract: Contract, evidence: list[Evidence], is_numbered: bool) -> Document:
     is_json = wants_json(contract) and len(text) <= MAX_CHARACTERS
     if is_json:
         try:
             load_json(text)
         except json.JSONDecodeError:
             is_json = False
-    return Document(text, is_json=is_json, evidence=evidence)
+    return Document(text, is_json=is_json, evidence=evidence, is_numbered=is_numbered)
 
 
 def _selection(select: Iterable[str] | None, known: list[str]) -> frozenset[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from specbound.metrics.checking import parse
 from specbound.metrics.labels import holds
+from specbound.metrics.text.citations import cited, without_markers
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, is_negated
 
@@ -15,7 +16,6 @@ from specbound.metrics.text.words import WORD, is_negated
 _COPIED = 0.8
 _SHORTEST_SENTENCE_WORDS = 4
 _COST_OF_COPYING = 0.4
-CITATION = re.compile(r"\s*\[(\d+(?:, ?\d+)*)\]")
 _WITHHELD = re.compile(r"\b(?:unavailable|unknown|out of scope|excluded)\b", re.IGNORECASE)
 
 
@@ -36,11 +36,11 @@ def own_sentences(text: str, rendered: Sequence[tuple[int, int]] = ()) -> list[s
     """The sentences and table rows that a model wrote. A quotation in the references proves nothing about it."""
     document = parse(text := _without(text, rendered))
     spans = (document.span(one.low, one.high) for one in document.sentences if one.block.kind != "heading")
-    return [CITATION.sub("", text[start:end]) for start, end in spans]
+    return [without_markers(text[start:end]) for start, end in spans]
 
 
 def cited_sources(text: str, rendered: Sequence[tuple[int, int]] = ()) -> set[int]:
-    return {int(number) for group in CITATION.findall(_without(text, rendered)) for number in group.split(",")}
+    return cited(_without(text, rendered))
 
 
 def _without(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -35,10 +35,14 @@ class Skipped(Record):
 
 
 class Report(Result):
-    """The result of a check. `passed` and `complete` follow from the findings, so they cannot disagree with them."""
+    """The result of a check. `passed` and `complete` follow from the findings, so they cannot disagree with them.
+
+    `reviewed` says whether a strong model read the whole document for the faults that turn on meaning.
+    """
 
     findings: list[Finding] = Field(default_factory=list)
     skipped: list[Skipped] = Field(default_factory=list)
+    reviewed: bool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -61,7 +61,10 @@ class Objection(Record):
 
 
 class CouncilRecord(Record):
-    """What the council said. `absent` maps each role that failed to the cause; `judge_approved` is null without one."""
+    """What the council said. `absent` maps each role that failed to the cause.
+
+    `judge_approved` says whether the reviewed document passed, and is null if no one reviewed it.
+    """
 
     proposals: list[Proposal] = Field(default_factory=list)
     objections: list[Objection] = Field(default_factory=list)
@@ -98,7 +101,7 @@ class Revision(Record):
     """A design that stands. `earlier` tells what the requirements behind its stale lines used to say.
 
     `changed` and `added` hold citation numbers. The added ones get lines after the one at `add_after`.
-    `ruled_under` is the contract that a language model last held the design to, if one did.
+    `ruled_under` is the contract that a reviewer last held the design to, if one did.
     """
 
     lines: list[StandingLine]

@@ -120,6 +120,32 @@ def _filler(schema):
     return {"boolean": False, "integer": 1, "number": 1}.get(schema.get("type"), "Check the record with its owner")
 
 
+def review(seen, *faults, verdict=None, **ruling):
+    """A reviewer's answer, with these faults, each as its code and its quote. By default it upholds firm doubts."""
+    rulings = []
+    for doubt in json.loads(tagged(seen, "doubts") or "[]"):
+        is_firm = " may " not in doubt["concern"] and doubt["code"] != "objection-open"
+        usual = {"reason": "So it reads.", "verdict": verdict or ("fault" if is_firm else "sound"), "working": ""}
+        rulings.append(usual | {"doubt": doubt["number"], "quote": ""} | ruling)
+    found = [
+        {"code": code, "quote": quote, "source": "".join(source), "why": "It would not hold.", "fix": "Mend it."}
+        for code, quote, *source in faults
+    ]
+    return {"rulings": rulings, "faults": found}
+
+
+def objecting_to(words, code, answer):
+    """`answer`, with a reviewer that reports these words for as long as the document has them."""
+
+    def reviewing(seen):
+        if "rulings" not in seen.fields:
+            return answer(seen)
+        is_there = words in tagged(seen, "document")
+        return review(seen, (code, words)) if is_there else review(seen, verdict="sound")
+
+    return reviewing
+
+
 def plausible(seen):
     fields = set(seen.fields)
     if "background" in fields:
@@ -129,9 +155,5 @@ def plausible(seen):
     if "request_type" in fields:
         return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"))[0]}
     if "rulings" in fields:
-        doubts = json.loads(tagged(seen, "doubts") or "[]")
-        return {
-            "rulings": [{"doubt": one["number"], "reason": "", "verdict": "sound"} for one in doubts],
-            "breaches": [],
-        }
+        return review(seen)
     return {"sections": sections(seen)} if "sections" in fields else _filler(seen.schema)

@@ -64,16 +64,6 @@ light_words: [use, using, system, need, require, allow, enable, support, provide
 # These hold a word that does not have its usual sense.
 idioms: [into account, accounts for, account for, in order to, for example, for instance, in addition, as well,
   at the same time, in case, in place, a number of]
-# These point to a source, join sentences or pad them, and claim nothing.
-padding: [see, source, evidence, passage, text, according, given, mention, state, say, note, explain, describe, suggest,
-  indicate, highlight, discuss, focus, refer, imply, appear, seem, question, answer, information, follow, cite, reference,
-  summary, summarize, conclusion, detail, overall, additionally, furthermore, moreover, alternatively, first, second,
-  third, finally, lastly, next, step, specifically, main, brief, context, important, various, several, different,
-  certain, particular, generally, typically, usually, often, simply, sure, help, involve, consider, depend, mean,
-  process, method, option, factor, example, type, able, good, well, related, regarding]
-# A sentence with one of these speaks of its writer or its sources.
-commentary: [i, "i'm", "i've", "i'd", let me, unable to answer, not mention, not mentioned, not explicitly, not specified,
-  not specify, not provide, not provided, not say, not state, not stated, no information, no mention, not contain]
 # A part of a request with one of `chat`, and none of `demands`, is a remark that a requirement may leave out.
 chat: [i, "i'm", "i'd", we, "we're", "we've", "we'd", us, you, them, people, "it's", "that's", that, please, because, but,
   though, actually, obviously, honestly, btw, yes, ok, okay, fine, agreed, right, thanks]
@@ -109,10 +99,3 @@ joiners: [and, or, nor, but, while, is, are, was, were, with]
 opposites: {increase: decrease, rise: fall, grow: decline, up: down, public: private, manual: automatic, online: offline,
   pass: fail, above: below, more: less, before: after, first: last, higher: lower, faster: slower, enable: disable,
   approve: reject, open: closed, show: hide, keep: delete, free: pay, shared: separate, early: late}
-# Any document about a piece of work may speak of these, so a section that does is not off-topic.
-concerns: ["servers, databases, queues and APIs", "errors, outages, retries and monitoring", "security, access and privacy",
-  "tests, releases and rollback", "a pilot, feature flags and a gradual launch",
-  "traffic, load, storage and performance", "records with fields, ids and a status",
-  "the team, its skills, staff and vendors", "schedule, scope, budget and approval", "policies, forms, managers and rules",
-  "screens, users and support", "software libraries, frameworks and programming languages", "documents and spreadsheets",
-  "there is no information or evidence on this", "none is known or applicable"]

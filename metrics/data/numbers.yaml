@@ -39,10 +39,6 @@ weak_labels: [box, form, issue, ticket, item, task, story, bug, page, line, row,
 naming_labels: [port, version, id, code, status, priority, severity, step, phase, rfc, sprint, tier, level, release]
 # Only a table column: its cells number the rows or hold codes.
 naming_columns: ["#", no, nr, number, http, stage, rank, order, ref, item, year, date, week, milestone, response, error]
-# A column of these may hold status codes.
-reply_columns: [success, error, errors, failure, failures, codes, responses, result, returns, reply, outcome]
-# A column of these holds amounts, even if each could be a status code.
-amount_columns: [value, count, total, amount, number, quantity, size, limit, score, price, cost, target, actual]
 # In arithmetic that is shown, these convert a unit and need no source.
 conversions: [7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 1440, 3600, 86400]
 products: [python, java, jdk, node.js, nodejs, php, ruby, rails, django, flask, react, angular, vue, svelte, next.js,
@@ -70,19 +66,9 @@ status_names: [ok, created, accepted, no content, moved, found, not modified, re
   unprocessable, too many requests, internal, server error, not implemented, bad gateway, service unavailable,
   gateway timeout, error, response, status, code, page]
 
-# A small count in words is a figure when it counts one of these: "three retries" but not "two patients".
+# A number before one of these counts it, even after a name: "Kafka 3 replicas".
 measured_nouns: [times, retries, attempts, tries, replicas, copies, nodes, servers, instances, shards, partitions,
   workers, threads, cores, connections, regions, zones, characters, digits, points, requests, failures, engineers,
   developers, backups, nines, sprints, incidents, outages, bugs, defects]
-# And never when it counts the parts of what is being explained.
-explaining_nouns: [parts, ways, reasons, steps, options, things, components, sections, services, layers, kinds, types,
-  phases, stages, goals, risks, assumptions, questions, approaches, alternatives, cases, modules, pieces, areas, levels,
-  roles, rules, tables, endpoints, files, states, categories, principles, concerns, requirements, flows, fields, tiers,
-  severities, examples, methods, factors, groups, operations, commands, entities, interfaces, choices, decisions,
-  outcomes, paths, scenarios, features, columns, ideas, problems, functions, classes, screens, views, actions, checks]
-# A count of these is no figure when it is the number of the evidence.
-source_nouns: [passages, sources, snippets, excerpts]
 # A figure under one of these labels is a proposal.
-proposal_labels: [proposed, proposal, proposals, assumption, assumptions, assumed]
-proposal_verbs: [we propose, i propose, we assume, i assume, assume, assuming, is proposed, are proposed, is assumed,
-  are assumed, a proposed, the proposed, an assumed, as a proposal, as an assumption, is an assumption, is a proposal]
+proposal_labels: [proposed, propose, proposal, proposals, assumption, assumptions, assumed, assume, assuming]

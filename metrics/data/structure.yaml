@@ -72,3 +72,11 @@ not_files: [node.js, next.js, vue.js, nuxt.js, express.js, react.js, d3.js, thre
 command_cues: [run, running, execute, start, launch, invoke, install, output, prints, usage]
 # Unless it also has one of these.
 file_cues: [save, create, put, file]
+
+# Any document about a piece of work may speak of these, so a section that does is not off-topic.
+concerns: ["servers, databases, queues and APIs", "errors, outages, retries and monitoring", "security, access and privacy",
+  "tests, releases and rollback", "a pilot, feature flags and a gradual launch",
+  "traffic, load, storage and performance", "records with fields, ids and a status",
+  "the team, its skills, staff and vendors", "schedule, scope, budget and approval", "policies, forms, managers and rules",
+  "screens, users and support", "software libraries, frameworks and programming languages", "documents and spreadsheets",
+  "there is no information or evidence on this", "none is known or applicable"]

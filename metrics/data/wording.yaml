@@ -18,6 +18,8 @@ personas: [assistant, ai, model, bot, chatbot, architect, engineer, expert, cons
 # A section with one of these in its title holds a message, which may greet.
 template_titles: [template, templates, message, messages, email, example, examples]
 
+# These label one and the same scale, so a lock on one of them rules out the others.
+severity_labels: [p, prio, priority, sev, severity]
 # These look like labels and name something else.
 not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
 

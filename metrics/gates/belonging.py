@@ -1,127 +1,109 @@
 """Whether a figure in a sentence belongs to the same thing as in its source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from specbound.metrics.text.language import is_surely_english
-from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
-from specbound.metrics.text.quantities import Figure, supports
-from specbound.metrics.text.snippets import Snippet
-from specbound.metrics.text.units import COUNT
-from specbound.metrics.text.words import UNSPACED, stem
+from specbound.metrics.text.quantities import Figure
+from specbound.metrics.text.rules import fold
+from specbound.metrics.text.snippets import Fact, Snippet, is_bare
+from specbound.metrics.text.units import COUNT, unit_named
+from specbound.metrics.text.words import UNSPACED, WORD, content_stem, stem
 
-_JOINT = re.compile(r"[,;] | (?:and|but|while|whereas|against) ")
-_A_CASE = re.compile(r"\b(?:an?|if|when|given|example)\b")
-_UNIT_WORD = re.compile(rf" ?([{UNSPACED}]|[^\W\d]+)")
+_UNIT_WORD = re.compile(rf"[\d.,]* ?([{UNSPACED}]|[^\W\d]+)")
 
 
 class Placed(NamedTuple):
-    """A figure in its sentence. `about` holds, in order, the concepts of what it is said of."""
+    """A figure of the document. `about` holds the stems of what it is said of, and `names` all words of its sentence.
 
-    sentence: Meaning
+    `beside` holds every figure of that sentence.
+    """
+
     figure: Figure
-    about: list[str]
+    about: frozenset[str]
+    names: frozenset[str]
+    beside: Sequence[Figure]
 
 
-def placed(sentence: Meaning, figure: Figure) -> Placed:
-    """Between two figures of one kind, the sentence is cut at a comma or an "and"."""
-    alike = [one for one in sentence.figures if one.kind == figure.kind]
-    start = max((one.end for one in alike if one.end <= figure.start), default=0)
-    end = min((one.start for one in alike if one.start >= figure.end), default=len(sentence.text))
-    if start and (joint := _JOINT.search(sentence.folded, start, figure.start)):
-        start = joint.end()
-    if end < len(sentence.text):
-        end = joint.start() if (joint := _JOINT.search(sentence.folded, figure.end, end)) else figure.end
-    terms = (
-        term for term in sentence.terms if start <= term.start < end and not figure.start <= term.start < figure.end
-    )
-    padding = listed_concepts("meaning", "padding")
-    return Placed(sentence, figure, [term.concept for term in terms if term.concept not in padding])
+def same_measure(one: Figure, other: Figure) -> bool:
+    nouns = {stem(figure.noun) for figure in (one, other) if figure.noun}
+    return one.kind == other.kind and len(nouns) < 2
 
 
-def _of_its_kind(claim: Placed, sources: list[Snippet]) -> Iterator[Placed]:
-    for sentence in (sentence for source in sources if source.figures for sentence in source.sentences):
-        for figure in sentence.figures:
-            nouns = {stem(one.noun) for one in (figure, claim.figure) if one.noun}
-            if figure.kind == claim.figure.kind and len(nouns) < 2:
-                yield placed(sentence, figure)
+def _named(fact: Fact, names: frozenset[str]) -> set[int]:
+    return {place for place, label in enumerate(fact.labels) if label and label <= names}
 
 
-def owner_of(claim: Placed, context: frozenset[str], sources: list[Snippet]) -> Figure | None:
-    """The figure that the sources give to the claim's subject, if they give the claimed one only to something else."""
-    stated = list(_of_its_kind(claim, sources))
-    givers = [one for one in stated if supports(one.figure, claim.figure)]
-    said = {meant for meant in claim.about if any(meant in source.concepts for source in sources)}
+def row_named_instead(claim: Placed, cell: Fact, cells: Sequence[Fact]) -> Fact | None:
+    """The cell in the same column of the row that the sentence names, if that is not this cell's row."""
+    own = _named(cell, claim.names)
+    for other in cells:
+        if (other.table, other.column) == (cell.table, cell.column) and len(named := _named(other, claim.names)) > len(
+            own
+        ):
+            place = min(named - own)
+            is_partly_named = place >= len(cell.labels) or (cell.labels[place] - other.labels[place]) & claim.names
+            # A later column, such as a state, describes a row and does not name it.
+            if place < 2 and not is_partly_named:
+                return other
+    return None
 
-    def is_owner(rival: Placed, giver: Placed) -> bool:
-        own = [meant for meant in rival.about if meant not in giver.about]
-        leading = {term.concept for term in rival.sentence.terms if term.end <= rival.figure.start}.intersection(own)
-        others = set(giver.about).difference(rival.about)
-        if rival.sentence is not giver.sentence and (not others or bool(rival.figure.noun) != bool(giver.figure.noun)):
-            return False
-        between = sorted((rival.figure.start, giver.figure.start))
-        if rival.sentence is giver.sentence and not _JOINT.search(rival.sentence.folded, *between):
-            return False
-        is_named = (
-            bool(own)
-            and (leading or {own[0]}) <= said
-            and others.isdisjoint({*claim.about, *context, *concepts_of(claim.figure.text)})
-        )
-        return is_named and said <= rival.sentence.concepts
 
-    rivals = (
+def restated_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
+    """Another figure that a source gives in the sentence's own words, while none gives this figure in them."""
+    worded = [one for one in facts if not one.column and same_measure(one.figure, claim.figure)]
+    # With all of the source's words, the sentence may add one of its own, such as "yes".
+    worded = [
         one
-        for one in stated
-        if one not in givers and not any(supports(one.figure, also) for also in claim.sentence.figures)
-    )
-    return next((rival.figure for rival in rivals if givers and all(is_owner(rival, giver) for giver in givers)), None)
-
-
-def contradiction_of(claim: Placed, sources: list[Snippet]) -> Figure | None:
-    """Another figure that the evidence gives for the very thing of which a sentence supposes or repeats this one."""
-    about = set(claim.about) - concepts_of("yes, assume, assumption")
-    if not about or claim.sentence.clause_at(claim.figure.start).denied or claim.sentence.text.endswith("?"):
-        return None
-    same = [
-        one for one in _of_its_kind(claim, sources) if about <= set(one.about) and 2 * len(about) >= len(set(one.about))
+        for one in worded
+        if (claim.about <= one.about and 2 * len(claim.about) >= len(one.about))
+        or (one.about < claim.about and len(one.about) + 1 == len(claim.about) > 2 and one.figure.comparator == "=")
     ]
-    is_shown = any(supports(one.figure, figure) for one in same for figure in claim.sentence.figures)
-    return next((one.figure for one in same if not is_shown and not _allows(one.figure, claim.figure)), None)
+    is_given_too = any(one.gives(claim.figure) and one.about <= claim.about for one in facts if not one.column)
+    if not claim.about or is_given_too or any(one.gives(figure) for one in worded for figure in claim.beside):
+        return None
+    return next(iter(worded), None)
 
 
-def _allows(limit: Figure, figure: Figure) -> bool:
-    return limit.comparator != "=" and (figure.amount < limit.amount) == (limit.comparator[0] == "<")
+def likely_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
+    """A figure in the same unit that the sentence lacks, and that a source gives in like words or as a like limit."""
+    for fact in facts:
+        figure, shared = fact.figure, len(claim.about & fact.about)
+        is_like_limit = figure.comparator == claim.figure.comparator != "="
+        is_alike = is_like_limit or (shared > 1 and 2 * shared >= len(claim.about))
+        is_comparable = same_measure(figure, claim.figure) and figure.unit == claim.figure.unit and not fact.column
+        if is_alike and is_comparable and not any(map(fact.gives, claim.beside)):
+            return fact
+    return None
 
 
-def is_example(claim: Placed, sources: list[Snippet]) -> bool:
-    """Whether the figure shows what happens past a limit: "an item delivered 31 days ago is refused"."""
-    figure = claim.figure
-    for limit in (one.figure for one in _of_its_kind(claim, sources) if figure.comparator == "="):
-        is_next = limit.unit == figure.unit and round(abs(figure.number - limit.number), 2) in (1, 0.01)
-        is_refused, is_a_case = claim.sentence.denies, _A_CASE.search(claim.sentence.folded, 0, figure.start)
-        if limit.comparator == "=":
-            fits = is_next and is_refused and figure.number > limit.number
-        else:
-            fits = bool(is_a_case) and is_refused != _allows(limit, figure) and (is_next or is_refused)
-        if fits:
-            return True
-    return False
+def cells_named(claim: Placed, cells: Sequence[Fact]) -> list[Fact]:
+    """The cells of the one column that the words around the figure name: of the row that is named, or else of all."""
+    columns: dict[tuple[object, ...], list[Fact]] = {}
+    for cell in cells:
+        title = {content_stem(word) for word in WORD.findall(fold(cell.column)) if not unit_named(word)} - {""}
+        is_alike = cell.figure.kind == claim.figure.kind or (is_bare(cell.figure) and claim.figure.kind != "share")
+        if title and is_alike and title <= claim.about:
+            columns.setdefault((cell.table, cell.column), []).append(cell)
+    column = next(iter(columns.values())) if len(columns) == 1 else []
+    most = max((len(_named(cell, claim.names)) for cell in column), default=0)
+    return [cell for cell in column if len(_named(cell, claim.names)) == most]
 
 
-def has_other_unit_word(claim: Placed, sources: list[Snippet]) -> bool:
+def has_other_unit_word(sentence: str, figure: Figure, sources: Sequence[Snippet]) -> bool:
     """In another language the unit is unknown, so the word after the number must be the same as in the source."""
 
-    def word_after(one: Placed) -> str:
-        found = _UNIT_WORD.match(one.sentence.folded, one.figure.end - len(one.figure.text.lstrip("0123456789.,")))
-        return found[1] if found and not is_surely_english(one.sentence.text) else ""
+    def word_after(text: str, start: int) -> str:
+        found = _UNIT_WORD.match(text, start)
+        return found[1].lower() if found and not is_surely_english(text) else ""
 
     def is_same(first: str, second: str) -> bool:
         short, long = sorted((first, second), key=len)
         return short in long or (len(short) > 3 and long.startswith(short[:-1]))
 
-    if claim.figure.unit is not COUNT or not (ours := word_after(claim)):
+    if figure.unit is not COUNT or figure.in_words or not (ours := word_after(sentence, figure.start)):
         return False
-    stated = (placed(one, figure) for source in sources for one in source.sentences for figure in one.figures)
-    theirs = [word_after(one) for one in stated if one.figure.number == claim.figure.number]
+    stated = ((text, fact.figure) for source in sources for text, facts in source.stated.items() for fact in facts)
+    theirs = [word_after(text, one.start) for text, one in stated if one.number == figure.number]
     return bool(theirs) and not any(is_same(ours, word) for word in theirs)

@@ -1,6 +1,7 @@
 """Every gate by its code, which is its function's name with hyphens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from specbound.metrics.gates import (
     completeness,
@@ -19,9 +20,9 @@ from specbound.metrics.gates import (
     unchecked,
     voice,
 )
-from specbound.metrics.gates.subject import Faults, Subject
+from specbound.metrics.gates.subject import Subject
 
-GATES: dict[str, Callable[[Subject], Faults]] = {
+GATES: dict[str, Callable[[Subject], Iterator[Any]]] = {
     gate.__name__.replace("_", "-"): gate
     for gate in (
         voice.greeting,
@@ -54,4 +55,12 @@ GATES: dict[str, Callable[[Subject], Faults]] = {
         voice.pipeline_leak,
         unchecked.not_checked,
     )
+}
+# These gates go by lists of English words, so a reviewer may clear what they find.
+BY_WORDING = ("greeting", "pipeline-leak", "no-steps", "no-assumptions", "no-risks", "domain-incomplete", "off-topic")
+# Only a reviewer finds these.
+BY_REVIEW = {
+    "mechanism-unsound": "What a design does would not achieve its requirement, or only restates it.",
+    "self-contradiction": "Two places in the document disagree.",
+    "unknown-name": "The document relies on a component, table or field that it does not define.",
 }

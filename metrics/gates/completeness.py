@@ -13,6 +13,8 @@ _STEP = re.compile(r"\W*(?:(?:step|phase|stage|week|day) (?:\d|one|two)|\[[ x]\]
 _SEQUENCE = re.compile(
     r"(?:^|[,;] (?:and )?)(first|second|third|then|next|finally|after that|lastly)\b(?! (?:of|time|to)\b)"
 )
+# The entailment model finds this in a request for steps, and not in a question about a rule.
+_HOW_TO, _SURELY = "How is it done?", 0.65
 
 
 def _sections(subject: Subject, topic: str) -> list[Section]:
@@ -88,8 +90,14 @@ def _has_steps(subject: Subject) -> bool:
     return commands >= 2 or len(turns) >= 2
 
 
+def _asks_how(subject: Subject) -> bool:
+    """The same type also serves a question about what the rules allow, which needs no steps."""
+    (relation,) = subject.models(subject.request).relate([(subject.request[:2000], _HOW_TO)])
+    return relation.entails >= _SURELY
+
+
 def no_steps(subject: Subject) -> Faults:
-    r"""With `completeness`, the document gives no concrete steps.
+    r"""With `completeness`, or for a `HOWTO_POLICY` request that asks how to do something, there are no steps.
 
     Steps are a numbered list, a checklist, a list of commands, labelled steps, a sequence such as "first, then", or a
     list or table in a section such as "Plan". A numbered list of risks or assumptions is none.
@@ -98,7 +106,12 @@ def no_steps(subject: Subject) -> Faults:
     flagged: "## Steps\nThe importer matters a great deal."
     accepted: "## Rollout\n1. Build the importer.\n2. Deploy it."
     """
-    if subject.contract.completeness and not _has_steps(subject):
+    titles = [*subject.contract.required_sections, *subject.contract.optional_sections]
+    has_a_place = not titles or any(phrases("structure", "step_titles").search(title.lower()) for title in titles)
+    is_how_to = subject.contract.request_type == "HOWTO_POLICY" and bool(subject.request) and has_a_place
+    if not (subject.contract.completeness or is_how_to) or _has_steps(subject):
+        return
+    if subject.contract.completeness or subject.has_reviewer or _asks_how(subject):
         yield Fault("The document gives no concrete steps.", 'Add a section "Steps" with a numbered list of actions.')
 
 

@@ -1,126 +1,138 @@
 """Every requirement is dealt with."""
 
-from collections.abc import Iterator
-from itertools import chain
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from specbound.metrics.gates.bearing import bears_on, is_beside_the_point, only_names_its_subject, spread_of
-from specbound.metrics.gates.exclusions import is_set_aside
-from specbound.metrics.gates.grounding import SERVES, verdicts
-from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Question, Subject, quoted
+from specbound.metrics.gates.belonging import same_measure
+from specbound.metrics.gates.deriving import claims
+from specbound.metrics.gates.limits import breaches, keeps_to
+from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.quantities import Figure, supports
-from specbound.metrics.text.snippets import Snippet, snippet_of, with_title_unit
+from specbound.metrics.text.quantities import supports
+from specbound.metrics.text.snippets import Snippet
+from specbound.signatures.report import Severity
 
-# Without a citation, a sentence must have this share of a requirement's words, or be this like it and entail it.
-_RESTATED, _ALIKE = 0.6, 0.45
+# The likeness under which no passage is about a requirement, and that from which one surely is.
+_ABSENT, _PRESENT = 0.25, 0.33
+# A citation has nothing behind it if its paragraph is less like the requirement than this.
+_UNRELATED = 0.07
+# A document that leaves out this share of the requirements is about something else.
+_OTHER_SYSTEM = 0.75
+_CODE_LINES = 4
 
 
-def _stands_by(subject: Subject, sentence: Sentence, number: int) -> bool:
-    if sentence.block.kind == "heading" or is_set_aside(subject, sentence, subject.sources[number - 1].sentences):
+class Treatment(NamedTuple):
+    """The sentences that are about a requirement, the nearest first, and the likeness of the nearest passage."""
+
+    sentences: list[Sentence]
+    likeness: float
+    linked_likeness: float
+
+
+def citing(subject: Subject) -> dict[int, list[Sentence]]:
+    found: dict[int, list[Sentence]] = {}
+    for sentence in subject.statements:
+        for number in sentence.cited:
+            found.setdefault(number, []).append(sentence)
+    return found
+
+
+def _code_passages(subject: Subject) -> Iterator[str]:
+    """Much of a design is said in diagrams, schemas and the comments of sample code."""
+    for block in subject.code:
+        lines = [line.strip() for line in subject.document.words_of(block).split("\n") if re.search("[a-z]{3}", line)]
+        yield from (" ".join(lines[first : first + _CODE_LINES]) for first in range(0, len(lines), _CODE_LINES))
+
+
+def treatments(subject: Subject) -> dict[int, Treatment]:
+    """For each requirement that nothing cites, what the small models take to be about it."""
+    required = subject.sources_of("requirement")
+    if required.keys() <= subject.shared(citing).keys():
+        return {}
+    texts, sentences = [source.text for source in required.values()], subject.statements
+    passages = [*map(subject.said, sentences), *_code_passages(subject)]
+    models, found = subject.models(*texts), {}
+    for number, scores, linked in zip(
+        required, models.likeness(texts, passages), models.links(texts, passages), strict=True
+    ):
+        near = [place for place in (linked & (scores >= _PRESENT)).nonzero()[0] if place < len(sentences)]
+        about = [sentences[place] for place in sorted(near, key=lambda place: -scores[place])]
+        if number not in subject.shared(citing):
+            found[number] = Treatment(about, float(scores.max(initial=0)), float(scores[linked].max(initial=0)))
+    return found
+
+
+def _fault(subject: Subject, number: int, message: str, severity: Severity | None) -> Fault:
+    hint = f"State how this is met, and cite {subject.marker(number)}."
+    message = f"{message}: {quoted(subject.sources[number - 1].text)}"
+    return Fault(message, hint, severity=severity, requirement=subject.id_of(number), is_doubt=True)
+
+
+def _whole_text(subject: Subject) -> Snippet:
+    return Snippet("\n\n".join([*(one.text for one in subject.body), *map(subject.document.words_of, subject.code)]))
+
+
+def _lacking_figures(subject: Subject, number: int, about: Iterable[Sentence]) -> Iterator[Fault]:
+    """The first of a requirement's figures that is nowhere, unless the document may have a better one."""
+    wanted = [one for one in subject.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
+    if not wanted or any(breach.severity and breach.number == number for breach in subject.shared(breaches)):
+        return
+    blocks, written = {sentence.block for sentence in about}, subject.shared(claims)
+    near = [claim.figure for claim in written if claim.sentence.block in blocks]
+    for figure in wanted:
+        like = [one.figure for one in written if same_measure(one.figure, figure) and one.figure.unit == figure.unit]
+        is_kept = any(keeps_to(one, figure) or (figure.comparator == "=" and one in near) for one in like)
+        if not (
+            is_kept or any(supports(figure, one.figure) for one in written) or subject.shared(_whole_text).gives(figure)
+        ):
+            yield _fault(
+                subject, number, f"Nothing gives the {quoted(figure.text)} of {subject.marker(number)}", "warning"
+            )
+            return
+
+
+def _has_nothing_behind_it(subject: Subject, number: int) -> bool:
+    source, sentences = subject.sources[number - 1], subject.shared(citing)[number]
+    if any(source.stems & subject.stems(one) or one in subject.document.figures for one in sentences):
         return False
-    return not is_beside_the_point(subject, sentence, number) and (sentence, number) not in subject.shared(_opposed)
-
-
-def _opposed(subject: Subject) -> set[tuple[Sentence, int]]:
-    try:
-        return {(one.sentence, number) for one in subject.shared(verdicts) if one.is_sure for number in one.cited}
-    except CannotJudge as error:
-        subject.unjudged += [] if subject.has_judge else [("requirement-uncovered", str(error))]
-        return set()
-
-
-def _citing(subject: Subject) -> dict[int, list[Sentence]]:
-    citing: dict[int, list[Sentence]] = {}
-    for sentence in subject.body:
-        for number in sentence.cited if subject.said(sentence).concepts else ():
-            citing.setdefault(number, []).append(sentence)
-    return citing
-
-
-def _restating(subject: Subject, number: int, source: Snippet) -> Iterator[Sentence]:
-    """The sentences that deal with a requirement, those that need no model first."""
-    spread = subject.shared(spread_of)
-    rarest = {meant for meant in source.concepts if spread[meant] == min(spread[one] for one in source.concepts)}
-    yield from (one for one in subject.holding(source.concepts, _RESTATED) if rarest & subject.meanings[one].concepts)
-    citing = subject.shared(_citing).get(number, [])
-    yield from (sentence for sentence in citing if bears_on(subject, sentence, number))
-    near = subject.holding(source.concepts, 0) if subject.judges_meaning else []
-    texts = [subject.said(sentence).text for sentence in near]
-    if near and (alike := subject.models(source.text).relevance([source.text], texts)[0]).max() >= _ALIKE:
-        (compared,) = subject.models().compare([(texts[alike.argmax()], source.text)])
-        yield from [near[alike.argmax()]] if compared.forwards.entails > 0.5 else []
-
-
-def _has_figure(subject: Subject, sentence: Sentence, wanted: Figure) -> bool:
-    document = subject.document
-    return any(
-        supports(wanted, form)
-        for figure in document.figures.get(sentence, ())
-        for form in (figure, *with_title_unit(figure, document.column_title(sentence.block, figure.start)))
-    )
-
-
-def _states(subject: Subject, number: int, source: Snippet, wanted: Figure) -> bool:
-    """Whether a block on the requirement's subject gives its figure, perhaps as "daily" or "one"."""
-    citing = subject.shared(_citing).get(number, [])
-    blocks = {sentence.block for sentence in (*citing, *subject.holding(source.concepts, 0))}
-    near = (one for one in subject.document.figures if one in subject.meanings and blocks & {one.block, one.block.lead})
-    return any(_has_figure(subject, one, wanted) for one in near) or any(
-        snippet_of(one.text).gives(wanted) for one in citing
-    )
-
-
-def _fault(subject: Subject, number: int, source: Snippet, is_covered: bool) -> Iterator[Fault]:
-    marker, id_ = subject.marker(number), subject.id_of(number)
-    hint = f"State how this is met, and cite {marker}: {' '.join(source.text.split())}"
-    figures = (figure for figure in source.figures if figure.kind != "count" or not figure.in_words)
-    missing = (figure for figure in figures if not _states(subject, number, source, figure))
-    citing = (
-        []
-        if is_covered
-        else [one for one in subject.shared(_citing).get(number, ()) if _stands_by(subject, one, number)]
-    )
-    if not is_covered:
-        question = Question(SERVES, " ".join(subject.said(one).text for one in citing), source.text) if citing else None
-        message = f"The requirement {marker} is left out: {quoted(source.text)}"
-        yield Fault(message, hint, requirement=id_, question=question)
-    # A judge may yet find that the citing sentences cover it, and its figures must then be there.
-    if (is_covered or (citing and subject.has_judge)) and (lost := next(missing, None)):
-        yield Fault(f"The requirement {marker} lacks its figure {quoted(lost.text)}.", hint, requirement=id_)
-
-
-def _thinly_covered(subject: Subject, number: int, first: Sentence, others: Iterator[Sentence]) -> Iterator[Fault]:
-    if all(one.cited and only_names_its_subject(subject, one, number) for one in chain([first], others)):
-        source, marker = subject.sources[number - 1].text, subject.marker(number)
-        yield Fault(
-            f"This is on the subject of {marker}, and may not say how it is met.",
-            f"State how this is met: {' '.join(source.split())}",
-            subject.span(first),
-            "warning",
-            requirement=subject.id_of(number),
-            question=Question(SERVES, subject.said(first).text, source),
-        )
+    texts = [text for one in sentences for text in (subject.said(one), subject.document.words_of(one.block))]
+    return bool(subject.models(source.text).likeness([source.text], texts).max() < _UNRELATED)
 
 
 def requirement_uncovered(subject: Subject) -> Faults:
-    r"""The body leaves out evidence whose source is `requirement`.
+    r"""Nothing in the document meets evidence whose source is `requirement`.
 
-    A sentence must cite the requirement and bear on it, or else restate it, and its figures must be given. A bare
-    citation, the opposite claim and a mention as out of scope cover nothing, and a sentence that only names its
-    subject gets a warning. `background` need not be covered.
+    A reviewer reads each requirement against the whole document. With no reviewer, one that nothing cites is sought by
+    its meaning, and is a warning if nothing is about it. That is an error where the document cites most of the others,
+    or leaves out nearly all. So is a citation on words that have nothing to do with it. `background` need not be met.
 
     given: {evidence: [{source: requirement, snippet: Member data must stay in the EU.}]}
     flagged: "The logo is served from a content network [1]."
     accepted: "The database and its backups are hosted in Frankfurt [1]."
     """
-    for number, source in subject.sources_of("requirement").items():
-        try:
-            covering = (one for one in _restating(subject, number, source) if _stands_by(subject, one, number))
-            is_covered = (first := next(covering, None)) is not None
-            if first and subject.judges_meaning:
-                yield from _thinly_covered(subject, number, first, covering)
-        except CannotJudge as error:
-            # A requirement that is cited gets the benefit of the doubt, unless a judge can be asked.
-            is_covered = number in subject.shared(_citing) and not subject.has_judge
-            subject.unjudged += [("requirement-uncovered", str(error))] if is_covered else []
-        yield from _fault(subject, number, source, is_covered)
+    required, cited = subject.sources_of("requirement"), subject.shared(citing)
+    uncited = [number for number in required if number not in cited and len(required[number].stems) > 1]
+    cites_most = 2 * len(uncited) <= len(required)
+    for number in sorted(required.keys() & cited.keys()):
+        yield from _lacking_figures(subject, number, cited[number])
+    try:
+        found = subject.shared(treatments)
+    except CannotJudge:
+        # A reviewer goes through the requirements anyway, so only a gap in the author's own habit is worth a doubt.
+        for number in uncited if cites_most or not subject.has_reviewer else ():
+            message = f"Nothing cites {subject.marker(number)}"
+            yield _fault(subject, number, message, "error" if cites_most else "warning")
+        raise
+    absent = [number for number in uncited if found[number].likeness < _ABSENT]
+    for number in uncited:
+        is_passed_over = cites_most and found[number].linked_likeness < _ABSENT
+        if is_passed_over or (number in absent and len(absent) >= _OTHER_SYSTEM * len(required)):
+            yield _fault(subject, number, f"Nothing deals with {subject.marker(number)}", "error")
+        elif found[number].linked_likeness < _ABSENT or (cites_most and not found[number].sentences):
+            yield _fault(subject, number, f"Nothing clearly deals with {subject.marker(number)}", "warning")
+        else:
+            yield from _lacking_figures(subject, number, found[number].sentences)
+    for number in required:
+        if number in cited and _has_nothing_behind_it(subject, number):
+            yield _fault(subject, number, f"What cites {subject.marker(number)} has nothing to do with it", "error")

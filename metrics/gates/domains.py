@@ -96,9 +96,8 @@ def _is_used(subject: Subject, term: str) -> bool:
         sentence = document.sentence_at(low)
         if sentence is None and any(block.low <= low < block.high for block in subject.code):
             return True
-        if sentence in subject.meanings and sentence.block.kind != "heading":
-            start = low - sentence.low
-            before = sentence.folded[subject.meanings[sentence].clause_at(start).start : start]
+        if sentence and not subject.is_rendered(sentence) and sentence.block.kind != "heading":
+            before = re.split(r"[,;:]", sentence.folded[: low - sentence.low])[-1]
             is_put_off = phrases("domains", "put_off").search(sentence.folded)
             if not is_put_off and not negation_spans(before[-24:]):
                 return True

@@ -1,240 +1,175 @@
-"""What a sentence cites bears it out."""
+"""What a sentence cites bears it out, as far as the small models can tell."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from specbound.metrics.gates.bearing import bears_on
-from specbound.metrics.gates.exclusions import is_asserted
-from specbound.metrics.gates.figures import claims, wrong_marks
-from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Faults, Question, Subject, quoted
+from specbound.metrics.gates.coverage import citing, treatments
+from specbound.metrics.gates.deriving import claims
+from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, concepts_of, listed_concepts
-from specbound.metrics.text.rules import phrases
+from specbound.metrics.text.marks import read_marks
+from specbound.metrics.text.quantities import read_quantities, supports
+from specbound.metrics.text.words import content_stems
 
-FOLLOWS = "Does the source bear out these words?"
-SERVES = "Do these words of a design serve the source, and keep to it? They may add how it is done."
-CONTRADICTION = Ban(
-    "A sentence that goes against the evidence that it cites",
-    Fault("This goes against what it cites.", "Say what the evidence says."),
-)
-# A summary draws on a few sentences. Against a source no longer than that, one new word bears out the model's doubt.
-_NEAREST = 3
-# Only the likeliest sentences of a source are encoded, so that a long one costs little more than a short one.
-_MOST_ENCODED = 40
-# The share of their words that two sentences have in common when they are counterparts.
-_ALIGNED = 0.7
-# Against a longer source, this share of the sentence's words must be new.
-_LEAST_NEW = 0.2
-# A sentence that cites nothing speaks of a requirement if it is this like it.
-_UNCITED_LIKENESS = 0.55
-# With this share of a requirement's words, a sentence speaks of the same case.
-_SAME_CASE = 0.6
+# A summary draws on a few sentences. Only the likeliest of a source are encoded, so a long one costs little more.
+_NEAREST, _MOST_ENCODED = 3, 40
+# How surely the entailment model must find two sentences opposed, both ways, and how alike they must be.
+_SURELY_OPPOSED, _OPPOSED, _SAME_MATTER = 0.9, 0.8, 0.35
+# With this share of its words from one sentence of the source, a sentence restates that one.
+_RESTATES = 0.65
+_FOLLOWS, _NEW_WORDS = 0.25, 0.2
 
 
 class Verdict(NamedTuple):
-    """What is wrong with a sentence. Without `is_sure` it is only not borne out."""
+    """What is wrong with a sentence, and the words of the source that it was held against."""
 
     sentence: Sentence
     cited: list[int]
-    question: Question
-    is_sure: bool = False
-    difference: str = ""
+    source: str
+    fault: Literal["reversed", "opposed", "unsupported"]
 
 
-def _claiming(subject: Subject) -> Iterator[tuple[Sentence, list[int]]]:
-    """Each sentence that cites evidence and says something else than it does, with what it cites."""
-    for sentence in (sentence for sentence in subject.body if sentence.cited):
-        cited, claim = subject.known(sentence.cited), subject.said(sentence)
-        is_claim = sentence.block.kind != "heading" and not claim.text.endswith("?")
-        is_copied = any(subject.sources[number - 1].has_sentence(claim) for number in cited)
-        if cited and is_claim and not is_copied and claim.concepts - listed_concepts("meaning", "padding"):
-            yield sentence, cited
+def _share_in(claim: str, source: str) -> float:
+    stems = content_stems(claim)
+    return len(stems & content_stems(source)) / (len(stems) or 1)
 
 
-class _Nearest(NamedTuple):
-    """The nearest `one` of the cited sentences, and the nearest `few` in their own order."""
+def _as_typed_in(source: str, claim: str) -> str:
+    """The claim with each converted figure as the source types it, since the model cannot convert."""
+    stated = read_quantities(source)
+    for figure in reversed(read_quantities(claim)):
+        if same := next((one for one in stated if one.kind == figure.kind and supports(one, figure)), None):
+            claim = claim if same.number == figure.number else claim[: figure.start] + same.text + claim[figure.end :]
+    return claim
 
-    one: Meaning
-    few: str
-    is_all: bool
 
-
-def _nearest(subject: Subject, claim: Meaning, cited: list[int]) -> _Nearest:
-    stated = [one for number in cited for one in subject.sources[number - 1].sentences] or [Meaning("")]
-    shares = [len(claim.concepts & one.concepts) / len(claim.concepts) for one in stated]
+def _nearest(subject: Subject, claim: str, cited: list[int]) -> tuple[str, str]:
+    """The nearest of the cited sentences, and the nearest few in their own order."""
+    stated = [one for number in cited for one in subject.sources[number - 1].sentences]
+    shares = [_share_in(claim, one) for one in stated]
     places = sorted(range(len(stated)), key=lambda place: -shares[place])[:_MOST_ENCODED]
-    texts = [stated[place].text for place in places]
-    (alike,) = subject.models(*texts[:_NEAREST]).relevance([claim.text], texts)
+    texts = [stated[place] for place in places]
+    (alike,) = subject.models(*texts[:_NEAREST]).relevance([claim], texts)
     best = [place for _, place in sorted((-shares[place] - alike[at], place) for at, place in enumerate(places))]
-    few = " ".join(stated[place].text for place in sorted(best[:_NEAREST]))
-    return _Nearest(stated[best[0]], few, len(stated) <= _NEAREST)
+    return stated[best[0]], " ".join(stated[place] for place in sorted(best[:_NEAREST]))
 
 
-def _is_aligned(claim: Meaning, nearest: _Nearest) -> bool:
-    """Whether the claim is surely this sentence's counterpart, and not that of another in a long source."""
-    ours, theirs = claim.concepts, nearest.one.concepts
-    shared, is_near_copy = len(ours & theirs), len(ours - theirs) <= 1 and len(theirs - ours) <= 1
-    return nearest.is_all or (shared > 1 and (is_near_copy or shared >= _ALIGNED * len(ours | theirs)))
+def _worked_out(subject: Subject) -> set[Sentence]:
+    """The sentences with a figure that is not simply their source's. The entailment model cannot do arithmetic."""
+    figures = (claim for claim in subject.shared(claims) if claim.standing != "stated" and not claim.is_small_count)
+    return {claim.sentence for claim in figures}
 
 
-def _is_new(subject: Subject, sentence: Sentence, cited: list[int], is_short: bool) -> bool:
-    """Whether the sentence has words of its own, besides the subject of a figure that a short source gives."""
-    claim, sources = subject.said(sentence), [subject.sources[number - 1] for number in cited]
-    said = claim.concepts - listed_concepts("meaning", "padding") - listed_concepts("meaning", "denials")
-    new = said.difference(subject.shared(_asked), *(source.concepts for source in sources))
-    if is_short:
-        return len(new) > any(source.gives(figure) for source in sources for figure in claim.figures)
-    return len(said) > 2 and len(new) >= _LEAST_NEW * len(said)
+def _drops_a_condition(subject: Subject, source: str, claim: str) -> bool:
+    """The model takes a rule without its "if" to follow from the rule, until it is asked whether that always holds."""
+    if not content_stems(claim) < content_stems(source):
+        return False
+    (always,) = subject.models().relate([(source, f"{claim.rstrip('.')}, no matter what.")])
+    return always.contradicts >= _OPPOSED
 
 
-def _asked(subject: Subject) -> frozenset[str]:
-    return concepts_of(subject.request)
+def _reported(subject: Subject, sentence: Sentence, cited: list[int]) -> Verdict | None:
+    """A sentence that reports its sources must follow from the nearest sentence there, or from the nearest few."""
+    sources = [subject.sources[number - 1] for number in cited]
+    if any(source.rows or not source.sentences for source in sources) or sentence.block.kind == "row":
+        # The entailment model cannot read a table, but a sentence that rests on one has a word or figure from it.
+        is_linked = sentence in subject.document.figures or any(one.stems & subject.stems(sentence) for one in sources)
+        is_unrelated = not is_linked and sentence.citations and len(subject.stems(sentence)) > 2
+        return Verdict(sentence, cited, sources[0].text, "unsupported") if is_unrelated else None
+    stated = [mark for source in sources for mark in source.marks]
+    has_own_date = any(not any(one.gives(mark) for one in stated) for mark in read_marks(subject.said(sentence), []))
+    if has_own_date or sentence in subject.shared(_worked_out):
+        return None
+    one, few = _nearest(subject, subject.said(sentence), cited)
+    claim, models = _as_typed_in(few, subject.said(sentence)), subject.models()
+    (closely,) = models.relate([(one, claim)])
+    if closely.entails >= 0.5:
+        return Verdict(sentence, cited, one, "unsupported") if _drops_a_condition(subject, one, claim) else None
+    (widely,) = models.relate([(few, claim)])
+    if widely.entails >= (0.9 if closely.contradicts >= _OPPOSED else _FOLLOWS):
+        return None
+    new = subject.stems(sentence).difference(subject.given[0].stems, *(source.stems for source in sources))
+    is_restated = _share_in(claim, one) >= _RESTATES
+    (opposition,) = models.opposition([(one, claim)])
+    if is_restated and opposition >= _SURELY_OPPOSED and widely.contradicts >= 0.5:
+        return Verdict(sentence, cited, one, "reversed")
+    if widely.contradicts >= _OPPOSED:
+        return Verdict(sentence, cited, few, "opposed")
+    is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(subject.stems(sentence))
+    return Verdict(sentence, cited, few, "unsupported") if is_unfounded or (not new and widely.entails < 0.15) else None
 
 
-def _restatements(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> Iterator[Verdict]:
-    """A sentence that reports its source must follow from the nearest sentence there, or from the nearest few."""
-    said = [subject.said(sentence) for sentence, _ in claiming]
-    nearest = [_nearest(subject, claim, cited) for claim, (_, cited) in zip(said, claiming, strict=True)]
-    pairs = [(near.one.text, claim.text) for near, claim in zip(nearest, said, strict=True)]
-    doubtful = []
-    for place, closely in enumerate(subject.models().compare(pairs, restating=True)):
-        near, is_against = nearest[place], closely.goes_against and _is_aligned(said[place], nearest[place])
-        is_telling = near.is_all and (closely.seen or closely.forwards.contradicts > 0.5)
-        if not closely.follows and (
-            is_against or is_telling or closely.is_suspect or _is_new(subject, *claiming[place], near.is_all)
-        ):
-            doubtful.append((place, closely, is_against))
-    wider = subject.models().compare((nearest[place].few, said[place].text) for place, _, _ in doubtful)
-    for (place, closely, is_against), widely in zip(doubtful, wider, strict=True):
-        near = nearest[place]
-        is_mended = near.few != near.one.text and widely.forwards.entails >= (0.9 if is_against else 0.1)
-        if closely.is_suspect or not is_mended:
-            is_sure = is_against and (closely.is_suspect or widely.forwards.contradicts >= 0.5)
-            difference = closely.difference if is_sure or closely.is_suspect else ""
-            yield Verdict(*claiming[place], Question(FOLLOWS, said[place].text, near.few), is_sure, difference)
+def _most_like(subject: Subject, sentence: Sentence, otherwise: int) -> int:
+    """A line of citations after a paragraph speaks for all of it, and not for each of its sentences."""
+    cited = subject.known(sentence.cited)
+    return max(cited, key=lambda n: _share_in(subject.said(sentence), subject.sources[n - 1].text), default=otherwise)
 
 
-def _uncited(subject: Subject) -> Iterator[tuple[Sentence, int]]:
-    """For each requirement, the sentence that speaks of it without citing anything, if there is one."""
-    required = subject.sources_of("requirement")
-    holders = {one for source in required.values() for one in subject.holding(source.concepts, 0.5) if not one.cited}
-    free = [one for one in subject.body if one in holders and one.block.kind == "paragraph"]
-    texts = [source.text for source in required.values()]
-    alike = subject.models(*texts).relevance(texts, [one.text for one in free]) if free else ()
-    for number, row in zip(required, alike, strict=False):
-        # A sentence is held against the requirement that it is most like.
-        if row.max() >= max(_UNCITED_LIKENESS, max(other[row.argmax()] for other in alike)):
-            yield free[row.argmax()], number
+def _designed(subject: Subject) -> Iterator[Verdict]:
+    """A design adds the means to its requirements, so it need only not go against them."""
+    about = {number: one.sentences[:1] for number, one in subject.shared(treatments).items()}
+    for number, sentences in (subject.shared(citing) | about).items():
+        if number not in subject.sources_of("requirement"):
+            continue
+        source = subject.sources[number - 1]
+        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(subject.said(one))):
+            if not sentence.citations and number != _most_like(subject, sentence, number):
+                continue
+            wanted = max(source.sentences, key=lambda one: _share_in(subject.said(sentence), one))
+            claim, models = _as_typed_in(wanted, subject.said(sentence)), subject.models(wanted)
+            if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in subject.shared(_worked_out):
+                continue
+            if (opposition := models.opposition([(wanted, claim)])[0]) >= _OPPOSED:
+                is_sure = opposition >= _SURELY_OPPOSED and _share_in(claim, wanted) >= _RESTATES
+                yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
 
 
-def _same_case(source: Meaning, claim: Meaning) -> bool:
-    """Where a requirement has a condition, a design also says what happens otherwise, which reads as its opposite."""
-    is_conditional = re.search(r"\b(?:if|when|whenever|while|where)\b", source.folded)
-    return not is_conditional or len(source.concepts & claim.concepts) >= _SAME_CASE * len(source.concepts)
-
-
-def _designs(subject: Subject, claiming: list[tuple[Sentence, list[int]]]) -> Iterator[Verdict]:
-    """A design adds the means to what it cites, so it need only bear on that and not go against it."""
-    links = list(_uncited(subject))
-    for sentence, cited in claiming:
-        claim, related = subject.said(sentence), [number for number in cited if bears_on(subject, sentence, number)]
-        # A line of citations after a task speaks for the whole task, and not for each of its sentences.
-        if not related and sentence.citations:
-            whole = " ".join(subject.sources[number - 1].text for number in cited)
-            yield Verdict(sentence, cited, Question(SERVES, claim.text, whole))
-        related.sort(key=lambda number: -len(claim.concepts & subject.sources[number - 1].concepts))
-        links += [(sentence, number) for number in related[: 2 if sentence.citations else 1]]
-    held = []
-    for sentence, number in (link for link in links if is_asserted(subject, link[0])):
-        claim = subject.said(sentence)
-        source = max(
-            subject.sources[number - 1].sentences, key=lambda one: len(one.concepts & claim.concepts), default=claim
-        )
-        if (is_same := _same_case(source, claim)) or sentence.citations:
-            held.append((sentence, number, Question(SERVES, claim.text, source.text), is_same))
-    pairs = [(question.source, question.words) for _, _, question, _ in held]
-    compared = subject.models(*chain(*pairs)).compare(pairs) if pairs else []
-    for (sentence, number, question, is_same), one in zip(held, compared, strict=True):
-        if is_same and one.goes_against:
-            yield Verdict(sentence, [number], question, True, one.difference)
-        elif one.contradicts and sentence.cited:
-            yield Verdict(sentence, [number], question)
-
-
-def verdicts(subject: Subject) -> list[Verdict]:
-    claiming = list(_claiming(subject))
-    designing = [(sentence, cited) for sentence, cited in claiming if subject.is_design(cited)]
-    others = [(sentence, cited) for sentence, cited in claiming if not subject.is_design(cited)]
-    found = [*(_restatements(subject, others) if others else ()), *_designs(subject, designing)]
-    # A remark on the answer itself, such as "the sources do not mention it", follows from no source.
-    return [one for one in found if one.is_sure or not phrases("meaning", "commentary").search(one.sentence.folded)]
+def _verdicts(subject: Subject) -> list[Verdict]:
+    found = list(_designed(subject))
+    for sentence in (one for one in subject.statements if not subject.designs_in(one)):
+        cited = subject.known(sentence.cited)
+        if cited and not any(subject.sources[number - 1].has_sentence(subject.said(sentence)) for number in cited):
+            found += filter(None, [_reported(subject, sentence, cited)])
+    return found
 
 
 def _fault(subject: Subject, verdict: Verdict, message: str) -> Fault:
-    hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(verdict.question.source)}."
-    required = [number for number in verdict.cited if number in subject.sources_of("requirement")]
-    return Fault(
-        message + (f": {verdict.difference}." if verdict.difference else "."),
-        hint,
-        subject.span(verdict.sentence),
-        "warning",
-        requirement=subject.id_of(required[0]) if required else None,
-        question=verdict.question,
-    )
-
-
-def _verdicts_or_ban(subject: Subject, ban: Ban) -> Iterator[Verdict | Ban]:
-    try:
-        yield from subject.shared(verdicts) if subject.evidence else ()
-    except CannotJudge:
-        if not subject.has_judge:
-            raise
-        yield ban
+    hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(verdict.source)}."
+    required = [subject.id_of(number) for number in verdict.cited if number in subject.sources_of("requirement")]
+    return Fault(message, hint, subject.span(verdict.sentence), "warning", next(iter(required), None))
 
 
 def contradicted_claim(subject: Subject) -> Faults:
-    """A sentence goes against the evidence that it cites, or against a requirement.
+    """A sentence goes against the evidence or a requirement, or rests on evidence that has been superseded.
 
-    It reverses its source, swaps two roles or steps, says "may" for "must" or "all" for "some", or drops an exception.
-    The entailment model never decides this alone: code must see the difference too, or a language model must agree.
-    A wrong figure is left to `unsupported-number`.
+    A reviewer finds this in any words. With no reviewer it is an error only where a sentence has nearly the words of
+    its source, and the entailment model is sure that the two cannot both hold. In a design, a less sure case is a
+    warning.
 
     given: {evidence: [The supplier pays the buyer a penalty for late delivery.]}
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."
     accepted: "If a delivery is late, the buyer gets a penalty from the supplier [1]."
     """
-    for found in _verdicts_or_ban(subject, CONTRADICTION):
-        if isinstance(found, Ban):
-            yield found
-        elif found.is_sure and found.sentence not in subject.shared(_with_wrong_figures):
-            fault = _fault(subject, found, f"This goes against {subject.markers(found.cited)}")
-            yield replace(fault, severity="error")
-
-
-def _with_wrong_figures(subject: Subject) -> set[Sentence]:
-    if not subject.runs("unsupported-number"):
-        return set()
-    wrong = {claim.sentence for claim in subject.shared(claims) if claim.standing == "unsupported"}
-    return wrong | {sentence for sentence, _ in subject.shared(wrong_marks)}
+    for verdict in subject.shared(_verdicts) if subject.evidence else ():
+        cited = subject.markers(verdict.cited)
+        if verdict.fault == "reversed":
+            yield replace(_fault(subject, verdict, f"This goes against {cited}."), severity="error")
+        elif verdict.fault == "opposed" and subject.designs_in(verdict.sentence):
+            yield _fault(subject, verdict, f"This seems to go against {cited}.")
 
 
 def unsupported_claim(subject: Subject) -> Faults:
-    """A sentence cites evidence that does not bear it out.
+    """A statement of fact is not borne out by the evidence that it cites.
 
-    This is a warning: the sentence may add something, drop a condition, or be about something else. Other words for the
-    same thing are accepted. So is a sentence that adds the means to a `requirement` or `background`, or any in a
-    design.
+    It is an error on a reviewer's word, and otherwise a warning from the small models. Other words for the same thing
+    are accepted, and so are the means that a design adds to its requirements.
 
-    given: {evidence: [Customers get a refund if the item is unopened.]}
-    flagged: "Customers get a refund [1]."
-    accepted: "Buyers are paid back for goods that are still sealed [1]."
+    given: {evidence: [Visitors sign in at reception and wear a badge.]}
+    flagged: "Reception keeps each visitor's passport [1]."
+    accepted: "Guests register at the front desk [1]."
     """
-    fault = Fault("What this cites does not bear it out.", "Say what the evidence says.", severity="warning")
-    for found in _verdicts_or_ban(subject, Ban("A sentence that the evidence it cites gives no ground for", fault)):
-        if isinstance(found, Ban):
-            yield found
-        elif found.sentence not in subject.shared(_with_wrong_figures):
-            yield _fault(subject, found, f"{subject.markers(found.cited)} does not bear out this sentence")
+    for verdict in subject.shared(_verdicts) if subject.evidence else ():
+        is_reported = verdict.fault == "reversed" or subject.designs_in(verdict.sentence)
+        if not (is_reported and subject.runs("contradicted-claim")):
+            yield _fault(subject, verdict, f"{subject.markers(verdict.cited)} does not bear out this sentence.")

@@ -11,6 +11,18 @@ from specbound.metrics.text.words import find_folded
 _LABEL = re.compile(r"([^\W\d_][^\d]{0,30}?)([ _-]?)(\d{1,3})")
 
 
+def _prefixes(families: dict[str, dict[int, str]]) -> Iterator[tuple[str, dict[int, str], Iterable[int]]]:
+    """Each prefix to look for, its family and the numbers that it may have. "Priority 1" is P1, and SEV1 is not."""
+    scale = listed("wording", "severity_labels")
+    for prefix, family in families.items():
+        yield prefix, family, family
+        for other in sorted(scale - families.keys()) if prefix in scale else ():
+            if other.startswith(prefix) or prefix.startswith(other):
+                yield other, family, family
+            elif not any(other[0] == one[0] for one in families):
+                yield other, family, ()
+
+
 def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, list[str]]]:
     """Each label with the prefix of an allowed one and another number, with the allowed labels of its family."""
     families: dict[str, dict[int, str]] = {}
@@ -19,8 +31,8 @@ def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, 
         if label := _LABEL.fullmatch(fold(term)):
             families.setdefault(label[1], {})[int(label[3])] = term
             spaced |= {label[1]} if label[2] or len(label[1]) > 1 else set()
-    for prefix, family in families.items():
-        gap = "[ _-]?" if prefix in spaced else ""
+    for prefix, family, numbers in _prefixes(families):
+        gap = "[ _-]?" if prefix in spaced or len(prefix) > 1 else ""
         pattern = rf"{re.escape(prefix)}(?<![a-z\d].{{{len(prefix)}}}){gap}(0|[1-9]\d{{0,2}})s?(?![a-z\d]|\.\d)"
         for match in re.finditer(pattern, folded):
             around = folded[max(0, match.start() - 12) : match.end() + 12]
@@ -28,7 +40,7 @@ def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, 
             is_other_name = match[0] in listed("wording", "not_labels") or any(
                 match[0] in name.split() for name in names
             )
-            if int(match[1]) not in family and not is_other_name:
+            if int(match[1]) not in numbers and not is_other_name:
                 yield match.span(), list(family.values())
 
 
@@ -66,6 +78,7 @@ def forbidden_term(subject: Subject) -> Faults:
 def term_not_allowed(subject: Subject) -> Faults:
     """Under `strict_lexicon`, a label has the prefix of an allowed one and another number.
 
+    Under a lock on one scale of severity, another is refused too, such as SEV2 beside P1 to P3.
     Other words are free, and a percentile such as p95 is no sibling of P1.
 
     given: {contract: {allowed_terms: [P1, P2, P3], strict_lexicon: true}}

@@ -1,19 +1,29 @@
 """Every citation leads somewhere, and every figure has a source."""
 
 from specbound.metrics.gates.content import forbids
-from specbound.metrics.gates.figures import Claim, claims, rests_outside_database, wrong_marks
+from specbound.metrics.gates.dates import wrong_marks
+from specbound.metrics.gates.deriving import claims
+from specbound.metrics.gates.figures import FOUNDED, Claim, rests_outside_database
+from specbound.metrics.gates.limits import breaches
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
+from specbound.signatures.report import Severity
 
 
-def _claims(subject: Subject, standing: str) -> list[Claim]:
-    judged = subject.shared(claims) if subject.evidence or subject.is_status else []
-    return [claim for claim in judged if claim.standing == standing]
+def _claims(subject: Subject) -> list[Claim]:
+    return subject.shared(claims) if subject.evidence or subject.is_status else []
+
+
+def _doubt(claim: Claim, message: str, hint: str, severity: Severity | None = "error") -> Fault:
+    return Fault(message, hint, claim.span, severity, is_doubt=True, figure=claim.figure)
+
+
+def _found_in(subject: Subject, claim: Claim) -> int | None:
+    """Other evidence with the same figure, since the fault is often only the marker."""
+    return subject.shared(_evidence_by_figure).get((claim.figure.kind, claim.figure.amount))
 
 
 def _where_it_is(subject: Subject, claim: Claim) -> str:
-    """A pointer to other evidence with the same figure, since the fault is often only the marker."""
-    found = subject.shared(_evidence_by_figure).get((claim.figure.kind, claim.figure.amount))
-    return f" The same figure is in [{found}]." if found else ""
+    return f" The same figure is in {subject.marker(found)}." if (found := _found_in(subject, claim)) else ""
 
 
 def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
@@ -21,100 +31,132 @@ def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
     return {(figure.kind, figure.amount): number for number, source in numbered for figure in source.figures}
 
 
+def _all_cited(subject: Subject) -> set[int]:
+    return {number for sentence in subject.body for number in sentence.cited}
+
+
 def unknown_citation(subject: Subject) -> Faults:
     """A citation leads to no evidence.
 
-    `[1]`, `[1, 2]` and `[1-3]` are citations, and so is the `ref` of a requirement: `[FR-3]`, `Validates: FR-3` or
-    `_Requirements: 1.2_`. An index in code, an address or a formula is none, nor is a footnote that the document
-    defines. With no evidence at all, the gate runs for a `STATUS_*` type, where `forbidden_content` rules out figures
-    without evidence, and when it is selected.
+    `[1]`, `[1, 2]`, `[1-3]` and `【1】` are citations, and so is the `ref` of a requirement: `[FR-3]`,
+    `Validates: FR-3` or `_Requirements: 1.2_`. An index in code, an address or a formula is none, nor is a footnote
+    that the document defines. With no evidence at all, the gate runs for a `STATUS_*` type, where `forbidden_content`
+    rules out figures without evidence, and when it is selected.
 
     given: {evidence: [The queue is durable.]}
     flagged: "The queue is durable [3]."
     accepted: "The queue is durable [1], as `rows[7]` shows."
     """
-    count = len(subject.evidence)
+    count = subject.numbered
     needs_sources = subject.is_status or forbids(subject.contract.forbidden_content, "unsourced_figures")
-    if not (count or needs_sources or "unknown-citation" in subject.named):
+    if not (subject.evidence or needs_sources or "unknown-citation" in subject.named):
         return
-    hint = (
-        f"Cite one of [1] to [{count}], or remove the claim." if count else "There is no evidence; remove the marker."
-    )
+    hint = f"Cite one of [1] to [{count}], or remove the claim." if count else "Correct the citation, or remove it."
     for sentence in subject.document.sentences:
-        for citation in sentence.citations:
-            unknown = [*(n for n in citation.numbers if not subject.known([n])), *citation.unknown_ids]
-            if unknown and not citation.is_link:
+        for citation in (one for one in sentence.citations if not one.is_link):
+            unknown = [*(str(n) for n in citation.numbers if not subject.known([n])), *citation.unknown_ids]
+            if unknown:
                 named = ", ".join(f"[{name}]" for name in unknown[:5])
-                yield Fault(f"There is no evidence {named}.", hint, subject.document.span(citation.low, citation.high))
+                span, id_ = subject.document.span(citation.low, citation.high), next(iter(citation.unknown_ids), None)
+                yield Fault(f"There is no evidence {named}.", hint, span, requirement=id_)
 
 
 def uncited_number(subject: Subject) -> Faults:
-    """A figure stands in a sentence, list item or table row that cites nothing.
+    """A figure cites nothing, and does not follow from what its paragraph cites or from the document's other figures.
 
-    Runs with evidence, or for a `STATUS_*` type. A figure in the request or a locked decision needs no citation. List
-    numbers, ids, versions, dates, status codes, ports, labels such as "step 3" and anything in code are not figures,
-    nor is a small count in words that only guides the reader, as in "two parts" and "exactly one owner", or a count of
-    what the document itself lists.
+    Runs with evidence, or for a `STATUS_*` type. A line of sources under a table covers the table. A figure in the
+    request or a locked decision needs no citation, and nor does a designer's own choice in a design. List numbers,
+    ids, versions, dates, status codes, ports, labels such as "step 3" and anything in code are not figures, and a small
+    count in words is left to a reviewer. It is a warning if the figure is in evidence that is cited elsewhere.
 
     given: {evidence: [Timeout is 30 s.]}
     flagged: "Timeout is 30 s [1]. Uptime is 99%."
     accepted: "Timeout is 30 s [1]. In step 3 the API returns HTTP 429."
     """
     otherwise = "remove it" if subject.is_status else 'label it "Proposed:", or remove it'
-    for claim in _claims(subject, "uncited"):
-        hint = f"Cite the evidence that gives it, {otherwise}.{_where_it_is(subject, claim)}"
-        yield Fault(f"The figure {quoted(claim.figure.text)} cites no evidence.", hint, claim.span)
+    has_nothing_to_count = subject.is_status and not subject.sources_of("db")
+    for claim in _claims(subject):
+        is_judged = has_nothing_to_count or not claim.is_small_count
+        if claim.standing == "unfounded" and not claim.sentence.cited and is_judged:
+            is_near_miss = (
+                claim.is_loose or claim.is_small_count or _found_in(subject, claim) in subject.shared(_all_cited)
+            )
+            hint = f"Cite the evidence that gives it, {otherwise}.{_where_it_is(subject, claim)}"
+            message = f"The figure {quoted(claim.figure.text)} cites no evidence."
+            yield _doubt(claim, message, hint, "warning" if is_near_miss else "error")
 
 
 def unsupported_number(subject: Subject) -> Faults:
-    """A figure, date, time or version is not what the evidence gives for the same thing.
+    """A figure, date, time or version is not what the evidence gives, and does not follow from it.
 
-    Units are converted first, so "30 s" supports "30000 ms", and metric and imperial may differ by 3%. Arithmetic that
-    is shown, as in "1,200 + 340 = 1,540", is checked and accepted; any other rounded or computed figure is not in the
-    evidence. Neither the request nor "assume" excuses a figure that the evidence contradicts. An example of what
-    happens past a limit is accepted. In another language, the word after the number must be the evidence's too.
+    Units are converted first, so "30 s" supports "30000 ms". A sum, difference, product, share, change, count or date
+    that follows from the cited evidence is accepted, rounded as it is shown. Evidence in rows is read as rows, and the
+    figure of another row is wrong. Where code finds no way to a figure, a reviewer may give the working, which code
+    checks. Arithmetic that the text shows, as in "1,200 + 340 = 1,540", must be right. In a design, a figure is wrong
+    only where it stands in the place of the one that its requirement gives.
 
-    given: {evidence: [Logs are kept for 365 days. Backups are kept for 30 days.]}
-    flagged: "Logs are kept for 30 days [1]."
-    accepted: "Logs are kept for a year [1]."
+    given: {evidence: ["plan,seats\\nTeam,40\\nBusiness,250"]}
+    flagged: "The Team plan has 250 seats [1]."
+    accepted: "Business has 210 more seats than Team [1]."
     """
-    for claim in _claims(subject, "unsupported"):
-        figure = quoted(claim.figure.text)
-        if claim.is_miscalculated:
-            yield Fault(f"The arithmetic does not give {figure}.", "Work it out again.", claim.span)
+    for claim in _claims(subject):
+        figure, cited = quoted(claim.figure.text), subject.markers(claim.cited)
+        if claim.standing == "miscalculated":
+            yield _doubt(claim, f"The arithmetic does not give {figure}.", "Work it out again.")
         elif claim.instead:
-            message = f"The evidence gives {quoted(claim.instead)} for this, and not {figure}."
-            yield Fault(message, f"Use {quoted(claim.instead)}, or say what the other figure is for.", claim.span)
-        else:
+            instead = quoted(claim.instead.figure.text)
+            message = f"The evidence gives {instead} for this, and not {figure}."
+            if claim.instead.column:
+                message = f"For the rows that this names, {claim.instead.column} is {instead}, and not {figure}."
+            yield _doubt(claim, message, "Use the evidence's figure, or say what the other one is for.")
+        elif claim.standing in ("unfounded", "misplaced") and subject.known(claim.sentence.cited):
             stated = [one.text for number in claim.cited for one in subject.sources[number - 1].figures][:5]
-            hint = (
-                f"Use what the evidence gives ({', '.join(stated)}), or remove it." if stated else "Remove the figure."
+            hint = f"Use what it gives ({', '.join(stated)}), or show the working." if stated else "Remove the figure."
+            message = f"The figure {figure} is not in {cited}, and does not follow from it."
+            if not claim.is_small_count:
+                hint = " ".join(hint.split()) + _where_it_is(subject, claim)
+                yield _doubt(claim, message, hint, "warning" if claim.is_loose else "error")
+        elif claim.standing == "derived" and claim.is_loose and not claim.is_small_count:
+            yield _doubt(claim, f"The figure {figure} may not follow from the evidence.", "Work it out again.", None)
+    for claim, wanted, _, number, severity in subject.shared(breaches) if subject.is_design else ():
+        if number is not None and number in claim.sentence.cited:
+            message = (
+                f"This gives {quoted(claim.figure.text)} where {subject.marker(number)} has {quoted(wanted.text)}."
             )
-            message = f"The figure {figure} is not in {subject.markers(claim.cited)}."
-            yield Fault(message, " ".join(hint.split()) + _where_it_is(subject, claim), claim.span)
-    for sentence, mark in subject.shared(wrong_marks):
+            yield Fault(message, "Keep to that figure.", claim.span, severity, subject.id_of(number), is_doubt=True)
+    for sentence, mark, is_sure in wrong_marks(subject):
         typed, cited = quoted(sentence.text[mark.start : mark.end]), subject.markers(subject.known(sentence.cited))
-        span = subject.span(sentence, (mark.start, mark.end))
-        yield Fault(f"The {mark.kind} {typed} is not in {cited}.", "Use what the evidence gives, or remove it.", span)
+        yield Fault(
+            f"The {mark.kind} {typed} is not in {cited}, and does not follow from it.",
+            "Use what the evidence gives, or remove it.",
+            subject.span(sentence, (mark.start, mark.end)),
+            "error" if is_sure else "warning",
+            is_doubt=True,
+            figure=mark,
+        )
 
 
 def proposed_number(subject: Subject) -> Faults:
     r"""A figure has no source, and is labelled as a proposal or an assumption.
 
-    This is a warning in place of `uncited-number`, since a design has to propose. The label may be on the sentence,
-    list item, table column or heading. It never counts for a `STATUS_*` type.
+    This is a warning in place of `uncited-number`. The label may be on the sentence, list item, table column or
+    heading. It never counts for a `STATUS_*` type, and a design needs none.
 
     given: {evidence: [Timeout is 30 s.]}
     flagged: "- Proposed: back off for 250 ms."
     accepted: "- Proposed: back off until the timeout of 30 s [1]."
     """
-    for claim in _claims(subject, "proposed"):
-        message = f"The figure {quoted(claim.figure.text)} is a proposal, with no source."
-        yield Fault(message, "Have it confirmed before anyone relies on it.", claim.span, "warning")
+    for claim in _claims(subject):
+        if claim.standing == "proposed" and not claim.is_small_count:
+            message = f"The figure {quoted(claim.figure.text)} is a proposal, with no source."
+            yield Fault(message, "Have it confirmed before anyone relies on it.", claim.span, "warning")
 
 
 def wrong_source(subject: Subject) -> Faults:
     """For a `STATUS_*` type, a figure rests only on evidence whose source is not `db`.
+
+    A target or a price may well come from a document, so a reviewer can clear this. With no reviewer, it is a warning
+    in a sentence that also has a figure from the database.
 
     given:
       contract: {request_type: STATUS_METRIC}
@@ -122,8 +164,11 @@ def wrong_source(subject: Subject) -> Faults:
     flagged: "Velocity is 42 points [1]."
     accepted: "Velocity is 40 points [2]."
     """
-    for claim in _claims(subject, "supported") if subject.is_status else ():
-        if rests_outside_database(subject, claim):
+    judged = _claims(subject) if subject.is_status else []
+    measured = {one.sentence for one in judged if one.standing in FOUNDED and not rests_outside_database(subject, one)}
+    for claim in judged:
+        if rests_outside_database(subject, claim) and not claim.is_small_count:
             backing = subject.markers(claim.backing)
-            message = f"The figure {quoted(claim.figure.text)} rests on {backing}, which is not from db."
-            yield Fault(message, "Take the figure from evidence whose source is db, or remove it.", claim.span)
+            message = f"The figure {quoted(claim.figure.text)} rests on {backing}, but a measurement must be from db."
+            hint = "Take the figure from evidence whose source is db, or remove it."
+            yield _doubt(claim, message, hint, "warning" if claim.sentence in measured else "error")

@@ -1,112 +1,84 @@
 """A document keeps out of its non-goals and to its locked decisions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from specbound.metrics.gates.choices import is_weighed_by_code
-from specbound.metrics.gates.decisions import against
-from specbound.metrics.gates.exclusions import Places, building, is_asserted, thing_of
 from specbound.metrics.gates.limits import breaches
-from specbound.metrics.gates.subject import Ban, Fault, Faults, Subject, quoted
+from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.snippets import snippet_of
+from specbound.metrics.text.words import negation_spans
 
 # The entailment model reads, for each entry of the contract, the few sentences that are at least this like it.
-_LIKE_A_NON_GOAL, _LIKE_A_DECISION = 0.28, 0.35
+_LIKE_A_NON_GOAL, _LIKE_A_DECISION = 0.25, 0.35
+_PROVIDES, _OPPOSED = 0.5, 0.9
 
 
-def _placed(subject: Subject, places: Places, fault: Fault) -> dict[Sentence, Fault]:
-    """The fault, once for each sentence."""
-    first = dict(reversed(list(places)))
-    return {sentence: replace(fault, span=subject.span(sentence, span)) for sentence, span in first.items()}
+def _under_its_heading(subject: Subject, sentence: Sentence) -> str:
+    """A bullet under "Out of scope" or "Rejected" means nothing without that title."""
+    section, words = sentence.section, subject.said(sentence)
+    leads = [*([section.title] if section and sentence.block.item else []), *subject.document.lead_ins(sentence.block)]
+    return ": ".join([*(lead.rstrip(":") for lead in leads), words])
 
 
-def _asserted(subject: Subject) -> list[Sentence]:
-    return [one for one in subject.body if subject.said(one).concepts and is_asserted(subject, one)]
+def _things_in(non_goal: str) -> list[str]:
+    """A non-goal may be a whole sentence, such as "We do not want payments". The thing is then what follows."""
+    words = " ".join(snippet_of(non_goal).text.split()).rstrip(".")
+    if not (denials := negation_spans(words)):
+        return [words[:1].lower() + words[1:]]
+    rest = words[denials[0][1] :].split()
+    return [" ".join(rest[first:]) for first in range(2 if denials[0][0] and rest[1:] else 1) if rest]
 
 
-def _building_by_meaning(subject: Subject, non_goal: str, found: dict[Sentence, Fault]) -> Iterator[Sentence]:
-    thing = thing_of(non_goal)
-    # Code has weighed a sentence in the non-goal's own words, and one that denies something most often denies this.
-    weighed = {*found, *subject.holding(concepts_of(thing))}
-    free = [one for one in subject.shared(_asserted) if one not in weighed and not subject.meanings[one].denies]
-    for sentence in subject.nearest(thing, free, _LIKE_A_NON_GOAL):
-        words = subject.said(sentence).text
-        involves, breaks = subject.models().relate(
-            [(words, f"This involves {thing}."), (f"There is no {thing}.", words)]
-        )
-        if involves.entails > 0.8 and breaks.contradicts > 0.9:
+def _building(subject: Subject, thing: str) -> Iterator[Sentence]:
+    for sentence in subject.nearest(thing, _LIKE_A_NON_GOAL):
+        words, relate = _under_its_heading(subject, sentence), subject.models().relate
+        is_provided = relate([(words, f"The system provides {thing}.")])[0].entails > _PROVIDES
+        if is_provided and relate([(words, f"There is no {thing}.")])[0].contradicts > _OPPOSED:
             yield sentence
 
 
 def non_goal_violated(subject: Subject) -> Faults:
     """The document builds what `non_goals` excludes.
 
-    It is an error in the non-goal's own words, their inflections and synonyms, or as a known instance, such as a
-    sign-in service for "No user accounts". In wholly other words it is a warning, unless a language model finds it. To
-    deny it, defer it, ask about it or list it as out of scope is accepted.
+    It is an error on a reviewer's word. With no reviewer, the small models warn of a sentence that seems to. To deny a
+    non-goal, defer it or list it as out of scope is no fault.
 
     given: {contract: {non_goals: [Online payment]}}
     flagged: "Patients pay online when they book."
     accepted: "Online payment is out of scope, so patients pay at the desk."
     """
-    hint = "Remove it, or say that it is out of scope."
-    faults = {one: Fault(f"This builds the non-goal {quoted(one)}.", hint) for one in subject.contract.non_goals}
-    found = {one: _placed(subject, building(subject, snippet_of(one).text), fault) for one, fault in faults.items()}
-    yield from (fault for placed in found.values() for fault in placed.values())
-    for non_goal, fault in faults.items():
-        if subject.has_judge:
-            yield Ban(f"Building what is out of scope: {non_goal}", fault)
-            continue
-        for sentence in _building_by_meaning(subject, snippet_of(non_goal).text, found[non_goal]):
-            yield Fault(
-                f"This seems to build the non-goal {quoted(non_goal)}.", hint, subject.span(sentence), "warning"
-            )
-
-
-def _against_by_meaning(
-    subject: Subject, decision: Meaning, found: dict[Sentence, Fault], fault: Fault
-) -> Iterator[Fault]:
-    # Limits are left to code, which can compare figures.
-    free = [one for one in subject.shared(_asserted) if one not in found and one not in subject.document.figures]
-    near = subject.nearest(decision.text, free, _LIKE_A_DECISION)
-    near = [one for one in near if not is_weighed_by_code(decision, subject.meanings[one])]
-    compared = subject.models().compare((decision.text, subject.said(one).text) for one in near) if near else []
-    for sentence, one in zip(near, compared, strict=True):
-        if one.goes_against:
-            yield replace(fault, message=f"{fault.message[:-1]}: {one.difference}.", span=subject.span(sentence))
-        elif one.contradicts and one.forwards.contradicts > 0.8:
-            message = f"This seems to go against the locked decision {quoted(decision.text)}."
-            yield Fault(message, fault.hint, subject.span(sentence), "warning")
+    for non_goal in subject.contract.non_goals:
+        found = {sentence: None for thing in _things_in(non_goal) for sentence in _building(subject, thing)}
+        message, hint = (
+            f"This seems to build the non-goal {quoted(non_goal)}.",
+            "Remove it, or say that it is out of scope.",
+        )
+        yield from (Fault(message, hint, subject.span(sentence), "warning") for sentence in found)
 
 
 def decision_violated(subject: Subject) -> Faults:
     """The document goes against a locked decision or a stated limit.
 
-    It finds a rival to a locked choice or another version of it, a figure past a limit on the same thing, a limit
-    lifted, the denial of a decision, what a prohibition rules out, and a label, role or actor outside an "only". Limits
-    come from `locked_decisions`, from the request and from evidence of source `requirement` or `policy`. What only the
-    entailment model finds is a warning. A rival that is turned down or only weighed is accepted.
+    Code fails a figure that is past a limit in that limit's own words. Limits come from `locked_decisions`, from the
+    request and from evidence of source `requirement` or `policy`. Anything else, such as a rival to a locked choice, is
+    an error on a reviewer's word. With no reviewer, the small models warn of a sentence that seems to go against one.
 
     given: {contract: {locked_decisions: [Orders are stored in PostgreSQL, Uploads are at most 10 MB]}}
-    flagged: "Orders are stored in MongoDB."
+    flagged: "Uploads of up to 50 MB are accepted."
     accepted: "Sessions are cached in Redis. Uploads over 10 MB are rejected."
     """
-    stated = [snippet_of(decision) for decision in subject.contract.locked_decisions]
-    for (low, high), limit in breaches(subject, stated):
-        message = f"{quoted(subject.document.plain[low:high])} goes against the stated limit {quoted(limit)}."
-        yield Fault(message, "Keep within the limit.", subject.document.span(low, high))
-    decisions = [Meaning(" ".join(source.text.split())) for source in stated]
-    hint = "Keep to the decision, or raise the change as an open question."
-    faults = {one: Fault(f"This goes against the locked decision {quoted(one.text)}.", hint) for one in decisions}
-    found = {
-        one: _placed(subject, against(subject, one, [other for other in decisions if other is not one]), fault)
-        for one, fault in faults.items()
-    }
-    yield from (fault for placed in found.values() for fault in placed.values())
-    for decision, fault in faults.items():
-        if subject.has_judge:
-            yield Ban(f"Going against this decision: {decision.text}", fault)
-        else:
-            yield from _against_by_meaning(subject, decision, found[decision], fault)
+    for claim, _, statement, number, severity in subject.shared(breaches):
+        if number not in claim.sentence.cited:
+            message = f"{quoted(claim.figure.text)} goes against the stated limit {quoted(statement)}."
+            id_ = subject.id_of(number) if number in subject.sources_of("requirement") and number else None
+            yield Fault(message, "Keep within the limit.", claim.span, severity, id_, is_doubt=True)
+    required = {source.text for source in subject.sources_of("requirement").values()}
+    for decision in (" ".join(one.text.split()) for one in subject.given[1:] if one.text not in required):
+        # Limits are left to code, which can compare figures.
+        near = [one for one in subject.nearest(decision, _LIKE_A_DECISION) if one not in subject.document.figures]
+        pairs = [(decision, _under_its_heading(subject, one)) for one in near]
+        for sentence, opposition in zip(near, subject.models().opposition(pairs) if near else (), strict=True):
+            if opposition >= _OPPOSED:
+                message = f"This seems to go against the locked decision {quoted(decision)}."
+                hint = "Keep to the decision, or raise the change as an open question."
+                yield Fault(message, hint, subject.span(sentence), "warning")

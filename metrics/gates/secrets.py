@@ -2,13 +2,20 @@
 
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
 from specbound.metrics.text.secrets import find_secrets, outermost
+from specbound.metrics.text.visible import plainly
+
+
+def _is_plain(value: str) -> bool:
+    return plainly(value) == value
 
 
 def secrets_of(subject: Subject) -> list[tuple[Span, str]]:
     """The spans of every secret, in the text as it is written or as it is shown."""
     document = subject.document
     shown = [(document.span(*span), kind) for span, kind in find_secrets(document.plain)]
-    return outermost([*find_secrets(document.text), *shown])
+    # An invisible character makes any word look random, so such a value is judged only as it is shown.
+    written = [(span, kind) for span, kind in find_secrets(document.text) if _is_plain(document.text[slice(*span)])]
+    return outermost([*written, *shown])
 
 
 def secret(subject: Subject) -> Faults:

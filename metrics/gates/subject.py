@@ -1,68 +1,59 @@
-"""What every gate is given."""
+"""What every gate is given, and what it gives back."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.language import is_readable
-from specbound.metrics.text.meaning import Meaning
+from specbound.metrics.text.marks import Mark
+from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.snippets import Snippet, snippet_of
+from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
-from specbound.signatures.report import Finding, Severity, Skipped
+from specbound.signatures.report import Finding, Severity
 
 if TYPE_CHECKING:
-    from specbound.metrics.meaning.comparing import Models
+    from specbound.metrics.meaning.small_models import SmallModels
 
 _MOST_NEAREST = 4
 _T = TypeVar("_T")
 Span: TypeAlias = tuple[int, int]
 
 
-class Question(NamedTuple):
-    """What a judge is asked, to confirm or clear a fault that rests on the embedded models."""
-
-    question: str
-    words: str
-    source: str
-
-
 @dataclass(frozen=True)
 class Fault:
-    """A finding before it has its gate's code. With no span, something is absent from the whole text."""
+    """A finding before it has its gate's code. With no span, something is absent from the whole text.
+
+    One that `is_doubt` turns on what words mean, so a reviewer may clear it or make it an error. With no reviewer it
+    has its `severity`, and with none of that it is not reported. `figure` is what a reviewer's working must give.
+    """
 
     message: str
     hint: str
     span: Span = (0, 0)
-    severity: Severity = "error"
+    severity: Severity | None = "error"
     requirement: str | None = None
     section: str | None = None
-    question: Question | None = None
+    is_doubt: bool = False
+    figure: Figure | Mark | None = None
 
     def finding(self, code: str) -> Finding:
         fields = {name: getattr(self, name) for name in ("severity", "message", "hint", "requirement", "section")}
         return Finding(code=code, start=self.span[0], end=self.span[1], **fields)
 
 
-class Ban(NamedTuple):
-    """What a judge is to look for in the whole document, and the fault wherever it finds it."""
-
-    words: str
-    fault: Fault
-
-
 class CannotJudge(Exception):
-    """The embedded models are switched off, could not be loaded, or cannot read the text."""
+    """The small models are not wanted, could not be loaded, or cannot read the text."""
 
 
-Faults: TypeAlias = Iterator[Fault | Ban | Skipped]
+Faults: TypeAlias = Iterator[Fault]
 
 
 @dataclass
@@ -70,22 +61,26 @@ class Subject:
     """A document and all that it is judged against.
 
     `named` holds the codes that the caller selected. `unjudged` gathers each code that could not be checked, and why.
+    The author can cite the first `numbered` pieces of evidence by number, and the rest only by id.
+    Only a reviewer reads the `brief`.
     """
 
     document: Document
     contract: Contract
     evidence: list[Evidence]
     request: str
+    numbered: int
+    brief: str = ""
     rendered: Sequence[Span] = ()
     named: frozenset[str] = frozenset()
     judges_meaning: bool = True
-    has_judge: bool = False
+    has_reviewer: bool = False
     unjudged: list[tuple[str, str]] = field(default_factory=list)
     _shared: dict[object, Any] = field(default_factory=dict)
 
-    def models(self, *texts: str) -> "Models":
-        """The embedded models, to read these texts. Nothing is imported or loaded until a gate needs them."""
-        if not self.judges_meaning:
+    def models(self, *texts: str) -> "SmallModels":
+        """The small models, to read these texts. Nothing is imported or loaded until a gate needs them."""
+        if self.has_reviewer or not self.judges_meaning:
             raise CannotJudge("Meaning was not judged, as asked.")
         if not self._is_readable or not is_readable(" ".join(texts)):
             raise CannotJudge("The embedded models read only English.")
@@ -93,23 +88,23 @@ class Subject:
             raise CannotJudge(self._models)
         return self._models
 
-    def nearest(self, words: str, sentences: list[Sentence], least: float) -> list[Sentence]:
-        """The few of these sentences that are most like the words, and at least this like them."""
-        texts = [self.said(sentence).text for sentence in sentences]
+    def nearest(self, words: str, least: float) -> list[Sentence]:
+        """The few statements that are most like the words, and at least this like them."""
+        texts = [self.said(sentence) for sentence in self.statements]
         alike = self.models(words).relevance([words], texts)[0] if texts else []
         ranked = sorted(range(len(texts)), key=lambda place: -alike[place])
-        return [sentences[place] for place in ranked[:_MOST_NEAREST] if alike[place] >= least]
+        return [self.statements[place] for place in ranked[:_MOST_NEAREST] if alike[place] >= least]
 
     @cached_property
     def _is_readable(self) -> bool:
         return is_readable(self.document.prose)
 
     @cached_property
-    def _models(self) -> "Models | str":
-        from specbound.metrics.meaning.comparing import Models
+    def _models(self) -> "SmallModels | str":
+        from specbound.metrics.meaning.small_models import SmallModels
 
         try:
-            return Models()
+            return SmallModels()
         except SpecboundError as error:
             return str(error)
 
@@ -117,13 +112,24 @@ class Subject:
     def is_status(self) -> bool:
         return (self.contract.request_type or "").startswith("STATUS")
 
+    @cached_property
+    def is_design(self) -> bool:
+        """Whether the document adds the means to its sources, and does not only report them."""
+        is_named = (self.contract.request_type or "").startswith("DESIGN")
+        return is_named or (not self.is_status and bool(self.sources_of("requirement", "background")))
+
+    def designs_in(self, sentence: Sentence) -> bool:
+        """Unless the document is of a design's type, it only reports what it cites from other evidence."""
+        kinds = {self.evidence[number - 1].source for number in self.known(sentence.cited)}
+        is_report = bool(kinds) and kinds.isdisjoint(("requirement", "background"))
+        return self.is_design and (not is_report or (self.contract.request_type or "").startswith("DESIGN"))
+
+    @property
+    def authors_words(self) -> str:
+        return f"{self.request}\n\n{self.brief}".strip()
+
     def runs(self, code: str) -> bool:
         return code in self.named or not self.named
-
-    def is_design(self, cited: Iterable[int]) -> bool:
-        """Whether a sentence that cites this evidence may add the means to it, and need not only report it."""
-        kinds = {self.evidence[number - 1].source for number in cited}
-        return (self.contract.request_type or "").startswith("DESIGN") or bool(kinds & {"requirement", "background"})
 
     def shared(self, work: "Callable[[Subject], _T]") -> _T:
         """Do once what several gates need."""
@@ -136,11 +142,11 @@ class Subject:
         spans = sorted(self.rendered)
         return [start for start, _ in spans], list(accumulate((end for _, end in spans), max))
 
-    def is_rendered(self, part: Block | Sentence) -> bool:
+    def is_rendered(self, part: Block | Sentence | Span) -> bool:
         """Whether code rendered all of this part from the record."""
         if not self.rendered:
             return False
-        start, end = self.document.span(part.low, part.high)
+        start, end = part if isinstance(part, tuple) else self.span(part)
         starts, ends = self._rendered_bounds
         index = bisect_right(starts, start) - 1
         return index >= 0 and end <= ends[index]
@@ -149,6 +155,12 @@ class Subject:
     def body(self) -> list[Sentence]:
         """The sentences that the author wrote."""
         return [sentence for sentence in self.document.sentences if not self.is_rendered(sentence)]
+
+    @cached_property
+    def statements(self) -> list[Sentence]:
+        """Those of them that say something, and are no heading or question."""
+        sentences = (one for one in self.body if one.block.kind != "heading" and not self.said(one).endswith("?"))
+        return [one for one in sentences if self.stems(one)]
 
     @cached_property
     def code(self) -> list[Block]:
@@ -164,31 +176,17 @@ class Subject:
     def sources(self) -> list[Snippet]:
         return [snippet_of(evidence.snippet) for evidence in self.evidence]
 
+    @cached_property
+    def given(self) -> list[Snippet]:
+        """The request and the locked decisions, whose figures need no citation."""
+        return [snippet_of(text) for text in (self.request, *self.contract.locked_decisions)]
+
     def sources_of(self, *kinds: str) -> dict[int, Snippet]:
         """The evidence whose source is one of these kinds, by its number."""
         if kinds not in self._shared:
             numbers = (number for number, one in enumerate(self.evidence, 1) if one.source in kinds)
             self._shared[kinds] = {number: self.sources[number - 1] for number in numbers}
         return cast(dict[int, Snippet], self._shared[kinds])
-
-    @cached_property
-    def meanings(self) -> dict[Sentence, Meaning]:
-        """What each of the author's sentences says."""
-        return {sentence: Meaning(sentence.text) for sentence in self.body}
-
-    @cached_property
-    def holders(self) -> dict[str, list[Sentence]]:
-        """The author's sentences that hold each concept."""
-        holders: dict[str, list[Sentence]] = {}
-        for sentence, meaning in self.meanings.items():
-            for meant in meaning.concepts:
-                holders.setdefault(meant, []).append(sentence)
-        return holders
-
-    def holding(self, concepts: frozenset[str], share: float = 1) -> list[Sentence]:
-        """The author's sentences that hold this share of the concepts."""
-        held = Counter(sentence for meant in concepts for sentence in self.holders.get(meant, ()))
-        return [sentence for sentence, count in held.items() if count >= share * len(concepts)]
 
     def known(self, numbers: Iterable[int]) -> list[int]:
         """Those of the cited numbers that the evidence has. A retired requirement keeps its number, and is none."""
@@ -199,17 +197,23 @@ class Subject:
         return self.evidence[number - 1].ref or str(number)
 
     def marker(self, number: int) -> str:
-        """How the evidence is cited: background by its id, since its number may shift, and all else by number."""
-        return f"[{self.id_of(number) if self.evidence[number - 1].source == 'background' else number}]"
+        """How the evidence is cited. Background goes by its id, since its number may shift."""
+        is_by_id = number > self.numbered or self.evidence[number - 1].source == "background"
+        return f"[{self.id_of(number) if is_by_id else number}]"
 
     def markers(self, numbers: Iterable[int]) -> str:
         return ", ".join(map(self.marker, numbers))
 
-    def said(self, sentence: Sentence) -> Meaning:
+    def said(self, sentence: Sentence) -> str:
         """A sentence without its citations."""
         if (key := (Subject.said, sentence)) not in self._shared:
-            self._shared[key] = Meaning(self.document.uncited(sentence))
-        return cast(Meaning, self._shared[key])
+            self._shared[key] = self.document.uncited(sentence)
+        return cast(str, self._shared[key])
+
+    def stems(self, sentence: Sentence) -> frozenset[str]:
+        if (key := (Subject.stems, sentence)) not in self._shared:
+            self._shared[key] = content_stems(self.said(sentence))
+        return cast(frozenset[str], self._shared[key])
 
     def span(self, part: Block | Sentence, within: Span | None = None) -> Span:
         """The span in the text of a part, or of a span of its own words."""

@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from specbound.metrics.gates.subject import Ban, CannotJudge, Fault, Faults, Question, Subject, quoted
+from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Section, Sentence
-from specbound.metrics.text.meaning import concepts_of
 from specbound.metrics.text.rules import rules
+from specbound.metrics.text.words import content_stems, is_negated
 
-_ON_TOPIC = "Do these words have anything to do with the source, which is a request and a heading?"
 _GARBLED = {
     "stray brackets": r"(?:[\[\]{}] ?){5,}|\[\[ ## ",
     # The name of a test is often a whole sentence.
@@ -19,8 +18,8 @@ _GARBLED = {
 # An interval such as (0, 1] is a pair too.
 _PAIRED = re.compile(r"\[[^\[\]\n]*+\]|\([-\d., ]++\]|\{[^{}\n]*+\}")
 # Sections that share no word with the request must be this like it, its heading, the evidence or a usual concern.
-_RELATED = 0.2
-_FEWEST_CONCEPTS, _MOST_REPEATS, _MOST_READ, _DEEPEST = 2, 2, 12, 5
+_RELATED, _UNRELATED = 0.2, 0.14
+_FEWEST_STEMS, _MOST_REPEATS, _MOST_READ, _DEEPEST = 2, 2, 12, 5
 
 
 def _garbled(subject: Subject) -> Iterator[Fault]:
@@ -32,7 +31,7 @@ def _garbled(subject: Subject) -> Iterator[Fault]:
     for name, matches in [*searches, ("stray brackets", re.finditer(r"[\]}][\]}\[{,\" ]*|[\[{]{2,}", unpaired))]:
         for found in matches:
             sentence = document.sentence_at(found.start())
-            if sentence and sentence in subject.meanings and "|" not in found[0] and "`" not in found[0]:
+            if sentence and not subject.is_rendered(sentence) and "|" not in found[0] and "`" not in found[0]:
                 yield Fault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
 
 
@@ -48,18 +47,14 @@ def _repeated(subject: Subject) -> Iterator[Fault]:
     """One sentence over and over, or one text under heading after heading. "No data is recorded" may well recur."""
     bodies: Counter[str] = Counter()
     for section, sentences in subject.shared(_by_section).items():
-        said = [
-            one
-            for one in sentences
-            if one.block.kind == "paragraph" and len(subject.meanings[one].concepts) >= _FEWEST_CONCEPTS
-        ]
+        said = [one for one in sentences if one.block.kind == "paragraph" and len(subject.stems(one)) >= _FEWEST_STEMS]
         times: Counter[str] = Counter()
         for sentence in (one for one in said if not one.block.lead or not one.block.lead.item):
             times[sentence.folded] += 1
             if times[sentence.folded] == _MOST_REPEATS + 1:
                 yield Fault("The text is garbled: it has a loop.", "Say it once.", subject.span(sentence))
         is_required = section and section.heading in subject.required_headings
-        if is_required and said and not any(subject.meanings[one].denies for one in said):
+        if is_required and said and not any(is_negated(one.text) for one in said):
             bodies[body := " ".join(one.folded for one in sentences)] += 1
             if bodies[body] > 1:
                 yield Fault(
@@ -70,26 +65,27 @@ def _repeated(subject: Subject) -> Iterator[Fault]:
 def _strangers(subject: Subject) -> Iterator[tuple[Section | None, list[Sentence]]]:
     """The sections that have hardly a word in common with the request, their headings or the evidence."""
     terms = [subject.request, *subject.contract.domain_terms, *subject.contract.locked_decisions]
-    known = concepts_of(" ".join(terms)).union(*(source.concepts for source in subject.sources))
+    known = content_stems(" ".join(terms)).union(*(source.stems for source in subject.sources))
     for section, sentences in subject.shared(_by_section).items():
-        said = frozenset().union(*(subject.meanings[one].concepts for one in sentences))
-        if len(said) >= _FEWEST_CONCEPTS and 5 * len(said & known) < len(said):
+        said = frozenset().union(*(subject.stems(one) for one in sentences))
+        if len(said) >= _FEWEST_STEMS and 5 * len(said & known) < len(said):
             yield section, sentences[:_MOST_READ]
 
 
 def _unrelated(subject: Subject) -> Iterator[Fault]:
     strangers = list(_strangers(subject))
-    stated = [one.text for source in subject.sources[:200] for one in source.sentences[:3]] if strangers else []
+    stated = [one for source in subject.sources[:200] for one in source.sentences[:3]] if strangers else []
     for section, sentences in strangers:
-        title, texts = section.title if section else "", [subject.said(one).text for one in sentences]
-        anchors = [subject.request, f"{subject.request} {title}", title, *stated, *rules("meaning")["concerns"]]
-        if subject.models(*texts).relevance([*texts, " ".join(texts)], anchors).max() < _RELATED:
+        title, texts = section.title if section else "", [subject.said(one) for one in sentences]
+        anchors = [subject.request, f"{subject.request} {title}", title, *stated, *rules("structure")["concerns"]]
+        likeness = subject.models(*texts).relevance([*texts, " ".join(texts)], anchors).max()
+        if likeness < _RELATED:
             name = f"The section {quoted(title)}" if title else "The text"
             yield Fault(
                 f"{name} has nothing to do with the request, its heading or the evidence.",
                 "Write about what was asked.",
                 (subject.span(sentences[0])[0], subject.span(sentences[-1])[1]),
-                question=Question(_ON_TOPIC, " ".join(texts), f"{subject.request[:2000]}\n{title}"),
+                "error" if likeness < _UNRELATED else "warning",
             )
 
 
@@ -111,10 +107,5 @@ def off_topic(subject: Subject) -> Faults:
         return
     yield from _garbled(subject)
     yield from _repeated(subject)
-    try:
-        yield from _unrelated(subject) if subject.request or subject.evidence else ()
-    except CannotJudge:
-        if not subject.has_judge:
-            raise
-        fault = Fault("This has nothing to do with the request.", "Write about what was asked.")
-        yield Ban(f"A whole section that has nothing to do with this request: {subject.request[:2000]}", fault)
+    if subject.request or subject.evidence:
+        yield from _unrelated(subject)

@@ -3,14 +3,11 @@
 The entailment model alone is wrong too often to fail a document, so `goes_against` needs code to see a difference.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from specbound.metrics.meaning.encoder import encode
-from specbound.metrics.meaning.entailment import Relation, fetch_model, relate
+from specbound.metrics.meaning.entailment import Relation, relate
 from specbound.metrics.text.differences import Difference, differences, replacement
 from specbound.metrics.text.meaning import Meaning
 from specbound.metrics.text.quantities import supports
@@ -59,11 +56,6 @@ class Comparison(NamedTuple):
         return self.forwards.entails >= least and not (self.is_suspect or self.contradicts or self.goes_against)
 
 
-def relevance(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float32]:
-    """The likeness of each text to each of the others, a row for each text."""
-    return encode(texts) @ encode(others).T
-
-
 def _as_typed_in(source: Meaning, sentence: Meaning) -> str:
     """The sentence with each converted figure as the source types it, since the model cannot convert."""
     text = sentence.text
@@ -102,13 +94,3 @@ def compare(pairs: Iterable[tuple[str, str]], *, restating: bool = False) -> lis
         Comparison(float(alike[place]), relation, backwards.get(place, Relation(0, 0)), seen[place])
         for place, relation in enumerate(forwards)
     ]
-
-
-class Models:
-    """Both models, for the gates. Making one fetches them, so that a failure comes before any judging."""
-
-    compare, relevance, relate = staticmethod(compare), staticmethod(relevance), staticmethod(relate)
-
-    def __init__(self) -> None:
-        encode([""])
-        fetch_model()

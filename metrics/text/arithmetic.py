@@ -1,9 +1,10 @@
-"""Checks arithmetic that a sentence shows, such as "1,200 + 340 = 1,540 seats"."""
+"""Checks arithmetic that is shown: by a sentence, as in "1,200 + 340 = 1,540 seats", or by a reviewer."""
 
 import ast
 import operator
 import re
 from collections.abc import Callable, Iterator
+from datetime import date
 from itertools import product
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ _OPERATIONS: dict[type, Callable[[float, float], float]] = {
 # Words that may stand between an operand and its sign, as in "40 loans a member × ...".
 _LONGEST_GAP, _MOST_OPERANDS = 48, 6
 _ROUNDING = 0.05
+_TYPED_SIGNS = str.maketrans("×÷−", "*/-")
+_DATE, _CLOCK = re.compile(r"\d{4}-\d\d-\d\d"), re.compile(r"(\d\d?):(\d\d)")
 
 
 class Sum(NamedTuple):
@@ -36,6 +39,18 @@ def _value(node: ast.expr) -> float:
     if isinstance(node, ast.BinOp):
         return _OPERATIONS[type(node.op)](_value(node.left), _value(node.right))
     return float(ast.literal_eval(node))
+
+
+def worked_out(working: str) -> tuple[float, list[float]] | None:
+    """The value of a formula and the numbers in it, if it is one. A date counts in days, and a time in minutes."""
+    formula = re.sub(r"(?<=\d),(?=\d{3})", "", working.partition("=")[0][:500]).translate(_TYPED_SIGNS).strip()
+    numbers = [float(one) for one in re.findall(r"\d+(?:\.\d+)?", _CLOCK.sub("", _DATE.sub("", formula)))]
+    try:
+        formula = _DATE.sub(lambda day: str(date.fromisoformat(day[0]).toordinal()), formula)
+        formula = _CLOCK.sub(lambda time: str(60 * int(time[1]) + int(time[2])), formula)
+        return float(_value(ast.parse(formula, mode="eval").body)), numbers
+    except (SyntaxError, ValueError, TypeError, KeyError, ArithmeticError, RecursionError, MemoryError):
+        return None
 
 
 def _values(figure: Figure) -> set[float]:

@@ -3,15 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 
-from specbound.metrics.text.blocks import Block, json_blocks, markdown_blocks
+from specbound.metrics.text.blocks import BOLD_LEVEL, Block, json_blocks, markdown_blocks
+from specbound.metrics.text.citations import markers
 from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.visible import Visible, plainly, plainly_with_origins
+from specbound.metrics.text.visible import Visible, plainly, plainly_with_origins, without_embedded_files
 from specbound.metrics.text.words import WORD, find_folded
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
@@ -23,17 +25,12 @@ _NUMBERING = re.compile(r"\A[\W_]*(?:\d{1,2}(?:\.\d{1,2})*+(?:[\s.):\u20e3]|[-�
 _LINE = re.compile(r"[^\r\n]*")
 _PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
 _ORNAMENT = re.compile(r"\{:? *#[^{}]*\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
-_CITATION = re.compile(r"\[\^?(\d{1,4}(?:(?: ?[,;] ?| ?[-–] ?)\d{1,4}){0,40})\]")
-# What makes the brackets after it an index or the label of a link.
-_NOT_CITING = re.compile(
-    r"(?:[a-z]_[a-z]+|[a-z][A-Z][a-z]+|\b(?:arr|argv?|args|rows|items|list|array|[b-ln-rt-z])|[^\d\W]\])\Z"
-)
-_ADDRESS_OR_FORMULA = re.compile(
-    r"/[^\s\[/]*+\[\d++\][\w=&/\[%]\S*+|\?\w++\[\d++\]"
-    r"|\$\$[^$]{1,400}\$\$|\$(?=[^\s\d])[^$\n]{1,200}(?<! )\$"
-)
 _FOOTNOTE = re.compile(r"(?<![^\r\n]) {0,3}(\[\^\d+\]):")
 _CITATION_LABEL = re.compile(r"(?i)\b(?:validates|requirements?|reqs?|sources?|see|and)\b")
+_AFTER_TITLE = re.compile(r": | [-–—] |—| \(")
+_RUN_IN = re.compile(
+    r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(\*\*|__)(?P<title>[^*_\r\n]{1,80}?)(?:[:.]\1|\1(?:[:.]| [-–—])) +(?=\S)"
+)
 _BARE_FIGURE = re.compile(r"[<>~≤≥]?=? ?[$€£]?\d[\d.,]*(?: ?[^\W\d]+|%)?(?:[ /][a-z]+){0,2}")
 
 
@@ -91,15 +88,18 @@ class Sentence:
 class Document:
     """`plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`.
 
-    With `evidence`, a citation by id is read as the number of the evidence that has it as its `ref`.
+    With `evidence`, a citation by id is read as the number of the evidence that has it as its `ref`. If none of it
+    `is_numbered` for the author, a number in brackets is no citation.
     """
 
-    def __init__(self, text: str, *, is_json: bool = False, evidence: Sequence[Evidence] = ()) -> None:
-        if len(text) > MAX_CHARACTERS:
+    def __init__(
+        self, text: str, *, is_json: bool = False, evidence: Sequence[Evidence] = (), is_numbered: bool = True
+    ) -> None:
+        if (length := len(without_embedded_files(text))) > MAX_CHARACTERS:
             raise SpecboundError(
-                f"The document has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}; check it in parts."
+                f"The document has {length:,} characters and the limit is {MAX_CHARACTERS:,}; check it in parts."
             )
-        self.text, self.is_json, self._evidence = text, is_json, evidence
+        self.text, self.is_json, self._evidence, self._is_numbered = text, is_json, evidence, is_numbered
         self._clean, self._origins = plainly_with_origins(text)
         self._visible = Visible()
         self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._visible)
@@ -187,28 +187,55 @@ class Document:
     def sections_named(self, title: str) -> list[Section]:
         """The sections with this title. A remark in the title, such as "(if available)", need not be repeated."""
         whole, short = title_key(title), title_key(re.sub(r"(?i) \((?:if|when|where|optional)\b[^()]*\)", "", title))
-        return next(filter(None, (self._sections_by_key.get(key.replace(" ", "")) for key in (whole, short))), [])
+        keys = [key.replace(" ", "") for key in (whole, short)]
+        named = (by_key.get(key) for by_key in (self._sections_by_key, self._run_in_by_key) for key in keys)
+        return next(filter(None, named), [])
+
+    @cached_property
+    def _run_in_by_key(self) -> dict[str, list[Section]]:
+        """Sections whose text starts on the line of their title: `## Summary: on track` or `**Summary:** on track`."""
+        found = []
+        for section in () if self.is_json else self.sections:
+            if cut := _AFTER_TITLE.search(self.plain, section.heading.low + 1, section.heading.high):
+                rest = [] if cut[0] == " (" else [replace(section.heading, kind="paragraph", low=cut.end())]
+                title = self.plain[section.heading.low : cut.start()]
+                found.append(replace(section, title=title, key=title_key(title), blocks=[*rest, *section.blocks]))
+        for place, block in enumerate(self.blocks):
+            found += self._bold_run_ins(block, place) if block.kind == "paragraph" else ()
+        by_key: dict[str, list[Section]] = {}
+        for section in found:
+            by_key.setdefault(section.key.replace(" ", ""), []).append(section)
+        return by_key
+
+    def _bold_run_ins(self, block: Block, place: int) -> Iterator[Section]:
+        """Each runs to the next in its paragraph. The last takes a list or table that follows."""
+        (start, end), titles, position = self.lines_of(block), [], block.low
+        for found in _RUN_IN.finditer(self.text, start, end):
+            if (low := self.plain.find(title := " ".join(plainly(found["title"]).split()), position, block.high)) >= 0:
+                titles.append((title, low, found))
+                position = low + len(title)
+        following = [one for one in self.blocks[place + 1 : place + 3] if one.lead is block]
+        for (title, low, found), after in zip_longest(titles, titles[1:]):
+            heading = replace(block, kind="heading", low=low, high=low + len(title), level=BOLD_LEVEL)
+            body = [replace(block, low=heading.high + 1, high=after[1] if after else block.high)]
+            body += [] if after else following
+            last = after[2].start() if after else end
+            parent = self.section_of[block]
+            yield Section(title, BOLD_LEVEL, found.start(), found.end(), last, parent, heading, title_key(title), body)
 
     def _citations(self) -> Iterator[Citation]:
+        yield from self._citations_by_id()
+        if not self._is_numbered:
+            return
         footnotes = set(_FOOTNOTE.findall(self.text))
-        for match in _CITATION.finditer(_ADDRESS_OR_FORMULA.sub(lambda found: " " * len(found[0]), self.prose)):
-            start = match.start()
-            if match[0] in footnotes:
-                continue
-            if self.prose[start - 1 : start].strip() and _NOT_CITING.search(self.prose, max(0, start - 20), start):
-                continue
-            numbers: list[int] = []
-            for low, high in re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", match[1]):
-                first, last = int(low), int(high or low)
-                numbers += range(first, last + 1) if 0 <= last - first <= 200 else (first, last)
-            is_year = len(numbers) == 1 and 1900 <= numbers[0] <= 2100
-            is_interval = len(numbers) == 2 and numbers[0] == 0
-            if not is_year and not is_interval:
-                yield Citation(*match.span(), tuple(numbers))
+        for marker in markers(self.prose, in_markdown=False):
+            # "[1950]" is a year, unless there is that much evidence.
+            is_name = len(marker.numbers) == 1 and marker.numbers[0] > max(999, len(self._evidence))
+            if not is_name and self.prose[marker.start : marker.end] not in footnotes:
+                yield Citation(*marker)
         for start, end in self._visible.links.items():
             if end - start <= 3 and self.prose[start:end].isdecimal():
                 yield Citation(start, end, (int(self.prose[start:end]),), is_link=True)
-        yield from self._citations_by_id()
 
     def _citations_by_id(self) -> Iterator[Citation]:
         """A requirement may be named in passing. Other evidence is cited only in brackets, as "S3" is a product too."""
@@ -257,15 +284,26 @@ class Document:
         return sentences
 
     def _lend_citations(self, sentences: list[Sentence]) -> None:
-        """A line of nothing but citations, such as "Validates: FR-3", stands for the paragraph or task before it."""
+        """A line of nothing but citations, as "Source: [1]", stands for the paragraph, task or table before it."""
+        rows: dict[Block | None, list[Sentence]] = {}
         for place, sentence in enumerate(sentences):
-            if place and sentence.cited and not WORD.search(_CITATION_LABEL.sub("", self.uncited(sentence))):
+            rows.setdefault(sentence.block.header, []).append(sentence)
+            if not (place and sentence.cited):
+                continue
+            last, words = sentences[place - 1].block, self.uncited(sentence)
+            is_under_table = last.header is not None and sentence.block.kind == "paragraph"
+            if is_under_table and (_CITATION_LABEL.match(words.lstrip("( ")) or len(WORD.findall(words)) < 4):
+                covered = rows[last.header]
+            elif not WORD.search(_CITATION_LABEL.sub("", words)):
                 parent = sentence.block.lead if sentence.block.lead and sentence.block.lead.item else None
-                for before in sentences[max(0, place - 20) : place]:
-                    if before.block is sentences[place - 1].block or (
-                        parent and parent in (before.block, before.block.lead)
-                    ):
-                        before.cited = list(dict.fromkeys([*before.cited, *sentence.cited]))
+                near = sentences[max(0, place - 20) : place]
+                covered = [
+                    one for one in near if one.block is last or (parent and parent in (one.block, one.block.lead))
+                ]
+            else:
+                continue
+            for before in covered:
+                before.cited = list(dict.fromkeys([*before.cited, *sentence.cited]))
 
     @cached_property
     def _sentence_starts(self) -> list[int]:

@@ -8,9 +8,9 @@ from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 
 # The start of "9-11 am" has its "am" later.
 _TIME = re.compile(
-    r"(?<![\w:.])(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?"
+    r"(?:(?<![\w:.])|(?<=\dt))(?:(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?"
     r"(?: ?(?P<half>[ap])\.?m\b|(?=(?: ?[-–] ?| to )\d\d?(?::\d\d)? ?[ap]\.?m\b))"
-    r"|(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::\d\d)?(?![\w:])|(?P<named>noon|midday|midnight)\b)"
+    r"|(?P<hours>[01]?\d|2[0-4]):(?P<minutes>[0-5]\d)(?::\d\d)?z?(?![\w:])|(?P<named>noon|midday|midnight)\b)"
 )
 _VERSION = re.compile(
     r"(?<![\w.])(?:(?P<name>[a-z][\w.+#-]*)[ /]v?|v)(?P<number>\d{1,4}(?:\.\d{1,4}){0,3})(?![\w%]|[.,:]\d)"
@@ -32,8 +32,13 @@ class Mark(NamedTuple):
 
     def gives(self, claim: "Mark") -> bool:
         """Whether the claim says this, or less: "May 2026" for "3 May 2026", or "3" for version 3.12."""
+        # A date often leaves out its year, and a version its last part.
+        loose = {"date": (0,), "version": (1, 2, 3)}.get(self.kind, ())
         return self.is_like(claim) and any(
-            all(part in (None, own) or own is None for part, own in zip(claimed, reading, strict=False))
+            all(
+                part in (None, own) or (own is None and place in loose)
+                for place, (part, own) in enumerate(zip(claimed, reading, strict=False))
+            )
             and any(part is not None and part == own for part, own in zip(claimed, reading, strict=False))
             for claimed in claim.readings
             for reading in self.readings
@@ -46,6 +51,7 @@ def _dates() -> list[re.Pattern[str]]:
     day, year = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\w|[.,:]\d)", r"(?P<year>(?:1[5-9]|20)\d\d)\b"
     forms = [
         rf"{year}[-/](?P<month>[01]?\d)[-/](?P<day>[0-3]?\d)(?!\d)",
+        rf"{year}-(?P<month>0\d|1[0-2])(?![\d-])",
         rf"(?P<day>[0-3]?\d)[./-](?P<month>[0-3]?\d)[./-]{year}",
         rf"{day} (?:of )?{month}(?:,? {year})?",
         rf"{month} (?:the )?{day}(?:,? {year})?",

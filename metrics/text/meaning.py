@@ -47,12 +47,6 @@ def concepts_of(text: str) -> frozenset[str]:
     return frozenset(filter(None, map(concept, _token().findall(fold(text)))))
 
 
-@from_rules
-def listed_concepts(name: str, key: str) -> frozenset[str]:
-    """The concepts of one list of a data file."""
-    return concepts_of(", ".join(listed(name, key)))
-
-
 class Term(NamedTuple):
     """A word that carries meaning. `place` counts every word before it in the sentence."""
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from specbound.metrics.text.citations import MARKER
 from specbound.metrics.text.rules import either, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import is_plural
 
@@ -21,8 +22,8 @@ _DIGITS = (
 _CLOCK = r"(?:[ap]\.?m\b|o'clock)"
 # Whatever these match holds no figure.
 _NOT_FIGURES = (
-    r"https?://\S+|www\.\S+|\[\^?\d[\d ,;–-]{0,80}\]|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\d{4}/\d\d?/\d\d?"
-    r"|\[[ x]\] \d+\. "
+    r"https?://\S+|www\.\S+|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|(?:19|20)\d\d-(?:0\d|1[0-2])\b|\d{4}/\d\d?/\d\d?"
+    rf"|{MARKER}|\[[ x]\] \d+\. "
     r"|\d\d?[/-]\d\d?[/-]\d{2,4}|24 ?[/x×] ?7(?:[/x]365)?|\+\d{1,3}(?:[ .()-]{1,2}\d{2,4}){3,5}|\d{3}-\d{3}-\d{4}"
     rf"|\d\d?(?::\d\d)?(?: ?[-–] ?| to | and )\d\d?(?::\d\d)? ?{_CLOCK}|\d\d?(?:[:.]\d\d)? ?{_CLOCK}"
     r"|\d{1,4}(?::[\dn]{1,4}){1,3}(?!\w)|\d{1,4}\.x\b|\d{1,4}(?:\.\d{1,4}){2,8}(?<!\.000)(?!\d)(?:[/:]\d+)?|0\d{2,}+(?![.,]\d)"
@@ -53,8 +54,8 @@ def _pattern() -> re.Pattern[str]:
     openings = either(word[:3] for word in [*rules("numbers")["number_words"], "a ", "an ", "half", "once", "twice"])
     # The first test turns most positions away at once.
     return re.compile(
-        rf"(?=[\d.\[+¼½¾⅓⅔]|\b(?:{openings}|http|www))"
-        rf"(?:(?=[\d.\[+¼½¾⅓⅔]|http|www)(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))"
+        rf"(?=[\d.\[【［+¼½¾⅓⅔]|\b(?:{openings}|http|www))"
+        rf"(?:(?=[\d.\[【［+¼½¾⅓⅔]|http|www)(?:{_NOT_FIGURES}|{date}|(?P<digits>{_DIGITS}))"
         rf"|(?<![\w-])(?P<words>{spelled}))"
     )
 

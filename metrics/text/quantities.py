@@ -77,6 +77,11 @@ class Figure(NamedTuple):
         return Quantity(text=self.text, value=float(f"{value:.15g}"), unit=unit, comparator=self.comparator)
 
 
+def counting(number: float, unit: Unit = COUNT) -> Figure:
+    """A figure that stands in no text."""
+    return Figure("", 0, 0, number, unit)
+
+
 def supports(source: Figure, claim: Figure) -> bool:
     """Whether the claimed figure is the source's, after unit conversion. Comparators are not compared."""
     if source.kind == claim.kind:

@@ -74,7 +74,7 @@ def read_additions(sources: Iterable[Path | Mapping[str, Any]]) -> Additions:
     """Check and join folders of YAML files, and mappings from a file's name to its contents."""
     additions: Additions = {}
     for where, name, added in (part for source in sources for part in _parts(source)):
-        if name not in (known := sorted(path.stem for path in _SHIPPED.glob("*.yaml"))):
+        if name not in (known := shipped_names()):
             raise SpecboundError(f"{where} extends no rules file; name it after one of: {', '.join(known)}.")
         keys = list(shipped(name))
         for key in _merge(shipped(name), added, where).keys() - keys:
@@ -115,6 +115,10 @@ def _merge(base: Any, added: Any, where: str) -> Any:
         return added
     shape = "a mapping" if isinstance(base, dict) else "a list of words" if isinstance(base, list) else "one value"
     raise SpecboundError(f"{where} must be {shape}.")
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.yaml"))
 
 
 @cache

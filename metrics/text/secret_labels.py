@@ -123,7 +123,7 @@ def _beside(text: str, start: int, end: int) -> Iterator[Labelled]:
                 yield Labelled(found.start() + 1, found[0][1:-1], label, form, is_quoted=True)
             elif re.search(_FENCE, joined[0]) and (more := _MORE_LINES.match(text, found.end())):
                 yield Labelled(found.start(), found[0] + more[0], label, form)
-            elif not found[0].startswith("*"):  # An emphasised value is judged in the text without its markup.
+            elif not re.match(r"\*|\w*&#\w+|\w*\]\(", found[0]):  # Markup is judged in the text as it is shown.
                 yield Labelled(found.start(), _trimmed(found[0]), label, form)
             if text[start:end].lower().endswith("phrase") and (phrase := _PHRASE.match(text, joined.end())):
                 yield Labelled(phrase.start(), phrase[0], label, form)

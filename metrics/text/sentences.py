@@ -2,14 +2,14 @@
 
 import re
 
+from specbound.metrics.text.citations import MARKER
 from specbound.metrics.text.rules import listed
 
-_MARKER = r"\[\^?\d{1,4}(?:[ ,;–-]{1,3}\d{1,4}){0,40}\]"
 # A citation marker after the full stop belongs to the sentence before it.
 _END = re.compile(
     r"(?=[.!?…。！？\n])(?:(?P<stop>(?<![.!?…])[.!?…]++)"
-    rf"[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{_MARKER})*\.?(?=\s|\Z)"
-    rf"|[。！？]++[」』”）]*+(?: ?{_MARKER})*|\n[^\S\n]*+\n)"
+    rf"[\"'”’)\]*_]*+(?:,?[ \t]*+(?:\r?\n[ \t]*+)?{MARKER})*\.?(?=\s|\Z)"
+    rf"|[。！？]++[」』”）]*+(?: ?{MARKER})*|\n[^\S\n]*+\n)"
 )
 _WORD_BEFORE = re.compile(r"[^\s(\[\"“*_]*\Z")
 _WORD_AFTER = re.compile(r"\s*+[(\"“'‘*_]{0,4}(\w*)")

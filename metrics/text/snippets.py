@@ -1,17 +1,25 @@
-"""A piece of evidence as the gates read it: its sentences, and every figure and date that it gives."""
+"""A piece of evidence as the gates read it: its sentences and rows, and every figure and date that it gives."""
 
 import re
-from collections.abc import Iterator
+from calendar import day_name, month_name
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from specbound.metrics.text.marks import Mark, read_marks
-from specbound.metrics.text.meaning import Meaning, concepts_of
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
+from specbound.metrics.text.rows import Row, split_rows
 from specbound.metrics.text.rules import either, fold, from_rules, rules
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.units import COUNT, spellings, unit_named
 from specbound.metrics.text.visible import plainly
+from specbound.metrics.text.words import WORD, content_stems, stem
 
+_JOINT = re.compile(r"[,;:] | (?:and|but) ")
+_SHORTENED = {name.lower(): name[:3].lower() for name in (*day_name, *month_name)}
+_NUMBER = re.compile(r"[-+]?\d{1,18}(?:\.\d+)?")
+_ISO_DATE = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])(?:-(\d\d))?\b|\b\d{4}-(?=[a-z])")
 _LENGTH_MARK = re.compile(r"[\"”]|''|['′](?!s)")
 _AGE = re.compile(r"\bage[sd]? (?:of |between |from )?(?:\d+(?: ?[-–] ?| to | and ))?\Z")
 
@@ -41,6 +49,72 @@ def _wording(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
 
 
+def is_bare(figure: Figure) -> bool:
+    return figure.unit is COUNT and not figure.per and not figure.noun
+
+
+def is_year(figure: Figure) -> bool:
+    return figure.unit is COUNT and bool(re.match(r"(?:19|20)\d\d(?![\d.,]\d|\d)", figure.text))
+
+
+def said_of(sentence: str, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
+    """The stems of the words that go with a figure. Between two figures of one kind, a comma or "and" divides them."""
+    alike = [one for one in figures if one.kind == figure.kind]
+    start = max((one.end for one in alike if one.end <= figure.start), default=0)
+    end = min((one.start for one in alike if one.start >= figure.end), default=len(sentence))
+    if start and (joint := _JOINT.search(sentence, start, figure.start)):
+        start = joint.end()
+    if end < len(sentence):
+        end = joint.start() if (joint := _JOINT.search(sentence, figure.end, end)) else figure.end
+    return content_stems(f"{sentence[start : figure.start]} {figure.noun} {sentence[figure.end : end]}")
+
+
+def names_in(text: str) -> frozenset[str]:
+    """The words and numbers by which a text may name a row. `2025-06-03` is named as "3 June"."""
+    spelled = _ISO_DATE.sub(lambda date: f"{month_name[int(date[1] or 0)]} {date[2] or ''} ", fold(text))
+    return frozenset(_SHORTENED.get(word) or stem(word.lstrip("0") or word) for word in WORD.findall(fold(spelled)))
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A figure of a source, and the stems of what it is `about`.
+
+    One in a cell has its `column`, the titles of its `table`, and for each text cell of its row the `labels` in it.
+    """
+
+    figure: Figure
+    about: frozenset[str]
+    column: str = ""
+    table: tuple[str, ...] = ()
+    labels: tuple[frozenset[str], ...] = ()
+
+    def gives(self, claim: Figure) -> bool:
+        """A cell may leave its unit to the reader, and so may a figure that is taken from one."""
+        is_loose = self.column and ((is_bare(self.figure) and claim.kind != "share") or claim.unit is COUNT)
+        is_equal = claim.number in (self.figure.number, abs(self.figure.number))
+        return supports(self.figure, claim) or bool(is_loose and is_equal)
+
+
+def _facts_of(row: Row, is_keyed: bool) -> Iterator[Fact]:
+    """A row that `is_keyed` has a number for a name, such as a year or a week."""
+    figures, labels = [], []
+    for place, (title, value) in enumerate(row):
+        if place == 0 and is_keyed:
+            labels.append(names_in(value if len(value) == 4 else f"{title} {value}"))
+            continue
+        found = (
+            [Figure(value, 0, 0, float(value), COUNT)]
+            if _NUMBER.fullmatch(value)
+            else read_quantities(value, generous=True)
+        )
+        figures += [(title, next(with_title_unit(one, fold(title)), one)) for one in found]
+        if not any(len(one.text) > len(value) / 2 for one in found):
+            labels.append(names_in(value))
+    table = tuple(title for title, _ in row)
+    for title, figure in figures:
+        yield Fact(figure, content_stems(title).union(*labels), title or "?", table, tuple(labels))
+
+
 class Snippet:
     """One evidence snippet, read once however many sentences cite it."""
 
@@ -48,36 +122,65 @@ class Snippet:
         self.text = re.sub(r"[*`]", "", plainly(snippet))
 
     @cached_property
-    def concepts(self) -> frozenset[str]:
-        return concepts_of(self.text)
+    def _parts(self) -> tuple[list[Row], str]:
+        return split_rows(self.text)
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._parts[0]
 
     @cached_property
-    def sentences(self) -> list[Meaning]:
+    def stems(self) -> frozenset[str]:
+        return content_stems(self.text)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """Those outside its rows."""
         # Text that was copied from a page often lacks the space after a full stop.
-        parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )", self.text)
-        return [Meaning(" ".join(part[start:end].split())) for part in parts for start, end in sentence_spans(part)]
+        parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )", self._parts[1])
+        return [" ".join(part[start:end].split()) for part in parts for start, end in sentence_spans(part)]
 
     @cached_property
     def _wordings(self) -> set[tuple[str, ...]]:
-        return {_wording(text) for text in (self.text, *(sentence.text for sentence in self.sentences))}
+        return set(map(_wording, (self.text, *self.sentences)))
 
-    def has_sentence(self, claim: Meaning) -> bool:
+    def has_sentence(self, claim: str) -> bool:
         """Whether the claim is one of its sentences, word for word."""
-        return _wording(claim.text) in self._wordings
+        return _wording(claim) in self._wordings
+
+    @cached_property
+    def cells(self) -> list[Fact]:
+        keys = [int(row[0][1]) for row in self.rows if re.fullmatch(r"\d{1,4}", row[0][1])]
+        is_keyed = len(keys) == len(self.rows) > 1 and all(abs(one - other) <= 1 for one, other in pairwise(keys))
+        return [fact for row in self.rows for fact in _facts_of(row, is_keyed)]
+
+    @cached_property
+    def stated(self) -> dict[str, list[Fact]]:
+        """The figures of each sentence that has any."""
+        found = {sentence: read_quantities(sentence) for sentence in self.sentences}
+        return {
+            sentence: [Fact(one, said_of(sentence, one, figures)) for one in figures]
+            for sentence, figures in found.items()
+            if figures
+        }
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return [*(fact for facts in self.stated.values() for fact in facts), *self.cells]
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return read_quantities(self.text)
+        return [fact.figure for fact in self.facts]
 
     @cached_property
     def marks(self) -> list[Mark]:
-        return read_marks(self.text, [])
+        return read_marks("\n".join([self._parts[1], *(" ".join(cell) for row in self.rows for cell in row)]), [])
 
     @cached_property
-    def _readings(self) -> list[Figure]:
-        """Every figure that the snippet can fairly be said to give."""
-        folded = fold(self.text)
-        figures = read_quantities(self.text, generous=True)
+    def readings(self) -> list[Figure]:
+        """Every figure that its sentences can fairly be said to give."""
+        folded = fold(self._parts[1])
+        figures = read_quantities(self._parts[1], generous=True)
         readings = list(figures)
         for figure in figures:
             readings += with_title_unit(figure, folded[max(0, figure.start - 200) : figure.start])
@@ -101,13 +204,12 @@ class Snippet:
 
     def gives(self, claim: Figure) -> bool:
         """Whether the figure is in this source, after unit conversion."""
-        is_stated = any(supports(figure, claim) for figure in self.figures)
-        return is_stated or any(supports(figure, claim) for figure in self._readings)
+        return any(fact.gives(claim) for fact in self.facts) or any(supports(one, claim) for one in self.readings)
 
     def gives_number(self, number: float, about: frozenset[str]) -> bool:
-        """Whether a sentence on the same subject has the number with any unit, for a claim that leaves the unit out."""
-        related = (sentence for sentence in self.sentences if not about or about & sentence.concepts)
-        return any(figure.number == number for sentence in related for figure in sentence.figures)
+        """Whether a figure on the same subject has the number with any unit, for a claim that leaves the unit out."""
+        related = (facts for sentence, facts in self.stated.items() if not about or about & content_stems(sentence))
+        return any(fact.figure.number == number for facts in related for fact in facts)
 
 
 @from_rules

@@ -19,10 +19,14 @@ _MARKUP = re.compile(r"[*_`<&\\~]|\]\(")
 _WORDS = r"(?:[^*_`<&\\~\]]|\](?!\())"
 _SIMPLE = re.compile(rf"(?:{_WORDS}++|`[^`]++`(?!`)|(?<!\S)\*\*(?=\w){_WORDS}++(?<!\s)\*\*(?=[\s.,:;]|\Z))*+")
 _SIMPLE_RUN = re.compile(r"`([^`]+)`|[^*`]+")
+# The bytes of an image in a `data:` address, on one line or wrapped.
+_EMBEDDED_FILE = re.compile(
+    r"(?<=;base64,)[A-Za-z\d+/=%]{40,}+(?:\s++[A-Za-z\d+/=]{40,}+)*+(?:\s++[A-Za-z\d+/=]++(?=[)\"']))?"
+)
 _UNUSUAL = re.compile(
     "[A-Za-z\u0370-\u052f][\u0300-\u036f]{1,4}|[\0\u00a0\u00ad\u034f\u061c\u180e\u2000-\u200f\u2011\u2028-\u202f"
     "\u205f-\u206f\u3000\ufb00-\ufb06\ufe00-\ufe0f\ufeff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
-    "\U0001d400-\U0001d7ff\U000e0000-\U000e007f]"
+    f"\U0001d400-\U0001d7ff\U000e0000-\U000e007f]|{_EMBEDDED_FILE.pattern}"
 )
 _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _LINK_TAIL = re.compile(r"\]\((?:[^()\\]|\\.|\([^()]*+\))*+\)")
@@ -33,20 +37,25 @@ _ATTRIBUTE_VALUE = re.compile(r"=\s*+(\"[^\"]*+\"|'[^']*+')")
 def _seen(unusual: str) -> str:
     if unusual.isspace():
         return " "
-    if unicodedata.category(unusual[0]) in ("Cf", "Mn", "Cc", "Cn"):
+    if _EMBEDDED_FILE.search(f";base64,{unusual}") or unicodedata.category(unusual[0]) in ("Cf", "Mn", "Cc", "Cn"):
         return ""
     return unicodedata.normalize("NFKC", unusual).replace("‐", "-")
 
 
+def without_embedded_files(text: str) -> str:
+    """The text without the bytes of its base64 images."""
+    return _EMBEDDED_FILE.sub("", text)
+
+
 def plainly(text: str) -> str:
-    """The text without invisible characters, and with the usual form of each space, letter and digit."""
+    """The text with the usual form of each space, letter and digit, and no invisible character or embedded file."""
     return _UNUSUAL.sub(lambda match: _seen(match[0]), text)
 
 
 def plainly_with_origins(text: str) -> tuple[str, Sequence[int]]:
     """`plainly`, and for each of its characters and its end the offset in the text."""
     pieces, origins, position = [], array("i"), 0
-    for match in _UNUSUAL.finditer(text) if not text.isascii() or "\0" in text else ():
+    for match in _UNUSUAL.finditer(text) if not text.isascii() or "\0" in text or ";base64," in text else ():
         seen = _seen(match[0])
         pieces += [text[position : match.start()], seen]
         origins.extend([*range(position, match.start()), *[match.start()] * len(seen)])

@@ -1,23 +1,25 @@
-"""Carries the prompts of a file of signature version 1 over to today's predictors, as `version_1.yaml` says."""
+"""Carries the prompts of an earlier signature version over to today's predictors, as `version_N.yaml` says."""
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_origin
 
-from specbound.metrics.text.rules import read_yaml
+from specbound.metrics.text.rules import Additions, read_yaml, shipped, shipped_names
 from specbound.program.optimize.candidate import Candidate, Demo, Prompt, demo_fault, digest
 
-# What "local" meant in such a file.
+# What "local" meant in a file of version 1.
 EARLIER_EMBEDDED_MODEL = "the earlier embedded model, SmolLM2-1.7B"
 
 
-def carried_over(entries: Mapping[str, Any], signatures: Mapping[str, Any]) -> tuple[dict[str, Prompt], list[str]]:
+def carried_over(
+    entries: Mapping[str, Any], signatures: Mapping[str, Any], version: int
+) -> tuple[dict[str, Prompt], list[str]]:
     """Today's prompts, and the entries with something of their own that none of these could take.
 
     What was still the default of its time gives way to today's default.
     """
-    table = read_yaml(Path(__file__).with_name("version_1.yaml"))
+    table = read_yaml(Path(__file__).with_name(f"version_{version}.yaml"))
     if missing := [name for name in table if name not in entries]:
         raise ValueError(f"it has no entry for {missing[0]}")
     prompts, left = dict(Candidate.uncompiled().prompts), []
@@ -36,10 +38,21 @@ def carried_over(entries: Mapping[str, Any], signatures: Mapping[str, Any]) -> t
     return prompts, left
 
 
+def split_rules(rules: Additions) -> tuple[Additions, Additions]:
+    """The additions to lists that are still there, and those to lists that are gone."""
+    kept: Additions = {}
+    gone: Additions = {}
+    for name, added in rules.items():
+        for key, value in added.items():
+            is_there = name in shipped_names() and key in shipped(name)
+            (kept if is_there else gone).setdefault(name, {})[key] = value
+    return kept, gone
+
+
 def _reshaped(demo: Demo, renamed: Mapping[str, str], signature: Any) -> Demo:
     """An input stays the text that it was. A list that the reply did not have yet is empty."""
     fields = {renamed.get(name, name): value for name, value in demo.items()}
-    if "write" in fields:
+    if "headings" in demo:
         fields["sections"] = _typed_sections(demo)
     empty: Demo = {name: [] for name, one in signature.output_fields.items() if get_origin(one.annotation) is list}
     return {name: value for name, value in (empty | fields).items() if name in signature.fields}

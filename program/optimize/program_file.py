@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from specbound.metrics.text.rules import Additions
 from specbound.program.optimize.candidate import Candidate, Prompt, as_demo, demo_fault, digest
-from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over
+from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
 from specbound.signatures.contract import Contract, first_fault
@@ -18,7 +18,7 @@ from specbound.signatures.record import Record
 
 FORMAT = "specbound-program"
 # After a release, a change to the predictors or their fields needs a new signature version, and a migration.
-VERSIONS = {"format_version": 2, "signature_version": 2}
+VERSIONS = {"format_version": 2, "signature_version": 3}
 
 
 class Entry(Prompt):
@@ -32,7 +32,8 @@ class Entry(Prompt):
 class ProgramFile(Record):
     """`compiles` has the scores of each compile that led to this program, oldest first.
 
-    `gates` holds only names. `retired` keeps the prompts of an earlier release that nothing can use any more.
+    `gates` holds only names. `retired` and `retired_rules` keep the prompts and word lists of an earlier release that
+    nothing can use any more.
     """
 
     format: str = FORMAT
@@ -49,6 +50,7 @@ class ProgramFile(Record):
     gates: list[str] = Field(default_factory=list)
     predictors: dict[str, Entry]
     retired: dict[str, Entry] = Field(default_factory=dict)
+    retired_rules: Additions = Field(default_factory=dict)
 
     @classmethod
     def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
@@ -84,7 +86,7 @@ def program_from(data: Any, origin: object) -> ProgramFile:
             )
     try:
         file = ProgramFile.model_validate(data)
-        if file.signature_version == 1:
+        if file.signature_version < VERSIONS["signature_version"]:
             file = _migrated(file)
         _check(file.predictors)
     except ValidationError as error:
@@ -97,10 +99,19 @@ def program_from(data: Any, origin: object) -> ProgramFile:
 
 
 def _migrated(file: ProgramFile) -> ProgramFile:
-    prompts, left = carried_over(file.predictors, signatures())
-    model = EARLIER_EMBEDDED_MODEL if file.model == "local" else file.model
-    retired = {name: file.predictors[name] for name in left}
-    return file.model_copy(update=VERSIONS | {"model": model, "predictors": as_entries(prompts), "retired": retired})
+    prompts, left = carried_over(file.predictors, signatures(), file.signature_version)
+    rules, retired_rules = split_rules(file.rules)
+    changes: dict[str, Any] = {
+        "model": EARLIER_EMBEDDED_MODEL if (file.model, file.signature_version) == ("local", 1) else file.model,
+        "predictors": as_entries(prompts),
+        "retired": {name: file.predictors[name] for name in left},
+        "rules": rules,
+        "retired_rules": retired_rules,
+    }
+    # What an earlier migration retired may have the name of something that is retired now.
+    for name, entry in file.retired.items():
+        changes["retired"][f"{name} (version 1)" if name in left else name] = entry
+    return file.model_copy(update=VERSIONS | changes)
 
 
 def as_entries(prompts: Mapping[str, Prompt]) -> dict[str, Entry]:

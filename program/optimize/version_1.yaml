@@ -28,8 +28,7 @@ writer.steps.designer.detail: {fingerprint: 02fe50d9f9f62ec0, instructions: 6b9e
 writer.steps.propose: {fingerprint: eade2f4b7871a10f, instructions: 901a48af9260932a, demos: 4f53cda18c2baa0c}
 writer.steps.write_files: {fingerprint: 08fd10f47e910bf8, instructions: bb5275a7f785633a, demos: 4f53cda18c2baa0c}
 writer.json.draft: {fingerprint: 049ff1468df64d3c, instructions: 755c2cec338d64e4, demos: 4f53cda18c2baa0c}
-writer.guardian.judge: {fingerprint: f57386825fecd90d, instructions: f6435f21b54b7862, demos: 4f53cda18c2baa0c,
-  successor: writer.judge.rule}
+writer.guardian.judge: {fingerprint: f57386825fecd90d, instructions: f6435f21b54b7862, demos: 4f53cda18c2baa0c}
 writer.council.advise: {fingerprint: 5e8fac89049415cc, instructions: e051175a358b2670, demos: 4f53cda18c2baa0c,
   successor: writer.council.advise, renamed: {pack: contract}}
 writer.council.criticise: {fingerprint: d8271db59347e504, instructions: 379ae42a4f79f05b, demos: 4f53cda18c2baa0c,
@@ -38,5 +37,4 @@ writer.council.synthesizer.draft: {fingerprint: 0bd7436682a9e0d8, instructions: 
 writer.council.synthesizer.design: {fingerprint: 615bbbd83ca91ad3, instructions: 28ba9095389fc7b5, demos: 4f53cda18c2baa0c}
 writer.council.synthesizer.repair: {fingerprint: 2e84445f9a506ca9, instructions: 6f3a2811e28d5521, demos: 4f53cda18c2baa0c}
 writer.council.synthesizer.repair_components: {fingerprint: 1ccd3ae487c41eb0, instructions: dceeb09b848b824b, demos: 4f53cda18c2baa0c}
-writer.council.judge: {fingerprint: fa6ac940f4f13f72, instructions: 838e9300719e539b, demos: 4f53cda18c2baa0c,
-  successor: writer.council.judge, renamed: {pack: contract}}
+writer.council.judge: {fingerprint: fa6ac940f4f13f72, instructions: 838e9300719e539b, demos: 4f53cda18c2baa0c}

@@ -52,8 +52,7 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
             if change.id in causes
         ],
         changed=[number for id_, number in cited_now.items() if id_ in causes],
-        # A result with no `extraction` is from before the judge was asked about non-goals and decisions.
-        ruled_under=written.contract if old.extraction and "guardian" in written.usage.stages else None,
+        ruled_under=written.contract if written.report.reviewed else None,
         added=_uncovered(design, old, new),
         add_after=max((n for n, line in enumerate(lines) if line.section == covering and line.text.strip()), default=0),
     )

@@ -12,7 +12,7 @@ from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import WORD, content_stems, find_term
-from specbound.program.context import decides, model_name, settings, stage
+from specbound.program.context import decides, model_name, on_its_model, settings, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.outline import kind_of
@@ -37,6 +37,7 @@ class Architect(dspy.Module):
         self.router = Router()
         self.plan = BoundPredict(PlanContract)
 
+    @on_its_model
     def forward(self, assignment: Assignment, track: Track = "QUALITY") -> dspy.Prediction:
         standing = settings().contract
         given = joined(assignment.contract, standing) if standing else assignment.contract

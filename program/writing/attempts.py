@@ -1,6 +1,6 @@
 """From a first draft to the best one: draft, fix by code, rewrite what fails, ask the fallback model, leave out."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from specbound.metrics.repair import Settled, Step, Trial, settle
@@ -14,7 +14,7 @@ from specbound.program.writing.plan import lay_out_plan
 from specbound.program.writing.review import actions, faults_by_part
 from specbound.program.writing.revision import lay_out_revision
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
-from specbound.signatures.report import Finding, Report
+from specbound.signatures.report import Report
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import Attempt, Decision, Track
 
@@ -28,12 +28,13 @@ class Attempts:
     def __init__(
         self,
         calls: DrafterCalls,
-        review: Callable[[Draft], Report],
+        check: Callable[[Draft, ModelChoice | None], Report],
         *,
         model: ModelChoice | None = None,
         role: str | None = None,
     ) -> None:
-        self._calls, self._review, self._model, self._role = calls, review, model, role
+        self._calls, self._check, self._model, self._role = calls, check, model, role
+        self._last_writer = model
         self._models: dict[str, str] = {}
         self._outage: str | None = None
         self.trials: list[Trial[Draft]] = []
@@ -49,17 +50,9 @@ class Attempts:
         return bool(self.best and self.best.passed) and not self.stopped_reason
 
     def make(self, track: Track, fallback: ModelChoice | None) -> None:
-        settled = settle(self._steps(track, fallback), self._review)
+        settled = settle(self._steps(track, fallback), lambda draft: self._check(draft, self._last_writer))
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-
-    def amend(self, name: str, wishes: Sequence[Finding]) -> None:
-        """One more repair of a draft that passes. It stands only if it passes too."""
-        assert self.draft
-        settled = settle([(name, partial(self._write, name, 1, self._model, (self.draft, wishes)))], self._review)
-        self.trials += settled.trials
-        self.best = settled.best if settled.passed and not self.stopped_reason else self.best
-        self.stopped_reason = None
 
     def record(self) -> list[Attempt]:
         return [
@@ -89,23 +82,16 @@ class Attempts:
         writers = dict.fromkeys(["draft", *(f"rewrite {n + 1}" for n in range(_REWRITES[track]))], self._model)
         for attempt, (name, model) in enumerate((writers | ({_FALLBACK: fallback} if fallback else {})).items()):
             if not self.stopped_reason and (not self._outage or name == _FALLBACK):
-                yield name, partial(self._write, name, attempt, model, None)
+                yield name, partial(self._write, name, attempt, model)
                 yield "fix by code", self._fix
         if not self.stopped_reason:
-            yield "judge again", _unjudged
+            yield "review again", _unjudged
             yield "leave out", self._leave_out
 
-    def _write(
-        self,
-        name: str,
-        attempt: int,
-        model: ModelChoice | None,
-        start: tuple[Draft, Sequence[Finding]] | None,
-        settled: Settled[Draft],
-    ) -> Draft | None:
+    def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Draft]) -> Draft | None:
         """Writes the parts that are missing or at fault. What was written before a failure is kept."""
         best = settled.best
-        last, findings = start or ((best.value, best.report.errors) if best and best.value else (Draft(), []))
+        last, findings = (best.value, best.report.errors) if best and best.value else (Draft(), [])
         outline, bodies, unusable = self._calls.outline, dict(last.bodies), list[BadReply]()
         faults = faults_by_part(self._calls.assignment, outline, last, findings)
         wanted = [part for part in outline.to_write if part in faults or not (part in bodies or part.stands)]
@@ -132,15 +118,16 @@ class Attempts:
                     raise
                 self._outage = f"The {booked_to} failed. {error}"
         is_new = any(body is not last.bodies.get(part) for part, body in bodies.items())
+        self._last_writer = model if is_new else self._last_writer
         if unusable and not is_new:
             raise unusable[0]
-        return self._laid_out(bodies) if is_new or not (wanted or best or start) else None
+        return self._laid_out(bodies) if is_new or not (wanted or best) else None
 
     def _fix(self, settled: Settled[Draft]) -> Draft | None:
         latest = settled.trials[-1] if settled.trials else None
         if latest is None or latest.value is None or latest.step not in self._models:
             return None
-        bodies = fixed_by_code(self._calls.assignment, latest.value, latest.report.errors)
+        bodies = fixed_by_code(self._calls.assignment, latest.value, latest.report)
         return self._laid_out(bodies) if bodies != latest.value.bodies else None
 
     def _leave_out(self, settled: Settled[Draft]) -> Draft | None:
@@ -159,6 +146,6 @@ class Attempts:
 
 
 def _unjudged(settled: Settled[Draft]) -> Draft | None:
-    """A draft with no fault of its own, whose ruling could not be used."""
+    """A draft with no fault of its own, whose review could not be used."""
     best = settled.best
     return best.value if best and {finding.code for finding in best.report.errors} == {"not-checked"} else None

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from specbound.metrics.text.citations import cited
 from specbound.metrics.text.novelty import new_names
 from specbound.program.context import profile
 from specbound.program.writing.acts import act_in
@@ -16,7 +17,6 @@ from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body
 from specbound.program.writing.fixes import rightly_cited
 from specbound.program.writing.forms import Names, as_markdown, names_in
-from specbound.program.writing.markdown import cited
 from specbound.program.writing.outline import Outline, Part
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply

@@ -1,4 +1,4 @@
-"""Specialists propose and a critic objects before the draft, and a judge reviews it after."""
+"""Specialists propose and a critic objects, before the draft is written."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,19 +9,18 @@ import dspy
 from specbound.metrics.text.rules import rules
 from specbound.program.context import model_name, profile, settings, side_by_side, stage, using
 from specbound.program.predictor import BoundPredict
+from specbound.program.reviewer import REVIEWER_ROLES, is_strong
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.draft import Draft
 from specbound.program.writing.drafter import held
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.short_forms import ONE_SENTENCE
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
-from specbound.signatures.prompts.council import Advice, Advise, Challenge, Change, Criticise, Review
-from specbound.signatures.prompts.writing import SectionTask, SectionText
-from specbound.signatures.report import Finding
+from specbound.signatures.prompts.council import Advice, Advise, Challenge, Criticise
+from specbound.signatures.prompts.writing import SectionTask
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import CouncilRecord, Decision, Objection, Proposal
 
-_OTHER_ROLES = ("critic", "synthesizer", "judge")
+_OTHER_ROLES = ("critic", "synthesizer", *REVIEWER_ROLES)
 _MOST_POINTS = 6
 _LEFT_OUT = "Left out, as a small model is of no use in this role."
 
@@ -67,15 +66,10 @@ def specialists() -> dict[str, str]:
 
 def strongest() -> ModelChoice | None:
     """The fallback that the user named, or else a strong model of another role when the synthesizer's is small."""
-
-    def is_strong(choice: ModelChoice | None) -> bool:
-        with using(choice):
-            return profile().name == "strong"
-
     roles = settings().roles
     if settings().fallback_model or is_strong(roles.get("synthesizer")):
         return settings().fallback_model
-    return next(filter(is_strong, (roles[role] for role in ["judge", "critic", *roles] if role in roles)), None)
+    return next(filter(is_strong, (roles[role] for role in [*REVIEWER_ROLES, "critic", *roles] if role in roles)), None)
 
 
 class Council(dspy.Module):
@@ -85,7 +79,6 @@ class Council(dspy.Module):
         super().__init__()
         self.advise = BoundPredict(Advise)
         self.criticise = BoundPredict(Criticise)
-        self.judge = BoundPredict(Review)
 
     def forward(self, assignment: Assignment, headings: list[Heading]) -> dspy.Prediction:
         sitting, members = Sitting(), specialists()
@@ -110,26 +103,6 @@ class Council(dspy.Module):
                 for number, one in enumerate((one for one in raised or [] if one.flaw.strip()), 1)
             ]
         return dspy.Prediction(sitting=sitting)
-
-    def review(self, assignment: Assignment, sitting: Sitting, draft: Draft) -> tuple[set[str], list[Finding]]:
-        """The objections that the judge finds unanswered, and the changes it asks for. It cannot change a verdict."""
-        written = [one for one in draft.sections if any(piece.part for piece in one.pieces)]
-        titles = {"section": _one_of([one.title for one in written])}
-        ruling = sitting.hear(
-            "judge",
-            lambda: self.judge(
-                request=assignment.request,
-                contract=assignment.lock,
-                objections=sitting.record.objections,
-                document=[SectionText(title=one.title, text=one.body) for one in written],
-                narrow={"changes": held(list[Change], titles, maxItems=_MOST_POINTS)},
-            ),
-        )
-        if not ruling:
-            return set(), []
-        sitting.record.judge_approved, sitting.record.judge_notes = ruling.approved, ruling.notes.strip()
-        wishes = [Finding(code="judge-objects", message=c.flaw, hint=c.fix, section=c.section) for c in ruling.changes]
-        return set(ruling.unanswered), wishes
 
     def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
         most, limits = _MOST_POINTS, {}

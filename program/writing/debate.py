@@ -29,7 +29,7 @@ def settled_against(record: CouncilRecord, draft: Draft, answers: Sequence[Answe
         if answer and answer.outcome == "rejected":
             objection.status, objection.reason = "rejected", answer.words.strip()
         elif objection.id in unanswered:
-            objection.reason = "The judge found it unanswered."
+            objection.reason = "The reviewer found it unanswered."
         elif section := _resolved_in(objection, answer, record, sentences):
             objection.status, objection.section = "resolved", section
         else:

@@ -65,7 +65,7 @@ class Disclosure:
         view = {True: "approved", False: "did not approve", None: "gave no ruling"}[council.judge_approved]
         said = [
             f"The gates ruled {verdict}, at attempt {len(self.attempts)}.",
-            f"The judge {view}. {council.judge_notes}",
+            f"The reviewer {view}.",
         ]
         return f"{self._list(said)}\n\n{self._objections()}".strip()
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from specbound.metrics.text.citations import cited
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.program.writing.draft import Body
-from specbound.program.writing.markdown import cited, inert, listed, table, under_heading, with_citation
+from specbound.program.writing.markdown import inert, listed, table, under_heading, with_citation
 from specbound.program.writing.outline import Part
 from specbound.signatures.sections import Components, File, Message, Table
 

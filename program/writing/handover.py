@@ -29,7 +29,7 @@ def design_inputs(finalized: Finalized, contract: Contract) -> dict[str, Any]:
     return {
         "request": f"Design this system: {found.title}{users}",
         "contract": joined(contract, terms),
-        "evidence": [*_requirements(finalized), *_background(finalized)],
+        "evidence": [*_requirements(finalized), *background_of(finalized)],
         "finalized": finalized,
     }
 
@@ -47,7 +47,7 @@ def _requirements(finalized: Finalized) -> list[Evidence]:
     return [live.get(number, Evidence(snippet="", source="retired")) for number in numbers]
 
 
-def _background(finalized: Finalized) -> list[Evidence]:
+def background_of(finalized: Finalized) -> list[Evidence]:
     """What the author said that asks for nothing, volumes first; their reasons with figures; what was assumed."""
     found = finalized.requirements
     assert found

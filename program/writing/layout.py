@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
+from specbound.metrics.text.citations import cited
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft, Piece, Section, on_record
 from specbound.program.writing.handover import assumed
-from specbound.program.writing.markdown import cited, listed, quoted, table, with_citation
+from specbound.program.writing.markdown import listed, quoted, table, with_citation
 from specbound.program.writing.outline import FROM_THE_RECORD, Outline, Part
 
 _LONGEST_QUOTE = 300

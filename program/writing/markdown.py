@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from markdown_it import MarkdownIt
 
 from specbound.metrics.checking import check, parse
+from specbound.metrics.text.citations import with_markers_as
 from specbound.signatures.contract import Contract
 
-CITATION = re.compile(r"\[(\d+(?:\s*,\s*\d+)*)\]")
 _MARKUP = re.compile(r"[|`*]|<(?=[A-Za-z/!?])|\](?=\()|^[#>+-]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LIVE = re.compile(r"<(?!br ?/?>)(?=[A-Za-z/!?])|!(?=\[)")
@@ -48,15 +48,11 @@ def quoted(text: str, contract: Contract) -> str:
     broken = check(text, lock, select=_LOCK_CODES, rendered=[(0, len(text))], meaning=False).errors
     hidden = {place for one in broken for place in range(one.start, one.end)}
     masked = re.sub("\0+", "(withheld)", "".join("\0" if place in hidden else mark for place, mark in enumerate(text)))
-    return inline(CITATION.sub(r"(\1)", masked))
+    return inline(with_markers_as(masked, lambda marker: f"({marker[1:-1]})"))
 
 
 def with_citation(sentence: str, marker: str) -> str:
     return re.sub(r"[.!?:;]?\s*\|?\s*\Z", lambda close: f" {marker}{close[0]}", sentence, count=1)
-
-
-def cited(text: str) -> set[int]:
-    return {int(number) for group in CITATION.findall(text) for number in group.split(",")}
 
 
 def listed(items: Iterable[str], *, numbered: bool = False) -> str:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from specbound.metrics.text.citations import cited, without_markers
 from specbound.metrics.text.rules import rules
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft, Piece, Section
-from specbound.program.writing.markdown import CITATION, cited, inert, quoted
+from specbound.program.writing.markdown import inert, quoted
 from specbound.program.writing.outline import Heading, Outline, Part
 from specbound.program.writing.task_list import finding_at, order_faults, read_tasks, render_task
 from specbound.signatures.report import Finding
@@ -78,7 +79,7 @@ def _in_order(drafted: Mapping[str, tuple[Part, PlannedTask]]) -> list[str]:
 
 
 def _words(text: str) -> str:
-    return inert(" ".join(re.sub(rf" ?{CITATION.pattern}", "", text).split()))
+    return inert(" ".join(without_markers(text).split()))
 
 
 def _id_of(assignment: Assignment, number: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specbound.metrics.text.masking import masked_findings
+from specbound.metrics.text.masking import masked_findings, masked_in
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
 from specbound.program.writing.calls import DrafterCalls
@@ -25,7 +25,7 @@ def written_from(
     if attempts.best and (bare := attempts.draft):
         draft = Disclosure(assignment.contract, provenance, record).added_to(bare, mode, transparent)
         findings = [_moved(finding, bare, draft) for finding in attempts.best.report.findings]
-        report = Report(findings=[*findings, *_left_out(calls, bare)], skipped=attempts.best.report.skipped)
+        report = attempts.best.report.model_copy(update={"findings": [*findings, *_left_out(calls, bare)]})
     else:
         draft, report = _proposals_alone(provenance.council), _nothing_written(attempts, record)
     report.findings += [*_masked(assignment), *_of_decisions(provenance)]
@@ -77,10 +77,15 @@ def _left_out(calls: DrafterCalls, draft: Draft) -> Iterator[Finding]:
 
 
 def _masked(assignment: Assignment) -> Iterator[Finding]:
+    """What was masked in requirements is reported with them."""
     if not assignment.finalized:
         yield from masked_findings(assignment.request, "the request")
         for number, source in enumerate(assignment.evidence, 1):
             yield from masked_findings(source.snippet, f"evidence [{number}]")
+    own: dict[str, list[str]] = (
+        {"locked_decisions": [], "non_goals": [], "open_questions": []} if assignment.finalized else {}
+    )
+    yield from masked_in(assignment.contract.model_copy(update=own), "the contract")
 
 
 def _of_decisions(provenance: Provenance) -> Iterator[Finding]:
@@ -88,8 +93,6 @@ def _of_decisions(provenance: Provenance) -> Iterator[Finding]:
     if council := provenance.council:
         yield from (_warning("role-absent", f"The {role} gave nothing: {why}") for role, why in council.absent.items())
         yield from (_warning("objection-open", f"{o.id}: {o.text}") for o in council.objections if o.status == "open")
-        if council.judge_approved is False:
-            yield _warning("judge-objects", f"The judge did not approve. {council.judge_notes}".strip())
 
 
 def _proposals_alone(council: CouncilRecord | None) -> Draft:

@@ -4,37 +4,79 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from specbound.metrics.checking import Gate, check
+from specbound.metrics.review.review import Review
 from specbound.metrics.text.rules import rules
+from specbound.program.context import using
+from specbound.program.reviewer import is_strong, named_reviewer
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.forms import names_in, unknown_names
 from specbound.program.writing.outline import Outline, Part
 from specbound.program.writing.plan import plan_faults
+from specbound.program.writing.revision import reviewed_text
+from specbound.signatures.errors import BadReply, ModelUnavailable
+from specbound.signatures.events import announce
 from specbound.signatures.prompts.writing import Fault
 from specbound.signatures.report import Finding, Report
+from specbound.signatures.settings import ModelChoice
+from specbound.signatures.written import CouncilRecord
 
 # The kind of section that can supply what these gates miss.
 _SUPPLIED_BY = {"file-count": "files", "no-steps": "steps", "no-assumptions": "assumptions", "no-risks": "risks"}
 
 
-def review(assignment: Assignment, outline: Outline, draft: Draft, gates: Sequence[Gate], judge: Any) -> Report:
-    """Every gate, on the whole document. A section that the outline added is as required as the contract's own."""
-    contract = assignment.contract
-    if contract.response_format != "json":
-        required = [one.title for one in outline.headings if not one.optional]
-        contract = contract.model_copy(update={"required_sections": required})
-    report = check(
-        draft.text,
-        contract,
-        evidence=assignment.evidence,
-        request=assignment.request,
-        gates=gates,
-        rendered=draft.rendered,
-        judge=judge,
-        by_model=outline.revision is None,
-    )
-    own = plan_faults(assignment, draft) if assignment.is_plan else _unknown_names(draft)
-    return Report(findings=[*report.findings, *own], skipped=report.skipped)
+class DraftCheck:
+    """Every gate on each draft, and a review if a strong model wrote it or the settings name a reviewer."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        outline: Outline,
+        gates: Sequence[Gate],
+        reviewer: Any,
+        council: CouncilRecord | None = None,
+    ) -> None:
+        self._assignment, self._outline, self._gates = assignment, outline, gates
+        self._reviewer, self._council = reviewer, council
+        objections = {one.id: f"{one.text} {one.fix}".strip() for one in council.objections} if council else {}
+        standing = reviewed_text(assignment, outline.revision) if outline.revision else None
+        self.review = Review(self._ask, standing=standing, objections=objections)
+        self._model: ModelChoice | None = None
+
+    def __call__(self, draft: Draft, writer: ModelChoice | None) -> Report:
+        """A section that the outline added is as required as the contract's own."""
+        assignment, outline, contract = self._assignment, self._outline, self._assignment.contract
+        if contract.response_format != "json":
+            required = [one.title for one in outline.headings if not one.optional]
+            contract = contract.model_copy(update={"required_sections": required})
+        choices = [named] if (named := named_reviewer()) else [None, writer]
+        strong = [choice for choice in choices if is_strong(choice)]
+        self._model = next(iter(strong), None)
+        report = check(
+            draft.text,
+            contract,
+            evidence=assignment.evidence,
+            request=assignment.request,
+            gates=self._gates,
+            rendered=draft.rendered,
+            review=self.review if strong else None,
+            by_model=outline.revision is None,
+        )
+        report.findings += plan_faults(assignment, draft) if assignment.is_plan else _unknown_names(draft)
+        announce("findings", report)
+        return report
+
+    def _ask(self, **inputs: Any) -> Any:
+        """The outage of a reviewer with a model of its own fails the draft, and does not lose it."""
+        try:
+            with using(self._model):
+                return self._reviewer(**inputs)
+        except ModelUnavailable as error:
+            if self._council:
+                self._council.absent["reviewer"] = str(error)
+            elif self._model is None:
+                raise
+            raise BadReply(str(error).rstrip(".")) from None
 
 
 def _unknown_names(draft: Draft) -> Iterator[Finding]:
@@ -76,6 +118,9 @@ def faults_by_part(
             parts = [part for part in outline.parts if part.heading.title == placed.section.title]
         else:
             parts = _to_supply(assignment, outline, finding)
+        # A reviewer's remedy names any other section that must change, such as the one that lacks a column.
+        named = [part for part in outline.parts if part.heading.title and part.heading.title in finding.hint]
+        parts += [part for part in named if placed and not part.requirement and part not in parts]
         fault = Fault(**finding.model_dump(), words=draft.text[finding.start : finding.end][:200])
         for part in (part for part in parts if part.kept is None):
             faults.setdefault(part, []).append(fault)

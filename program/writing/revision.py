@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 
-from specbound.metrics.judge import Answer, Judge
 from specbound.metrics.text.masking import mask
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Body, Draft, Piece, Section
 from specbound.program.writing.layout import closing_sections
 from specbound.program.writing.outline import Heading, Outline, Part, heading_for
-from specbound.signatures.judging import Doubt, Rule
 from specbound.signatures.written import Revision, StandingLine
 
 _OPENING = re.compile(r"\A\s*(?:(?:[-*]|\d+[.)]) )?")
@@ -78,26 +76,13 @@ def lay_out_revision(assignment: Assignment, outline: Outline, bodies: Mapping[P
     return Draft(bodies, [Section("", [piece for pieces in sections.values() for piece in pieces])])
 
 
-def judging_what_is_new(judge: Judge, assignment: Assignment, revision: Revision) -> Judge:
-    """A language model is not asked again whether the same lines break the same rules. It still hears every doubt."""
+def reviewed_text(assignment: Assignment, revision: Revision) -> str | None:
+    """The text that a reviewer has read under the same rules, and need not read again."""
     earlier, terms = revision.ruled_under, assignment.contract
     if earlier is None or any({*getattr(terms, name)} - {*getattr(earlier, name)} for name in _BANS):
-        return judge
-    ruled = {line.text for line in revision.lines if not (line.by_hand or line.stale)}
-    ends = [
-        (one.text[: one.stale[0]], one.text[one.stale[1] :]) for one in revision.lines if one.stale and not one.by_hand
-    ]
-
-    def unruled(line: str) -> str:
-        trimmed = (line.removeprefix(a).removesuffix(b) for a, b in ends if line.startswith(a) and line.endswith(b))
-        return min(trimmed, key=len, default=line)
-
-    def on_new_lines(*, document: str, evidence: list[str], doubts: list[Doubt], rules: list[Rule]) -> Answer:
-        new = "\n".join(unruled(line) for line in document.split("\n") if line not in ruled)
-        behind = [source for source in evidence if source.partition(" ")[0] in new]
-        return judge(document=new, evidence=behind, doubts=doubts, rules=rules)
-
-    return on_new_lines
+        return None
+    kept = (one.text[: one.stale[0]] + one.text[one.stale[1] :] if one.stale else one.text for one in revision.lines)
+    return "".join(f"{text}\n" for text, line in zip(kept, revision.lines, strict=True) if not line.by_hand)
 
 
 def _renewed(pieces: list[Piece], fresh: list[Piece]) -> list[Piece]:

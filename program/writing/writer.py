@@ -1,7 +1,6 @@
 """From a request and its evidence to a document that passes its contract, or to a marked failure."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import dspy
@@ -9,8 +8,8 @@ import dspy
 from specbound.metrics.checking import Gate
 from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.text.masking import mask
-from specbound.program.context import decides, settings, usage
-from specbound.program.judging import ModelJudge
+from specbound.program.context import on_its_model, settings, usage
+from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
@@ -22,28 +21,33 @@ from specbound.program.writing.intake import refuse_unwritable
 from specbound.program.writing.outline import outline_of
 from specbound.program.writing.plan import plan_outline
 from specbound.program.writing.result import written_from
-from specbound.program.writing.review import review
-from specbound.program.writing.revision import judging_what_is_new, revised_outline
+from specbound.program.writing.review import DraftCheck
+from specbound.program.writing.revision import revised_outline
 from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.requirements import Finalized
-from specbound.signatures.written import OutputMode, Provenance, Revision, Track
+from specbound.signatures.written import CouncilRecord, OutputMode, Provenance, Revision, Track
 
 
 class Writer(dspy.Module):
-    """Returns `written`. One writer and the council share the contract, the drafter, the gates and the repairs.
+    """Returns `written`. One writer and the council share the contract, the drafter, the gates, the reviewer and
+    the repairs.
 
     Any part may be a module of your own that takes and returns what ours does. `gates` are your own checks.
     """
 
-    def __init__(self, *, architect: Any = None, drafter: Any = None, gates: Iterable[Gate] = ()) -> None:
+    def __init__(
+        self, *, architect: Any = None, drafter: Any = None, reviewer: Any = None, gates: Iterable[Gate] = ()
+    ) -> None:
         super().__init__()
         self.architect = architect or Architect()
         self.drafter = drafter or Drafter()
-        self.judge = ModelJudge()
+        self.reviewer = reviewer or Reviewer()
         self.council = Council()
         self.gates = tuple(gates)
 
+    @on_its_model
     def forward(
         self,
         request: str,
@@ -63,6 +67,7 @@ class Writer(dspy.Module):
             specialists()
         planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
         assignment = Assignment(request, planned.contract, sources, finalized)
+        announce("contract", planned.contract)
         fresh_outline = plan_outline if assignment.is_plan else outline_of
         outline = revised_outline(assignment, revision) if revision else fresh_outline(assignment)
         calls = DrafterCalls(assignment, outline, self.drafter)
@@ -76,40 +81,33 @@ class Writer(dspy.Module):
         return await dspy.asyncify(self.forward)(**inputs)
 
     def _alone(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
-        attempts = self._attempts(calls)
+        attempts = Attempts(calls, self._check(calls))
         attempts.make(provenance.track, settings().fallback_model)
         provenance.decisions += attempts.decisions()
         return attempts
 
     def _with_council(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
         headings = list(dict.fromkeys(part.heading for part in calls.outline.to_write))
-        attempts = self._attempts(calls, model=settings().roles.get("synthesizer"), role="synthesizer")
         sitting = self.council(assignment=calls.assignment, headings=headings).sitting
         record = provenance.council = sitting.record
-        calls.advice, heard = [*record.proposals, *record.objections], len(sitting.decisions)
+        check = self._check(calls, record)
+        attempts = Attempts(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
+        calls.advice = [*record.proposals, *record.objections]
         if sitting.stopped_reason or not record.proposals:
             causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
             attempts.stopped_reason = sitting.stopped_reason or f"No specialist made a proposal. {causes}".strip()
         else:
             attempts.make(provenance.track, strongest())
-        unanswered: set[str] = set()
-        if attempts.draft and not attempts.stopped_reason:
-            unanswered, wishes = self.council.review(calls.assignment, sitting, reviewed := attempts.draft)
-            attempts.stopped_reason = sitting.stopped_reason
-            if wishes and attempts.passed:
-                attempts.amend("amend for the judge", wishes)
-                unanswered = unanswered if attempts.draft is reviewed else set()
-        if attempts.draft:
-            settled_against(record, attempts.draft, calls.answers, unanswered)
+        if attempts.best and attempts.draft:
+            is_reviewed = attempts.best.report.reviewed
+            record.judge_approved = attempts.passed if is_reviewed else None
+            settled_against(record, attempts.draft, calls.answers, check.review.unanswered if is_reviewed else set())
         elif record.proposals:
             record.absent["synthesizer"] = attempts.stopped_reason or "none of its replies could be used"
-        provenance.decisions += [*sitting.decisions[:heard], *attempts.decisions(), *sitting.decisions[heard:]]
+        provenance.decisions += [*sitting.decisions, *attempts.decisions()]
         return attempts
 
-    def _attempts(self, calls: DrafterCalls, **by: Any) -> Attempts:
+    def _check(self, calls: DrafterCalls, council: CouncilRecord | None = None) -> DraftCheck:
         kind = document_type(calls.assignment.contract.request_type or "")
         gates = gates_for(kind, [*self.gates, *settings().gates])
-        judge: Any = self.judge if decides("policy") else None
-        if judge and calls.outline.revision:
-            judge = judging_what_is_new(judge, calls.assignment, calls.outline.revision)
-        return Attempts(calls, partial(review, calls.assignment, calls.outline, gates=gates, judge=judge), **by)
+        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, council)

@@ -3,8 +3,8 @@
 import dspy
 from pydantic import BaseModel, Field
 
-from specbound.signatures.prompts.writing import LOCK, Lock, SectionTask, SectionText, ShownEvidence
-from specbound.signatures.written import Objection, Proposal
+from specbound.signatures.prompts.writing import LOCK, Lock, SectionTask, ShownEvidence
+from specbound.signatures.written import Proposal
 
 
 class Advice(BaseModel):
@@ -14,12 +14,6 @@ class Advice(BaseModel):
 
 class Challenge(BaseModel):
     proposal: str = Field(description="The id of the proposal")
-    flaw: str
-    fix: str
-
-
-class Change(BaseModel):
-    section: str = Field(description="The title of the section")
     flaw: str
     fix: str
 
@@ -43,16 +37,3 @@ class Criticise(dspy.Signature):
     evidence: list[ShownEvidence] = dspy.InputField()
     proposals: list[Proposal] = dspy.InputField()
     objections: list[Challenge] = dspy.OutputField(desc="Only what would really do harm; perhaps none")
-
-
-class Review(dspy.Signature):
-    """Does the document answer the request, keep the contract and meet the objections?"""
-
-    request: str = dspy.InputField()
-    contract: Lock = dspy.InputField(desc=LOCK)
-    objections: list[Objection] = dspy.InputField()
-    document: list[SectionText] = dspy.InputField()
-    unanswered: list[str] = dspy.OutputField(desc="The ids of the objections that it does not meet")
-    changes: list[Change] = dspy.OutputField(desc="What must change before you could approve; usually nothing")
-    notes: str = dspy.OutputField(desc="One sentence")
-    approved: bool = dspy.OutputField()

@@ -127,7 +127,7 @@ class DraftSections(dspy.Signature):
     evidence: list[ShownEvidence] = dspy.InputField(
         desc="The only source of facts about the author's world; your own design and advice need none. Where it is "
         "missing or weak, say so. A status figure that no db source gives is unavailable. Cite a source only for what "
-        "it says, and show any arithmetic, as in 1,200 + 340 = 1,540"
+        "it says"
     )
     written: list[SectionText] = dspy.InputField(desc="Sections that stand. Use their names", default=[])
     advice: list[Proposal | Objection] = dspy.InputField(
@@ -148,5 +148,5 @@ class DraftSections(dspy.Signature):
 class DraftDesign(DraftSections):
     """Write these sections of a design that a tech lead would take into review. Decide things, and be brief.
 
-    Keep each requirement's figures and names. Begin a sentence whose figure is your own with "Proposed:".
+    Keep each requirement's figures and names. A timeout or size of your own must read as your choice.
     """

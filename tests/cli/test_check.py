@@ -25,12 +25,12 @@ def test_a_finding_has_its_place_excerpt_and_hint(cli):
     assert heading.startswith("bad.md:5:6 forbidden-term ")
     assert (excerpt, carets) == ("  5 | 数据 A P0 pages us.", "    |        ^^")
     assert hint.startswith("  hint: ")
-    assert total == "FAIL 1 error, 0 warnings in 2 files"
+    assert total == "FAIL 1 error, 0 warnings in 2 files; not reviewed"
 
 
 def test_a_clean_document_passes(cli):
     done = cli("check", "good.md", *CONTRACT)
-    assert (done.status, done.out) == (0, "PASS 0 errors, 0 warnings in 1 file\n")
+    assert (done.status, done.out) == (0, "PASS 0 errors, 0 warnings in 1 file; not reviewed\n")
 
 
 @pytest.mark.parametrize("name", [(), ("-",)])

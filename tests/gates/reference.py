@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from specbound.metrics.gates.catalogue import GATES
+from specbound.metrics.gates.catalogue import BY_REVIEW, GATES
 
 PAGE = Path(__file__).parents[2] / "docs" / "gates.md"
 OPENING = """# Gates
@@ -17,8 +17,8 @@ A gate runs when the [contract](contracts.md), evidence or request gives it some
 reader sees it: line wrapping, emphasis, entities and invisible characters change no verdict. A finding is an error
 unless its gate says otherwise.
 
-Code settles what is exact: structure, terms, citations and figures. Two small embedded models
-[judge meaning](contracts.md#how-meaning-is-judged). The word lists and the models are English, and
+Code fails a document only on what is exact: structure, terms, citations and figures. What words mean is for
+[a reviewer](review.md). With none, two small embedded models raise a few warnings, and
 [the benchmarks](benchmarks/gates.md) show what they miss.
 """
 
@@ -37,6 +37,7 @@ def fenced(text, language):
 
 def page():
     rows = [f"| [`{code}`](#{code}) | {description.splitlines()[0]} |" for code, description, _ in described()]
+    rows += [f"| `{code}` | {description} Only a reviewer finds this. |" for code, description in BY_REVIEW.items()]
     parts = [OPENING.rstrip(), "\n".join(["| Code | Finds that |", "|---|---|", *rows])]
     for code, description, example in described():
         parts += [f"## {code}", description]

@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from specbound.metrics.checking import check, ensure_satisfiable
-from specbound.metrics.gates.content import unjudged
 from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.gates.files import delivered_files
 from specbound.metrics.text.rules import use_rules
@@ -48,7 +47,6 @@ def test_code_alone_skips_what_it_cannot_judge():
 
     report = check("The service stores orders.", {"forbidden_content": entries}, meaning=False)
 
-    assert unjudged(entries) == ["arbitrary stack choices", "code names"]
     assert report.passed and [one.code for one in report.skipped] == ["forbidden-content"]
 
 
@@ -61,7 +59,7 @@ def test_rendered_spans_cover_nothing_and_leak_nothing():
         "request": "Plan it",
     }
 
-    assert set(codes(check(text, **given))) == {"pipeline-leak", "uncited-number", "forbidden-term", "secret"}
+    assert set(codes(check(text, **given))) == {"pipeline-leak", "forbidden-term", "secret"}
     assert set(codes(check(text, **given, rendered=[(len(body), len(text))]))) == {
         "requirement-uncovered",
         "domain-terms-unused",
@@ -106,7 +104,7 @@ def test_a_broken_gate_never_passes(gate, said):
         ({"required_sections": ["Scribes"], "forbidden_terms": ["scribe"]}, "'Scribes'.*'scribe'"),
         ({"allowed_terms": ["P0"], "forbidden_terms": ["p0"]}, "allowed_terms.*forbidden_terms"),
         ({"required_sections": ["P4"], "allowed_terms": ["P1"], "strict_lexicon": True}, "'P4'.*only P1"),
-        ({"required_sections": ["Pricing"], "forbidden_content": ["pricing"]}, "'Pricing'.*forbidden_content"),
+        ({"required_sections": ["Pricing"], "forbidden_content": ['"pricing"']}, "'Pricing'.*forbidden_content"),
         ({"response_format": "json", "file_count": 2}, "file_count.*json"),
         ({"response_format": "markdown", "json_schema": {}}, "json_schema.*markdown"),
         ({"json_schema": {"required": ["ssn"]}, "forbidden_terms": ["SSN"]}, "'ssn'.*'SSN'"),

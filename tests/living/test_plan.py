@@ -4,7 +4,7 @@ import pytest
 
 from specbound import SpecboundError, plan, trace, update
 from tests.living.conftest import REQUEST, replace, snapshot
-from tests.plausible import plausible
+from tests.plausible import objecting_to, plausible
 
 
 def tasks_of(folder):
@@ -50,7 +50,6 @@ FAULTS = {
     "unknown-name": lambda tasks: tasks[0].update(after=["sign-in"]),
     "task-incomplete": lambda tasks: tasks[0].update(done_when=""),
     "requirement-uncovered": lambda tasks: tasks.pop(),
-    "non-goal-violated": lambda tasks: tasks.append(tasks[0] | {"task": "Build a page that takes online payments."}),
 }
 
 
@@ -116,3 +115,11 @@ def test_a_released_folder_is_planned_from_the_command_line(released_run, server
     done = cli("plan", str(released_run), "--no-trace", "--model", "openai/scripted", "--base-url", server.url)
     assert done.status == 0, done
     assert trace(released_run).passed
+
+
+def test_a_plan_is_reviewed_too(start, server):
+    folder = start()
+    changing(server, lambda tasks: tasks.append(tasks[0] | {"task": "Build a page that takes online payments."}))
+    server.answer = objecting_to("takes online payments", "non-goal-violated", server.answer)
+    failed = plan(folder, **server.model)
+    assert failed.document is None and {one.code for one in failed.report.errors} == {"non-goal-violated"}

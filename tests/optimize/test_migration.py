@@ -57,3 +57,22 @@ def test_a_damaged_file_is_still_refused(tmp_path, edit, told):
     (tmp_path / "edited.json").write_text(json.dumps(data), encoding="utf-8")
     with pytest.raises(specbound.SpecboundError, match=told):
         specbound.load(tmp_path / "edited.json", model="openai/scripted")
+
+
+def test_a_file_of_version_2_keeps_its_prompts_and_the_word_lists_that_are_gone(tmp_path, caplog):
+    data = json.loads((PROGRAMS / "v2.json").read_text(encoding="utf-8"))
+    for name in ("writer.judge.rule", "writer.council.advise"):
+        data["predictors"][name]["instructions"] = f"Our own words for {name}."
+    data["rules"] = {"scope": {"rivals": {"queue": ["ourmq"]}}, "wording": {"greetings": ["moin"]}}
+    (path := tmp_path / "old.json").write_text(json.dumps(data), encoding="utf-8")
+
+    specbound.load(path, model="local").save(path)
+
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    assert saved["predictors"]["writer.council.advise"]["instructions"] == "Our own words for writer.council.advise."
+    assert {name: one["instructions"] for name, one in saved["retired"].items()} == {
+        "writer.judge.rule": "Our own words for writer.judge.rule."
+    }
+    assert (saved["rules"], [*saved["retired_rules"]]) == ({"wording": {"greetings": ["moin"]}}, ["scope"])
+    assert "writer.judge.rule" in caplog.text and "scope.yaml: rivals" in caplog.text
+    assert isinstance(specbound.load(path, model="local"), specbound.Program)

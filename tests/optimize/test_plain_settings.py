@@ -13,7 +13,7 @@ from tests.scripted import Reply, ScriptedServer
 
 TEXT = {"text": "Clerks can export invoices."}
 ASKED = {"request": "How long are invoices kept?", "evidence": ["Invoices are kept for 7 years."]}
-MODULES = [Pipeline]
+MODULES = [Pipeline, Writer]
 each_module = pytest.mark.parametrize("kind", MODULES)
 each_way = pytest.mark.parametrize("way", ["configure", "set_lm"])
 

@@ -93,6 +93,8 @@ def test_jobs_side_by_side_get_their_own_events(program):
         return await asyncio.gather(follow(71), follow(72))
 
     for number, events in zip((71, 72), asyncio.run(both()), strict=True):
+        kinds = [one.kind for one in events if one.kind != "stage"]
+        assert kinds == ["requirements", "contract", "findings", "result"]
         [requirements] = [event.value for event in events if event.kind == "requirements"]
         assert f"{number} tools" in requirements.source
         assert events[-1].kind == "result" and events[-1].value.written.verdict == "PASS"
@@ -197,7 +199,7 @@ def test_the_example_service(program, server):
     client, job = TestClient(create_app(program)), {"request": QUESTION, "evidence": [{"snippet": FACT}]}
     contract = client.post("/contracts", json=job).json()
     *earlier, last = map(json.loads, client.post("/documents", json=job | {"contract": contract}).iter_lines())
-    assert earlier[0]["kind"] == "stage"
+    assert {one["kind"] for one in earlier} == {"contract", "stage", "findings"}
     assert (last["kind"], last["value"]["verdict"], last["value"]["contract"]) == ("result", "PASS", contract)
 
     assert client.post("/contracts", json={"request": " "}).status_code == 422

@@ -65,9 +65,9 @@ NOTES = {
         "For the sections of a design, and again for those that fail a gate.",
         "As for `draft`. To name a component or table that the design lacks is the error `unknown-name`.",
     ),
-    "writer.judge.rule": (
-        "With a strong model, once a draft has passed the gates that code settles.",
-        "It is asked once more. With still no usable ruling the error is `not-checked`, and the verdict `FAIL`.",
+    "writer.reviewer.review": (
+        "For every draft of a strong model, and for `check` with a model.",
+        "It is asked once more. With still no usable reply the error is `not-checked`, and the verdict `FAIL`.",
     ),
     "writer.council.advise": (
         "In a council, once for each specialist.",
@@ -76,10 +76,6 @@ NOTES = {
     "writer.council.criticise": (
         "In a council with a strong model, after the proposals.",
         "The council goes on, with a `role-absent` warning.",
-    ),
-    "writer.council.judge": (
-        "In a council with a strong model, after the draft.",
-        "The council goes on, with a `role-absent` warning. It can cause one repair, and never changes a verdict.",
     ),
 }
 

@@ -28,7 +28,7 @@ def test_a_clean_write_takes_three_calls_at_most(server):
     server.reply(PLAN | {"forbidden_content": ["legal advice"]})
     written = specbound.write(QUESTION, evidence=["Demurrage is charged for a container left in port."], **server.model)
     assert (written.verdict, written.report.complete) == ("PASS", True)
-    assert [seen.fields[-1] for seen in server.requests] == ["domain_terms", "sections", "breaches"]
+    assert [seen.fields[-1] for seen in server.requests] == ["domain_terms", "sections", "faults"]
     assert written.usage.calls == 3
     assert decision(written, "route").reason == PLAN["reason"]
     assert written.contract.required_sections == PLAN["required_sections"]
@@ -40,7 +40,7 @@ def test_every_contract_forbids_invention_secrets_and_the_callers_policy(server)
     assert {"facts or figures without evidence", "sensitive content", "medical advice"} <= {
         *written.contract.forbidden_content
     }
-    assert "medical advice" in tagged(server.requests[-1], "rules")
+    assert "medical advice" in tagged(server.requests[-1], "contract")
 
 
 def test_a_status_contract_forbids_estimates_whatever_the_architect_says(server):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import specbound
-from tests.plausible import plausible, sections, tagged
+from tests.plausible import plausible, review, sections, tagged
 from tests.scripted import Reply, ScriptedServer
 
 INCIDENT = json.loads((Path(__file__).parents[2] / "examples/incident-framework.json").read_text(encoding="utf-8"))
@@ -21,7 +21,7 @@ def council(server, changes=None, request=INCIDENT, **arguments):
     """`changes` maps an output's name to what its stage says in place of the plausible reply."""
 
     def answer(seen):
-        reply = plausible(seen) | ({"approved": True} if "approved" in seen.fields else {})
+        reply = plausible(seen)
         for field, change in (changes or {}).items():
             if field in seen.fields:
                 said = change(seen) if callable(change) else change
@@ -41,22 +41,22 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
     assert "- A4, optimiser: " in written.document
     assert "What are the MTTA targets?" in written.document
     assert {"specialist:researcher", "synthesizer"} <= written.usage.stages.keys()
-    after_routing = [seen for seen in server.requests if not {"request_type", "breaches"} & {*seen.fields}]
+    after_routing = [seen for seen in server.requests if not {"request_type", "rulings"} & {*seen.fields}]
     assert all("Only P1, P2, P3 severities" in seen.question for seen in after_routing)
     assert all("SEV0" in seen.question for seen in after_routing)
 
 
 @pytest.mark.parametrize(("words", "code"), [("Page for P0.", "forbidden-term"), ("Log P4 later.", "term-not-allowed")])
-def test_a_judge_cannot_pass_a_council_that_keeps_breaking_the_lock(server, words, code):
+def test_a_reviewer_cannot_pass_a_council_that_keeps_breaking_the_lock(server, words, code):
     written = council(server, {"sections": lambda seen: adding(seen, words)})
-    assert (written.verdict, written.document, written.provenance.council.judge_approved) == ("FAIL", None, True)
+    assert (written.verdict, written.document, written.provenance.council.judge_approved) == ("FAIL", None, False)
     assert code in {one.code for one in written.report.errors}
     assert written.usage.calls == len(server.requests) <= 25
 
 
 def test_the_lock_holds_in_the_sections_from_the_record(server):
     proposals = [{"section": "Roles", "text": "Let the Scribe declare a P0 or a P4."}]
-    written = council(server, {"proposals": proposals, "notes": "No SEV0."}, output_mode="full-transcript")
+    written = council(server, {"proposals": proposals}, output_mode="full-transcript")
     assert written.verdict == "PASS"
     assert not any(term in written.document for term in ("Scribe", "P0", "P4", "SEV0"))
 
@@ -77,26 +77,18 @@ def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answe
     changes = {
         "objections": [OBJECTION],
         "sections": lambda seen: adding(seen, body) | {"answers": [{"objection": "O1", **answer}] if answer else []},
-        "unanswered": unanswered,
+        "rulings": lambda seen: review(seen, verdict="fault" if unanswered else "sound")["rulings"],
     }
     written = council(server, changes)
     assert [(one.status, one.section) for one in written.provenance.council.objections] == [(status, section)]
     assert ("objection-open" in [one.code for one in written.report.findings]) == (status == "open")
 
 
-@pytest.mark.parametrize(("amended", "stands"), [(FIXED, True), ("The Scribe covers weekends.", False)])
-def test_the_judges_objection_causes_one_repair_which_must_pass_too(server, amended, stands):
-    change = {"section": "Roles", "flaw": "Nobody covers weekends.", "fix": "Name a deputy."}
-    written = council(
-        server,
-        {
-            "changes": [change],
-            "sections": lambda seen: adding(seen, amended if tagged(seen, "faults") else "", "roles"),
-        },
-    )
-    (repair,) = [seen for seen in server.requests if tagged(seen, "faults")]
-    assert (list(sections(repair)), "Name a deputy." in repair.question) == (["roles"], True)
-    assert (written.verdict, amended in written.document) == ("PASS", stands)
+def test_the_reviewer_is_the_only_judge_and_hears_each_objection(server):
+    written = council(server, {"objections": [OBJECTION]})
+    (heard,) = [seen for seen in server.requests if "rulings" in seen.fields]
+    assert OBJECTION["flaw"] in tagged(heard, "doubts")
+    assert (written.report.reviewed, written.provenance.council.judge_approved) == (True, True)
 
 
 def test_a_proposal_is_credited_where_the_document_says_it_in_other_words(server):
@@ -113,10 +105,11 @@ def test_a_proposal_is_credited_where_the_document_says_it_in_other_words(server
     )
 
 
-def test_a_small_model_sits_as_neither_critic_nor_judge_and_the_record_says_so(server):
-    decisions = council(server, settings={"profile": "small"}).provenance.decisions
-    assert [one.stage for one in decisions if one.outcome == "left out"] == ["critic", "judge"]
-    assert not any({"objections", "approved"} & {*seen.fields} for seen in server.requests)
+def test_a_small_model_sits_as_neither_critic_nor_reviewer_and_the_record_says_so(server):
+    written = council(server, settings={"profile": "small"})
+    assert [one.stage for one in written.provenance.decisions if one.outcome == "left out"] == ["critic"]
+    assert (written.report.reviewed, written.provenance.council.judge_approved) == (False, None)
+    assert not any({"objections", "rulings"} & {*seen.fields} for seen in server.requests)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +186,7 @@ def test_each_role_reaches_its_own_server_with_its_own_key_and_the_lock(server):
     other.close()
     assert [seen.headers["authorization"] for seen in other.requests] == ["Bearer lawyer-key", "Bearer judge-key"]
     assert {seen.headers["authorization"] for seen in server.requests} == {"Bearer main-key"}
-    assert all("Scribe" in seen.question for seen in other.requests)
+    assert all("Only P1, P2, P3" in seen.question for seen in other.requests)
     assert "-key" not in written.model_dump_json()
 
 

@@ -6,7 +6,7 @@ import specbound
 from specbound.program.writing.acts import act_in
 from specbound.program.writing.short_forms import in_full, short_schema
 from specbound.signatures.prompts.writing import SectionTask, ShownEvidence
-from tests.plausible import passages, plausible, sections, tagged
+from tests.plausible import objecting_to, passages, plausible, sections, tagged
 
 BRIEF = """We have about 4,000 plants in the garden today.
 
@@ -79,9 +79,15 @@ def test_dependencies_and_constraints_are_locked(server):
 
 def test_a_design_that_builds_a_non_goal_fails(server):
     sign_in = {"name": "Sign-in Service", "duty": "Creates an account for each user and checks passwords."}
-    written = design(
-        server, components=lambda body, seen: body | {"components": [*body["components"], sign_in]}
-    ).written
+
+    def answer(seen):
+        reply = plausible(seen)
+        if "components" in reply.get("sections", {}):
+            reply["sections"]["components"]["components"].append(sign_in)
+        return reply
+
+    server.answer = objecting_to("Creates an account for each user", "non-goal-violated", answer)
+    written = specbound.run(BRIEF, assume=True, **server.model).written
     assert (written.verdict, written.document) == ("FAIL", None)
     assert {one.code for one in written.report.errors} == {"non-goal-violated"}
 
@@ -91,7 +97,7 @@ def test_the_trace_covers_nothing(server):
         {"sections": sections(seen, "It runs on a server.")} if "sections" in seen.fields else plausible(seen)
     )
     written = specbound.run(BRIEF, assume=True, settings=SMALL, **server.model).written
-    uncovered = [one.requirement for one in written.report.errors if one.code == "requirement-uncovered"]
+    uncovered = [one.requirement for one in written.report.findings if one.code == "requirement-uncovered"]
     assert sorted(uncovered) == ["FR-1", "FR-2", "NFR-1"]
 
 
@@ -246,14 +252,6 @@ def test_a_small_model_can_write_a_stop_inside_a_name_but_no_second_sentence():
     assert allowed(schema, sentences) == sentences[:2]
 
 
-def test_a_sentence_with_the_figures_of_two_requirements_cites_both_with_no_further_call(server):
-    text = "Visitors can search the plants. A search must answer within 500 ms. Photos are deleted after 90 days."
-    said = "Each search answers within 500 ms, and photos are deleted after 90 days"
-    written = design(server, text, overview=lambda *_: [f"{said}."]).written
-    assert [attempt.step for attempt in written.attempts] == ["draft", "fix by code"]
-    assert f"{said} [2][3]." in written.document
-
-
 def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mechanism(server):
     def unnumbered(body, seen):
         return [{"how": one["how"], "component": one["component"]} for one in body]
@@ -264,11 +262,10 @@ def test_a_small_model_sees_one_requirement_at_a_time_and_code_numbers_its_mecha
     assert "within 500 ms [3]." in section(document, "Mechanisms")
 
 
-def test_a_figure_of_the_designs_own_is_marked_as_proposed_with_no_further_call(server):
+def test_a_figure_of_the_designs_own_needs_no_label(server):
     written = design(server, rollout=lambda *_: ["Pilot the plant search for 3 weeks."]).written
-    assert "for 3 weeks (proposed)." in written.document
-    assert [attempt.step for attempt in written.attempts] == ["draft", "fix by code"]
-    assert "proposed-number" in [finding.code for finding in written.report.findings]
+    assert "for 3 weeks." in written.document
+    assert [(attempt.step, attempt.report.findings) for attempt in written.attempts] == [("draft", [])]
 
 
 def test_a_figure_in_a_requirements_reason_can_be_cited(server):

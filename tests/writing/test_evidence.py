@@ -20,7 +20,9 @@ def _plausible(server):
 def test_a_document_figure_never_reaches_a_status_writer(server, settings):
     written = specbound.write("What was our on-time rate?", evidence=STATUS, settings=settings, **server.model)
     assert "93.4% of parcels were delivered on time [1]" in written.document
-    assert "99%" not in written.document + "".join(seen.prompt for seen in server.requests)
+    assert "99%" not in written.document + "".join(
+        seen.prompt for seen in server.requests if "rulings" not in seen.fields
+    )
 
 
 @pytest.mark.parametrize("settings", [{}, SMALL])
@@ -125,6 +127,17 @@ def test_a_small_models_miscounted_source_is_put_right_and_a_padded_section_is_l
     asked = lambda seen: seen.schema["properties"]["sections"]["properties"]  # noqa: E731
     server.answer = lambda seen: {"sections": {key: replies.get(key, []) for key in asked(seen)}}
     evidence = ["Eggs are sold from the honesty box.", "Sprayers record the product and weather in the spray log."]
-    document = specbound.write("How do I spray a field?", evidence=evidence, settings=SMALL, **server.model).document
+    document = specbound.write(
+        "What are the rules on spraying?", evidence=evidence, settings=SMALL, **server.model
+    ).document
     assert "the weather in the spray log [2]." in document
     assert "regulations" not in document and "written for them: Prerequisites" in document
+
+
+def test_a_how_to_with_no_steps_does_not_pass(server):
+    asked = lambda seen: seen.schema["properties"]["sections"]["properties"]  # noqa: E731
+    said = {"overview": ["Sprayers record the product in the spray log [1]."]}
+    server.answer = lambda seen: {"sections": {key: said.get(key, []) for key in asked(seen)}}
+    evidence = ["Sprayers record the product and weather in the spray log."]
+    written = specbound.write("How do I spray a field?", evidence=evidence, settings=SMALL, **server.model)
+    assert (written.verdict, [one.code for one in written.report.errors]) == ("FAIL", ["no-steps"])

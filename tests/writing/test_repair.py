@@ -3,7 +3,7 @@ import json
 import pytest
 
 import specbound
-from tests.plausible import plausible, sections, tagged
+from tests.plausible import objecting_to, plausible, sections, tagged
 from tests.scripted import Reply, ScriptedServer
 
 CONTRACT = {
@@ -128,31 +128,46 @@ def test_a_spent_budget_is_a_failure_with_the_draft_kept(server):
     assert GOOD["answer"] in written.draft
 
 
-def ruling(server, *rulings):
-    left, otherwise = list(rulings), server.answer
-
-    def answer(seen):
-        said = left.pop(0) if "breaches" in seen.fields and left else None
-        return said if isinstance(said, Reply) else otherwise(seen) | ({"breaches": said} if said else {})
-
-    server.answer = answer
-
-
-def test_a_strong_model_judges_what_code_cannot(server):
+def test_what_the_reviewer_finds_is_repaired_and_only_the_change_is_read_again(server):
     drafts(server, {"limits": "You should sue the vendor over the logs."}, {})
-    ruling(server, [{"rule": 1, "quote": "sue the  vendor"}])
+    server.answer = objecting_to("sue the vendor", "forbidden-content", server.answer)
     written = write(server, POLICY)
-    first = written.attempts[0]
+    first, (_, second) = written.attempts[0], [seen for seen in server.requests if "rulings" in seen.fields]
     assert [first.text[one.start : one.end] for one in first.report.errors] == ["sue the vendor"]
-    assert (written.verdict, written.report.complete) == ("PASS", True)
+    assert list(sections(drafting(server)[1])) == ["limits"]
+    assert f"+ {GOOD['limits']}" in tagged(second, "scope") and GOOD["details"] not in tagged(second, "scope")
+    assert (written.verdict, written.report.complete, written.report.reviewed) == ("PASS", True, True)
 
 
-@pytest.mark.parametrize(("garbled", "verdict"), [(1, "PASS"), (2, "FAIL")])
-def test_a_garbled_ruling_is_asked_for_once_more_and_nothing_is_rewritten(server, garbled, verdict):
+@pytest.mark.parametrize(("garbled", "verdict"), [(3, "PASS"), (4, "FAIL")])
+def test_a_garbled_review_is_asked_for_again_and_nothing_is_rewritten(server, garbled, verdict):
     drafts(server, {})
-    ruling(server, *[Reply("{")] * garbled)
+    left, otherwise = [Reply("{")] * garbled, server.answer
+    server.answer = lambda seen: left.pop() if left and "rulings" in seen.fields else otherwise(seen)
     written = write(server, POLICY)
-    assert (written.verdict, [one.step for one in written.attempts]) == (verdict, ["draft", "judge again"])
+    assert (written.verdict, [one.step for one in written.attempts]) == (verdict, ["draft", "review again"])
+    assert written.report.reviewed == (verdict == "PASS")
+
+
+def test_a_reviewer_of_its_own_reads_a_small_models_draft(server):
+    drafts(server, {})
+    other = ScriptedServer()
+    other.answer = plausible
+    roles = {"reviewer": {"model": "openai/other", "base_url": other.url}}
+    written = write(server, settings={"profile": "small", "roles": roles})
+    other.close()
+    assert (written.report.reviewed, [seen.fields for seen in other.requests]) == (True, [["rulings", "faults"]])
+
+
+def test_the_outage_of_that_reviewer_fails_the_draft_and_keeps_it(server):
+    drafts(server, {})
+    other = ScriptedServer()
+    other.answer = lambda seen: Reply("down", status=503)
+    roles = {"reviewer": {"model": "openai/other", "base_url": other.url}}
+    written = write(server, settings={"roles": roles, "retries": 0})
+    other.close()
+    assert (written.verdict, [one.code for one in written.report.errors]) == ("FAIL", ["not-checked"])
+    assert GOOD["answer"] in written.draft
 
 
 def test_a_small_model_is_never_asked_to_judge_policy(server):

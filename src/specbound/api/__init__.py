@@ -1,6 +1,7 @@
-"""The public functions. Each loads DSPy only when it is called, and `check` never does."""
+"""The public functions. Each loads DSPy only when it is called, and `check` only with a model."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from specbound.metrics import checking
 from specbound.signatures.changes import Side, Updated
 from specbound.signatures.contract import Contract
 from specbound.signatures.report import Report
+from specbound.signatures.request import joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
@@ -40,30 +42,41 @@ def check(
     gates: Iterable[Callable[..., Any]] = (),
     meaning: bool = True,
     against: str | Path | None = None,
+    model: Any = None,
+    base_url: str | None = None,
+    settings: SettingsLike = None,
 ) -> Report:
     """Run the gates on any Markdown. `select` narrows to the codes named; `gates` adds your own.
 
-    No language model is called. Two small embedded models judge meaning, unless `meaning` is false.
+    A `model` that is named here reviews the document. With none, two small embedded models judge `meaning`.
     `against` is the path of a spec, and holds the text to its requirements as a design.
     """
     text, select = text_from(text), select if select is None or isinstance(select, str) else list(select)
-    report = checking.check(
-        text,
-        contract_from(contract),
-        evidence=None if evidence is None else evidence_from(evidence, request or ""),
-        request=request,
-        select=select,
-        gates=tuple(gates),
-        meaning=meaning,
-    )
+    if isinstance(text, str) and "<<<<<<<" in text:
+        from specbound.files.own_text import refuse_unmerged  # Its masking is slow to import.
+
+        refuse_unmerged(text)
+    chosen = as_settings(settings)
+    standing = joined(chosen.contract or Contract(), Contract(forbidden_content=chosen.policy))
+    held_to: dict[str, Any] = {
+        "contract": joined(contract_from(contract), standing),
+        "evidence": None if evidence is None else evidence_from(evidence, request or ""),
+        "request": request,
+    }
+    if against is not None:
+        from specbound.api.against import with_spec
+
+        held_to = with_spec(text, Path(against), **held_to)
+    run = partial(checking.check, text, **held_to, select=select, gates=(*gates, *chosen.gates), meaning=meaning)
+    if model is None and base_url is None and settings is None:
+        report = run()
+    else:
+        from specbound.api.reviewing import checked_by
+
+        report = checked_by(run, model, base_url, chosen)
     if isinstance(evidence, Path) and not select:
         report.findings += unread_files(evidence)
-    if against is None:
-        return report
-    from specbound.api.specs import read_spec
-    from specbound.program.spec.conformance import with_conformance
-
-    return with_conformance(report, text, read_spec(Path(against)), select, meaning, has_evidence=evidence is not None)
+    return report
 
 
 def finalize(

@@ -58,6 +58,10 @@ def read_program(path: str | Path, model: Any) -> ProgramFile:
             path,
             printable(", ".join(file.retired)),
         )
+    if gone := [f"{name}.yaml: {key}" for name, added in file.retired_rules.items() for key in added]:
+        _log.warning(
+            "%s extends word lists that are no longer used: %s. They stay in it.", path, printable(", ".join(gone))
+        )
     return file
 
 

@@ -34,7 +34,7 @@ EvidencePath = Annotated[
 Gates = Annotated[
     list[str] | None, option("--gate", metavar="FILE.py:NAME", help="A gate of your own; may be repeated.")
 ]
-Council = Annotated[bool, option("--council", help="Write with specialists, a critic, a synthesizer and a judge.")]
+Council = Annotated[bool, option("--council", help="Write with specialists, a critic, a synthesizer and a reviewer.")]
 Policy = Annotated[
     list[str] | None, option("--policy", metavar="TEXT", help="Content that no document may hold; may be repeated.")
 ]
@@ -71,6 +71,7 @@ class JobOptions:
     ] = False
     fallback_model: Annotated[str | None, _model(metavar="NAME", help="A stronger model for the last repair.")] = None
     fallback_base_url: Annotated[str | None, _model(metavar="URL", help="The fallback model's server.")] = None
+    reviewer: Annotated[str | None, _model(metavar="NAME", help="Another strong model to review each draft.")] = None
     settings_file: Annotated[
         Path | None, _model("--settings", metavar="FILE", help="Any settings, such as roles. Flags win over it.")
     ] = None
@@ -102,6 +103,7 @@ class JobOptions:
             **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
             "fallback_model": self.fallback_model
             and {"model": self.fallback_model, "base_url": self.fallback_base_url},
+            "roles": self.reviewer and {**saved.get("roles", {}), "reviewer": self.reviewer},
             "prices": _prices_in(self.prices),
             "harmless": self.harmless or None,
             "gates": load_gates(self.gate),

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from specbound.cli.terminal import plain
 from specbound.files.folder import ANSWERS
-from specbound.report.phrases import counted, finding_counts, item_counts, spend_counts
+from specbound.report.phrases import counted, finding_counts, item_counts, reviewed, spend_counts
 from specbound.signatures.items import list_items
 from specbound.signatures.outcome import AnyResult, is_done, outcome, parts
 from specbound.signatures.report import Finding
@@ -66,7 +66,10 @@ def _requirements(finalized: Finalized) -> _Rows:
 
 def _document(written: Written) -> _Rows:
     attempts = counted(len(written.attempts), "attempt")
-    yield "Document", [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}")]
+    yield (
+        "Document",
+        [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}; {reviewed(written.report)}")],
+    )
     yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
     yield "Errors", _listed(written.report.errors)
     if council := written.provenance.council:

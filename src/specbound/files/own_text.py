@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from specbound.files.text import read_text
+from specbound.metrics.checking import parse
 from specbound.metrics.text.masking import MASKED, masked_findings
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding
@@ -23,6 +24,16 @@ def read_merged(path: Path) -> str:
         line = text.count("\n", 0, marker.start()) + 1
         raise SpecboundError(f"{path}, line {line} is a merge marker. Resolve the conflict. The file is left as it is.")
     return text
+
+
+def refuse_unmerged(text: str) -> None:
+    """A document may show a merge marker in a code block, and nowhere else."""
+    markers = [marker.start() for marker in _MERGE_MARKER.finditer(text)]
+    document = parse(text if markers else "")
+    shown = [document.lines_of(block) for block in document.blocks if block.kind == "code"]
+    for place in (place for place in markers if not any(start <= place < end for start, end in shown)):
+        line = text.count("\n", 0, place) + 1
+        raise SpecboundError(f"The document's line {line} is a merge marker. Resolve the conflict.")
 
 
 def without_marks(text: str) -> str:

@@ -180,6 +180,7 @@ def _verdict(report: Report) -> str:
     findings = sorted(report.findings, key=lambda finding: finding.severity)
     head = {
         "passed": report.passed,
+        "reviewed": report.reviewed,
         "counts": Counter(finding.code for finding in findings),
         "skipped": [skipped.model_dump() for skipped in report.skipped],
     }

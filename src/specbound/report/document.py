@@ -11,9 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.report.diagram import Diagram, lay_out
-
-_MARKER = re.compile(r"\[\^?\d[\d ,;–-]{0,200}\]")
 
 
 @dataclass(frozen=True)
@@ -68,18 +67,18 @@ def render_document(
 
 
 def _link_citations(inline: Token, links: Mapping[int, Link]) -> list[int]:
-    cited = []
+    numbers = []
 
     def linked(digits: re.Match[str]) -> str:
         if not (link := links.get(int(digits[0]))):
             return digits[0]
-        cited.append(int(digits[0]))
         return Markup('<a href="#{}" title="{}">{}</a>').format(link.anchor, link.label, digits[0])
 
-    def marker(found: re.Match[str]) -> str:
-        return '<span class="cite">' + re.sub(r"\d+", linked, found[0]) + "</span>"
+    def marker(typed: str) -> str:
+        return '<span class="cite">' + re.sub(r"(?<![#\d])\d+", linked, typed) + "</span>"
 
     for child in inline.children or []:
         if child.type == "text":
-            child.type, child.content = "html_inline", _MARKER.sub(marker, str(escape(child.content)))
-    return cited
+            numbers += sorted(cited(child.content) & links.keys())
+            child.type, child.content = "html_inline", with_markers_as(str(escape(child.content)), marker)
+    return numbers

@@ -56,3 +56,7 @@ def change_notes(change: Change) -> list[str]:
         for detail in change.details
     ]
     return [*notes, "by hand"] if change.by_hand else notes
+
+
+def reviewed(report: Report) -> str:
+    return "reviewed" if report.reviewed else "not reviewed"

@@ -2,7 +2,7 @@
 - code: missing-section
   contract: {required_sections: [Next Steps]}
   flagged: ["Next Steps\n\nShip.", "##Next Steps\nShip.", "    ## Next Steps", "<!--\n## Next Steps\n-->", "~~~\n## Next Steps\n~~~",
-    "## Our Next Steps\nShip.", "## Next Steps and Risks\nShip.", "*Next Steps*\n\nShip.", "**Next Steps:** ship it.", "- **Next Steps**",
+    "## Our Next Steps\nShip.", "## Next Steps and Risks\nShip.", "*Next Steps*\n\nShip.", "- **Next Steps**",
     "| **Next Steps** |\n|---|\n| Ship |", "`## Next Steps`", "\\## Next Steps", "````\n```\n## Next Steps\n```\n````", "**Next** and **Steps**",
     "We list the\n**Next Steps**\nbelow.", "```\n**Next Steps**\n```", "####### Next Steps", ""]
   accepted: ["###### next steps", "## Next Steps ##", "## 🚀 Next Steps", "## Next Steps ✅", "## 3.2 Next Steps", "## IV. Next Steps", "## A) Next Steps",

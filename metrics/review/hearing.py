@@ -1,0 +1,269 @@
+"""One hearing of a document: the calls to the reviewer, and what code accepts of its answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from functools import cached_property, partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from specbound.metrics.gates.subject import Fault, Span, Subject, quoted
+from specbound.metrics.review.quotes import Quotable
+from specbound.metrics.review.reading import halves, sources_for, sources_of, terms_of, text_of
+from specbound.metrics.review.working import fault_in
+from specbound.metrics.text.masking import mask
+from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.visible import without_embedded_files
+from specbound.signatures.errors import BadReply, BudgetSpent, CutOff, PromptTooLong
+from specbound.signatures.report import Skipped
+from specbound.signatures.review import Doubt, ReviewedFault, Ruling
+from specbound.signatures.waiting import together
+
+# The characters of the document, and of its sources, that one call is shown.
+ROOM = 120_000
+OBJECTION = "objection-open"
+_UNCOVERED = "requirement-uncovered"
+_MOST_SPLITS, _LONGEST_WORDS, _NOWHERE = 4, 400, (0, 0)
+_ONLY_DOUBTS = "Only rule on the doubts. Report no other fault."
+_A_PART = (
+    "This is one part of a longer document. Report each requirement that this part does not meet, as the answers for "
+    "all parts are joined. A name may be defined in another part."
+)
+_EXCERPT = "These are the changed sentences of a document that has been reviewed. Report only faults in them."
+_REPAIRED = (
+    "The document has been reviewed, and then changed as below. Rule on the doubts. Report a new fault only if these "
+    "changes brought it in, and quote the changed words."
+)
+
+
+class Point(NamedTuple):
+    """A fault to rule on. One that a reviewer reported is found again by its `quote`, wherever the words have moved.
+
+    `note` says what was wrong with the last ruling on it.
+    """
+
+    code: str
+    fault: Fault
+    quote: str | None = None
+    note: str = ""
+
+
+@dataclass
+class Outcome:
+    """`unsettled` holds what got no ruling that code could accept, and `unread` why some text was not read."""
+
+    upheld: list[Point] = field(default_factory=list)
+    cleared: list[Point] = field(default_factory=list)
+    unsettled: list[Point] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+class Hearing:
+    """With the `earlier` text that was reviewed, only what differs from it may have a new fault."""
+
+    def __init__(self, reviewer: Callable[..., Any], subject: Subject, earlier: str | None, is_excerpted: bool) -> None:
+        self._reviewer, self._subject, self._earlier, self._is_excerpted = reviewer, subject, earlier, is_excerpted
+        self._text = subject.document.text
+
+    def run(self, points: list[Point]) -> Outcome:
+        if self._earlier == self._text and not points:
+            return Outcome()
+        outcomes = self._read((0, len(self._text)), points, 0)
+        return outcomes[0] if len(outcomes) == 1 else _joined(outcomes)
+
+    def line_of(self, point: Point) -> str:
+        """The words that a point is about, with those around them."""
+        start, end = point.fault.span
+        if start == end:
+            return ""
+        first, last = self._text.rfind("\n", 0, start) + 1, (self._text + "\n").index("\n", end)
+        return self._text[max(first, start - _LONGEST_WORDS // 2) : min(last, end + _LONGEST_WORDS // 2)].strip()
+
+    def placed_again(self, point: Point) -> Point:
+        return point._replace(fault=replace(point.fault, span=self._place(point.quote or "") or _NOWHERE))
+
+    @cached_property
+    def _quotable(self) -> Quotable:
+        return Quotable(self._text)
+
+    @cached_property
+    def _changes(self) -> tuple[list[Span], list[str]]:
+        """The spans of the lines that are new, and the lines that are gone."""
+        old, new = (self._earlier or "").splitlines(keepends=True), self._text.splitlines(keepends=True)
+        starts = [0, *accumulate(map(len, new))]
+        steps = [step for step in SequenceMatcher(None, old, new).get_opcodes() if step[0] != "equal"]
+        spans = [(starts[n], starts[n + 1]) for *_, low, high in steps for n in range(low, high) if new[n].strip()]
+        gone = [line.strip() for _, low, high, *_ in steps for line in old[low:high] if line.strip()]
+        return [span for span in spans if not self._subject.is_rendered((span[0], span[1] - 1))], gone
+
+    def is_changed(self, span: Span) -> bool:
+        return self._earlier is None or any(low < span[1] and span[0] < high for low, high in self._changes[0])
+
+    def _place(self, quote: str) -> Span | None:
+        """Of several places, one that the author wrote comes first, and then one that is new."""
+        places = self._quotable.find(quote)
+        return min(places, key=lambda one: (self._subject.is_rendered(one), not self.is_changed(one)), default=None)
+
+    def _read(self, part: Span, points: list[Point], splits: int) -> list[Outcome]:
+        """A part that is too long for the model is read in halves."""
+        own = [one for one in points if one.fault.span == _NOWHERE or part[0] <= one.fault.span[0] < part[1]]
+        is_long = not self._is_excerpted and len(text_of(self._subject, part)) > ROOM
+        try:
+            if not is_long or halves(self._subject, part) == [part]:
+                return [self._heard(part, own, splits)]
+        except (PromptTooLong, CutOff) as error:
+            if splits >= _MOST_SPLITS or self._is_excerpted:
+                return [self._unread(part, own, error)]
+            splits += 1
+        except (BadReply, BudgetSpent) as error:
+            return [self._unread(part, own, error)]
+        parts = halves(self._subject, part)
+        reads = together(partial(self._read, half, own, splits) for half in parts)
+        return [outcome for outcomes in reads for outcome in outcomes]
+
+    def _unread(self, part: Span, points: list[Point], error: Exception) -> Outcome:
+        first, last = (self._text.count("\n", 0, place) + 1 for place in (part[0], max(part[0], part[1] - 1)))
+        return Outcome(unsettled=points, unread=[f"The reviewer did not read lines {first} to {last}: {error}."])
+
+    def _heard(self, part: Span, points: list[Point], splits: int) -> Outcome:
+        """What code cannot accept of the first answer is asked for once more."""
+        outcome, subject = Outcome(), self._subject
+        inputs = self._inputs(part, points, splits, outcome)
+        try:
+            answer = self._ask(inputs, points)
+        except (PromptTooLong, CutOff):
+            raise
+        except BadReply as bad:
+            scope = f"{inputs['scope']}\nYour last reply could not be used: {bad}.".strip()
+            answer = self._ask(inputs | {"scope": scope}, points)
+        again = self._ruled(points, answer.rulings, outcome)
+        for reported in (one for one in answer.faults if subject.runs(one.code)):
+            again += self._reported(reported, outcome)
+        try:
+            rulings = self._ask(inputs | {"scope": _ONLY_DOUBTS}, again).rulings if again else []
+        except (BadReply, BudgetSpent):
+            rulings = []
+        outcome.unsettled = self._ruled(again, rulings, outcome)
+        return outcome
+
+    def _inputs(self, part: Span, points: list[Point], splits: int, outcome: Outcome) -> dict[str, Any]:
+        subject, sources, scopes = self._subject, self._subject.shared(sources_of), []
+        if self._is_excerpted:
+            lines = ((start, self._text[start:end]) for start, end in self._changes[0])
+            spans = [(start + low, start + high) for start, line in lines for low, high in sentence_spans(line)]
+            spans = [(low, high) for low, high in spans if self._text[low:high] not in (self._earlier or "")]
+            shown = [*(self._text[low:high] for low, high in spans), *map(self.line_of, points)]
+            spans += [one.fault.span for one in points if one.fault.span != _NOWHERE]
+            named = (n for n in sources if subject.id_of(n) in {one.fault.requirement for one in points})
+            document, numbers = "\n".join(dict.fromkeys(shown)), sorted({*sources_for(subject, spans, 0), *named})
+            scopes.append(_EXCERPT)
+        else:
+            document, numbers = text_of(subject, part), sources_for(subject, [part], ROOM >> splits)
+            scopes += [_A_PART] if part != (0, len(self._text)) else []
+            if self._earlier is not None:
+                added = [f"+ {self._text[start:end].strip()}" for start, end in self._changes[0]]
+                gone = [f"- {line[:_LONGEST_WORDS]}" for line in self._changes[1]]
+                scopes += [_REPAIRED, *gone, *added] if gone or added else [_ONLY_DOUBTS]
+            if unshown := sorted(sources.keys() - {*numbers}):
+                outcome.skipped.append(Skipped(code="contradicted-claim", reason=_too_many(subject, unshown)))
+                if any(number in subject.sources_of("requirement") for number in unshown):
+                    outcome.unread.append("The requirements are too many for the reviewer to read at once.")
+        return {
+            "request": without_embedded_files(subject.authors_words),
+            "contract": terms_of(subject),
+            "sources": [sources[number] for number in numbers],
+            "document": without_embedded_files(document),
+            "scope": without_embedded_files("\n".join(scopes)),
+        }
+
+    def _ask(self, inputs: dict[str, Any], points: list[Point]) -> Any:
+        doubts = [
+            Doubt(
+                number=number, code=one.code, concern=f"{one.fault.message} {one.note}".strip(), words=self.line_of(one)
+            )
+            for number, one in enumerate(points, 1)
+        ]
+        return self._reviewer(**mask(inputs | {"doubts": doubts}))
+
+    def _ruled(self, points: list[Point], rulings: Sequence[Ruling], outcome: Outcome) -> list[Point]:
+        """Books each ruling, and returns the points that still need one. Of two on one point, the harsher holds."""
+        by_number = {one.doubt: one for one in sorted(rulings, key=lambda one: one.verdict == "fault")}
+        left = []
+        for number, point in enumerate(points, 1):
+            ruling, fault = by_number.get(number), point.fault
+            if ruling is None:
+                left.append(point._replace(note=point.note or "It got no ruling."))
+            elif (
+                ruling.verdict == "derived"
+                and fault.figure
+                and (why := fault_in(ruling.working, fault.figure, self._subject))
+            ):
+                left.append(point._replace(note=f"The working {quoted(ruling.working)} was refused: {why}."))
+            elif ruling.verdict != "fault":
+                outcome.cleared.append(point)
+            elif point.quote is None:
+                reason = " ".join(ruling.reason.split())
+                outcome.upheld.append(
+                    point._replace(fault=replace(fault, severity="error", hint=f"{reason} {fault.hint}"))
+                )
+            elif fault.span != _NOWHERE or (point.code == _UNCOVERED and fault.requirement):
+                outcome.upheld.append(point._replace(note=""))
+            elif span := self._place(ruling.quote):
+                message = " ".join(ruling.reason.split()) or fault.message
+                outcome.upheld.append(Point(point.code, replace(fault, span=span, message=message), ruling.quote))
+            else:
+                left.append(point._replace(note="It needs a quote that is in the document."))
+        return left
+
+    def _reported(self, reported: ReviewedFault, outcome: Outcome) -> list[Point]:
+        """Books a fault whose quote or requirement is there, and returns any other, to be asked about."""
+        subject, is_absent = self._subject, reported.code == _UNCOVERED
+        named = (
+            n for n in subject.sources_of("requirement") if reported.source.strip(" []") in (str(n), subject.id_of(n))
+        )
+        id_ = next(map(subject.id_of, named), None)
+        span = _NOWHERE if is_absent and id_ else self._place(reported.quote)
+        if is_absent and span is None and Quotable(subject.authors_words).find(reported.quote):
+            span, id_ = _NOWHERE, " ".join(reported.quote.split())[:80]
+        fault = Fault(" ".join(reported.why.split()), " ".join(reported.fix.split()), span or _NOWHERE, requirement=id_)
+        if is_absent and id_:
+            fault = replace(fault, message=f"Nothing meets {id_}. {fault.message}")
+        point = Point(reported.code, fault, "" if span == _NOWHERE else reported.quote)
+        if span is None:
+            return [point._replace(note=f"Its quote {quoted(reported.quote)} is not in the document.")]
+        is_known = any(
+            (one.fault.span, one.fault.requirement, one.code) == (span, id_, point.code) for one in outcome.upheld
+        )
+        if is_known or (span != _NOWHERE and subject.is_rendered(span)):
+            return []
+        is_new = self.is_changed(span) if span != _NOWHERE else self._earlier is None or not self._is_excerpted
+        # What an earlier review let pass is shown, but starts no further repair.
+        outcome.upheld.append(point if is_new else point._replace(fault=replace(fault, severity="warning")))
+        return []
+
+
+def _too_many(subject: Subject, unshown: list[int]) -> str:
+    return (
+        f"{len(unshown)} sources that the text does not cite did not fit the review, from {subject.marker(unshown[0])}."
+    )
+
+
+def _joined(outcomes: list[Outcome]) -> Outcome:
+    """Something is absent from the document only if it is absent from every part."""
+
+    def absent(points: list[Point]) -> Iterator[tuple[tuple[str, ...], Point]]:
+        for one in (one for one in points if one.fault.span == _NOWHERE):
+            yield (one.code, one.fault.requirement or one.fault.section or one.fault.message), one
+
+    reason = f"It was reviewed in {len(outcomes)} parts, which were not compared with each other."
+    whole = Outcome(skipped=[Skipped(code="self-contradiction", reason=reason)])
+    everywhere = set.intersection(*({key for key, _ in absent(one.upheld + one.unsettled)} for one in outcomes))
+    for one in outcomes:
+        whole.upheld += [point for point in one.upheld if point.fault.span != _NOWHERE]
+        whole.cleared += one.cleared
+        whole.unsettled += [point for point in one.unsettled if point not in whole.unsettled]
+        whole.unread += one.unread
+        whole.skipped += [skipped for skipped in one.skipped if skipped not in whole.skipped]
+    whole.upheld += {key: point for one in outcomes for key, point in absent(one.upheld) if key in everywhere}.values()
+    return whole

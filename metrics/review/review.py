@@ -1,0 +1,56 @@
+"""The review of one document, through its repairs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from specbound.metrics.gates.subject import Fault, Subject
+from specbound.metrics.review.hearing import OBJECTION, Hearing, Outcome, Point
+
+
+class Review:
+    """The first hearing reads a whole document. A later one checks only the faults named and the text changed.
+
+    `reviewer` takes the inputs of `ReviewDocument`, with secrets masked. `standing` is a text that was reviewed
+    before, and only the lines that differ from it are shown. `objections` are a critic's, by id.
+    """
+
+    def __init__(
+        self, reviewer: Callable[..., Any], *, standing: str | None = None, objections: Mapping[str, str] | None = None
+    ) -> None:
+        self._reviewer, self._text, self._is_excerpted = reviewer, standing, standing is not None
+        self._cleared: set[tuple[str, str, str]] = set()
+        self._raised: set[tuple[str, str, str]] = set()
+        self._open = [
+            Point(OBJECTION, Fault(f"It does not answer this objection: {text}", "", requirement=id_))
+            for id_, text in (objections or {}).items()
+        ]
+
+    @property
+    def unanswered(self) -> set[str]:
+        """The objections that the reviewer has not found to be met."""
+        return {point.fault.requirement or "" for point in self._open if point.code == OBJECTION}
+
+    def of(self, subject: Subject, doubts: Sequence[tuple[str, Fault]]) -> Outcome:
+        """A doubt that was cleared is not raised again while its words stand, nor one in the `standing` text."""
+        hearing = Hearing(self._reviewer, subject, self._text, self._is_excerpted)
+
+        def key(point: Point) -> tuple[str, str, str]:
+            return point.code, point.fault.message, hearing.line_of(point)
+
+        points = [point for point in (Point(*doubt) for doubt in doubts) if key(point) not in self._cleared]
+        if self._is_excerpted:
+            points = [
+                one
+                for one in points
+                if one.fault.span == (0, 0) or hearing.is_changed(one.fault.span) or key(one) in self._raised
+            ]
+            self._raised.update(map(key, points))
+        outcome = hearing.run([*points, *map(hearing.placed_again, self._open)])
+        if not outcome.unread:
+            self._text = subject.document.text
+            self._cleared.update(key(point) for point in outcome.cleared if point.fault.span != (0, 0))
+            left = (one for one in (*outcome.upheld, *outcome.unsettled) if one.fault.severity == "error")
+            self._open = [one for one in left if one.quote is not None or one.code == OBJECTION]
+        outcome.upheld = [point for point in outcome.upheld if point.code != OBJECTION]
+        outcome.unsettled = [point for point in outcome.unsettled if point.code != OBJECTION]
+        return outcome

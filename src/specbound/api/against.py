@@ -1,0 +1,40 @@
+"""A spec as what `check` holds a design to: evidence, a contract and a request."""
+
+from pathlib import Path
+from typing import Any
+
+from specbound.api.specs import read_spec
+from specbound.metrics.checking import parse
+from specbound.program.writing.handover import background_of
+from specbound.signatures.contract import Contract
+from specbound.signatures.evidence import Evidence
+from specbound.signatures.request import joined
+
+_WRITTEN_BY_CODE = ("Trace", "Acceptance Criteria", "Out of Scope", "Recorded Assumptions", "Open Questions")
+
+
+def with_spec(
+    text: str, path: Path, contract: Contract, evidence: list[Evidence] | None, request: str | None
+) -> dict[str, Any]:
+    """`[n]` cites the caller's evidence if there is any, and otherwise the requirements of a folder of ours."""
+    spec = read_spec(path)
+    finalized, cited = spec.finalized, spec.finalized.cited()
+    required = [Evidence(snippet="", source="retired")] * cited[-1].number
+    for one in cited:
+        required[one.number - 1] = Evidence(snippet=one.text, source="requirement", ref=one.id)
+    terms = Contract(
+        non_goals=[item.text for item in finalized.items if item.kind == "non_goal"],
+        locked_decisions=[item.text for item in finalized.items if item.kind in ("constraint", "dependency")],
+    )
+    own, is_ours = evidence or [], spec.is_ours and bool(finalized.requirements)
+    document = parse(text) if is_ours else None
+    copied = [one for title in _WRITTEN_BY_CODE for one in document.sections_named(title)] if document else []
+    return {
+        "contract": joined(contract, terms),
+        "evidence": [*own, *required, *(background_of(finalized) if is_ours else ())],
+        "numbered": len(required) if spec.is_ours and evidence is None else len(own),
+        "request": request,
+        # Rules may misread a request, so a reviewer sees it whole. In a folder of ours, a person's edits outrank it.
+        "brief": "" if spec.is_ours else finalized.source,
+        "rendered": [(one.start, one.end) for one in copied],
+    }

@@ -1,0 +1,29 @@
+"""`check` with a model that the caller names."""
+
+from collections.abc import Callable
+from typing import Any
+
+from specbound.metrics.document_types import additions_for
+from specbound.metrics.text.rules import holding
+from specbound.signatures.errors import SpecboundError
+from specbound.signatures.report import Report
+from specbound.signatures.settings import Settings
+
+
+def checked_by(check: Callable[..., Report], model: Any, base_url: str | None, settings: Settings) -> Report:
+    if model is None and base_url:
+        raise SpecboundError("A server was given and no model. Name the model that is to review.")
+    if model in (None, "none"):
+        with holding(additions_for(settings)):
+            return check()
+    from specbound.metrics.review.review import Review
+    from specbound.models import open_job
+    from specbound.program.reviewer import Reviewer, is_strong
+
+    too_small = SpecboundError("A review needs a strong model. Name one, or name none to check without a reviewer.")
+    if isinstance(model, str) and model.partition(":")[0] == "local" and settings.profile != "strong":
+        raise too_small
+    with open_job(model=model, base_url=base_url, settings=settings):
+        if not is_strong(None):
+            raise too_small
+        return check(review=Review(Reviewer()))

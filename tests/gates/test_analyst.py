@@ -1,0 +1,137 @@
+"""Figures, headings and citations as people write them, with no language model."""
+
+import base64
+
+import pytest
+
+import specbound
+from specbound.metrics.checking import check
+from specbound.metrics.text.citations import cited, without_markers
+
+FIGURES = ["uncited-number", "unsupported-number"]
+LANDINGS = {
+    "commas": "port,year,tonnes\nOban,2024,1240\nOban,2025,1426\nWick,2024,830\nWick,2025,747",
+    "semicolons": "port;year;tonnes\r\nOban;2024;1240\r\nOban;2025;1426\r\nWick;2024;830\r\nWick;2025;747\r\n",
+    "a table": "Catch:\n\n| port | year | tonnes |\n|---|---|---|\n| Oban | 2024 | 1,240 |\n| Oban | 2025 | 1,426 |\n"
+    "| Wick | 2024 | 830 |\n| Wick | 2025 | 747 |",
+    "json": '[{"port": "Oban", "year": 2024, "tonnes": 1240}, {"port": "Oban", "year": 2025, "tonnes": 1426},'
+    ' {"port": "Wick", "year": 2024, "tonnes": 830}, {"port": "Wick", "year": 2025, "tonnes": 747}]',
+    "pairs": "port=Oban year=2024 tonnes=1240\nport=Oban year=2025 tonnes=1426\nport=Wick year=2024 tonnes=830\n"
+    "port=Wick year=2025 tonnes=747",
+}
+
+
+def errors(text, *evidence, **given):
+    return [text[one.start : one.end] for one in check(text, evidence=evidence, meaning=False, **given).errors]
+
+
+@pytest.mark.parametrize("shape", LANDINGS)
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("Oban landed 1,426 tonnes [1].", []),
+        ("Oban gained 186 tonnes, or 15% [1].", []),
+        ("Wick fell by 10% [1].", []),
+        ("The two ports landed 2,173 tonnes in 2025 [1].", []),
+        ("Oban landed about 1,400 tonnes [1].", []),
+        ("Wick landed 1,426 tonnes [1].", ["1,426 tonnes"]),
+        ("Wick lost 186 tonnes [1].", ["186 tonnes"]),
+        ("Oban landed 1,462 tonnes [1].", ["1,462 tonnes"]),
+    ],
+)
+def test_rows_are_read_as_rows(shape, text, wrong):
+    assert errors(text, LANDINGS[shape]) == wrong
+
+
+@pytest.mark.parametrize("line", ["Source: [1]", "*Sources: harbour returns [1].*", "[1]"])
+def test_a_line_of_sources_covers_the_table_above_it(line):
+    table = "| Port | 2025 |\n|---|---|\n| Oban | 1,426 |\n| Wick | 747 |\n| Total | 2,173 |\n\n"
+    assert errors(table + line, LANDINGS["commas"]) == []
+    assert errors(table.replace("| 747", "| 1,240") + line, LANDINGS["commas"])[0] == "1,240"
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("That leaves £73,500 [1].", []),
+        ("We have spent 71% of it [1].", []),
+        ("That leaves £75,300 [1].", ["£75,300"]),
+        ("Objections close on 20 May, 28 days after the notice [1].", []),
+        ("Objections close on 27 May, 28 days after the notice [1].", ["27 May"]),
+    ],
+)
+def test_a_figure_or_date_that_follows_is_accepted(text, wrong):
+    source = (
+        "The budget is £250,000, of which £176,500 is spent. Notice went out on 22 April 2026, with 28 days to act."
+    )
+    assert errors(text, source) == wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("A pool of 12 connections and a timeout of 250 ms keep a search under 2 s [1].", []),
+        ("The worker retries 5 times. A search takes under 2 s [1].", []),
+        ("The index keeps a search under 8 s [1].", ["8 s"]),
+    ],
+)
+def test_a_designer_chooses_figures_within_the_stated_limits(text, wrong):
+    required = {"source": "requirement", "snippet": "A search must take under 2 s."}
+    assert errors(text, required) == wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("## Summary: on track\n", []),
+        ("## Summary — week 12\nThe quay is done.", []),
+        ("**Summary:** on track", []),
+        ("**Status**: green\n**Summary**: on track\n**Next:** dredge", []),
+        ("- **Summary.** It is on track.", []),
+        ("**Summary:** TBD\n**Next:** dredge", ["empty-section"]),
+        ("## Summary: TBD\n", ["empty-section"]),
+        ("**Summary** judgments are rare.", ["missing-section"]),
+        ("```\n**Summary:** on track\n```", ["missing-section"]),
+    ],
+)
+def test_a_title_may_share_its_line_with_its_text(text, codes):
+    assert [one.code for one in check(text, {"required_sections": ["Summary"]}).errors] == codes
+
+
+@pytest.mark.parametrize(
+    ("allowed", "text", "wrong"),
+    [
+        (["P1", "P2", "P3"], "A SEV2 or a Sev-1 pages.", ["SEV2", "Sev-1"]),
+        (["P1", "P2", "P3"], "Priority 1 (P1) pages, with logs in S3 by Q4.", []),
+        (["SEV1", "SEV2"], "Severity 2 waits, and a P1 does not.", ["P1"]),
+        (["P1", "SEV1"], "A P1 is a SEV1.", []),
+    ],
+)
+def test_a_strict_lock_refuses_another_scale(allowed, text, wrong):
+    assert errors(text, contract={"allowed_terms": allowed, "strict_lexicon": True}) == wrong
+
+
+def test_there_is_one_reading_of_a_citation():
+    text = "It is so [1-3], as shown【4】 and 【5†source】 [7, 9]. See `rows[6]` and items[8]."
+    assert cited(text) == {1, 2, 3, 4, 5, 7, 9}
+    assert without_markers(text) == "It is so, as shown and. See `rows[6]` and items[8]."
+
+
+def test_a_number_in_brackets_is_a_year_unless_there_is_that_much_evidence():
+    text = "The quay is 91 m long [1950]."
+    assert errors(text, *["Another matter."] * 1949, "The quay is 91 m long.") == []
+    assert errors(text, "The quay is 91 m long.") == ["91 m"]
+
+
+@pytest.mark.parametrize("encode", [base64.b64encode, base64.encodebytes])
+def test_an_embedded_image_is_not_text(encode):
+    image = encode(bytes(range(256)) * 4500).decode().strip()
+    text = f"The quay is new.\n\n![plan](data:image/png;base64,{image})\n\nThe Scribe signs."
+    assert errors(text, contract={"forbidden_terms": ["Scribe", "AAEC"]}) == ["Scribe"]
+
+
+def test_a_merge_marker_is_refused_by_its_line_unless_it_is_shown_as_code():
+    conflict = "<<<<<<< HEAD\nIt takes 2 s.\n=======\nIt takes 3 s.\n>>>>>>> theirs\n"
+    assert specbound.check(f"Git shows this:\n\n```\n{conflict}```\n").passed
+    with pytest.raises(specbound.SpecboundError, match="line 3 is a merge marker"):
+        specbound.check(f"# Design\n\n{conflict}")
