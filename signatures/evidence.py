@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError, field_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
@@ -13,12 +13,16 @@ from specbound.signatures.record import Record
 # What search engines and retrieval libraries call a passage and its address.
 SNIPPET_KEYS = ("snippet", "text", "content", "passage", "page_content", "long_text", "body")
 _REF_KEYS = ("ref", "id", "url")
+# The kind of source that shows a system as it is today. It is cited by its `ref`, which for a file begins with `FILE`.
+EXISTING = "existing"
+FILE = "file: "
 
 
 class Evidence(Record):
     """One source, cited as `[n]` by its place in the list, from 1.
 
     `source` is its kind: `doc`, `db`, `policy`, `requirement` or a name of your own. `ref` says where to find it.
+    The list of a folder's files has all their paths in `inventory`, one to a line, which only code reads.
     """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -27,11 +31,15 @@ class Evidence(Record):
     source: str | None = None
     ref: str | None = None
     confidence: float | None = None
+    inventory: str = Field(default="", repr=False, exclude_if=lambda paths: not paths)
 
     @field_validator("source")
     @classmethod
     def _lower(cls, value: str | None) -> str | None:
         return value.strip().lower() if value else None
+
+
+RECORD_KEYS = tuple(name for name in Evidence.model_fields if name != "inventory")
 
 
 def as_evidence(items: Iterable[Evidence | Mapping[str, Any] | str] | None) -> list[Evidence]:
@@ -45,7 +53,7 @@ def as_evidence(items: Iterable[Evidence | Mapping[str, Any] | str] | None) -> l
         try:
             evidence.append(Evidence.model_validate(_in_our_keys({"snippet": item} if isinstance(item, str) else item)))
         except ValidationError as error:
-            keys = ", ".join(Evidence.model_fields)
+            keys = ", ".join(RECORD_KEYS)
             raise SpecboundError(
                 f"Evidence [{number}] is not valid: {first_fault(error)}. Its keys are {keys}."
             ) from None
@@ -61,9 +69,9 @@ def _in_our_keys(item: Any) -> Any:
     rest = {name: value for name, value in rest.items() if value not in (None, "")}
     snippet, score = rest.pop(key, ""), rest.pop("score", None)
     refs = [str(rest.pop(name)) for name in _REF_KEYS if name in rest]
-    ours = {
-        name: rest.pop(name) for name in [*rest] if get_close_matches(str(name), Evidence.model_fields, cutoff=0.85)
-    }
+    ours = {name: rest.pop(name) for name in [*rest] if get_close_matches(str(name), RECORD_KEYS, cutoff=0.85)}
+    if ours.get("source") == EXISTING and "inventory" in rest:
+        ours["inventory"] = rest.pop("inventory")
     # A list of numbers is an embedding, which no reader can use.
     facts = [f"{name}: {value}" for name, value in rest.items() if not _is_vector(value)]
     text = f"{snippet} ({'; '.join(facts)})" if facts else snippet

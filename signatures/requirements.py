@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -11,6 +12,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from specbound.signatures.evidence import Evidence
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.record import Record, Result
 from specbound.signatures.report import Finding, Skipped
@@ -178,6 +180,11 @@ class Context(Record):
     user_persona: str = ""
     notes: str = ""
 
+    def decisions(self) -> list[str]:
+        """Each paragraph or list item of the notes. All bind a design, as code cannot tell a rule from a fact."""
+        parts = re.split(r"\n\s*\n|(?m:^)[ \t]*[-*+] ", self.notes)
+        return [" ".join(part.split()) for part in parts if part.strip()]
+
 
 class Answer(Record):
     """A question that has been answered. It is kept so that a later round needs only the new answers."""
@@ -320,6 +327,7 @@ class Finalized(Result):
 
     `items` is what `requirements` was assembled from. `citations` holds the citation number of every id that ever had
     one, and `last_numbers` the highest number in each series of ids ("FR-", "S"), so that none is given out twice.
+    `evidence` is what `run` chose of an existing system. Like `context`, it is carried from each result to the next.
     """
 
     format_version: Literal[1] = 1
@@ -332,6 +340,7 @@ class Finalized(Result):
     skipped: list[Skipped] = Field(default_factory=list)
     answers: list[Answer] = Field(default_factory=list)
     context: Context = Field(default_factory=Context)
+    evidence: list[Evidence] = Field(default_factory=list, exclude_if=lambda evidence: not evidence)
     items: list[Item] = Field(default_factory=list)
     edits: list[Edit] = Field(default_factory=list)
     overview_edits: list[OverviewEdit] = Field(default_factory=list)

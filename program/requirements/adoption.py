@@ -22,6 +22,7 @@ def adopted(found: Requirements, previous: Finalized | None, assume: bool) -> Fi
         status=status,
         source="",
         requirements=found,
+        evidence=previous.evidence if previous else [],
         items=items,
         citations=citation_numbers(items, previous),
         last_numbers=last_numbers(previous, ids),

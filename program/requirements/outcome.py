@@ -66,6 +66,7 @@ def conclude(
             one.model_copy(update={"question": clarified.asked.get(one.id, one.question)}) for one in request.answers
         ],
         context=request.context,
+        evidence=request.previous.evidence if request.previous else [],
         items=items,
         later_questions=[question.shown for question in clarified.later],
         overview_edits=request.previous.overview_edits if request.previous else [],

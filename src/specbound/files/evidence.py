@@ -10,7 +10,7 @@ from specbound.files.sources import READERS, SAVE_AS, convert
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import read_text
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.evidence import SNIPPET_KEYS, Evidence, as_evidence
+from specbound.signatures.evidence import RECORD_KEYS, SNIPPET_KEYS, Evidence, as_evidence
 from specbound.signatures.report import Finding
 
 MAX_FILES = 5_000
@@ -113,7 +113,7 @@ def _from_rows(rows: Rows, name: str) -> list[dict[str, Any]]:
     header = keys[at]
     column = next((column for column in SNIPPET_KEYS if column in header), None)
     # Beside a snippet, these columns describe it. In a table of figures, every cell is part of the fact.
-    describing = {column, *Evidence.model_fields} if column else set()
+    describing = {column, *RECORD_KEYS} if column else set()
     records = []
     for number, row in enumerate((row for row in rows[at + 1 :] if row != rows[at]), 1):
         cells = {key: cell for key, cell in zip(header, row, strict=True) if cell}
