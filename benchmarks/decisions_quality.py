@@ -13,9 +13,9 @@ from sklearn.metrics import accuracy_score, f1_score
 import specbound
 from benchmarks.fit_classifiers import examples, rows
 from specbound.models import open_job
+from specbound.program.reading.segmenting import passage_at
 from specbound.program.requirements.conflicts.finder import ConflictFinder
 from specbound.program.requirements.filing import file_by_rules
-from specbound.program.requirements.segmenting import passage_at
 
 
 def public_rows(path):

@@ -34,6 +34,7 @@ ID_PREFIXES: dict[Kind, str] = {
 }
 # The kinds that `Requirements` holds as plain text, with their fields.
 PLAIN_LISTS: dict[Kind, str] = {"constraint": "constraints", "dependency": "dependencies", "non_goal": "non_goals"}
+_REASON = " (reason: "
 _LIMITS = {"<": "under ", "<=": "at most ", "=": "", ">=": "at least ", ">": "over "}
 # For each canonical unit, the units that people write it in, with their sizes, in the order in which they are tried.
 _WRITTEN_UNITS: dict[str, dict[str, float]] = {
@@ -229,6 +230,24 @@ class OverviewEdit(Record):
     after: str = ""
 
 
+class Assumption(Record):
+    """A whole sentence that the design may rest on until the author says otherwise."""
+
+    id: str = ""
+    text: str
+    reason: str = ""
+
+    @classmethod
+    def read(cls, line: str, id_: str = "") -> Self:
+        """From a line of `Requirements.assumptions`."""
+        text, _, reason = line.partition(_REASON)
+        return cls(id=id_, text=text.rstrip(".") + ".", reason=reason.removesuffix(".").removesuffix(")"))
+
+    @property
+    def line(self) -> str:
+        return f"{self.text.rstrip('.')}{_REASON}{self.reason.rstrip('.')})." if self.reason else self.text
+
+
 class Question(Clarification):
     """A question, with what is needed to read its answer.
 
@@ -328,6 +347,7 @@ class Finalized(Result):
     `items` is what `requirements` was assembled from. `citations` holds the citation number of every id that ever had
     one, and `last_numbers` the highest number in each series of ids ("FR-", "S"), so that none is given out twice.
     `evidence` is what `run` chose of an existing system. Like `context`, it is carried from each result to the next.
+    `doubted` holds the ids of statements that may ask for something, and wait for a person to say.
     """
 
     format_version: Literal[1] = 1
@@ -342,6 +362,8 @@ class Finalized(Result):
     context: Context = Field(default_factory=Context)
     evidence: list[Evidence] = Field(default_factory=list, exclude_if=lambda evidence: not evidence)
     items: list[Item] = Field(default_factory=list)
+    assumptions: list[Assumption] = Field(default_factory=list)
+    doubted: list[str] = Field(default_factory=list)
     edits: list[Edit] = Field(default_factory=list)
     overview_edits: list[OverviewEdit] = Field(default_factory=list)
     later_questions: list[Clarification] = Field(default_factory=list)
@@ -355,6 +377,9 @@ class Finalized(Result):
         """A result that was stored without `items` gets them from its lists, numbered as its design cites them."""
         if self.requirements and not self.items:
             self.items = items_in(self.requirements, self.statements)
+        if self.requirements and not self.assumptions:
+            lines = enumerate(self.requirements.assumptions, 1)
+            self.assumptions = [Assumption.read(line, f"AS-{number}") for number, line in lines]
         if not self.citations:
             self.citations = {item.id: number for number, item in enumerate(citable(self.items), 1)}
         return self

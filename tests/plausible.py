@@ -4,6 +4,7 @@ import json
 import re
 
 from specbound.program.writing.router import route_by_rules
+from tests.requirements.scripted import requirements_reply
 
 
 def tagged(seen, name):
@@ -78,26 +79,6 @@ def _revised_lines(seen):
     return lines
 
 
-def _requirements(seen):
-    statements = [(one["id"], one["text"]) for one in json.loads(tagged(seen, "statements"))]
-    items = [
-        {"statements": [id_], "kind": _kind(text), "text": text, "rationale": "", "criterion": ""}
-        for id_, text in statements
-    ]
-    overview = {"title": "The requested system", "summary": statements[0][1], "stakeholders": []}
-    return (
-        overview
-        | {"items": items}
-        | dict.fromkeys(("background", "withdrawn", "conflicts", "assumptions", "questions"), ())
-    )
-
-
-def _kind(text):
-    if re.search(r"^No |do not want|out of scope", text):
-        return "non_goal"
-    return "non_functional" if re.search(r"\d+ ?(?:ms|%)", text) else "functional"
-
-
 def _plan(seen):
     likeliest = json.loads(tagged(seen, "types"))[0]
     return {
@@ -147,9 +128,9 @@ def objecting_to(words, code, answer):
 
 
 def plausible(seen):
+    if (reply := requirements_reply(seen)) is not None:
+        return reply
     fields = set(seen.fields)
-    if "background" in fields:
-        return _requirements(seen)
     if "required_sections" in fields:
         return _plan(seen)
     if "request_type" in fields:

@@ -9,10 +9,10 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
 from specbound.program.classifier import whole_words
-from specbound.program.requirements.findings import shortened, warning
-from specbound.program.requirements.passages import Passage
-from specbound.program.requirements.segmenting import passage_at
-from specbound.program.requirements.vocabulary import HAS_MODAL, entries, phrase_pattern, rules
+from specbound.program.reading.findings import shortened, warning
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.segmenting import passage_at
+from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern, rules
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import ANSWERS_HEADING, Answer, Question, Statement
 

@@ -8,10 +8,10 @@ from typing import Any
 from specbound.metrics.text.masking import MASKED
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, stem
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.vocabulary import leans, phrase_pattern, rules
 from specbound.program.requirements.identity import Known, last_numbers, numbered
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.qualities import is_checkable, measure
-from specbound.program.requirements.vocabulary import leans, phrase_pattern, rules
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (
     ID_PREFIXES,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from specbound.program.reading.findings import shortened, warning
 from specbound.program.requirements.answers import keeps_both, leaves_it_to_us, loser
-from specbound.program.requirements.findings import shortened, warning
 from specbound.program.requirements.questions import find_gaps, nothing_asked, question_id
 from specbound.program.requirements.request import Request, statements_in_force
 from specbound.signatures.report import Finding

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.quantities import read_quantities
-from specbound.program.requirements.findings import needs_person, shortened, warning
-from specbound.program.requirements.passages import Passage
+from specbound.program.reading.findings import needs_person, shortened, warning
+from specbound.program.reading.passages import Passage
 from specbound.signatures.report import Finding
 
 _TURN = r"(?:(?:actually|oh|no|wait|sorry|hmm|ok|okay|edit|update|on (?:second thoughts?|reflection))[,:.]? )"

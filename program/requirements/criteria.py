@@ -10,10 +10,10 @@ from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import has_model, stage
 from specbound.program.predictor import BoundPredict
+from specbound.program.reading.vocabulary import grammar, leans, rules
 from specbound.program.requirements.request import Request
 from specbound.program.requirements.rule_items import product_named
 from specbound.program.requirements.small_jobs import replies_to
-from specbound.program.requirements.vocabulary import grammar, leans, rules
 from specbound.signatures.prompts.requirements import WriteCriterion
 from specbound.signatures.requirements import Extraction
 

@@ -11,10 +11,10 @@ from specbound.metrics.repair import Settled, settle
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import decides, has_model, model_name, side_by_side, stage
 from specbound.program.predictor import BoundPredict
+from specbound.program.reading.findings import needs_person, shortened, warning
+from specbound.program.reading.passages import Passage
 from specbound.program.requirements.conversation import unfollowed_discussion
-from specbound.program.requirements.findings import needs_person, shortened, warning
 from specbound.program.requirements.overview import checked_summary, chunks
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.questions import question_id
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.rule_items import items_by_statement

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from specbound.program.classifier import Classifier, Cue, plain, read_cues
-from specbound.program.requirements.vocabulary import rules
+from specbound.program.reading.vocabulary import rules
 from specbound.signatures.requirements import Kind
 
 

@@ -12,7 +12,7 @@ from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import id_key
 from specbound.metrics.text.words import content_stems
-from specbound.program.requirements.passages import Passage
+from specbound.program.reading.passages import Passage
 from specbound.program.spec.merging import as_requested
 from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Finalized, Item, citable
 

@@ -10,13 +10,13 @@ from statistics import fmean
 
 from specbound.metrics.text.pii import pii_kinds
 from specbound.program.context import model_name, settings, usage
+from specbound.program.reading.findings import shortened, warning
+from specbound.program.reading.passages import Passage
 from specbound.program.requirements.assembly import lists_of
 from specbound.program.requirements.clarifying import Clarified
 from specbound.program.requirements.conversation import withdrawn
-from specbound.program.requirements.findings import shortened, warning
 from specbound.program.requirements.identity import citation_numbers, last_numbers, request_id
 from specbound.program.requirements.overview import chunks, fitted_title, own_title, stakeholders_of, summary_of
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.request import Request
 from specbound.program.requirements.rule_items import items_by_statement, only_names_product, reads_as_rule
 from specbound.program.spec.edits import unless_outdated

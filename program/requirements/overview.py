@@ -14,13 +14,13 @@ from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import content_stems, stem
 from specbound.program.context import has_model, profile, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.requirements.findings import shortened
-from specbound.program.requirements.passages import Passage
+from specbound.program.reading.findings import shortened
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.structure import is_named_section, section_name
+from specbound.program.reading.vocabulary import HAS_MODAL, either, grammar, is_role, role_in
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.rule_items import product_named
 from specbound.program.requirements.small_jobs import replies_to
-from specbound.program.requirements.structure import is_named_section, section_name
-from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_role, role_in
 from specbound.signatures.prompts.requirements import Summarize
 from specbound.signatures.requirements import Extraction, Item
 

@@ -6,7 +6,7 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from specbound.program.requirements.vocabulary import either, entries, phrase_pattern, rules
+from specbound.program.reading.vocabulary import either, entries, phrase_pattern, rules
 from specbound.signatures.quantity import Quantity
 
 _REASON = re.compile(r"(?i)\b(?:so\s+that|in\s+order\s+to|because|so\s+(?:I|we|they))\b")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import WORD, content_stems
-from specbound.program.requirements.findings import shortened, warning
-from specbound.program.requirements.passages import Passage
+from specbound.program.reading.findings import shortened, warning
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
 from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
 from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named, reads_as_rule
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Item, Question
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from specbound.metrics.text.masking import mask, masked_findings, masked_in
 from specbound.program.context import decides, has_model, model_name, profile, stage
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import with_answers
 from specbound.program.requirements.conversation import with_changes_of_mind
 from specbound.program.requirements.identity import numbered_statements
 from specbound.program.requirements.intake import as_answers, as_context, as_previous, refuse_unreadable
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.questions import find_gaps, nothing_asked
 from specbound.program.requirements.reruns import carried_over, earlier_questions, rekeyed
 from specbound.program.requirements.rule_items import items_by_rule, items_by_statement
-from specbound.program.requirements.segmenting import segment
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Answer, Context, Extraction, Finalized, Item, Kind, Statement
 from specbound.signatures.source import Source, as_source

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from specbound.metrics.text.novelty import new_figures
 from specbound.metrics.text.words import content_stems
-from specbound.program.requirements.passages import Passage
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.vocabulary import leans, rules
 from specbound.program.requirements.questions import question_id
-from specbound.program.requirements.vocabulary import leans, rules
 from specbound.program.spec.merging import as_requested
 from specbound.signatures.requirements import Conflict, Extraction, Finalized, Question
 

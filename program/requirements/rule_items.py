@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.structure import section_meaning
+from specbound.program.reading.vocabulary import HAS_MODAL, WISH, bare, either, grammar, is_verb
 from specbound.program.requirements.conversation import is_chatter
 from specbound.program.requirements.filing import Filed, file_by_rules
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.splitting import split, unwrap_story
-from specbound.program.requirements.structure import section_meaning
-from specbound.program.requirements.vocabulary import HAS_MODAL, WISH, bare, either, grammar, is_verb
 from specbound.signatures.requirements import Item, Kind
 
 _GOAL = re.compile(

@@ -6,7 +6,7 @@ import dspy
 
 from specbound.metrics.repair import whole_reply
 from specbound.program.context import side_by_side
-from specbound.program.requirements.findings import needs_person
+from specbound.program.reading.findings import needs_person
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Finding
 

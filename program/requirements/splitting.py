@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from specbound.program.requirements.vocabulary import MODAL, WISH, bare, grammar, is_role, is_verb, verb_form
+from specbound.program.reading.vocabulary import MODAL, WISH, bare, grammar, is_role, is_verb, verb_form
 
 _LONGEST = 600
 _STORY = re.compile(

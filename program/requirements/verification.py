@@ -8,9 +8,9 @@ from specbound.metrics.fidelity import additions, keeps_one_part, omissions, una
 from specbound.metrics.text.novelty import key_stems, new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, content_stems, is_negated
+from specbound.program.reading.findings import shortened, warning
+from specbound.program.reading.passages import Passage
 from specbound.program.requirements.filing import Filed
-from specbound.program.requirements.findings import shortened, warning
-from specbound.program.requirements.passages import Passage
 from specbound.program.requirements.rule_items import settled_kind
 from specbound.signatures.prompts.requirements import ProposedItem
 from specbound.signatures.report import Finding, Report

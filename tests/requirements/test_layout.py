@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from specbound.program.requirements.segmenting import segment
+from specbound.program.reading.segmenting import segment
 from tests.requirements.support import finalize, functional
 
 SENTENCES = [

@@ -12,7 +12,7 @@ from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.rules import either, fold, listed
 from specbound.metrics.text.words import WORD, content_stem, is_negated, stem
 from specbound.program.classifier import plain, whole_words
-from specbound.program.requirements.vocabulary import entries, is_role, rules
+from specbound.program.reading.vocabulary import entries, is_role, rules
 from specbound.signatures.requirements import Statement
 
 Terms = frozenset[str]

@@ -10,10 +10,10 @@ import dspy
 
 from specbound.program.context import decides, has_model, stage
 from specbound.program.predictor import BoundPredict
+from specbound.program.reading.vocabulary import rules
 from specbound.program.requirements.conflicts.clashes import Clash
 from specbound.program.requirements.conflicts.search import Pair, Search
 from specbound.program.requirements.small_jobs import replies_to
-from specbound.program.requirements.vocabulary import rules
 from specbound.signatures.prompts.decisions import ConfirmConflict, JudgeConflicts, StatementPair
 from specbound.signatures.report import Finding, Skipped
 from specbound.signatures.requirements import Conflict, Statement

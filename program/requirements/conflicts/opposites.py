@@ -8,8 +8,8 @@ from itertools import islice, product
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import is_negated
 from specbound.program.classifier import plain, whole_words
+from specbound.program.reading.vocabulary import entries, rules
 from specbound.program.requirements.conflicts.claims import Claim, listed_terms, ordered_terms, pattern, terms_of
-from specbound.program.requirements.vocabulary import entries, rules
 from specbound.signatures.requirements import Statement
 
 _MOST_PAIRS = 20  # For each opposite.

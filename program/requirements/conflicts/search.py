@@ -13,11 +13,11 @@ from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.classifier import plain
+from specbound.program.reading.vocabulary import HAS_MODAL
 from specbound.program.requirements.conflicts.claims import Claim, pattern, read_claims
 from specbound.program.requirements.conflicts.clashes import Clash, Meaning, clash_of
 from specbound.program.requirements.conflicts.opposites import opposed_properties
 from specbound.program.requirements.splitting import unwrap_story
-from specbound.program.requirements.vocabulary import HAS_MODAL
 from specbound.signatures.report import Skipped
 from specbound.signatures.requirements import Conflict, Statement
 

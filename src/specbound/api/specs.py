@@ -133,10 +133,10 @@ def _with_edits(folder: Path) -> tuple[Finalized, Path | None]:
 
 def _by_rule(source: Source) -> Finalized:
     """The items alone, as `finalize` gives them with no model."""
+    from specbound.program.reading.segmenting import segment
     from specbound.program.requirements.assembly import gathered
     from specbound.program.requirements.identity import identified, numbered_statements
     from specbound.program.requirements.rule_items import items_by_rule
-    from specbound.program.requirements.segmenting import segment
 
     passages = numbered_statements(segment(source), None)
     items = identified(gathered(Extraction(items=items_by_rule(passages)), passages), passages, None)

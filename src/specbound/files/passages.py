@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from specbound.files.text import one_line
-from specbound.program.requirements.marks import blanked, struck_spans
+from specbound.program.reading.marks import blanked, struck_spans
 
 PASSAGE_CHARS = 800
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\d])|(?<=[。！？])")

@@ -55,7 +55,7 @@ def source_text(path: Path) -> str:
     source = read_source(path)
     if not source.blocks:
         return source.text
-    from specbound.program.requirements.marks import blanked, struck_spans
+    from specbound.program.reading.marks import blanked, struck_spans
 
     return blanked(source.text, struck_spans(source.text), "")
 

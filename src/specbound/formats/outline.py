@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from specbound.program.requirements.marks import shown_with_struck
-from specbound.program.requirements.structure import section_meaning
+from specbound.program.reading.marks import shown_with_struck
+from specbound.program.reading.structure import section_meaning
 from specbound.signatures.source import Block, Source
 
 _OPENING_CHARS = 200

@@ -9,8 +9,8 @@ from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
 from specbound.formats.outline import outline, unwrap_export
+from specbound.program.reading.layout import laid_out
 from specbound.program.requirements.intake import refuse_unreadable
-from specbound.program.requirements.layout import laid_out
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding
 from specbound.signatures.source import MAX_CHARS, Source, as_source

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from specbound.files.readers.parts import PAGE_BREAK, Part, Table, Text, Unread
 from specbound.metrics.text.quantities import read_quantities
-from specbound.program.requirements.plain_lines import FINISHED
-from specbound.program.requirements.structure import DEMAND, ID, LABEL, column_role, is_named_section
+from specbound.program.reading.plain_lines import FINISHED
+from specbound.program.reading.structure import DEMAND, ID, LABEL, column_role, is_named_section
 
 _MOST_PARTS = 30
 _MOST_WORDS = 12

@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 
 from specbound.files.grids import Rows, tidy
 from specbound.files.text import one_line
-from specbound.program.requirements.layout import laid_out
-from specbound.program.requirements.marks import SUPERSCRIPT, shown_with_struck
-from specbound.program.requirements.structure import DEMAND, ID, column_role
-from specbound.program.requirements.tables import is_card
+from specbound.program.reading.layout import laid_out
+from specbound.program.reading.marks import SUPERSCRIPT, shown_with_struck
+from specbound.program.reading.structure import DEMAND, ID, column_role
+from specbound.program.reading.tables import is_card
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding, Severity
 from specbound.signatures.source import BOLD_DEPTH, Block, Cell, Shape, Source

@@ -23,7 +23,7 @@ from specbound.files.readers.cover import with_cover_aside
 from specbound.files.readers.hyphens import rejoined, words_in, wrapped
 from specbound.files.readers.parts import PAGE_BREAK, PICTURE, Part, Run, Table, Text, Unread, joined, raised
 from specbound.files.readers.pdf_text import Box, LineNumbers, views
-from specbound.program.requirements.vocabulary import grammar
+from specbound.program.reading.vocabulary import grammar
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.source import BOLD_DEPTH
 

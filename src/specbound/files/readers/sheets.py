@@ -5,7 +5,7 @@ from itertools import groupby
 
 from specbound.files.grids import Rows, tidy
 from specbound.files.readers.parts import Table, are_names, named_header
-from specbound.program.requirements.structure import ID, column_role, tag_meaning
+from specbound.program.reading.structure import ID, column_role, tag_meaning
 
 _MOST_TITLE_ROWS = 2
 

@@ -11,7 +11,7 @@ from specbound.files.readers.boxes import EMPTY, TICKED
 from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
 from specbound.files.text import decode
 from specbound.metrics.text.rules import listed
-from specbound.program.requirements.structure import DEMAND
+from specbound.program.reading.structure import DEMAND
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from specbound.metrics.text.blocks import markdown_blocks
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.visible import Visible
-from specbound.program.requirements.marks import blanked, shown
-from specbound.program.requirements.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
-from specbound.program.requirements.structure import DEMAND, column_role
-from specbound.program.requirements.vocabulary import HAS_MODAL
+from specbound.program.reading.marks import blanked, shown
+from specbound.program.reading.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
+from specbound.program.reading.structure import DEMAND, column_role
+from specbound.program.reading.vocabulary import HAS_MODAL
 from specbound.signatures.source import Block, Cell, Source
 
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")

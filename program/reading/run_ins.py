@@ -3,9 +3,8 @@
 import re
 
 from specbound.metrics.text.words import is_negated
-from specbound.program.requirements.filing import names_kind
-from specbound.program.requirements.structure import is_named_section, section_meaning, tag_meaning
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, is_verb
+from specbound.program.reading.structure import is_named_section, section_meaning, tag_meaning
+from specbound.program.reading.vocabulary import HAS_MODAL, bare, is_verb
 
 _NAME = r"[A-Za-z][A-Za-z'’&/-]*+(?: [A-Za-z'’&/-]++){0,3}"
 _STRESSED = rf"(?P<mark>\*{{1,3}}|_{{1,2}})(?P<stressed>{_NAME})(?:\.(?P=mark)|(?P=mark)\.)\s++(?=\S)"
@@ -27,7 +26,7 @@ def _names_section(found: re.Match[str]) -> bool:
         return False
     if tag_meaning(name) or section_meaning(name) == "non_goal":
         return bool(found["stressed"])
-    return is_named_section(name) or names_kind(name)
+    return is_named_section(name) or bool(section_meaning(name))
 
 
 def label_length(typed: str) -> int:

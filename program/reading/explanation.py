@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from specbound.program.requirements.findings import warning
-from specbound.program.requirements.passages import Passage
-from specbound.program.requirements.structure import DEMAND, is_usual_id
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, is_role, is_verb, leans
+from specbound.program.reading.findings import warning
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.structure import DEMAND, is_usual_id
+from specbound.program.reading.vocabulary import HAS_MODAL, bare, is_role, is_verb, leans
 
 _LONG_DOCUMENT = 100  # Statements.
 # With this many that have an id or say "shall", a document's other sentences are there to explain them.

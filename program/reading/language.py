@@ -2,8 +2,8 @@
 
 import re
 
-from specbound.program.requirements.passages import Passage
-from specbound.program.requirements.vocabulary import grammar
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.vocabulary import grammar
 
 
 def mark_foreign(passages: list[Passage]) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
-from specbound.program.requirements.passages import Passage
-from specbound.program.requirements.structure import ID, tag_meaning
-from specbound.program.requirements.vocabulary import MODAL, grammar
+from specbound.program.reading.passages import Passage
+from specbound.program.reading.structure import ID, tag_meaning
+from specbound.program.reading.vocabulary import MODAL, grammar
 from specbound.signatures.source import PLAIN_DEPTH, Block
 
 _STORY = re.compile(r"(?i)as (?:an?|the) [^,]{1,80}?,? I\b")

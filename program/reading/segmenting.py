@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.program.requirements import structure
-from specbound.program.requirements.explanation import set_aside_explanation
-from specbound.program.requirements.findings import warning
-from specbound.program.requirements.language import mark_foreign
-from specbound.program.requirements.layout import laid_out
-from specbound.program.requirements.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
-from specbound.program.requirements.passages import Passage, Role
-from specbound.program.requirements.plain_lines import OUTLINE
-from specbound.program.requirements.run_ins import label_length, section_openings
-from specbound.program.requirements.scopes import Entry, Scope, Scopes, is_story
-from specbound.program.requirements.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
-from specbound.program.requirements.tables import Row, read_table
-from specbound.program.requirements.vocabulary import HAS_MODAL, bare, grammar, is_verb
+from specbound.program.reading import structure
+from specbound.program.reading.explanation import set_aside_explanation
+from specbound.program.reading.findings import warning
+from specbound.program.reading.language import mark_foreign
+from specbound.program.reading.layout import laid_out
+from specbound.program.reading.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
+from specbound.program.reading.passages import Passage, Role
+from specbound.program.reading.plain_lines import OUTLINE
+from specbound.program.reading.run_ins import label_length, section_openings
+from specbound.program.reading.scopes import Entry, Scope, Scopes, is_story
+from specbound.program.reading.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
+from specbound.program.reading.tables import Row, read_table
+from specbound.program.reading.vocabulary import HAS_MODAL, bare, grammar, is_verb
 from specbound.signatures.requirements import Statement
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, as_source
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from specbound.program.requirements.marks import shown, shown_with_struck
-from specbound.program.requirements.structure import (
+from specbound.program.reading.marks import shown, shown_with_struck
+from specbound.program.reading.structure import (
     DEMAND,
     LABEL,
     column_role,
@@ -13,7 +13,7 @@ from specbound.program.requirements.structure import (
     tag_meaning,
     without_tags,
 )
-from specbound.program.requirements.vocabulary import HAS_MODAL, either, grammar, is_verb
+from specbound.program.reading.vocabulary import HAS_MODAL, either, grammar, is_verb
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Cell, Shape
 
 _LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from specbound.program.requirements.vocabulary import either, entries, grammar, rules
+from specbound.program.reading.vocabulary import either, entries, grammar, rules
 from specbound.signatures.requirements import Kind, Priority
 
 # An author's id: "FR-1:", "FR-4a (P1):", "[SRSreq 01]", "cES1005.2:", "#G04#", "CC-01 The", "B.4 The".

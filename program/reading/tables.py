@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from statistics import mean
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.program.requirements.marks import shown, shown_with_struck
-from specbound.program.requirements.plain_lines import line_blocks
-from specbound.program.requirements.scopes import Entry
-from specbound.program.requirements.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
+from specbound.program.reading.marks import shown, shown_with_struck
+from specbound.program.reading.plain_lines import line_blocks
+from specbound.program.reading.scopes import Entry
+from specbound.program.reading.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
 from specbound.signatures.source import PLAIN_DEPTH, Block, Cell
 
 _YES = re.compile(r"(?i)yes|true|[yx✓✔✅]\ufe0f?")

@@ -31,7 +31,8 @@ sections:
   assumption: (\w+ )?assumptions
   criteria: acceptance( (criteria|criterion|scenarios|tests))?, acs?, scenarios
   non_goal: >-
-    (\w+ )?(out of|not in) scope.*, non ?goals?, exclusions, not now, later, deferred,
+    (\w+ )?(out of|not in) scope.*, non ?goals?, exclusions, later, deferred,
+    not (now|wanted|included|doing|planned|needed),
     future (work|enhancements|possibilities|considerations|ideas)
   constraint: (\w+ )?constraints
   dependency: (\w+ )?dependencies

@@ -1,0 +1,1 @@
+"""Cuts a document into statements by its layout: blocks, headings, tables, ids and struck text."""

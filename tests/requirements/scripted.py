@@ -1,0 +1,34 @@
+"""Replies to the requirements stage that are made from the prompt alone. They prove mechanics, not quality."""
+
+import json
+import re
+
+LISTS = ("stakeholders", "background", "withdrawn", "conflicts", "assumptions", "questions")
+
+
+def listed(seen, name="statements"):
+    found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.question, re.DOTALL)
+    return json.loads(found[1]) if found else []
+
+
+def item(statement, text, kind="functional", **more):
+    return {"statements": [statement], "kind": kind, "text": text, "rationale": "", "criterion": "", **more}
+
+
+def reply(*items, **more):
+    return {"title": "", "summary": "", **dict.fromkeys(LISTS, ()), "items": list(items)} | more
+
+
+def requirements_reply(seen):
+    """One item for each statement. None for a request of another stage."""
+    if "background" not in seen.fields:
+        return None
+    said = listed(seen)
+    items = [item(one["id"], one["text"], _kind(one["text"])) for one in said]
+    return reply(*items, title="The requested system", summary=said[0]["text"])
+
+
+def _kind(text):
+    if re.search(r"^No |do not want|out of scope", text):
+        return "non_goal"
+    return "non_functional" if re.search(r"\d+ ?(?:ms|%)", text) else "functional"
