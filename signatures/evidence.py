@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic import ConfigDict, Field, ValidationError, WithJsonSchema, field_validator
 
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
@@ -31,7 +31,10 @@ class Evidence(Record):
     source: str | None = None
     ref: str | None = None
     confidence: float | None = None
-    inventory: str = Field(default="", repr=False, exclude_if=lambda paths: not paths)
+    # It is no input of any prompt, so it stays out of the schema by which a stored program knows its signatures.
+    inventory: Annotated[str, WithJsonSchema(None, mode="validation")] = Field(
+        default="", repr=False, exclude_if=lambda paths: not paths
+    )
 
     @field_validator("source")
     @classmethod

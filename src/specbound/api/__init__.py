@@ -9,6 +9,7 @@ from specbound.api.inputs import (
     BriefLike,
     ContractLike,
     EvidenceLike,
+    ExistingLike,
     RequestLike,
     SettingsLike,
     contract_from,
@@ -141,13 +142,24 @@ def run(
     contract: ContractLike = None,
     council: bool = False,
     context: Context | Mapping[str, Any] | str | None = None,
+    evidence: ExistingLike = None,
     model: Any = None,
     base_url: str | None = None,
     settings: SettingsLike = None,
 ) -> Run:
-    """Finalize a request, or take finished requirements, and write the design, unless a person is needed first."""
+    """Finalize a request, or take finished requirements, and write the design, unless a person is needed first.
+
+    `evidence` is what exists already: the path of a document or a source folder, several such, or what `write` takes.
+    """
     return _program(model, base_url, settings).run(
-        text, answers=answers, previous=previous, assume=assume, contract=contract, council=council, context=context
+        text,
+        answers=answers,
+        previous=previous,
+        assume=assume,
+        contract=contract,
+        council=council,
+        context=context,
+        evidence=evidence,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from specbound.api.specs import read_spec
 from specbound.metrics.checking import parse
+from specbound.metrics.text import citations
 from specbound.program.writing.handover import background_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
@@ -24,15 +25,18 @@ def with_spec(
         required[one.number - 1] = Evidence(snippet=one.text, source="requirement", ref=one.id)
     terms = Contract(
         non_goals=[item.text for item in finalized.items if item.kind == "non_goal"],
-        locked_decisions=[item.text for item in finalized.items if item.kind in ("constraint", "dependency")],
+        locked_decisions=[
+            *(item.text for item in finalized.items if item.kind in ("constraint", "dependency")),
+            *finalized.context.decisions(),
+        ],
     )
     own, is_ours = evidence or [], spec.is_ours and bool(finalized.requirements)
     document = parse(text) if is_ours else None
     copied = [one for title in _WRITTEN_BY_CODE for one in document.sections_named(title)] if document else []
     return {
         "contract": joined(contract, terms),
-        "evidence": [*own, *required, *(background_of(finalized) if is_ours else ())],
-        "numbered": len(required) if spec.is_ours and evidence is None else len(own),
+        "evidence": [*own, *required, *(background_of(finalized) if is_ours else ()), *finalized.evidence],
+        "numbered": len(required) if spec.is_ours and evidence is None and citations.cited(text) else len(own),
         "request": request,
         # Rules may misread a request, so a reviewer sees it whole. In a folder of ours, a person's edits outrank it.
         "brief": "" if spec.is_ours else finalized.source,

@@ -18,6 +18,7 @@ _Passages: TypeAlias = Iterable[Evidence | Mapping[str, Any] | str]
 BriefLike: TypeAlias = str | Path | Finalized | Requirements
 ContractLike: TypeAlias = Contract | Mapping[str, Any] | Path | None
 EvidenceLike: TypeAlias = _Passages | Path | Callable[[str], Any] | None
+ExistingLike: TypeAlias = EvidenceLike | Iterable[Path]
 RequestLike: TypeAlias = str | Path | CouncilRequest | Mapping[str, Any]
 SettingsLike: TypeAlias = Settings | Mapping[str, Any] | None
 

@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args
 
 from specbound.api.awaiting import Events, awaitable, awaited, share_usage
+from specbound.api.existing import chosen_for, read_existing
 from specbound.api.inputs import (
     BriefLike,
     ContractLike,
     EvidenceLike,
+    ExistingLike,
     RequestLike,
     SettingsLike,
     contract_from,
@@ -33,6 +35,7 @@ from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
 from specbound.models.carrying import with_carried
+from specbound.program.context import profile
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
@@ -44,6 +47,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.outcome import is_done
+from specbound.signatures.report import Finding
 from specbound.signatures.request import CouncilRequest, as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
@@ -158,6 +162,7 @@ class Program:
         contract: ContractLike = None,
         council: bool = False,
         context: Context | Mapping[str, Any] | str | None = None,
+        evidence: ExistingLike = None,
         settings: SettingsLike = None,
         cancelled: threading.Event | None = None,
     ) -> Run:
@@ -166,12 +171,16 @@ class Program:
         terms = mask_under(chosen, contract_from(contract))
         source, finalize = _finalizing(text, chosen, context=context, answers=answers, previous=previous, assume=assume)
         ensure_satisfiable(terms)
+        repository = None if evidence is None else read_existing(evidence, source)
 
         def work(pipeline: Pipeline) -> Run:
-            finalized = finalize(pipeline)
+            finalized, findings = finalize(pipeline), list[Finding]()
+            if repository is not None:
+                finalized.evidence, findings = chosen_for(finalized, repository, profile().evidence_chars * 2 // 3)
             if chosen.on_requirements and is_done(finalized):
                 awaited(chosen.on_requirements(finalized))
             run: Run = pipeline(text=finalized, contract=terms, council=council).run
+            (run.written.report if run.written else run.finalized).findings += findings
             return run
 
         return self._do("run", source, work, chosen, cancelled)

@@ -42,7 +42,8 @@ RequestFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="Text, Markdown, HTML, Word, PDF, CSV or Excel; - for standard input.")
 ]
 ContextFile = Annotated[
-    Path | None, option("--context", metavar="FILE", help="existing_systems, user_persona and notes, in JSON or YAML.")
+    Path | None,
+    option("--context", metavar="FILE", help="existing_systems, user_persona and binding notes; JSON or YAML."),
 ]
 AnswersFile = Annotated[Path | None, option("--answers", metavar="FILE", help="The filled-in answers.md, or JSON.")]
 PreviousFile = Annotated[

@@ -1,6 +1,7 @@
 """`specbound run`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from rich.text import Text
@@ -42,6 +43,12 @@ def run(
     contract: ContractFile = None,
     council: Council = False,
     context: ContextFile = None,
+    evidence: Annotated[
+        list[Path] | None,
+        option(
+            "--evidence", metavar="PATH", help="What exists already: a source folder or a document; may be repeated."
+        ),
+    ] = None,
     answers: AnswersFile = None,
     previous: PreviousFile = None,
     assume: Annotated[bool, option("--assume", help="Record blocking questions as assumptions, and go on.")] = False,
@@ -53,7 +60,7 @@ def run(
     known = read_structured(context) if context else None
     can_ask = not (no_input or options.as_json) and sys.stdin.isatty() and sys.stdout.isatty()
     settings = options.settings(policy=policy)
-    inputs = file, contract, context, answers, previous
+    inputs = file, contract, context, answers, previous, *(evidence or ())
     with holding(additions_for(settings)), open_folder(out or default_folder(file), *inputs) as folder:
         given, earlier = read_resumption(request, answers, previous, folder)
         standing, design = last_terms(folder.path), last_design(folder.path)
@@ -67,7 +74,13 @@ def run(
                 save_requirements(folder, finalized)
 
         settings.on_requirements, can_ask = on_requirements, can_ask and not waits
-        arguments = {"assume": assume, "contract": terms, "context": known, "council": council}
+        arguments = {
+            "assume": assume,
+            "contract": terms,
+            "context": known,
+            "council": council,
+            "evidence": evidence or None,
+        }
         while True:
             result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)
             if standing and terms is standing.contract:

@@ -99,13 +99,18 @@ class _Tools:
         assume: bool = False,
         answers: str | None = None,
         context: str | None = None,
+        evidence: str | list[str] | None = None,
     ) -> str:
         """Turn the request file into requirements and a checked design in the folder `out`. It calls a model, and may
         take minutes. If it stops with questions, ask the user, fill in its answers.md and name that as `answers`;
-        `assume` records them as assumptions instead. `context` is a YAML file that lists existing_systems."""
+        `assume` records them as assumptions instead. `context` is a YAML file whose `notes` bind the design.
+        `evidence` names the source folders and documents of the system that is to be changed, such as `.`."""
         flags: list[str | Path] = ["--assume"] if assume else []
         for flag, path in {"--out": out, "--answers": answers, "--context": context}.items():
             flags += [] if path is None else [flag, self._inside(path)]
+        for path in [evidence] if isinstance(evidence, str) else evidence or ():
+            # The reader follows no link in a folder, so one that leads outside does no harm.
+            flags += ["--evidence", self._inside(path, with_links=False)]
         return await self._command(call, "run", self._inside(request), *flags, *self.model_flags)
 
     async def update(self, call: Context, folder: str, request: str | None = None) -> str:
