@@ -69,6 +69,10 @@ def _fault(subject: Subject, number: int, message: str, severity: Severity | Non
     return Fault(message, hint, severity=severity, requirement=subject.id_of(number), is_doubt=True)
 
 
+def _series(subject: Subject, number: int) -> str:
+    return subject.id_of(number).rstrip("0123456789.")
+
+
 def _whole_text(subject: Subject) -> Snippet:
     return Snippet("\n\n".join([*(one.text for one in subject.body), *map(subject.document.words_of, subject.code)]))
 
@@ -124,9 +128,12 @@ def requirement_uncovered(subject: Subject) -> Faults:
             message = f"Nothing cites {subject.marker(number)}"
             yield _fault(subject, number, message, "error" if cites_most else "warning")
         raise
+    series = {_series(subject, number) for number in subject.known(cited)}
     absent = [number for number in uncited if found[number].likeness < _ABSENT]
     for number in uncited:
-        is_passed_over = cites_most and found[number].linked_likeness < _ABSENT
+        # An id of another series may have been given out in reading the brief, so its author could not cite it.
+        is_citable = not subject.brief or _series(subject, number) in series
+        is_passed_over = cites_most and is_citable and found[number].linked_likeness < _ABSENT
         if is_passed_over or (number in absent and len(absent) >= _OTHER_SYSTEM * len(required)):
             yield _fault(subject, number, f"Nothing deals with {subject.marker(number)}", "error")
         elif found[number].linked_likeness < _ABSENT or (cites_most and not found[number].sentences):

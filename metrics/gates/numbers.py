@@ -6,6 +6,7 @@ from specbound.metrics.gates.deriving import claims
 from specbound.metrics.gates.figures import FOUNDED, Claim, rests_outside_database
 from specbound.metrics.gates.limits import breaches
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
+from specbound.metrics.text.words import find_term
 from specbound.signatures.report import Severity
 
 
@@ -54,10 +55,11 @@ def unknown_citation(subject: Subject) -> Faults:
     hint = f"Cite one of [1] to [{count}], or remove the claim." if count else "Correct the citation, or remove it."
     for sentence in subject.document.sentences:
         for citation in (one for one in sentence.citations if not one.is_link):
-            unknown = [*(str(n) for n in citation.numbers if not subject.known([n])), *citation.unknown_ids]
+            ids = [id_ for id_ in citation.unknown_ids if not find_term(subject.brief, id_)]
+            unknown = [*(str(number) for number in citation.numbers if not subject.known([number])), *ids]
             if unknown:
                 named = ", ".join(f"[{name}]" for name in unknown[:5])
-                span, id_ = subject.document.span(citation.low, citation.high), next(iter(citation.unknown_ids), None)
+                span, id_ = subject.document.span(citation.low, citation.high), next(iter(ids), None)
                 yield Fault(f"There is no evidence {named}.", hint, span, requirement=id_)
 
 

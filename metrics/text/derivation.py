@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import Figure, counting
-from specbound.metrics.text.snippets import Fact
+from specbound.metrics.text.snippets import Fact, is_bare
 from specbound.metrics.text.units import COUNT
 
 # After "about" or "over", zeros at the end of a figure may stand for this share of it.
@@ -57,6 +57,8 @@ def _in_unit_of(claim: Figure, figure: Figure) -> float | None:
         )
     if figure.kind == claim.kind or figure.unit.kind == claim.unit.kind:
         return figure.number * figure.unit.size / claim.unit.size
+    if is_bare(claim) and figure.kind != "share":
+        return figure.number
     is_unitless = figure.unit is COUNT and not figure.noun and claim.kind != "share"
     return figure.number if is_unitless or (figure.kind, claim.kind) == ("working_time", "duration") else None
 
@@ -85,7 +87,8 @@ def _ratios(operands: Sequence[Figure]) -> Iterator[float]:
 
 def _one_step(claim: Figure, operands: Sequence[Figure]) -> Iterator[float]:
     terms = _terms(claim, operands)
-    yield from terms
+    # A number with no unit may be a sum of anything, but is not simply another thing's amount.
+    yield from _terms(claim, (one for one in operands if one.unit is COUNT)) if is_bare(claim) else terms
     for one, other in combinations(terms, 2):
         yield from (one + other, one - other)
     if claim.kind == "share":

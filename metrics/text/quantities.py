@@ -152,6 +152,9 @@ def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
         noun, end = compound[1], compound.end()
     elif not currency:
         noun, end = counted_noun(folded, end)
+        # "Ten extra days" is a length of time.
+        if (named := spellings().get(noun)) and named.kind == "duration" and len(noun) > 3:
+            unit, noun = named, ""
         # No one counts things to three decimals, so "10.000 orders" has a thousands separator.
         if noun and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text[numeral.start : numeral.end]) and number == numeral.value:
             number = round(number * 1000)

@@ -135,3 +135,18 @@ def test_a_merge_marker_is_refused_by_its_line_unless_it_is_shown_as_code():
     assert specbound.check(f"Git shows this:\n\n```\n{conflict}```\n").passed
     with pytest.raises(specbound.SpecboundError, match="line 3 is a merge marker"):
         specbound.check(f"# Design\n\n{conflict}")
+
+
+def test_a_figure_may_leave_out_its_unit_or_have_a_word_before_it():
+    source = "We landed 1,240 tonnes of herring and 830 tonnes of cod. The season lasts 10 days."
+    assert errors("Herring and cod came to 2,070 [1]. The season has 10 full days [1].", source) == []
+
+
+def test_an_id_that_the_brief_has_is_known_and_one_that_it_lacks_need_not_be_cited(tmp_path):
+    brief = (
+        "We moor 300 boats a year.\n\n- R-1 Owners can book a berth.\n- R-2 Sign-in must use the existing Okta login.\n"
+    )
+    (path := tmp_path / "brief.md").write_text(brief)
+    design = "A form books a berth (R-1). Owners sign in through Okta (R-2)."
+    assert specbound.check(design, against=path).errors == []
+    assert [one.requirement for one in specbound.check(f"{design} See R-9.", against=path).errors] == ["R-9"]
