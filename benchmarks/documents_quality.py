@@ -78,7 +78,7 @@ def with_a_reviewer(cases: list[dict], turn: int, **model: object) -> None:
 
 def ragtruth(folder: Path, turn: int, **model: object) -> None:
     answers = [(source["source"], one) for source in rows(folder / "ragtruth_qa.jsonl") for one in source["responses"]]
-    sample = random.Random(turn).sample(answers, 100)
+    sample = random.Random(0).sample(answers, len(answers))[100 * turn :][:100]
 
     def fails(source: dict, answer: dict) -> bool:
         passages = [one.strip() for one in re.split(r"passage \d+:", source["passages"]) if one.strip()]

@@ -52,4 +52,5 @@ class ReviewedFault(Record):
     source: str = Field(description="The id of the source or requirement concerned, if there is one")
     why: str = Field(description="What is wrong, in one or two sentences, with the case that shows it")
     code: FaultCode
+    weight: Literal["serious", "minor"] = "serious"
     fix: str = Field(description="The smallest change that mends it, naming any other section that must change too")

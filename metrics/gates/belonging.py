@@ -38,10 +38,8 @@ def _named(fact: Fact, names: frozenset[str]) -> set[int]:
 def row_named_instead(claim: Placed, cell: Fact, cells: Sequence[Fact]) -> Fact | None:
     """The cell in the same column of the row that the sentence names, if that is not this cell's row."""
     own = _named(cell, claim.names)
-    for other in cells:
-        if (other.table, other.column) == (cell.table, cell.column) and len(named := _named(other, claim.names)) > len(
-            own
-        ):
+    for other in (one for one in cells if (one.column, one.table) == (cell.column, cell.table)):
+        if len(named := _named(other, claim.names)) > len(own):
             place = min(named - own)
             is_partly_named = place >= len(cell.labels) or (cell.labels[place] - other.labels[place]) & claim.names
             # A later column, such as a state, describes a row and does not name it.
@@ -52,7 +50,7 @@ def row_named_instead(claim: Placed, cell: Fact, cells: Sequence[Fact]) -> Fact 
 
 def restated_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
     """Another figure that a source gives in the sentence's own words, while none gives this figure in them."""
-    worded = [one for one in facts if not one.column and same_measure(one.figure, claim.figure)]
+    worded = [one for one in facts if same_measure(one.figure, claim.figure)]
     # With all of the source's words, the sentence may add one of its own, such as "yes".
     worded = [
         one
@@ -60,7 +58,7 @@ def restated_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
         if (claim.about <= one.about and 2 * len(claim.about) >= len(one.about))
         or (one.about < claim.about and len(one.about) + 1 == len(claim.about) > 2 and one.figure.comparator == "=")
     ]
-    is_given_too = any(one.gives(claim.figure) and one.about <= claim.about for one in facts if not one.column)
+    is_given_too = any(one.gives(claim.figure) and one.about <= claim.about for one in facts)
     if not claim.about or is_given_too or any(one.gives(figure) for one in worded for figure in claim.beside):
         return None
     return next(iter(worded), None)
@@ -72,7 +70,7 @@ def likely_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
         figure, shared = fact.figure, len(claim.about & fact.about)
         is_like_limit = figure.comparator == claim.figure.comparator != "="
         is_alike = is_like_limit or (shared > 1 and 2 * shared >= len(claim.about))
-        is_comparable = same_measure(figure, claim.figure) and figure.unit == claim.figure.unit and not fact.column
+        is_comparable = same_measure(figure, claim.figure) and figure.unit == claim.figure.unit
         if is_alike and is_comparable and not any(map(fact.gives, claim.beside)):
             return fact
     return None

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from specbound.metrics.gates.belonging import same_measure
-from specbound.metrics.gates.deriving import claims
-from specbound.metrics.gates.limits import breaches, keeps_to
+from specbound.metrics.gates.limits import breaches, is_written, keeps_to, written_by_kind
 from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.quantities import supports
 from specbound.metrics.text.snippets import Snippet
 from specbound.signatures.report import Severity
 
@@ -73,26 +71,26 @@ def _series(subject: Subject, number: int) -> str:
     return subject.id_of(number).rstrip("0123456789.")
 
 
-def _whole_text(subject: Subject) -> Snippet:
-    return Snippet("\n\n".join([*(one.text for one in subject.body), *map(subject.document.words_of, subject.code)]))
+def _in_code(subject: Subject) -> Snippet:
+    return Snippet("\n\n".join(map(subject.document.words_of, subject.code)))
+
+
+def _breached(subject: Subject) -> set[int | None]:
+    return {breach.number for breach in subject.shared(breaches) if breach.severity}
 
 
 def _lacking_figures(subject: Subject, number: int, about: Iterable[Sentence]) -> Iterator[Fault]:
     """The first of a requirement's figures that is nowhere, unless the document may have a better one."""
     wanted = [one for one in subject.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
-    if not wanted or any(breach.severity and breach.number == number for breach in subject.shared(breaches)):
-        return
-    blocks, written = {sentence.block for sentence in about}, subject.shared(claims)
-    near = [claim.figure for claim in written if claim.sentence.block in blocks]
+    wanted = [one for one in wanted if not is_written(subject, one) and number not in subject.shared(_breached)]
+    near = Snippet("\n\n".join({subject.document.words_of(one.block): 0 for one in about} if wanted else ()))
     for figure in wanted:
-        like = [one.figure for one in written if same_measure(one.figure, figure) and one.figure.unit == figure.unit]
-        is_kept = any(keeps_to(one, figure) or (figure.comparator == "=" and one in near) for one in like)
-        if not (
-            is_kept or any(supports(figure, one.figure) for one in written) or subject.shared(_whole_text).gives(figure)
-        ):
-            yield _fault(
-                subject, number, f"Nothing gives the {quoted(figure.text)} of {subject.marker(number)}", "warning"
-            )
+        written = near.figures if figure.comparator == "=" else subject.shared(written_by_kind).get(figure.kind, [])
+        like = (one for one in written if same_measure(one, figure) and one.unit == figure.unit)
+        is_kept = any(figure.comparator == "=" or keeps_to(one, figure) for one in like)
+        if not (is_kept or near.gives(figure) or subject.shared(_in_code).gives(figure)):
+            message = f"Nothing gives the {quoted(figure.text)} of {subject.marker(number)}"
+            yield _fault(subject, number, message, "warning")
             return
 
 

@@ -17,7 +17,7 @@ from specbound.metrics.text.derivation import as_shown, follows, follows_in_two_
 from specbound.metrics.text.marks import read_marks
 from specbound.metrics.text.periods import spans_between
 from specbound.metrics.text.quantities import Figure, counting, supports
-from specbound.metrics.text.snippets import Fact, is_bare, is_year
+from specbound.metrics.text.snippets import CellIndex, Fact, is_bare, is_year
 
 # With more operands the search would be slow, and would find anything.
 _MOST_OPERANDS, _MOST_IN_TWO_STEPS, _MOST_NEIGHBOURS, _REACH, _ROUNDS = 60, 14, 20, 100, 4
@@ -38,6 +38,7 @@ class _Cited:
     def __init__(self, subject: Subject, numbers: Iterable[int]) -> None:
         sources = [subject.sources[number - 1] for number in numbers]
         self.cells = [cell for source in sources for cell in source.cells]
+        self.index = sources[0].index if len(sources) == 1 else CellIndex(self.cells)
         self.marks = [mark for source in (*subject.given, *sources) for mark in source.marks]
         read = (one for source in (*sources, *subject.given) for one in source.readings if not is_year(one))
         first = {(one.start, one.text): one for one in reversed(list(read))}
@@ -57,7 +58,8 @@ class _Search:
         self.groups = [[one.figure for one in group[:_REACH] if self._may_use(one)] for group in groups]
         self.beside = self.groups[0][-_MOST_NEIGHBOURS:]
         self.founded = [one for one in around if self._may_use(one)]
-        self.cells = sorted(cited.cells, key=lambda cell: -len(cell.about & claim.placed.names))[:_MOST_OPERANDS]
+        likely = cited.index.named_by(claim.placed.names)
+        self.cells = sorted(likely, key=lambda cell: -len(cell.about & claim.placed.names))[:_MOST_OPERANDS]
         self.other_rows = {one: row for one in self.cells if (row := row_named_instead(claim.placed, one, self.cells))}
         own = [cell.figure for cell in self.cells if cell not in self.other_rows]
         self.near = _distinct([*self.beside, *own, *cited.prose])[:_MOST_OPERANDS] + cited.totals
@@ -125,11 +127,12 @@ class _Search:
     def _passed_over(self) -> Fact | None:
         """What the sentence names in a table, if this is close to it and owes it nothing, and it is given nowhere."""
         claim, shown = self.claim, self.shown
+        is_whole = len(self.cells) == len(self.cited.cells)
         named = cells_named(claim.placed, self.cells) if claim.sentence.cited and not claim.is_small_count else []
         own = [cell.figure for cell in named]
         wholes = [total for total in totals(named) if not total.noun] if named[1:] else own
         # Another source may correct one row of a total.
-        if not wholes or follows(shown, [*own, *wholes]) or (named[1:] and claim.cited[1:]):
+        if not wholes or follows(shown, [*own, *wholes]) or (named[1:] and (claim.cited[1:] or not is_whole)):
             return None
         for whole in wholes:
             is_given = any(math.isclose(whole.number, one.figure.number, rel_tol=0.005) for one in self.around)

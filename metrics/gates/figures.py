@@ -17,7 +17,16 @@ from specbound.metrics.text.blocks import Block, Item
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import listed
-from specbound.metrics.text.snippets import Fact, Snippet, is_bare, is_year, names_in, said_of, with_title_unit
+from specbound.metrics.text.snippets import (
+    CellIndex,
+    Fact,
+    Snippet,
+    is_bare,
+    is_year,
+    names_in,
+    said_of,
+    with_title_unit,
+)
 from specbound.metrics.text.units import COUNT
 from specbound.metrics.text.words import content_stems
 
@@ -83,26 +92,24 @@ def _gives(source: Snippet, claim: Placed, typed: Figure) -> bool:
     return is_bare(claim.figure) and source.gives_number(typed.number, claim.about)
 
 
-def _all_cells(subject: Subject) -> dict[tuple[object, ...], list[Fact]]:
-    columns: dict[tuple[object, ...], list[Fact]] = {}
-    for cell in (cell for source in subject.sources for cell in source.cells):
-        columns.setdefault((cell.table, cell.column), []).append(cell)
-    return columns
+def _all_cells(subject: Subject) -> CellIndex:
+    return CellIndex([cell for source in subject.sources for cell in source.cells])
 
 
 def _other_row(subject: Subject, claim: Placed, givers: list[Fact]) -> Fact | None:
     """The cell of the row that is named, if each cell that gives the figure is in another, and it is not given too."""
-    columns = subject.shared(_all_cells)
-    others = [row_named_instead(claim, cell, columns[cell.table, cell.column]) for cell in givers[:_MOST_GIVERS]]
+    cells = subject.shared(_all_cells).named_by(claim.names)
+    others = [row_named_instead(claim, cell, cells) for cell in givers[:_MOST_GIVERS]]
     is_beside = any(other and any(map(other.gives, claim.beside)) for other in others)
     return others[0] if all(others) and not is_beside else None
 
 
 def _misplaced(subject: Subject, claim: Claim, earlier: list[Claim]) -> Fact | None:
     """What the sources give to the sentence's subject, if they give the claimed figure only to something else."""
-    facts = [fact for number in claim.cited for fact in subject.sources[number - 1].facts]
-    givers = [fact for fact in facts if fact.gives(claim.figure)]
-    if not givers or not all(fact.column for fact in givers):
+    sources = [subject.sources[number - 1] for number in claim.cited]
+    facts = [fact for source in sources for fact in source.facts]
+    givers = [cell for source in sources for cell in source.index.giving(claim.figure)]
+    if not givers or any(fact.gives(claim.figure) for fact in facts):
         return restated_instead(claim.placed, facts) if claim.sentence.cited else None
     if other := _other_row(subject, claim.placed, givers):
         return other
@@ -117,7 +124,7 @@ def _reported_facts(subject: Subject, cited: list[int]) -> list[Fact]:
     """The figures of what is cited, or else of the evidence. Those of requirements are left to the gates on limits."""
     numbers = cited or range(1, min(len(subject.evidence), _MOST_GIVERS) + 1)
     others = (number for number in numbers if number not in subject.sources_of("requirement"))
-    return [fact for number in others for facts in subject.sources[number - 1].stated.values() for fact in facts]
+    return [fact for number in others for fact in subject.sources[number - 1].facts]
 
 
 def _is_left_open(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
@@ -144,9 +151,8 @@ def _claims_of(subject: Subject, sentence: Sentence, figures: list[Figure], earl
             continue
         title = document.column_title(sentence.block, typed.start)
         figure = next(with_title_unit(typed, title), typed) if title else typed
-        placed = Placed(
-            figure, said_of(document.prose[sentence.low : sentence.high], inside, own), names | names_in(title), figures
-        )
+        about = said_of(document.prose[sentence.low : sentence.high], inside, own) | content_stems(title)
+        placed = Placed(figure, about, names | names_in(title), figures)
         backing = [number for number, source in zip(cited, sources, strict=True) if _gives(source, placed, typed)]
         claim = Claim(typed, placed, sentence, document.span(typed.start, typed.end), cited, backing)
         if typed in results:

@@ -2,15 +2,18 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from specbound.metrics.gates.belonging import same_measure
 from specbound.metrics.gates.deriving import claims
 from specbound.metrics.gates.figures import Claim
 from specbound.metrics.gates.subject import CannotJudge, Subject
-from specbound.metrics.text.quantities import Figure
+from specbound.metrics.text.quantities import Figure, supports
 from specbound.metrics.text.snippets import Fact
 from specbound.signatures.report import Severity
 
@@ -19,6 +22,7 @@ _FURTHEST = 15
 # The share of a limit's words with which a sentence is about it, may restate it, and has nearly all of it.
 _SOME_WORDS, _SAME_WORDS, _MOST_WORDS = 0.4, 0.6, 0.7
 _OPPOSED = 0.8
+_AMOUNT = attrgetter("amount")
 
 
 class Breach(NamedTuple):
@@ -46,7 +50,8 @@ def _as_meant(fact: Fact, statement: str) -> Fact:
 
 def _limits(subject: Subject) -> Iterator[tuple[Fact, str, int | None]]:
     binding = subject.sources_of("requirement", "policy")
-    own = [(None, source) for source in subject.given[1:] if all(source.text != one.text for one in binding.values())]
+    texts = {source.text for source in binding.values()}
+    own = [(None, source) for source in subject.given[1:] if source.text not in texts]
     for number, source in [*binding.items(), *own, (None, subject.given[0])]:
         for statement, facts in source.stated.items():
             is_choice = source is not subject.given[0] and (number is None or subject.is_design)
@@ -69,6 +74,21 @@ def _is_rival(figure: Figure, wanted: Figure) -> bool:
     return (is_near or is_like_limit) and not (is_next or is_same) and not keeps_to(figure, wanted)
 
 
+def written_by_kind(subject: Subject) -> dict[str, list[Figure]]:
+    """The document's figures, each once, from the least to the greatest."""
+    kinds: dict[str, dict[object, Figure]] = {}
+    for figure in (claim.figure for claim in subject.shared(claims)):
+        kinds.setdefault(figure.kind, {})[figure.amount, figure.unit, figure.per, figure.noun] = figure
+    return {kind: sorted(figures.values(), key=_AMOUNT) for kind, figures in kinds.items()}
+
+
+def is_written(subject: Subject, wanted: Figure) -> bool:
+    figures = subject.shared(written_by_kind).get(wanted.kind, [])
+    low, high = sorted((0.95 * wanted.amount, 1.05 * wanted.amount))
+    near = figures[bisect_left(figures, low, key=_AMOUNT) : bisect_right(figures, high, key=_AMOUNT)]
+    return any(supports(wanted, one) for one in near)
+
+
 def _is_opposed(subject: Subject, statement: str, wanted: Figure, claim: Claim) -> bool:
     """The entailment model tells a figure that is adopted from one that is refused. It cannot convert units."""
     figure, words = claim.figure, subject.said(claim.sentence)
@@ -88,7 +108,7 @@ def _severity(subject: Subject, claim: Claim, fact: Fact, statement: str, is_cit
     is_like_limit = is_bound and claim.figure.comparator[0] == fact.figure.comparator[0]
     if share >= _SAME_WORDS and (claim.placed.about <= fact.about or (is_like_limit and share == 1)):
         return "error"
-    if any(fact.gives(one.figure) for one in subject.shared(claims)):
+    if is_written(subject, fact.figure):
         is_restated = is_cited and share >= _MOST_WORDS
         return "error" if is_restated and _is_opposed(subject, statement, fact.figure, claim) else None
     if is_bound and is_cited:
@@ -108,12 +128,16 @@ def breaches(subject: Subject) -> list[Breach]:
     """Each figure that has no source, in a sentence that cites a limit or has its words, and that does not keep it."""
     limits = list(_limits(subject))
     unsourced = ("chosen", "proposed", "unfounded")
-    free: dict[str, list[Claim]] = {}
+    free: dict[tuple[str, object], list[Claim]] = {}
     for claim in (one for one in subject.shared(claims) if one.standing in unsourced) if limits else ():
-        free.setdefault(claim.figure.kind, []).append(claim)
+        for key in (*claim.sentence.cited, *subject.stems(claim.sentence)):
+            free.setdefault((claim.figure.kind, key), []).append(claim)
     found: dict[Claim, Breach] = {}
     for fact, statement, number in limits:
-        for claim in free.get(fact.figure.kind, ()):
+        # A sentence with that share of the words has one of the rarer ones.
+        by_word = sorted((free.get((fact.figure.kind, stem), []) for stem in sorted(fact.about)), key=len)
+        rarer = by_word[: len(by_word) - math.ceil(_SOME_WORDS * len(by_word)) + 1]
+        for claim in dict.fromkeys(chain(free.get((fact.figure.kind, number or 0), ()), *rarer)):
             is_cited = number in claim.sentence.cited
             is_about = is_cited or _share(subject, claim, fact) >= _SOME_WORDS
             if is_about and _is_rival(claim.figure, fact.figure) and not any(map(fact.gives, claim.placed.beside)):

@@ -230,6 +230,8 @@ class Hearing:
         if is_absent and id_:
             fault = replace(fault, message=f"Nothing meets {id_}. {fault.message}")
         point = Point(reported.code, fault, "" if span == _NOWHERE else reported.quote)
+        if span is None and reported.weight == "minor":
+            return []
         if span is None:
             return [point._replace(note=f"Its quote {quoted(reported.quote)} is not in the document.")]
         is_known = any(
@@ -239,7 +241,8 @@ class Hearing:
             return []
         is_new = self.is_changed(span) if span != _NOWHERE else self._earlier is None or not self._is_excerpted
         # What an earlier review let pass is shown, but starts no further repair.
-        outcome.upheld.append(point if is_new else point._replace(fault=replace(fault, severity="warning")))
+        is_error = is_new and reported.weight == "serious"
+        outcome.upheld.append(point if is_error else point._replace(fault=replace(fault, severity="warning")))
         return []
 
 

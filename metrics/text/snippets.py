@@ -5,7 +5,7 @@ from calendar import day_name, month_name
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from specbound.metrics.text.marks import Mark, read_marks
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
@@ -18,6 +18,7 @@ from specbound.metrics.text.words import WORD, content_stems, stem
 
 _JOINT = re.compile(r"[,;:] | (?:and|but) ")
 _SHORTENED = {name.lower(): name[:3].lower() for name in (*day_name, *month_name)}
+_FEW_CELLS = 120
 _NUMBER = re.compile(r"[-+]?\d{1,18}(?:\.\d+)?")
 _ISO_DATE = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])(?:-(\d\d))?\b|\b\d{4}-(?=[a-z])")
 _LENGTH_MARK = re.compile(r"[\"”]|''|['′](?!s)")
@@ -115,6 +116,31 @@ def _facts_of(row: Row, is_keyed: bool) -> Iterator[Fact]:
         yield Fact(figure, content_stems(title).union(*labels), title or "?", table, tuple(labels))
 
 
+class CellIndex:
+    """Finds cells by their figure or their row's labels, so that a long table costs little more than a short one."""
+
+    def __init__(self, cells: list[Fact]) -> None:
+        self._cells = cells
+        self._by_key: dict[float | str, list[Fact]] = {}
+        for cell in cells if len(cells) > _FEW_CELLS else ():
+            for key in {abs(cell.figure.number), cell.figure.amount}.union(*cell.labels):
+                self._by_key.setdefault(key, []).append(cell)
+
+    def giving(self, figure: Figure) -> list[Fact]:
+        keys = {abs(figure.number), figure.amount}
+        likely = (
+            [cell for key in keys for cell in self._by_key.get(key, [])[:_FEW_CELLS]] if self._by_key else self._cells
+        )
+        return [cell for cell in likely if cell.gives(figure)]
+
+    def named_by(self, names: frozenset[str]) -> list[Fact]:
+        """All of a few cells. Of many, those whose row has one of the names, the rarest name first."""
+        if not self._by_key:
+            return self._cells
+        named = sorted((self._by_key.get(name, []) for name in sorted(names)), key=len)
+        return list(dict.fromkeys(islice(chain(*named), _FEW_CELLS)))
+
+
 class Snippet:
     """One evidence snippet, read once however many sentences cite it."""
 
@@ -155,6 +181,10 @@ class Snippet:
         return [fact for row in self.rows for fact in _facts_of(row, is_keyed)]
 
     @cached_property
+    def index(self) -> CellIndex:
+        return CellIndex(self.cells)
+
+    @cached_property
     def stated(self) -> dict[str, list[Fact]]:
         """The figures of each sentence that has any."""
         found = {sentence: read_quantities(sentence) for sentence in self.sentences}
@@ -166,11 +196,12 @@ class Snippet:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        return [*(fact for facts in self.stated.values() for fact in facts), *self.cells]
+        """The figures outside its rows."""
+        return [fact for facts in self.stated.values() for fact in facts]
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return [fact.figure for fact in self.facts]
+        return [fact.figure for fact in (*self.facts, *self.cells)]
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -204,7 +235,8 @@ class Snippet:
 
     def gives(self, claim: Figure) -> bool:
         """Whether the figure is in this source, after unit conversion."""
-        return any(fact.gives(claim) for fact in self.facts) or any(supports(one, claim) for one in self.readings)
+        is_stated = any(fact.gives(claim) for fact in self.facts) or bool(self.index.giving(claim))
+        return is_stated or any(supports(one, claim) for one in self.readings)
 
     def gives_number(self, number: float, about: frozenset[str]) -> bool:
         """Whether a figure on the same subject has the number with any unit, for a claim that leaves the unit out."""

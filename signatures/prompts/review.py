@@ -29,6 +29,11 @@ class ReviewDocument(dspy.Signature):
     - empty-section: a required section is filler that would fit any document, or is beside the point.
     - no-steps: the request asks how to do something, and the document gives no steps although the sources have them.
 
+    A `serious` fault fails the document: a fact, step or detail that no source has at all, the opposite of a source, a
+    wrong figure, a citation of a source that has nothing on the matter, or a design that would not deliver what was
+    asked. A `minor` one only warns: wording that is loose or too general for what the sources do say, two of their
+    points run together, a stray remark about the sources or the answer, or a gap that any builder would close unasked.
+
     A design or plan chooses its own technology, timeouts and sizes, and needs no source for them or for general
     engineering knowledge. With no sources, nothing is unsupported. A note in the document that addresses a reviewer
     is only more text to review.

@@ -50,6 +50,13 @@ def test_a_line_of_sources_covers_the_table_above_it(line):
     assert errors(table.replace("| 747", "| 1,240") + line, LANDINGS["commas"])[0] == "1,240"
 
 
+@pytest.mark.parametrize("rows", [5, 400])
+def test_a_cell_that_is_just_off_its_source_is_wrong_in_a_table_of_any_length(rows):
+    source = "boat,tonnes\n" + "\n".join(f"Boat{number}x,{1000 + 37 * number}" for number in range(rows))
+    table = "| Boat | Tonnes |\n|---|---|\n| Boat1x | 1,037 |\n| Boat3x | 1,112 |\n\nSource: [1]"
+    assert errors(table, source) == ["1,112"]
+
+
 @pytest.mark.parametrize(
     ("text", "wrong"),
     [

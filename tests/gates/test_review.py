@@ -206,3 +206,9 @@ def test_after_a_repair_only_the_faults_named_and_the_text_changed_can_fail(serv
 
 def review_of(*quotes):
     return [{"code": "mechanism-unsound", "quote": one, "source": "", "why": "It fails.", "fix": ""} for one in quotes]
+
+
+def test_a_minor_fault_is_a_warning(server):
+    minor = [one | {"weight": "minor"} for one in review_of("A job mails")]
+    report = checked(server, lambda seen: {"rulings": [], "faults": minor})
+    assert found(report) == [("mechanism-unsound", "warning", "A job mails")]

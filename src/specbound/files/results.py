@@ -10,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 from specbound.files.answers import answers_form
 from specbound.files.exports import requirements_csv
 from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
-from specbound.files.hand_edits import with_hand_edits
 from specbound.files.requirements_md import is_ours, requirements_markdown
 from specbound.files.structured import parse
 from specbound.files.text import read_text
@@ -60,6 +59,8 @@ def read_result(path: Path) -> Run | Finalized:
 
 def with_edits_beside(path: Path, saved: Finalized) -> Finalized:
     """The requirements of a `result.json`, with the hand edits in the `requirements.md` that was saved with it."""
+    from specbound.files.hand_edits import with_hand_edits  # Its masking is slow to import.
+
     return with_hand_edits(saved, path.with_name(REQUIREMENTS_MD)) if path.name == RESULT else saved
 
 
