@@ -18,6 +18,7 @@ _LABELLED = re.compile(
 _PART = re.compile(r"(?:\([^()]*\)|(?! and )[^,;&])+")
 _EXCEPTION = re.compile(r"(?i)\b(?:except|excluding|but not|other than)\b")
 _BRACKETED = re.compile(r"\[((?:[^\[\]\n]|\[\d+\]){3,200})\]|\(([^()\n]{3,200})\)")
+_LINES = re.compile(r":\d+(?:[-–]\d+)?\Z")
 _USUAL_PREFIXES = ("FR", "NFR")
 _PATH = r"[\w./-]{1,200}"
 _FEATURE = r"0\d\d[-_][A-Za-z][\w-]*"  # As Spec Kit numbers its folders.
@@ -102,7 +103,8 @@ class References:
             found += self._listed(label["list"], label.start("list"))
         rest = _without(text, found)
         for bracket in _BRACKETED.finditer(rest) if self._named else ():
-            if id_ := self._named.get(_words(bracket[1] or bracket[2])):
+            name = bracket[1] or bracket[2]
+            if id_ := self._named.get(_words(name)) or self._named.get(_words(_LINES.sub("", name))):
                 found.append(Reference(*bracket.span(), (id_,)))
         for cited in self._in_prose.finditer(_without(rest, found)):
             start = cited.start("numbers") if cited["numbers"] else cited.start()

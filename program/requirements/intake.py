@@ -36,6 +36,9 @@ def as_context(context: Context | Mapping[str, Any] | str | None) -> Context:
         return Context(notes=context)
     if isinstance(context, Mapping) and isinstance(context.get("existing_systems"), str):
         context = {**context, "existing_systems": [context["existing_systems"]]}
+    notes = context.get("notes") if isinstance(context, Mapping) else None
+    if isinstance(context, Mapping) and isinstance(notes, list) and all(isinstance(note, str) for note in notes):
+        context = {**context, "notes": "\n\n".join(notes)}
     return _read(Context, context or {}, "context", f"Its keys are {', '.join(Context.model_fields)}.")
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 import specbound
+from specbound.metrics.text.document import Document
 
 PATHS = ["shop/__init__.py", "shop/models.py", "app/[id]/page.tsx", "docs/My notes, 2.md", "Makefile", "vendor/"]
 EVIDENCE = [specbound.Evidence(snippet="shop/: 2", source="existing", ref="file list", inventory="\n".join(PATHS))]
@@ -51,3 +52,8 @@ def test_an_index_signature_in_code_is_no_citation():
 
 def test_nothing_is_claimed_with_no_existing_system():
     assert faults("See [file: a.py].", ["A plain source."]) == []
+
+
+def test_a_citation_with_lines_leads_to_its_file():
+    evidence = [specbound.Evidence(snippet="POOL = 10", source="existing", ref="file: db.py")]
+    assert Document("The pool is small [file: db.py:3-9].", evidence=evidence).sentences[0].cited == [1]

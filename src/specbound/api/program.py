@@ -31,13 +31,13 @@ from specbound.files.evidence import unread_files
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.masking import mask_under
+from specbound.metrics.text.masking import mask_under, masked_in
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
 from specbound.models.carrying import with_carried
 from specbound.program.context import profile
 from specbound.program.pipeline import Pipeline
-from specbound.program.requirements.intake import as_previous, refuse_unreadable
+from specbound.program.requirements.intake import as_context, as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.intake import refuse_unwritable
@@ -180,7 +180,8 @@ class Program:
             if chosen.on_requirements and is_done(finalized):
                 awaited(chosen.on_requirements(finalized))
             run: Run = pipeline(text=finalized, contract=terms, council=council).run
-            (run.written.report if run.written else run.finalized).findings += findings
+            told = run.written.report if run.written else run.finalized
+            told.findings = [*told.findings, *findings]
             return run
 
         return self._do("run", source, work, chosen, cancelled)
@@ -322,6 +323,10 @@ def _finalizing(text: BriefLike, settings: Settings, **arguments: Any) -> tuple[
     request = request_from(text, as_previous(arguments["previous"]), arguments.get("assume", False))
     if isinstance(request, Finalized):
         saved = mask_under(settings, request.model_copy(update={"usage": Usage()}))
+        if arguments["context"] is not None:
+            saved.context = mask_under(settings, as_context(arguments["context"]))
+            masks = masked_in(saved.context, "the context")
+            saved.findings = [*(one for one in saved.findings if one not in masks), *masks]
         goes_on = arguments["answers"] or (arguments.get("assume") and saved.status == "needs_clarification")
         if not goes_on:
             return saved.source, lambda pipeline: _announced(saved)

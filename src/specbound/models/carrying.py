@@ -14,7 +14,7 @@ _BUDGETS = ("max_calls", "max_tokens", "max_cost", "max_seconds")
 _BY_OUR_ADAPTER = (*_BUDGETS, "calls_per_minute", "reply_cache", "function_calling")
 _OF_A_WHOLE_JOB = (*_BUDGETS, "gates", "contract", "policy", "rules", "roles", "fallback_model", "specialists")
 _IN_PROMPTS = ("policy", "contract", "specialists")
-_ADDED_UP = ("gates", "policy")
+_ADDED_UP = ("gates", "policy", "harmless")
 
 
 def to_carry(settings: Settings) -> Settings:
@@ -34,7 +34,7 @@ def to_carry(settings: Settings) -> Settings:
 
 
 def with_carried(lm: Any, settings: Settings) -> Settings:
-    """A job's settings over those of its main model. The gates and the policy of both hold."""
+    """A job's settings over those of its main model. The gates, policy and harmless values of both hold."""
     carried = carried_by(lm)
     taken = set(_given(carried, *carried.model_fields_set)) - set(_given(settings, *settings.model_fields_set))
     update = {name: getattr(carried, name) for name in taken}
