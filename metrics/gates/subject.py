@@ -16,7 +16,7 @@ from specbound.metrics.text.snippets import Snippet, snippet_of
 from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.evidence import Evidence
+from specbound.signatures.evidence import EXISTING, Evidence
 from specbound.signatures.report import Finding, Severity
 
 if TYPE_CHECKING:
@@ -197,8 +197,8 @@ class Subject:
         return self.evidence[number - 1].ref or str(number)
 
     def marker(self, number: int) -> str:
-        """How the evidence is cited. Background goes by its id, since its number may shift."""
-        is_by_id = number > self.numbered or self.evidence[number - 1].source == "background"
+        """How the evidence is cited. Background and existing files go by id, since their numbers may shift."""
+        is_by_id = number > self.numbered or self.evidence[number - 1].source in ("background", EXISTING)
         return f"[{self.id_of(number) if is_by_id else number}]"
 
     def markers(self, numbers: Iterable[int]) -> str:
