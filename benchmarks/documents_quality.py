@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import specbound
-from benchmarks.gates_quality import rows, with_citations
+from benchmarks.gates_quality import GROUNDING, rows, with_citations
 from specbound.signatures.waiting import together
 
 HELD_OUT = Path(__file__).parent / "documents" / "test.jsonl"
@@ -80,18 +80,22 @@ def ragtruth(folder: Path, turn: int, **model: object) -> None:
     answers = [(source["source"], one) for source in rows(folder / "ragtruth_qa.jsonl") for one in source["responses"]]
     sample = random.Random(0).sample(answers, len(answers))[100 * turn :][:100]
 
-    def fails(source: dict, answer: dict) -> bool:
+    def errors(source: dict, answer: dict) -> set[str]:
         passages = [one.strip() for one in re.split(r"passage \d+:", source["passages"]) if one.strip()]
         text = with_citations(answer["response"], len(passages))
-        return not specbound.check(text, evidence=passages, request=source["question"], **model).passed
+        report = specbound.check(text, evidence=passages, request=source["question"], **model)
+        return {one.code for one in report.errors}
 
-    flagged = together(partial(fails, *pair) for pair in sample)
+    found = together(partial(errors, *pair) for pair in sample)
     labels = [answer["hallucinated"] for _, answer in sample]
-    hits = sum(label and flag for label, flag in zip(labels, flagged, strict=True))
-    print(
-        f"{sum(labels)} of 100 are hallucinated, and {sum(flagged)} fail: precision {hits / max(sum(flagged), 1):.2f}, "
-        f"recall {hits / sum(labels):.2f}, F1 {2 * hits / (sum(labels) + sum(flagged)):.3f}"
-    )
+    on_facts = [bool(codes & {*GROUNDING}) for codes in found]
+    for name, flagged in (("any error", list(map(bool, found))), ("an error on a claim or figure", on_facts)):
+        hits = sum(label and flag for label, flag in zip(labels, flagged, strict=True))
+        print(
+            f"{sum(labels)} of 100 are hallucinated, and {sum(flagged)} get {name}: "
+            f"precision {hits / max(sum(flagged), 1):.2f}, recall {hits / sum(labels):.2f}, "
+            f"F1 {2 * hits / (sum(labels) + sum(flagged)):.3f}"
+        )
 
 
 if __name__ == "__main__":

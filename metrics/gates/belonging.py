@@ -80,7 +80,8 @@ def cells_named(claim: Placed, cells: Sequence[Fact]) -> list[Fact]:
     """The cells of the one column that the words around the figure name: of the row that is named, or else of all."""
     columns: dict[tuple[object, ...], list[Fact]] = {}
     for cell in cells:
-        title = {content_stem(word) for word in WORD.findall(fold(cell.column)) if not unit_named(word)} - {""}
+        words = WORD.findall(fold(cell.column))
+        title = set(map(content_stem, [word for word in words if not unit_named(word)] or words)) - {""}
         is_alike = cell.figure.kind == claim.figure.kind or (is_bare(cell.figure) and claim.figure.kind != "share")
         if title and is_alike and title <= claim.about:
             columns.setdefault((cell.table, cell.column), []).append(cell)

@@ -16,8 +16,8 @@ from specbound.metrics.text.words import content_stems
 _NEAREST, _MOST_ENCODED = 3, 40
 # How surely the entailment model must find two sentences opposed, both ways, and how alike they must be.
 _SURELY_OPPOSED, _OPPOSED, _SAME_MATTER = 0.9, 0.8, 0.35
-# With this share of its words from one sentence of the source, a sentence restates that one.
-_RESTATES = 0.65
+# A sentence restates one of the source's if it has this share of its words from there, and this share of those.
+_RESTATES, _COVERS = 0.65, 0.3
 _FOLLOWS, _NEW_WORDS = 0.25, 0.2
 
 
@@ -42,6 +42,11 @@ def _as_typed_in(source: str, claim: str) -> str:
         if same := next((one for one in stated if one.kind == figure.kind and supports(one, figure)), None):
             claim = claim if same.number == figure.number else claim[: figure.start] + same.text + claim[figure.end :]
     return claim
+
+
+def _has_figures_of(claim: str, source: str) -> bool:
+    stated = read_quantities(source)
+    return not stated or any(supports(one, figure) for one in stated for figure in read_quantities(claim))
 
 
 def _nearest(subject: Subject, claim: str, cited: list[int]) -> tuple[str, str]:
@@ -90,12 +95,16 @@ def _reported(subject: Subject, sentence: Sentence, cited: list[int]) -> Verdict
     if widely.entails >= (0.9 if closely.contradicts >= _OPPOSED else _FOLLOWS):
         return None
     new = subject.stems(sentence).difference(subject.given[0].stems, *(source.stems for source in sources))
-    is_restated = _share_in(claim, one) >= _RESTATES
+    # A figure that the sources give elsewhere shows that this sentence of theirs is about something else.
+    is_on_it = sentence not in subject.document.figures or _has_figures_of(claim, one)
+    is_restated = is_on_it and _share_in(claim, one) >= _RESTATES and _share_in(one, claim) >= _COVERS
     (opposition,) = models.opposition([(one, claim)])
     if is_restated and opposition >= _SURELY_OPPOSED and widely.contradicts >= 0.5:
         return Verdict(sentence, cited, one, "reversed")
     if widely.contradicts >= _OPPOSED:
         return Verdict(sentence, cited, few, "opposed")
+    if claim.endswith(":"):
+        return None  # A lead-in claims nothing by itself.
     is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(subject.stems(sentence))
     return Verdict(sentence, cited, few, "unsupported") if is_unfounded or (not new and widely.entails < 0.15) else None
 
@@ -120,9 +129,8 @@ def _designed(subject: Subject) -> Iterator[Verdict]:
             claim, models = _as_typed_in(wanted, subject.said(sentence)), subject.models(wanted)
             if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in subject.shared(_worked_out):
                 continue
-            if (opposition := models.opposition([(wanted, claim)])[0]) >= _OPPOSED:
-                is_sure = opposition >= _SURELY_OPPOSED and _share_in(claim, wanted) >= _RESTATES
-                yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
+            if models.opposition([(wanted, claim)])[0] >= _OPPOSED:
+                yield Verdict(sentence, [number], wanted, "opposed")
 
 
 def _verdicts(subject: Subject) -> list[Verdict]:
@@ -144,8 +152,8 @@ def contradicted_claim(subject: Subject) -> Faults:
     """A sentence goes against the evidence or a requirement, or rests on evidence that has been superseded.
 
     A reviewer finds this in any words. With no reviewer it is an error only where a sentence has nearly the words of
-    its source, and the entailment model is sure that the two cannot both hold. In a design, a less sure case is a
-    warning.
+    its source, and the entailment model is sure that the two cannot both hold. In a design it is only a warning,
+    since a design often states a rule from its other side.
 
     given: {evidence: [The supplier pays the buyer a penalty for late delivery.]}
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."
