@@ -13,8 +13,8 @@ class ReviewDocument(dspy.Signature):
     faults. A sound document gets none.
 
     - requirement-uncovered: nothing meets a requirement. Give its id. Text that asks for nothing is no requirement.
-    - mechanism-unsound: what the design does would fail its requirement in a case that you can name, or it only
-      repeats the requirement where the way to meet it is the very question.
+    - mechanism-unsound, only in a design or plan: what it does would fail its requirement in a case that you can name,
+      or it only repeats the requirement where the way to meet it is the very question.
     - contradicted-claim: it goes against a source or a requirement, drops a condition that changes the meaning, or
       relies on a source that another has superseded.
     - unsupported-claim: it states as fact what the sources neither say nor imply, however plausible that is, or cites
@@ -29,10 +29,11 @@ class ReviewDocument(dspy.Signature):
     - empty-section: a required section is filler that would fit any document, or is beside the point.
     - no-steps: the request asks how to do something, and the document gives no steps although the sources have them.
 
-    A `serious` fault fails the document: a fact, step or detail that no source has at all, the opposite of a source, a
-    wrong figure, a citation of a source that has nothing on the matter, or a design that would not deliver what was
-    asked. A `minor` one only warns: wording that is loose or too general for what the sources do say, two of their
-    points run together, a stray remark about the sources or the answer, or a gap that any builder would close unasked.
+    A `serious` fault fails the document: a fact, reason, step or detail that no source has at all, even if it is true,
+    hedged or admitted to be from elsewhere; the opposite of a source; a wrong figure; a point credited to a source that
+    lacks it; or a design that would not deliver what was asked. A `minor` one only warns: wording that is loose, too
+    general or one fair reading of what the sources do say; two of their points run together; any remark on what the
+    sources or the answer cover; or a gap that any builder would close unasked.
 
     A design or plan chooses its own technology, timeouts and sizes, and needs no source for them or for general
     engineering knowledge. Sources of the kind `existing` show the system as it is, perhaps in excerpts, so what they
