@@ -10,7 +10,7 @@ from specbound.signatures.review import CitedSource
 
 # Code wrote these from the sources, so they would only cost tokens, and pass for coverage.
 _LONGEST_RENDERED = 300
-_RENDERED = "(This part is copied from the record by code, and is not for review.)"
+_RENDERED = "(A list that code copied from the record stands here, and is left out.)"
 
 
 def terms_of(subject: Subject) -> Contract:
