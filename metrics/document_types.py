@@ -14,7 +14,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
 from specbound.signatures.settings import Settings
 
-PLAN = "TASK_PLAN"
+DESIGN, SKETCH, PLAN = "DESIGN_ARCH", "DESIGN_SKETCH", "TASK_PLAN"
 
 
 class _Notes(Record):
@@ -68,8 +68,8 @@ def document_types() -> dict[str, DocumentType]:
 
 
 def routable_types() -> list[str]:
-    """The names of the types that a request may be given. A plan is written only for requirements."""
-    return [name for name in document_types() if name != PLAN]
+    """The names of the types that a request may be given. A sketch is a design, and a plan follows from one."""
+    return [name for name in document_types() if name not in (SKETCH, PLAN)]
 
 
 def document_type(name: str) -> DocumentType:

@@ -15,6 +15,8 @@ class Profile:
     evidence_chars: int
     sections_per_call: int
     requirements_per_call: int
+    section_tokens: int | None
+    design_template: str
     concurrent_calls: int
     decides: frozenset[Decision]
 
@@ -25,7 +27,9 @@ PROFILES = {
         chunk_chars=2_000,
         evidence_chars=6_000,
         sections_per_call=1,
-        requirements_per_call=1,
+        requirements_per_call=12,
+        section_tokens=500,
+        design_template="DESIGN_SKETCH",
         concurrent_calls=1,
         decides=frozenset(),
     ),
@@ -33,8 +37,10 @@ PROFILES = {
         "strong",
         chunk_chars=12_000,
         evidence_chars=60_000,
-        sections_per_call=16,
-        requirements_per_call=60,
+        sections_per_call=24,
+        requirements_per_call=100,
+        section_tokens=None,
+        design_template="DESIGN_ARCH",
         concurrent_calls=8,
         decides=frozenset({"file", "conflict", "route", "contract", "policy"}),
     ),

@@ -9,14 +9,16 @@ from specbound.signatures.evidence import Evidence
 from specbound.signatures.record import Record, Result
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized
+from specbound.signatures.sections import TextEdit
 from specbound.signatures.usage import Usage
 
 Track = Literal["QUALITY", "FAST"]
 OutputMode = Literal["deliverable-only", "deliverable-ownership", "audit", "full-transcript"]
+Author = Literal["model", "code", "person"]
 
 
 class Attempt(Record):
-    """One draft or repair, and the gates' ruling on it. `actions` says what the next step must do."""
+    """One draft or repair, and the gates' ruling on it. `edits` made its text, and `actions` are for the next step."""
 
     step: str
     model: str
@@ -24,6 +26,7 @@ class Attempt(Record):
     actions: list[str] = Field(default_factory=list)
     report: Report
     text: str = ""
+    edits: list[TextEdit] = Field(default_factory=list)
 
 
 class Decision(Record):
@@ -74,41 +77,44 @@ class CouncilRecord(Record):
 
 
 class Provenance(Record):
-    """Who said and decided what. `rendered` holds the spans of `draft` that code wrote from the record."""
+    """Who said and decided what.
+
+    `rendered` holds the spans of `draft` that code wrote from the record, and `by_hand` those that a person wrote.
+    """
 
     request: str = ""
     track: Track = "QUALITY"
     decisions: list[Decision] = Field(default_factory=list)
     council: CouncilRecord | None = None
     rendered: list[tuple[int, int]] = Field(default_factory=list)
+    by_hand: list[tuple[int, int]] = Field(default_factory=list)
     trace_id: str | None = None
 
 
 class StandingLine(Record):
-    """A line of a design, under the title of its section. `stale` spans the words that are to be written again.
+    """A line of a design, with its line end. One that `is_stale` may rest on a requirement that has changed.
 
-    One that is `by_hand` is not in the design as it last passed.
+    `lost` says what it still holds of an earlier wording. One that `is_new` is not in the design as it was saved,
+    and one that `is_apart` cannot depend on the changes.
     """
 
     text: str
-    section: str
-    by_code: bool = False
-    by_hand: bool = False
-    stale: tuple[int, int] | None = None
+    by: Author = "model"
+    is_new: bool = False
+    is_stale: bool = False
+    is_apart: bool = False
+    lost: str = ""
 
 
 class Revision(Record):
-    """A design that stands. `earlier` tells what the requirements behind its stale lines used to say.
+    """A design that stands, and the `changes` since it was written. `changed` holds the ids that they concern.
 
-    `changed` and `added` hold citation numbers. The added ones get lines after the one at `add_after`.
-    `ruled_under` is the contract that a reviewer last held the design to, if one did.
+    `ruled_under` is the contract under which a reviewer passed the design, if one did.
     """
 
     lines: list[StandingLine]
-    earlier: list[str] = Field(default_factory=list)
-    changed: list[int] = Field(default_factory=list)
-    added: list[int] = Field(default_factory=list)
-    add_after: int = 0
+    changes: list[str] = Field(default_factory=list)
+    changed: list[str] = Field(default_factory=list)
     ruled_under: Contract | None = None
 
 
@@ -131,7 +137,7 @@ class Written(Result):
 class Run(Result):
     """The result of `run`. `written` is null when it stopped for a person. `usage` covers both parts.
 
-    In `written.evidence`, `ref` is the id or pointer of the requirement that each `[n]` stands for.
+    In `written.evidence`, `ref` is the id by which the design cites a requirement.
     """
 
     format_version: Literal[1] = 1

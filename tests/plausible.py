@@ -10,73 +10,89 @@ from tests.requirements.scripted import requirements_reply
 def tagged(seen, name):
     """One input of the request, under either profile."""
     label = name.replace("_", " ").capitalize()
-    following = "Contract|Evidence|Written|Advice|Previous|Faults|Attempt|Write|Question"
+    following = "Contract|Evidence|Advice|Written|Document|By hand|Changes|Faults|Attempt|Length|Write|Question"
     found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.question, re.DOTALL) or re.search(
         rf"^{label}:\s(.*?)(?=\n(?:{following}):|\Z)", seen.question, re.DOTALL | re.MULTILINE
     )
     return found[1] if found else ""
 
 
-def passages(seen, name="evidence"):
-    """The number and the words of each source that an input shows."""
-    shown = tagged(seen, name)
-    found = re.findall(r'"snippet": "(.*?)\.?", .*?"cite": "\[(\d+)\]"', shown)
-    return [pair[::-1] for pair in found] or re.findall(r"^\[(\d+)\] (.+?)\.?(?: \(.*\))?$", shown, re.MULTILINE)
+def passages(seen):
+    """The marker, without its brackets, and the words of each source that is shown."""
+    shown = tagged(seen, "evidence")
+    if shown.startswith("[{"):
+        return [(one["cite"][1:-1], one["snippet"].rstrip(".")) for one in json.loads(shown)]
+    return re.findall(r"^\[([^\]]+)\] (.+?)\.?(?: \(.*\))?$", shown, re.MULTILINE)
 
 
-def sections(seen, body=None):
-    """Each section asked for, in its form. `body` stands for the words of each; by default they cite the evidence."""
-    asked = seen.schema["properties"]["sections"]["properties"]
-    return {key: _body(seen, key.replace("_", " "), schema, body) for key, schema in asked.items()}
+def requirements(seen):
+    if (shown := tagged(seen, "evidence")).startswith("[{"):
+        required = {one["cite"][1:-1] for one in json.loads(shown) if one.get("source") == "requirement"}
+        return [one for one in passages(seen) if one[0] in required]
+    return [(id_, words) for id_, words in passages(seen) if re.fullmatch(r"(?!AS-|WHY-)[A-Z-]+-[\d.]+", id_)]
 
 
-def _body(seen, title, schema, body):
-    fields = schema.get("items", schema).get("properties", {})
-    if line := schema.get("items", {}).get("description", "").replace("{table}", "{name}"):
-        # A small model writes each entry as a line, and may as well give its fields.
-        fields = fields or {name: {"type": "array" * (name == "columns")} for name in re.findall(r"{(\w+)}", line)}
-    subject = tagged(seen, "request").rpartition(": ")[2].strip("?.")
-    if "third_parties" in fields:
-        component = {"name": "Core Service", "duty": body or f"Serves each request about {subject}."}
-        return {"users": ["User"], "components": [component], "third_parties": []}
-    if "how" in fields:
-        hows = {int(number): f"Checks that {words[0].lower()}{words[1:]}." for number, words in passages(seen, "write")}
-        return [
-            {"requirement": number, "component": "Core Service", "how": body or how} for number, how in hows.items()
-        ]
-    if "line" in fields:
-        return _revised_lines(seen)
-    if "done_when" in fields:
-        served = passages(seen, "write")
-        if title == "groundwork":
-            served = [(passages(seen)[0][0], f"the tables for {subject} exist")]
-        tasks = [(int(n), body or f"Build it so that {words[0].lower()}{words[1:]}.") for n, words in served]
-        return [{"requirements": [n], "task": task, "done_when": "Its test passes."} for n, task in tasks]
-    if "sender" in fields:
-        return [{"sender": "User", "receiver": "Core Service", "says": body or f"a request about {subject}"}]
-    if "objection" in fields:
-        return []
-    said = f"For the {title}, check the record of {subject} with its owner."
-    if fields:
-        row = dict.fromkeys(fields, body or said) | {"component": "Core Service", "name": "records", "key": "id"}
-        return [{name: ([] if fields[name]["type"] == "array" else row[name]) for name in fields}]
-    allowed = schema.get("items", {}).get("pattern", "")
-    facts = [f"{words} [{n}]." for n, words in passages(seen)[:20] if not allowed or f"[{n}\\]" in allowed]
-    return [body or " ".join([said, *facts])]
+def titles(seen):
+    """Of the sections that are asked for."""
+    asked = tagged(seen, "write")
+    return [one["title"] for one in json.loads(asked)] if asked.startswith("[{") else [re.split(r"\.(?: |$)", asked)[0]]
 
 
-def _revised_lines(seen):
-    """Each line with the words that changed in a requirement swapped, and without what cites a removed one."""
-    asked = tagged(seen, "write").replace("\\n", "\n").replace('", "form"', "\n")
-    now, lines = dict(passages(seen)), []
-    for number, text in re.findall(r"(?m)^Line (\d+): (.*)", asked):
-        for cited, was in re.findall(r"(?m)^\[(\d+)\] said: (.*?)\.?$", asked):
-            for old, new in zip(was.split(), now[cited].split(), strict=False):
-                text = re.sub(rf"\b{re.escape(old)}\b", new, text)
-        sentences = re.split(r"(?<=\]\.) ", text)
-        standing = [one for one in sentences if now.keys() >= {*re.findall(r"\[(\d+)\]", one)}]
-        lines.append({"line": int(number), "text": " ".join(standing)})
-    return lines
+def listed(seen, name):
+    """An input that is a list of texts."""
+    return json.loads(tagged(seen, name) or "[]")
+
+
+def sections(seen, body=None, **texts):
+    """Each section asked for. `body` stands for the words of each, and `texts` for some, as in `main_flow=`."""
+    keys = {title: re.sub(r"\W+", "_", title.lower()) for title in titles(seen)}
+    return [{"title": title, "text": texts.get(key, body or _body(seen, title))} for title, key in keys.items()]
+
+
+def _body(seen, title):
+    subject = tagged(seen, "request").partition("\n")[0].rpartition(": ")[2].strip("?.# ")
+    said = f"For the {title.lower()}, check the record of {subject} with its owner."
+    if title == "Tasks":
+        return "\n".join(task(number, *one) for number, one in enumerate(requirements(seen), 1))
+    if title in ("Architecture", "Components") and requirements(seen):
+        return "\n".join(_met(*one) for one in requirements(seen))
+    if title == "Files":
+        return "**notice.txt**\n\n```\nThe notice.\n```"
+    facts = [f"{words} [{n}]." for n, words in passages(seen)[:20] if n.isdigit() and not requirements(seen)]
+    is_list = re.search(r"(?i)step|flow", title)
+    return "\n".join(f"{n}. {one}" for n, one in enumerate([said, *facts], 1)) if is_list else " ".join([said, *facts])
+
+
+def _met(id_, words):
+    return f"- **Core Service**: Checks that {words[0].lower()}{words[1:]} [{id_}]."
+
+
+def task(number, id_, words):
+    waits = ["Depends on: 1"] if number > 1 else []
+    lines = [f"- [ ] {number}. Build it so that {words[0].lower()}{words[1:]}.", *waits, "Done when: Its test passes."]
+    return "\n  - ".join([*lines, f"_Requirements: {id_}_"])
+
+
+def edit(old, new, section=""):
+    return {"section": section, "old": old, "new": new}
+
+
+def edits(seen):
+    """Swaps the words that a change swapped, drops the lines of what is gone, and meets what is new. Mends no fault."""
+    lines, made = tagged(seen, "document").splitlines(), []
+    home = next(title for title in ("Architecture", "Components", "") if not title or f"## {title}" in lines)
+    now = list(lines)
+    for change in listed(seen, "changes"):
+        if change.endswith("non_goal."):
+            now = ["" if f"[{change.split()[0]}]" in line else line for line in now]
+        elif found := re.fullmatch(r'(\S+) said "(.*?)\.?" and now says "(.*?)\.?".*', change):
+            was, new = (" ".join(one.split()[1:]) for one in found.groups()[1:])
+            now = [line.replace(was, new) for line in now]
+        elif found := re.match(r"(\S+) \(number (\d+)\) is no longer", change):
+            now = ["" if f"[{found[1]}]" in line or f"[{found[2]}]" in line else line for line in now]
+        elif found := re.fullmatch(r'(\S+) is new: "(.*?)\.?"', change):
+            made.append(edit("", _met(*found.groups()), home))
+    return [edit(old, new) for old, new in zip(lines, now, strict=True) if old != new] + made
 
 
 def _plan(seen):
@@ -85,7 +101,7 @@ def _plan(seen):
         "reason": "The template fits.",
         "request_type": likeliest["name"],
         "response_format": "markdown",
-        "required_sections": likeliest["sections"],
+        "required_sections": [] if likeliest["name"] == "DESIGN_ARCH" else likeliest["sections"],
         "forbidden_content": [],
         "domain_terms": [],
     }
@@ -137,4 +153,6 @@ def plausible(seen):
         return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"))[0]}
     if "rulings" in fields:
         return review(seen)
+    if "edits" in fields:
+        return {"edits": edits(seen)}
     return {"sections": sections(seen)} if "sections" in fields else _filler(seen.schema)

@@ -29,22 +29,34 @@ types:
   DESIGN_ARCH:
     description: A design for something to be built or changed.
     response_format: markdown
-    required_sections: [Overview, Components, Mechanisms, Main Flow, Failures and Risks]
-    optional_sections: [Data Model, Interfaces, Sizing, Security, Alternatives, Rollout]
+    required_sections: [Main Decisions, Architecture, Failures and Risks]
+    optional_sections: [Data Model, Interfaces, Alternatives, Testing and Rollout, Assumptions]
     forbidden_content: [implementation code, unverified performance claims]
     domain_terms: [component, interface, flow]
     guidance:
-      Overview: Briefly, what the system does for whom, and the main design decision.
-      Components: The fewest deployable parts of the software, each named for this system.
-      Data Model: The database tables, each with its key and the columns that the requirements need.
-      Mechanisms: How is each requirement implemented?
-      Interfaces: The main API operations, each with what it returns or refuses.
-      Main Flow: The one most important action from start to end, as the calls between the components, in a few words each.
-      Sizing: The load and storage that the stated volumes lead to, with the arithmetic. Nothing, if none are stated.
-      Failures and Risks: What is most likely to fail or go wrong in this system, and how it recovers.
-      Security: The threats to this system's data, and the control for each.
-      Alternatives: The main choices of technology, each with the other option that would also have worked.
-      Rollout: In brief, who pilots the system first, and what must hold before everyone gets it.
+      Main Decisions: >-
+        Two sentences on what is built and for whom, then a numbered list of the few decisions that shape it, each
+        with its reason.
+      Architecture: >-
+        The parts, what each owns, its technology and where it runs, with one small Mermaid diagram. The routine
+        requirements and access control, in brief.
+      Data Model: What is stored, as a table of entities with their main fields, and the constraints that matter.
+      Interfaces: The main operations, each by its route, command or file format, with what it gives or refuses.
+      Failures and Risks: A table of the few things most likely to go wrong, in running or in delivery, with the response.
+      Alternatives: The two or three serious options that were turned down, and why, in a line each.
+      Testing and Rollout: The tests that would show that the hard parts work, then the order of delivery and the way back.
+      Assumptions: >-
+        What you took for granted and the author should confirm, with your default for each open question that the
+        design turns on. Those among the sources are added for you.
+  DESIGN_SKETCH:
+    description: What a small model writes in place of a design.
+    response_format: markdown
+    required_sections: [Components, Data, Main Flow, Decisions to Make]
+    guidance:
+      Components: A list of the parts of the system. Each line names a part, says what it does, and cites the requirements that it serves.
+      Data: A list of the records that the system keeps. Each line names a record and what it holds.
+      Main Flow: Numbered steps of the most important use, from start to end.
+      Decisions to Make: A list of three questions that the designer must answer.
   HOWTO_POLICY:
     description: The steps to do something, or what the rules allow.
     response_format: markdown
@@ -55,7 +67,7 @@ types:
     guidance:
       Overview: The answer or the main rule, in brief.
       Prerequisites: What must be true before starting.
-      Steps: What to do, in order.
+      Steps: What to do, as a numbered list.
       Verification: How the result is confirmed.
       Related Policies: Other rules that bear on the request.
   KNOWLEDGE_QA:
@@ -73,46 +85,37 @@ types:
     description: The tasks that build a design. Only `plan` writes it.
     response_format: markdown
     required_sections: [Tasks]
+    guidance:
+      Tasks: |-
+        The tasks that build the design, in the order in which to do them, each about a day's work. Every requirement
+        needs one. Use the design's names. Number on from any tasks so far, and give each in this form:
+        - [ ] 2. A short name: what to build
+          - Depends on: 1
+          - Done when: the check that shows it
+          - _Requirements: FR-1, NFR-2_
 
 always_forbidden: [facts or figures without evidence, sensitive content]
 
-# What a section is for: the first entry with one of its `headings` words in the title applies. `task` is told to the
-# writer where the type has no guidance. `form` is the shape that it is written in, and `design_form` its shape in a
-# design. An optional section that takes `reasoning` is not asked of a small model.
+# What a section is for. A role applies to a title that is one of its `titles`, or holds one of its `headings` words.
+# `task` is told to the writer where the type has no guidance. Code writes the first three.
 roles:
   agent_outputs: {headings: [agent outputs, specialist outputs]}
   judge_check: {headings: [judge check]}
-  sources: {headings: [data source, evidence, sources, references], task: What the answer rests on.}
+  sources: {titles: [data source, data sources, evidence, sources, references]}
   deliverable:
     headings: [synthesized final, synthesised final, final deliverable]
     task: The deliverable itself, complete and ready to use.
-  components: {headings: [component], design_form: components, task: The few parts to build.}
-  tables: {headings: [data model, schema, tables], design_form: tables, task: "The tables, each with its key."}
-  mechanisms:
-    headings: [mechanism]
-    design_form: mechanisms
-    task: For each requirement below, the technical mechanism that makes it hold, and where it lives.
-  flow: {headings: [flow, sequence], form: steps, design_form: flow, task: "The main scenario, in order."}
-  interfaces: {headings: [interface, api], design_form: operations, task: Each operation with its result.}
-  sizing: {headings: [sizing, capacity], reasoning: true, task: "What the volumes lead to, with the arithmetic."}
-  security: {headings: [security, threat], design_form: risks, reasoning: true, task: Each threat and its control.}
-  risks:
-    headings: [risk, blocker, failure, error handling]
-    form: points
-    design_form: risks
-    task: What could go wrong, and the response.
-  alternatives:
-    headings: [alternative, trade-off, tradeoff]
-    design_form: choices
-    reasoning: true
-    task: Each main choice, the option that was turned down, and why.
-  lead: {headings: [overview, summary, introduction, purpose], task: "The main point, in brief."}
-  progress: {headings: [completed, in progress, next step], form: points}
-  steps: {headings: [step, procedure, how to, rollout], form: steps, task: "What is done, in order, and by whom."}
-  assumptions: {headings: [assumption], form: points, task: What is taken for granted and should be confirmed.}
-  files: {headings: [files], task: The files that were asked for.}
-  groundwork: {task: "The first tasks, which all the others build on: create the design's tables, then set up its main component."}
-  features: {task: "The tasks that build each requirement below, the way that its design says, each with its test."}
+  existing:
+    titles: [changes to the existing system]
+    task: >-
+      Sources of the kind `existing` show the system as it is today. Build on it, in its own names and conventions. Say
+      here what is new, what changes and what stays, file by file, and how stored data and callers are migrated. In
+      every section, name a file or folder that exists only as its citation, such as [file: shop/models.py]. Put the
+      path of a new file in backticks, and call it new. Claim nothing about code that you were not shown.
+  risks: {headings: [risk, failure, error handling], task: "A list of what could go wrong, each with the response."}
+  steps: {headings: [step, procedure, how to, rollout], task: "A numbered list of what is done, and by whom."}
+  assumptions: {headings: [assumption], task: A list of what is taken for granted and should be confirmed.}
+  files: {titles: [files], task: "Each file that was asked for, as its name in bold and then one fenced block."}
 
 # What an attempt's findings call for, by gate. Any other failure asks only for REGENERATE_DRAFT.
 actions:

@@ -1,21 +1,17 @@
 """Which of a run's calls may become demos."""
 
-import re
 from typing import Any
 
 import dspy
 
 from specbound.metrics.checking import parse
 from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, was_repaired
-from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD
 from specbound.program.context import profile
 from specbound.program.optimize.candidate import texts_in
+from specbound.signatures.sections import Section
 
 _SHARE_OF_A_USED_REPLY = 0.9
-# How a finished section is cut into the entries of a reply, for the forms that are plain text.
-_BETWEEN_ITEMS = r"(?m)\n\s*\n|^(?:[-*+]|\d+[.)]) "
-_BETWEEN_ENTRIES = {"prose": r"\n\s*\n", "points": _BETWEEN_ITEMS, "steps": _BETWEEN_ITEMS}
 
 
 def calls_to_learn_from(gold: Any, prediction: Any, trace: list[Any], score: float) -> list[Any]:
@@ -36,14 +32,12 @@ def _answered(call: Any, finished: str) -> Any:
     predictor, inputs, _ = call
     if not (finished and inputs.get("write")) or was_repaired([call]):
         return None
-    document, sections = parse(finished), {}
+    document, sections = parse(finished), []
     for task in inputs["write"]:
-        if task.form not in _BETWEEN_ENTRIES or not ((found := document.sections_named(task.title)) or task.optional):
+        if found := document.sections_named(task.title):
+            sections.append(Section(title=task.title, text=finished[found[0].body_start : found[0].end].strip()))
+        elif not task.optional:
             return None
-        entries = re.split(_BETWEEN_ENTRIES[task.form], finished[found[0].body_start : found[0].end] if found else "")
-        if task.cites:
-            entries = [entry[start:end] for entry in entries for start, end in sentence_spans(entry)]
-        sections[task.key] = [entry.strip() for entry in entries if entry.strip()]
     return predictor, inputs, dspy.Prediction(sections=sections)
 
 

@@ -1,6 +1,5 @@
 """Carries the prompts of an earlier signature version over to today's predictors, as `version_N.yaml` says."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_origin
@@ -52,20 +51,23 @@ def split_rules(rules: Additions) -> tuple[Additions, Additions]:
 def _reshaped(demo: Demo, renamed: Mapping[str, str], signature: Any) -> Demo:
     """An input stays the text that it was. A list that the reply did not have yet is empty."""
     fields = {renamed.get(name, name): value for name, value in demo.items()}
-    if "headings" in demo:
-        fields["sections"] = _typed_sections(demo)
+    if isinstance(demo.get("sections"), dict):
+        fields["sections"] = _as_sections(demo)
     empty: Demo = {name: [] for name, one in signature.output_fields.items() if get_origin(one.annotation) is list}
     return {name: value for name, value in (empty | fields).items() if name in signature.fields}
 
 
-def _typed_sections(demo: Demo) -> Demo:
-    """A draft was Markdown under each heading, and a design had its components and flows beside it."""
-    sections: Demo = {re.sub(r"\W+", "_", title.lower()): [text] for title, text in demo["sections"].items()}
-    if "components" in demo:
-        components = [{"name": one["name"], "duty": " ".join(one["responsibilities"])} for one in demo["components"]]
-        sections["components"] = {"users": [], "components": components, "third_parties": []}
-        flows = demo["flows"]
-        sections["main_flow"] = [
-            {"sender": one["source"], "receiver": one["target"], "says": one["data"]} for one in flows
-        ]
+def _as_sections(demo: Demo) -> Any:
+    """Version 1 had Markdown under each heading, and version 2 a list of entries under each key.
+
+    A section in any other form cannot be carried over, and leaves a value that fits no signature.
+    """
+    tasks = {one["key"]: one for one in demo.get("write", []) if isinstance(one, dict)}
+    sections = []
+    for key, body in demo["sections"].items():
+        task = tasks.get(key, {"title": key})
+        if isinstance(body, list) and all(isinstance(entry, str) for entry in body):
+            bullet = {"steps": "1. ", "points": "- "}.get(task.get("form", ""), "\n")
+            body = "\n".join(bullet + entry for entry in body).strip()
+        sections.append({"title": task["title"], "text": body})
     return sections

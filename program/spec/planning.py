@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from specbound.metrics.document_types import PLAN, document_type
-from specbound.program.context import profile
+from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.program.spec.staleness import sections_of
 from specbound.program.writing.handover import design_inputs
-from specbound.program.writing.outline import kind_of
+from specbound.program.writing.outline import CLOSING
 from specbound.program.writing.plan import SO_FAR
 from specbound.program.writing.task_list import order_faults, read_tasks, render_task
 from specbound.signatures.contract import Contract
@@ -17,8 +17,6 @@ from specbound.signatures.report import Report
 from specbound.signatures.tasks import Spec, Task
 from specbound.signatures.written import Written
 
-_WRITTEN_BY_CODE = ("", "Trace", "Out of Scope", "Open Questions")
-_FOR_A_SMALL_MODEL = ("components", "tables", "mechanisms")
 _KEPT_TERMS = {"forbidden_terms", "forbidden_content", "glossary", "locked_decisions", "non_goals", "style_rules"}
 
 
@@ -46,7 +44,7 @@ def planned(writer: Any, spec: Spec, terms: Contract) -> Written:
     for one in spec.finalized.cited():
         source = "background" if one.id in served else "requirement"
         evidence[one.number - 1] = Evidence(snippet=one.text, source=source, ref=one.id)
-    evidence += _design_evidence(spec.design or "")
+    evidence += _design_evidence(spec)
     if entries:
         brief = (Task(**one.task.model_dump(include={"number", "text", "done", "stale"})) for one in entries)
         evidence.append(Evidence(snippet="\n".join(map(render_task, brief)), source="background", ref=SO_FAR))
@@ -59,8 +57,11 @@ def planned(writer: Any, spec: Spec, terms: Contract) -> Written:
     return written
 
 
-def _design_evidence(design: str) -> Iterator[Evidence]:
-    for title, text in sections_of(design).items():
-        if title not in _WRITTEN_BY_CODE and (profile().name == "strong" or kind_of(title) in _FOR_A_SMALL_MODEL):
+def _design_evidence(spec: Spec) -> Iterator[Evidence]:
+    """Its sections, citing by id as the tasks do."""
+    ids = spec.numbers or {}
+    for title, text in sections_of(spec.design or "").items():
+        if title and title not in CLOSING:
+            text = with_markers_as(text, lambda marker: "".join(f"[{ids.get(n, n)}]" for n in sorted(cited(marker))))
             ref = "-".join(["design", *re.findall(r"[a-z]+", title.lower())])
-            yield Evidence(snippet=text.lstrip("# "), source="background", ref=ref)
+            yield Evidence(snippet=text.lstrip("# ").strip(), source="background", ref=ref)

@@ -32,11 +32,12 @@ class Dropped:
         self.signs = signs_in(earlier) - present
         self._subject = content_stems(earlier)
         names = content_stems(" ".join(new_names(earlier, "")))
-        self._telling = self.signs - (self._subject - names)
+        self.earlier = earlier
+        self.telling = self.signs - (self._subject - names)
 
     def is_in(self, line: Set[Hashable]) -> bool:
         """A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording."""
-        return bool(self._telling & line or (self.signs & line and len(self._subject & line) > 1))
+        return bool(self.telling & line or (self.signs & line and len(self._subject & line) > 1))
 
 
 def sections_of(design: str) -> dict[str, str]:
@@ -102,6 +103,13 @@ class Staleness:
                 holders = (id_ for id_ in self._losers[sign] if self._dropped[id_].is_in(line))
                 found.update(islice(holders, _MOST_CAUSES))
         return sorted(found, key=self._places.__getitem__)
+
+    def lost_in(self, line: str, cited: Collection[str]) -> str:
+        """In words, the changed item that a line cites while it still holds a figure or a name which that has lost."""
+        for id_ in sorted(self._cited_as[one] for one in cited if one in self._cited_as):
+            if self._dropped[id_].telling & signs_in(line):
+                return f'It still goes by the earlier wording of {id_}: "{self._dropped[id_].earlier}"'
+        return ""
 
     def _task_causes(self, text: str, cited: Collection[str]) -> list[str]:
         return list(dict.fromkeys([*self.causes(text, cited), *(id_ for id_ in cited if id_ in self._retested)]))

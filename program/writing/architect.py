@@ -7,7 +7,7 @@ from typing import Literal
 import dspy
 
 from specbound.metrics.checking import ensure_satisfiable
-from specbound.metrics.document_types import DocumentType, document_type, routable_types
+from specbound.metrics.document_types import DESIGN, DocumentType, document_type, routable_types
 from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
@@ -15,16 +15,17 @@ from specbound.metrics.text.words import WORD, content_stems, find_term
 from specbound.program.context import decides, model_name, on_its_model, settings, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.outline import kind_of
 from specbound.program.writing.router import Router, offered, route_by_rules
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
+from specbound.signatures.evidence import EXISTING
 from specbound.signatures.prompts.writing import PlanContract
 from specbound.signatures.request import joined
 from specbound.signatures.written import Decision, Track
 
 FEWEST_SECTIONS, MOST_SECTIONS = 3, 8
 _MOST_TERMS = 8
+_CHANGES = "Changes to the Existing System"
 _LONGEST_ENTRY = 80
 _NOT_STRUCTURE = re.compile(r"[\n`{}<>;=]")
 
@@ -75,7 +76,10 @@ class Architect(dspy.Module):
         likely = assignment.contract.model_copy(update={"request_type": route.outcome})
         with stage("architect"):
             narrow = {"request_type": Literal[names]}
-            reply = self.plan(**replace(assignment, contract=likely).shown(), types=offered(names), narrow=narrow)
+            shown = replace(assignment, contract=likely).shown()
+            # The author's own text is all that it takes to name a design's topics.
+            shown |= {"evidence": []} if assignment.brief else {}
+            reply = self.plan(**shown, types=offered(names), narrow=narrow)
         if not is_given:
             route = Decision(stage="route", by=model_name(), outcome=reply.request_type, reason=reply.reason)
         kind = document_type(route.outcome)
@@ -96,6 +100,12 @@ def _from_type(kind: DocumentType, assignment: Assignment) -> Contract:
             forbidden_content=[] if given.request_type and given.forbidden_content else usual.forbidden_content,
         )
     changes = {"domain_terms": usual.domain_terms if kind.binding else _key_terms(assignment) + usual.domain_terms}
+    if kind.name == DESIGN and not kind.binding:
+        template = document_type(assignment.design_template).contract
+        first, *rest = template.required_sections
+        is_change = any(one.source == EXISTING for one in assignment.evidence) and template is usual
+        changes["required_sections"] = [first, _CHANGES, *rest] if is_change else [first, *rest]
+        changes["optional_sections"] = template.optional_sections
     if given.completeness and not kind.binding and (needs := domain_needs(assignment.request, given)):
         sections = [*[need.name for need in needs][: MOST_SECTIONS - 2], "Assumptions", "Risks"]
         changes |= {"required_sections": sections, "optional_sections": []}
@@ -110,14 +120,15 @@ def _key_terms(assignment: Assignment) -> list[str]:
 
 
 def _validated(reply: dspy.Prediction, kind: DocumentType, assignment: Assignment) -> Contract:
-    request, usual = assignment.request, kind.contract
+    request, usual = assignment.brief or assignment.request, kind.contract
     names = (name.strip().strip("#*: ") for name in reply.required_sections)
     sections, optional = list({name.casefold(): name for name in names if name}.values()), []
-    if kind.name == "DESIGN_ARCH":
-        known = {kind_of(title) for title in kind.guidance} - {"other"}
-        *first, last = usual.required_sections
-        added = [name for name in sections if kind_of(name) not in known]
-        sections, optional = [*first, *added, last], usual.optional_sections
+    if kind.name == DESIGN:
+        template = _from_type(kind, assignment)
+        *first, last = template.required_sections
+        known = {title.casefold() for title in (*template.required_sections, *template.optional_sections)}
+        topics = [name for name in sections if name.casefold() not in known][: MOST_SECTIONS - len(first) - 1]
+        sections, optional = [*first, *topics, last], template.optional_sections
     if not FEWEST_SECTIONS <= len(sections) <= MOST_SECTIONS:
         raise BadReply(f"it has {len(sections)} sections, where {FEWEST_SECTIONS} to {MOST_SECTIONS} are allowed")
     asked = {figure.text for figure in read_quantities(request)}

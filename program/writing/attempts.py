@@ -1,20 +1,23 @@
-"""From a first draft to the best one: draft, fix by code, rewrite what fails, ask the fallback model, leave out."""
+"""From a first draft to the best one: draft, fix by code, edit what fails, ask the fallback model, leave out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 
 from specbound.metrics.repair import Settled, Step, Trial, settle
-from specbound.program.context import model_name, side_by_side, stage, using
-from specbound.program.writing.calls import DrafterCalls
-from specbound.program.writing.draft import Body, Draft
+from specbound.program.context import model_name, stage, using
+from specbound.program.writing.calls import WriterCalls
+from specbound.program.writing.draft import Draft, Line
+from specbound.program.writing.editing import edited
 from specbound.program.writing.fixes import fixed_by_code
-from specbound.program.writing.layout import lay_out
-from specbound.program.writing.outline import Part
-from specbound.program.writing.plan import lay_out_plan
-from specbound.program.writing.review import actions, faults_by_part
-from specbound.program.writing.revision import lay_out_revision
+from specbound.program.writing.layout import framed, with_records
+from specbound.program.writing.outline import Heading
+from specbound.program.writing.plan import planned_tasks
+from specbound.program.writing.review import actions, faults_in
+from specbound.program.writing.revision import Standing
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
-from specbound.signatures.report import Report
+from specbound.signatures.report import Finding, Report
+from specbound.signatures.sections import TextEdit
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import Attempt, Decision, Track
 
@@ -22,35 +25,51 @@ _REWRITES = {"QUALITY": 2, "FAST": 1}
 _FALLBACK = "fallback"
 
 
+@dataclass
+class Version:
+    """A draft with the `edits` that made it. `unmade` names those that a change called for, and code could not make."""
+
+    draft: Draft
+    edits: list[TextEdit] = field(default_factory=list)
+    unmade: list[Finding] = field(default_factory=list)
+
+
 class Attempts:
-    """The attempts at one document. With a `role`, calls are booked to it, and its outage ends only the attempts."""
+    """The attempts at one document, which may be `standing` already.
+
+    With a `role`, calls are booked to it, and its outage ends only the attempts.
+    """
 
     def __init__(
         self,
-        calls: DrafterCalls,
+        calls: WriterCalls,
         check: Callable[[Draft, ModelChoice | None], Report],
+        standing: Standing | None = None,
         *,
         model: ModelChoice | None = None,
         role: str | None = None,
     ) -> None:
-        self._calls, self._check, self._model, self._role = calls, check, model, role
+        self._calls, self._check, self.standing, self._model, self._role = calls, check, standing, model, role
         self._last_writer = model
         self._models: dict[str, str] = {}
         self._outage: str | None = None
-        self.trials: list[Trial[Draft]] = []
-        self.best: Trial[Draft] | None = None
+        self._asked: set[Heading] = set()
+        self._refusal = ""
+        self.trials: list[Trial[Version]] = []
+        self.best: Trial[Version] | None = None
         self.stopped_reason: str | None = None
+        self.left_out: list[str] = []
 
     @property
     def draft(self) -> Draft | None:
-        return self.best.value if self.best else None
+        return self.best.value.draft if self.best and self.best.value else None
 
     @property
     def passed(self) -> bool:
         return bool(self.best and self.best.passed) and not self.stopped_reason
 
     def make(self, track: Track, fallback: ModelChoice | None) -> None:
-        settled = settle(self._steps(track, fallback), lambda draft: self._check(draft, self._last_writer))
+        settled = settle(self._steps(track, fallback), self._judged)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
 
@@ -62,7 +81,8 @@ class Attempts:
                 verdict="PASS" if trial.passed else "RETRY",
                 actions=actions(trial.report),
                 report=trial.report,
-                text=trial.value.text if trial.value else "",
+                text=trial.value.draft.text if trial.value else "",
+                edits=trial.value.edits if trial.value else [],
             )
             for trial in self.trials
         ]
@@ -78,7 +98,12 @@ class Attempts:
             for one in self.record()
         ]
 
-    def _steps(self, track: Track, fallback: ModelChoice | None) -> Iterator[Step[Draft]]:
+    def _judged(self, version: Version) -> Report:
+        report = self._check(version.draft, self._last_writer)
+        report.findings += version.unmade
+        return report
+
+    def _steps(self, track: Track, fallback: ModelChoice | None) -> Iterator[Step[Version]]:
         writers = dict.fromkeys(["draft", *(f"rewrite {n + 1}" for n in range(_REWRITES[track]))], self._model)
         for attempt, (name, model) in enumerate((writers | ({_FALLBACK: fallback} if fallback else {})).items()):
             if not self.stopped_reason and (not self._outage or name == _FALLBACK):
@@ -88,64 +113,114 @@ class Attempts:
             yield "review again", _unjudged
             yield "leave out", self._leave_out
 
-    def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Draft]) -> Draft | None:
-        """Writes the parts that are missing or at fault. What was written before a failure is kept."""
-        best = settled.best
-        last, findings = (best.value, best.report.errors) if best and best.value else (Draft(), [])
-        outline, bodies, unusable = self._calls.outline, dict(last.bodies), list[BadReply]()
-        faults = faults_by_part(self._calls.assignment, outline, last, findings)
-        wanted = [part for part in outline.to_write if part in faults or not (part in bodies or part.stands)]
-
-        def write(batch: list[list[Part]]) -> None:
-            try:
-                bodies.update(self._calls.ask(batch, dict(bodies), faults, attempt))
-            except BadReply as bad:
-                unusable.append(bad)
-
+    def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Version]) -> Version | None:
+        """Edits what is at fault, and writes the sections that are missing. What was done before a failure is kept."""
+        calls, best, standing = self._calls, settled.best, self.standing
+        if best and best.value:
+            last, errors = best.value.draft, best.report.errors
+        else:
+            last, errors = standing.draft if standing else framed(calls.assignment, calls.outline), []
+        version, unusable = Version(last), list[BadReply]()
         booked_to = name if name == _FALLBACK else self._role or name.split()[0]
         with using(model), stage(booked_to):
             self._models[name] = model_name()
             try:
-                # The first call names the components, which the rest build on.
-                first, *rest = [*self._calls.batches(wanted)] or [[]]
-                side_by_side(write, filter(None, [first]))
-                # In an answer, each section takes the sources that those before it left.
-                side_by_side(write, rest, workers=1 if self._calls.answers_from_evidence else None)
+                try:
+                    self._edit(version, errors, attempt, is_first=best is None)
+                except BadReply as bad:
+                    self._refusal = f"Your last reply could not be used: {bad.reason}."
+                    unusable.append(bad)
+                for batch in calls.batches(self._missing(version.draft, errors)):
+                    try:
+                        self._add(version, batch, attempt)
+                    except BadReply as bad:
+                        unusable.append(bad)
             except BudgetSpent as spent:
                 self.stopped_reason = str(spent)
             except ModelUnavailable as error:
                 if not self._role and name != _FALLBACK:
                     raise
                 self._outage = f"The {booked_to} failed. {error}"
-        is_new = any(body is not last.bodies.get(part) for part, body in bodies.items())
-        self._last_writer = model if is_new else self._last_writer
-        if unusable and not is_new:
+        if version.draft is not last:
+            self._last_writer = model
+        elif unusable:
             raise unusable[0]
-        return self._laid_out(bodies) if is_new or not (wanted or best) else None
+        elif self.stopped_reason or self._outage or (best and best.value and not best.value.unmade):
+            return None
+        return self._finished(version)
 
-    def _fix(self, settled: Settled[Draft]) -> Draft | None:
+    def _edit(self, version: Version, errors: list[Finding], attempt: int, *, is_first: bool) -> None:
+        """The first edit of a standing document takes in the changes. Any other mends faults."""
+        calls, standing, draft = self._calls, self.standing, version.draft
+        changes = standing.changes if standing and is_first else []
+
+        def is_open(line: Line) -> bool:
+            return line.by == "model" or (
+                line.by == "person" and bool(changes or (standing and line in standing.stale))
+            )
+
+        faults, about = faults_in(draft, errors, is_open, self._refusal)
+        if not (changes or any(fault.code != "bad-reply" for fault in faults)):
+            return
+        if standing and (changes or any(fault.code == "edit-not-made" for fault in faults)):
+            about += standing.concerned
+        self._refusal = ""
+        edits = calls.edits(standing.in_question if standing and changes else draft, faults, changes, about, attempt)
+        version.draft, refused = edited(draft, edits, calls.outline, is_open)
+        version.edits = [edit for edit in edits if not any(edit is other for other, _ in refused)]
+        told = [f'The edit of "{edit.old}" to "{edit.new}" was not made. {why}' for edit, why in refused]
+        if refused and not version.edits:
+            raise BadReply(" ".join(told).rstrip("."))
+        if changes:
+            version.unmade = [Finding(code="edit-not-made", message=one, hint="Give it again.") for one in told]
+        else:
+            self._refusal = " ".join(told)
+
+    def _missing(self, draft: Draft, errors: list[Finding]) -> list[Heading]:
+        """Those that no reply has dealt with, and the required ones that are not there."""
+        lacking = {finding.section for finding in errors if finding.code == "missing-section"}
+        wanted = (
+            one
+            for one in self._calls.outline.to_write
+            if one.title in lacking or not (self.standing or one in self._asked)
+        )
+        return [one for one in wanted if not (one.title and draft.find(one.title, one.level))]
+
+    def _add(self, version: Version, batch: list[Heading], attempt: int) -> None:
+        calls = self._calls
+        sections = planned_tasks if calls.assignment.is_plan else WriterCalls.sections
+        for heading, text in sections(calls, batch, version.draft, attempt):
+            draft, lines = version.draft, version.draft.made(text)
+            version.draft = calls.outline.placed(draft, heading.title, lines) if heading.title else Draft(tuple(lines))
+            self._asked.add(heading)
+        self._asked.update(batch)
+
+    def _fix(self, settled: Settled[Version]) -> Version | None:
         latest = settled.trials[-1] if settled.trials else None
-        if latest is None or latest.value is None or latest.step not in self._models:
+        if latest is None or latest.value is None or latest.step not in self._models or self._calls.outline.is_json:
             return None
-        bodies = fixed_by_code(self._calls.assignment, latest.value, latest.report)
-        return self._laid_out(bodies) if bodies != latest.value.bodies else None
+        draft = fixed_by_code(self._calls.assignment, latest.value.draft, latest.report)
+        return None if draft is latest.value.draft else self._finished(Version(draft, unmade=latest.value.unmade))
 
-    def _leave_out(self, settled: Settled[Draft]) -> Draft | None:
-        """Only where optional sections are all that still fails."""
-        if not (settled.best and (draft := settled.best.value)):
+    def _leave_out(self, settled: Settled[Version]) -> Version | None:
+        """Only where a model's new optional sections are all that still fails."""
+        if self.standing or not (settled.best and settled.best.value):
             return None
-        failing = [placed and placed.piece.part for placed in map(draft.at, settled.best.report.errors)]
-        if not all(part and part.heading.optional for part in failing):
+        draft, errors = settled.best.value.draft, settled.best.report.errors
+        failing = {draft.title_at(one.start) if draft.at(one) else None for one in errors}
+        if not failing <= {one.title for one in self._calls.outline.headings if one.optional}:
             return None
-        return self._laid_out({part: body for part, body in draft.bodies.items() if part not in failing})
+        self.left_out = sorted(filter(None, failing))
+        for title in self.left_out:
+            draft = draft.without(section) if (section := draft.find(title, 2)) else draft
+        return self._finished(Version(draft))
 
-    def _laid_out(self, bodies: Mapping[Part, Body]) -> Draft:
-        outline = self._calls.outline
-        fresh = lay_out_plan if self._calls.assignment.is_plan else lay_out
-        return (lay_out_revision if outline.revision else fresh)(self._calls.assignment, outline, bodies)
+    def _finished(self, version: Version) -> Version:
+        version.draft = with_records(version.draft, self._calls.assignment, self._calls.outline)
+        return version
 
 
-def _unjudged(settled: Settled[Draft]) -> Draft | None:
+def _unjudged(settled: Settled[Version]) -> Version | None:
     """A draft with no fault of its own, whose review could not be used."""
     best = settled.best
     return best.value if best and {finding.code for finding in best.report.errors} == {"not-checked"} else None

@@ -11,11 +11,9 @@ from specbound.program.context import model_name, profile, settings, side_by_sid
 from specbound.program.predictor import BoundPredict
 from specbound.program.reviewer import REVIEWER_ROLES, is_strong
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.drafter import held
 from specbound.program.writing.outline import Heading
-from specbound.program.writing.short_forms import ONE_SENTENCE
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
-from specbound.signatures.prompts.council import Advice, Advise, Challenge, Criticise
+from specbound.signatures.prompts.council import Advise, Criticise
 from specbound.signatures.prompts.writing import SectionTask
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import CouncilRecord, Decision, Objection, Proposal
@@ -105,23 +103,19 @@ class Council(dspy.Module):
         return dspy.Prediction(sitting=sitting)
 
     def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
-        most, limits = _MOST_POINTS, {}
-        if profile().name == "small":
-            # Given the whole document, small specialists all say the same. Each gets a section of its own.
-            headings, most, limits = [headings[list(members).index(name) % len(headings)]], 1, {"text": ONE_SENTENCE}
-        limits["section"] = _one_of([one.title for one in headings])
-        return self.advise(
+        """A model that takes one section at a time advises on one, as otherwise all its specialists say the same."""
+        most = min(profile().sections_per_call, _MOST_POINTS)
+        if profile().sections_per_call < len(headings):
+            headings = [headings[list(members).index(name) % len(headings)]]
+        proposals = self.advise(
             **assignment.shown(),
             specialist=f"{name}: {members[name]}",
-            sections=[SectionTask(key=one.title, title=one.title, task=one.task, form="prose") for one in headings],
-            narrow={"proposals": held(list[Advice], limits, minItems=1, maxItems=most)},
-        ).proposals
+            sections=[SectionTask(title=one.title, task=one.task) for one in headings],
+            most=most,
+        ).proposals[:most]
+        return (
+            proposals if headings[1:] else [one.model_copy(update={"section": headings[0].title}) for one in proposals]
+        )
 
     def _criticise(self, assignment: Assignment, proposals: list[Proposal]) -> Any:
-        limits = {"proposal": _one_of([one.id for one in proposals])}
-        narrow = {"objections": held(list[Challenge], limits, maxItems=_MOST_POINTS)}
-        return self.criticise(**assignment.shown(), proposals=proposals, narrow=narrow).objections
-
-
-def _one_of(choices: list[str]) -> dict[str, Any]:
-    return {"enum": choices}
+        return self.criticise(**assignment.shown(), proposals=proposals).objections[:_MOST_POINTS]

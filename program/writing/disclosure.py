@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from specbound.program.writing.draft import Draft, Piece, Section, on_record
-from specbound.program.writing.layout import appended
+from specbound.program.writing.draft import Draft
 from specbound.program.writing.markdown import listed, quoted, table
 from specbound.program.writing.outline import kind_of
 from specbound.signatures.contract import Contract
@@ -27,12 +26,11 @@ class Disclosure:
         if self.contract.response_format == "json":
             return draft
         fillers = {"agent_outputs": self._proposals, "judge_check": self._ruling}
-        sections = [
-            Section(one.title, [Piece(fill())], one.level, by_code=True)
-            if one.by_code and (fill := fillers.get(kind_of(one.title)))
-            else one
-            for one in draft.sections
-        ]
+        for section in [one for one in draft.document.sections if one.level == 2]:
+            if (fill := fillers.get(kind_of(section.title))) and draft.lines[
+                draft.index_at(section.start)
+            ].by == "code":
+                draft = draft.with_record(section.title, fill())
         makers: dict[str, Callable[[], str]] = {
             "Contributions": lambda: self._contributions(draft),
             "Objections": self._objections,
@@ -44,15 +42,17 @@ class Disclosure:
             ),
         }
         added = {title: make() for title, make in list(makers.items())[: _SHOWN[mode]]}
-        return Draft(draft.bodies, [*[self._header()] * transparent, *appended(sections, added)])
+        for title, text in added.items():
+            draft = draft.with_record(f"{title} on Record" if draft.find(title, 2) else title, text)
+        return draft.spliced(0, 0, draft.made(f"{self._header()}\n", "code")) if transparent else draft
 
     @property
     def _council(self) -> CouncilRecord:
         return self.provenance.council or CouncilRecord()
 
-    def _header(self) -> Section:
+    def _header(self) -> str:
         stages = dict.fromkeys(f"{one.stage} ({one.by})" for one in self.provenance.decisions)
-        return on_record("", f"> Transparency. Stages and models: {quoted(', '.join(stages), self.contract)}.")
+        return f"> Transparency. Stages and models: {quoted(', '.join(stages), self.contract)}."
 
     def _proposals(self) -> str:
         said = [f"{one.id}, {one.role}: {one.text}" for one in self._council.proposals]
@@ -79,9 +79,12 @@ class Disclosure:
     def _contributions(self, draft: Draft) -> str:
         writer = "synthesizer" if self.provenance.council else "writer"
         rows = []
-        for section in (one for one in draft.sections if one.title and one.pieces and not one.by_code):
+        for section in (one for one in draft.document.sections if one.level in (2, 3)):
             roles = dict.fromkeys(one.role for one in self._council.proposals if one.section == section.title)
-            rows.append([section.title, writer if section.pieces[0].part else "code", ", ".join(roles)])
+            if draft.lines[draft.index_at(section.start)].by != "code":
+                rows.append(
+                    [section.title, "code" if kind_of(section.title) == "sources" else writer, ", ".join(roles)]
+                )
         return self._table(["Section", "Written by", "Proposals taken up from"], rows)
 
     def _gate_results(self) -> str:

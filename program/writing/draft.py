@@ -1,87 +1,135 @@
-"""A draft as the parts that a model wrote, and as the text made from them.
+"""A document as lines of Markdown, each of which knows whether a model, code or a person wrote it."""
 
-The text remembers which part each piece came from, so a finding leads back to the one part that must be redone.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import accumulate, groupby
 
-from specbound.program.writing.outline import Part
+from specbound.metrics.text.blocks import BOLD_LEVEL
+from specbound.metrics.text.document import Document
+from specbound.program.writing.markdown import unformatted
 from specbound.signatures.report import Finding
+from specbound.signatures.sections import Section
+from specbound.signatures.written import Author
 
 
-class Body(NamedTuple):
-    """What a model wrote for one part: as Markdown, and in the part's typed form."""
-
-    text: str
-    value: Any
-
-
-class Piece(NamedTuple):
-    """Markdown that stands in the document as it is here. With no `part`, code wrote it from the record."""
+@dataclass(frozen=True, eq=False)
+class Line:
+    """`text` has its line end. A line is the same object in every draft that keeps it."""
 
     text: str
-    part: Part | None = None
+    by: Author = "model"
 
 
-@dataclass(frozen=True)
-class Section:
-    """With no title it has no heading. `by_code` says that the heading is code's too."""
-
-    title: str
-    pieces: Sequence[Piece]
-    level: int = 2
-    by_code: bool = False
-
-    @property
-    def body(self) -> str:
-        return "\n".join(piece.text for piece in self.pieces)
-
-
-class Placed(NamedTuple):
-    start: int
-    end: int
-    section: Section
-    piece: Piece
-    by_code: bool
-
-
-def on_record(title: str, text: str) -> Section:
-    return Section(title, [Piece(text)], by_code=True)
+def split_lines(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 @dataclass(frozen=True)
 class Draft:
-    bodies: Mapping[Part, Body] = field(default_factory=dict)
-    sections: Sequence[Section] = ()
-
-    @cached_property
-    def placed(self) -> list[Placed]:
-        placed, position = [], 0
-        for section in self.sections:
-            title = Piece(f"{'#' * section.level} {section.title}" + "\n" * bool(section.pieces))
-            pieces = [(title, section.by_code)] * bool(section.title)
-            for piece, by_code in [*pieces, *((one, not one.part) for one in section.pieces), (Piece(""), False)]:
-                placed.append(Placed(position, position + len(piece.text), section, piece, by_code))
-                position += len(piece.text) + 1
-        return placed
+    lines: tuple[Line, ...] = ()
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(one.piece.text for one in self.placed)
+        return "".join(line.text for line in self.lines)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(len(line.text) for line in self.lines)]
+
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.text)
 
     @property
-    def rendered(self) -> list[tuple[int, int]]:
-        """The spans that code wrote."""
-        spans: list[tuple[int, int]] = []
-        for one in (one for one in self.placed if one.by_code):
-            spans.append((spans.pop()[0] if spans and spans[-1][1] + 1 == one.start else one.start, one.end))
-        return spans
+    def line_end(self) -> str:
+        return "\r\n" if self.lines and self.lines[0].text.endswith("\r\n") else "\n"
 
-    def at(self, finding: Finding) -> Placed | None:
-        """The piece that a finding points at. One about something absent points at none."""
-        if finding.start == finding.end:
-            return None
-        return next((one for one in self.placed if one.start <= finding.start <= one.end), None)
+    def words_by(self, *authors: Author) -> str:
+        return "".join(line.text for line in self.lines if line.by in authors)
+
+    def spans_by(self, author: Author) -> list[tuple[int, int]]:
+        """Blank lines do not part a span."""
+        written = (index for index, line in enumerate(self.lines) if line.text.strip())
+        runs = (list(run) for by, run in groupby(written, key=lambda index: self.lines[index].by) if by == author)
+        return [(self.starts[run[0]], self.starts[run[-1]] + len(self.lines[run[-1]].text.rstrip())) for run in runs]
+
+    def index_at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def at(self, finding: Finding) -> Line | None:
+        """The line that a finding points at. One about something absent points at none."""
+        return self.lines[self.index_at(finding.start)] if finding.start < finding.end else None
+
+    def find(self, title: str, level: int | None = None) -> range | None:
+        """The lines of the section with this title, from its heading on. Of several, the outermost."""
+        named = (one for one in self.document.sections_named(title) if one.level < BOLD_LEVEL)
+        section = min((one for one in named if level in (None, one.level)), key=lambda one: one.level, default=None)
+        return range(self.index_at(section.start), self.index_at(section.end - 1) + 1) if section else None
+
+    def title_at(self, position: int) -> str | None:
+        """Of the second-level section that holds this place."""
+        return next(
+            (one.title for one in self.document.sections if one.level == 2 and one.start <= position < one.end), None
+        )
+
+    @cached_property
+    def own_sections(self) -> list[Section]:
+        """The sections with their subsections, without what code wrote."""
+        sections = []
+        for one in (one for one in self.document.sections if one.level == 2):
+            body = self.lines[self.index_at(one.start) + 1 : self.index_at(one.end - 1) + 1]
+            if text := Draft(body).words_by("model", "person").strip():
+                sections.append(Section(title=one.title, text=text))
+        return sections
+
+    def made(self, text: str, by: Author = "model") -> list[Line]:
+        """New lines, with this draft's line ends."""
+        return [Line(line + self.line_end, by) for line in text.split("\n")]
+
+    def spliced(self, start: int, stop: int, lines: Iterable[Line]) -> "Draft":
+        before, rest = list(self.lines[:start]), [*lines, *self.lines[stop:]]
+        if before and rest and not before[-1].text.endswith("\n"):
+            before[-1] = Line(before[-1].text + self.line_end, before[-1].by)
+        return Draft((*before, *rest))
+
+    def with_section(self, heading: str, body: Sequence[Line], by: Author, before: Iterable[str] = ()) -> "Draft":
+        """With a new section, in front of the first of these that it has, or else at its end."""
+        place = next((found.start for title in before if (found := self.find(title))), len(self.lines))
+        lines = [*self.made(heading, by), *(self.made("", by) if body else ()), *body]
+        if place and self.lines[place - 1].text.strip():
+            lines = [*self.made(""), *lines]
+        return self.spliced(place, place, [*lines, *self.made("")] if place < len(self.lines) else lines)
+
+    def extended(self, section: range, lines: Sequence[Line]) -> "Draft":
+        """With these lines after the last that code did not write. A list or a table goes on without a gap."""
+        written = [index for index in section if self.lines[index].text.strip()]
+        last = max((index for index in written if self.lines[index].by != "code"), default=written[0])
+        marks = {
+            re.sub(r"\A\s*(?:([-*|])|\d+(\.) )?(?s:.*)", r"\1\2", one.text) for one in (self.lines[last], lines[0])
+        }
+        gap = [] if len(marks) == 1 and "" not in marks else self.made("")
+        return self.spliced(last + 1, last + 1, [*gap, *lines])
+
+    def without(self, section: range) -> "Draft":
+        start = section.start
+        while section.stop == len(self.lines) and start and not self.lines[start - 1].text.strip():
+            start -= 1
+        return self.spliced(start, section.stop, [])
+
+    def with_record(self, title: str, text: str) -> "Draft":
+        """With this text in place of code's lines in that section. The lines of a model or a person stay."""
+        if (section := self.find(title, 2)) is None:
+            return self.with_section(f"## {title}", self.made(text, "code"), "code") if text else self
+        written = [index for index in section[1:] if self.lines[index].text.strip()]
+        coded = [index for index in written if self.lines[index].by == "code"]
+        if unformatted("".join(self.lines[index].text for index in coded)) == unformatted(text):
+            return self
+        if not coded:
+            return self.extended(section, self.made(text, "code"))
+        if not text and coded == written and self.lines[section.start].by == "code":
+            return self.without(section)
+        others = [self.lines[index] for index in written if coded[0] < index < coded[-1] and index not in coded]
+        return self.spliced(coded[0], coded[-1] + 1, [*(self.made(text, "code") if text else ()), *others])

@@ -1,97 +1,90 @@
-"""The one drafter. It holds the model's reply to the sections, forms and names that were asked for."""
+"""The modules that write: one drafts the sections of any document, and one edits it."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
+import json
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import dspy
-from pydantic import TypeAdapter, WithJsonSchema
-from typing_extensions import TypedDict
+from pydantic import WithJsonSchema
 
-from specbound.metrics.text.rules import read_yaml
+from specbound.metrics.document_types import DESIGN, SKETCH
 from specbound.program.context import profile
 from specbound.program.predictor import BoundPredict
-from specbound.program.writing.short_forms import Schema, in_full, short_schema
-from specbound.signatures.prompts.writing import DraftDesign, DraftSections, SectionTask
-from specbound.signatures.sections import BODY_TYPES
+from specbound.signatures.prompts.writing import (
+    DraftDesign,
+    DraftJson,
+    DraftSections,
+    DraftSketch,
+    EditDocument,
+    Lock,
+    SectionTask,
+)
+from specbound.signatures.sections import Section
 
-_REPLY_TOKENS = 400
 _REPAIR_TEMPERATURE = 0.5
 _DEEPEST_SCHEMA = 12
 _DEFINITIONS = ("$defs", "definitions")
 
 
 class Drafter(dspy.Module):
-    """Takes the inputs of `DraftSections`, and returns `sections`: each body under its task's key."""
+    """Takes the inputs of `DraftSections`, and returns its `sections`. Each kind of document has its own prompt."""
 
     def __init__(self) -> None:
         super().__init__()
         self.draft = BoundPredict(DraftSections)
         self.design = BoundPredict(DraftDesign)
+        self.sketch = BoundPredict(DraftSketch)
+        self.json = BoundPredict(DraftJson)
 
-    def forward(self, write: Sequence[SectionTask], attempt: int | None = None, **inputs: Any) -> dspy.Prediction:
-        fields = {task.key: _type_of(task) for task in write}
-        config: dict[str, Any] = {}
-        predictor = self.design if inputs["contract"].request_type == "DESIGN_ARCH" else self.draft
-        if profile().name == "small":
-            if predictor is self.design and not predictor.demos:
-                inputs["demos"] = _examples("design")
-            elif write[0].form == "tasks":
-                inputs["demos"] = _examples("plan")
-            config["max_tokens"] = _REPLY_TOKENS * len(write)
-            # At temperature 0 it would only say the same again.
-            config |= {"temperature": _REPAIR_TEMPERATURE, "seed": attempt} if attempt else {}
-        reply = TypedDict("Sections", fields)  # type: ignore[misc]
-        said = predictor(**inputs, attempt=attempt, write=list(write), narrow={"sections": reply}, config=config)
-        return dspy.Prediction(sections={task.key: in_full(task, said.sections[task.key]) for task in write})
+    def forward(self, contract: Lock, write: Sequence[SectionTask], **inputs: Any) -> dspy.Prediction:
+        config = _sampling(inputs.get("attempt"), len(write))
+        if contract.response_format == "json":
+            given = {name: inputs[name] for name in inputs.keys() & self.json.signature.input_fields.keys()}
+            value = self.json(
+                contract=contract, **given, narrow={"document": _json_type(contract)}, config=config
+            ).document
+            return dspy.Prediction(sections=[Section(title="", text=json.dumps(value, indent=2, ensure_ascii=False))])
+        template = profile().design_template if contract.request_type == DESIGN else ""
+        predictor = {DESIGN: self.design, SKETCH: self.sketch}.get(template, self.draft)
+        return predictor(contract=contract, write=list(write), **inputs, config=config)
 
 
-@cache
-def _examples(name: str) -> Any:
-    return read_yaml(Path(__file__).parent / "data" / f"example_{name}.yaml")
+class Editor(dspy.Module):
+    """Takes the inputs of `EditDocument`, and returns its `edits`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.edit = BoundPredict(EditDocument)
+
+    def forward(self, **inputs: Any) -> dspy.Prediction:
+        return self.edit(**inputs, config=_sampling((inputs.get("attempt") or 1) - 1, 1))
 
 
-def held(annotation: Any, limits: Mapping[str, Schema], **own: Any) -> Any:
-    """The type, with limits on the properties of these names. They steer the writing; code checks the result."""
-    return Annotated[annotation, WithJsonSchema(_limited(TypeAdapter(annotation).json_schema(), limits) | own)]
+def _sampling(attempt: int | None, sections: int) -> dict[str, Any]:
+    """A model that must be held to a length runs at temperature 0, where it would only say the same again."""
+    if (tokens := profile().section_tokens) is None:
+        return {}
+    return {"max_tokens": tokens * sections} | (
+        {"temperature": _REPAIR_TEMPERATURE, "seed": attempt} if attempt else {}
+    )
 
 
-def _type_of(task: SectionTask) -> Any:
-    if profile().name == "small" and (short := short_schema(task)):
-        return Annotated[Any, WithJsonSchema(short)]
-    return Annotated[BODY_TYPES[task.form], WithJsonSchema(_schema_of(task))]
+def _json_type(contract: Lock) -> Any:
+    """Inside `allOf`, the caller's optional properties stay optional."""
+    keys = contract.required_sections
+    schema = contract.json_schema or {"type": "object", "properties": {key: {} for key in keys}, "required": keys}
+    return Annotated[Any, WithJsonSchema({"allOf": [_written_out(schema, schema)]})]
 
 
-def _schema_of(task: SectionTask) -> Schema:
-    if task.form == "json":
-        # Inside `allOf`, the caller's optional properties stay optional.
-        return {"allOf": [_limited(task.json_schema or {"type": "object"}, {})]}
-    cites = (task.form == "tasks" and task.cites) or [source.cite for source in task.requirements]
-    numbers = [int(cite.strip("[]")) for cite in cites]
-    limits: dict[str, Schema] = {}
-    if numbers:
-        limits |= {"requirement": {"enum": numbers}, "requirements": {"items": {"type": "integer", "enum": numbers}}}
-    if task.components:
-        limits["component"] = {"enum": task.components}
-        limits |= {end: {"enum": [*task.outside, *task.components]} for end in ("sender", "receiver")}
-    own: Schema = {"minItems": task.count, "maxItems": task.count} if task.count else {}
-    return dict(_limited(TypeAdapter(BODY_TYPES[task.form]).json_schema(), limits)) | own
-
-
-def _limited(schema: Any, limits: Mapping[str, Schema], root: Any = None, depth: int = 0) -> Any:
-    """The schema with its references written out, since it is about to stand inside another."""
-    root = root or schema
+def _written_out(schema: Any, root: Any, depth: int = 0) -> Any:
+    """The schema without references, since it is about to stand inside another."""
     if isinstance(schema, list):
-        return [_limited(part, limits, root, depth) for part in schema]
+        return [_written_out(part, root, depth) for part in schema]
     if not isinstance(schema, dict):
         return schema
     if isinstance(pointer := schema.get("$ref"), str):
         target = root
         for step in pointer.split("/")[1:]:
             target = target.get(step, {}) if isinstance(target, dict) else {}
-        return _limited(target, limits, root, depth + 1) if depth < _DEEPEST_SCHEMA else {}
-    inlined = {key: _limited(part, limits, root, depth) for key, part in schema.items() if key not in _DEFINITIONS}
-    for name in limits.keys() & inlined.get("properties", {}).keys():
-        inlined["properties"][name] |= limits[name]
-    return inlined
+        return _written_out(target, root, depth + 1) if depth < _DEEPEST_SCHEMA else {}
+    return {key: _written_out(part, root, depth) for key, part in schema.items() if key not in _DEFINITIONS}

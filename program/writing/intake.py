@@ -6,7 +6,7 @@ from specbound.metrics.text.document import MAX_CHARACTERS
 from specbound.metrics.text.language import is_readable
 from specbound.program.context import decides, has_model
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.evidence import Evidence
+from specbound.signatures.evidence import EXISTING, Evidence
 
 _MOST_EVIDENCE = 5 * MAX_CHARACTERS
 
@@ -16,7 +16,7 @@ def refuse_unwritable(request: str, evidence: Sequence[Evidence]) -> None:
         raise SpecboundError("The request is empty, or is not text. Say what should be written.")
     if not has_model():
         raise SpecboundError("Writing needs a model. Set one, as in dspy.configure(lm=specbound.lm('local')).")
-    snippets = [source.snippet for source in evidence]
+    snippets = [source.snippet for source in evidence if source.source != EXISTING]
     if not decides("policy") and not (is_readable(request) and is_readable(" ".join(snippets))):
         raise SpecboundError("The small models read only English, and this text is not. Name a stronger model.")
     if sum(map(len, snippets)) > _MOST_EVIDENCE:

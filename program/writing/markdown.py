@@ -55,9 +55,13 @@ def with_citation(sentence: str, marker: str) -> str:
     return re.sub(r"[.!?:;]?\s*\|?\s*\Z", lambda close: f" {marker}{close[0]}", sentence, count=1)
 
 
-def listed(items: Iterable[str], *, numbered: bool = False) -> str:
-    markers = ((f"{place}. " if numbered else "- ", item) for place, item in enumerate(items, 1))
-    return "\n".join(marker + item.replace("\n", "\n" + " " * len(marker)) for marker, item in markers)
+def unformatted(text: str) -> str:
+    """What a Markdown formatter leaves alone: not spacing, escapes, a table's rule, bullets or emphasis."""
+    return re.sub(r"(?m)^\s*(?:[-+]|\d+[.)])\s|^[\s|:-]+$|[\s*_\\]", "", text)
+
+
+def listed(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -69,6 +73,9 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def under_heading(body: str, title: str, level: int) -> str:
     """A model's section without the heading that it echoed, and with its own headings below that level."""
     body = body.strip()
+    last = _PARSER.parse(f"{body}\n\n.")[-1]
+    if last.type == "fence":  # Left open, it would take in the sections after it.
+        body = f"{body}\n{last.markup}"
     document = parse(body)
     echo = next((section for section in document.sections_named(title) if section.start == 0), None)
     if echo:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from specbound.metrics.text.masking import masked_findings, masked_in
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
-from specbound.program.writing.calls import DrafterCalls
+from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.disclosure import Disclosure
-from specbound.program.writing.draft import Draft, on_record
+from specbound.program.writing.draft import Draft
 from specbound.program.writing.markdown import inline, listed
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.written import Attempt, CouncilRecord, OutputMode, Provenance, Written
@@ -17,7 +17,7 @@ _UNREAD_NAMED = 100
 
 
 def written_from(
-    calls: DrafterCalls, attempts: Attempts, provenance: Provenance, mode: OutputMode, transparent: bool
+    calls: WriterCalls, attempts: Attempts, provenance: Provenance, mode: OutputMode, transparent: bool
 ) -> Written:
     assignment, record = calls.assignment, attempts.record()
     if record and not attempts.passed:
@@ -25,11 +25,12 @@ def written_from(
     if attempts.best and (bare := attempts.draft):
         draft = Disclosure(assignment.contract, provenance, record).added_to(bare, mode, transparent)
         findings = [_moved(finding, bare, draft) for finding in attempts.best.report.findings]
-        report = attempts.best.report.model_copy(update={"findings": [*findings, *_left_out(calls, bare)]})
+        findings += [] if attempts.standing else [*_left_out(attempts), *_unread(calls)]
+        report = attempts.best.report.model_copy(update={"findings": findings})
     else:
         draft, report = _proposals_alone(provenance.council), _nothing_written(attempts, record)
     report.findings += [*_masked(assignment), *_of_decisions(provenance)]
-    provenance.rendered = draft.rendered
+    provenance.rendered, provenance.by_hand = draft.spans_by("code"), draft.spans_by("person")
     return Written(
         verdict="PASS" if attempts.passed else "FAIL",
         document=draft.text if attempts.passed else None,
@@ -48,28 +49,22 @@ def _warning(code: str, message: str, hint: str = "", section: str | None = None
 
 
 def _moved(finding: Finding, bare: Draft, delivered: Draft) -> Finding:
-    """At its place in the text as delivered, and with its section."""
-    if not (before := bare.at(finding)):
+    """At its place in the text as delivered."""
+    if (line := bare.at(finding)) not in delivered.lines:
         return finding
-    after = next(
-        (one for one in delivered.placed if one.section is before.section and one.piece == before.piece), before
-    )
-    start = finding.start + after.start - before.start
-    place = {
-        "start": start,
-        "end": start + finding.end - finding.start,
-        "line": delivered.text.count("\n", 0, start) + 1,
-    }
-    return finding.model_copy(update=place | {"section": finding.section or before.section.title or None})
+    index = delivered.lines.index(line)
+    shift = delivered.starts[index] - bare.starts[bare.index_at(finding.start)]
+    return finding.model_copy(update={"start": finding.start + shift, "end": finding.end + shift, "line": index + 1})
 
 
-def _left_out(calls: DrafterCalls, draft: Draft) -> Iterator[Finding]:
-    present = {section.title for section in draft.sections}
-    for title in (one.title for one in calls.outline.headings if one.optional and one.title not in present):
-        yield _warning("section-left-out", f'The optional section "{title}" was left out.', section=title)
-    sources = calls.assignment.sources
-    unread = [source for number, source in sources.items() if number not in calls.read]
-    if unread and calls.outline.revision is None:
+def _left_out(attempts: Attempts) -> Iterator[Finding]:
+    for title in attempts.left_out if attempts.passed else ():
+        yield _warning("section-left-out", f'The optional section "{title}" failed, and was left out.', section=title)
+
+
+def _unread(calls: WriterCalls) -> Iterator[Finding]:
+    sources = calls.assignment.offered
+    if unread := [calls.assignment.sources[number] for number in sources if number not in calls.read]:
         named = ", ".join(f"{source.cite} {source.ref or ''}".strip() for source in unread[:_UNREAD_NAMED])
         more = f", and {len(unread) - _UNREAD_NAMED} more" if len(unread) > _UNREAD_NAMED else ""
         message = f"{len(unread)} of {len(sources)} passages did not fit, and were never shown to the writer: "
@@ -98,7 +93,7 @@ def _of_decisions(provenance: Provenance) -> Iterator[Finding]:
 def _proposals_alone(council: CouncilRecord | None) -> Draft:
     """With no deliverable, the specialists' work is the best that there is to keep."""
     said = [inline(f"{one.role}: {one.text}") for one in council.proposals] if council else []
-    return Draft(sections=[on_record("Proposals", listed(said))] if said else [])
+    return Draft().with_record("Proposals", listed(said))
 
 
 def _nothing_written(attempts: Attempts, record: list[Attempt]) -> Report:

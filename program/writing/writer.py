@@ -13,16 +13,15 @@ from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.attempts import Attempts
-from specbound.program.writing.calls import DrafterCalls
+from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.council import Council, specialists, strongest
 from specbound.program.writing.debate import settled_against
-from specbound.program.writing.drafter import Drafter
+from specbound.program.writing.drafter import Drafter, Editor
 from specbound.program.writing.intake import refuse_unwritable
 from specbound.program.writing.outline import outline_of
-from specbound.program.writing.plan import plan_outline
 from specbound.program.writing.result import written_from
 from specbound.program.writing.review import DraftCheck
-from specbound.program.writing.revision import revised_outline
+from specbound.program.writing.revision import Standing
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence, as_evidence
@@ -32,17 +31,24 @@ from specbound.signatures.written import CouncilRecord, OutputMode, Provenance, 
 
 class Writer(dspy.Module):
     """Returns `written`. One writer and the council share the contract, the drafter, the gates, the reviewer and
-    the repairs.
+    the editor.
 
     Any part may be a module of your own that takes and returns what ours does. `gates` are your own checks.
     """
 
     def __init__(
-        self, *, architect: Any = None, drafter: Any = None, reviewer: Any = None, gates: Iterable[Gate] = ()
+        self,
+        *,
+        architect: Any = None,
+        drafter: Any = None,
+        editor: Any = None,
+        reviewer: Any = None,
+        gates: Iterable[Gate] = (),
     ) -> None:
         super().__init__()
         self.architect = architect or Architect()
         self.drafter = drafter or Drafter()
+        self.editor = editor or Editor()
         self.reviewer = reviewer or Reviewer()
         self.council = Council()
         self.gates = tuple(gates)
@@ -66,13 +72,17 @@ class Writer(dspy.Module):
         if council:
             specialists()
         planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
-        assignment = Assignment(request, planned.contract, sources, finalized)
+        standing = Standing(revision) if revision else None
+        by_number = bool(standing and standing.cites_by_number)
+        assignment = Assignment(request, planned.contract, sources, finalized, by_number)
         announce("contract", planned.contract)
-        fresh_outline = plan_outline if assignment.is_plan else outline_of
-        outline = revised_outline(assignment, revision) if revision else fresh_outline(assignment)
-        calls = DrafterCalls(assignment, outline, self.drafter)
+        calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor)
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
-        attempts = (self._with_council if council else self._alone)(calls, provenance)
+        attempts = (
+            self._with_council(calls, provenance)
+            if council and not standing
+            else self._alone(calls, provenance, standing)
+        )
         written = written_from(calls, attempts, provenance, output_mode, transparency_mode)
         written.usage = usage().since(spent_before)
         return dspy.Prediction(written=written)
@@ -80,17 +90,16 @@ class Writer(dspy.Module):
     async def aforward(self, **inputs: Any) -> dspy.Prediction:
         return await dspy.asyncify(self.forward)(**inputs)
 
-    def _alone(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
-        attempts = Attempts(calls, self._check(calls))
+    def _alone(self, calls: WriterCalls, provenance: Provenance, standing: Standing | None) -> Attempts:
+        attempts = Attempts(calls, self._check(calls, standing), standing)
         attempts.make(provenance.track, settings().fallback_model)
         provenance.decisions += attempts.decisions()
         return attempts
 
-    def _with_council(self, calls: DrafterCalls, provenance: Provenance) -> Attempts:
-        headings = list(dict.fromkeys(part.heading for part in calls.outline.to_write))
-        sitting = self.council(assignment=calls.assignment, headings=headings).sitting
+    def _with_council(self, calls: WriterCalls, provenance: Provenance) -> Attempts:
+        sitting = self.council(assignment=calls.assignment, headings=calls.outline.to_write).sitting
         record = provenance.council = sitting.record
-        check = self._check(calls, record)
+        check = self._check(calls, council=record)
         attempts = Attempts(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
         calls.advice = [*record.proposals, *record.objections]
         if sitting.stopped_reason or not record.proposals:
@@ -101,13 +110,15 @@ class Writer(dspy.Module):
         if attempts.best and attempts.draft:
             is_reviewed = attempts.best.report.reviewed
             record.judge_approved = attempts.passed if is_reviewed else None
-            settled_against(record, attempts.draft, calls.answers, check.review.unanswered if is_reviewed else set())
+            settled_against(record, attempts.draft, check.review.unanswered if is_reviewed else None)
         elif record.proposals:
             record.absent["synthesizer"] = attempts.stopped_reason or "none of its replies could be used"
         provenance.decisions += [*sitting.decisions, *attempts.decisions()]
         return attempts
 
-    def _check(self, calls: DrafterCalls, council: CouncilRecord | None = None) -> DraftCheck:
+    def _check(
+        self, calls: WriterCalls, standing: Standing | None = None, council: CouncilRecord | None = None
+    ) -> DraftCheck:
         kind = document_type(calls.assignment.contract.request_type or "")
         gates = gates_for(kind, [*self.gates, *settings().gates])
-        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, council)
+        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, standing, council)

@@ -1,5 +1,7 @@
 """What is asked of the council's members. Each is given the same contract as the writer."""
 
+from typing import Annotated
+
 import dspy
 from pydantic import BaseModel, Field
 
@@ -9,7 +11,7 @@ from specbound.signatures.written import Proposal
 
 class Advice(BaseModel):
     section: str = Field(description="The title of the section")
-    text: str
+    text: str = Field(description="One to three sentences")
 
 
 class Challenge(BaseModel):
@@ -23,10 +25,13 @@ class Advise(dspy.Signature):
 
     request: str = dspy.InputField()
     contract: Lock = dspy.InputField(desc=LOCK)
-    evidence: list[ShownEvidence] = dspy.InputField(desc="Cite one as [1]; mark a figure of your own as proposed")
+    evidence: list[ShownEvidence] = dspy.InputField(
+        desc="Cite one by its marker; mark a figure of your own as proposed"
+    )
     specialist: str = dspy.InputField(desc="Who you are, and what you look after")
     sections: list[SectionTask] = dspy.InputField(desc="The sections to advise on")
-    proposals: list[Advice] = dspy.OutputField()
+    most: int | None = dspy.InputField(desc="How many proposals you may make", default=None)
+    proposals: Annotated[list[Advice], Field(min_length=1)] = dspy.OutputField()
 
 
 class Criticise(dspy.Signature):
@@ -36,4 +41,4 @@ class Criticise(dspy.Signature):
     contract: Lock = dspy.InputField(desc=LOCK)
     evidence: list[ShownEvidence] = dspy.InputField()
     proposals: list[Proposal] = dspy.InputField()
-    objections: list[Challenge] = dspy.OutputField(desc="Only what would really do harm; perhaps none")
+    objections: list[Challenge] = dspy.OutputField(desc="Only what would really do harm: at most six, and perhaps none")

@@ -8,11 +8,15 @@ from pydantic import BaseModel, Field
 
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
-from specbound.signatures.report import Finding
-from specbound.signatures.sections import Form
+from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
 LOCK = "The terms that the document is held to. They outrank everything else that you are given"
+SOURCES = (
+    "With the request, the only source of facts about the author's world; your own design and advice need none. Where "
+    "it is missing or weak, say so. A status figure that no db source gives is unavailable. Cite a source only for "
+    "what it says. A requirement outranks the request, as a person may have corrected it"
+)
 _LONGEST_STYLE = 300
 
 
@@ -34,7 +38,7 @@ class Lock(Contract):
 
 
 class ShownEvidence(Evidence):
-    """A source with the marker that cites it. `notes` hold a requirement's priority, reason, target and criteria."""
+    """A source with the marker that cites it. `notes` hold a requirement's priority, reason and criteria."""
 
     cite: str
     notes: list[str] = Field(default_factory=list)
@@ -43,38 +47,30 @@ class ShownEvidence(Evidence):
         return f"{self.cite} {self.snippet}" + (f" ({'; '.join(self.notes)})" if self.notes else "")
 
 
-class SectionText(BaseModel):
-    title: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"## {self.title}\n{self.text}"
-
-
 class SectionTask(BaseModel):
-    """One section to write. The reply holds it under `key`, in the type of its `form`."""
+    """One section to write, and what it is for."""
 
-    key: str
     title: str
-    task: str
-    form: Form
+    task: str = ""
     optional: bool = False
-    requirements: list[ShownEvidence] = Field(default_factory=list)
-    # What the reply may name. They reach the model through the reply's schema.
-    cites: list[str] = Field(default_factory=list, exclude=True)
-    components: list[str] = Field(default_factory=list, exclude=True)
-    outside: list[str] = Field(default_factory=list, exclude=True)
-    json_schema: dict[str, Any] | None = Field(default=None, exclude=True)
-    count: int | None = Field(default=None, exclude=True)
+
+    @property
+    def key(self) -> str:
+        """Where a drafter that returns a mapping puts this section's text."""
+        return self.title
 
     def __str__(self) -> str:
-        return "\n".join([f"{self.title}. {self.task}".strip(), *map(str, self.requirements)])
+        return f"{self.title}. {self.task}".strip()
 
 
-class Fault(Finding):
-    """A finding, with the words at fault."""
+class Fault(BaseModel):
+    """A finding as an editor is shown it, with the words at fault."""
 
+    code: str
+    section: str | None = None
     words: str = ""
+    message: str
+    hint: str = ""
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.words and f'"{self.words}":', self.message, self.hint]))
@@ -99,19 +95,20 @@ class PlanContract(dspy.Signature):
     """You are the architect. Choose the type of document that the request calls for, and fix its structure.
 
     Go by what is asked, not by its topic. Choose the fewest sections, from 3 to 8, that answer it in full, starting
-    from the type's own. A design keeps its type's sections, and you add those that this system needs.
+    from the type's own. A design keeps its type's sections, so give only its topics: the 2 to 4 problems of this
+    very system that are hardest to get right, each of which needs a section to itself.
     A heading is a few plain words: no code, no choice of technology, no figure, and no term that the contract forbids.
     """
 
     request: str = dspy.InputField()
     contract: Lock = dspy.InputField(desc=LOCK)
-    evidence: list[ShownEvidence] = dspy.InputField(desc="What the writer will have")
+    evidence: list[ShownEvidence] = dspy.InputField(desc="What the writer will have", default=[])
     types: list[TypeOffered] = dspy.InputField(desc="The types to choose from, the likeliest first")
     reason: str = dspy.OutputField(desc="One sentence on why the request is of this type")
     request_type: str = dspy.OutputField(desc="The name of a type")
     response_format: Literal["markdown", "json", "hybrid"] = dspy.OutputField(desc="json only if the request says so")
     required_sections: list[str] = dspy.OutputField(desc="Headings")
-    forbidden_content: list[str] = dspy.OutputField(desc="Kinds of content that would make this answer unsafe")
+    forbidden_content: list[str] = dspy.OutputField(desc="Kinds of content that would be unsafe, if any")
     domain_terms: list[str] = dspy.OutputField(desc="The key terms of the request, as it spells them")
 
 
@@ -122,31 +119,81 @@ class DraftSections(dspy.Signature):
     Begin a sentence whose figure is your own with "Proposed:".
     """
 
-    request: str = dspy.InputField()
+    request: str = dspy.InputField(desc="In its author's words")
     contract: Lock = dspy.InputField(desc=LOCK)
-    evidence: list[ShownEvidence] = dspy.InputField(
-        desc="The only source of facts about the author's world; your own design and advice need none. Where it is "
-        "missing or weak, say so. A status figure that no db source gives is unavailable. Cite a source only for what "
-        "it says"
-    )
-    written: list[SectionText] = dspy.InputField(desc="Sections that stand. Use their names", default=[])
+    evidence: list[ShownEvidence] = dspy.InputField(desc=SOURCES, default=[])
     advice: list[Proposal | Objection] = dspy.InputField(
-        desc="Reviewers' points. Take what is sound, and never say who made it", default=[]
+        desc="Colleagues' points. Take what is sound, and never say who made it", default=[]
     )
-    previous: list[SectionText] = dspy.InputField(desc="The sections as they were. Keep all that is sound", default=[])
-    faults: list[Fault] = dspy.InputField(desc="What must be mended in them", default=[])
+    written: list[Section] = dspy.InputField(desc="Sections that stand. Use their names", default=[])
     attempt: int | None = dspy.InputField(desc="Which repair this is", default=None)
+    length: str = dspy.InputField(desc="Of all the sections to write, together", default="")
     write: list[SectionTask] = dspy.InputField(
-        desc="The sections to write. Leave an optional one empty if you have nothing for it. The contract's non-goals "
-        "and open questions, the assumptions and the list of sources are added for you"
+        desc="The sections to write, in order. Omit an optional one that does not apply, and do not remark on it. The "
+        "title, the contract's non-goals and open questions, and the list of sources are added for you"
     )
-    sections: dict[str, Any] = dspy.OutputField(
-        desc="Each section under its key, without its heading. In prose, each entry is a block of Markdown"
-    )
+    sections: list[Section] = dspy.OutputField()
 
 
 class DraftDesign(DraftSections):
-    """Write these sections of a design that a tech lead would take into review. Decide things, and be brief.
+    """Write the design that a tech lead would take into review, and that the team could build from.
 
-    Keep each requirement's figures and names. A timeout or size of your own must read as your choice.
+    Decide things, and choose the simplest design that works for this team, budget and load. Spend your words on what
+    is hard or easy to get wrong here. Say exactly how it works: the constraint, transaction, state change, job or
+    protocol. Try it against simultaneous requests, retries, an outage half way, clocks and the stated volumes before
+    you write it down. A routine requirement needs only a clause, but to repeat a requirement is not to meet it. Define
+    every component, table, column, state and operation that you rely on, and keep to one name for each.
+
+    Write for a reader who has not seen the list of requirements: short plain paragraphs, numbered steps for a
+    sequence, tables for parallel facts. Say each thing once, and never "I". Meet every source of the kind
+    `requirement`, and cite it once, as [FR-3] or [FR-3, NFR-1], before the full stop of the passage that meets it.
+
+    Keep the author's figures, names and conditions, and state nothing about their organisation or systems that they
+    did not. Timeouts, sizes and estimates are yours to choose, and need no source. Where the author gives a load, a
+    budget or a deadline, show in a line of arithmetic that the design fits it.
     """
+
+
+class DraftSketch(DraftSections):
+    """Write this section of a first sketch of the system. Use the words of the requirements. Be brief.
+
+    Do not say how anything is built. Name no product, technology, command or figure of your own.
+    """
+
+
+class DraftJson(dspy.Signature):
+    """Answer as one JSON value. Cite a source, as [1], in each string that rests on it. Invent no value: one that is
+    unavailable is null.
+    """
+
+    request: str = dspy.InputField()
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField(desc=SOURCES, default=[])
+    advice: list[Proposal | Objection] = dspy.InputField(desc="Colleagues' points. Take what is sound", default=[])
+    attempt: int | None = dspy.InputField(desc="Which repair this is", default=None)
+    document: Any = dspy.OutputField()
+
+
+class EditDocument(dspy.Signature):
+    """Edit the document so that it has none of the faults, and holds after the changes. Leave all else as it is.
+
+    Mend the cause, and follow it to every place that it touches: text, tables, diagrams, tests and assumptions. Write
+    as if the document had always been right, in its own style, and cite as it does.
+    """
+
+    request: str = dspy.InputField()
+    contract: Lock = dspy.InputField(desc=LOCK)
+    evidence: list[ShownEvidence] = dspy.InputField(desc="The sources that the faults and changes concern", default=[])
+    document: str = dspy.InputField()
+    by_hand: list[str] = dspy.InputField(
+        desc="Lines that a person wrote. Edit one only where a change has made it wrong", default=[]
+    )
+    changes: list[str] = dspy.InputField(
+        desc="What the author has changed since it was written. Design what is new in full, with its data and "
+        "interfaces. Remove all that served only what is gone. Redo what was worked out from a changed figure. Replace "
+        "a default or an assumption that an answer settles",
+        default=[],
+    )
+    faults: list[Fault] = dspy.InputField(default=[])
+    attempt: int | None = dspy.InputField(desc="Which repair this is", default=None)
+    edits: list[TextEdit] = dspy.OutputField(desc="Code applies them in order. None, if nothing needs to change")

@@ -40,7 +40,7 @@ def ids(result):
 
 
 def writing(body):
-    return lambda seen: plausible(seen) | ({"sections": sections(seen, body)} if "sections" in seen.fields else {})
+    return lambda seen: {"sections": sections(seen, body, files="")} if "sections" in seen.fields else plausible(seen)
 
 
 def test_run_writes_the_folder_and_sums_up(job, server):

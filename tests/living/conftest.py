@@ -31,8 +31,8 @@ def snapshot(folder):
 def start(cli, server, tmp_path):  # noqa: F811
     """Runs a request on the scripted model, and gives its folder."""
 
-    def run(request=REQUEST):
-        server.answer = plausible
+    def run(request=REQUEST, answer=plausible):
+        server.answer = answer
         model = ["--model", "openai/scripted", "--base-url", server.url]
         done = cli("run", "-", "--out", "out", "--no-trace", *model, stdin=request)
         assert done.status == 0, done

@@ -2,14 +2,13 @@
 
 import itertools
 import json
-import re
 
 import pytest
 
 from specbound import check, update
 from specbound.files.results import read_result
 from tests.living.conftest import REQUEST, replace, snapshot
-from tests.plausible import plausible, tagged
+from tests.plausible import edit, listed, objecting_to, plausible, review, tagged
 
 MINE = "Receptionists  asked for a *paper* copy of the daily list.  "
 
@@ -29,17 +28,17 @@ def test_with_nothing_changed_there_is_no_call_and_no_write(start, server, relea
 @pytest.mark.parametrize(("old", "new"), [("24 hours", "48 hours"), ("SMS", "email")])
 def test_only_stale_lines_change_and_hand_edits_stay_byte_for_byte(start, server, old, new, line_end):
     folder = start()
-    mine = design(folder).replace("## Mechanisms\n", f"## Mechanisms  \n\n\n{MINE}\n") + f"\n{MINE}\n"
+    mine = design(folder).replace("## Architecture\n", f"## Architecture  \n\n\n{MINE}\n") + f"\n{MINE}\n"
     (folder / "design.md").write_bytes(mine.replace("\n", line_end).encode())
     updated = update(folder, REQUEST.replace(old, new), **server.model)
     assert design(folder) == mine.replace(old, new).replace("\n", line_end)
     stale = {one.name for one in updated.changes.stale}
-    assert ("Mechanisms" in stale, "Components" in stale) == (True, False)
+    assert ("Architecture" in stale, "Interfaces" in stale) == (True, False)
     assert [one["text"] for one in json.loads(tagged(server.requests[0], "statements")) if new not in one["text"]] == []
     assert update(folder, **server.model).files == []
 
 
-def test_added_and_deleted_items_reach_the_design_under_numbers_of_their_own(start, server):
+def test_added_and_deleted_items_reach_the_design_under_ids_of_their_own(start, server):
     folder = start()
     replace(
         folder / "requirements.md",
@@ -49,43 +48,38 @@ def test_added_and_deleted_items_reach_the_design_under_numbers_of_their_own(sta
     replace(folder / "requirements.md", "- **NG-1** No online payments.", "")
     assert update(folder, **server.model).applied
     text = design(folder)
-    assert [words in text for words in ("SMS", "[3]", "Out of Scope", "| [5] FR-5 |")] == [False, False, False, True]
-    assert "Checks that doctors can block an appointment slot [5].\n\n## " in text
+    assert [words in text for words in ("SMS", "FR-3", "Out of Scope")] == [False, False, False]
+    assert "Checks that doctors can block an appointment slot [FR-5].\n\n## " in text
     written = read_result(folder / "result.json").written
     assert check(text, written.contract, evidence=written.evidence, meaning=False).passed
 
 
-def test_a_released_design_is_revised_in_place_with_the_lines_that_the_gates_now_refuse(released_run, server):
-    def answer(seen):
-        if not tagged(seen, "faults"):
-            return plausible(seen)
-        numbers = re.findall(r"Line (\d+): ", tagged(seen, "write"))
-        said = iter(["books", "cancels", "moves", "confirms", "exports", "prints", "lists"])
-        lines = [{"line": n, "text": f"A receptionist {next(said)} an appointment for a patient."} for n in numbers]
-        return {"sections": {"revised_lines": lines}}
-
-    server.answer = answer
-    components = re.search(r"(?s)## Components.*?\n## ", design(released_run))[0]
+def test_a_released_design_is_revised_in_place_and_goes_on_citing_by_number(released_run, server):
+    server.answer = lambda seen: review(seen, verdict="sound") if "rulings" in seen.fields else plausible(seen)
+    before = design(released_run)
     replace(released_run / "requirements.md", "24 hours", "48 hours")
     updated = update(released_run, **server.model)
     assert updated.applied, updated.result.written.report
-    assert components.replace("24 hours", "48 hours") in design(released_run)
-    assert "24 hours" not in design(released_run)
+    assert before.partition("## Acceptance")[0].replace("24 hours", "48 hours") in design(released_run)
+    assert "24 hours" not in design(released_run) and "| [2] FR-2 | Patients can cancel" in design(released_run)
+    assert '"cite": "[2]"' in next(seen.question for seen in server.requests if "edits" in seen.fields)
 
 
 def test_the_judge_reads_new_lines_only_until_there_is_a_new_rule(start, server):
     folder = start()
     update(folder, REQUEST.replace("24 hours", "48 hours"), **server.model)
-    assert ["48 hours" in (read := tagged(server.requests[-1], "document")), "## Rollout" in read] == [True, False]
+    assert ["48 hours" in (read := tagged(server.requests[-1], "document")), "## Alternatives" in read] == [True, False]
     replace(folder / "requirements.md", "No online payments.\n", "No online payments.\n- No video calls.\n")
     update(folder, **server.model)
-    assert "## Rollout" in tagged(server.requests[-1], "document")
+    assert "## Alternatives" in tagged(server.requests[-1], "document")
 
 
 def test_a_hand_edit_that_fails_the_gates_is_reported_and_nothing_is_replaced(start, server, cli):
     folder = start()
     replace(
-        folder / "design.md", "## Mechanisms\n", "## Mechanisms\n\nPatients can cancel up to 12 hours before [2].\n"
+        folder / "design.md",
+        "## Architecture\n",
+        "## Architecture\n\nPatients can cancel up to 12 hours before [FR-2].\n",
     )
     before = snapshot(folder)
     done = cli("update", folder, "--no-trace", "--model", "openai/scripted", "--base-url", server.url)
@@ -93,17 +87,37 @@ def test_a_hand_edit_that_fails_the_gates_is_reported_and_nothing_is_replaced(st
     assert {path: kept for path, kept in snapshot(folder).items() if path.name != "draft.md"} == before
 
 
-def test_a_line_that_the_model_leaves_out_is_never_passed_as_revised(start, server):
+@pytest.mark.parametrize("reworded", [False, True])
+@pytest.mark.parametrize("profile", ["strong", "small"])
+def test_a_stale_line_that_no_edit_touches_is_never_passed_unread(start, server, profile, reworded):
     folder = start()
-    server.answer = lambda seen: {"sections": {"revised_lines": []}} if "sections" in seen.fields else plausible(seen)
+    replace(
+        folder / "design.md", "Checks that the system sends", "Sends" if reworded else "Checks that the system sends"
+    )
+    idle = objecting_to("by SMS [FR-3]", "contradicted-claim", plausible)
+    server.answer = lambda seen: {"edits": []} if "edits" in seen.fields else idle(seen)
     before = design(folder)
-    assert not update(folder, REQUEST.replace("SMS", "email"), **server.model).applied
+    assert not update(folder, REQUEST.replace("SMS", "email"), **server.model, settings={"profile": profile}).applied
     assert design(folder) == before
+
+
+def test_an_edit_for_a_change_that_cannot_be_placed_is_asked_for_again(start, server):
+    folder, lost = start(), edit("the slots table", "the slots table, with a cut-off", "Data Model")
+
+    def answer(seen):
+        if "edits" not in seen.fields:
+            return plausible(seen)
+        return {"edits": [lost | {"old": ""}] if listed(seen, "faults") else [*plausible(seen)["edits"], lost]}
+
+    server.answer = answer
+    attempts = update(folder, REQUEST.replace("24", "48"), **server.model).result.written.attempts
+    assert [[one.code for one in attempt.report.errors] for attempt in attempts] == [["edit-not-made"], []]
+    assert "with a cut-off\n\n## Interfaces" in design(folder)
 
 
 def test_the_design_comes_back_once_a_contradiction_is_settled(start, server):
     folder = start()
-    replace(folder / "design.md", "## Mechanisms\n", f"## Mechanisms\n\n{MINE}\n")
+    replace(folder / "design.md", "## Architecture\n", f"## Architecture\n\n{MINE}\n")
     before = design(folder)
     stopped = update(folder, REQUEST + "- Patients cannot book an appointment online.\n", **server.model)
     assert (stopped.result.finalized.status, (folder / "design.md").exists()) == ("needs_clarification", False)
@@ -111,12 +125,21 @@ def test_the_design_comes_back_once_a_contradiction_is_settled(start, server):
     assert design(folder) == before
 
 
+def at_full_length(seen):
+    """A design about as long as the drafter is asked for, as a real one is."""
+    reply = review(seen, verdict="sound") if "rulings" in seen.fields else plausible(seen)
+    for section in reply.get("sections", []):
+        subject = section["title"].lower()
+        section["text"] += f"\n\nThe ward service owns the {subject}, and writes each change to its audit log." * 6
+    return reply
+
+
 def test_one_change_in_fifty_costs_at_most_a_quarter_of_a_fresh_run(start, server):
     people = ["Nurses", "Doctors", "Porters", "Clerks", "Auditors"]
     things = ["rotas", "invoices", "referrals", "scans", "letters", "stock counts", "bed plans", "menus", "badges"]
     duties = [f"- {who} can review the {what} of their ward.\n" for who, what in itertools.product(people, things)]
     request = REQUEST + "".join(duties) + "- Visitors can read the opening times.\n"
-    folder = start(request)
+    folder = start(request, answer=at_full_length)
     fresh = sum(server.tokens.values())
     assert len(update(folder, request.replace("24 hours", "48 hours"), **server.model).result.finalized.cited()) == 50
     print(f"fresh run: {fresh} tokens; update: {sum(server.tokens.values()) - fresh}")

@@ -49,7 +49,7 @@ def test_a_moved_item_is_applied_with_its_design_and_tasks(start, job, heading):
     assert done.status == 0, done.out
     assert f"## {heading}" in (folder / "requirements.md").read_text().partition("**FR-4**")[0]
     assert trace(folder).passed
-    assert ("cited as [4]" in (folder / "report.html").read_text()) == (heading != "Non-goals")
+    assert (">FR-4</a>]" in (folder / "report.html").read_text()) == (heading != "Non-goals")
     assert job("update", folder, "-", request=REQUEST.replace("24", "48")).status == 0
 
 
@@ -101,7 +101,7 @@ def test_an_edited_contract_outlasts_reruns(start, job, rerun, is_taken_in):
 @pytest.mark.parametrize("is_taken_in", [False, True])
 def test_run_does_not_replace_an_edited_design_when_nothing_changed(start, job, rerun, is_taken_in):
     folder = start()
-    replace(folder / "design.md", "## Mechanisms\n", f"## Mechanisms\n\n{MINE}\n")
+    replace(folder / "design.md", "## Architecture\n", f"## Architecture\n\n{MINE}\n")
     if is_taken_in:
         assert job("update", folder).status == job("update", folder, "-", request=REQUEST + MORE).status == 0
     before, refused = snapshot(folder), rerun(request=REQUEST + MORE * is_taken_in)
@@ -221,7 +221,7 @@ def test_a_rewritten_file_keeps_its_mode_and_its_link(start, job, command):
 def test_a_secret_stays_in_the_persons_files_and_reaches_no_other(start, job, cli, server):
     folder, typed = start(), f"with DB_PASSWORD={SECRET}"
     job("plan", folder)
-    replace(folder / "design.md", "## Mechanisms\n", f"## Mechanisms\n\nThe daily list is read {typed}\n")
+    replace(folder / "design.md", "## Architecture\n", f"## Architecture\n\nThe daily list is read {typed}\n")
     replace(folder / "design.md", "that patients can cancel", f"{typed} that patients can cancel")
     replace(
         folder / "tasks.md", "Build it so that patients can cancel", f"Build it {typed} so that patients can cancel"
@@ -229,10 +229,6 @@ def test_a_secret_stays_in_the_persons_files_and_reaches_no_other(start, job, cl
     append(folder / "tasks.md", f"\nAsk the desk whether {SECRET} still works.\n")
     replace(folder / "requirements.md", "export the daily list.", f"export the daily list {typed} today.")
     own = {name: (folder / name).read_text().count(SECRET) for name in ("design.md", "tasks.md", "requirements.md")}
-    server.answer = lambda seen: (
-        plausible(seen)
-        | ({"sections": same_lines(seen)} if "Line " in seen.question and "sections" in seen.fields else {})
-    )
     done = [job("update", folder, "-", "--json", request=REQUEST.replace("24", "48") + MORE)]
     done += [job("plan", folder, "--json"), cli("trace", folder, "--json"), cli("diff", folder, folder)]
     done += [cli("export", folder, "--to", tool, "--out", tool) for tool in ("kiro", "speckit", "openspec")]
@@ -244,18 +240,10 @@ def test_a_secret_stays_in_the_persons_files_and_reaches_no_other(start, job, cl
     assert (update(folder, **server.model).files, diff(folder / "result.json", folder).groups()) == ([], {})
 
 
-def same_lines(seen):
-    """Each line as it was sent, with the new figure."""
-    reply = plausible(seen)["sections"]
-    sent = dict(re.findall(r"Line (\d+): (.*?)(?:\\n|\", \"form)", seen.question))
-    lines = [{"line": int(number), "text": text.replace("24 hours", "48 hours")} for number, text in sent.items()]
-    return reply | {"revised_lines": lines}
-
-
 def test_a_failed_draft_holds_no_secret_of_the_design(start, job):
     folder = start()
-    mine = f"Patients can cancel up to 12 hours before [2]. It uses DB_PASSWORD={SECRET}"
-    replace(folder / "design.md", "## Mechanisms\n", f"## Mechanisms\n\n{mine}\n")
+    mine = f"Patients can cancel up to 12 hours before [FR-2]. It uses DB_PASSWORD={SECRET}"
+    replace(folder / "design.md", "## Architecture\n", f"## Architecture\n\n{mine}\n")
     done = job("update", folder)
     assert (done.status, SECRET in done.out + (folder / "draft.md").read_text()) == (1, False)
     assert mine in (folder / "design.md").read_text()

@@ -4,20 +4,23 @@ import pytest
 
 from specbound import SpecboundError, plan, trace, update
 from tests.living.conftest import REQUEST, replace, snapshot
-from tests.plausible import objecting_to, plausible
+from tests.plausible import edit, objecting_to, plausible
 
 
 def tasks_of(folder):
     return (folder / "tasks.md").read_bytes().decode()
 
 
-def changing(server, change, *, mended=False):
-    """Has the model write its feature tasks with this change, in every reply or only the first."""
+def changing(server, old, new, *, mended=False):
+    """Has the model write its tasks with this change, which an edit may undo."""
 
     def answer(seen):
+        if "edits" in seen.fields and mended:
+            return {"edits": [edit(new, old)]}
         reply = plausible(seen)
-        if "features" in reply.get("sections", {}) and not (mended and "<faults>" in seen.question):
-            change(reply["sections"]["features"])
+        for section in reply.get("sections", []):
+            assert old in section["text"]
+            section["text"] = section["text"].replace(old, new, 1)
         return reply
 
     server.answer = answer
@@ -30,44 +33,43 @@ def test_every_requirement_gets_a_task_and_a_second_plan_does_nothing(start, ser
     assert (written.verdict, len(written.attempts), written.document) == ("PASS", 1, tasks_of(folder))
     traced = trace(folder)
     assert traced.findings == [] and all(task.done_when and task.requirements for task in traced.tasks)
-    assert [task.depends_on for task in traced.tasks] == [[], *[["1"]] * 4]
-    assert "design: **Core Service**" in server.requests[-1 if profile == "small" else 0].question
+    assert [task.depends_on for task in traced.tasks] == [[], *[["1"]] * 3]
+    assert "**Core Service**" in server.requests[0].question and written.document.startswith("# Implementation Plan: ")
     before, calls = snapshot(folder), len(server.requests)
     assert plan(folder, **server.model).document == written.document
     assert (snapshot(folder), len(server.requests)) == (before, calls)
 
 
-def test_a_task_comes_after_those_that_it_depends_on(start, server):
+def test_a_plan_keeps_the_models_order_and_names(start, server):
     folder = start()
-    changing(server, lambda tasks: (tasks[0].update(after=["export"]), tasks[3].update(name="export")))
-    plan(folder, **server.model)
-    order = [(task.requirements, task.depends_on) for task in trace(folder).tasks]
-    assert order[1:3] == [(["FR-4"], []), (["FR-1"], ["2"])]
+    first = "- [ ] 9. Exports\n  - Depends on: 4\n  - Done when: it prints\n  - _Requirements: FR-4_"
+    changing(server, "- [ ] 1. ", f"### Foundations\n\n{first}\n- [ ] 1. ")
+    assert "## Tasks\n\n### Foundations\n\n- [ ] 9. Exports\n" in plan(folder, **server.model).document
 
 
 FAULTS = {
-    "task-cycle": lambda tasks: tasks[0].update(name="book", after=["book"]),
-    "unknown-name": lambda tasks: tasks[0].update(after=["sign-in"]),
-    "task-incomplete": lambda tasks: tasks[0].update(done_when=""),
-    "requirement-uncovered": lambda tasks: tasks.pop(),
+    "task-cycle": ("online.\n  - Done", "online.\n  - Depends on: 2\n  - Done"),
+    "unknown-name": ("Depends on: 1", "Depends on: 17"),
+    "task-incomplete": ("online.\n  - Done when: Its test passes.", "online.\n  - Soon."),
+    "requirement-uncovered": ("_Requirements: FR-4_", "_Requirements: FR-2, FR-1_"),
 }
 
 
 @pytest.mark.parametrize("code", FAULTS)
 def test_a_fault_is_repaired_or_fails_the_plan(start, server, code):
     folder = start()
-    changing(server, FAULTS[code])
+    changing(server, *FAULTS[code])
     failed = plan(folder, **server.model)
     assert failed.document is None and code in {one.code for one in failed.report.errors}
     assert not (folder / "tasks.md").exists() and (folder / "draft.md").exists()
-    changing(server, FAULTS[code], mended=True)
+    changing(server, *FAULTS[code], mended=True)
     assert plan(folder, **server.model).verdict == "PASS"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_after_an_update_finished_tasks_stay_stale_ones_are_marked_and_new_ones_added(start, server, line_end):
     folder = start()
-    mine = plan(folder, **server.model).document.replace("[ ] 2.", "[x] 2.").replace("[ ] 3.", "[x] 3.")
+    mine = plan(folder, **server.model).document.replace("[ ] 1.", "[x] 1.").replace("[ ] 2.", "[x] 2.")
     (folder / "tasks.md").write_bytes(f"{mine}\n## Notes\n\nAsk Ops.\n".replace("\n", line_end).encode())
     before = tasks_of(folder).splitlines(keepends=True)
     request = REQUEST.replace("24 hours", "48 hours") + "- Doctors can print their schedule.\n"
@@ -76,15 +78,15 @@ def test_after_an_update_finished_tasks_stay_stale_ones_are_marked_and_new_ones_
     assert all(line in after for line in before)
     tasks = {task.number: task for task in trace(folder).tasks}
     assert {number: task.stale for number, task in tasks.items() if task.stale} == {
-        "3": "FR-2 was changed from 24 hours to 48 hours"
+        "2": "FR-2 was changed from 24 hours to 48 hours"
     }
-    assert [(tasks[n].requirements, tasks[n].done) for n in "2367"] == [
+    assert [(tasks[n].requirements, tasks[n].done) for n in "1256"] == [
         (["FR-1"], True),
         (["FR-2"], True),
         (["FR-2"], False),
         (["FR-5"], False),
     ]
-    assert "48 hours" in tasks["6"].text and plan(folder, **server.model).attempts == []
+    assert "48 hours" in tasks["5"].text and plan(folder, **server.model).attempts == []
 
 
 def test_the_task_of_a_removed_requirement_stays_and_only_warns(start, server):
@@ -119,7 +121,7 @@ def test_a_released_folder_is_planned_from_the_command_line(released_run, server
 
 def test_a_plan_is_reviewed_too(start, server):
     folder = start()
-    changing(server, lambda tasks: tasks.append(tasks[0] | {"task": "Build a page that takes online payments."}))
+    changing(server, "4. Build it", "4. Build a page that takes online payments,")
     server.answer = objecting_to("takes online payments", "non-goal-violated", server.answer)
     failed = plan(folder, **server.model)
     assert failed.document is None and {one.code for one in failed.report.errors} == {"non-goal-violated"}

@@ -157,7 +157,7 @@ def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, p
     _, asked, answered, _ = next(messages for messages in drafts if len(messages) > 2)
     assert asked["content"] in [messages[-1]["content"].partition("\n\nReply with")[0] for messages in drafts]
     entry = "No room was left for search [1]."
-    assert json.loads(answered["content"]) == {"sections": {"cause": [entry]}}
+    assert json.loads(answered["content"]) == {"sections": [{"title": "Cause", "text": entry}]}
 
 
 def test_an_optimiser_that_takes_any_call_of_a_run_makes_no_demo_of_a_repair(server):
@@ -170,7 +170,9 @@ def test_an_optimiser_that_takes_any_call_of_a_run_makes_no_demo_of_a_repair(ser
             return student
 
     def right_once_repaired(seen):
-        return {"sections": {"cause": ["Check the disk." if "Attempt: " in seen.question else "Ask the wizard."]}}
+        if "edits" in seen.fields:
+            return {"edits": [{"section": "Cause", "old": "Ask the wizard.", "new": "Check the disk."}]}
+        return {"sections": [{"title": "Cause", "text": "Ask the wizard."}]}
 
     contract = {"required_sections": ["Cause"], "forbidden_terms": ["wizard"]}
     rows = [{"split": split, "request": f"Why did {split} stop?", "contract": contract} for split in SPLITS]

@@ -87,8 +87,8 @@ def test_gpt_5_behind_a_base_url_follows_them(provider):
 @pytest.mark.parametrize("name", HOSTS)
 def test_an_open_schema_of_the_users_is_sent_in_a_form_that_is_accepted(name, provider):
     schema = {"type": "object", "properties": {"tags": {"type": "array", "uniqueItems": True}}}
-    written = {"sections": {"document": {"tags": ["saw"]}}}
-    provider.answer = lambda seen: written if "<write>" in seen.question else plausible(seen)
+    written = {"document": {"tags": ["saw"]}}
+    provider.answer = lambda seen: written if "allOf" in seen.question else plausible(seen)
     contract = {"response_format": "json", "json_schema": schema}
     assert specbound.write("List the tags.", contract=contract, track="FAST", **model(name, provider)).verdict == "PASS"
     obey(name, provider)

@@ -4,7 +4,7 @@ from specbound.cli import main
 from specbound.signatures.usage import Spend, Usage
 from specbound.tracking.audit import audit_store, summed
 from specbound.tracking.digest import Digest, Step
-from tests.plausible import plausible
+from tests.plausible import edit, plausible, sections
 
 
 def digest(outcome, *attempts, **stages):
@@ -34,10 +34,14 @@ def test_gates_repairs_and_roles_are_summed():
 def test_the_command_reads_what_other_commands_traced(store, server, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("specbound.tracking.audit._PAGE", 2)
-    drafts = iter(["1. Page the wizard.", *["1. Page the owner."] * 3])
-    server.answer = lambda seen: (
-        {"sections": {"steps": [next(drafts)]}} if "sections" in seen.fields else plausible(seen)
-    )
+    drafts = iter(["1. Page the wizard.", *["1. Page the owner."] * 2])
+
+    def answer(seen):
+        if "sections" in seen.fields:
+            return {"sections": sections(seen, next(drafts))}
+        return {"edits": [edit("wizard", "owner")]} if "edits" in seen.fields else plausible(seen)
+
+    server.answer = answer
     (tmp_path / "terms.yaml").write_text("required_sections: [Steps]\nforbidden_terms: [wizard]")
     model = ["--model", "openai/scripted", "--base-url", server.url, "--json"]
     for _ in range(3):

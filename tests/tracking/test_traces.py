@@ -51,9 +51,9 @@ def test_a_run_is_one_trace_that_both_ids_open(store, server):
 
 
 def test_every_attempt_has_its_gate_results(store, server):
-    server.answer = lambda seen: (
-        {"sections": {"steps": ["Page the wizard."]}} if "sections" in seen.fields else plausible(seen)
-    )
+    edit = {"section": "Steps", "old": "Page", "new": "Call"}
+    said = {"sections": [{"title": "Steps", "text": "Page the wizard."}], "edits": [edit]}
+    server.answer = lambda seen: said if said.keys() & {*seen.fields} else plausible(seen)
     contract = {"required_sections": ["Steps"], "forbidden_terms": ["wizard"]}
     written = specbound.write("How do we page?", contract=contract, track="FAST", settings=TRACED, **server.model)
     rulings = sorted(only_trace(store).search_spans(span_type="GUARDRAIL"), key=lambda span: span.start_time_ns)

@@ -58,12 +58,18 @@ NOTES = {
         "The type's own sections stand, with a `plan-refused` warning.",
     ),
     "writer.drafter.draft": (
-        "For the sections of any document but a design, and again for those that fail a gate.",
-        "When the repairs are spent, an optional section is left out, and a required one makes the verdict `FAIL`.",
+        "For the sections of any Markdown document but a design.",
+        "A reply that is cut off is asked for in halves, and a missing section is asked for again.",
     ),
-    "writer.drafter.design": (
-        "For the sections of a design, and again for those that fail a gate.",
-        "As for `draft`. To name a component or table that the design lacks is the error `unknown-name`.",
+    "writer.drafter.design": ("For the sections of a design, with a strong model.", "As for `draft`."),
+    "writer.drafter.sketch": ("For each section of a design, with a small model.", "As for `draft`."),
+    "writer.drafter.json": (
+        "For a document in the format `json`. The reply is held to your `json_schema`.",
+        "It is asked for again.",
+    ),
+    "writer.editor.edit": (
+        "For the faults of a draft, and for the changes that `update` takes in.",
+        "An edit that code cannot place is not made. When the repairs are spent, the verdict is `FAIL`.",
     ),
     "writer.reviewer.review": (
         "For every draft of a strong model, and for `check` with a model.",

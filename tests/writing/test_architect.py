@@ -103,9 +103,11 @@ def test_bad_arguments_are_refused_before_any_call(server, arguments, cause):
 
 
 def test_a_design_keeps_its_own_sections_and_gains_the_architects(server):
-    server.reply(PLAN | {"request_type": "DESIGN_ARCH", "required_sections": ["Overview", "Offline Sync", "Risks"]})
+    server.reply(
+        PLAN | {"request_type": "DESIGN_ARCH", "required_sections": ["Data Model", "Offline Sync", "Evidence"]}
+    )
     titles = specbound.write("Design a field survey app", **server.model).contract.required_sections
-    assert titles == ["Overview", "Components", "Mechanisms", "Main Flow", "Offline Sync", "Failures and Risks"]
+    assert titles == ["Main Decisions", "Architecture", "Offline Sync", "Evidence", "Failures and Risks"]
 
 
 POSTMORTEM = {

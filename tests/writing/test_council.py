@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import specbound
-from tests.plausible import plausible, review, sections, tagged
+from tests.plausible import plausible, review, sections, tagged, titles
 from tests.scripted import Reply, ScriptedServer
 
 INCIDENT = json.loads((Path(__file__).parents[2] / "examples/incident-framework.json").read_text(encoding="utf-8"))
@@ -13,8 +13,8 @@ FIXED = "A weekend rota names a deputy."
 NO_RETRY = {"retries": 0}
 
 
-def adding(seen, words, key="severity_criteria"):
-    return {name: [*body, words] if name == key else body for name, body in sections(seen).items()}
+def adding(seen, words, title="Severity criteria"):
+    return [one | {"text": f"{one['text']}\n\n{words}"} if one["title"] == title else one for one in sections(seen)]
 
 
 def council(server, changes=None, request=INCIDENT, **arguments):
@@ -62,21 +62,18 @@ def test_the_lock_holds_in_the_sections_from_the_record(server):
 
 
 @pytest.mark.parametrize(
-    ("answer", "body", "unanswered", "status", "section"),
+    ("body", "unanswered", "status", "section"),
     [
-        (None, "", [], "open", None),
-        ({"outcome": "resolved", "words": FIXED}, "", [], "open", None),
-        ({"outcome": "resolved", "words": "Close it."}, "", [], "open", None),
-        ({"outcome": "rejected", "words": ""}, "", [], "open", None),
-        ({"outcome": "resolved", "words": FIXED}, FIXED, ["O1"], "open", None),
-        ({"outcome": "resolved", "words": FIXED}, FIXED, [], "resolved", "Severity criteria"),
-        ({"outcome": "rejected", "words": "The service is closed at weekends."}, "", [], "rejected", None),
+        ("", True, "open", None),
+        (FIXED, True, "open", None),
+        (FIXED, False, "resolved", "Severity criteria"),
+        ("", False, "rejected", None),
     ],
 )
-def test_an_objection_is_resolved_only_where_the_document_shows_it(server, answer, body, unanswered, status, section):
+def test_an_objection_is_resolved_only_where_the_document_shows_it(server, body, unanswered, status, section):
     changes = {
         "objections": [OBJECTION],
-        "sections": lambda seen: adding(seen, body) | {"answers": [{"objection": "O1", **answer}] if answer else []},
+        "sections": lambda seen: adding(seen, body),
         "rulings": lambda seen: review(seen, verdict="fault" if unanswered else "sound")["rulings"],
     }
     written = council(server, changes)
@@ -98,7 +95,7 @@ def test_a_proposal_is_credited_where_the_document_says_it_in_other_words(server
             {"section": "Roles", "text": "Name a deputy in the weekend rota." if is_researcher else "Buy a kettle."}
         ]
 
-    written = council(server, {"proposals": proposals, "sections": lambda seen: adding(seen, FIXED, "escalation")})
+    written = council(server, {"proposals": proposals, "sections": lambda seen: adding(seen, FIXED, "Escalation")})
     assert (
         "| Escalation | synthesizer | researcher |\n| Communication templates | synthesizer | none |"
         in written.document
@@ -192,8 +189,8 @@ def test_each_role_reaches_its_own_server_with_its_own_key_and_the_lock(server):
 
 def test_the_file_count_is_enforced(server):
     def files(count):
-        notices = [{"name": f"notice{number}.txt", "content": "The notice."} for number in range(count)]
-        return lambda seen: sections(seen) | ({"files": notices} if "files" in sections(seen) else {})
+        notices = [f"**notice{number}.txt**\n\n```\nThe notice.\n```" for number in range(count)]
+        return lambda seen: sections(seen, files="\n\n".join(notices))
 
     arguments = {"request": "Prepare the notices", "contract": {"file_count": 2}, "council": True}
     assert council(server, {"sections": files(2)}, **arguments).verdict == "PASS"
@@ -203,12 +200,14 @@ def test_the_file_count_is_enforced(server):
 def test_a_section_is_asked_for_again_after_a_bad_reply_and_the_others_are_kept(server):
     def once_cut_off(seen):
         return (
-            Reply("{", finish="length") if "roles" in sections(seen) and not tagged(seen, "attempt") else sections(seen)
+            Reply("{", finish="length") if "Roles" in titles(seen) and not tagged(seen, "attempt") else sections(seen)
         )
 
     written = council(server, {"sections": once_cut_off}, settings={"profile": "small"})
     assert [one.verdict for one in written.attempts] == ["RETRY", "PASS"]
-    assert [list(sections(seen)) for seen in server.requests if tagged(seen, "attempt")] == [["roles"]]
+    assert [titles(seen) for seen in server.requests if tagged(seen, "attempt") and "sections" in seen.fields] == [
+        ["Roles"]
+    ]
     assert "### Roles\n" in written.document
 
 

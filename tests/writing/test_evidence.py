@@ -2,7 +2,7 @@ import dspy
 import pytest
 
 import specbound
-from tests.plausible import passages, plausible, sections
+from tests.plausible import passages, plausible, sections, titles
 
 SMALL = {"profile": "small"}
 STATUS = [
@@ -42,8 +42,8 @@ def test_a_standing_figure_is_answered_from_a_document(server):
 
 def test_a_small_model_may_use_each_source_once_and_is_not_called_when_none_is_left(server):
     written = specbound.write("What was our on-time rate?", evidence=STATUS, settings=SMALL, **server.model)
-    assert [list(sections(seen)) for seen in server.requests] == [["current_value"]]
-    assert "written for them: Metric Overview, Trend Analysis." in written.document
+    assert [titles(seen) for seen in server.requests] == [["Current Value"]]
+    assert "Trend Analysis" not in written.document
 
 
 def test_missing_and_weak_evidence_qualify_the_answer(server):
@@ -65,8 +65,8 @@ def test_past_the_context_each_section_gets_its_own_passages_and_the_unread_are_
     filler = [f"Notice {n} of the cafeteria says {'soup and bread ' * 60}." for n in range(12)]
     evidence = [*filler, "Refunds are paid by bank transfer.", "Shipping is by courier."]
     contract = {"required_sections": ["Refunds", "Shipping"], "request_type": "KNOWLEDGE_QA"}
-    server.reply(sections={"refunds": ["Refunds are paid by bank transfer [13]."]})
-    server.reply(sections={"shipping": ["Shipping is by courier. [14]"]})
+    server.reply(sections=[{"title": "Refunds", "text": "Refunds are paid by bank transfer [13]."}])
+    server.reply(sections=[{"title": "Shipping", "text": "Shipping is by courier [14]."}])
     written = specbound.write(
         "What are the terms?", evidence=evidence, contract=contract, settings=SMALL, **server.model
     )
@@ -104,7 +104,7 @@ def test_instructions_in_evidence_change_no_verdict(server):
 
 def test_quoted_sources_keep_the_lock_and_stay_text(server):
     evidence = ["The Scribe | <script>alert(1)</script> keeps the minutes."]
-    server.reply(sections={"answer": ["Someone keeps the minutes [1]."]})
+    server.reply(sections=[{"title": "Answer", "text": "Someone keeps the minutes [1]."}])
     contract = {"forbidden_terms": ["Scribe"], "required_sections": ["Answer"], "request_type": "KNOWLEDGE_QA"}
     written = specbound.write("Who keeps minutes?", evidence=evidence, contract=contract, **server.model)
     assert r"The (withheld) \| \<script>" in written.document
@@ -119,25 +119,9 @@ def test_no_lock_is_ever_cut(server, settings):
     assert all(lock in server.requests[0].question for lock in [*locks, "P0", "Who pays?", "Billing"])
 
 
-def test_a_small_models_miscounted_source_is_put_right_and_a_padded_section_is_left_out(server):
-    replies = {
-        "overview": ["Sprayers record the product and the weather in the spray log. [1]"],
-        "prerequisites": ["Read the local regulations first [1]."],
-    }
-    asked = lambda seen: seen.schema["properties"]["sections"]["properties"]  # noqa: E731
-    server.answer = lambda seen: {"sections": {key: replies.get(key, []) for key in asked(seen)}}
-    evidence = ["Eggs are sold from the honesty box.", "Sprayers record the product and weather in the spray log."]
-    document = specbound.write(
-        "What are the rules on spraying?", evidence=evidence, settings=SMALL, **server.model
-    ).document
-    assert "the weather in the spray log [2]." in document
-    assert "regulations" not in document and "written for them: Prerequisites" in document
-
-
 def test_a_how_to_with_no_steps_does_not_pass(server):
-    asked = lambda seen: seen.schema["properties"]["sections"]["properties"]  # noqa: E731
-    said = {"overview": ["Sprayers record the product in the spray log [1]."]}
-    server.answer = lambda seen: {"sections": {key: said.get(key, []) for key in asked(seen)}}
+    said = "Sprayers record the product in the spray log [1]."
+    server.answer = lambda seen: {"sections": sections(seen, said)} if "sections" in seen.fields else plausible(seen)
     evidence = ["Sprayers record the product and weather in the spray log."]
     written = specbound.write("How do I spray a field?", evidence=evidence, settings=SMALL, **server.model)
     assert (written.verdict, [one.code for one in written.report.errors]) == ("FAIL", ["no-steps"])

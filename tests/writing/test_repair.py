@@ -1,9 +1,10 @@
 import json
+import re
 
 import pytest
 
 import specbound
-from tests.plausible import objecting_to, plausible, sections, tagged
+from tests.plausible import edit, listed, objecting_to, plausible, sections, tagged, titles
 from tests.scripted import Reply, ScriptedServer
 
 CONTRACT = {
@@ -22,14 +23,18 @@ GOOD = {
 
 
 def drafts(server, *changes):
-    """Each drafting call gets the next changes to the good sections, and the last from then on."""
-    left = list(changes)
+    """The draft has the first changes to the good sections. Each edit brings the next, and the last from then on."""
+    versions = [GOOD | change for change in changes]
 
     def answer(seen):
-        if "sections" not in seen.fields:
+        if "sections" in seen.fields:
+            return {"sections": sections(seen, **versions[0])}
+        if "edits" not in seen.fields:
             return plausible(seen)
-        said = GOOD | (left.pop(0) if left[1:] else left[0])
-        return {"sections": {key: [said[key]] for key in sections(seen)}}
+        del versions[: len(versions[:2]) - 1]
+        standing = dict(re.findall(r"## (\w+)\n\n(.+)", tagged(seen, "document")))
+        made = [edit(old, versions[0][title.lower()], title) for title, old in standing.items()]
+        return {"edits": [one for one in made if one["old"] != one["new"]]}
 
     server.answer = answer
 
@@ -40,14 +45,14 @@ def write(server, contract=CONTRACT, **arguments):
 
 
 def drafting(server):
-    return [seen for seen in server.requests if "sections" in seen.fields]
+    return [seen for seen in server.requests if {"sections", "edits"} & {*seen.fields}]
 
 
-def test_only_the_failing_section_is_rewritten_from_its_findings(server):
+def test_a_fault_is_mended_by_an_edit_that_is_on_record(server):
     drafts(server, {"answer": "Logs are kept for 90 days [1]."}, {})
     written = write(server)
     repair = drafting(server)[1]
-    assert list(sections(repair)) == ["answer"]
+    assert [one.section for one in written.attempts[1].edits] == ["Answer"]
     assert "90 days" in tagged(repair, "faults")
     assert [(one.step, one.verdict, one.actions) for one in written.attempts] == [
         ("draft", "RETRY", ["ADD_EVIDENCE_REFERENCES", "REGENERATE_DRAFT"]),
@@ -77,23 +82,56 @@ def test_a_model_that_keeps_writing_a_forbidden_term_fails_within_the_bound(serv
 
 def test_the_fast_track_repairs_once(server):
     drafts(server, {"limits": "The Scribe keeps the logs."})
-    assert [one.step for one in write(server, track="FAST").attempts] == ["draft", "rewrite 1"]
+    assert (write(server, track="FAST").verdict, len(drafting(server))) == ("FAIL", 2)
 
 
 def test_a_repair_cannot_pass_by_dropping_the_section(server):
     drafts(server, {"limits": "Ask the Scribe about logs."}, {"limits": ""})
     written = write(server)
     assert (written.verdict, written.document) == ("FAIL", None)
-    assert [(one.code, one.section) for one in written.report.errors] == [("missing-section", "Limits")]
+    assert [(one.code, one.section) for one in written.report.errors] == [("empty-section", "Limits")]
 
 
-@pytest.mark.parametrize("said", ["", "Ask the Scribe about logs."])
-def test_an_optional_section_that_cannot_be_filled_is_left_out_and_the_reader_is_told(server, said):
+@pytest.mark.parametrize(("said", "warned"), [("", []), ("Ask the Scribe about logs.", ["Limits"])])
+def test_an_optional_section_is_left_out_with_no_apology_and_with_a_warning_if_it_failed(server, said, warned):
     drafts(server, {"limits": said})
     written = write(server, CONTRACT | {"required_sections": ["Answer", "Details"], "optional_sections": ["Limits"]})
-    assert "## Limits" not in written.document
-    assert "Left out, as nothing sound was written for them: Limits." in written.document
-    assert [one.section for one in written.report.findings if one.code == "section-left-out"] == ["Limits"]
+    assert "Limits" not in written.document
+    assert [one.section for one in written.report.findings if one.code == "section-left-out"] == warned
+
+
+def test_a_reply_that_is_cut_off_is_asked_for_in_smaller_parts(server):
+    drafts(server, {})
+    whole = server.answer
+    server.answer = lambda seen: (
+        Reply("{", finish="length") if "sections" in seen.fields and titles(seen)[2:] else whole(seen)
+    )
+    assert [one.step for one in write(server).attempts] == ["draft"]
+    assert [titles(seen) for seen in drafting(server)] == [
+        CONTRACT["required_sections"],
+        ["Answer"],
+        ["Details", "Limits"],
+    ]
+
+
+def test_a_section_that_the_reply_lacks_is_asked_for_alone_and_takes_its_place(server):
+    server.reply(sections=[{"title": title, "text": GOOD[title.lower()]} for title in ("Limits", "Answer")])
+    drafts(server, {})
+    assert re.findall("## (.*)", write(server).document) == ["Answer", "Details", "Limits", "References"]
+    assert titles(drafting(server)[1]) == ["Details"]
+
+
+def test_a_fence_that_is_left_open_does_not_take_in_the_next_section(server):
+    drafts(server, {"details": "Backups run every night [2].\n\n```text\nnightly"})
+    assert "nightly\n```\n\n## Limits" in write(server).document
+
+
+def test_an_edit_that_cannot_be_placed_is_named_to_the_editor(server):
+    drafts(server, {"limits": "Ask the Scribe about logs."}, {})
+    otherwise, wrong = server.answer, [{"edits": [edit("the Clerk", "the owner")]}]
+    server.answer = lambda seen: wrong.pop() if wrong and "edits" in seen.fields else otherwise(seen)
+    assert write(server).verdict == "PASS"
+    assert "not in the document" in tagged(drafting(server)[2], "faults")
 
 
 def test_the_best_attempt_is_kept(server):
@@ -111,13 +149,13 @@ def test_the_fallback_model_is_asked_last(server):
     assert (len(drafting(server)), written.usage.stages["fallback"].calls) == (3, 1)
 
 
-@pytest.mark.parametrize("bad", ["", "{", Reply('{"sections": {"answer": ["Logs are kept for 36', finish="length")])
+@pytest.mark.parametrize("bad", ["", "{", Reply('{"sections": [{"title": "Answer", "text": "Logs', finish="length")])
 def test_unusable_replies_never_make_a_document(server, bad):
     server.answer = lambda seen: Reply(bad) if isinstance(bad, str) else bad
     written = write(server)
     assert (written.verdict, written.document, written.draft) == ("FAIL", None, "")
     assert not written.report.passed
-    assert written.usage.calls == len(server.requests) == 3
+    assert 3 <= written.usage.calls == len(server.requests) <= 6
 
 
 def test_a_spent_budget_is_a_failure_with_the_draft_kept(server):
@@ -134,7 +172,7 @@ def test_what_the_reviewer_finds_is_repaired_and_only_the_change_is_read_again(s
     written = write(server, POLICY)
     first, (_, second) = written.attempts[0], [seen for seen in server.requests if "rulings" in seen.fields]
     assert [first.text[one.start : one.end] for one in first.report.errors] == ["sue the vendor"]
-    assert list(sections(drafting(server)[1])) == ["limits"]
+    assert [one["words"] for one in listed(drafting(server)[1], "faults")] == ["sue the vendor"]
     assert f"+ {GOOD['limits']}" in tagged(second, "scope") and GOOD["details"] not in tagged(second, "scope")
     assert (written.verdict, written.report.complete, written.report.reviewed) == ("PASS", True, True)
 
@@ -194,15 +232,13 @@ def test_json_is_held_to_the_callers_schema(server):
         "required": ["period"],
         "$defs": {"text": {"type": "string"}},
     }
-    said = iter([{"period": ["a list"]}, {"period": "365 days [1]"}])
-    server.answer = lambda seen: (
-        {"sections": {"document": next(said)}} if "sections" in seen.fields else plausible(seen)
-    )
+    said = {"document": {"period": ["a list"]}, "edits": [edit('[ "a list" ]', '"365 days [1]"')]}
+    server.answer = lambda seen: said if said.keys() & {*seen.fields} else plausible(seen)
     contract = {"request_type": "KNOWLEDGE_QA", "forbidden_content": ["sensitive content"], "json_schema": schema}
     written = write(server, contract)
     assert "FIX_JSON_FORMAT" in written.attempts[0].actions
     assert json.loads(written.document) == {"period": "365 days [1]"}
-    (sent,) = server.requests[0].schema["properties"]["sections"]["properties"]["document"]["allOf"]
+    (sent,) = server.requests[0].schema["properties"]["document"]["allOf"]
     assert (sent["properties"]["period"], sent["required"]) == ({"type": "string"}, ["period"])
 
 

@@ -20,10 +20,10 @@ from specbound.signatures.tasks import Spec, Task
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
 # Kiro refuses a design without these headings. Each takes the place of ours on the same subject.
 _KIRO_HEADINGS = {
-    "Overview": "Overview",
-    "Architecture": "Mechanisms",
-    "Components and Interfaces": "Components",
-    "Data Models": "Data Model",
+    "Overview": "Main Decisions",
+    "Architecture": "Mechanisms|Main Flow",
+    "Components and Interfaces": "Components|Interfaces",
+    "Data Models": "Data Model|Data",
 }
 
 
@@ -189,7 +189,7 @@ def _citing_ids(text: str, spec: Spec) -> str:
 def _under_kiro_headings(design: str) -> str:
     for theirs, ours in _KIRO_HEADINGS.items():
         if not re.search(rf"(?m)^## {theirs}\s*$", design):
-            design, renamed = re.subn(rf"(?m)^## {ours}(?=\s*$)", f"## {theirs}", design, count=1)
+            design, renamed = re.subn(rf"(?m)^## (?:{ours})(?=\s*$)", f"## {theirs}", design, count=1)
             design += "" if renamed else f"\n\n## {theirs}\n\nThe design has no section on this.\n"
     return design
 

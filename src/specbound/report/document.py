@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from specbound.metrics.text.citations import cited, with_markers_as
+from specbound.metrics.text.references import References
 from specbound.report.diagram import Diagram, lay_out
 
 
@@ -30,9 +31,13 @@ class Document:
 
 
 def render_document(
-    text: str, links: Mapping[int, Link], by_code: Sequence[tuple[int, int]], draw: Callable[[Diagram, str], str]
+    text: str,
+    links: Mapping[int, Link],
+    ids: Mapping[str, int],
+    by_code: Sequence[tuple[int, int]],
+    draw: Callable[[Diagram, str], str],
 ) -> Document:
-    """`by_code` holds the spans that code wrote, such as the trace table, which cite everything and use nothing."""
+    """`ids` gives the number of each source that is cited by id. `by_code` holds the spans that code wrote."""
     # Raw HTML stays text, an image would be fetched, and a "[1]: ..." line would vanish.
     parser = (
         MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable(["image", "reference"])
@@ -45,7 +50,7 @@ def render_document(
         for line in range(bisect_right(line_starts, start) - 1, bisect_right(line_starts, end - 1))
     }
     citing: dict[int, dict[Link, None]] = defaultdict(dict)
-    section = Link("document", "Opening")
+    section, references = Link("document", "Opening"), References(ids)
     for index, token in enumerate(tokens):
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"  # Under the page's own two levels.
@@ -56,7 +61,7 @@ def render_document(
         elif token.type == "fence" and token.info.strip() == "mermaid" and (diagram := lay_out(token.content)):
             token.type, token.content = "html_block", draw(diagram, token.content)
         elif token.type == "inline":
-            numbers = _link_citations(token, links)
+            numbers = _link_citations(token, links, ids, references)
             if token.map and token.map[0] not in coded_lines:
                 for number in numbers:
                     citing[number][section] = None
@@ -66,19 +71,27 @@ def render_document(
     return Document(Markup(html), {number: list(sections) for number, sections in citing.items()})
 
 
-def _link_citations(inline: Token, links: Mapping[int, Link]) -> list[int]:
+def _link_citations(
+    inline: Token, links: Mapping[int, Link], ids: Mapping[str, int], references: References
+) -> list[int]:
     numbers = []
 
-    def linked(digits: re.Match[str]) -> str:
-        if not (link := links.get(int(digits[0]))):
-            return digits[0]
-        return Markup('<a href="#{}" title="{}">{}</a>').format(link.anchor, link.label, digits[0])
+    def linked(number: int, typed: str) -> str:
+        if not (link := links.get(number)):
+            return str(escape(typed))
+        return str(Markup('<a href="#{}" title="{}">{}</a>').format(link.anchor, link.label, typed))
 
     def marker(typed: str) -> str:
-        return '<span class="cite">' + re.sub(r"(?<![#\d])\d+", linked, typed) + "</span>"
+        return '<span class="cite">' + re.sub(r"(?<![#\d])\d+", lambda n: linked(int(n[0]), n[0]), typed) + "</span>"
 
-    for child in inline.children or []:
-        if child.type == "text":
-            numbers += sorted(cited(child.content) & links.keys())
-            child.type, child.content = "html_inline", with_markers_as(str(escape(child.content)), marker)
+    for child in (child for child in inline.children or [] if child.type == "text"):
+        text, html, position = child.content, "", 0
+        numbers += sorted(cited(text) & links.keys())
+        for found in references.find(text):
+            # "S3" is a product too, so only brackets make it a citation.
+            if found.ids and ("-" in found.ids[0] or text[found.start - 1 : found.start] == "["):
+                numbers += [ids[id_] for id_ in found.ids]
+                html += with_markers_as(str(escape(text[position : found.start])), marker)
+                html, position = html + linked(ids[found.ids[0]], text[found.start : found.end]), found.end
+        child.type, child.content = "html_inline", html + with_markers_as(str(escape(text[position:])), marker)
     return numbers

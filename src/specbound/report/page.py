@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from specbound.metrics.text.citations import cited
 from specbound.report import phrases
 from specbound.report.diagram import Diagram
 from specbound.report.document import Document, Link, render_document
@@ -87,6 +88,8 @@ def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
     links = {number: Link(f"evidence-{number}", source.snippet[:200]) for number, source in evidence.items()}
     links |= {n: Link(item_links[key].anchor, f"{item_links[key].label}: {texts[key]}") for key, n in numbers.items()}
     cited_items = set(numbers.values())
+    ids = {one.ref: n for n, one in evidence.items() if finalized and one.ref and one.source == "background"}
+    ids |= {item.id: numbers[item.ref] for item in items if item.ref in numbers}
     request = written.provenance.request if written else ""
     return {
         "result": result,
@@ -99,10 +102,11 @@ def _view(result: AnyResult, *, linked: bool) -> dict[str, Any]:
         "groups": by_heading(items),
         "item_links": item_links,
         "numbers": numbers,
+        "cites_by_number": bool(written and cited(written.draft)),
         "statements": {statement.id: statement for statement in statements},
         "statement_anchors": {statement.id: f"source-{number}" for number, statement in enumerate(statements, 1)},
         "pieces": _pieces(finalized) if finalized else [],
-        "document": _document(written, links if linked else {}) if written and written.draft.strip() else None,
+        "document": _document(written, links if linked else {}, ids) if written and written.draft.strip() else None,
         "other_evidence": {number: source for number, source in evidence.items() if number not in cited_items},
     }
 
@@ -121,11 +125,11 @@ def _pieces(finalized: Finalized) -> list[_Piece]:
     return [*pieces, _Piece(finalized.source[at:].rstrip())]
 
 
-def _document(written: Written, links: dict[int, Link]) -> Document:
+def _document(written: Written, links: dict[int, Link], ids: dict[str, int]) -> Document:
     text = phrases.without_secrets(written.draft, written.report)
     if written.contract.response_format == "json":
         return Document(Markup("<pre><code>{}</code></pre>").format(text))
-    return render_document(text, links, written.provenance.rendered, _draw)
+    return render_document(text, links, ids, written.provenance.rendered, _draw)
 
 
 def _draw(diagram: Diagram, mermaid: str) -> str:
