@@ -230,7 +230,9 @@ class Hearing:
         if is_absent and id_:
             fault = replace(fault, message=f"Nothing meets {id_}. {fault.message}")
         point = Point(reported.code, fault, "" if span == _NOWHERE else reported.quote)
-        if span is None and reported.weight == "minor":
+        # A name is defined or it is not, however easy the mend.
+        is_serious = reported.weight == "serious" or reported.code == "unknown-name"
+        if span is None and not is_serious:
             return []
         if span is None:
             return [point._replace(note=f"Its quote {quoted(reported.quote)} is not in the document.")]
@@ -241,7 +243,7 @@ class Hearing:
             return []
         is_new = self.is_changed(span) if span != _NOWHERE else self._earlier is None or not self._is_excerpted
         # What an earlier review let pass is shown, but starts no further repair.
-        is_error = is_new and reported.weight == "serious"
+        is_error = is_new and is_serious
         outcome.upheld.append(point if is_error else point._replace(fault=replace(fault, severity="warning")))
         return []
 

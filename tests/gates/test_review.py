@@ -212,3 +212,9 @@ def test_a_minor_fault_is_a_warning(server):
     minor = [one | {"weight": "minor"} for one in review_of("A job mails")]
     report = checked(server, lambda seen: {"rulings": [], "faults": minor})
     assert found(report) == [("mechanism-unsound", "warning", "A job mails")]
+
+
+def test_an_unknown_name_is_never_minor(server):
+    minor = [one | {"weight": "minor", "code": "unknown-name"} for one in review_of("A job mails")]
+    report = checked(server, lambda seen: {"rulings": [], "faults": minor})
+    assert found(report) == [("unknown-name", "error", "A job mails")]
