@@ -83,14 +83,14 @@ def _mentioned(request: str, ranks: Mapping[str, float]) -> Iterator[str]:
 
 
 def excerpt(text: str, request: str, room: int) -> list[Piece]:
-    """The whole text if it fits. Otherwise the pieces nearest to the request, and the opening if there is room."""
+    """The whole text if it fits. Otherwise the pieces nearest to the request, and of equals the first."""
     if len(text) <= room:
         return [Piece(1, text.count("\n") + 1, text)]
     pieces = list(_pieces(text, min(_PIECE_CHARACTERS, room // 3)))
     found = scores(request, [piece.text for piece in pieces])
     best = sorted(range(len(pieces)), key=lambda place: -found[place])
     chosen = []
-    for place in dict.fromkeys([best[0], 0, *best]):
+    for place in best:
         if (size := len(_headed(pieces[place])) + 1) <= room:
             chosen.append(place)
             room -= size
