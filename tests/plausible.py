@@ -35,7 +35,11 @@ def requirements(seen):
 def titles(seen):
     """Of the sections that are asked for."""
     asked = tagged(seen, "write")
-    return [one["title"] for one in json.loads(asked)] if asked.startswith("[{") else [re.split(r"\.(?: |$)", asked)[0]]
+    return (
+        [one["title"] for one in json.loads(asked)]
+        if asked.startswith("[{")
+        else re.findall(r"(?m)^([A-Z][^.\n]*)\.", asked)
+    )
 
 
 def listed(seen, name):
@@ -54,7 +58,11 @@ def _body(seen, title):
     said = f"For the {title.lower()}, check the record of {subject} with its owner."
     if title == "Tasks":
         return "\n".join(task(number, *one) for number, one in enumerate(requirements(seen), 1))
-    if title in ("Architecture", "Components") and requirements(seen):
+    if title == "Components":
+        return f"- **Core Service**: serves each request [{', '.join(id_ for id_, _ in requirements(seen))}]."
+    if title == "Decisions to Make":
+        return f"- Who owns the records of {subject}?"
+    if title == "Architecture" and requirements(seen):
         return "\n".join(_met(*one) for one in requirements(seen))
     if title == "Files":
         return "**notice.txt**\n\n```\nThe notice.\n```"

@@ -52,11 +52,6 @@ types:
     description: What a small model writes in place of a design.
     response_format: markdown
     required_sections: [Components, Data, Main Flow, Decisions to Make]
-    guidance:
-      Components: A list of the parts of the system. Each line names a part, says what it does, and cites the requirements that it serves.
-      Data: A list of the records that the system keeps. Each line names a record and what it holds.
-      Main Flow: Numbered steps of the most important use, from start to end.
-      Decisions to Make: A list of three questions that the designer must answer.
   HOWTO_POLICY:
     description: The steps to do something, or what the rules allow.
     response_format: markdown

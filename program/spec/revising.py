@@ -28,14 +28,14 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
     told = [*_of_items(changes, old), *_of_background(old, new)]
     subject = _subject_of_figures(changes) if len(told) == len(changes.changed) else None
     lines = []
-    for text, saved_by in _with_authors(design, written):
-        cited = staleness.citations.ids_in(text) if text.strip() else set()
-        is_stale = not text.startswith("# ") and bool(staleness.causes(text, cited))
-        # The lines of a released design's acceptance criteria are not made anew.
-        if not (is_stale and saved_by == "code" and text.startswith("- AC-")):
+    for text, block, saved_by in _with_authors(design, written):
+        cited = staleness.citations.ids_in(block) if text.strip() else set()
+        is_stale = not text.startswith("# ") and bool(staleness.causes(block, cited))
+        # The acceptance criteria in a design of the first release are not made anew.
+        if not (is_stale and saved_by == "code" and block.lstrip("-*+ ").startswith("AC-")):
             by = saved_by or "person"
             lost = staleness.lost_in(text, cited) if by != "code" else ""
-            is_apart = subject is not None and not (is_stale or _may_follow_from(subject, text))
+            is_apart = subject is not None and not (is_stale or _may_follow_from(subject, block))
             marks = {"is_new": not saved_by, "is_stale": is_stale, "is_apart": is_apart}
             lines.append(StandingLine(text=text, by=by, lost=lost, **marks))
     return Revision(
@@ -88,8 +88,8 @@ def _of_background(old: Finalized, new: Finalized) -> Iterator[str]:
     yield from (f'This now holds: "{text}"' for text in after if text not in before)
 
 
-def _with_authors(design: str, written: Written) -> Iterator[tuple[str, Author | None]]:
-    """Each line, and who wrote it if it is in the saved draft. A formatter may have padded or wrapped it since."""
+def _with_authors(design: str, written: Written) -> Iterator[tuple[str, str, Author | None]]:
+    """Each line, its block, and who wrote it if it is in the saved draft. A formatter may have wrapped it since."""
     spans: dict[Author, list[tuple[int, int]]] = {
         "code": written.provenance.rendered,
         "person": written.provenance.by_hand,
@@ -105,7 +105,7 @@ def _with_authors(design: str, written: Written) -> Iterator[tuple[str, Author |
     for line, block in zip(lines, _blocks(lines), strict=True):
         if not _RULE.fullmatch(line):
             last = authors.get(unformatted(line)) or authors.get(unformatted(block)) if unformatted(line) else "model"
-        yield line, last
+        yield line, block, last
 
 
 def _blocks(lines: list[str]) -> list[str]:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence, Set
-from itertools import islice, pairwise
+from itertools import chain, count, islice, pairwise
 
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
-from specbound.program.spec.diff import compare
+from specbound.program.spec.diff import compare, paired_by_wording
 from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.requirements import Finalized, Item
@@ -154,3 +154,25 @@ def _reason(heading: str, change: Change) -> str:
         f"{one.before} to {one.after}" for one in change.details if one.what == "figure" and one.before and one.after
     ]
     return f"{change.id} was {heading.lower()}" + f" from {', '.join(figures)}" * bool(figures)
+
+
+def read_alike(ours: Finalized, request: Finalized) -> Finalized:
+    """A request that rules have read, with our result's own items wherever its statements are unchanged.
+
+    A model words and files a statement in its own way, and that is no change.
+    """
+    said = {one.id: one.text for one in ours.statements if one.start < len(ours.request)}
+    now = {one.id: one.text for one in request.statements}
+    known, present = {*said.values()}, {*now.values()}
+    lost = {id_ for id_, text in said.items() if text not in present}
+    gone = [item for item in ours.items if lost.intersection(item.statements)]
+    fresh = [item for item in request.items if not known.issuperset(now[id_] for id_ in item.statements)]
+    earlier = {after.id: before for before, after in paired_by_wording(gone, fresh)}
+    items, taken = [item for item in ours.items if item not in gone], {item.id for item in ours.items}
+    for item in fresh:
+        series = item.id.rstrip("0123456789")
+        free = next(id_ for id_ in chain([item.id], (f"{series}{n}" for n in count(1))) if id_ not in taken)
+        before = earlier.get(item.id)
+        items.append(before.model_copy(update={"text": item.text}) if before else item.model_copy(update={"id": free}))
+        taken.add(items[-1].id)
+    return ours.model_copy(update={"items": items})

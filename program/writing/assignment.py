@@ -47,7 +47,7 @@ class Assignment:
 
     @property
     def is_sketch(self) -> bool:
-        return self.is_design and self.design_template == SKETCH
+        return self.is_design and self.design_template == SKETCH and not self.contract.completeness
 
     @property
     def is_plan(self) -> bool:
@@ -56,10 +56,7 @@ class Assignment:
     @cached_property
     def guidance(self) -> dict[str, str]:
         """What each section is for, by title."""
-        if not self.contract.request_type:
-            return {}
-        kind = document_type(self.contract.request_type)
-        return kind.guidance | (document_type(SKETCH).guidance if self.is_sketch and not kind.binding else {})
+        return document_type(self.contract.request_type).guidance if self.contract.request_type else {}
 
     @cached_property
     def brief(self) -> str:
@@ -152,6 +149,9 @@ class Assignment:
                 *([] if kind.binding else kind.contract.forbidden_content),
             ]
             changes["forbidden_content"] = [one for one in contract.forbidden_content if one not in usual]
+        if self.is_sketch:
+            # Code lists these, and a small model would build them or ask them again.
+            changes |= {"non_goals": [], "open_questions": []}
         if contract.response_format != "json":
             changes |= {"required_sections": [], "optional_sections": []}
         return Lock.model_validate(contract.model_dump() | changes)

@@ -1,6 +1,7 @@
 """From a first draft to the best one: draft, fix by code, edit what fails, ask the fallback model, leave out."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,8 +14,9 @@ from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.layout import framed, with_records
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.plan import planned_tasks
-from specbound.program.writing.review import actions, faults_in
+from specbound.program.writing.review import actions, faults_in, minor_faults
 from specbound.program.writing.revision import Standing
+from specbound.program.writing.sketch import held_to_the_request
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.sections import TextEdit
@@ -72,6 +74,18 @@ class Attempts:
         settled = settle(self._steps(track, fallback), self._judged)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
+        is_first_draft = not (self.standing or self._models.keys() - {"draft"})
+        if track == "QUALITY" and is_first_draft and self.passed and self.best and minor_faults(self.best.report):
+            self._polish(settled, self.best)
+
+    def _polish(self, settled: Settled[Version], passed: Trial[Version]) -> None:
+        """One edit for a reviewer's minor faults. The draft that passed stands, unless this gives a better one."""
+        name, trials = "rewrite 1", list[Trial[Version]]()
+        with suppress(ModelUnavailable):
+            trials = settle([(name, lambda _: self._write(name, 1, self._model, settled))], self._judged).trials
+        self.stopped_reason = None
+        if trials and trials[0].passed and len(trials[0].report.findings) < len(passed.report.findings):
+            self.trials, self.best = [*self.trials, *trials], trials[0]
 
     def record(self) -> list[Attempt]:
         return [
@@ -117,7 +131,7 @@ class Attempts:
         """Edits what is at fault, and writes the sections that are missing. What was done before a failure is kept."""
         calls, best, standing = self._calls, settled.best, self.standing
         if best and best.value:
-            last, errors = best.value.draft, best.report.errors
+            last, errors = best.value.draft, [*best.report.errors, *([] if standing else minor_faults(best.report))]
         else:
             last, errors = standing.draft if standing else framed(calls.assignment, calls.outline), []
         version, unusable = Version(last), list[BadReply]()
@@ -152,7 +166,8 @@ class Attempts:
     def _edit(self, version: Version, errors: list[Finding], attempt: int, *, is_first: bool) -> None:
         """The first edit of a standing document takes in the changes. Any other mends faults."""
         calls, standing, draft = self._calls, self.standing, version.draft
-        changes = standing.changes if standing and is_first else []
+        # Code brings a sketch into step, as it says nothing of its own about a requirement.
+        changes = standing.changes if standing and is_first and not calls.assignment.is_sketch else []
 
         def is_open(line: Line) -> bool:
             return line.by == "model" or (
@@ -203,8 +218,8 @@ class Attempts:
         return None if draft is latest.value.draft else self._finished(Version(draft, unmade=latest.value.unmade))
 
     def _leave_out(self, settled: Settled[Version]) -> Version | None:
-        """Only where a model's new optional sections are all that still fails."""
-        if self.standing or not (settled.best and settled.best.value):
+        """Only where optional sections are all that still fails. In a design, the others rely on them."""
+        if self._calls.assignment.is_design or not (settled.best and settled.best.value):
             return None
         draft, errors = settled.best.value.draft, settled.best.report.errors
         failing = {draft.title_at(one.start) if draft.at(one) else None for one in errors}
@@ -216,6 +231,9 @@ class Attempts:
         return self._finished(Version(draft))
 
     def _finished(self, version: Version) -> Version:
+        if self._calls.assignment.is_sketch:
+            stale = self.standing.stale if self.standing else set()
+            version.draft = held_to_the_request(version.draft, self._calls.assignment, stale)
         version.draft = with_records(version.draft, self._calls.assignment, self._calls.outline)
         return version
 

@@ -7,10 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from specbound.metrics.document_types import DESIGN
 from specbound.metrics.text.document import title_key
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
+from specbound.program.writing.layout import with_records
 from specbound.program.writing.markdown import inert, under_heading
 from specbound.program.writing.outline import Heading, Outline
 from specbound.signatures.contract import first_fault
@@ -21,7 +23,8 @@ from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
 # A design's words: for any system, for each word of its brief, and at most.
-_BASE_WORDS, _WORDS_EACH, _MOST_WORDS = 900, 0.6, 2_600
+_BASE_WORDS, _WORDS_EACH, _MOST_WORDS = 1_000, 0.7, 2_400
+_SKETCH_SECTIONS = 4
 
 
 @dataclass
@@ -39,6 +42,7 @@ class WriterCalls:
         """The sections of each call. Evidence that does not fit is chosen for each section, unless it is a design's."""
         assignment, left = self.assignment, iter(headings)
         most = profile().sections_per_call if assignment.fits or assignment.is_design else 1
+        most = max(most, _SKETCH_SECTIONS) if assignment.is_sketch else most
         if most < len(headings) and not assignment.is_design:
             # An optional section gets the sources that the required ones have left.
             left = iter(sorted(headings, key=lambda heading: heading.optional))
@@ -106,10 +110,11 @@ class WriterCalls:
 
     def _length(self, batch: list[Heading]) -> str:
         assignment = self.assignment
-        if not assignment.is_design or assignment.is_sketch:
+        if not (assignment.is_design and assignment.design_template == DESIGN):
             return ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
         words = min(_BASE_WORDS + _WORDS_EACH * len(asked.split()), _MOST_WORDS)
+        words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 4)
         return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
 
 

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import dspy
 from pydantic import WithJsonSchema
 
 from specbound.metrics.document_types import DESIGN, SKETCH
+from specbound.metrics.text.rules import read_yaml
 from specbound.program.context import profile
 from specbound.program.predictor import BoundPredict
 from specbound.signatures.prompts.writing import (
@@ -21,6 +23,7 @@ from specbound.signatures.prompts.writing import (
 )
 from specbound.signatures.sections import Section
 
+_EXAMPLE_SKETCH = Path(__file__).parent / "data" / "example_sketch.yaml"
 _REPAIR_TEMPERATURE = 0.5
 _DEEPEST_SCHEMA = 12
 _DEFINITIONS = ("$defs", "definitions")
@@ -44,8 +47,11 @@ class Drafter(dspy.Module):
                 contract=contract, **given, narrow={"document": _json_type(contract)}, config=config
             ).document
             return dspy.Prediction(sections=[Section(title="", text=json.dumps(value, indent=2, ensure_ascii=False))])
-        template = profile().design_template if contract.request_type == DESIGN else ""
-        predictor = {DESIGN: self.design, SKETCH: self.sketch}.get(template, self.draft)
+        template, predictor = profile().design_template if contract.request_type == DESIGN else "", self.draft
+        if template == DESIGN:
+            predictor = self.design
+        elif template == SKETCH and not contract.completeness:
+            predictor, inputs["demos"] = self.sketch, self.sketch.demos or [read_yaml(_EXAMPLE_SKETCH)]
         return predictor(contract=contract, write=list(write), **inputs, config=config)
 
 
@@ -57,7 +63,7 @@ class Editor(dspy.Module):
         self.edit = BoundPredict(EditDocument)
 
     def forward(self, **inputs: Any) -> dspy.Prediction:
-        return self.edit(**inputs, config=_sampling((inputs.get("attempt") or 1) - 1, 1))
+        return self.edit(**inputs, config=_sampling((inputs.get("attempt") or 1) - 1, 2))
 
 
 def _sampling(attempt: int | None, sections: int) -> dict[str, Any]:

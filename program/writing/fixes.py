@@ -11,6 +11,7 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft, Line
 from specbound.program.writing.markdown import with_citation
+from specbound.program.writing.sketch import COMPONENTS
 from specbound.signatures.report import Finding, Report
 
 _LONGEST_GREETING_WORDS = 3
@@ -18,7 +19,10 @@ _MOST_SOURCES = 3
 
 
 def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft:
-    """The draft without a bare greeting, and with a bare figure cited or else marked as a proposal."""
+    """The draft without a bare greeting, and with a bare figure cited or else marked as a proposal.
+
+    A sketch loses a line that is at fault, as all that was asked for stands under its components.
+    """
     edits: dict[int, dict[tuple[int, int], str]] = {}
     for finding in report.errors:
         if not (line := draft.at(finding)) or line.by != "model" or assignment.is_plan:
@@ -26,7 +30,9 @@ def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft
         index = draft.index_at(finding.start)
         start, end = _sentence_around(line.text, finding.start - draft.starts[index])
         words = line.text[start:end]
-        if finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
+        if assignment.is_sketch and draft.title_at(finding.start) != COMPONENTS and not line.text.startswith("#"):
+            edits[index] = {(0, len(line.text)): ""}
+        elif finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
             edits.setdefault(index, {})[start, len(line.text) - len(line.text[end:].lstrip(" "))] = ""
         elif report.reviewed and assignment.is_design:
             continue

@@ -72,6 +72,8 @@ def outline_of(assignment: Assignment) -> Outline:
         ["Steps", "Assumptions", "Risks"], contract.completeness
     )
     added += [_heading(title, assignment) for title, asked in wanted.items() if asked and kind_of(title) not in kinds]
+    if assignment.is_sketch and assignment.requirements and "components" not in titles:
+        added.append(_heading("Components", assignment))
     if not any(one.asked for one in named + added):
         added = [_heading("Answer", assignment)]
     inside = next((place for place, heading in enumerate(named) if heading.kind == "deliverable"), None)

@@ -1,7 +1,7 @@
 """Judges a draft, and says what an editor is to mend."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from specbound.metrics.checking import Gate, check
 from specbound.metrics.review.review import Review
@@ -17,10 +17,12 @@ from specbound.signatures.errors import BadReply, ModelUnavailable
 from specbound.signatures.events import announce
 from specbound.signatures.prompts.writing import Fault
 from specbound.signatures.report import Finding, Report
+from specbound.signatures.review import FaultCode
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import CouncilRecord
 
 _LONGEST_WORDS = 300
+_OF_A_SKETCH = "Only a sketch is wanted: it meets a requirement by listing it under a part, and gives no mechanism."
 # A person needs no source for what they write, so long as it goes against none.
 _UNSOURCED = ("uncited-number", "unsupported-number", "unsupported-claim")
 
@@ -82,6 +84,8 @@ class DraftCheck:
         assignment = self._assignment
         if self._standing and (changes := self._standing.changes):
             inputs["request"] += "\n".join(["\n\nChanged since the document was written:", *changes])
+        if assignment.is_sketch:
+            inputs["request"] += f"\n\n{_OF_A_SKETCH}"
         if self._brief:
             known = {one.cite for number, one in assignment.sources.items() if assignment.is_in_brief(number)}
             inputs["sources"] = [one for one in inputs["sources"] if one.id not in known]
@@ -103,6 +107,12 @@ def actions(report: Report) -> list[str]:
     codes = {finding.code for finding in report.findings}
     named = [action for action, cured in rules("templates")["actions"].items() if codes.intersection(cured)]
     return [*named, "REGENERATE_DRAFT"]
+
+
+def minor_faults(report: Report) -> list[Finding]:
+    """What a reviewer found, and did not fail the document for."""
+    warnings = (one for one in report.findings if one.severity == "warning" and report.reviewed)
+    return [one for one in warnings if one.code in get_args(FaultCode)]
 
 
 def faults_in(

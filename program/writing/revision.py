@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from specbound.metrics.document_types import DESIGN, SKETCH
 from specbound.metrics.text.citations import cited
 from specbound.metrics.text.masking import mask
 from specbound.program.writing.draft import Draft, Line
@@ -30,6 +31,11 @@ class Standing:
     @property
     def cites_by_number(self) -> bool:
         return bool(cited(self.draft.words_by("model")))
+
+    @property
+    def template(self) -> str:
+        """A sketch stays one, and so does a design, whichever model updates it."""
+        return SKETCH if self.draft.text.lstrip("\ufeff").startswith("# Sketch") else DESIGN
 
     def reviewed_text(self, terms: Contract) -> str | None:
         """The text that a reviewer has passed under the same rules."""

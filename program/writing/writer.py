@@ -1,6 +1,7 @@
 """From a request and its evidence to a document that passes its contract, or to a marked failure."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import dspy
@@ -73,8 +74,9 @@ class Writer(dspy.Module):
             specialists()
         planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
         standing = Standing(revision) if revision else None
-        by_number = bool(standing and standing.cites_by_number)
-        assignment = Assignment(request, planned.contract, sources, finalized, by_number)
+        assignment = Assignment(request, planned.contract, sources, finalized)
+        if standing:
+            assignment = replace(assignment, by_number=standing.cites_by_number, design_template=standing.template)
         announce("contract", planned.contract)
         calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor)
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)

@@ -155,9 +155,9 @@ class DraftDesign(DraftSections):
 
 
 class DraftSketch(DraftSections):
-    """Write this section of a first sketch of the system. Use the words of the requirements. Be brief.
-
-    Do not say how anything is built. Name no product, technology, command or figure of your own.
+    """Sketch the system in the words of its requirements. Group the requirements into a few components. List the
+    records that it keeps, and the steps of its main use. Ask three hard questions that the requirements leave open.
+    Name no product, technology, command or figure of your own.
     """
 
 

@@ -3,12 +3,15 @@
 import itertools
 import json
 
+import dspy
 import pytest
 
-from specbound import check, update
+from specbound import check, finalize, lm, run, update
 from specbound.files.results import read_result
+from specbound.program import Pipeline
+from specbound.program.spec.revising import revision_of
 from tests.living.conftest import REQUEST, replace, snapshot
-from tests.plausible import edit, listed, objecting_to, plausible, review, tagged
+from tests.plausible import edit, listed, objecting_to, plausible, review, sections, tagged
 
 MINE = "Receptionists  asked for a *paper* copy of the daily list.  "
 
@@ -144,3 +147,60 @@ def test_one_change_in_fifty_costs_at_most_a_quarter_of_a_fresh_run(start, serve
     assert len(update(folder, request.replace("24 hours", "48 hours"), **server.model).result.finalized.cited()) == 50
     print(f"fresh run: {fresh} tokens; update: {sum(server.tokens.values()) - fresh}")
     assert sum(server.tokens.values()) - fresh <= fresh / 4
+
+
+@pytest.mark.parametrize("remedy", ["reworded", "waived"])
+def test_a_failed_draft_is_not_paid_for_again(server, cli, tmp_path, remedy):
+    def answer(seen):
+        is_banned = "online payments" in tagged(seen, "contract")
+        reply = review(seen, ("non-goal-violated", "takes a deposit")) if is_banned else review(seen, verdict="sound")
+        if "sections" in seen.fields:
+            return {"sections": sections(seen, interfaces="The booking page takes a deposit.")}
+        return reply if "rulings" in seen.fields else plausible(seen)
+
+    server.answer, folder = answer, tmp_path / "out"
+    model = ["--model", "openai/scripted", "--base-url", server.url]
+    assert cli("run", "-", "--out", "out", "--no-trace", *model, stdin=REQUEST).status == 1
+    server.requests.clear()
+    if remedy == "waived":
+        replace(folder / "draft.md", "a deposit.", "a deposit. <!-- specbound: ignore non-goal-violated -->")
+    request = REQUEST.replace("online payments", "refunds") if remedy == "reworded" else None
+    assert update(folder, request, **server.model).result.written.verdict == "PASS"
+    assert not any({"sections", "required_sections"} & {*seen.fields} for seen in server.requests)
+    assert "takes a deposit" in design(folder) and not (folder / "draft.md").exists()
+
+
+def test_a_persons_own_figure_is_theirs_through_later_updates(start, server):
+    folder, mine = start(), "We had 37% fewer missed appointments in the trial [FR-3]."
+    replace(folder / "design.md", "## Interfaces\n", f"## Interfaces\n\n{mine}\n")
+    assert update(folder, **server.model).applied
+    doubting = objecting_to("37% fewer", "unsupported-number", plausible)
+    server.answer = lambda seen: {"edits": [edit("37%", "some")]} if tagged(seen, "faults") else doubting(seen)
+    replace(folder / "requirements.md", "No online payments.\n", "No online payments.\n- No video calls.\n")
+    assert update(folder, **server.model).applied
+    assert mine in design(folder)
+
+
+def test_the_editor_is_told_of_an_answer_and_shown_the_whole_design(server):
+    server.answer, request = plausible, REQUEST + "- It must be highly available.\n"
+    old = finalize(request, model="none")
+    written, asked = run(old, assume=True, **server.model).written, old.requirements.clarifications[0]
+    new = finalize(request, model="none", previous=old, answers={asked.id: "99.9% uptime"})
+    with dspy.context(lm=lm(**server.model)):
+        revision = revision_of(written.document, written, old, new)
+        revised = Pipeline()(text=new, revision=revision).document
+    (editing,) = [seen for seen in server.requests if "edits" in seen.fields]
+    assert any(asked.question in one and "99.9% uptime" in one for one in listed(editing, "changes"))
+    assert "For the alternatives" in tagged(editing, "document")
+    assert (asked.question in written.document, asked.question in revised) == (True, False)
+
+
+def test_a_formatter_that_wraps_lines_makes_none_of_them_a_persons(released_run, server):
+    server.answer = lambda seen: review(seen, verdict="sound") if "rulings" in seen.fields else plausible(seen)
+    formatted = design(released_run).replace("|---|---|---|", "| :-- | :-- | :-- |")
+    formatted = formatted.replace("confirms: ", "confirms:\n  ")
+    (released_run / "design.md").write_text(formatted.replace("| [", "| \\["), encoding="utf-8")
+    replace(released_run / "requirements.md", "24 hours", "48 hours")
+    written = update(released_run, **server.model).result.written
+    assert (written.verdict, written.provenance.by_hand, "24 hours" in written.document) == ("PASS", [], False)
+    assert written.document.count("AC-2") == 0 and written.document.count("| Cited as |") == 1

@@ -4,6 +4,7 @@ import re
 import pytest
 
 import specbound
+from specbound.report import report_html
 from tests.plausible import edit, listed, objecting_to, plausible, sections, tagged, titles
 from tests.scripted import Reply, ScriptedServer
 
@@ -269,3 +270,39 @@ def test_a_result_survives_storage(server):
     drafts(server, {})
     written = write(server)
     assert specbound.Written.model_validate_json(written.model_dump_json()) == written
+
+
+def with_a_minor_fault(server, *changes):
+    drafts(server, {"limits": "Other logs go into one table."}, *changes)
+    otherwise = objecting_to("go into one table", "mechanism-unsound", server.answer)
+
+    def answer(seen):
+        reply = otherwise(seen)
+        for fault in reply.get("faults", []):
+            fault["weight"] = "minor"
+        return reply
+
+    server.answer = answer
+
+
+def test_a_minor_fault_gets_one_edit_and_the_page_shows_what_was_caught(server):
+    with_a_minor_fault(server, {})
+    written = write(server)
+    assert (written.report.findings, GOOD["limits"] in written.document) == ([], True)
+    caught = report_html(written).partition("What the review caught")[2].partition("</section>")[0]
+    assert "<q>go into one table</q>" in caught and f"<ins>{GOOD['limits']}</ins>" in caught
+
+
+@pytest.mark.parametrize(
+    ("edited", "arguments"),
+    [
+        ("Ask the Scribe about logs.", {}),
+        (GOOD["limits"], {"settings": {"max_calls": 2}}),
+        (GOOD["limits"], {"settings": {"max_calls": 3}}),
+        (GOOD["limits"], {"track": "FAST"}),
+    ],
+)
+def test_a_draft_that_passed_is_never_lost_to_the_edit_of_a_minor_fault(server, edited, arguments):
+    with_a_minor_fault(server, {"limits": edited})
+    written = write(server, **arguments)
+    assert (written.verdict, "go into one table" in written.document, len(written.attempts)) == ("PASS", True, 1)

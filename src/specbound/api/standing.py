@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from specbound.files.folder import CONTRACT, DESIGN, saved_results
+from specbound.files.folder import CONTRACT, DESIGN, DRAFT, RESULT, saved_results
 from specbound.files.inputs import read_contract
 from specbound.files.own_text import read_merged, without_marks
 from specbound.files.results import read_result
@@ -27,7 +27,7 @@ class Design(NamedTuple):
 
     @property
     def has_waiting_edits(self) -> bool:
-        return _differs(self.text, self.written.document or "")
+        return _differs(self.text, self.written.document or self.written.draft)
 
     @property
     def is_edited(self) -> bool:
@@ -48,6 +48,15 @@ def last_design(folder: Path) -> Design | None:
         if written and written.document:
             design = path.with_name(DESIGN)
             return Design(design, read_merged(design), finalized, written) if design.exists() else None
+    return None
+
+
+def failed_draft(folder: Path) -> Design | None:
+    """The draft of the folder's own result, if that failed with a design written."""
+    path, finalized, written = next(_results(folder), (None, None, None))
+    if path == folder / RESULT and finalized and written and not written.document and (folder / DRAFT).exists():
+        is_written = any(attempt.text for attempt in written.attempts)
+        return Design(folder / DRAFT, read_merged(folder / DRAFT), finalized, written) if is_written else None
     return None
 
 

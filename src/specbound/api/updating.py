@@ -6,7 +6,7 @@ from typing import Any
 
 from specbound.api.inputs import request_from
 from specbound.api.spec_folder import SpecFolder
-from specbound.api.standing import last_design, last_terms, record_edit, same_lines
+from specbound.api.standing import failed_draft, last_design, last_terms, record_edit, same_lines
 from specbound.files.answers import waiting_answers
 from specbound.files.folder import (
     ANSWERS,
@@ -52,7 +52,7 @@ class Update:
         self._plan: Written | None = None
         self._finalized = self._saved.finalized if isinstance(self._saved, Run) else self._saved
         self.designs = isinstance(self._saved, Run)
-        self._design = last_design(folder.path) if self.designs else None
+        self._design = (failed_draft(folder.path) or last_design(folder.path)) if self.designs else None
         self._terms = last_terms(folder.path) if self.designs else None
         typed = self._design.text if self._design else ""
         self._own_design = OwnText(typed, mask([typed, *(own.typed for own in folder.own.values())])[0])

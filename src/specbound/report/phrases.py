@@ -1,11 +1,14 @@
 """Phrases that the terminal and the page share."""
 
 from collections import Counter
+from typing import get_args
 
 from specbound.signatures.changes import Change, Diff
 from specbound.signatures.items import Listed
-from specbound.signatures.report import Report
+from specbound.signatures.report import Finding, Report
+from specbound.signatures.review import FaultCode
 from specbound.signatures.usage import Spend
+from specbound.signatures.written import Attempt, Written
 
 _PLURALS = {
     "dependency": "dependencies",
@@ -60,3 +63,19 @@ def change_notes(change: Change) -> list[str]:
 
 def reviewed(report: Report) -> str:
     return "reviewed" if report.reviewed else "not reviewed"
+
+
+def caught(written: Written) -> list[tuple[Finding, Attempt]]:
+    """What a review found in an earlier attempt and the document no longer has, each with that attempt."""
+    standing = {(one.code, one.message) for one in written.report.findings}
+    found = {
+        (finding.code, finding.message): (finding, attempt)
+        for attempt in reversed(written.attempts[:-1] if written.document else [])
+        for finding in attempt.report.findings
+        if attempt.report.reviewed and finding.code in get_args(FaultCode)
+    }
+    return [pair for key, pair in found.items() if key not in standing]
+
+
+def is_sketch(written: Written) -> bool:
+    return written.contract.request_type == "DESIGN_ARCH" and written.draft.startswith("# Sketch")

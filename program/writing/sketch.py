@@ -1,0 +1,122 @@
+"""Holds a small model's sketch to the request: every requirement stands under a part, and nothing is made up."""
+
+import re
+from collections.abc import Container
+
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.novelty import new_figures, new_names
+from specbound.metrics.text.quantities import read_quantities
+from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.draft import Draft, Line
+from specbound.program.writing.markdown import quoted, unformatted, with_citation
+
+COMPONENTS, _DATA, _DECISIONS = "Components", "Data", "Decisions to Make"
+_WHOLE_SYSTEM = "- **The whole system**"
+# The likeness under which a requirement belongs to no one part.
+_UNRELATED = 0.3
+# Another part must be this much more like a requirement than the one that cites it, to get it.
+_MISPLACED = 0.25
+_CITATION = re.compile(r" ?[\[(](?:[A-Z][A-Z-]*-?\d[\d.]*[ ,;]*(?:and )?)+[\])]")
+_LABEL = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(\*\*[^*]+\*\*)?")
+_PART, _UNDER_A_PART = re.compile(r"(?:[-*+]|\d+[.)]) "), re.compile(r"\s+[-*+] ")
+
+
+def held_to_the_request(draft: Draft, assignment: Assignment, stale: Container[Line]) -> Draft:
+    """Only a model's lines change. One that is `stale`, or that adds a name, a figure or a command, is dropped."""
+    labels = " ".join(re.findall(r"\*\*([^*]+)\*\*", draft.text))
+    known = " ".join([assignment.request, *(source.snippet for source in assignment.sources.values())])
+    for title in (section.title for section in draft.own_sections):
+        if (section := draft.find(title, 2)) is None:
+            continue
+        body = list(draft.lines[section.start + 1 : section.stop])
+        if title == COMPONENTS and assignment.requirements:
+            body = _with_requirements(draft, body, assignment, f"{known} {labels}", stale)
+        else:
+            kept = (_kept(line, title, f"{known} {labels}", assignment) for line in body if not _is_stale(line, stale))
+            body = _renumbered([line for line in kept if line])
+        is_empty = not any(line.text.strip() for line in body)
+        draft = draft.without(section) if is_empty else draft.spliced(section.start + 1, section.stop, body)
+    return draft
+
+
+def _is_stale(line: Line, stale: Container[Line]) -> bool:
+    return line.by == "model" and line in stale
+
+
+def _adds_something(text: str, known: str) -> bool:
+    words = _LABEL.sub("", _CITATION.sub("", text)).lstrip(": ")
+    # "Two people" is a way of speaking, and no figure.
+    counts = {one.text for one in read_quantities(words) if one.in_words and one.kind == "count"}
+    return bool({*new_figures(words, known)} - counts or new_names(words, known) or "`" in words)
+
+
+def _kept(line: Line, title: str, known: str, assignment: Assignment) -> Line | None:
+    """A small model puts ids in the wrong places, so they stand only beside their own words."""
+    if line.by != "model" or not line.text.strip():
+        return line
+    text = _CITATION.sub("", line.text) if assignment.finalized else line.text
+    if title == _DATA and (record := re.fullmatch(r"(?s)(.*?\*\*:? )(.*?)(\.?\s*)", text)):
+        fields = [one for one in re.split(r", (?![^()]*\))", record[2]) if not _adds_something(f"a {one}", known)]
+        text = f"{record[1]}{', '.join(fields)}{record[3]}" if fields else text
+    if _adds_something(re.sub(r"\[\d+\]", "", text), known) or (title == _DECISIONS and "?" not in text):
+        return None
+    return _with_text(line, text)
+
+
+def _with_text(line: Line, text: str) -> Line:
+    return line if text == line.text else Line(text)
+
+
+def _renumbered(lines: list[Line]) -> list[Line]:
+    steps = [line for line in lines if re.match(r"\d+\. ", line.text)]
+    numbers = {line: place for place, line in enumerate(steps, 1) if line.by == "model"}
+    texts = {line: re.sub(r"\d+", str(number), line.text, count=1) for line, number in numbers.items()}
+    return [_with_text(line, texts.get(line, line.text)) for line in lines]
+
+
+def _with_requirements(
+    draft: Draft, body: list[Line], assignment: Assignment, known: str, stale: Container[Line]
+) -> list[Line]:
+    """Each requirement in its own words, under the part that cites it, or else the part that is most like it."""
+    homes: dict[int, Line | None] = {}
+    parts: list[Line] = []
+    for line in body:
+        parts += [line] if _PART.match(line.text) else []
+        for number in assignment.cited_in(line.text) if parts else ():
+            homes.setdefault(number, None if line.by == "person" else parts[-1])
+    if not parts:
+        return [line for line in body if line.by != "model"]
+    whole = next((line for line in parts if line.text.startswith(_WHOLE_SYSTEM)), draft.made(_WHOLE_SYSTEM)[0])
+    for number in (number for number in assignment.requirements if number not in homes):
+        homes[number] = _home(number, None, [part for part in parts if part is not whole], assignment) or whole
+    for number, part in list(homes.items()):
+        if part and number in assignment.cited_in(part.text):
+            homes[number] = _home(number, part, parts, assignment)
+    if whole not in parts:
+        end = max(place for place, line in enumerate(body) if line.text.strip()) + 1
+        body = [*body[:end], whole, *body[end:]]
+    standing, lines = {unformatted(line.text): line for line in body}, []
+    for line in body:
+        own = [number for number in assignment.requirements if homes[number] is line]
+        if line.by != "model" or not line.text.strip():
+            lines.append(line)
+        elif own:
+            label = _LABEL.match(line.text)
+            is_bare = label and label[1] and (line in stale or _adds_something(line.text, known))
+            lines.append(
+                _with_text(line, label[0] + draft.line_end if label and is_bare else _CITATION.sub("", line.text))
+            )
+        elif not (_PART.match(line.text) or _UNDER_A_PART.match(line.text) or _adds_something(line.text, known)):
+            lines.append(line)
+        for source in (assignment.sources[number] for number in own):
+            (made,) = draft.made(f"  - {with_citation(quoted(source.snippet, assignment.contract), source.cite)}")
+            lines.append(standing.get(unformatted(made.text), made))
+    return lines
+
+
+def _home(number: int, citing: Line | None, parts: list[Line], assignment: Assignment) -> Line | None:
+    if not parts:
+        return None
+    likeness = encode(_CITATION.sub("", part.text) for part in parts) @ encode([assignment.sources[number].snippet])[0]
+    least = likeness[parts.index(citing)] + _MISPLACED if citing else _UNRELATED
+    return parts[int(likeness.argmax())] if likeness.max() >= least else citing
