@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from numpy import interp
 from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.document_types import DESIGN
@@ -22,8 +23,8 @@ from specbound.signatures.prompts.writing import Fault, SectionTask
 from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
-# A design's words: for any system, for each word of its brief, and at most.
-_BASE_WORDS, _WORDS_EACH, _MOST_WORDS = 1_000, 0.7, 2_400
+# A design's length in words, at these lengths of its brief.
+_BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_300, 1_500, 2_400)
 _SKETCH_SECTIONS = 4
 
 
@@ -113,8 +114,8 @@ class WriterCalls:
         if not (assignment.is_design and assignment.design_template == DESIGN):
             return ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
-        words = min(_BASE_WORDS + _WORDS_EACH * len(asked.split()), _MOST_WORDS)
-        words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 4)
+        words = float(interp(len(asked.split()), _BRIEF_WORDS, _DESIGN_WORDS))
+        words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 6)
         return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
 
 
