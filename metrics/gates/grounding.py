@@ -17,7 +17,7 @@ _NEAREST, _MOST_ENCODED = 3, 40
 # How surely the entailment model must find two sentences opposed, both ways, and how alike they must be.
 _SURELY_OPPOSED, _OPPOSED, _SAME_MATTER = 0.9, 0.8, 0.35
 # A sentence restates one of the source's if it has this share of its words from there, and this share of those.
-_RESTATES, _COVERS = 0.65, 0.3
+_RESTATES, _COVERS, _COVERS_A_RULE = 0.65, 0.3, 0.5
 _FOLLOWS, _NEW_WORDS = 0.25, 0.2
 
 
@@ -129,8 +129,11 @@ def _designed(subject: Subject) -> Iterator[Verdict]:
             claim, models = _as_typed_in(wanted, subject.said(sentence)), subject.models(wanted)
             if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in subject.shared(_worked_out):
                 continue
-            if models.opposition([(wanted, claim)])[0] >= _OPPOSED:
-                yield Verdict(sentence, [number], wanted, "opposed")
+            if (opposition := models.opposition([(wanted, claim)])[0]) >= _OPPOSED:
+                # A design often states a rule from its other side, in words that then leave much of the rule out.
+                is_restated = _share_in(claim, wanted) >= _RESTATES and _share_in(wanted, claim) >= _COVERS_A_RULE
+                is_sure = is_restated and opposition >= _SURELY_OPPOSED
+                yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
 
 
 def _verdicts(subject: Subject) -> list[Verdict]:
@@ -152,8 +155,8 @@ def contradicted_claim(subject: Subject) -> Faults:
     """A sentence goes against the evidence or a requirement, or rests on evidence that has been superseded.
 
     A reviewer finds this in any words. With no reviewer it is an error only where a sentence has nearly the words of
-    its source, and the entailment model is sure that the two cannot both hold. In a design it is only a warning,
-    since a design often states a rule from its other side.
+    its source, and the entailment model is sure that the two cannot both hold. In a design, a less sure case is a
+    warning.
 
     given: {evidence: [The supplier pays the buyer a penalty for late delivery.]}
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."

@@ -35,7 +35,7 @@ def in_a_new_process(code, **environment):
     ("name", "noted", "failed", "false_alarms"),
     [
         ("claims", 0.9, 0.5, 0.05),
-        ("designs", 0.5, 0.15, 0.1),
+        ("designs", 0.5, 0.2, 0.1),
         ("contracts", 0.6, 0, 0.1),
         ("sections", 1, 0.6, 0),
         ("items", 1, 1, 0.2),
