@@ -15,7 +15,7 @@ from benchmarks.fit_classifiers import examples, rows
 from specbound.models import open_job
 from specbound.program.reading.segmenting import passage_at
 from specbound.program.requirements.conflicts.finder import ConflictFinder
-from specbound.program.requirements.filing import file_by_rules
+from specbound.program.requirements.filing import file_alone
 
 
 def public_rows(path):
@@ -23,7 +23,7 @@ def public_rows(path):
 
 
 def kinds(texts):
-    return [filed.kind for filed in file_by_rules([(text, "") for text in texts])]
+    return [file_alone(text).kind for text in texts]
 
 
 def filing(split):

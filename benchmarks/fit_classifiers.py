@@ -6,26 +6,27 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks import fit_filer
+from benchmarks.fit_filer import rows
 from specbound.metrics.meaning.encoder import REPOSITORY, encode
 
 ROOT = Path(__file__).resolve().parents[1]
-# A layer's dataset, with the keys of its text and its label.
-LAYERS = {"filing": ("statements", "text", "kind"), "routing": ("routing", "request", "request_type")}
+LAYERS = ("filing", "routing")
+# The dataset of single texts for each, with the keys of the text and its label.
+EXAMPLES = {"filing": ("statements", "text", "kind"), "routing": ("routing", "request", "request_type")}
 INVERSE_PENALTY = 20
 
 
-def rows(dataset, split):
-    lines = (ROOT / "datasets" / f"{dataset}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [row for row in map(json.loads, lines) if row["split"] == split]
-
-
 def examples(name, split):
-    dataset, text, label = LAYERS[name]
+    dataset, text, label = EXAMPLES[name]
     return [(row[text], row[label]) for row in rows(dataset, split)]
 
 
 def fingerprint(name):
     """Changes with anything that the weights were fitted from."""
+    if name == "filing":
+        fitted_on = [rows(dataset, "train") for dataset in fit_filer.DATASETS]
+        return hashlib.sha256(json.dumps([REPOSITORY, fitted_on]).encode()).hexdigest()
     return hashlib.sha256(json.dumps([REPOSITORY, INVERSE_PENALTY, examples(name, "train")]).encode()).hexdigest()
 
 
@@ -34,6 +35,8 @@ def layer_path(name):
 
 
 def fit(name):
+    if name == "filing":
+        return {"format_version": 2, "fitted_on": fingerprint(name), **fit_filer.fit_filer()}
     texts, labels = zip(*examples(name, "train"), strict=True)
     fitted = LogisticRegression(C=INVERSE_PENALTY, class_weight="balanced", max_iter=1000)
     fitted.fit(encode(list(texts)).astype(float), labels)
@@ -47,4 +50,6 @@ def fit(name):
 
 if __name__ == "__main__":
     for name in LAYERS:
-        layer_path(name).write_text(json.dumps(fit(name)) + "\n", encoding="utf-8")
+        layer_path(name).write_text(
+            json.dumps(fit(name), separators=(",", ":") if name == "filing" else None) + "\n", encoding="utf-8"
+        )

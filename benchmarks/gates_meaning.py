@@ -8,16 +8,10 @@ from collections import Counter
 
 from benchmarks.meaning import SETS, Case, arguments, cases
 from specbound.metrics.checking import check
-from specbound.metrics.fidelity import additions, omissions
 
 
 def outcome(name: str, case: Case) -> tuple[list[str], bool]:
     """What was noted, and whether the sentence failed."""
-    if name == "items":
-        item = case.text.removeprefix("non_goal: ")
-        faults = additions(item, case.source, excluded=item != case.text)
-        faults += omissions([item], case.source, every_action=item == case.text, excluded=item != case.text)
-        return faults, bool(faults)
     report = check(**arguments(name, case))
     return [finding.message for finding in report.findings], not report.passed
 

@@ -12,7 +12,6 @@ from importlib.resources import files
 import specbound
 from specbound.metrics.labels import score_criterion, score_facts
 from specbound.models import open_job
-from specbound.program.requirements.splitting import unwrap_story
 from specbound.signatures.errors import BadReply
 
 
@@ -36,7 +35,7 @@ def facts(finalizer, row):
 
 
 def criteria(finalizer, row):
-    result = finalizer.criteria(requirement=unwrap_story(row["requirement"])[0])
+    result = finalizer.criteria(requirement=row["requirement"])
     counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
     return counts, {
         "from": row["requirement"],

@@ -35,7 +35,7 @@ PROFILES = {
     ),
     "strong": Profile(
         "strong",
-        chunk_chars=12_000,
+        chunk_chars=18_000,
         evidence_chars=60_000,
         sections_per_call=24,
         requirements_per_call=100,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from specbound.signatures.requirements import Finalized, NonFunctionalRequirement, Statement, refs_of
+from specbound.signatures.requirements import PLAIN_LISTS, Finalized, NonFunctionalRequirement, Statement, pointers_of
 
 HEADINGS = {
     "functional": "Functional requirements",
@@ -17,7 +17,7 @@ HEADINGS = {
 
 
 class Listed(NamedTuple):
-    """`ref` is the id or pointer that statements and evidence use. An assumption has no `id`."""
+    """`ref` is the name that statements use: the id, or in a result of an earlier release perhaps a pointer."""
 
     ref: str
     id: str
@@ -35,7 +35,9 @@ def list_items(finalized: Finalized) -> list[Listed]:
     found = finalized.requirements
     if found is None:
         return []
-    refs, said = refs_of(finalized.items), {statement.id: statement for statement in finalized.statements}
+    said = {statement.id: statement for statement in finalized.statements}
+    used = {ref for statement in finalized.statements for ref in statement.used_by}
+    refs = {id_: pointer if pointer in used else id_ for id_, pointer in pointers_of(finalized.items).items()}
     targets = {quality.id: _target(quality) for quality in found.non_functional_requirements}
     listed = [
         Listed(
@@ -43,7 +45,7 @@ def list_items(finalized: Finalized) -> list[Listed]:
             item.id,
             item.kind,
             item.text,
-            item.priority if refs[item.id] == item.id or item.priority != "medium" else "",
+            item.priority if item.kind not in PLAIN_LISTS or item.priority != "medium" else "",
             targets.get(item.id, ""),
             item.rationale,
             tuple(item.criteria),
@@ -52,7 +54,8 @@ def list_items(finalized: Finalized) -> list[Listed]:
         )
         for item in sorted(finalized.items, key=lambda item: list(HEADINGS).index(item.kind))
     ]
-    listed += [Listed(f"assumptions[{place}]", "", "assumption", text) for place, text in enumerate(found.assumptions)]
+    assumed = zip(finalized.assumptions, found.assumptions, strict=False)
+    listed += [Listed(one.id, one.id, "assumption", line) for one, line in assumed]
     unattached = [test for test in found.acceptance_criteria if test.requirement is None]
     return listed + [Listed(test.id, test.id, "criterion", test.description) for test in unattached]
 

@@ -24,6 +24,7 @@ Severity = Literal["blocking", "optional"]
 Status = Literal["ok", "partially_ok", "needs_clarification", "needs_human_review"]
 OverviewField = Literal["title", "summary", "stakeholders", "assumptions", "acceptance_criteria"]
 
+REPLY = "reply"  # In place of a question's id, for an answer in free text.
 ANSWERS_HEADING = "\n\nAnswers\n"
 ID_PREFIXES: dict[Kind, str] = {
     "functional": "FR-",
@@ -49,7 +50,7 @@ _WRITTEN_UNITS: dict[str, dict[str, float]] = {
 class Statement(Record):
     """One sentence, list item or table row of the source. `text` equals `source[start:end]`.
 
-    `used_by` holds item ids, or pointers such as `constraints[0]`. `heading` is the nearest heading or list
+    `used_by` holds the ids of items and criteria. `heading` is the nearest heading or list
     lead-in above it, and `label` the author's own id for it. One that the author took back is `withdrawn`.
     """
 
@@ -124,6 +125,14 @@ class Clarification(Record):
     default: str | None = None
     statements: list[str] = Field(default_factory=list)
 
+    @property
+    def in_full(self) -> str:
+        """With its options and the recommended one, where a model gave them."""
+        _, mark, options = self.context.partition("(a) ")
+        if not (mark and self.default):
+            return self.question
+        return f"{self.question} {mark}{options} Recommended: {self.default}."
+
 
 class ContradictionIssue(Record):
     """Two statements that cannot both hold. `field` names where each is used; `statements` holds the two ids."""
@@ -180,6 +189,10 @@ class Context(Record):
     existing_systems: list[str] = Field(default_factory=list)
     user_persona: str = ""
     notes: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join([*self.existing_systems, self.user_persona, self.notes])
 
     def decisions(self) -> list[str]:
         """Each paragraph or list item of the notes. All bind a design, as code cannot tell a rule from a fact."""
@@ -257,6 +270,7 @@ class Question(Clarification):
     subject: str = ""
     kind: Kind | None = None
     proposal: str = ""
+    options: list[str] = Field(default_factory=list)
     needs_figure: bool = False
 
     @property
@@ -265,11 +279,14 @@ class Question(Clarification):
 
 
 class Conflict(Record):
-    """What was found of two statements, by their ids in source order. Only a `certain` conflict blocks."""
+    """What was found of two statements, by their ids in source order. Only a `certain` conflict blocks.
+
+    In a `repeat`, the second adds nothing to the first, wherever it stands.
+    """
 
     first: str
     second: str
-    verdict: Literal["certain", "doubtful", "dismissed"]
+    verdict: Literal["certain", "doubtful", "dismissed", "repeat"]
     reason: str
     recommendation: str = ""
 
@@ -278,12 +295,14 @@ class Extraction(Record):
     """What was made of the statements, before ids, answers and a person's edits.
 
     `read` holds the statements that `model` has dealt with, so that a later run sends it only the others.
-    `withdrawn` maps a statement to the one that takes it back.
+    `digests` tells how each statement read when it was filed. `withdrawn` maps one to the statement that takes it back.
     """
 
     model: str = "none"
     read: list[str] = Field(default_factory=list)
     items: list[Item] = Field(default_factory=list)
+    digests: dict[str, str] = Field(default_factory=dict)
+    doubted: list[str] = Field(default_factory=list)
     withdrawn: dict[str, str] = Field(default_factory=dict)
     conflicts: list[Conflict] = Field(default_factory=list)
     title: str = ""
@@ -299,7 +318,7 @@ class Extraction(Record):
 
 
 class Cited(NamedTuple):
-    """Something that a design must cover. `ref` is its id or its pointer, and a document cites it as `[number]`."""
+    """Something that a design must cover. `ref` is its id, and `number` its place among the design's sources."""
 
     number: int
     ref: str
@@ -307,8 +326,8 @@ class Cited(NamedTuple):
     id: str
 
 
-def refs_of(items: Iterable[Item]) -> dict[str, str]:
-    """By id, where each item stands in `Requirements`: under that id, or at a pointer such as `constraints[0]`."""
+def pointers_of(items: Iterable[Item]) -> dict[str, str]:
+    """By id, the name that a result of an earlier release has for each item, such as `constraints[0]`."""
     places = {kind: count() for kind in PLAIN_LISTS}
     return {
         item.id: f"{PLAIN_LISTS[item.kind]}[{next(places[item.kind])}]" if item.kind in places else item.id
@@ -393,10 +412,7 @@ class Finalized(Result):
 
     def cited(self) -> list[Cited]:
         """Each requirement, dependency and constraint, in the order of their numbers."""
-        # An item that was moved to a plain list is still cited by the id that it had as a requirement.
-        plain = tuple(ID_PREFIXES[kind] for kind in PLAIN_LISTS)
-        refs = {id_: ref if id_.startswith(plain) else id_ for id_, ref in refs_of(self.items).items()}
-        return sorted(Cited(self.citations[item.id], refs[item.id], item.text, item.id) for item in citable(self.items))
+        return sorted(Cited(self.citations[item.id], item.id, item.text, item.id) for item in citable(self.items))
 
 
 @cache

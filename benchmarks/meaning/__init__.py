@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-SETS = ("claims", "designs", "contracts", "sections", "items")
+SETS = ("claims", "designs", "contracts", "sections")
 
 
 class Case(NamedTuple):

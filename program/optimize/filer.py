@@ -7,12 +7,11 @@ from typing import Any
 import dspy
 import numpy as np
 
-from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.rules import holding
-from specbound.program.classifier import plain
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.rows import Row
-from specbound.program.requirements.filing import file_by_rules, filing_classifier
+from specbound.program.requirements.features import sentence_vectors
+from specbound.program.requirements.filing import KINDS, alone, file_alone, filing_scores
 
 # How hard the correction is pulled back towards the shipped filer. Dev rows choose among them.
 _PULLS = (0.3, 0.03, 0.003)
@@ -20,7 +19,7 @@ _PULLS = (0.3, 0.03, 0.003)
 
 class RulesFiler(dspy.Module):
     def forward(self, text: str) -> dspy.Prediction:
-        return dspy.Prediction(kind=file_by_rules([(text, "")])[0].kind)
+        return dspy.Prediction(kind=file_alone(text).kind)
 
 
 def refitted(start: Candidate, train: Sequence[Row]) -> Iterator[Candidate]:
@@ -28,10 +27,10 @@ def refitted(start: Candidate, train: Sequence[Row]) -> Iterator[Candidate]:
     from scipy.optimize import minimize
     from scipy.special import log_softmax
 
-    texts, labels = [plain(row["text"]) for row in train], filing_classifier().labels
+    said, labels = [alone(row["text"]) for row in train], KINDS
     with holding(start.rules | {"fitted": {}}):
-        shipped = filing_classifier().scores(texts)
-    features = np.column_stack([encode(texts), np.ones(len(texts))])
+        shipped = np.vstack([filing_scores([one])[0] for one in said])
+    features = np.column_stack([sentence_vectors(said), np.ones(len(said))])
     wanted = np.array([[row["kind"] == label for label in labels] for row in train], dtype=float)
 
     def loss(flat: Any, pull: float) -> tuple[float, Any]:

@@ -18,7 +18,7 @@ from specbound.program.optimize import rows
 from specbound.program.optimize.filer import RulesFiler
 from specbound.program.optimize.rows import Row
 from specbound.program.pipeline import Pipeline
-from specbound.program.requirements.filing import file_by_rules
+from specbound.program.requirements.filing import file_alone
 from specbound.program.writing.markdown import with_citation
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
@@ -94,7 +94,7 @@ def _criterion_labels(row: Row) -> Row:
 
 def _two_statements(row: Row) -> Row:
     texts = [row["first"], row["second"]]
-    kinds = [filed.kind.replace("background", "functional") for filed in file_by_rules([(text, "") for text in texts])]
+    kinds = [file_alone(text).kind.replace("background", "functional") for text in texts]
     fields = [
         {"text": text, "kind": kind, "start": 0, "end": len(text)} for text, kind in zip(texts, kinds, strict=True)
     ]
@@ -102,9 +102,9 @@ def _two_statements(row: Row) -> Row:
 
 
 def _pair_labels(row: Row) -> Row:
-    pair = {"number": 1, "first": row["first"], "second": row["second"]}
-    verdict = {"number": 1, "reason": row["why"], "conflict": row["conflict"], "recommendation": ""}
-    return {"pairs": [pair], "verdicts": [verdict]} if row["why"] else {}
+    shown = [{"id": "S1", "text": row["first"]}, {"id": "S2", "text": row["second"]}]
+    conflicts = [{"first": "S1", "second": "S2", "reason": row["why"], "recommendation": ""}] if row["conflict"] else []
+    return {"requirements": shown, "conflicts": conflicts, "repeats": []} if row["why"] else {}
 
 
 def _choice(label: str) -> Metric:

@@ -10,8 +10,7 @@ finalizer.wording.reworder.divide: {fingerprint: cf0b3d289584eb06, instructions:
 finalizer.wording.criteria.write: {fingerprint: 527340221f01cafd, instructions: 7329e325923de84d, demos: 8ba6c58a6bc53bb1,
   successor: finalizer.criteria.write}
 finalizer.wording.titler.name: {fingerprint: 40ed460e82419f20, instructions: 01389bfe20e29d9c, demos: 2fce4e7228fd9368}
-finalizer.conflicts.judge: {fingerprint: 6130980776c3a75c, instructions: 28fe4a27ce571efd, demos: 4f53cda18c2baa0c,
-  successor: finalizer.conflicts.judge}
+finalizer.conflicts.judge: {fingerprint: 6130980776c3a75c, instructions: 28fe4a27ce571efd, demos: 4f53cda18c2baa0c}
 writer.architect.router.route: {fingerprint: bef6893424840e9f, instructions: 593c7c66374d173e, demos: 4f53cda18c2baa0c,
   successor: writer.architect.router.route}
 writer.architect.plan: {fingerprint: a652a6acdbcf6d82, instructions: 9e68d76a6bc364d5, demos: 4f53cda18c2baa0c,

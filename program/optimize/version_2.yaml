@@ -7,10 +7,8 @@ finalizer.criteria.write: {fingerprint: 527340221f01cafd, instructions: 7329e325
   successor: finalizer.criteria.write}
 finalizer.summarizer.summarize: {fingerprint: c3bfc776b17f895b, instructions: 558dd0ce2f05f380, demos: 4f53cda18c2baa0c,
   successor: finalizer.summarizer.summarize}
-finalizer.conflicts.judge: {fingerprint: 6130980776c3a75c, instructions: 472ffc5476a33646, demos: 4f53cda18c2baa0c,
-  successor: finalizer.conflicts.judge}
-finalizer.conflicts.confirm: {fingerprint: b22060144da18f8b, instructions: 247df7ce72fbc3ca, demos: 8d8c7aefdedb46c8,
-  successor: finalizer.conflicts.confirm}
+finalizer.conflicts.judge: {fingerprint: 6130980776c3a75c, instructions: 472ffc5476a33646, demos: 4f53cda18c2baa0c}
+finalizer.conflicts.confirm: {fingerprint: b22060144da18f8b, instructions: 247df7ce72fbc3ca, demos: 8d8c7aefdedb46c8}
 writer.architect.router.route: {fingerprint: 56efe989504e7dcd, instructions: e4d9f013747f93b7, demos: 4f53cda18c2baa0c,
   successor: writer.architect.router.route}
 writer.architect.plan: {fingerprint: 54c20b4757ed93dd, instructions: 3c195ca3bfb601e4, demos: 4f53cda18c2baa0c,

@@ -7,7 +7,8 @@ from specbound.signatures.quantity import Quantity
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Kind, Priority, Statement
 
-Role = Literal["content", "heading", "aside", "answer", "criterion", "assumption"]
+Role = Literal["content", "heading", "aside", "answer", "reply", "criterion", "assumption"]
+QUOTED = "the quoted mail"
 
 
 @dataclass
@@ -15,13 +16,14 @@ class Passage:
     """`text` has no wraps, marks or tags, and starts with the list's lead-in when it needs one.
 
     `section` is the heading that bears on its kind. `kind` is set when structure alone settles it, and is background
-    for what is withdrawn and for every role but `content` and `answer`.
+    for what is withdrawn and for every role but `content`, `answer` and `reply`, which is an answer in free text.
     """
 
     statement: Statement
     text: str
     role: Role = "content"
     section: str = ""
+    under: tuple["Passage", ...] = field(default=(), repr=False, compare=False)  # Its headings and lead-ins.
     kind: Kind | None = None
     priority: Priority | None = None
     rationale: str = ""
@@ -32,6 +34,9 @@ class Passage:
     is_one_item: bool = False  # The author made it one requirement, so it is not split, merged or dropped.
     withdrawn: bool = False
     listed: bool = False
+    is_row: bool = False
+    is_excluded: bool = False  # It stands under a heading such as "Out of scope".
+    describes: bool = False  # Its section has a name such as "Risks" or "Environment", which may hold either.
     continues: bool = False  # It follows another statement in the same paragraph or list item.
     foreign: bool = False
     findings: list[Finding] = field(default_factory=list)
@@ -43,6 +48,10 @@ class Passage:
     @property
     def sources(self) -> list[str]:
         return [self.id, self.lead_in.id] if self.lead_in else [self.id]
+
+    @property
+    def is_answer(self) -> bool:
+        return self.role in ("answer", "reply")
 
     @property
     def is_readable(self) -> bool:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.program.reading import structure
-from specbound.program.reading.explanation import set_aside_explanation
 from specbound.program.reading.findings import warning
 from specbound.program.reading.language import mark_foreign
 from specbound.program.reading.layout import laid_out
 from specbound.program.reading.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
-from specbound.program.reading.passages import Passage, Role
+from specbound.program.reading.passages import QUOTED, Passage, Role
 from specbound.program.reading.plain_lines import OUTLINE
 from specbound.program.reading.run_ins import label_length, section_openings
 from specbound.program.reading.scopes import Entry, Scope, Scopes, is_story
@@ -31,12 +30,17 @@ _OPEN_LEAD_IN = re.compile(
 )
 _TEXT_FIELD = re.compile(r"(?i)\A(?:description|requirement|user story|statement): ")
 _DOT_AND_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d,.]?\d)")
-_DEFINITION_OR_COMPLAINT = re.compile(r"[^:]{1,40}: (?:an?|the) [\w -]+ (?:that|which|who) |I(?:['’]m| am| have to)\b")
+_INLINE_CRITERION = re.compile(
+    r"(?i)(?:acceptance(?: criteri\w+| test)?|accepted when|ac ?\d*): |(?=given\b.+\bthen\b)"
+)
+_OF_QUESTIONS = re.compile(r"(?i)edge case|question|faq")
+_SCENARIO_ROW = re.compile(r"(?i)\bwhen: .*; then: ")
+_QUOTING = re.compile(r"(?m)^.{5,160} wrote:\s*$")
 _RESTORE = "If it still holds, restore it."
 _CARD_DEPTH = PLAIN_DEPTH + 1
 _LONGEST_LEAD_IN = 300
 _LONGEST_ENTRY = 10_000
-_SHORT_TEXT = 60  # Blocks.
+_SHORT_TEXT, _SHORT_ENTRY = 60, 20  # Blocks.
 
 
 class _Words(NamedTuple):
@@ -66,7 +70,7 @@ class _Segmenter:
         ids = sum(one.shape == "field" and structure.column_role(one.cells[0].name) == "id" for one in source.blocks)
         self.has_cards = ids > sum(one.shape == "heading" for one in source.blocks)
         self.scopes = Scopes()
-        self.found: list[tuple[Passage, list[Entry], tuple[str, ...]]] = []
+        self.found: list[tuple[Passage, list[Entry]]] = []
         self.entry: Entry | None = None  # The next fields belong to it.
         self.row: Entry | None = None
         self.growing: Block | None = None  # The block of the last passage, while a list under it may join it.
@@ -86,9 +90,9 @@ class _Segmenter:
                 table = []
         self._close_sections(0)
         found = sorted((one for one in self.found if one[0].text), key=lambda one: one[0].statement.start)
-        passages = [self._finished(passage, entries) for passage, entries, _ in found]
+        passages = [self._finished(passage, entries) for passage, entries in found]
         mark_foreign(passages)
-        set_aside_explanation(passages, [path for _, _, path in found])
+        _mark_replies(passages, self.source)
         return passages
 
     def _typed(self, block: Block) -> str:
@@ -157,7 +161,8 @@ class _Segmenter:
         passage = Passage(statement, text, role, kind=None if role == "content" else "background")
         passage.withdrawn = role in ("content", "criterion") and "withdrawn" in self.scopes.meanings
         entries = [*filter(None, [self.entry, self.row]), *(scope.entry for scope in reversed(self.scopes.open))]
-        self.found.append((passage, entries, tuple(scope.passage.text for scope in self.scopes.headings)))
+        passage.under = tuple(scope.passage for scope in (*self.scopes.headings, *self.scopes.lead_ins))
+        self.found.append((passage, entries))
         self.growing = None
         return passage
 
@@ -199,6 +204,9 @@ class _Segmenter:
         label, name = self._label(name[named.end() :] if named else name)
         # "Q1: Goals" and "M2: Launch" are a series too, but of sections.
         label = label if label and (named or "-" in label or structure.is_usual_id(label)) else block.label
+        is_title = not (self.found or named or block.label) and self.prefixes[structure.prefix_of(label or "")] == 1
+        if label and is_title and not structure.is_usual_id(label) and len(self.source.blocks) > _SHORT_ENTRY:
+            label = None  # It is the document's own number.
         tags += [tag_meaning(title)] if tag_meaning(title) != "withdrawn" else []
         self.entry = Entry(label, name, tags, is_requirement=bool(named or label))
         passage = self._new(block.start, block.end, title, "heading")
@@ -268,10 +276,12 @@ class _Segmenter:
                 self._new(row.start, row.end, row.fact, "aside")
             elif row.fact:
                 passage = self._new(row.start, row.end, row.fact)
-                passage.listed, passage.is_one_item = True, row.is_rule
+                passage.listed, passage.is_row, passage.is_one_item = True, True, row.is_rule
                 passage.withdrawn = passage.withdrawn or row.is_struck
                 self._place(passage, header)
                 passage.kind = "background" if row.is_note else passage.kind
+                if self.scopes.meanings[-1:] == ["criteria"] or _SCENARIO_ROW.search(row.fact):
+                    _make_criterion(passage, self.scopes.open[-1].tested if self.scopes.open else None)
             self.scopes.lead_ins = lead_ins
         self._close_sections(PLAIN_DEPTH + 1)
         self.entry = self.row = self.growing = None
@@ -341,6 +351,10 @@ class _Segmenter:
         for passage in passages:
             passage.listed, passage.speaker = block.shape != "paragraph" or bool(self.row), block.speaker
             self._place(passage, block)
+        for tested, passage in pairwise(passages):
+            if inline := _INLINE_CRITERION.match(passage.text):
+                passage.text = passage.text[inline.end() :]
+                _make_criterion(passage, tested)
         self.scopes.recent += [passage for passage in passages if passage.is_readable]
         self.entry = entry if is_own else outer or entry
         return passages
@@ -379,21 +393,27 @@ class _Segmenter:
         is_numbered = (
             passage.is_one_item and self.entry and self.entry.label and structure.is_usual_id(self.entry.label)
         )
-        describes = ("description" in meanings or self.text.startswith("[^", block.start)) and not _may_ask(passage)
-        wonders = text.endswith("?") and re.search(r"(?i)edge case|question|faq", self.scopes.nearest)
-        is_background = "background" in meanings or describes or wonders
+        is_footnote = self.text.startswith("[^", block.start)
+        passage.describes = is_footnote or "description" in meanings or "background" in meanings
+        # An unmarked heading below may as well have ended the section, so there the words must tell.
+        is_marked = bool(self.scopes.headings) and self.scopes.headings[-1].depth < BOLD_DEPTH
+        is_background = "background" in (meanings if is_marked else meanings[-1 - len(self.scopes.lead_ins) :])
+        is_background = is_background or bool(text.endswith("?") and _OF_QUESTIONS.search(self.scopes.nearest))
         purpose = block.purpose or (
             None if is_numbered else "assumption" if meanings[-1:] == ["assumption"] else is_background and "background"
         )
+        passage.is_excluded = meanings[-1:] == ["non_goal"]
+        is_entry = passage.listed or not (passage.continues or text.endswith(":"))
         if purpose in ("assumption", "background"):
             passage.kind, passage.is_one_item = "background", False
             passage.role = "assumption" if purpose == "assumption" and not text.endswith(":") else "content"
-        elif passage.is_one_item or "non_goal" in meanings[:-1] or (meanings[-1:] == ["non_goal"] and passage.listed):
+        elif passage.is_one_item or "non_goal" in meanings[:-1] or (passage.is_excluded and is_entry):
             passage.kind = structure.kind_among(meanings)
         if self.scopes.lead_ins and not passage.continues and not self.row:
             _join_lead_in(self.scopes.lead_ins[-1].passage, passage)
         # With nothing to mark where it ends, a line of attendees must not swallow the request below it.
-        if is_background and scopes[-1:] and scopes[-1].depth == PLAIN_DEPTH and len(self.source.blocks) < _SHORT_TEXT:
+        is_unmarked = scopes[-1:] and scopes[-1].depth == PLAIN_DEPTH and len(self.source.blocks) < _SHORT_TEXT
+        if is_unmarked and (is_background or passage.describes):
             self.scopes.after_list = True
 
     def _note_struck(self, block: Block, passages: list[Passage]) -> None:
@@ -436,16 +456,21 @@ def _leads(text: str, following: Block) -> bool:
     )
 
 
-def _may_ask(passage: Passage) -> bool:
-    """ "Attachments" heads a page's files or a feature, and only the words under it tell which."""
-    is_limit = any(figure.quantity.comparator != "=" for figure in read_quantities(passage.text))
-    is_order = passage.listed and not passage.text[0].isdigit() and passage.text.split()[0].lower() in grammar("verbs")
-    return (
-        passage.is_one_item
-        or bool(DEMAND.search(passage.text) and not _DEFINITION_OR_COMPLAINT.match(passage.text))
-        or is_limit
-        or (is_order and "reproduce" not in passage.section.lower())
-    )
+def _make_criterion(passage: Passage, tested: Passage | None) -> None:
+    passage.role, passage.kind, passage.is_one_item = "criterion", "background", False
+    passage.criterion_of = (tested.criterion_of or tested.statement) if tested else None
+
+
+def _mark_replies(passages: list[Passage], source: Source) -> None:
+    """In a mail that answers between quoted lines, those lines and the answers have different speakers."""
+    if not (quoting := _QUOTING.search(source.text)):
+        return
+    said = [one for one in passages if one.role == "content" and one.statement.start > quoting.end()]
+    line_starts = (source.text.rfind("\n", 0, one.statement.start) + 1 for one in said)
+    are_quoted = [source.text.startswith(">", start) for start in line_starts]
+    if (True, False) in pairwise(are_quoted):
+        for passage, is_quoted in zip(said, are_quoted, strict=True):
+            passage.speaker = QUOTED if is_quoted else "the reply"
 
 
 def _join_lead_in(lead: Passage, passage: Passage) -> None:

@@ -52,7 +52,9 @@ def section_meaning(heading: str) -> str:
         return ""
     parts = [heading, *re.split(r"(?i),? and |, | ?[&/] ?", heading)]
     whole, *each = ((found := _sections().fullmatch(name_of(part))) and found.lastgroup for part in parts)
-    return whole or (each[0] if len(set(each)) == 1 else "") or ""
+    remark = _sections().fullmatch(name_of(heading.partition("(")[2]))
+    left_out = "non_goal" if remark and remark.lastgroup == "non_goal" else ""  # "Reports (out of scope)"
+    return whole or (each[0] if len(set(each)) == 1 else "") or left_out
 
 
 def is_named_section(text: str) -> bool:

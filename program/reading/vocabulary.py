@@ -1,10 +1,10 @@
-"""The word lists and rules of this stage, read from `data/`."""
+"""The names and words by which layout is read, read from `data/`."""
 
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from specbound.metrics.text.rules import either as any_phrase
 from specbound.metrics.text.rules import read_yaml
@@ -40,28 +40,6 @@ def is_verb(word: str) -> bool:
     return word.lower() in grammar("verbs") or word.lower() in grammar("noun_verbs")
 
 
-def verb_form(word: str) -> Literal["base", "third"] | None:
-    """Whether a lower-case word is a known verb as in "they send" or as in "it sends"."""
-    if is_verb(word):
-        return "base"
-    stems = (word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
-    return "third" if word.endswith("s") and any(map(is_verb, stems)) else None
-
-
-@lru_cache(maxsize=20_000)
-def role_in(word: str) -> str | None:
-    """The singular, if the lower-case word is a kind of person."""
-    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-    endings = tuple(grammar("role_endings"))
-    return next(
-        (one for one in forms if one in grammar("roles") or (one.endswith(endings) and one not in endings)), None
-    )
-
-
-def is_role(word: str) -> bool:
-    return role_in(word) is not None
-
-
 @lru_cache(maxsize=20_000)
 def bare(word: str) -> str:
     """A word in lower case, without the punctuation around it."""
@@ -70,10 +48,3 @@ def bare(word: str) -> str:
 
 MODAL = rf"(?:{either(grammar('modals'))}|(?:needs?|has|have|wants?|ought) to)"
 HAS_MODAL = re.compile(rf"\b{MODAL}(?![\w'’])", re.IGNORECASE)
-WISH = r"(?:we|i)(?: need| want| would like|['’]d like)"
-
-
-def leans(sentence: str) -> bool:
-    """Whether the sentence needs another to be understood."""
-    words = [bare(word) for word in sentence.split()]
-    return bool(words) and (words[0] in grammar("leaning") or not grammar("pointing").isdisjoint(words))

@@ -8,16 +8,18 @@ from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
-from specbound.program.classifier import whole_words
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.segmenting import passage_at
-from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern, rules
+from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern
+from specbound.program.requirements.data_files import table
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import ANSWERS_HEADING, Answer, Question, Statement
+from specbound.signatures.requirements import ANSWERS_HEADING, REPLY, Answer, Question, Statement
 
+_LONGEST_DEFERRAL, _PUTS_IT_OFF = 6, 0.5  # In words, and as the entailment model's chance.
 _YES = re.compile(r"(?i)(?:yes|yep|y|correct|right|sure|confirmed|ok|true)(?: please)?[.!]?")
 _NO = re.compile(r"(?i)(?:no|nope|n|false)(?: thanks)?[.!]?")
+_LETTER = re.compile(r"(?:option )?\(?([a-e])[).]?")
 _BOTH = re.compile(r"(?i)(?:keep )?both\b")
 _CHOICE = re.compile(
     r"(?i)(?:(?P<drop>drop|remove|delete|ignore|withdraw|not) )?(?:keep |use )?(?:only )?"
@@ -39,56 +41,81 @@ class Answered:
 def leaves_it_to_us(answer: str) -> bool:
     """Whether an answer such as "you decide" leaves the choice to the question's default."""
     said = answer.lower().replace("’", "'").removeprefix("i ").rstrip(".!")
-    return said in entries(rules("qualities")["leaves_it_to_us"])
+    return said in entries(table("qualities")["leaves_it_to_us"])
 
 
-def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, Question]) -> Answered:
-    """Read each answer against its question. With none known, as for a choice, only a whole sentence gives an item."""
+def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, Question], is_read: bool) -> Answered:
+    """Read each answer against its question. With none known, as for a choice, only a whole sentence gives an item.
+
+    `is_read` is set when a strong model will read them, and say which answers put their question off.
+    """
     answered = Answered(text)
     for id_, answer in answers.items():
         question = questions.get(id_)
-        if question and not leaves_it_to_us(answer) and not _answers(question, answer):
+        if question and not leaves_it_to_us(answer) and not _answers(question, answer, is_read):
             message = f'"{shortened(answer)}" does not answer {id_}, which stays open.'
             hint = "Give a figure." if question.needs_figure else "Answer it once it is decided."
             answered.findings.append(warning("unclear-answer", message, hint))
             continue
-        words = question.proposal if question and question.proposal and _YES.fullmatch(answer) else answer
+        words = _spelled_out(question, answer) if question else answer
         answered.source += ANSWERS_HEADING * (not answered.records) + f"\n{id_}: "
         answered.source += f"{answer.rstrip('.!')}: " * (words != answer)
         answered.records.append(Answer(id=id_, question=question.question if question else "", answer=answer))
         offset, answered.source = len(answered.source), answered.source + words
         for start, end in sentence_spans(words):
             passage = passage_at(answered.source, offset + start, offset + end, words[start:end])
-            passage.role, passage.statement.heading = "answer", f"Answer to: {question.question if question else id_}"
-            answered.passages.append(_as_requirement(passage, question, answer, is_first=not start))
+            if id_.startswith(REPLY):
+                passage.role, passage.statement.heading = "reply", "The author's reply to the questions"
+            else:
+                passage.role, passage.statement.heading = (
+                    "answer",
+                    answer_heading(question.question if question else id_),
+                )
+                passage = _as_requirement(passage, question, answer, is_first=not start)
+            answered.passages.append(passage)
     return answered
 
 
-def _answers(question: Question, answer: str) -> bool:
+def answer_heading(question: str) -> str:
+    return f"Answer to: {question}"
+
+
+def _spelled_out(question: Question, answer: str) -> str:
+    """The words that a "yes" or an option's letter stands for."""
+    if question.proposal and _YES.fullmatch(answer):
+        return question.proposal
+    letter = _LETTER.fullmatch(answer.lower())
+    place = ord(letter[1]) - ord("a") if letter else len(question.options)
+    return question.options[place] if place < len(question.options) else answer
+
+
+def _answers(question: Question, answer: str, is_read: bool) -> bool:
+    if _spelled_out(question, answer) != answer:
+        return True
     if _YES.fullmatch(answer) or _NO.fullmatch(answer):
         return not question.needs_figure
-    if answer.endswith("?") or phrase_pattern(rules("qualities")["undecided"]).match(answer):
+    if answer.endswith("?") or phrase_pattern(table("qualities")["undecided"]).match(answer):
         return False
     has_figure = bool(read_quantities(answer)) or any(map(str.isdigit, answer))
     if (question.needs_figure and not has_figure) or not WORD.search(answer):
         return False
-    if whole_words(rules("qualities")["refers_to_someone"]).search(answer):
-        return False
-    return has_figure or all(
-        one.entails < 0.5 for one in relate((answer, off) for off in rules("qualities")["puts_it_off"])
-    )
+    if is_read or len(answer.split()) > _LONGEST_DEFERRAL:
+        return True
+    return all(one.entails < _PUTS_IT_OFF for one in relate((answer, off) for off in table("qualities")["puts_it_off"]))
 
 
 def _as_requirement(passage: Passage, question: Question | None, answer: str, is_first: bool) -> Passage:
     said = passage.text
     if question is None:
         return passage if _stands_alone(said) else replace(passage, kind="background")
-    if leaves_it_to_us(answer) or (question.proposal and _NO.fullmatch(answer)):
+    is_bare = _YES.fullmatch(answer) or _NO.fullmatch(answer)
+    if leaves_it_to_us(answer) or (question.proposal and _NO.fullmatch(answer)) or (is_bare and not question.subject):
         return replace(passage, kind="background")
     if not is_first:
         return passage
     is_confirmed = question.proposal and _YES.fullmatch(answer)
-    if is_confirmed or _stands_alone(said) or not question.subject:
+    is_option = _spelled_out(question, answer) != answer
+    if is_option or _stands_alone(said) or not question.subject:
         return replace(passage, kind=question.kind if is_confirmed or not question.proposal else None)
     return replace(passage, kind=question.kind, text=f"{question.subject}{':' * (question.subject[-1] != '?')} {said}")
 

@@ -7,14 +7,12 @@ from typing import Any
 
 from specbound.metrics.text.masking import MASKED
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.words import WORD, stem
+from specbound.metrics.text.words import WORD, content_stems, stem
 from specbound.program.reading.passages import Passage
-from specbound.program.reading.vocabulary import leans, phrase_pattern, rules
 from specbound.program.requirements.identity import Known, last_numbers, numbered
 from specbound.program.requirements.qualities import is_checkable, measure
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (
-    ID_PREFIXES,
     PLAIN_LISTS,
     AcceptanceCriterion,
     Extraction,
@@ -23,11 +21,19 @@ from specbound.signatures.requirements import (
     Item,
     NonFunctionalRequirement,
     Priority,
-    refs_of,
+    pointers_of,
 )
 
 _SAME_EITHER_WAY = frozenset({"a", "an", "the", "must", "shall", "should", "can", "will", "be", "able", "to", "also"})
 _RANK: list[Priority] = ["low", "medium", "high"]
+
+
+def items_by_statement(items: list[Item]) -> dict[str, list[Item]]:
+    """The items under the id of their main statement."""
+    grouped: dict[str, list[Item]] = {}
+    for item in items:
+        grouped.setdefault(item.statements[0] if item.statements else item.id, []).append(item)
+    return grouped
 
 
 def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
@@ -37,26 +43,32 @@ def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
         if passage.criterion_of and not passage.withdrawn:
             authors[passage.criterion_of.id].append(passage.text)
     standing = [
-        item for item in extraction.items if item.kind == "non_goal" or item.statements[0] not in extraction.withdrawn
+        item
+        for item in extraction.items
+        if item.statements[0] not in extraction.withdrawn or _is_turned_down(item, extraction)
     ]
+    firsts = {item.statements[0]: item for item in reversed(standing)}
+    repeated = {
+        one.second: one.first for one in extraction.conflicts if one.verdict == "repeat" and one.first in firsts
+    }
     repeats: dict[tuple[object, ...], list[Item]] = defaultdict(list)
-    for item in sorted(standing, key=lambda item: by_id[item.statements[0]].statement.start):
-        repeats[_sameness(item, by_id[item.statements[0]])].append(item)
+    mains = {id_: by_id[id_] for id_ in firsts}
+    folded = {id_ for id_ in repeated if id_ in mains and not mains[id_].is_one_item and repeated[id_] not in repeated}
+    for item in sorted(
+        standing, key=lambda item: (item.statements[0] in folded, mains[item.statements[0]].statement.start)
+    ):
+        like = firsts[repeated[item.statements[0]]] if item.statements[0] in folded else item
+        repeats[_sameness(like, mains[like.statements[0]])].append(item)
     items = []
     for first, *others in repeats.values():
         sources = [by_id[id_] for id_ in dict.fromkeys(id_ for one in (first, *others) for id_ in one.statements)]
         written = (
             [text for source in sources for text in authors.pop(source.id, [])] if first.kind != "non_goal" else []
         )
-        label = sources[0].statement.label
-        label = None if label and label.startswith(ID_PREFIXES[first.kind]) else label  # It becomes the item's id.
-        is_named = (
-            label and not label[0].isdigit() and first.kind in ("constraint", "dependency") and label not in first.text
-        )
+        tagged = [source.priority for source in sources if source.priority]
         completed = {
-            "text": f"{first.text} ({label})" if is_named else first.text,
             "statements": [source.id for source in sources],
-            "priority": _priority(first.text, sources),
+            "priority": max(tagged or [one.priority for one in (first, *others)], key=_RANK.index),
             "criteria": written or list(dict.fromkeys(text for one in (first, *others) for text in one.criteria)),
         }
         items.append(first.model_copy(update=completed))
@@ -67,26 +79,15 @@ def _sameness(item: Item, passage: Passage) -> tuple[object, ...]:
     """What two items share when one repeats the other. Two that the author numbered apart stay apart."""
     words = [stem(word) for word in WORD.findall(item.text.lower()) if word not in _SAME_EITHER_WAY]
     signs = re.findall(r"[<>≤≥%$€£]|\d[.,]\d", item.text)
-    # What leans on its neighbour or its heading ("It must be signed", "Search") may mean something else each time.
-    place = (
-        passage.id if passage.is_one_item or leans(item.text) else passage.statement.heading if len(words) < 3 else ""
-    )
+    # "It must be signed" may mean something else in another place.
+    is_short = len(content_stems(item.text)) < 2
+    place = passage.id if passage.is_one_item or is_short else passage.statement.heading if len(words) < 5 else ""
     return (item.kind, passage.statement.label, place, *signs, *MASKED.findall(item.text), *words)
 
 
-def _priority(text: str, sources: list[Passage]) -> Priority:
-    """The highest that the author gave it, by a label or else by wording."""
-    if labels := [source.priority for source in sources if source.priority]:
-        return max(labels, key=_RANK.index)
-    own = _worded(text) if " and " in sources[0].text else None
-    worded = [own] if own else [priority for source in sources if (priority := _worded(source.text))]
-    return max(worded, key=_RANK.index, default="medium")
-
-
-def _worded(text: str) -> Priority | None:
-    wording: dict[Priority, str] = rules("priorities")["wording"]
-    text = re.sub(r"(?i)^could (?:you|we|someone)\b", "", text)
-    return next((priority for priority, words in wording.items() if phrase_pattern(words).search(text)), None)
+def _is_turned_down(item: Item, extraction: Extraction) -> bool:
+    """A withdrawn idea may be named as a non-goal, by an item that also cites the statement that withdraws it."""
+    return item.kind == "non_goal" and extraction.withdrawn[item.statements[0]] in item.statements
 
 
 def lists_of(items: list[Item], passages: Mapping[str, Passage], previous: Finalized | None) -> dict[str, Any]:
@@ -130,14 +131,14 @@ def _criteria(
     items: list[Item], passages: Mapping[str, Passage], previous: Finalized | None
 ) -> list[AcceptanceCriterion]:
     """Each item's criteria, and then the author's own that test no one item."""
-    refs, tests = refs_of(items), [(text, item) for item in items for text in item.criteria]
+    tests = [(text, item) for item in items for text in item.criteria]
     criteria = [
         AcceptanceCriterion(
             id="",
             description=text,
             priority=item.priority,
             type="functional" if item.kind == "functional" else "non_functional",
-            requirement=refs[item.id],
+            requirement=item.id,
         )
         for text, item in tests
     ]
@@ -151,11 +152,11 @@ def _criteria(
     criteria += [AcceptanceCriterion(id="", description=text) for text in free]
     earlier = []
     if previous and previous.requirements:
-        ids = {ref: id_ for id_, ref in refs_of(previous.items).items()}
+        ids = {ref: id_ for id_, ref in pointers_of(previous.items).items()}
         earlier = [
-            Known(one.id, one.description, ids.get(one.requirement or "", ""))
+            Known(one.id, one.description, ids.get(one.requirement or "", one.requirement or ""))
             for one in previous.requirements.acceptance_criteria
         ]
     new = [Known("", text, item.id, "AC-") for text, item in tests] + [Known("", text, "", "AC-") for text in free]
-    numbers = numbered(new, earlier, last_numbers(previous), taken=refs)
+    numbers = numbered(new, earlier, last_numbers(previous), taken=(item.id for item in items))
     return [criterion.model_copy(update={"id": id_}) for criterion, id_ in zip(criteria, numbers, strict=True)]

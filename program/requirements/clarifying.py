@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from specbound.program.reading.findings import shortened, warning
-from specbound.program.requirements.answers import keeps_both, leaves_it_to_us, loser
+from specbound.program.requirements.answers import answer_heading, keeps_both, leaves_it_to_us, loser
 from specbound.program.requirements.questions import find_gaps, nothing_asked, question_id
 from specbound.program.requirements.request import Request, statements_in_force
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Conflict, Extraction, Item, Question, Statement
+from specbound.signatures.requirements import REPLY, Assumption, Conflict, Extraction, Item, Question, Statement
 
 MOST_QUESTIONS = 3
 
@@ -32,20 +32,20 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
     answers = {answer.id: answer.answer for answer in request.answers}
     result, choices = _with_choices(extraction.conflicts, items, statements, answers)
     gaps = find_gaps(request.passages, result.items)
-    blocked = {id_ for one in [*choices, *gaps.questions] if one.severity == "blocking" for id_ in one.statements}
-    proposed = [one for one in extraction.questions if not one.statements or not blocked.issuperset(one.statements)]
-    # A model has read the whole request, so its questions go before those that one word sets off.
-    questions = (
-        list({one.id: one for one in [*proposed, *gaps.questions]}.values()) if result.items else [nothing_asked()]
-    )
+    questions = _questions(extraction.questions, gaps.questions, choices) if result.items else [nothing_asked()]
+    for question in _put_off(request, extraction, questions):
+        message = f'"{shortened(answers.pop(question.id))}" does not answer {question.id}, which stays open.'
+        result.findings.append(warning("unclear-answer", message, "Answer it once it is decided."))
     result.asked |= {one.id: one.question for one in [nothing_asked(), *extraction.questions, *questions]}
-    result.assumptions += gaps.assumptions
+    has_guessed = bool(extraction.assumptions or extraction.questions)
+    result.assumptions += [] if has_guessed else gaps.assumptions
     for question in questions if result.items else ():
         if question.id in answers:
             is_assumed = leaves_it_to_us(answers[question.id])
         else:
             is_assumed = assume if question.severity == "blocking" else bool(question.default)
-        result.assumptions += [_assumed(question)] * is_assumed
+        if is_assumed:
+            result.assumptions.append(_assumed(question))
     unanswered = [*choices, *(one for one in questions if one.id not in answers or not result.items)]
     ranked = sorted(unanswered, key=lambda question: question.severity != "blocking")
     most = 2 if gaps.assumptions and not choices else MOST_QUESTIONS
@@ -57,17 +57,35 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
             warning("not-asked", question.question, f"Only {most} questions are asked at once.", about)
         )
     for id_ in answers:
-        if id_ not in result.asked:
+        if id_ not in result.asked and not id_.startswith(REPLY):
             message = f'The question {id_} is not asked of this text, so "{shortened(answers[id_])}" answers nothing.'
             hint = "Only a whole sentence counts. For a model's question, pass the earlier result as `previous`."
             result.findings.append(warning("unmatched-answer", message, hint))
     return result
 
 
+def _questions(proposed: list[Question], by_word: list[Question], choices: list[Question]) -> list[Question]:
+    """A model has weighed the whole request. Once it has asked, what one word sets off comes after and cannot block."""
+    if any(one.subject and not one.proposal for one in proposed):
+        by_word = [one.model_copy(update={"severity": "optional", "default": None}) for one in by_word]
+    contested = {frozenset(one.statements) for one in choices}
+    proposed = [one for one in proposed if frozenset(one.statements) not in contested]
+    return list({one.id: one for one in [*proposed, *by_word]}.values())
+
+
+def _put_off(request: Request, extraction: Extraction, questions: list[Question]) -> list[Question]:
+    """The answered questions of whose answer a strong model could make nothing."""
+    used = {*(id_ for item in extraction.items for id_ in item.statements), *extraction.withdrawn.values()}
+    said = [one for one in request.passages if one.role == "answer" and one.is_readable]
+    idle = {one.statement.heading for one in said} - {one.statement.heading for one in said if one.id in used}
+    answered = {answer.id for answer in request.answers}
+    return [one for one in questions if one.id in answered and answer_heading(one.question) in idle]
+
+
 def _assumed(question: Question) -> str:
     default = question.default or "The design may choose the simplest option that meets the other requirements"
     name = f"the blocking question {question.id}" if question.severity == "blocking" else question.id
-    return f"{default} (reason: {name} has no answer: {question.question})"
+    return Assumption(text=default, reason=f"{name} has no answer: {question.question}").line
 
 
 def _recorded(statement: Statement) -> str:
@@ -79,6 +97,7 @@ def _with_choices(
 ) -> tuple[Clarified, list[Question]]:
     """The conflicts that no answer has settled, with their questions. The losing side of a choice is withdrawn."""
     result, unsettled = Clarified(items), []
+    conflicts = [one for one in conflicts if one.verdict in ("certain", "doubtful")]
     for conflict in (one for one in conflicts if one.first in statements and one.second in statements):
         first, second = statements[conflict.first], statements[conflict.second]
         question = _which(conflict, first, second)
@@ -89,11 +108,8 @@ def _with_choices(
         elif answer and (lost := loser(answer, first, second)):
             result.withdrawn[lost.id] = f"the answer to {question.id}"
             # A design repeats the assumptions, so its reader learns that a choice was made.
-            ruled_out = f"Ruled out by the author to settle a conflict: {_recorded(lost)}"
+            ruled_out = f"The author ruled this out to settle a conflict: {_recorded(lost)}"
             result.assumptions.append(f"{ruled_out} (reason: the answer to {question.id}).")
-        elif conflict.verdict == "dismissed":
-            message = f"Rules saw a conflict of {first.id} with {second.id}, and the model did not: {conflict.reason}"
-            result.findings.append(warning("conflict-dismissed", message, "Read both.", second))
         else:
             unsettled.append((conflict, question))
             if answer:

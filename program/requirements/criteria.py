@@ -5,22 +5,19 @@ from functools import partial
 
 import dspy
 
-from specbound.metrics.fidelity import criterion_faults
-from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import has_model, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.reading.vocabulary import grammar, leans, rules
-from specbound.program.requirements.request import Request
-from specbound.program.requirements.rule_items import product_named
+from specbound.program.requirements.data_files import table
+from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.small_jobs import replies_to
+from specbound.program.requirements.verification import invented_result
 from specbound.signatures.prompts.requirements import WriteCriterion
 from specbound.signatures.requirements import Extraction
 
-# A call takes the embedded model about 10 s on two cores.
-_MOST_CRITERIA = 4
-_LONGEST_REQUIREMENT = 300
-_NO_SUBJECT = {"is", "are", "has", "wants", "needs", "tries", "i'd"}
+# A call takes the embedded model several seconds.
+_MOST_CRITERIA = 40
+_LONGEST_REQUIREMENT = 600
 
 
 class CriterionWriter(dspy.Module):
@@ -30,7 +27,7 @@ class CriterionWriter(dspy.Module):
         super().__init__()
         self.write = write or BoundPredict(WriteCriterion)
         if write is None:
-            self.write.demos = [dspy.Example(**demo) for demo in rules("demos")["criterion"]]
+            self.write.demos = [dspy.Example(**demo) for demo in table("demos")["criterion"]]
 
     def forward(self, requirement: str) -> dspy.Prediction:
         if not has_model():
@@ -41,33 +38,27 @@ class CriterionWriter(dspy.Module):
             for name in ("given", "when", "then")
         }
         criterion = "Given {given}, when {when}, then {then}.".format(**parts)
-        faults = criterion_faults(criterion, requirement)
+        faults = []
+        if invented := invented_result(criterion, requirement):
+            faults.append(f"the figure {invented!r} is not in the requirement")
         if len({part.lower() for part in parts.values() if part}) < 3:
             faults.append("a part is empty or repeats another")
-        if not all(map(_is_clause, (parts["when"], parts["then"]))):
-            faults.append("the action or the result has no subject")
-        if not content_stems(parts["then"]) & key_stems(requirement):
-            faults.append("the result is not one that the requirement names")
+        if content_stems(criterion).isdisjoint(content_stems(requirement)):
+            faults.append("it has no word of the requirement")
         return dspy.Prediction(criterion="" if faults else criterion, faults=faults, **parts)
 
 
-def _is_clause(text: str) -> bool:
-    words = text.lower().split()
-    openers = grammar("modals") | grammar("conditions") | grammar("prepositions") | grammar("verbs") | _NO_SUBJECT
-    return len(words) > 2 and words[0] not in openers - {"only"} and words[0][:-1] not in grammar("verbs")
-
-
 def with_criteria(extraction: Extraction, request: Request, writer: dspy.Module) -> Extraction:
-    """Have `writer` test the first few actions that are new, and that neither a model nor the author has tested."""
-    if extraction.has_errors:
+    """Have `writer` test the requirements that no model has read, and that the author has not tested."""
+    if extraction.has_errors or extracts():
         return extraction
     settled = {*extraction.read, *(one.criterion_of.id for one in request.passages if one.criterion_of)}
     due = [
         item
         for item in extraction.items
-        if item.kind == "functional" and item.statements[0] not in settled and len(item.text) <= _LONGEST_REQUIREMENT
+        if item.kind in ("functional", "non_functional") and item.statements[0] not in settled
     ]
-    due = [item for item in due if not leans(item.text) and not product_named(item.text)][:_MOST_CRITERIA]
+    due = [item for item in due if len(item.text) <= _LONGEST_REQUIREMENT][:_MOST_CRITERIA]
     with stage("criteria"):
         replies, findings = replies_to([partial(writer, requirement=item.text) for item in due])
     written = {

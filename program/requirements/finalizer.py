@@ -15,16 +15,16 @@ from specbound.program.requirements.extraction import Extractor
 from specbound.program.requirements.identity import identified
 from specbound.program.requirements.outcome import conclude
 from specbound.program.requirements.overview import Summarizer, with_summary
-from specbound.program.requirements.request import Request, read_request, statements_in_force
+from specbound.program.requirements.request import Request, extracts, read_request, statements_in_force
 from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
-from specbound.signatures.requirements import Context, Extraction, Finalized, Item
+from specbound.signatures.requirements import Context, Edit, Extraction, Finalized, Item
 from specbound.signatures.source import Source
 from specbound.signatures.waiting import together
 
 
 class Finalizer(dspy.Module):
-    """Returns `finalized`, and the count of `repairs`. With no model configured, rules do all of the work.
+    """Returns `finalized`, and the count of `repairs`. With no model configured, the filer does the work.
 
     Each part may be a module of your own with the same call. It keeps nothing between calls, so one object serves
     many threads.
@@ -48,7 +48,7 @@ class Finalizer(dspy.Module):
         self,
         text: str | Source,
         context: Context | Mapping[str, Any] | str | None = None,
-        answers: Mapping[str, Any] | None = None,
+        answers: Mapping[str, Any] | str | None = None,
         previous: Finalized | Mapping[str, Any] | None = None,
         assume: bool = False,
         prefer: Side | None = None,
@@ -56,8 +56,7 @@ class Finalizer(dspy.Module):
         request = read_request(text, context, answers, previous)
         read = self.extractor(request=request)
         extraction = with_criteria(read.extraction, request, self.criteria)
-        items = identified(gathered(extraction, request.passages), request.passages, request.previous)
-        items, edits = merge_edits(items, [one.statement for one in request.passages], request.previous, prefer)
+        items, edits = _finished(request, extraction, prefer)
         independent: list[Callable[[], Any]] = [
             partial(with_summary, extraction, request, len(read.shown), self.summarizer),
             partial(self._conflicts, request, extraction, items, read.shown),
@@ -66,6 +65,8 @@ class Finalizer(dspy.Module):
         extraction = extraction.model_copy(
             update={"conflicts": found.verdicts, "findings": [*extraction.findings, *found.findings]}
         )
+        if any(one.verdict == "repeat" for one in found.verdicts):
+            items, edits = _finished(request, extraction, prefer)
         clarified = clarify(request, extraction, items, assume)
         finalized = conclude(request, extraction, clarified, found.skipped, assume)
         finalized.edits = edits
@@ -76,14 +77,28 @@ class Finalizer(dspy.Module):
     ) -> dspy.Prediction:
         """Search only where no model has looked: in this run, or in the last one at what reads the same now."""
         previous, edited = request.previous, set[str]()
+        known = [one for one in extraction.conflicts if one.verdict != "dismissed"]
         if previous:
-            edited = newly_edited(previous)
-            if previous.status != "needs_human_review" and all(one.code != NOT_JUDGED for one in previous.skipped):
-                shown = [*shown, {*request.earlier.read, *(item.id for item in previous.items)}]
+            # The model reads the request, and so not what a person has made of it.
+            by_hand = {id_ for item in items if item.by_hand for id_ in item.statements or [item.id]}
+            shown, edited = [group - by_hand for group in shown], newly_edited(previous)
+            known = [
+                one for one in known if one in request.earlier.conflicts or by_hand.isdisjoint((one.first, one.second))
+            ]
+            was_compared = previous.status != "needs_human_review" and all(
+                one.code != NOT_JUDGED for one in previous.skipped
+            )
+            if was_compared and request.earlier.read:
+                shown.append({*request.earlier.read, *(item.id for item in previous.items)} - edited)
         # A run that needs a person anyway spends nothing more.
         with dspy.context(lm=None if extraction.has_errors else dspy.settings.lm):
             return self.conflicts(
-                statements=statements_in_force(request, items),
-                known=[one for one in extraction.conflicts if edited.isdisjoint((one.first, one.second))],
-                compared=[group - edited for group in shown],
+                statements=statements_in_force(request, items, reworded=extracts()),
+                known=[one for one in known if edited.isdisjoint((one.first, one.second))],
+                compared=shown,
             )
+
+
+def _finished(request: Request, extraction: Extraction, prefer: Side | None) -> tuple[list[Item], list[Edit]]:
+    items = identified(gathered(extraction, request.passages), request.passages, request.previous)
+    return merge_edits(items, [one.statement for one in request.passages], request.previous, prefer)

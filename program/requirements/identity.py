@@ -14,7 +14,7 @@ from specbound.metrics.text.references import id_key
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Finalized, Item, citable
+from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Assumption, Finalized, Item, citable
 
 _SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
 _SAME_WORDS = 0.6  # The share of words that an edited text has in common with the earlier one.
@@ -40,7 +40,14 @@ def last_numbers(previous: Finalized | None, ids: Iterable[str] = ()) -> dict[st
     last = dict(previous.last_numbers) if previous else {}
     if previous:
         criteria = previous.requirements.acceptance_criteria if previous.requirements else []
-        ids = [*ids, *(one.id for group in (previous.statements, previous.items, criteria) for one in group)]
+        ids = [
+            *ids,
+            *(
+                one.id
+                for group in (previous.statements, previous.items, previous.assumptions, criteria)
+                for one in group
+            ),
+        ]
     for found in filter(None, map(_SERIES.fullmatch, ids)):
         last[found[1]] = max(last.get(found[1], 0), int(found[2]))
     return last
@@ -74,6 +81,13 @@ def identified(items: list[Item], passages: list[Passage], previous: Finalized |
     return [item.model_copy(update={"id": id_}) for item, id_ in zip(items, ids, strict=True)]
 
 
+def identified_assumptions(lines: list[str], previous: Finalized | None) -> list[Assumption]:
+    new = [Assumption.read(line) for line in lines]
+    earlier = [Known(one.id, one.text) for one in (previous.assumptions if previous else [])]
+    ids = numbered([Known("", one.text, prefix="AS-") for one in new], earlier, last_numbers(previous))
+    return [one.model_copy(update={"id": id_}) for one, id_ in zip(new, ids, strict=True)]
+
+
 def citation_numbers(items: list[Item], previous: Finalized | None) -> dict[str, int]:
     """Every id that ever had a number keeps it, and each new one takes the next."""
     numbers = dict(previous.citations) if previous else {}
@@ -104,8 +118,8 @@ def numbered(
 
 def _written_id(item: Item, passage: Passage, previous: Finalized | None) -> str:
     label = passage.statement.label
-    if not label or item.kind in PLAIN_LISTS:
-        return label if label and label.startswith(ID_PREFIXES[item.kind]) else ""
+    if not label or (item.kind in PLAIN_LISTS and label[0].isdigit()):
+        return ""
     if not label[0].isdigit():
         return label
     # A list's numbers move when an entry is added, so they only start the ids off. Bare, they would read as figures.

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from specbound.metrics.text.masking import mask
+from specbound.metrics.text.visible import without_embedded_files
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
-from specbound.signatures.requirements import Context, Finalized
+from specbound.signatures.requirements import REPLY, Context, Finalized
 from specbound.signatures.source import MAX_CHARS, Source
 
 _LONGEST_ANSWER = 10_000
@@ -23,7 +25,7 @@ def refuse_unreadable(text: object) -> None:
     text = text.text if isinstance(text, Source) else text
     if not isinstance(text, str):
         raise SpecboundError(f"The request must be text or a Path, not {type(text).__name__}.")
-    if len(text) > MAX_CHARS:
+    if len(text := without_embedded_files(text)) > MAX_CHARS:
         raise SpecboundError(f"The request has {len(text):,} characters, and the limit is {MAX_CHARS:,}. Split it.")
     if not re.search(r"[^\s\ufeff\u200b]", text):
         raise SpecboundError("The request is empty. Describe what should be built.")
@@ -47,23 +49,27 @@ def as_previous(previous: Finalized | Mapping[str, Any] | None) -> Finalized | N
     return None if previous is None else _read(Finalized, previous, "previous", remedy)
 
 
-def as_answers(answers: Mapping[str, Any] | None, previous: Finalized | None) -> dict[str, str]:
+def as_answers(answers: Mapping[str, Any] | str | None, previous: Finalized | None) -> dict[str, str]:
     """Earlier answers and then the new ones, by question id. One left blank is no answer."""
+    answers = {REPLY: answers} if isinstance(answers, str) else answers
     if answers is not None and not isinstance(answers, Mapping):
-        raise SpecboundError("Answers must map a question's id to its answer.")
+        raise SpecboundError("Answers must map a question's id to its answer, or be one reply in free text.")
     merged = {answer.id: answer.answer for answer in previous.answers} if previous else {}
     asked = [*merged, *questions_asked(previous)]
     for key, answer in (answers or {}).items():
         if answer is None or not str(answer).strip():
             continue
-        if key not in asked and not _QUESTION_ID.fullmatch(str(key)):
+        if key != REPLY and key not in asked and not _QUESTION_ID.fullmatch(str(key)):
             known = f"The ids are {', '.join(asked)}." if asked else "Use the ids in `clarifications`."
             raise SpecboundError(f"No question has the id {str(key)[:40]!r}. {known}")
         if isinstance(answer, Mapping | list) or len(str(answer)) > _LONGEST_ANSWER:
             raise SpecboundError(f"The answer to {key} must be plain text of at most {_LONGEST_ANSWER:,} characters.")
-        merged[key] = " ".join(
-            ({True: "yes", False: "no"}[answer] if isinstance(answer, bool) else str(answer)).split()
-        )
+        said = " ".join(({True: "yes", False: "no"}[answer] if isinstance(answer, bool) else str(answer)).split())
+        if key == REPLY:
+            # A later reply adds to an earlier one.
+            replies = {text: id_ for id_, text in merged.items() if id_.startswith(REPLY)}
+            key = replies.get(mask(said)) or (f"{REPLY}-{len(replies) + 1}" if replies else REPLY)
+        merged[key] = said
     return merged
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from statistics import fmean
@@ -12,13 +13,12 @@ from specbound.metrics.text.pii import pii_kinds
 from specbound.program.context import model_name, settings, usage
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.assembly import lists_of
+from specbound.program.requirements.assembly import items_by_statement, lists_of
 from specbound.program.requirements.clarifying import Clarified
-from specbound.program.requirements.conversation import withdrawn
-from specbound.program.requirements.identity import citation_numbers, last_numbers, request_id
-from specbound.program.requirements.overview import chunks, fitted_title, own_title, stakeholders_of, summary_of
+from specbound.program.requirements.identity import citation_numbers, identified_assumptions, last_numbers, request_id
+from specbound.program.requirements.overview import fitted_title, own_title, stakeholders_of, summary_of
 from specbound.program.requirements.request import Request
-from specbound.program.requirements.rule_items import items_by_statement, only_names_product, reads_as_rule
+from specbound.program.requirements.showing import chunks
 from specbound.program.spec.edits import unless_outdated
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
@@ -34,7 +34,6 @@ from specbound.signatures.requirements import (
     Requirements,
     Statement,
     Status,
-    refs_of,
 )
 
 _ENGLISH_ONLY = {"vague-wording": "Vague wording", "conflict-rules": "Contradictions by rule"}
@@ -43,19 +42,31 @@ _ENGLISH_ONLY = {"vague-wording": "Vague wording", "conflict-rules": "Contradict
 def conclude(
     request: Request, extraction: Extraction, clarified: Clarified, skipped: list[Skipped], assume: bool
 ) -> Finalized:
-    items, by_statement = clarified.items, items_by_statement(clarified.items)
-    standing = {id_ for id_, own in by_statement.items() if any(item.kind != "non_goal" for item in own)}
+    items = clarified.items
+    standing = {item.statements[0] for item in items if item.statements and item.kind != "non_goal"}
     taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in standing} | clarified.withdrawn
-    passages = [withdrawn(one, taken_back[one.id]) if one.id in taken_back else one for one in request.passages]
+    passages = [_withdrawn(one, taken_back[one.id]) if one.id in taken_back else one for one in request.passages]
     statements = _statements(passages, items)
     extracted = {id_ for item in extraction.items for id_ in item.statements}
+    doubts = set(extraction.doubted) - extracted
+    doubted = [id_ for id_, one in statements.items() if id_ in doubts and not (one.used_by or one.withdrawn)]
     findings = [*request.findings, *extraction.findings, *clarified.findings]
-    findings += [finding for passage in passages for finding in passage.findings + _if_dropped(passage, extracted)]
+    findings += [finding for passage in passages for finding in passage.findings]
+    if doubted:
+        message = f"Statements that may ask for something, and gave no item: {shortened(', '.join(doubted))}."
+        hint = "They are under 'Possible requirements' in requirements.md. Move in those that are wanted."
+        findings.append(warning("filed-as-background", message, hint, statements[doubted[0]]))
     stopped_reason = next((finding.message for finding in findings if finding.severity == "error"), None)
-    requirements = _requirements(request, extraction, clarified, statements, bool(stopped_reason))
-    ids = [one.id for group in (request.passages, items, requirements.acceptance_criteria) for one in group]
+    requirements = _requirements(
+        replace(request, passages=passages), extraction, clarified, statements, bool(stopped_reason)
+    )
+    _mark_criteria(statements, passages, requirements)
+    assumptions = identified_assumptions(requirements.assumptions, request.previous)
+    ids = [
+        one.id for group in (request.passages, items, requirements.acceptance_criteria, assumptions) for one in group
+    ]
     return Finalized(
-        status="needs_human_review" if stopped_reason else _status(clarified, passages, assume),
+        status="needs_human_review" if stopped_reason else _status(clarified, passages, assume, bool(doubted)),
         stopped_reason=stopped_reason or (None if items else "The text holds no request."),
         source=request.source,
         requirements=requirements,
@@ -68,49 +79,65 @@ def conclude(
         context=request.context,
         evidence=request.previous.evidence if request.previous else [],
         items=items,
+        assumptions=assumptions,
+        doubted=doubted,
         later_questions=[question.shown for question in clarified.later],
         overview_edits=request.previous.overview_edits if request.previous else [],
         citations=citation_numbers(items, request.previous),
         last_numbers=last_numbers(request.previous, ids),
-        # With no model there is nothing to save a later run, which files by rule again.
-        extraction=extraction if extraction.read else Extraction(questions=extraction.questions),
+        extraction=extraction,
         usage=usage(),
     )
 
 
-def _status(clarified: Clarified, passages: list[Passage], assume: bool) -> Status:
+def _status(clarified: Clarified, passages: list[Passage], assume: bool, has_doubts: bool) -> Status:
     is_blocked = any(question.severity == "blocking" for question in clarified.questions)
     if clarified.conflicts or not clarified.items or (is_blocked and not assume):
         return "needs_clarification"
-    return "partially_ok" if clarified.questions or any(one.foreign and one.is_readable for one in passages) else "ok"
+    is_foreign = any(one.foreign and one.is_readable for one in passages)
+    return "partially_ok" if clarified.questions or has_doubts or is_foreign else "ok"
+
+
+def _withdrawn(passage: Passage, by: str) -> Passage:
+    if passage.withdrawn:
+        return passage
+    cause = "" if by == passage.id else f" by {by}"
+    message = f'{passage.id} was withdrawn{cause}: "{shortened(passage.text)}"'
+    finding = warning("withdrawn", message, "It is no requirement. Remove it from the request.", passage.statement)
+    return replace(passage, kind="background", withdrawn=True, findings=[*passage.findings, finding])
 
 
 def _statements(passages: list[Passage], items: list[Item]) -> dict[str, Statement]:
     """A statement has the kind of its items. One that only lends them a lead-in stays background."""
-    refs, users = refs_of(items), defaultdict(list)
+    users = defaultdict(list)
     for item in items:
         for id_ in item.statements:
             users[id_].append(item)
     lead_ins = {passage.lead_in.id for passage in passages if passage.lead_in}
+    moved_in = {item.text: item for item in items if not item.statements}
     statements = {}
     for one in passages:
-        own = [item for item in users[one.id] if one.id not in lead_ins or item.statements[0] == one.id]
-        kind = max(own, key=lambda item: (item.statements[0] == one.id, item.confidence)).kind if own else "background"
-        used_by = [refs[item.id] for item in users[one.id]]
+        if not users[one.id] and (typed := moved_in.get(" ".join(one.statement.text.split()))):
+            users[one.id].append(typed)
+        own = [item for item in users[one.id] if one.id not in lead_ins or item.statements[:1] == [one.id]]
+        kind = (
+            max(own, key=lambda item: (item.statements[:1] == [one.id], item.confidence)).kind if own else "background"
+        )
+        used_by = [item.id for item in users[one.id]]
         statements[one.id] = one.statement.model_copy(
             update={"kind": kind, "used_by": used_by, "withdrawn": one.withdrawn}
         )
     return statements
 
 
-def _if_dropped(passage: Passage, extracted: set[str]) -> list[Finding]:
-    is_dropped = passage.role == "content" and not passage.withdrawn and passage.id not in extracted
-    if not is_dropped or passage.text.endswith(":") or not reads_as_rule(passage.text):
-        return []
-    message = f'{passage.id} reads as a rule, and is filed as background: "{shortened(passage.text)}"'
-    return [
-        warning("filed-as-background", message, "If it is wanted, put it among the requirements.", passage.statement)
-    ]
+def _mark_criteria(statements: Mapping[str, Statement], passages: list[Passage], requirements: Requirements) -> None:
+    """The author's own criterion is used by the criterion that quotes it."""
+    ids = defaultdict(list)
+    for criterion in requirements.acceptance_criteria:
+        ids[criterion.description].append(criterion.id)
+    for passage in passages:
+        if passage.text in ids and not passage.withdrawn:
+            statements[passage.id].used_by += ids[passage.text]
 
 
 def _requirements(
@@ -121,13 +148,14 @@ def _requirements(
     assumptions = [
         f"{system} exists and can be used (reason: the context lists it)." for system in context.existing_systems
     ]
-    assumptions += [f"{context.notes.rstrip('.')} (reason: the context says so)."] * bool(context.notes)
+    if context.notes:
+        assumptions.append(f"{context.notes.rstrip('.')} (reason: the context says so).")
     assumptions += [one.text for one in request.passages if one.role == "assumption" and not one.withdrawn]
     issues = [_issue(conflict, statements) for conflict in clarified.conflicts]
     confidence = fmean(item.confidence for item in items) if items else 0.0
     for question in clarified.questions:
         confidence *= 0.8 if question.severity == "blocking" else 0.95
-    title = fitted_title(extraction.title or own_title(request.passages), items)
+    title = fitted_title(extraction.title or own_title(request.passages), request.passages, items)
     summary = unless_outdated(extraction.summary, request.previous, items) or summary_of(items, request.passages)
     edited = partial(edited_lines, request.previous)
     return Requirements(
@@ -156,7 +184,7 @@ def _issue(conflict: Conflict, statements: Mapping[str, Statement]) -> Contradic
 
 
 def _meta(request: Request, items: list[Item]) -> Meta:
-    by_statement, parts = items_by_statement(items), chunks([one for one in request.passages if one.is_readable])
+    by_statement, parts = items_by_statement(items), chunks(request.passages)
     fragments = [summary_of([item for one in part for item in by_statement.get(one.id, [])]) for part in parts]
     return Meta(
         prompt_version=PROMPT_VERSION,
@@ -173,9 +201,7 @@ def _not_done(passages: list[Passage], items: list[Item]) -> list[Skipped]:
     if foreign := sum(passage.foreign and passage.is_readable for passage in passages):
         why = f"the rules read only English, and {foreign} of the statements are not in it."
         skipped += [Skipped(code=code, reason=f"{what}: {why}") for code, what in _ENGLISH_ONLY.items()]
-    wanted = [
-        item for item in items if item.kind in ("functional", "non_functional") and not only_names_product(item.text)
-    ]
+    wanted = [item for item in items if item.kind in ("functional", "non_functional")]
     if untested := sum(not item.criteria for item in wanted):
         reason = f"{untested} of {len(wanted)} requirements have no acceptance criterion."
         skipped.append(Skipped(code="acceptance-criteria", reason=reason))

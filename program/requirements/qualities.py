@@ -6,7 +6,8 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from specbound.program.reading.vocabulary import either, entries, phrase_pattern, rules
+from specbound.program.reading.vocabulary import either, entries, phrase_pattern
+from specbound.program.requirements.data_files import table
 from specbound.signatures.quantity import Quantity
 
 _REASON = re.compile(r"(?i)\b(?:so\s+that|in\s+order\s+to|because|so\s+(?:I|we|they))\b")
@@ -38,7 +39,7 @@ def measure(text: str, quantities: Sequence[Quantity]) -> Measure | None:
     limits = [one for one in quantities if one.comparator != "="]
     if any(one.unit != "percent" for one in limits):
         quantities = limits
-    for metric in rules("qualities")["metrics"]:
+    for metric in table("qualities")["metrics"]:
         fitting = [
             one for one in quantities if one.unit == metric["unit"] and one.value <= float(metric.get("most", inf))
         ]
@@ -50,13 +51,13 @@ def measure(text: str, quantities: Sequence[Quantity]) -> Measure | None:
 
 def is_checkable(text: str) -> bool:
     """Whether a quality with no figure still names something that a test can look for."""
-    return bool(phrase_pattern(rules("qualities")["checkable"]).search(text)) and not any(vague_words(text))
+    return bool(phrase_pattern(table("qualities")["checkable"]).search(text)) and not any(vague_words(text))
 
 
 @cache
 def _vague_pattern(with_names: bool) -> re.Pattern[str]:
     groups = []
-    for name, quality in rules("qualities")["vague"].items():
+    for name, quality in table("qualities")["vague"].items():
         pattern = either(entries(quality["words"]) + entries(quality.get("names", "") if with_names else ""))
         if "amounts" in quality:
             amounts, things = either(entries(quality["amounts"])), either(entries(quality["things"]))

@@ -1,4 +1,4 @@
-"""The questions that rules can ask: about what the request leaves vague or open, and does not settle elsewhere."""
+"""The questions that need no model: the author's own open ones, and those on a vague word with no figure anywhere."""
 
 import hashlib
 import re
@@ -10,9 +10,10 @@ from specbound.metrics.text.novelty import key_stems
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
-from specbound.program.reading.vocabulary import HAS_MODAL, bare, grammar, phrase_pattern, rules
+from specbound.program.reading.vocabulary import HAS_MODAL, grammar, phrase_pattern
+from specbound.program.requirements.assembly import items_by_statement
+from specbound.program.requirements.data_files import table
 from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
-from specbound.program.requirements.rule_items import is_open_question, items_by_statement, product_named, reads_as_rule
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Item, Question
 
@@ -22,9 +23,9 @@ _ASKING = (
     "be feel feels stay stays remain is are handle handles support supports serve cope keep load loads respond "
     "responds run runs scale survive withstand expect make"
 )
-# "It must be fast" asks for a quality. "A quick link to the map" only has the word in it.
-_ASKS_FOR_QUALITY = re.compile(rf"(?i)\b(?:{'|'.join(_ASKING.split())})\s+(?:\w+,?\s+){{0,4}}\Z")
 _MARKED_OPEN = re.compile(r"(?i)\[NEEDS CLARIFICATION:? ?(?P<question>[^\]]*)\]")
+_OPEN_QUESTIONS = re.compile(r"(?i)question|open (?:issue|point)")
+_LONGEST_NAMING = 6  # Words.
 _LONGEST_SUBJECT = 4  # Words.
 
 
@@ -47,27 +48,29 @@ def nothing_asked() -> Question:
     )
 
 
-def find_gaps(passages: list[Passage], items: list[Item]) -> Gaps:
+def possible_questions(passages: list[Passage]) -> list[Question]:
+    """Those that may be asked of these statements, however they are filed."""
+    items = [Item(kind="non_functional", text=one.text, statements=[one.id]) for one in passages if one.is_readable]
+    return [nothing_asked(), *find_gaps(passages, items, is_settled=False).questions]
+
+
+def find_gaps(passages: list[Passage], items: list[Item], *, is_settled: bool = True) -> Gaps:
     wanted = [item for item in items if item.kind != "non_goal"]
     by_statement = items_by_statement(wanted)
     # An answer belongs to its own question, so it settles no other.
-    content = [passage for passage in passages if passage.role == "content" and not passage.foreign]
-    given = _given([passage for passage in content if passage.id in by_statement])
-    gaps = Gaps([], [], [])
+    content = [passage for passage in passages if passage.role in ("content", "reply") and not passage.foreign]
+    given = _given([passage for passage in content if is_settled and passage.id in by_statement])
+    gaps, is_detailed = Gaps([], [], []), is_settled and len(items) > _DETAILED_REQUEST
     for passage in content:
         own = [item for item in by_statement.get(passage.id, []) if not item.by_hand]
         gaps.questions.extend(_left_open(passage, bool(own)))
         is_quality = any(item.kind == "non_functional" for item in own)
         for vague in _vague_in(passage, is_quality) if own else ():
             gaps.findings.append(_vague_finding(passage, vague))
-            gaps.questions.extend(_about(passage, vague, is_quality, given, len(items) > _DETAILED_REQUEST))
-    if (
-        len(wanted) == 1
-        and not any(passage.foreign for passage in passages)
-        and (name := _bare_product(wanted[0].text))
-    ):
-        gaps.assumptions.extend(rules("qualities")["minimal"]["assumptions"])
-        gaps.questions.extend(list(_basics(wanted[0], name))[: max(0, 2 - len(gaps.questions))])
+            gaps.questions.extend(_about(passage, vague, is_quality, given, is_detailed))
+    if len(content) == len(wanted) == 1 and _only_names_it(content[0].text):
+        gaps.assumptions.extend(table("qualities")["minimal"]["assumptions"])
+        gaps.questions.extend(list(_basics(wanted[0]))[: max(0, 2 - len(gaps.questions))])
     return gaps
 
 
@@ -87,8 +90,9 @@ def _given(passages: list[Passage]) -> dict[str, list[frozenset[str]]]:
 def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
     text = shortened(passage.text, 300)
     asked = [found["question"] for found in _MARKED_OPEN.finditer(passage.text) if found["question"]]
-    is_undecided = is_requirement and phrase_pattern(rules("qualities")["undecided"]).search(passage.text)
-    for words in asked or ([text] if is_undecided or is_open_question(passage) else []):
+    is_undecided = is_requirement and phrase_pattern(table("qualities")["undecided"]).search(passage.text)
+    is_listed = passage.text.endswith("?") and _OPEN_QUESTIONS.search(passage.statement.heading)
+    for words in asked or ([text] if is_undecided or is_listed else []):
         question = words if "?" in words else f'What has been decided here: "{words}"?'
         context = text if asked else "The request leaves this open."
         yield Question(
@@ -101,7 +105,7 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
     quantities = [passage.target] if passage.target else passage.statement.quantities
     found = measure(passage.text, quantities)
     for vague in vague_words(passage.statement.text, unmeasured_quality=is_quality and not found):
-        quality = rules("qualities")["vague"][vague.quality]
+        quality = table("qualities")["vague"][vague.quality]
         names = {found.metric, *(one.unit for one in quantities)} if found else set()
         is_its_target = is_quality and found and found.metric != "capacity" and vague.quality != "load"
         if names.isdisjoint(quality.get("given_by", ())) and (quality.get("detail") or not is_its_target):
@@ -110,7 +114,7 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
 
 def _vague_finding(passage: Passage, vague: Vague) -> Finding:
     offset, words = passage.statement.start, " ".join(passage.statement.text[vague.start : vague.end].split())
-    hint = rules("qualities")["vague"][vague.quality]["ask"]
+    hint = table("qualities")["vague"][vague.quality]["ask"]
     return warning("vague", f"No test could decide {words!r}.", hint, (offset + vague.start, offset + vague.end))
 
 
@@ -125,11 +129,11 @@ def _subject(text: str) -> list[str]:
 def _about(
     passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], is_detailed: bool
 ) -> Iterator[Question]:
-    quality, text = rules("qualities")["vague"][vague.quality], passage.statement.text
-    is_asked_for = is_quality or quality.get("detail") or _ASKS_FOR_QUALITY.search(text[: vague.start][-60:])
-    # Where much is spelled out, a general word is worth a question only if it is a demand that shapes the design.
-    is_aside = is_detailed and not quality.get("detail") and not (quality.get("shapes_design") and reads_as_rule(text))
-    if "topic" not in quality or not is_asked_for or is_aside:
+    quality, text = table("qualities")["vague"][vague.quality], passage.statement.text
+    # Where much is spelled out, a general word is worth a question only if it shapes the design.
+    is_quality = is_quality or (vague.quality != "load" and not text[vague.end :].strip(" .!"))
+    is_asked_for = quality.get("detail") or (is_quality and (quality.get("shapes_design") or not is_detailed))
+    if "topic" not in quality or not is_asked_for:
         return
     subject = _subject(passage.text)
     stems = content_stems(" ".join(subject))
@@ -152,25 +156,18 @@ def _about(
     )
 
 
-def _bare_product(text: str) -> str:
-    """The product, if naming it is all that the text does."""
-    words = [bare(word) for word in text.split()]
-    is_name = (
-        len(words) <= 4 and not HAS_MODAL.search(text) and (words[0] in ("a", "an") or words[-1] in grammar("products"))
-    )
-    product = product_named(text) or text.rstrip(".") * is_name
-    is_all = product and len(key_stems(text)) <= 5 and text.rstrip(".!").endswith(product)
-    return "the " + re.sub(r"(?i)^an? ", "", product) if is_all else ""
+def _only_names_it(text: str) -> bool:
+    return len(text.split()) <= _LONGEST_NAMING and not HAS_MODAL.search(text) and not re.search(r"\d", text)
 
 
-def _basics(item: Item, product: str) -> Iterator[Question]:
-    for asked in rules("qualities")["minimal"]["questions"]:
+def _basics(item: Item) -> Iterator[Question]:
+    for asked in table("qualities")["minimal"]["questions"]:
         if not ("unless" in asked and phrase_pattern(asked["unless"]).search(item.text)):
             yield Question(
                 id=question_id(asked["topic"]),
-                question=asked["ask"].format(product=product),
+                question=asked["ask"],
                 context=item.text,
-                default=asked["default"].format(product=product),
+                default=asked["default"],
                 statements=item.statements,
                 subject=asked["topic"],
                 kind=asked["kind"],

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from specbound.metrics.text.masking import mask, masked_findings, masked_in
+from specbound.metrics.text.visible import without_embedded_files
 from specbound.program.context import decides, has_model, model_name, profile, stage
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import with_answers
-from specbound.program.requirements.conversation import with_changes_of_mind
+from specbound.program.requirements.assembly import items_by_statement
+from specbound.program.requirements.filing import Filing, file_passages
 from specbound.program.requirements.identity import numbered_statements
 from specbound.program.requirements.intake import as_answers, as_context, as_previous, refuse_unreadable
-from specbound.program.requirements.questions import find_gaps, nothing_asked
+from specbound.program.requirements.questions import possible_questions
 from specbound.program.requirements.reruns import carried_over, earlier_questions, rekeyed
-from specbound.program.requirements.rule_items import items_by_rule, items_by_statement
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Answer, Context, Extraction, Finalized, Item, Kind, Statement
 from specbound.signatures.source import Source, as_source
@@ -27,12 +29,19 @@ class Request:
     text: str
     source: str
     passages: list[Passage]
-    rule_items: list[Item]
     context: Context
     answers: list[Answer]
     findings: list[Finding]
     previous: Finalized | None
     earlier: Extraction
+
+    @cached_property
+    def filing(self) -> Filing:
+        """A statement that gave an item before still does once it is reworded, unless it has moved."""
+        headings = {one.id: one.statement.heading for one in self.passages}
+        before = self.previous.statements if self.previous else []
+        asking = {one.id for one in before if one.kind != "background" and headings.get(one.id) == one.heading}
+        return file_passages(self.passages, asking)
 
 
 def extracts() -> bool:
@@ -43,30 +52,27 @@ def extracts() -> bool:
 def read_request(
     text: str | Source,
     context: Context | Mapping[str, Any] | str | None = None,
-    answers: Mapping[str, Any] | None = None,
+    answers: Mapping[str, Any] | str | None = None,
     previous: Finalized | Mapping[str, Any] | None = None,
 ) -> Request:
-    """Check the arguments, cut the text into statements and file them by rule. No language model is called."""
+    """Check the arguments, and cut the text into statements. No language model is called."""
     refuse_unreadable(text)
     previous, document = as_previous(previous), as_source(text)
+    if not document.blocks:
+        document = document.model_copy(update={"text": without_embedded_files(document.text)})
     context = previous.context if previous and context is None else as_context(context)
     text, context, given = mask((document.text, context, as_answers(answers, previous)))
     with stage("segment"):
-        passages = with_changes_of_mind(
-            numbered_statements(segment(document.model_copy(update={"text": text})), previous)
-        )
-    with stage("file"):
-        items = items_by_rule(passages)
-    asked = [nothing_asked(), *find_gaps(passages, items).questions] if given else []
+        passages = numbered_statements(segment(document.model_copy(update={"text": text})), previous)
+    asked = possible_questions(passages) if given else []
     questions = {question.id: question for question in [*earlier_questions(previous, passages), *asked]}
-    answered = with_answers(text, rekeyed(given, asked, previous), questions)
+    answered = with_answers(text, rekeyed(given, asked, previous), questions, is_read=extracts())
     added = numbered_statements(answered.passages, previous, taken=(passage.id for passage in passages))
     passages = [*passages, *added]
     return Request(
         text=text,
         source=answered.source,
         passages=passages,
-        rule_items=[*items, *items_by_rule(added)],
         context=context,
         answers=answered.records,
         findings=[
@@ -80,15 +86,15 @@ def read_request(
     )
 
 
-def statements_in_force(request: Request, items: list[Item]) -> list[Statement]:
-    """The statements behind the items, in the author's words, so that a model's can neither make nor hide a conflict.
+def statements_in_force(request: Request, items: list[Item], *, reworded: bool = False) -> list[Statement]:
+    """The statements behind the items, in the author's words unless they are wanted as `reworded` in the items.
 
     Speech says too little alone, and what a person has edited outranks the request, so for those the items speak.
     """
     edits = request.previous.edits if request.previous else []
     passages, by_statement = {one.id: one for one in request.passages}, items_by_statement(items)
     lead_ins = {one.lead_in.id for one in request.passages if one.lead_in}
-    for item in items:
+    for item in [] if reworded else items:
         by_statement |= {id_: [item] for id_ in item.statements if id_ not in by_statement and id_ not in lead_ins}
     statements = []
     cut = {id_ for edit in edits if edit.before and not edit.after for id_ in edit.before.statements}
@@ -98,8 +104,8 @@ def statements_in_force(request: Request, items: list[Item]) -> list[Statement]:
         if passage is None:
             statements.append(Statement(id=id_, start=0, end=0, text=words, kind=kind))
         else:
-            text = words if passage.speaker or id_ in cut or any(item.by_hand for item in own) else passage.text
-            statements.append(
-                passage.statement.model_copy(update={"text": text, "kind": kind, "heading": passage.section})
-            )
+            is_edited = id_ in cut or any(item.by_hand for item in own)
+            text = words if reworded or passage.speaker or is_edited else passage.text
+            heading = "" if passage.lead_in else passage.section
+            statements.append(passage.statement.model_copy(update={"text": text, "kind": kind, "heading": heading}))
     return sorted(statements, key=lambda one: one.start)

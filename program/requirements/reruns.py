@@ -1,29 +1,33 @@
 """What an earlier result leaves standing, so that only changed statements go to the model again."""
 
+import hashlib
 from collections.abc import Mapping
 
 from specbound.metrics.text.novelty import new_figures
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
-from specbound.program.reading.vocabulary import leans, rules
+from specbound.program.requirements.data_files import table
 from specbound.program.requirements.questions import question_id
 from specbound.program.spec.merging import as_requested
 from specbound.signatures.requirements import Conflict, Extraction, Finalized, Question
 
 
 def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:
-    """A model's earlier work on the statements that have not changed.
+    """The earlier work on the statements that have not changed. `digests` names those.
 
     `model` names the one that would make the items now. If that is another, it starts again.
     """
     if previous is None:
         return Extraction()
-    earlier, questions = previous.extraction or _as_extraction(previous), earlier_questions(previous, passages)
+    earlier, questions = _extraction_of(previous), earlier_questions(previous, passages)
     if model not in (None, earlier.model):
         answered = {answer.id for answer in previous.answers}
         return Extraction(questions=[question for question in questions if question.id in answered])
     same, now = _unchanged(previous, passages), {passage.id: passage for passage in passages}
-    read = same.intersection(earlier.read)
+    # What was only filed stands until a strong model can read it, so that an edit elsewhere does not move it.
+    read = same.intersection(earlier.read if model else [*earlier.read, *earlier.digests])
+    if model and earlier.read:
+        read |= {id_ for id_ in same if not now[id_].is_readable}
     # An item rests on all of its statements, and a withdrawal on the statement that makes it.
     read -= {id_ for id_, by in earlier.withdrawn.items() if by not in same}
     while (
@@ -40,8 +44,10 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
 
     return Extraction(
         model=earlier.model,
-        read=[passage.id for passage in passages if passage.id in read],
-        items=[item for item in earlier.items if item.statements[0] in read and now[item.statements[0]].is_readable],
+        read=[id_ for id_ in earlier.read if id_ in read],
+        digests={id_: digest(now[id_]) for id_ in read},
+        doubted=[id_ for id_ in earlier.doubted if id_ in read],
+        items=[item for item in earlier.items if item.statements[0] in read and not now[item.statements[0]].withdrawn],
         withdrawn={id_: by for id_, by in earlier.withdrawn.items() if id_ in read},
         conflicts=[one for one in earlier.conflicts if one.first in same and one.second in same],
         title=earlier.title * holds(earlier.title),
@@ -59,7 +65,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
 
 def with_models_work_kept(previous: Finalized, model: str) -> Finalized:
     """The result as if `model` had read it, unless it is unfinished or was read by rule or by the embedded model."""
-    earlier = previous.extraction or _as_extraction(previous)
+    earlier = _extraction_of(previous)
     if previous.status == "needs_human_review" or earlier.model == model:
         return previous
     if earlier.model.partition(":")[0] in ("none", "local"):
@@ -72,9 +78,7 @@ def earlier_questions(previous: Finalized | None, passages: list[Passage]) -> li
     if previous is None:
         return []
     same = _unchanged(previous, passages)
-    return [
-        one for one in (previous.extraction or _as_extraction(previous)).questions if same.issuperset(one.statements)
-    ]
+    return [one for one in _extraction_of(previous).questions if same.issuperset(one.statements)]
 
 
 def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finalized | None) -> dict[str, str]:
@@ -84,7 +88,7 @@ def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finaliz
     texts = {one.id: " ".join(one.text.split()) for one in previous.statements}
     ids = {
         question_id(name): question.id
-        for name, quality in rules("qualities")["vague"].items()
+        for name, quality in table("qualities")["vague"].items()
         for question in reversed(asked)
         if question.subject.partition(" (")[0] == quality.get("topic")
         and question.context in texts.get(question.statements[0], "")
@@ -92,16 +96,41 @@ def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finaliz
     return {ids.get(id_, id_): answer for id_, answer in answers.items()}
 
 
+def digest(passage: Passage) -> str:
+    """It changes with anything that bears on the statement's item, such as another cell of its row."""
+    said = [passage.text, passage.kind, passage.role, passage.rationale, passage.withdrawn, passage.statement.label]
+    return hashlib.sha256(repr(said).encode()).hexdigest()[:8]
+
+
 def _unchanged(previous: Finalized, passages: list[Passage]) -> set[str]:
-    """The statements that read as they did. "It must be signed" does not, once the one before it has changed."""
     before = {one.id: (one.text.split(), one.heading) for one in previous.statements}
-    same, follows_change = set(), False
-    for passage in passages:
-        differs = before.get(passage.id) != (passage.statement.text.split(), passage.statement.heading)
-        follows_change = differs or (follows_change and passage.continues and leans(passage.text))
-        if not follows_change:
-            same.add(passage.id)
-    return same
+    digests = previous.extraction.digests if previous.extraction else {}
+    titles = {one.text for one in passages[:1] if one.role == "heading"} | {one.text for one in previous.statements[:1]}
+
+    def is_same(passage: Passage) -> bool:
+        words, heading = before.get(passage.id, ([], ""))
+        is_in_place = heading == passage.statement.heading or {heading, passage.statement.heading} <= titles
+        reads_the_same = digests.get(passage.id) in (None, digest(passage))
+        return words == passage.statement.text.split() and is_in_place and reads_the_same
+
+    return {one.id for one in passages if is_same(one)}
+
+
+def _extraction_of(previous: Finalized) -> Extraction:
+    """In a result with no `digests`, the items themselves show what was filed and how each was ranked."""
+    earlier = previous.extraction or _as_extraction(previous)
+    if earlier.digests or previous.status == "needs_human_review":
+        return earlier
+    requested = [item for item in as_requested(previous) if item.statements]
+    if earlier.read:
+        ranks = {item.text: item.priority for item in requested}
+        items = [one.model_copy(update={"priority": ranks.get(one.text, one.priority)}) for one in earlier.items]
+        return earlier.model_copy(update={"items": items})
+    # A numbered entry may take words from other cells, and a changed answer may restore a statement.
+    filed = [one.id for one in previous.statements if not (one.label or (one.withdrawn and previous.answers))]
+    items = [item.model_copy(update={"id": "", "criteria": []}) for item in requested]
+    withdrawn = {one.id: one.id for one in previous.statements if one.withdrawn}
+    return earlier.model_copy(update={"items": items, "digests": dict.fromkeys(filed, ""), "withdrawn": withdrawn})
 
 
 def _as_extraction(previous: Finalized) -> Extraction:
@@ -114,7 +143,7 @@ def _as_extraction(previous: Finalized) -> Extraction:
     issues = found.contradiction.issues if found.contradiction else []
     choices = [issue.statements for issue in issues]
     asked |= {one.id: one.question for one in found.clarifications if one.statements not in choices}
-    by_rule = {question_id(name) for name in rules("qualities")["vague"]}
+    by_rule = {question_id(name) for name in table("qualities")["vague"]}
     return Extraction(
         model=found.meta.model,
         read=[statement.id for statement in previous.statements],

@@ -1,199 +1,182 @@
-"""Checks a model's items against the statements, and keeps what they bear out."""
+"""Checks a model's items for what is exact: their sources, figures and names, and that no statement is passed over."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from specbound.metrics.fidelity import additions, keeps_one_part, omissions, unasked_for
-from specbound.metrics.text.novelty import key_stems, new_figures, new_names
-from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.words import WORD, content_stems, is_negated
+from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.language import is_readable
+from specbound.metrics.text.novelty import new_figures, new_names
+from specbound.metrics.text.quantities import Figure, read_quantities
+from specbound.metrics.text.words import content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.filing import Filed
-from specbound.program.requirements.rule_items import settled_kind
+from specbound.program.reading.structure import prefix_meaning
+from specbound.program.requirements.priorities import worded_priority
 from specbound.signatures.prompts.requirements import ProposedItem
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.requirements import Item
 
-NEAR = 3  # Statements on each side that may lend an item its nouns.
-_MODEL_CONFIDENCE = 0.8
-_SURE = 0.9
-_DEMAND = re.compile(r"(?i)(?<!\bwe )(?<!\bi )(?<!\byou )\b(?:must|shall|should|can|cannot|(?:has|have|needs?) to)\b")
+_CONFIDENCE = 0.9
+_REVERSED = 0.95
+# Past this, an item and its source differ in a word or two, which is where the entailment model is reliable.
+_SAME_WORDS = 0.6
+_PASSED_OVER = "it is in no item, and is not listed as background"
 
 
 @dataclass
 class Verified:
-    """`items` are borne out. `faults` says, by statement, why its items are not; `unsourced` items have no source.
+    """`faults` and `doubts` are by statement. A doubt is put to the model once more, and its second word stands.
 
-    `partial` items are true to one part of a statement whose other parts no item holds.
+    `proposals` holds what was proposed for each statement, and `unsourced` what rests on none.
     """
 
     items: list[Item] = field(default_factory=list)
     faults: dict[str, list[str]] = field(default_factory=dict)
-    refused: list[ProposedItem] = field(default_factory=list)
+    doubts: dict[str, list[str]] = field(default_factory=dict)
+    proposals: dict[str, list[ProposedItem]] = field(default_factory=dict)
     unsourced: list[ProposedItem] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    partial: list[Item] = field(default_factory=list)
 
     def report(self) -> Report:
-        faults = [(id_, fault) for id_, found in self.faults.items() for fault in found]
-        return Report(findings=[Finding(code="unfaithful", message=fault, requirement=id_) for id_, fault in faults])
-
-
-def _is_mostly_in(text: str, source: str) -> bool:
-    """For an item of small words, such as "US only for now"."""
-    words = set(WORD.findall(text.lower()))
-    return 2 * len(words & set(WORD.findall(source.lower()))) > len(words)
+        hint = "Keep to the cited statements, or cite the one that says it. An item that is right may be given again."
+        found = [(id_, why) for id_, whys in (self.doubts | self.faults).items() for why in whys]
+        return Report(
+            findings=[
+                Finding(code="unfaithful", message=f"{id_}: {why}", hint=hint, requirement=id_) for id_, why in found
+            ]
+        )
 
 
 class Verifier:
-    """Judges replies about the passages that a model was shown. `by_rule` holds what rules made of each."""
+    """`shown` is all that the model saw, and `context` what the caller added."""
 
-    def __init__(self, shown: list[Passage], by_rule: Mapping[str, list[Item]]) -> None:
-        self._passages = {passage.id: passage for passage in shown}
-        self._by_rule = {passage.id: by_rule.get(passage.id, []) for passage in shown}
-        self._stems = {passage.id: content_stems(passage.text) for passage in shown if passage.is_readable}
-        self._lead_ins = {passage.lead_in.id for passage in shown if passage.lead_in}
-        self._near = {
-            passage.id: " ".join(near.text for near in shown[max(0, at - NEAR) : at + NEAR + 1] if near is not passage)
-            for at, passage in enumerate(shown)
-        }
-        self._opening = " ".join(passage.text for passage in shown[:2])
+    def __init__(self, shown: Sequence[Passage], context: str) -> None:
+        self._passages = {one.id: one for one in shown}
+        self._whole = " ".join([context, *(f"{one.text} {one.speaker} {one.statement.label or ''}" for one in shown)])
 
-    def verify(
-        self, proposed: list[ProposedItem], wanted: Sequence[str], background: Sequence[str], withdrawn: Sequence[str]
-    ) -> Verified:
-        """Judge the items for the `wanted` statements. One statement's items stand or fall together."""
-        verified = Verified()
-        cited: dict[str, list[tuple[ProposedItem, Item]]] = {id_: [] for id_ in wanted}
-        for proposal in proposed:
-            sources = sorted(self._sources(proposal), key=withdrawn.__contains__)
-            if not sources:
+    def verify(self, proposals: Sequence[ProposedItem], ids: Collection[str], set_aside: Collection[str]) -> Verified:
+        """What a reply makes of the statements `ids`. Those `set_aside` it has listed as background or withdrawn."""
+        verified, made = Verified(), defaultdict(list)
+        for proposal in proposals:
+            cited = [one for id_ in dict.fromkeys(proposal.statements) if (one := self._passages.get(id_.strip()))]
+            if own := [one for one in cited if one.id in ids and not one.withdrawn]:
+                main = max(own, key=lambda one: (one.is_one_item, one.role != "heading", _shared(proposal, one)))
+                made[main.id].append((proposal, self._item(proposal, main, cited)))
+            elif not cited:
                 verified.unsourced.append(proposal)
-            elif not cited.keys().isdisjoint(sources):
-                item = self._item(proposal, sources)
-                for id_ in cited.keys() & sources:
-                    cited[id_].append((proposal, item))
-        # A reply that finds nothing at all to build is not believed about what is background.
-        believed = set(background) if any(cited.values()) or len(wanted) < len(self._stems) else set()
-        kept: dict[int, tuple[ProposedItem, Item]] = {}
-        for id_, pairs in cited.items():
-            flaws = self._flaws(id_, [item for _, item in pairs])
-            sound = [pair for pair, flaw in zip(pairs, flaws, strict=True) if not flaw]
-            flawed = [(proposal, flaw) for (proposal, _), flaw in zip(pairs, flaws, strict=True) if flaw]
-            if id_ not in withdrawn and (lost := self._lost(id_, [item for _, item in sound], id_ in believed)):
-                verified.faults[id_] = [f"in {proposal.text!r}, {flaw}" for proposal, flaw in flawed] or lost
-                verified.refused += [proposal for proposal, _ in pairs if proposal not in verified.refused]
-                verified.partial += [
-                    item
-                    for _, item in sound
-                    if item.statements[0] == id_
-                    and keeps_one_part(item.text, self._passages[id_].text, excluded=item.kind == "non_goal")
-                ]
-            else:
-                verified.unsourced += [proposal for proposal, _ in flawed]
-                kept |= {id(pair[1]): pair for pair in sound}
-        verified.unsourced = [proposal for proposal in verified.unsourced if proposal not in verified.refused]
-        for proposal, item in kept.values():
-            if item.statements[0] not in verified.faults:
-                criteria, findings = self._criteria(proposal, item)
-                verified.items.append(item.model_copy(update={"criteria": criteria}))
-                verified.findings += findings
+        for id_, pairs in made.items():
+            verified.proposals[id_] = [proposal for proposal, _ in pairs]
+            self._sort(verified, id_, pairs)
+        used = {id_ for pairs in made.values() for _, item in pairs for id_ in item.statements}
+        for passage in map(self._passages.__getitem__, ids):
+            if passage.is_readable and passage.id not in used and passage.id not in set_aside:
+                verified.faults[passage.id] = [_PASSED_OVER]
+        texts = " ".join(f"{one.text} {one.rationale} {one.criterion}" for one in proposals)
+        for id_, pairs in made.items():
+            if doubts := list(self._doubts(self._passages[id_], [item for _, item in pairs], texts)):
+                verified.doubts[id_] = doubts
         return verified
 
-    def _sources(self, proposal: ProposedItem) -> list[str]:
-        """The statements that an item rests on. A wrong id is put right from its words."""
-        stems = key_stems(proposal.text) or content_stems(proposal.text)
-        shared = {id_: len(stems & own) for id_, own in self._stems.items()}
-        claimed = [id_ for id_ in dict.fromkeys(id_.strip() for id_ in proposal.statements) if id_ in shared]
-        named = [id_ for id_ in claimed if shared[id_] or _is_mostly_in(proposal.text, self._passages[id_].text)]
-        nearest = max(shared, key=lambda id_: (shared[id_], -len(self._stems[id_])))
-        held = stems & {stem for id_ in named for stem in self._stems[id_] | content_stems(self._context(id_))}
-        if len(held) < shared[nearest] >= 0.66 * len(stems):
-            return [nearest]
-        # "Agreed" and "No" share no word with what they settle.
-        spoken = [id_ for id_ in claimed if named and id_ not in named and self._passages[id_].speaker]
-        return sorted(named, key=lambda id_: (id_ in self._lead_ins, -shared[id_])) + spoken
+    def _sort(self, verified: Verified, id_: str, pairs: list[tuple[ProposedItem, Item]]) -> None:
+        """A faulty item is a mere addition if sound ones hold all that it takes from the statement."""
+        passage, flaws = self._passages[id_], [self._flaw(item) for _, item in pairs]
+        sound = " ".join(item.text for (_, item), flaw in zip(pairs, flaws, strict=True) if not flaw)
+        is_held = bool(sound) and not new_figures(passage.text, sound)
+        missing = content_stems(passage.text) - content_stems(sound)
+        for (proposal, item), flaw in zip(pairs, flaws, strict=True):
+            if not flaw:
+                item.criteria = item.criteria or self._criterion(proposal, item, verified.findings)
+                verified.items.append(item)
+            elif is_held and missing.isdisjoint(content_stems(item.text)):
+                verified.unsourced.append(proposal)
+            else:
+                verified.faults.setdefault(id_, []).append(f"in {item.text!r}, {flaw}")
 
-    def _context(self, id_: str) -> str:
-        return f"{self._passages[id_].statement.heading} {self._near[id_]} {self._opening}"
-
-    def _source_text(self, item: Item) -> str:
-        return " ".join(passage.text for id_, passage in self._passages.items() if id_ in item.statements)
-
-    def _item(self, proposal: ProposedItem, sources: list[str]) -> Item:
-        main, by_rule = self._passages[sources[0]], self._by_rule[sources[0]]
+    def _item(self, proposal: ProposedItem, main: Passage, cited: list[Passage]) -> Item:
+        tests = [one for id_ in proposal.tested_by if (one := self._passages.get(id_)) and one is not main]
+        sources = [*main.sources, *(one.id for one in [*cited, *tests] if not (one.withdrawn or one.criterion_of))]
         item = Item(
-            kind=settled_kind(main, Filed(proposal.kind, _MODEL_CONFIDENCE)),
+            kind=proposal.kind,
             text=" ".join(proposal.text.split()),
-            statements=list(dict.fromkeys([*sources, *main.sources])),
-            confidence=max([_MODEL_CONFIDENCE, *(one.confidence for one in by_rule if one.kind == proposal.kind)]),
+            statements=list(dict.fromkeys(sources)),
+            priority=proposal.priority or worded_priority(main.text),
             rationale=" ".join(proposal.rationale.split()),
+            criteria=[one.text for one in tests if not (one.withdrawn or one.criterion_of)],
+            confidence=_CONFIDENCE,
         )
-        if not item.rationale or additions(item.rationale, f"{self._source_text(item)} {self._context(main.id)}"):
-            item.rationale = by_rule[0].rationale if by_rule else main.rationale
+        if main.rationale or new_figures(item.rationale, self._whole):
+            item.rationale = main.rationale
+        if main.is_one_item:
+            # The author's own requirement stays one item, in their words.
+            item.text, item.kind = main.text, main.kind or item.kind
         return item
 
-    def _criteria(self, proposal: ProposedItem, item: Item) -> tuple[list[str], list[Finding]]:
-        """A test may set up its case with figures of its own. The result that it expects may hold only the author's."""
-        if not (criterion := " ".join(proposal.criterion.split())):
-            return [], []
-        case, *result = re.split(r"(?i)\bthen\b", criterion, maxsplit=1)
-        main = self._passages[item.statements[0]]
-        invented = new_figures(result[0], f"{case} {self._source_text(item)} {self._near[main.id]}") if result else []
-        if main.foreign or (result and re.match(r"(?i)given\b.+\bwhen\b", case) and not invented):
-            return [criterion], []
-        cause = f"the figure {invented[0]!r} is not the author's" if invented else "it is no given, when and then"
-        message = f'A criterion for {main.id} was left out, as {cause}: "{shortened(criterion, 400)}"'
-        return [], [warning("criterion-refused", message, "Add it by hand if it is right.", main.statement)]
+    def _source(self, item: Item) -> str:
+        cited = [self._passages[id_] for id_ in item.statements if id_ in self._passages]
+        return " ".join(f"{said.text} {said.statement.heading}" for one in cited for said in (one, *one.under))
 
-    def _flaws(self, id_: str, items: list[Item]) -> list[str]:
-        """For each item, the first thing that it adds to its sources, or nothing."""
-        own = [item.text for item in items if item.statements == self._passages[id_].sources]
-        carried = {own[index] for index in unasked_for(own, self._passages[id_].text, self._context(id_))}
-        flaws = []
+    def _flaw(self, item: Item) -> str:
+        source = self._source(item)
+        if figures := new_figures(item.text, source):
+            in_words = {one.text for one in read_quantities(item.text) if one.in_words and one.kind == "count"}
+            if changed := [figure for figure in figures if figure not in in_words]:
+                return f"the figure {changed[0]!r} is not in the source"
+        if not is_readable(source):
+            return ""
+        if names := new_names(item.text, self._whole):
+            return f"the name {names[0]!r} is not in the source"
+        stems = content_stems(item.text)
+        return "it has no word of the statements that it cites" if stems and not stems & content_stems(source) else ""
+
+    def _doubts(self, passage: Passage, items: list[Item], every_text: str) -> Iterator[str]:
+        limits = [one for one in read_quantities(passage.text) if one.comparator != "=" and not one.in_words]
+        for limit in limits if all(item.kind != "non_goal" for item in items) else ():
+            if new_figures(limit.text, every_text):
+                yield f"the limit {limit.text!r} is in no item"
         for item in items:
-            main, source, is_excluded = item.statements[0], self._source_text(item), item.kind == "non_goal"
-            if self._passages[main].speaker and item.statements[1:]:
-                # What several turns settle is said by none of them, so only what is exact can be checked.
-                foreign = [*new_figures(item.text, source), *new_names(item.text, f"{source} {self._context(main)}")]
-                faults = [f"{words!r} is not in the source" for words in foreign]
-            else:
-                faults = additions(item.text, source, self._context(main), excluded=is_excluded)
-            ruled = {one.kind for one in self._by_rule[main]} if self._is_sure(main) else set()
-            if is_excluded and ruled and "non_goal" not in ruled and not is_negated(source):
-                faults.append("the source does not leave this out")
-            is_limit = (item.kind == "constraint" and is_negated(item.text)) or "only" in item.text.lower()
-            if not is_excluded and ruled == {"non_goal"} and not is_limit:
-                faults.append("the source leaves this out, so it is a non_goal")
-            if item.text in carried:
-                faults.append("the source does not ask for this")
-            flaws.append(faults[0] if faults else "")
-        return flaws
+            if item.kind != "non_goal" and _seems_reversed(item, passage, limits):
+                yield f"{item.text!r} seems to reverse it"
 
-    def _is_sure(self, id_: str) -> bool:
-        """Whether the rules' reading of a statement outweighs the model's. Rules cannot follow speech."""
-        by_rule, passage = self._by_rule[id_], self._passages[id_]
-        has_limit = any(quantity.comparator != "=" for quantity in passage.statement.quantities)
-        is_demand = has_limit or bool(_DEMAND.search(passage.text))
-        is_sure = any(one.confidence >= _SURE or (is_demand and one.kind != "non_goal") for one in by_rule)
-        return passage.is_one_item or (is_sure and not passage.speaker)
-
-    def _lost(self, id_: str, items: list[Item], is_background: bool) -> list[str]:
-        passage, by_rule = self._passages[id_], self._by_rule[id_]
-        if not by_rule:
+    def _criterion(self, proposal: ProposedItem, item: Item, findings: list[Finding]) -> list[str]:
+        """A test may set up its case with figures of its own. It may expect a measure only if the author gave it."""
+        if item.kind == "non_goal" or not (criterion := " ".join(proposal.criterion.split())):
             return []
-        if not items:
-            return [] if is_background and not self._is_sure(id_) else ["it asks for something, and no item holds it"]
-        texts = [text for item in items for text in (item.text, item.rationale)]
-        if passage.speaker:
-            # A later turn may replace a figure, but none may just go.
-            held = {figure.kind for text in texts for figure in read_quantities(text)}
-            said = [one for one in read_quantities(passage.text) if one.kind != "count" or not one.in_words]
-            return [f"the figure {one.text!r} is lost" for one in said if one.kind not in held]
-        # A user story's reason is kept as the rationale, so only what is asked for must be in the items.
-        source = " ".join(item.text for item in by_rule) if by_rule[0].rationale else passage.text
-        source = passage.statement.text if passage.role == "answer" else source
-        kinds = {item.kind for item in items}
-        return omissions(texts, source, every_action="functional" in kinds, excluded="non_goal" in kinds)
+        if not (invented := invented_result(criterion, self._whole)):
+            return [criterion]
+        main = self._passages[item.statements[0]].statement
+        cause = f"the figure {invented!r} is not the author's"
+        message = f'A criterion for {main.id} was left out, as {cause}: "{shortened(criterion, 400)}"'
+        findings.append(warning("criterion-refused", message, "Add it by hand if it is right.", main))
+        return []
+
+
+def invented_result(criterion: str, source: str) -> str:
+    """A measure that a criterion expects, and that is neither in its source nor in the case that it sets up."""
+    case, *result = re.split(r"(?i)\bthen\b", criterion, maxsplit=1)
+    expected, known = (result[0], f"{case} {source}") if result else (case, source)
+    measures = (one.text for one in read_quantities(expected) if one.kind != "count" or one.comparator != "=")
+    return next((text for text in measures if new_figures(text, known)), "")
+
+
+def is_declared(passage: Passage) -> bool:
+    """Whether the author's own id, such as FR-3, says that it is a requirement. That outranks a model."""
+    return passage.is_one_item and bool(prefix_meaning(passage.statement.label or ""))
+
+
+def _shared(proposal: ProposedItem, passage: Passage) -> int:
+    return len(content_stems(proposal.text) & content_stems(passage.text))
+
+
+def _seems_reversed(item: Item, passage: Passage, limits: list[Figure]) -> bool:
+    if item.text == passage.text or not is_readable(passage.text):
+        return False
+    stems, own = content_stems(item.text), content_stems(passage.text)
+    if len(stems & own) < _SAME_WORDS * len(stems | own):
+        return False
+    turned = {(one.number, "<" if ">" in one.comparator else ">") for one in limits}
+    if any((one.number, one.comparator[0]) in turned for one in read_quantities(item.text)):
+        return True
+    both_ways = (passage.text, item.text), (item.text, passage.text)
+    return all(relate([pair])[0].contradicts > _REVERSED for pair in both_ways)

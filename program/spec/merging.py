@@ -67,7 +67,8 @@ def newly_edited(previous: Finalized) -> set[str]:
     """The statements, or the added items, that a person has touched since `requirements` was assembled."""
     assembled = items_in(previous.requirements, previous.statements) if previous.requirements else []
     saved, now = ({(one.kind, one.text): one for one in items} for items in (assembled, previous.items))
-    touched = [(saved | now)[key] for key in saved.keys() ^ now.keys()]
+    known = {item.text: item for item in as_requested(previous)}
+    touched = [now.get(key) or known.get(key[1]) or saved[key] for key in saved.keys() ^ now.keys()]
     return {id_ for item in touched for id_ in item.statements or [item.id]}
 
 

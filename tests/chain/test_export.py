@@ -57,7 +57,9 @@ def test_an_export_reads_back_with_nothing_lost(folder, tmp_path, tool):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_hand_edits_and_gaps_in_ids_are_exported(folder, tmp_path, tool):
     edited = (folder / "requirements.md").read_text(encoding="utf-8")
-    edited = re.sub(r"(?m)^- \*\*FR-1\*\*.*", r"\g<0>\n  - Accepted when: a fourth is refused", edited)
+    edited = re.sub(
+        r"(?m)^- \*\*FR-1\*\*.*", r"\g<0>\n  - Why: nobody hoards them\n  - Accepted when: a fourth is refused", edited
+    )
     write(folder, {"requirements.md": edited + "\n## Constraints\n\n- **CON-7** No data leaves the EU.\n"})
     specbound.update(folder, model="none")
     specbound.export(folder, to=tool, out=tmp_path / "new")

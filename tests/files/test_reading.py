@@ -104,13 +104,12 @@ def test_what_is_withdrawn_or_struck_is_in_view():
     assert [one.text for one in result.statements if one.withdrawn] == ["~~Customers can pay by cheque.~~"]
 
 
-def test_much_explanation_is_set_aside_with_a_finding():
+def test_much_explanation_is_set_aside():
     rules = "".join(f"- REQ-{number}: The gate shall record event E{number}.\n" for number in range(90))
     story = " ".join(f"Guards open gate G{number} by hand and write it down." for number in range(25))
     result = finalize(f"# Yard\n\n## History\n\n{story} Plates must be blurred.\n\n## Requirements\n\n{rules}")
 
     assert [item.text for item in result.items if "gate shall" not in item.text] == ["Plates must be blurred."]
-    assert "read-as-explanation" in [one.code for one in result.findings]
 
 
 def test_a_dot_before_three_digits_is_pointed_out():

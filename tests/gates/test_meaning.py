@@ -10,7 +10,6 @@ import specbound
 from benchmarks.gates_meaning import tally
 from specbound.metrics import gate_metric
 from specbound.metrics.checking import check
-from specbound.metrics.meaning.comparing import compare
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.language import is_readable
@@ -38,7 +37,6 @@ def in_a_new_process(code, **environment):
         ("designs", 0.5, 0.2, 0.1),
         ("contracts", 0.6, 0, 0.1),
         ("sections", 1, 0.6, 0),
-        ("items", 1, 1, 0.2),
     ],
 )
 def test_the_sentences_that_the_gates_were_tuned_on(name, noted, failed, false_alarms):
@@ -47,19 +45,7 @@ def test_the_sentences_that_the_gates_were_tuned_on(name, noted, failed, false_a
     assert counts[False, "noted"] >= noted * counts[False, "all"]
     assert counts[False, "failed"] >= failed * counts[False, "all"]
     assert counts[True, "noted"] <= false_alarms * counts[True, "all"]
-    assert name == "items" or not counts[True, "failed"]
-
-
-def test_the_model_alone_never_makes_a_contradiction():
-    (alone, seconded) = compare(
-        [
-            ("Reviews are anonymous.", "Each review shows the full name of its author."),
-            ("Guests cannot export.", "Guests can export."),
-        ]
-    )
-
-    assert (alone.contradicts, alone.goes_against) == (True, False)
-    assert (seconded.goes_against, seconded.difference) == (True, "it drops a negation")
+    assert not counts[True, "failed"]
 
 
 def test_a_passage_longer_than_the_window_is_read_to_its_end():

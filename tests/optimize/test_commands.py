@@ -48,7 +48,7 @@ def test_a_bad_output_path_is_refused_before_any_call(cli, flags, server, out):
 def test_eval_lists_the_worst_rows_and_fails_under_the_threshold(cli, flags):
     done = cli("eval", "--stage", "criteria", "--split", "dev", "--worst", 2, "--fail-under", 50, *flags)
     assert done.status == 1 and "n=4" in done.out
-    assert done.out.count("it does not test this requirement") == 2
+    assert done.out.count("it has no word of the requirement") == 2
     assert cli("eval", "--stage", "criteria", "--limit", 3, *flags).status == 0
     assert cli("eval", "--stage", "criteria", "--fail-under", 0.8, *flags).status == 2
 

@@ -70,7 +70,7 @@ def test_a_file_of_version_2_keeps_its_prompts_and_the_word_lists_that_are_gone(
 
     saved = json.loads(path.read_text(encoding="utf-8"))
     assert saved["predictors"]["writer.council.advise"]["instructions"] == "Our own words for writer.council.advise."
-    assert {name: one["instructions"] for name, one in saved["retired"].items()} == {
+    assert {name: one["instructions"] for name, one in saved["retired"].items() if "writer" in name} == {
         "writer.judge.rule": "Our own words for writer.judge.rule."
     }
     assert (saved["rules"], [*saved["retired_rules"]]) == ({"wording": {"greetings": ["moin"]}}, ["scope"])

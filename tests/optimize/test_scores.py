@@ -34,6 +34,7 @@ def score(functional=RIGHT, non_goals=("Mobile app",), status="ok", questions=0,
     found, result.status = result.requirements, status
     found.functional_requirements = [FunctionalRequirement(id="FR-1", description=text) for text in functional]
     found.non_goals, found.non_functional_requirements = list(non_goals), []
+    found.constraints, found.dependencies = [], []
     found.clarifications = [Clarification(id="Q-1", question="Why?")] * questions
     return requirements_metric(dspy.Example(row), dspy.Prediction(finalized=result, repairs=repairs))
 

@@ -11,8 +11,14 @@ def listed(seen, name="statements"):
     return json.loads(found[1]) if found else []
 
 
+def asking(seen, name="statements"):
+    """The statements that their layout does not set aside."""
+    return [one for one in listed(seen, name) if one.get("form", "") in ("", "out of scope")]
+
+
 def item(statement, text, kind="functional", **more):
-    return {"statements": [statement], "kind": kind, "text": text, "rationale": "", "criterion": "", **more}
+    blank = {"priority": "", "rationale": "", "tested_by": [], "criterion": ""}
+    return {"statements": [statement], "kind": kind, "text": text} | blank | more
 
 
 def reply(*items, **more):
@@ -21,11 +27,13 @@ def reply(*items, **more):
 
 def requirements_reply(seen):
     """One item for each statement. None for a request of another stage."""
+    if "repeats" in seen.fields:
+        return {"conflicts": [], "repeats": []}
     if "background" not in seen.fields:
         return None
-    said = listed(seen)
-    items = [item(one["id"], one["text"], _kind(one["text"])) for one in said]
-    return reply(*items, title="The requested system", summary=said[0]["text"])
+    said = asking(seen)
+    items = [item(one["id"], one["text"], "non_goal" if one.get("form") else _kind(one["text"])) for one in said]
+    return reply(*items, title="The requested system", summary=said[0]["text"] if said else "")
 
 
 def _kind(text):

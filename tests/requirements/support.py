@@ -1,8 +1,6 @@
-import json
-import re
-
 from specbound.models import open_job
 from specbound.program.requirements.finalizer import Finalizer
+from tests.requirements.scripted import asking, item, listed, reply
 
 
 def finalize(text, *, server=None, settings=None, program=None, **arguments):
@@ -10,31 +8,18 @@ def finalize(text, *, server=None, settings=None, program=None, **arguments):
         return (program or Finalizer())(text=text, **arguments).finalized
 
 
-def item(statement, text, kind="functional", **more):
-    return {"statements": [statement], "kind": kind, "text": text, "rationale": "", "criterion": "", **more}
-
-
-def reply(*items, **more):
-    lists = ("stakeholders", "background", "withdrawn", "conflicts", "assumptions", "questions")
-    return {"title": "", "summary": "", **dict.fromkeys(lists, ()), "items": list(items)} | more
-
-
 def shown(seen, name="statements"):
     """By id, the texts of the statements in one input of a request."""
-    found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.question, re.DOTALL)
-    return {one["id"]: one["text"] for one in json.loads(found[1])} if found else {}
+    return {one["id"]: one["text"] for one in listed(seen, name)}
 
 
 def copying(seen):
     """A model that makes one item of each statement, and sees no conflict."""
     if seen.fields == ["title", "summary"]:
         return {"title": "", "summary": ""}
-    if seen.fields == ["verdicts"]:
-        numbers = re.findall(r'"number": (\d+)', seen.question)
-        return {
-            "verdicts": [{"number": int(n), "reason": "", "conflict": False, "recommendation": ""} for n in numbers]
-        }
-    return reply(*(item(id_, text) for id_, text in shown(seen).items()))
+    if "repeats" in seen.fields:
+        return {"conflicts": [], "repeats": []}
+    return reply(*(item(one["id"], one["text"]) for one in asking(seen)))
 
 
 def functional(result):

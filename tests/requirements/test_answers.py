@@ -96,7 +96,7 @@ def test_a_question_that_needs_no_figure_can_be_put_off_too(answer, settles):
     text = "Customers can buy tickets.\n\n## Open questions\n- How are tickets delivered?\n"
     first = finalize(text)
     second = finalize(text, answers={asked(first)[0]: answer}, previous=first)
-    assert (not asked(second), answer in " ".join(ids(second))) == (settles, settles)
+    assert (not asked(second), answer in second.items[-1].text) == (settles, settles)
 
 
 def test_an_answer_belongs_to_its_own_subject():

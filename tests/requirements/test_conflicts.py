@@ -1,80 +1,71 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specbound.models import open_job
+from specbound.program.requirements.conflicts.exact import exact_clashes
 from specbound.program.requirements.conflicts.finder import ConflictFinder
-from specbound.program.requirements.conflicts.search import Search
-from specbound.program.requirements.filing import file_by_rules
 from specbound.signatures.requirements import Statement
-from tests.requirements.support import finalize
+from tests.requirements.support import copying, finalize, functional
 from tests.scripted import Reply
 
-LINES = Path(__file__).with_name("conflict_cases.txt").read_text(encoding="utf-8").splitlines()
-CASES = [line for line in LINES if not line.startswith("#")]
 STATELESS = ["The API must be stateless.", "User sessions are kept in server memory."]
 PARAPHRASED = ["Tickets are non-transferable.", "Fans can pass a ticket on to a friend."]
+HIDDEN = "Marks are hidden from students until the term ends. Students see each mark as soon as it is entered."
 
 
-def statements(texts, headings=None, kinds=None):
-    headings, kinds = headings or [""] * len(texts), kinds or ["functional"] * len(texts)
+def statements(texts, headings=None):
     return [
-        Statement(id=f"S{number}", start=0, end=len(text), text=text, heading=heading, kind=kind)
-        for number, (text, heading, kind) in enumerate(zip(texts, headings, kinds, strict=True), 1)
+        Statement(id=f"S{number}", start=0, end=len(text), text=text, heading=heading, kind="functional")
+        for number, (text, heading) in enumerate(zip(texts, headings or [""] * len(texts), strict=True), 1)
     ]
 
 
-def pairs(*arguments, **options):
-    return sorted(Search(statements(*arguments, **options), (), ()).clashes())
+def pairs(texts):
+    return sorted(clash[:2] for clash in exact_clashes(statements(texts)))
 
 
-def find(texts, **job):
+def find(texts, headings=None, **job):
     with open_job(**job):
-        return ConflictFinder()(statements=statements(texts))
+        return ConflictFinder()(statements=statements(texts, headings))
 
 
-def verdict(conflict, number=1):
-    return {"number": number, "reason": "The model's reason.", "conflict": conflict, "recommendation": "Its advice."}
+@pytest.mark.parametrize(
+    ("first", "second", "clashes"),
+    [
+        ("Uploads are limited to 5 MB.", "Uploads of at least 1 GB must be accepted.", True),
+        ("Logs must be kept for at least 90 days.", "Logs must be deleted within one month.", True),
+        ("The link expires after 15 minutes.", "The link expires after 2 hours.", True),
+        ("Guests can export reports.", "Guests must not be able to export reports.", True),
+        (*STATELESS, True),
+        ("The tool uses no database.", "Orders are saved in Postgres.", True),
+        ("It is a single-user app.", "It must be multi-tenant.", True),
+        ("Search must return in under 2 s.", "Search must return in under 500 ms.", False),
+        ("Logs are kept for 30 days.", "Logs are kept for one month.", False),
+        ("Logs are kept for 30 days.", "Backups are kept for 7 days.", False),
+        ("Orders must be shipped within 2 days.", "Orders must be kept for at least 90 days.", False),
+        ("Role: Porter; Shift: 8 hours", "Role: Nurse; Shift: 12 hours", False),
+        ("Clerks can print form 1.", "Clerks can print form 2.", False),
+        ("Admins can export reports.", "Guests cannot export reports.", False),
+        ("The API must be stateless.", "It keeps no sessions in server memory.", False),
+        ("The API must be stateless.", "Trainers can book a gym session.", False),
+        ("The API need not be stateless.", "User sessions are kept in server memory.", False),
+        ("There are no database changes.", "Orders are saved in Postgres.", False),
+    ],
+)
+def test_only_what_is_exact_clashes_in_either_order(first, second, clashes):
+    assert [bool(pairs(texts)) for texts in ([first, second], [second, first])] == [clashes] * 2
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_pair_gets_its_verdict_in_either_order(case):
-    texts = case[2:].split(" | ")
-    kinds = [filed.kind for filed in file_by_rules([(text, "") for text in texts])]
-    assert bool(pairs(texts, kinds=kinds)) == (case[0] == "+")
-    if case[0] == "?":
-        assert [one.verdict for one in find(texts, model="none").verdicts] == ["doubtful"]
-    if not texts[-1].startswith("They"):
-        assert bool(pairs(texts[::-1], kinds=kinds[::-1])) == (case[0] == "+")
-
-
-def test_a_conflict_names_both_statements_in_source_order_with_advice():
+def test_a_conflict_names_both_statements_in_source_order():
     texts = ["Uploads of at least 1 GB must be accepted.", "Users can log out.", "Uploads are limited to 5 MB."]
-    result = find(texts, model="none")
-    (conflict,) = result.conflicts
-    assert (conflict.first, conflict.second) == ("S1", "S3")
-    assert "1 GB, 5 MB" in conflict.reason
-    assert conflict.recommendation.startswith("Keep one")
-    assert result.skipped == []
+    [conflict] = find(texts, model="none").conflicts
+    assert (conflict.first, conflict.second, "1 GB, 5 MB" in conflict.reason) == ("S1", "S3", True)
 
 
-def test_headings_for_different_tiers_keep_limits_apart():
+def test_the_same_words_under_two_headings_are_a_question():
     texts = ["Uploads are limited to 5 MB.", "Uploads of at least 1 GB must be accepted."]
-    assert pairs(texts, ["Free plan", "Enterprise plan"]) == []
-    assert pairs(texts, ["Limits", "Features"]) == [(0, 1)]
-
-
-def test_a_bare_item_that_is_a_non_goal_conflicts_with_its_feature():
-    assert pairs(["Users can share a recipe.", "Sharing"], kinds=["functional", "non_goal"]) == [(0, 1)]
-
-
-def test_background_conflicts_with_nothing():
-    both = statements(
-        ["Today orders are saved in Postgres.", "It uses no database."], kinds=["background", "constraint"]
-    )
-    assert ConflictFinder()(statements=both).verdicts == []
+    assert [one.verdict for one in find(texts, ["Free plan", "Paid plan"], model="none").verdicts] == ["doubtful"]
 
 
 def test_a_conflict_is_found_among_a_thousand_look_alikes():
@@ -82,66 +73,54 @@ def test_a_conflict_is_found_among_a_thousand_look_alikes():
     assert pairs([*texts, "Clerks must not export report R700."]) == [(700, 1000)]
 
 
-def test_comparisons_that_were_cut_short_are_reported():
-    texts = [f"Role R{number} can export reports." for number in range(600)]
-    (skipped,) = find([*texts, "Guests must not export reports."], model="none").skipped
-    assert skipped.code == "conflict-rules"
-
-
-WORDS = "only guests can cannot not no must export or and but , ; they 5 MB up to figure9x when by is optional every 用"
+WORDS = "only guests can cannot not no must export or and , they 5 MB up to stateless sessions server database 用"
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join), st.sampled_from(["functional", "non_goal"]))
-def test_no_text_conflicts_with_its_own_repetition(text, kind):
-    assert pairs([text, text], kinds=[kind, kind]) == []
+@given(st.lists(st.sampled_from(WORDS.split()[:-4]), max_size=12).map(" ".join))
+def test_no_text_conflicts_with_its_own_repetition(text):
+    assert pairs([text, text]) == []
 
 
-def test_a_trusted_model_finds_what_the_rules_miss_in_one_call(server):
-    assert pairs(PARAPHRASED) == []
-    server.reply(verdicts=[verdict(True), verdict(True, number=7)])
-    (conflict,) = find([*PARAPHRASED, "Coaches print a roster."], **server.model).conflicts
-    assert (conflict.first, conflict.second, conflict.recommendation) == ("S1", "S2", "Its advice.")
-    (request,) = server.requests
-    assert "roster" not in request.prompt
+def test_a_strong_model_compares_all_in_one_call_and_an_unknown_id_is_dropped(server):
+    reported = [{"first": first, "second": "S1", "reason": "Why.", "recommendation": "How."} for first in ("S2", "S9")]
+    server.reply(conflicts=reported, repeats=[])
+    [conflict] = find([*PARAPHRASED, "Coaches print a roster."], **server.model).conflicts
+    assert (conflict.first, conflict.second, conflict.recommendation) == ("S1", "S2", "How.")
 
 
-def test_a_finding_that_the_model_overrules_stays_on_record(server):
-    server.reply(verdicts=[verdict(False)])
-    result = find(STATELESS, **server.model)
-    assert result.conflicts == []
-    assert [(one.verdict, one.reason) for one in result.verdicts] == [("dismissed", "The model's reason.")]
+@pytest.mark.parametrize(
+    ("texts", "verdict"),
+    [(STATELESS, "doubtful"), (["Guests can export reports.", "Guests cannot export reports."], "certain")],
+)
+def test_a_strong_models_silence_clears_all_but_a_flat_contradiction(server, texts, verdict):
+    server.reply(conflicts=[], repeats=[])
+    assert [one.verdict for one in find(texts, **server.model).verdicts] == [verdict]
 
 
-def test_a_flat_contradiction_is_not_put_to_the_model(server):
-    result = find(["Guests can export reports.", "Guests cannot export reports."], **server.model)
+def test_a_small_model_is_not_asked(server):
+    result = find([*STATELESS, *HIDDEN.split(". ")], **server.model, settings={"profile": "small"})
     assert (len(result.conflicts), server.requests) == (1, [])
 
 
-def test_no_candidates_means_no_call(server):
-    result = find(["Coaches print a roster.", "Invoices are numbered."], **server.model)
-    assert (result.conflicts, result.skipped, server.requests) == ([], [], [])
-
-
-def test_a_small_model_is_not_asked_about_what_rules_find(server):
-    result = find(STATELESS, **server.model, settings={"profile": "small"})
-    assert (len(result.conflicts), server.requests) == (1, [])
-
-
-@pytest.mark.parametrize("reply", ["rubbish", {"verdicts": []}, Reply({"verdicts": [verdict(False)]}, finish="length")])
-def test_a_bad_reply_leaves_the_rules_verdict_and_is_recorded(server, reply):
+@pytest.mark.parametrize("reply", ["rubbish", Reply({"conflicts": [], "repeats": []}, finish="length")])
+def test_a_bad_reply_leaves_what_is_exact_and_is_recorded(server, reply):
     server.reply(reply)
     result = find(STATELESS, **server.model)
-    assert len(result.conflicts) == len(server.requests) == 1
-    assert [skipped.code for skipped in result.skipped] == ["semantic-conflicts"]
+    assert (len(result.conflicts), [one.code for one in result.skipped]) == (1, ["semantic-conflicts"])
+    assert [one.severity for one in result.findings] == ["error"]
 
 
-def test_a_spent_budget_leaves_the_rules_verdict_and_says_so(server):
-    server.reply(verdicts=[verdict(True)])
-    with open_job(**server.model, settings={"max_calls": 1}):
-        first, second = (ConflictFinder()(statements=statements(STATELESS)) for _ in range(2))
-    assert ([one.severity for one in first.findings], [one.severity for one in second.findings]) == ([], ["error"])
-    assert len(second.conflicts) == 1
+def test_parts_are_compared_in_one_more_call_which_joins_a_repeat_but_not_another_figure(server):
+    middle = "\n\n".join(f"Clerks can print form F{number} from the intake screen." for number in range(400))
+    text = f"Staff can lend 3 tools.\n\n{middle}\n\nEmployees may lend tools.\n\nEmployees may lend 4 saws."
+    repeats = [{"repeat": repeat, "of": "S1"} for repeat in ("S402", "S403")]
+    server.answer = lambda seen: {"conflicts": [], "repeats": repeats} if "repeats" in seen.fields else copying(seen)
+    result = finalize(text, server=server)
+
+    assert sum("repeats" in seen.fields for seen in server.requests) == 1
+    assert (result.items[0].statements, functional(result)[-1]) == (["S1", "S402"], "Employees may lend 4 saws.")
+    assert finalize(text, server=server, previous=result).usage.calls == 0
 
 
 def test_a_list_item_takes_its_actor_and_denial_from_the_lead_in():
@@ -150,39 +129,9 @@ def test_a_list_item_takes_its_actor_and_denial_from_the_lead_in():
     assert not finalize(lists.format("Admins")).requirements.contradiction
 
 
-HIDDEN = "Marks are hidden from students until the term ends. Students see each mark as soon as it is entered."
-
-
 def test_what_only_the_entailment_model_sees_is_a_question_that_an_answer_settles():
     first = finalize(HIDDEN)
     [question] = first.requirements.clarifications
     assert (first.status, first.requirements.contradiction, question.statements) == ("partially_ok", None, ["S1", "S2"])
     second = finalize(HIDDEN, previous=first, answers={question.id: "1"})
     assert (second.status, [one.withdrawn for one in second.statements]) == ("ok", [False, True, False])
-
-
-def test_two_versions_of_a_requirement_are_a_question():
-    said = "The system shall require {} to sign a medication order digitally."
-    result = finalize(f"{said.format('a smart card and a PIN')} {said.format('a smart card')}")
-    assert "two versions" in result.requirements.clarifications[0].context
-
-
-@pytest.mark.parametrize(("yes", "blocks"), [(-0.1, True), (-3.0, False)])
-def test_a_small_models_odds_of_yes_decide_and_not_its_word(server, yes, blocks):
-    top = [{"token": "yes", "logprob": yes}, {"token": "no", "logprob": -1.0}]
-    message = {"role": "assistant", "content": '{"contradict": "no"}'}
-    choice = {"message": message, "finish_reason": "stop", "logprobs": {"content": [top[1] | {"top_logprobs": top}]}}
-    server.reply(Reply(body={"id": "1", "model": "scripted", "choices": [choice | {"index": 0}]}))
-    result = find(HIDDEN.split(". "), **server.model, settings={"profile": "small"})
-    assert [one.verdict for one in result.verdicts] == ["certain" if blocks else "doubtful"]
-
-
-def test_user_stories_are_compared_by_what_they_ask_and_not_by_their_frame_or_reason():
-    texts = [
-        "As a donor, I want to book a donation slot so that I do not have to queue.",
-        "As a donor, I want to cancel my booking.",
-        "As a nurse, I want to record each donation and the donor's iron level.",
-    ]
-    search = Search(statements(texts), (), ())
-    assert [*search.suspects(()), *search.doubts(())] == []
-    assert pairs(["As a guest, I want to delete posts so that I can tidy up.", "Guests cannot delete posts."])

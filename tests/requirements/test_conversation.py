@@ -1,16 +1,11 @@
 """Talk and chat, with the replies that a strong model gives to them."""
 
-import json
-import re
 from pathlib import Path
-
-import pytest
 
 from tests.requirements.support import copying, finalize, ids, reply, shown
 
 MEETING = Path(__file__).with_name("texts").joinpath("clinic-meeting.txt").read_text(encoding="utf-8")
 BRIEF = Path(__file__).with_name("texts").joinpath("returns-brief.md").read_text(encoding="utf-8")
-REWORDINGS = Path(__file__).with_name("rewordings.jsonl").read_text(encoding="utf-8")
 # Each item is its kind, its text, and words from each statement that it cites.
 SETTLED = [
     (
@@ -126,17 +121,3 @@ def test_a_clean_reading_of_a_brief_is_taken_and_the_conflict_that_it_reports_bl
     assert sorted(one.text for one in result.items) == sorted(text for _, text, _ in WANTED)
     assert (result.status, result.usage.calls) == ("needs_clarification", 1)
     assert issue.explanation.index("carrier scans") < issue.explanation.index("no money")
-
-
-@pytest.mark.parametrize("case", [*map(json.loads, REWORDINGS.splitlines())], ids=lambda case: case["item"])
-def test_a_models_rewording_is_taken_only_if_it_means_the_same(server, case):
-    text = case["item"].removeprefix("non_goal: ")
-    kind = "functional" if text == case["item"] else "non_goal"
-
-    def answer(seen):
-        cited = [*shown(seen, "surrounding"), *shown(seen)]
-        return reply({"kind": kind, "text": text, "statements": cited}) if "items" in seen.fields else copying(seen)
-
-    server.answer = answer
-    result = finalize(re.sub(r" (?=[A-Z][a-z]+: )", "\n", case["source"]), server=server)
-    assert (text in [one.text for one in result.items]) == case["right"], [one.message for one in result.findings]

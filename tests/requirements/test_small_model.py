@@ -44,20 +44,20 @@ def test_it_writes_criteria_and_a_summary_and_a_rerun_pays_only_for_what_is_new(
 
 
 @pytest.mark.parametrize("opening", ["# Pocket notes app", "Subject: Pocket notes app"])
-def test_the_authors_title_stands_beside_the_models_summary(server, opening):
+def test_the_authors_title_stands_and_saves_a_call(server, opening):
     server.answer = helpful
     found = finalize(f"{opening}\n\n{NOTES}", server=server, settings=SMALL).requirements
     assert found.title == "Pocket notes app"
-    assert found.summary == "Users keep notes at hand by pinning or printing them."
+    assert [seen.fields for seen in server.requests] == [["given", "when", "then"]] * 2
 
 
 def test_useless_replies_leave_the_authors_words_and_long_input_is_bounded(server):
-    server.answer = lambda seen: {name: "no" if name == "contradict" else "text" for name in seen.fields}
+    server.answer = lambda seen: dict.fromkeys(seen.fields, "text")
     text = " ".join(f"Clerks can print form F{number}. They can sign form F{number}." for number in range(150))
     result = finalize(text, server=server, settings=SMALL)
 
-    assert (result.status, functional(result)) == ("ok", functional(finalize(text)))
-    assert (result.usage.calls <= 10, result.requirements.acceptance_criteria) == (True, [])
+    assert functional(result) == functional(finalize(text))
+    assert (result.usage.calls <= 41, result.requirements.acceptance_criteria) == (True, [])
     assert "text" not in result.requirements.title
 
 

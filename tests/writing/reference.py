@@ -34,20 +34,16 @@ NOTES = {
         "A fault that remains is a finding. If statements stay unread, the status is `needs_human_review`.",
     ),
     "finalizer.criteria.write": (
-        "With a small model, for the first few functional requirements that have no acceptance criterion.",
-        "A criterion that changes a figure, or only repeats the requirement, is dropped. The item then has none.",
+        "With a small model, for each requirement that has no acceptance criterion, up to 40 in a run.",
+        "A criterion that expects a new figure, or has no word of the requirement, is dropped. The item then has none.",
     ),
     "finalizer.summarizer.summarize": (
-        "Once, when no strong model has read the whole request in one call.",
+        "Once, for a request that was read in parts, or by a small model for one that has no title.",
         "A summary that adds to the request is dropped.",
     ),
     "finalizer.conflicts.judge": (
-        "With a strong model, for pairs of statements that it has not seen together.",
-        "A pair with no usable ruling is reported as not judged.",
-    ),
-    "finalizer.conflicts.confirm": (
-        "With a small model, for the few pairs that look most like conflicts.",
-        "A pair that it does not confirm is at most a question.",
+        "With a strong model, once, when it has not seen all the statements together.",
+        "Exact conflicts stand, and `skipped` says that the rest were not compared.",
     ),
     "writer.architect.router.route": (
         "With a strong model, when no type is given and `plan` is not called.",

@@ -1,4 +1,4 @@
-# The English that segmenting and splitting rest on. Each entry is a list of words separated by spaces or commas.
+# The English by which wrapped lines, unmarked headings and lead-ins are told apart. Each entry is a list of words separated by spaces or commas.
 
 # A line that ends on one of these is wrapped, not finished.
 dangling: >-
@@ -7,9 +7,6 @@ dangling: >-
   most least below above beyond until
 
 modals: must shall should can cannot can't could may will won't would mustn't shouldn't
-
-determiners: >-
-  a an the their his her its our my your each every any all some this that these those it them one another new no both
 
 # Verbs that start a requirement and are seldom nouns.
 verbs: >-
@@ -33,29 +30,10 @@ noun_verbs: >-
   review scan schedule search serve set share sign sort split start stop store support swap sync tag text track
   transfer update upload use view vote work
 
-# A clause that opens with one of these may govern every part of a list, so the list is not split.
+# A nested entry that opens with one of these goes on from the entry above.
 conditions: if when whenever unless until before after once while provided except because so within only without
 
-# After one of these, what looks like a new clause may belong to the old one.
-relatives: that which who whose whom where whether how what why either between both
-
 prepositions: of to for in on at by with from into than as per via about over under
-# What follows one of these is how a thing is done, and seldom what it is done to.
-means: through via using
-particles: in up out off back
-# A pronoun never stands for one of these, though a small model may name it.
-adverbs: online offline later earlier first today now again daily weekly monthly automatically manually directly remotely
-pronouns: it they them he she him we i you
-
-# Verbs that need no object, so "register, log in and pay" shares none.
-objectless: register subscribe unsubscribe enrol enroll pay vote apply comment reply
-
-# A sentence that opens with one of these leans on the sentence before.
-leaning: it they this these those he she same ditto likewise otherwise then such both their its that
-
-# These point back from anywhere in a sentence.
-pointing: it them they he she him ones those
-
 # What a product is called when its name is not used.
 products: >-
   system app application tool service platform site website portal product software api dashboard bot program game
@@ -89,16 +67,3 @@ foreign: >-
   och att ska är inte för som på
   się nie musi może jest oraz
   bir ve için ile yang dan untuk harus dapat
-
-# A word with one of these endings is a role too.
-role_endings: ologist emist nist master keeper ician person
-roles: >-
-  accountant admin administrator agent analyst applicant approver assistant attendant attendee auditor author borrower
-  broker buyer carer caseworker cashier chef citizen cleaner clerk client clinician coach consultant contractor cook
-  coordinator courier customer dentist designer developer director dispatcher doctor donor driver editor electrician
-  employee engineer farmer foreman grower guest housekeeper inspector installer instructor intern journalist landlord
-  lawyer learner lecturer librarian manager mechanic member midwife moderator nurse officer operator organiser organizer
-  owner paramedic parent participant passenger patient pharmacist photographer pilot planner player policyholder porter
-  producer pupil reader receptionist recruiter referee researcher resident reviewer rider runner seller shopper
-  skipper solicitor steward staff student subscriber supervisor supplier surgeon surveyor teacher technician tenant tester therapist
-  trainer traveller trustee tutor user usher vendor vet visitor volunteer waiter warden worker

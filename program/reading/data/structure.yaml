@@ -32,7 +32,9 @@ sections:
   criteria: acceptance( (criteria|criterion|scenarios|tests))?, acs?, scenarios
   non_goal: >-
     (\w+ )?(out of|not in) scope.*, non ?goals?, exclusions, later, deferred,
-    not (now|wanted|included|doing|planned|needed),
+    not (now|wanted|included|including|doing|building|planned|needed|covered|in (this|the first) \w+|in v\d),
+    what (we are|are we|we re) not \w+, (we )?(won t|will not) (do|build|include), outside (the |of )?scope, excluded,
+    parking lot, (maybe|for) later, .*future (extensions|ideas|releases?|versions?),
     future (work|enhancements|possibilities|considerations|ideas)
   constraint: (\w+ )?constraints
   dependency: (\w+ )?dependencies

@@ -1,105 +1,108 @@
-"""Finds conflicts. Code or a language model makes one certain; what only the entailment model sees is a doubt."""
+"""Finds conflicts. Code or a strong model makes one certain; what only the entailment model sees is a doubt."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import dspy
 
-from specbound.program.context import decides, has_model, stage
+from specbound.metrics.text.novelty import new_figures
+from specbound.program.context import decides, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.reading.vocabulary import rules
-from specbound.program.requirements.conflicts.clashes import Clash
-from specbound.program.requirements.conflicts.search import Pair, Search
+from specbound.program.reading.findings import shortened
+from specbound.program.requirements.conflicts.exact import exact_clashes
+from specbound.program.requirements.conflicts.suspects import MOST_SEARCHED, suspect_pairs
 from specbound.program.requirements.small_jobs import replies_to
-from specbound.signatures.prompts.decisions import ConfirmConflict, JudgeConflicts, StatementPair
-from specbound.signatures.report import Finding, Skipped
+from specbound.signatures.errors import PromptTooLong
+from specbound.signatures.prompts.requirements import CompareItems, NumberedStatement, ProposedConflict
+from specbound.signatures.report import Skipped
 from specbound.signatures.requirements import Conflict, Statement
 
-Verdicts = tuple[dict[Pair, Conflict], list[Skipped], list[Finding]]
-
 NOT_JUDGED = "semantic-conflicts"
-MOST_JUDGED = 60  # Pairs in one call to a strong model.
-_MOST_CONFIRMED = 3  # Each is a call to the small model.
-# The small model's chance of "yes" plus the likeness of the two. Neither tells a conflict alone.
-_CONFIRMED, _DOUBTED = 1.05, 0.9
+_MOST_JUDGED = 300_000  # Characters in one call.
 
 
 class ConflictFinder(dspy.Module):
-    """Returns `conflicts`; `verdicts`, which add the doubtful and dismissed ones; `skipped`; and `findings`.
+    """Returns `conflicts`; `verdicts`, which add the doubtful ones and the repeats; `skipped`; and `findings`.
 
-    A pair is not looked at again if it is `known`. If both of its ids are in one group of `compared`, a model has seen
-    it, and only rules look. `judge` and `confirm` may be any modules with the signatures of the built-in ones.
+    What is `known` stands. A strong model is asked only if no group of `compared` holds every id, as it has then seen
+    them side by side already. `judge` may be any module with the signature `CompareItems`.
     """
 
-    def __init__(self, judge: dspy.Module | None = None, confirm: dspy.Module | None = None) -> None:
+    def __init__(self, judge: dspy.Module | None = None) -> None:
         super().__init__()
-        self.judge: dspy.Module = judge or BoundPredict(JudgeConflicts)
-        self.confirm: dspy.Module = confirm or BoundPredict(ConfirmConflict)
-        if confirm is None:
-            self.confirm.demos = [dspy.Example(**demo) for demo in rules("demos")["conflict"]]
+        self.judge: dspy.Module = judge or BoundPredict(CompareItems)
 
     def forward(
         self, statements: Sequence[Statement], known: Sequence[Conflict] = (), compared: Sequence[Collection[str]] = ()
     ) -> dspy.Prediction:
+        asked = [one for one in statements if one.kind != "background"]
+        is_seen = len(asked) < 2 or any({one.id for one in asked} <= set(group) for group in compared)
+        is_trusted = decides("conflict") and sum(len(one.text) for one in asked) <= _MOST_JUDGED
         with stage("conflict"):
-            search = Search([one for one in statements if one.kind != "background"], known, compared)
-            clashes = search.clashes()
-            judged, skipped, findings = (self._judged if decides("conflict") else self._confirmed)(search, clashes)
-        found = {
-            pair: search.conflict(pair, "certain", one.reason, one.advice) for pair, one in clashes.items()
-        } | judged
-        skipped += search.skipped()
-        verdicts = [*known, *(found[pair] for pair in sorted(found))]
-        conflicts = [one for one in verdicts if one.verdict == "certain"]
-        return dspy.Prediction(conflicts=conflicts, verdicts=verdicts, skipped=skipped, findings=findings)
+            jobs = [partial(self._judged, asked)] if is_trusted and not is_seen else []
+            replies, findings = replies_to(jobs)
+            judged = [one for reply in replies if reply for one in _verdicts(reply, asked)]
+            is_read = is_trusted and None not in replies
+            doubts = [] if is_read or is_seen else _doubts(asked)
+            verdicts: dict[frozenset[str], Conflict] = {}
+            for one in [*known, *judged, *_exact(asked, is_read), *doubts]:
+                verdicts.setdefault(frozenset((one.first, one.second)), one)
+        skipped = []
+        if decides("conflict") and not (is_read or is_seen):
+            skipped.append(Skipped(code=NOT_JUDGED, reason="The model did not compare the requirements as a whole."))
+        if len(asked) > MOST_SEARCHED and not is_read:
+            reason = f"Past the first {MOST_SEARCHED:,} statements, only exact conflicts were looked for."
+            skipped.append(Skipped(code="conflict-rules", reason=reason))
+        conflicts = [one for one in verdicts.values() if one.verdict == "certain"]
+        return dspy.Prediction(conflicts=conflicts, verdicts=[*verdicts.values()], skipped=skipped, findings=findings)
 
-    def _judged(self, search: Search, clashes: dict[Pair, Clash]) -> Verdicts:
-        """A strong model rules, in one call, on the clashes that may be harmless and on the closest other pairs."""
-        doubtful = [pair for pair, clash in clashes.items() if not clash.flat]
-        asked = dict(enumerate(islice([*doubtful, *search.candidates(clashes)], MOST_JUDGED), 1))
-        pairs = [StatementPair(number=number, **search.texts(pair)) for number, pair in asked.items()]
-        replies, findings = replies_to([partial(self.judge, pairs=pairs)] * bool(pairs))
-        verdicts = {
-            asked[one.number]: one for reply in replies if reply for one in reply.verdicts if one.number in asked
-        }
-        judged = {
-            pair: search.conflict(pair, "certain" if one.conflict else "dismissed", one.reason).model_copy(
-                update={"recommendation": one.recommendation}
-            )
-            for pair, one in verdicts.items()
-            if one.conflict or pair in clashes
-        }
-        left = len({*asked.values(), *doubtful} - verdicts.keys())
-        reason = f"The model did not judge {left} pairs of statements, so the rules stand for them."
-        return judged, [Skipped(code=NOT_JUDGED, reason=reason)] * bool(left), findings
-
-    def _confirmed(self, search: Search, clashes: dict[Pair, Clash]) -> Verdicts:
-        """The entailment model names suspects, and a small model's "yes" makes one certain."""
-        doubts = dict(search.doubts(clashes))
-        judged = {pair: search.conflict(pair, "doubtful", reason) for pair, reason in doubts.items()}
-        asked = list(islice(search.suspects(clashes), _MOST_CONFIRMED)) if has_model() else []
-        config = {"max_tokens": 16, "logprobs": True, "top_logprobs": 8}
-        replies, findings = replies_to([partial(self.confirm, **search.texts(pair), config=config) for pair in asked])
-        for pair, reply in zip(asked, replies, strict=True):
-            if reply and (score := _chance_of_yes(reply) + search.likeness(pair)) >= _CONFIRMED:
-                judged[pair] = search.conflict(pair, "certain", "Two models find that these cannot both hold")
-            elif reply and score >= _DOUBTED:
-                judged.setdefault(pair, search.conflict(pair, "doubtful", "They seem to go against each other"))
-        reason = "The model did not confirm or clear every suspect pair of statements."
-        return judged, [Skipped(code=NOT_JUDGED, reason=reason)] * (None in replies), findings
+    def _judged(self, statements: Sequence[Statement]) -> dspy.Prediction | None:
+        """A server with a short context can read the parts, and never the whole."""
+        try:
+            return self.judge(requirements=_shown(statements))
+        except PromptTooLong:
+            return None
 
 
-def _chance_of_yes(reply: dspy.Prediction) -> float:
-    """From the odds of "yes" against "no" where the model chose between them. A server may give only its choice."""
-    tokens = reply.get("logprobs") or ()
-    # DSPy's own adapters give them in the form of the chat API.
-    for token in getattr(tokens, "content", tokens):
-        if token.token.strip(' "').lower() in ("yes", "no"):
-            odds: dict[str, float] = defaultdict(float)
-            for other in getattr(token, "top", None) or getattr(token, "top_logprobs", None) or [token]:
-                odds[other.token.strip(' "').lower()] += math.exp(other.logprob)
-            return odds["yes"] / (odds["yes"] + odds["no"] or 1)
-    return float(reply.contradict == "yes")
+def reported_conflicts(reported: Iterable[ProposedConflict], ids: Sequence[str]) -> Iterator[Conflict]:
+    """Those of a model's conflicts that name two of `ids`, each pair in their order."""
+    for one in reported:
+        if len(pair := [id_ for id_ in ids if id_ in (one.first, one.second)]) == 2:
+            said = {"reason": shortened(one.reason, 400), "recommendation": shortened(one.recommendation, 400)}
+            yield Conflict(first=pair[0], second=pair[1], verdict="certain", **said)
+
+
+def _shown(statements: Sequence[Statement]) -> list[NumberedStatement]:
+    forms = {"non_goal": "out of scope"}
+    return [NumberedStatement(id=one.id, text=one.text, form=forms.get(one.kind, "")) for one in statements]
+
+
+def _verdicts(reply: dspy.Prediction, statements: Sequence[Statement]) -> Iterator[Conflict]:
+    by_id = {one.id: one for one in statements}
+    yield from reported_conflicts(reply.conflicts, list(by_id))
+    repeated: set[str] = set()
+    for one in reply.repeats:
+        kept, repeat = by_id.get(one.of), by_id.get(one.repeat)
+        if kept and repeat and kept is not repeat and kept.id not in repeated:
+            is_same_side = (kept.kind == "non_goal") == (repeat.kind == "non_goal")
+            if is_same_side and not new_figures(repeat.text, kept.text):
+                repeated.add(repeat.id)
+                yield Conflict(first=kept.id, second=repeat.id, verdict="repeat", reason="")
+
+
+def _exact(statements: Sequence[Statement], is_read: bool) -> Iterator[Conflict]:
+    """The same words under two headings may be about two things."""
+    for clash in exact_clashes(statements):
+        first, second = statements[clash.first], statements[clash.second]
+        is_certain = (clash.is_flat or not is_read) and (clash.is_named or first.heading == second.heading)
+        yield Conflict(
+            first=first.id, second=second.id, verdict="certain" if is_certain else "doubtful", reason=clash.reason
+        )
+
+
+def _doubts(statements: Sequence[Statement]) -> list[Conflict]:
+    reason = "They seem to go against each other"
+    return [
+        Conflict(first=statements[first].id, second=statements[second].id, verdict="doubtful", reason=reason)
+        for first, second in suspect_pairs(statements)
+    ]

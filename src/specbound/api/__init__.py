@@ -84,7 +84,7 @@ def finalize(
     text: BriefLike,
     *,
     context: Context | Mapping[str, Any] | str | None = None,
-    answers: Mapping[str, str] | None = None,
+    answers: Mapping[str, str] | str | None = None,
     previous: Finalized | Mapping[str, Any] | None = None,
     model: Any = None,
     base_url: str | None = None,
@@ -136,7 +136,7 @@ def write(
 def run(
     text: BriefLike,
     *,
-    answers: Mapping[str, str] | None = None,
+    answers: Mapping[str, str] | str | None = None,
     previous: Finalized | Mapping[str, Any] | None = None,
     assume: bool = False,
     contract: ContractLike = None,

@@ -30,9 +30,13 @@ def diff(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -
 
 def compared(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -> tuple[Diff, list[str]]:
     """As `diff`, with a note for each secret, in which no change can be seen."""
-    from specbound.program.spec.staleness import changes_since
+    from specbound.program.spec.staleness import changes_since, read_alike
 
     before, after = _spec(old), _spec(new)
+    if before.is_ours and not after.is_ours and Path(str(new)).is_file():
+        after = after._replace(finalized=read_alike(before.finalized, after.finalized))
+    elif after.is_ours and not before.is_ours and Path(str(old)).is_file():
+        before = before._replace(finalized=read_alike(after.finalized, before.finalized))
     documented = before._replace(design=before.design or after.design, tasks=before.tasks or after.tasks)
     notes = dict.fromkeys(finding.message for finding in (*before.masked, *after.masked))
     return changes_since(documented, after.finalized), list(notes)
@@ -135,10 +139,11 @@ def _by_rule(source: Source) -> Finalized:
     """The items alone, as `finalize` gives them with no model."""
     from specbound.program.reading.segmenting import segment
     from specbound.program.requirements.assembly import gathered
+    from specbound.program.requirements.filing import file_passages
     from specbound.program.requirements.identity import identified, numbered_statements
-    from specbound.program.requirements.rule_items import items_by_rule
 
     passages = numbered_statements(segment(source), None)
-    items = identified(gathered(Extraction(items=items_by_rule(passages)), passages), passages, None)
+    extraction = Extraction(items=file_passages(passages).items)
+    items = identified(gathered(extraction, passages), passages, None)
     statements = [passage.statement for passage in passages]
     return Finalized(status="ok", source=source.text, requirements=None, statements=statements, items=items)

@@ -23,6 +23,7 @@ from specbound.cli.options import (
 )
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import contract_for, read_resumption, refuse_needless_design
+from specbound.cli.summary import show_questions
 from specbound.cli.terminal import console, plain, show_note
 from specbound.cli.waiting import may_wait
 from specbound.files.answers import answers_form
@@ -72,6 +73,8 @@ def run(
                 refuse_needless_design(design, finalized, names_model=bool(options.model))
             if not waits:
                 save_requirements(folder, finalized)
+                if not options.as_json:
+                    show_questions(finalized)
 
         settings.on_requirements, can_ask = on_requirements, can_ask and not waits
         arguments = {

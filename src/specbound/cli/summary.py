@@ -7,9 +7,10 @@ from pathlib import Path
 
 from rich.text import Text
 
-from specbound.cli.terminal import plain
+from specbound.cli.terminal import plain, show_note
 from specbound.files.folder import ANSWERS
-from specbound.report.phrases import counted, finding_counts, item_counts, reviewed, spend_counts
+from specbound.files.requirements_md import POSSIBLE
+from specbound.report.phrases import caught, counted, finding_counts, is_sketch, item_counts, reviewed, spend_counts
 from specbound.signatures.items import list_items
 from specbound.signatures.outcome import AnyResult, is_done, outcome, parts
 from specbound.signatures.report import Finding
@@ -54,14 +55,26 @@ def _requirements(finalized: Finalized) -> _Rows:
     if found := finalized.requirements:
         issues = found.contradiction.issues if found.contradiction else []
         yield "Conflicts", _first([plain(issue.explanation, "red") for issue in issues])
-        yield (
-            "Questions",
-            [
-                plain(f"{ask.id} ({ask.severity}) {ask.question}", "yellow" if ask.severity == "blocking" else "")
-                for ask in found.clarifications
-            ],
-        )
+        yield "Questions", _questions(finalized)
+    if finalized.doubted:
+        possible = counted(len(finalized.doubted), "statement")
+        yield "Not sure", [plain(f"{possible} under '{POSSIBLE}' in requirements.md. Move in any that are wanted.")]
     yield "Not checked", _first([plain(f"{skipped.code}: {skipped.reason}") for skipped in finalized.skipped])
+
+
+def _questions(finalized: Finalized) -> list[Text]:
+    return [
+        plain(f"{ask.id} ({ask.severity}) {ask.in_full}", "yellow" if ask.severity == "blocking" else "")
+        for ask in (finalized.requirements.clarifications if finalized.requirements else [])
+    ]
+
+
+def show_questions(finalized: Finalized) -> None:
+    """Before a design is paid for, so that its author can stop and answer first."""
+    if is_done(finalized) and (questions := _questions(finalized)):
+        show_note(f"The design assumes answers to these. To give your own, stop it and fill in {ANSWERS}.")
+        for question in questions:
+            show_note(question.plain)
 
 
 def _document(written: Written) -> _Rows:
@@ -70,6 +83,8 @@ def _document(written: Written) -> _Rows:
         "Document",
         [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}; {reviewed(written.report)}")],
     )
+    mended = [plain(f"{finding.code}, now mended: {finding.message}") for finding, _ in caught(written)]
+    yield "Review caught", _first(mended)
     yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
     yield "Errors", _listed(written.report.errors)
     if council := written.provenance.council:
@@ -89,10 +104,17 @@ def _first(lines: list[Text]) -> list[Text]:
 
 
 def _next(result: AnyResult, saved: list[Path]) -> list[Text]:
-    finalized, _ = parts(result)
+    finalized, written = parts(result)
+    if written and written.document and is_sketch(written):
+        return [
+            plain("This is a sketch. For a reviewed design, run again with --model agent, or with a provider's model.")
+        ]
     form = next((path for path in saved if path.name == ANSWERS), None)
     if is_done(result) or not saved:
         return []
+    if outcome(result) == "FAIL" and finalized and written and written.draft:
+        remedy = "Reword the request or mend draft.md, then run update: it goes on from this draft."
+        return [plain(f"Read the findings in report.html. {remedy}")]
     if outcome(result) == "FAIL":
         return [plain("Read the findings in report.html. Then change the contract or evidence, or the model.")]
     contradicts = bool(finalized and finalized.requirements and finalized.requirements.contradiction)

@@ -11,12 +11,12 @@ from specbound.files.own_text import fits_mask, read_merged
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import Clarification, Finalized
+from specbound.signatures.requirements import REPLY, Clarification, Finalized
 
 _VERSION = "1"
 _MARK = re.compile(r"<!--\s*specbound answers (\S+)\s*-->", re.IGNORECASE)
 _QUESTION = re.compile(r"\s*##\s+(\S+)\s+\((?:blocking|optional)\)", re.IGNORECASE)
-_ANSWER = re.compile(r"\s*answer\s*:", re.IGNORECASE)
+_ANSWER = re.compile(r"\s*(?:answer|reply)\s*:", re.IGNORECASE)
 
 
 def answers_form(questions: Sequence[Clarification], answers: Mapping[str, str] | None = None) -> str:
@@ -30,11 +30,13 @@ def answers_form(questions: Sequence[Clarification], answers: Mapping[str, str] 
         quoted = "\n>\n".join(f"> {printable(one_line(note))}".replace("<", r"\<") for note in notes if note)
         answer = (answers or {}).get(question.id, "")
         parts.append(f"## {question.id} ({question.severity})\n\n{quoted}\n\nAnswer: {answer}")
+    invitation = "> Or answer in your own words here. It is read as more of the request."
+    parts.append(f"## {REPLY} (optional)\n\n{invitation}\n\nReply: {(answers or {}).get(REPLY, '')}")
     return "\n\n".join(parts) + "\n"
 
 
 def read_answers(path: Path) -> dict[str, str]:
-    """Answers by question id, from the form or from a JSON, YAML or TOML mapping. Empty answers are left out."""
+    """Answers by question id, from the form or a JSON, YAML or TOML mapping. A `.txt` file is one reply."""
     if not (answers := typed_answers(path)):
         raise SpecboundError(f"{path} holds no answer. Fill it in and save it, or go on with --assume.")
     return answers
@@ -50,6 +52,8 @@ def waiting_answers(form: Path, saved: Finalized) -> dict[str, str]:
     """The answers in a folder's form that its result has not taken in."""
     taken = {one.id: one.answer for one in saved.answers}
     typed = typed_answers(form) if form.exists() and read_text(form).strip() else {}
+    if any(id_.startswith(REPLY) and fits_mask(said, typed.get(REPLY, "")) for id_, said in taken.items()):
+        del typed[REPLY]
     return {id_: answer for id_, answer in typed.items() if not fits_mask(taken.get(id_, ""), answer)}
 
 
@@ -82,6 +86,8 @@ def _from_form(path: Path) -> dict[str, str]:
             answering = True
         elif answering or not line.lstrip().startswith(">"):
             lines.append(line)
+    if not typed and path.suffix.lower() == ".txt":
+        return {REPLY: text}
     if not typed:
-        raise SpecboundError(f"{path} is not an answers form. Use the answers.md that the run wrote, or a .json file.")
+        raise SpecboundError(f"{path} is not an answers form. Use the answers.md that the run wrote, .json or .txt.")
     return {id_: " ".join(lines) for id_, lines in typed.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from specbound.files.own_text import fits_mask, read_merged
-from specbound.files.requirements_md import SECTIONS, notes_of, requirements_markdown, shown
+from specbound.files.requirements_md import POSSIBLE, SECTIONS, notes_of, requirements_markdown, shown
 from specbound.files.typed_lines import Line, is_struck, read_lines, words_of
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.references import id_key
@@ -32,7 +32,7 @@ _OVERVIEW: dict[str, OverviewField] = {
     HEADINGS["assumption"].casefold(): "assumptions",
     HEADINGS["criterion"].casefold(): "acceptance_criteria",
 }
-_FROM_THE_RUN = ("questions", "contradictions")
+_FROM_THE_RUN = ("questions", "contradictions", POSSIBLE.casefold())
 _STATUS = re.compile(r"Status: `\w+`\.")
 _NUMBERED = re.compile(r"([A-Za-z][\w-]*?)(\d{1,9})")
 _PRIORITY = re.compile(r"\((\w+)\):?(?: |$)")
@@ -79,7 +79,7 @@ class _EditedFile:
         self._check_lines_of_the_run()
 
     def _check_lines_of_the_run(self) -> None:
-        """The status, questions and contradictions are written anew each time, so nothing typed there would last."""
+        """The status, questions and the like are written anew each time, so nothing typed there would last."""
         written = read_lines(requirements_markdown(self._saved, self._found), SECTIONS, self._refusal)
         known = {words_of(line.text) for line in written}
         own = [Counter(_TOKEN.findall(words_of(line.text).casefold())) for line in written if _is_of_the_run(line)]
@@ -92,7 +92,8 @@ class _EditedFile:
             if _is_status(line) and not (is_own or _STATUS.fullmatch(line.text)):
                 raise self._refusal(line.number, "adds to the status", "Put your words in a paragraph of their own")
             if line.section in _FROM_THE_RUN and not is_own:
-                remedy = "Answer in answers.md, or reword the item"
+                is_possible = line.section == POSSIBLE.casefold()
+                remedy = "Move it under a kind first" if is_possible else "Answer in answers.md, or reword the item"
                 raise self._refusal(line.number, f"adds to the {line.section}", remedy)
 
     def overview(self) -> Overview:
@@ -108,8 +109,8 @@ class _EditedFile:
                     if one is not line and one.is_note:
                         raise self._refusal(one.number, "is a note on a line that takes none", "Join it to that line")
                     readings = one.readings()
-                    if name == "acceptance_criteria":
-                        first, second = (re.sub(r"^\W*AC-\d+\S* ?", "", words) for words in readings)
+                    if name in ("acceptance_criteria", "assumptions"):
+                        first, second = (re.sub(r"^\W*A[CS]-\d+\S* ?", "", words) for words in readings)
                         readings = first, second
                     now[name] += filter(None, [self._as_saved(readings, was[name])])
         return now

@@ -9,7 +9,8 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import HEADINGS, Listed, by_heading, list_items
 from specbound.signatures.requirements import Finalized, Requirements
 
-SECTIONS = (*HEADINGS.values(), "Stakeholders", "Questions", "Contradictions")
+POSSIBLE = "Possible requirements"
+SECTIONS = (*HEADINGS.values(), "Stakeholders", "Questions", "Contradictions", POSSIBLE)
 _MARKUP = re.compile(r"[\\`*\[\]|~]|<(?=[\w/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+-]")
 _STATUS_LINE = re.compile(r"(?m)^Status: `(?:ok|partially_ok|needs_clarification|needs_human_review)`\.")
 _WRITTEN_LINE = re.compile(r"(?m)^(?!##)(?P<start># | *- )?(?P<label>\*\*.+?\*\* )?(?P<priority>\(\w+\) )?(?P<text>.+)")
@@ -18,14 +19,16 @@ _WRITTEN_LINE = re.compile(r"(?m)^(?!##)(?P<start># | *- )?(?P<label>\*\*.+?\*\*
 def requirements_markdown(finalized: Finalized, found: Requirements) -> str:
     status = " ".join(filter(None, [f"Status: `{finalized.status}`.", markdown_text(finalized.stopped_reason or "")]))
     issues = found.contradiction.issues if found.contradiction else []
+    doubted = set(finalized.doubted)
     sections = {
         "Contradictions": [f"- {markdown_text(f'{issue.explanation} {issue.recommendation}')}" for issue in issues],
         "Questions": [
-            f"- **{markdown_text(ask.id)}** ({ask.severity}) {markdown_text(ask.question)}"
+            f"- **{markdown_text(ask.id)}** ({ask.severity}) {markdown_text(ask.in_full)}"
             for ask in found.clarifications
         ],
         "Stakeholders": [f"- {markdown_text(name)}" for name in found.stakeholders],
         **{name: list(map(_entry, group)) for name, group in by_heading(list_items(finalized)).items()},
+        POSSIBLE: [f"- {markdown_text(one.text)}" for one in finalized.statements if one.id in doubted],
     }
     blocks = [f"# {markdown_text(found.title)}", INVITATION, status, markdown_text(found.summary)]
     blocks += [f"## {name}\n\n" + "\n".join(entries) for name, entries in sections.items() if entries]

@@ -9,6 +9,7 @@ from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
 from specbound.formats.outline import outline, unwrap_export
+from specbound.metrics.text.visible import without_embedded_files
 from specbound.program.reading.layout import laid_out
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.errors import SpecboundError
@@ -29,6 +30,8 @@ def read_request(request: str | Path) -> Source:
     else:
         source = read_source(request, MAX_CHARS)
     refuse_unreadable(source.text)
+    if not source.blocks:
+        source = source.model_copy(update={"text": without_embedded_files(source.text)})
     source = laid_out(source)
     if (broken := source.text.find("\ufffd")) >= 0:
         message = "The text was saved with characters lost, here and wherever � stands."

@@ -148,11 +148,11 @@ minimal:
     - It serves one user or a small team, because the request names no audience or load.
     - It keeps its data between uses, because the request does not say that data may be lost.
   questions:
-    - ask: What are the main things that a user must be able to do with {product}?
+    - ask: What are the main things that a user must be able to do with it?
       topic: Main features
       kind: functional
-      default: It offers only the basic actions that are usual for {product}
-    - ask: "Where should {product} run: in a browser, on a phone, on a desktop or in a terminal?"
+      default: It offers only the basic actions that are usual for such a product
+    - ask: "Where should it run: in a browser, on a phone, on a desktop or in a terminal?"
       topic: Platform
       kind: constraint
       default: The design may choose the platform
@@ -163,13 +163,11 @@ undecided: tbd, tbc, to be decided, to be determined, to be confirmed, not yet d
 leaves_it_to_us: >-
   don't know, do not know, dont know, skip, default, use the default, you decide, you choose, up to you, your call,
   don't mind, don't care, doesn't matter, no preference
-# An answer that entails one of these puts the question off.
+# A short answer that entails one of these puts the question off.
 puts_it_off:
   - It is not decided yet.
   - I do not know.
   - We will find out later.
-# So does one that sends us to someone else. "Ask the customer to confirm" is an answer, as it goes on to say what for.
-refers_to_someone: |-
-  ^(?:(?:please|i|we|you|i'll|we'll|you'll|i'd|will|would|should|need|needs|have|to|let me|better|still) )*
-  (?:ask|(?:check|confirm|talk|speak|discuss|clarify|follow up) (?:\w+ )?(?:with|to)|get back to|waiting (?:on|for)|pending)
-  (?![ ](?:\w+ ){1,3}(?:to|for) ) | (?:will|would|should|might) know | (?:question|one|that's) for (?:the )?\w+(?: team)?\.?$
+  - We will decide later.
+  - Check with someone.
+  - I will get back to you.

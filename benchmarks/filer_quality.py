@@ -1,0 +1,50 @@
+"""Scores `finalize` with no model on the long briefs: python -m benchmarks.filer_quality [SPLIT...]
+
+An item is wrong if its statements touch no labelled passage. An ask is kept if an item or a criterion uses it.
+"""
+
+import sys
+from collections import Counter
+
+import specbound
+from benchmarks.fit_filer import label_at, rows
+from specbound.program.requirements.filing import alone, filing_scores, shipped_layers
+
+
+def counts(row):
+    result = specbound.finalize(row["text"], model="none")
+    said, asks = {one.id: one for one in result.statements}, [ask for ask in row["asks"] if ask["kind"] != "either"]
+    used, doubted = [one for one in said.values() if one.used_by], [said[id_] for id_ in result.doubted]
+
+    def touched(statements):
+        return sum(any(label_at(one, [ask]) != "background" for one in statements) for ask in asks)
+
+    is_wrong = [all(label_at(said[id_], row["asks"]) == "background" for id_ in one.statements) for one in result.items]
+    questions = [*result.requirements.clarifications, *result.later_questions]
+    return Counter(
+        {
+            "briefs": 1,
+            "items": len(result.items),
+            "wrong": sum(is_wrong),
+            "asks": len(asks),
+            "kept": touched(used),
+            "kept or doubted": touched(used + doubted),
+            "doubted statements": len(doubted),
+            "blocked by a contradiction": bool(result.requirements.contradiction),
+            "questions on conflicts": sum(len(one.statements) == 2 for one in questions),
+        }
+    )
+
+
+def takes_back(row):
+    return bool(filing_scores([alone(row["text"])])[1][0] > shipped_layers().takes_back_above)
+
+
+if __name__ == "__main__":
+    splits = sys.argv[1:] or ["test"]
+    total = Counter()
+    for row in (row for split in splits for row in rows("briefs", split)):
+        total.update(counts(row))
+    print(dict(total))
+    seen = Counter((row["takes_back"], takes_back(row)) for split in splits for row in rows("revisions", split))
+    print("changes of mind, as (labelled, found):", dict(seen))

@@ -1,0 +1,98 @@
+"""Conflicts that need no reading: the same words with another figure or with a "not", and three named opposites."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from specbound.metrics.text.quantities import Figure, read_quantities
+from specbound.metrics.text.rules import fold
+from specbound.metrics.text.words import WORD, is_negated, negation_spans, stem
+from specbound.program.classifier import plain, whole_words
+from specbound.program.reading.marks import blanked
+from specbound.program.requirements.data_files import table
+from specbound.signatures.requirements import Statement
+
+_MOST_PAIRS = 5  # Of one kind. A few show the fault, and mending it mends the rest.
+_MOST_ALIKE = 50
+_SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
+# "One month" and "30 days", or "1 GB" and "1024 MB", are one figure to their author.
+_ROUNDING = 0.035
+
+
+class Clash(NamedTuple):
+    """Two places among the statements. One that `is_flat` holds in any reading, so no model's silence clears it."""
+
+    first: int
+    second: int
+    reason: str
+    is_flat: bool
+    is_named: bool = False
+
+
+def exact_clashes(statements: Sequence[Statement]) -> Iterator[Clash]:
+    texts = {at: plain(one.text) for at, one in enumerate(statements) if one.kind != "non_goal"}
+    yield from _disagreeing_figures(texts)
+    yield from _denials(texts)
+    yield from _named_opposites(texts)
+
+
+@cache
+def _left_out(*lists: str) -> frozenset[str]:
+    return frozenset(word for name in lists for word in table("conflicts")[name].split())
+
+
+def _words(text: str, *lists: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in WORD.findall(fold(text)) if word not in _left_out(*lists))
+
+
+def _disagreeing_figures(texts: dict[int, str]) -> Iterator[Clash]:
+    alike: dict[object, list[tuple[int, Figure]]] = defaultdict(list)
+    for at, text in texts.items():
+        figures = read_quantities(text)
+        for figure in figures if len(figures) <= _MOST_PAIRS else ():
+            rest = blanked(text, [figure.phrase])
+            # A bare number may as well name the thing, as in "form 2".
+            if (figure.kind != "count" or figure.noun) and figure.kind != "date" and not is_negated(rest):
+                measure = figure.kind, figure.per, stem(figure.noun)
+                alike[measure, _words(rest, "aside", "measuring")].append((at, figure))
+    for group in alike.values():
+        apart = (pair for pair in combinations(group[:_MOST_ALIKE], 2) if _are_apart(pair[0][1], pair[1][1]))
+        for (first, one), (second, other) in islice(apart, _MOST_PAIRS):
+            is_bounded = "=" not in (one.comparator, other.comparator)
+            yield Clash(first, second, f"The figures disagree ({one.text}, {other.text})", is_bounded)
+
+
+def _are_apart(one: Figure, other: Figure) -> bool:
+    low, high = sorted((one, other), key=lambda figure: figure.amount)
+    is_same = math.isclose(low.amount, high.amount, rel_tol=1e-9 if low.unit == high.unit else _ROUNDING)
+    return not is_same and ">" not in low.comparator and "<" not in high.comparator
+
+
+def _denials(texts: dict[int, str]) -> Iterator[Clash]:
+    """A statement that opens with the very words that another denies."""
+    affirmed, denied = {}, defaultdict(list)
+    for at, text in texts.items():
+        spans = negation_spans(text)
+        words = _words(blanked(text, spans), "aside")
+        if not spans:
+            affirmed[at] = words
+        elif len(spans) == 1 and len(words) > 1:
+            denied[words].append(at)
+    for at, words in affirmed.items():
+        for length in {len(words), *range(_SHORTEST_BAN, min(len(words), _LONGEST_BAN))}:
+            if bans := denied.get(words[:length]):
+                other = bans.pop(0)
+                yield Clash(min(at, other), max(at, other), "One denies what the other says", length == len(words))
+
+
+def _named_opposites(texts: dict[int, str]) -> Iterator[Clash]:
+    for row in table("conflicts")["opposites"]:
+        rule, breach, unless = (whole_words(row.get(name, "(?!)")) for name in ("rule", "breach", "unless"))
+        ruled = [at for at, text in texts.items() if rule.search(text) and not is_negated(rule.sub("", text))]
+        broken = [at for at, text in texts.items() if ruled and breach.search(text) and not is_negated(text)]
+        sides = ([at for at in side if not unless.search(texts[at])] for side in (ruled, broken))
+        for pair in islice((pair for pair in product(*sides) if pair[0] != pair[1]), _MOST_PAIRS):
+            yield Clash(min(pair), max(pair), row["reason"], is_flat=False, is_named=True)
