@@ -107,6 +107,7 @@ roles:
       here what is new, what changes and what stays, file by file, and how stored data and callers are migrated. In
       every section, name a file or folder that exists only as its citation, such as [file: shop/models.py]. Put the
       path of a new file in backticks, and call it new. Claim nothing about code that you were not shown.
+  progress: {headings: [next step]}
   risks: {headings: [risk, failure, error handling], task: "A list of what could go wrong, each with the response."}
   steps: {headings: [step, procedure, how to, rollout], task: "A numbered list of what is done, and by whom."}
   assumptions: {headings: [assumption], task: A list of what is taken for granted and should be confirmed.}

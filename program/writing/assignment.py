@@ -111,8 +111,14 @@ class Assignment:
 
     @cached_property
     def offered(self) -> list[int]:
-        """The sources that a drafter is to be shown. A sketch rests on the requirements, and not on background."""
+        """The sources that a drafter is to be shown.
+
+        A sketch needs no background. Of many requirements, an even sample gives its parts, and code places the rest.
+        """
         hidden = {number for number, one in self.sources.items() if self.is_sketch and one.source == "background"}
+        if self.is_sketch and (step := len(self.requirements) / profile().requirements_per_call) > 1:
+            sample = (self.requirements[int(place * step)] for place in range(profile().requirements_per_call))
+            hidden |= {*self.requirements} - {*sample}
         return [number for number in self.sources if number not in hidden and not self.is_in_brief(number)]
 
     @property
@@ -151,7 +157,9 @@ class Assignment:
             changes["forbidden_content"] = [one for one in contract.forbidden_content if one not in usual]
         if self.is_sketch:
             # Code lists these, and a small model would build them or ask them again.
-            changes |= {"non_goals": [], "open_questions": []}
+            listed = {self.sources[number].snippet for number in self.requirements}
+            locked = [one for one in changes["locked_decisions"] if " ".join(one.split()) not in listed]
+            changes |= {"non_goals": [], "open_questions": [], "locked_decisions": locked}
         if contract.response_format != "json":
             changes |= {"required_sections": [], "optional_sections": []}
         return Lock.model_validate(contract.model_dump() | changes)

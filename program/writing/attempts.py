@@ -25,6 +25,8 @@ from specbound.signatures.written import Attempt, Decision, Track
 
 _REWRITES = {"QUALITY": 2, "FAST": 1}
 _FALLBACK = "fallback"
+# A small model fills an optional section from a source that has nothing for it, and these warnings show it.
+_UNFOUNDED = ("unsupported-claim", "contradicted-claim", "off-topic")
 
 
 @dataclass
@@ -60,7 +62,7 @@ class Attempts:
         self.trials: list[Trial[Version]] = []
         self.best: Trial[Version] | None = None
         self.stopped_reason: str | None = None
-        self.left_out: list[str] = []
+        self._dropped: set[str] = set()
 
     @property
     def draft(self) -> Draft | None:
@@ -70,19 +72,28 @@ class Attempts:
     def passed(self) -> bool:
         return bool(self.best and self.best.passed) and not self.stopped_reason
 
+    @property
+    def left_out(self) -> list[str]:
+        """The optional sections that were written, and are not in the best draft for their faults."""
+        return sorted(title for title in self._dropped if self.draft and not self.draft.find(title, 2))
+
     def make(self, track: Track, fallback: ModelChoice | None) -> None:
         settled = settle(self._steps(track, fallback), self._judged)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-        is_first_draft = not (self.standing or self._models.keys() - {"draft"})
-        if track == "QUALITY" and is_first_draft and self.passed and self.best and minor_faults(self.best.report):
-            self._polish(settled, self.best)
+        if not (self.passed and self.best) or self.standing:
+            return
+        if not self.best.report.reviewed:
+            doubts = [one for one in self.best.report.findings if one.code in _UNFOUNDED]
+            self._improve(self.best, "leave out", lambda _: self._without_sections(settled, doubts))
+        elif track == "QUALITY" and self._models.keys() == {"draft"} and minor_faults(self.best.report):
+            self._improve(self.best, "rewrite 1", lambda _: self._write("rewrite 1", 1, self._model, settled))
 
-    def _polish(self, settled: Settled[Version], passed: Trial[Version]) -> None:
-        """One edit for a reviewer's minor faults. The draft that passed stands, unless this gives a better one."""
-        name, trials = "rewrite 1", list[Trial[Version]]()
+    def _improve(self, passed: Trial[Version], name: str, step: Callable[[object], Version | None]) -> None:
+        """One more step, for warnings. The draft that passed stands, unless this gives a better one."""
+        trials = list[Trial[Version]]()
         with suppress(ModelUnavailable):
-            trials = settle([(name, lambda _: self._write(name, 1, self._model, settled))], self._judged).trials
+            trials = settle([(name, step)], self._judged).trials
         self.stopped_reason = None
         if trials and trials[0].passed and len(trials[0].report.findings) < len(passed.report.findings):
             self.trials, self.best = [*self.trials, *trials], trials[0]
@@ -218,15 +229,23 @@ class Attempts:
         return None if draft is latest.value.draft else self._finished(Version(draft, unmade=latest.value.unmade))
 
     def _leave_out(self, settled: Settled[Version]) -> Version | None:
-        """Only where optional sections are all that still fails. In a design, the others rely on them."""
+        """Only where optional sections are all that still fails."""
+        errors = settled.best.report.errors if settled.best else []
+        return self._without_sections(settled, errors, all_or_none=True)
+
+    def _without_sections(
+        self, settled: Settled[Version], findings: list[Finding], *, all_or_none: bool = False
+    ) -> Version | None:
+        """Without the optional sections that these are in. In a design, the other sections rely on them."""
         if self._calls.assignment.is_design or not (settled.best and settled.best.value):
             return None
-        draft, errors = settled.best.value.draft, settled.best.report.errors
-        failing = {draft.title_at(one.start) if draft.at(one) else None for one in errors}
-        if not failing <= {one.title for one in self._calls.outline.headings if one.optional}:
+        draft = settled.best.value.draft
+        places = {draft.title_at(one.start) if draft.at(one) else None for one in findings}
+        titles = [one.title for one in self._calls.outline.headings if one.optional and one.title in places]
+        if not titles or (all_or_none and len(titles) < len(places)):
             return None
-        self.left_out = sorted(filter(None, failing))
-        for title in self.left_out:
+        self._dropped.update(titles)
+        for title in titles:
             draft = draft.without(section) if (section := draft.find(title, 2)) else draft
         return self._finished(Version(draft))
 

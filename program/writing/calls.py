@@ -45,8 +45,7 @@ class WriterCalls:
         most = profile().sections_per_call if assignment.fits or assignment.is_design else 1
         most = max(most, _SKETCH_SECTIONS) if assignment.is_sketch else most
         if most < len(headings) and not assignment.is_design:
-            # An optional section gets the sources that the required ones have left.
-            left = iter(sorted(headings, key=lambda heading: heading.optional))
+            left = iter(sorted(headings, key=_is_extra))
         while batch := list(islice(left, most)):
             yield batch
 
@@ -65,7 +64,7 @@ class WriterCalls:
     def _sections(self, batch: list[Heading], draft: Draft, attempt: int) -> list[tuple[Heading, str]]:
         assignment = self.assignment
         numbers = assignment.fitting(" ".join(f"{one.title} {one.task}" for one in batch))
-        if len(batch) == 1 and batch[0].optional and numbers and not assignment.is_design and batch[0].kind != "files":
+        if len(batch) == 1 and _is_extra(batch[0]) and numbers and not assignment.is_design:
             used = assignment.cited_in(draft.words_by("model"))
             if not (numbers := [number for number in numbers if number not in used]):
                 return []
@@ -117,6 +116,11 @@ class WriterCalls:
         words = float(interp(len(asked.split()), _BRIEF_WORDS, _DESIGN_WORDS))
         words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 6)
         return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
+
+
+def _is_extra(heading: Heading) -> bool:
+    """Asked for alone, such a section comes last, and gets only the sources that the others have left."""
+    return heading.optional and heading.kind not in ("steps", "files")
 
 
 def _read(annotation: Any, value: Any) -> Any:

@@ -155,7 +155,7 @@ class DraftDesign(DraftSections):
 
 
 class DraftSketch(DraftSections):
-    """Sketch the system in the words of its requirements. Group the requirements into a few components. List the
+    """Sketch the system in the words of its requirements. Group the requirements into three to six components. List the
     records that it keeps, and the steps of its main use. Ask three hard questions that the requirements leave open.
     Name no product, technology, command or figure of your own.
     """

@@ -125,3 +125,15 @@ def test_a_how_to_with_no_steps_does_not_pass(server):
     evidence = ["Sprayers record the product and weather in the spray log."]
     written = specbound.write("How do I spray a field?", evidence=evidence, settings=SMALL, **server.model)
     assert (written.verdict, [one.code for one in written.report.errors]) == ("FAIL", ["no-steps"])
+
+
+def test_an_optional_section_that_a_small_model_pads_is_left_out(server):
+    evidence = [STATUS[0], {"snippet": "The depot canteen served 410 meals.", "source": "db"}]
+    texts = {
+        "current_value": "Last week 93.4% of parcels were delivered on time [1].",
+        "metric_overview": "The on-time rate is represented by the depot's meal service, which served 410 meals [2].",
+    }
+    server.answer = lambda seen: {"sections": sections(seen, **texts)}
+    written = specbound.write("What was our on-time rate?", evidence=evidence, settings=SMALL, **server.model)
+    assert "93.4%" in written.document and "meal" not in written.document
+    assert [(one.code, one.section) for one in written.report.findings] == [("section-left-out", "Metric Overview")]
