@@ -17,6 +17,7 @@ class Profile:
     requirements_per_call: int
     section_tokens: int | None
     design_template: str
+    needs_examples: bool
     concurrent_calls: int
     decides: frozenset[Decision]
 
@@ -30,6 +31,7 @@ PROFILES = {
         requirements_per_call=14,
         section_tokens=300,
         design_template="DESIGN_SKETCH",
+        needs_examples=True,
         concurrent_calls=1,
         decides=frozenset(),
     ),
@@ -41,6 +43,7 @@ PROFILES = {
         requirements_per_call=100,
         section_tokens=None,
         design_template="DESIGN_ARCH",
+        needs_examples=False,
         concurrent_calls=8,
         decides=frozenset({"file", "conflict", "route", "contract", "policy"}),
     ),

@@ -80,14 +80,6 @@ types:
     description: The tasks that build a design. Only `plan` writes it.
     response_format: markdown
     required_sections: [Tasks]
-    guidance:
-      Tasks: |-
-        The tasks that build the design, in the order in which to do them, each about a day's work. Every requirement
-        needs one. Use the design's names. Number on from any tasks so far, and give each in this form:
-        - [ ] 2. A short name: what to build
-          - Depends on: 1
-          - Done when: the check that shows it
-          - _Requirements: FR-1, NFR-2_
 
 always_forbidden: [facts or figures without evidence, sensitive content]
 

@@ -8,13 +8,14 @@ from typing import Annotated, Any
 import dspy
 from pydantic import WithJsonSchema
 
-from specbound.metrics.document_types import DESIGN, SKETCH
+from specbound.metrics.document_types import DESIGN, PLAN, SKETCH
 from specbound.metrics.text.rules import read_yaml
 from specbound.program.context import profile
 from specbound.program.predictor import BoundPredict
 from specbound.signatures.prompts.writing import (
     DraftDesign,
     DraftJson,
+    DraftPlan,
     DraftSections,
     DraftSketch,
     EditDocument,
@@ -23,7 +24,9 @@ from specbound.signatures.prompts.writing import (
 )
 from specbound.signatures.sections import Section
 
-_EXAMPLE_SKETCH = Path(__file__).parent / "data" / "example_sketch.yaml"
+_PREDICTORS = {DESIGN: "design", SKETCH: "sketch", PLAN: "plan"}
+_EXAMPLES = Path(__file__).parent / "data"
+_TASKS_IN_A_SECTION = 3
 _REPAIR_TEMPERATURE = 0.5
 _DEEPEST_SCHEMA = 12
 _DEFINITIONS = ("$defs", "definitions")
@@ -37,21 +40,24 @@ class Drafter(dspy.Module):
         self.draft = BoundPredict(DraftSections)
         self.design = BoundPredict(DraftDesign)
         self.sketch = BoundPredict(DraftSketch)
+        self.plan = BoundPredict(DraftPlan)
         self.json = BoundPredict(DraftJson)
 
     def forward(self, contract: Lock, write: Sequence[SectionTask], **inputs: Any) -> dspy.Prediction:
-        config = _sampling(inputs.get("attempt"), len(write))
+        required = sum(source.source == "requirement" for source in inputs.get("evidence", []))
+        is_plan = contract.request_type == PLAN
+        config = _sampling(inputs.get("attempt"), 1 + required // _TASKS_IN_A_SECTION if is_plan else len(write))
         if contract.response_format == "json":
             given = {name: inputs[name] for name in inputs.keys() & self.json.signature.input_fields.keys()}
             value = self.json(
                 contract=contract, **given, narrow={"document": _json_type(contract)}, config=config
             ).document
             return dspy.Prediction(sections=[Section(title="", text=json.dumps(value, indent=2, ensure_ascii=False))])
-        template, predictor = profile().design_template if contract.request_type == DESIGN else "", self.draft
-        if template == DESIGN:
-            predictor = self.design
-        elif template == SKETCH and not contract.completeness:
-            predictor, inputs["demos"] = self.sketch, self.sketch.demos or [read_yaml(_EXAMPLE_SKETCH)]
+        template = profile().design_template if contract.request_type == DESIGN else contract.request_type
+        name = "draft" if template == SKETCH and contract.completeness else _PREDICTORS.get(template or "", "draft")
+        predictor, example = getattr(self, name), _EXAMPLES / f"example_{name}.yaml"
+        if profile().needs_examples and not predictor.demos and example.exists():
+            inputs["demos"] = [read_yaml(example)]
         return predictor(contract=contract, write=list(write), **inputs, config=config)
 
 

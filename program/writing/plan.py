@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
@@ -18,13 +17,16 @@ SO_FAR = "tasks-so-far"
 def planned_tasks(
     calls: WriterCalls, batch: list[Heading], draft: Draft, attempt: int
 ) -> Iterator[tuple[Heading, str]]:
-    """The tasks for as many requirements at a time as the model can take."""
+    """The tasks for as many requirements at a time as the model can take. One that it passes over is asked again."""
     assignment, texts = calls.assignment, list[str]()
-    others = [number for number in assignment.fitting() if number not in assignment.requirements]
-    left = iter(assignment.requirements)
-    while numbers := list(islice(left, profile().requirements_per_call)):
-        for _, text in calls.drafted(batch, sorted([*numbers, *others]), [], attempt):
+    slots = max(assignment.finalized.citations.values(), default=0) if assignment.finalized else 0
+    others = [number for number in assignment.fitting() if number > slots and number not in assignment.requirements]
+    left, again = list(assignment.requirements), set[int]()
+    while numbers := left[: profile().requirements_per_call]:
+        for _, text in calls.drafted(batch, [*numbers, *others], [], attempt):
             texts.append(_numbered_on(text, [*_so_far(assignment), *_numbers_in("\n".join(texts))]))
+        missed = {*numbers} - {*assignment.cited_in("\n".join(texts))} - again
+        left, again = [*left[len(numbers) :], *sorted(missed)], again | missed
     if texts:
         yield batch[0], "\n".join(texts)
 

@@ -161,6 +161,17 @@ class DraftSketch(DraftSections):
     """
 
 
+class DraftPlan(DraftSections):
+    """List the tasks that build the design, in the order in which to do them, each about a day's work. Every
+    requirement needs one. Use the design's names, and number on from any tasks so far. Give each in this form:
+
+    - [ ] 2. What to build
+      - Depends on: 1
+      - Done when: the check that shows it
+      - _Requirements: FR-1, NFR-2_
+    """
+
+
 class DraftJson(dspy.Signature):
     """Answer as one JSON value. Cite a source, as [1], in each string that rests on it. Invent no value: one that is
     unavailable is null.

@@ -4,7 +4,7 @@ import pytest
 
 from specbound import SpecboundError, plan, trace, update
 from tests.living.conftest import REQUEST, replace, snapshot
-from tests.plausible import edit, objecting_to, plausible
+from tests.plausible import edit, objecting_to, plausible, requirements
 
 
 def tasks_of(folder):
@@ -19,8 +19,7 @@ def changing(server, old, new, *, mended=False):
             return {"edits": [edit(new, old)]}
         reply = plausible(seen)
         for section in reply.get("sections", []):
-            assert old in section["text"]
-            section["text"] = section["text"].replace(old, new, 1)
+            section["text"] = section["text"].replace(old, new, 1) if requirements(seen)[1:] else ""
         return reply
 
     server.answer = answer

@@ -54,11 +54,12 @@ NOTES = {
         "The type's own sections stand, with a `plan-refused` warning.",
     ),
     "writer.drafter.draft": (
-        "For the sections of any Markdown document but a design.",
+        "For the sections of any Markdown document but a design or a plan.",
         "A reply that is cut off is asked for in halves, and a missing section is asked for again.",
     ),
     "writer.drafter.design": ("For the sections of a design, with a strong model.", "As for `draft`."),
-    "writer.drafter.sketch": ("For each section of a design, with a small model.", "As for `draft`."),
+    "writer.drafter.sketch": ("For a design, with a small model.", "As for `draft`."),
+    "writer.drafter.plan": ("For `plan`, and for the new tasks of an `update`.", "As for `draft`."),
     "writer.drafter.json": (
         "For a document in the format `json`. The reply is held to your `json_schema`.",
         "It is asked for again.",
