@@ -109,12 +109,14 @@ class StandingLine(Record):
 class Revision(Record):
     """A design that stands, and the `changes` since it was written. `changed` holds the ids that they concern.
 
-    `ruled_under` is the contract under which a reviewer passed the design, if one did.
+    `deleted` names the sections that a person has taken out. `ruled_under` is the contract under which a reviewer
+    passed the design, if one did.
     """
 
     lines: list[StandingLine]
     changes: list[str] = Field(default_factory=list)
     changed: list[str] = Field(default_factory=list)
+    deleted: list[str] = Field(default_factory=list)
     ruled_under: Contract | None = None
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare
-from specbound.program.spec.staleness import Staleness
+from specbound.program.spec.staleness import Staleness, sections_of
 from specbound.program.writing.draft import split_lines
 from specbound.program.writing.handover import background_of
 from specbound.program.writing.markdown import unformatted
@@ -42,6 +42,7 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
         lines=lines,
         changes=told,
         changed=[change.id for change in (*changes.changed, *changes.added)],
+        deleted=sorted(sections_of(written.draft).keys() - sections_of(design).keys()),
         ruled_under=written.contract if written.report.reviewed and written.document else None,
     )
 

@@ -203,8 +203,9 @@ class Attempts:
             self._refusal = " ".join(told)
 
     def _missing(self, draft: Draft, errors: list[Finding]) -> list[Heading]:
-        """Those that no reply has dealt with, and the required ones that are not there."""
+        """Those that no reply has dealt with, and the required ones that are not there, unless by a person's choice."""
         lacking = {finding.section for finding in errors if finding.code == "missing-section"}
+        lacking -= self.standing.deleted if self.standing else set()
         wanted = (
             one
             for one in self._calls.outline.to_write

@@ -55,10 +55,8 @@ class Drafter(dspy.Module):
             return dspy.Prediction(sections=[Section(title="", text=json.dumps(value, indent=2, ensure_ascii=False))])
         template = profile().design_template if contract.request_type == DESIGN else contract.request_type
         name = "draft" if template == SKETCH and contract.completeness else _PREDICTORS.get(template or "", "draft")
-        predictor, example = getattr(self, name), _EXAMPLES / f"example_{name}.yaml"
-        if profile().needs_examples and not predictor.demos and example.exists():
-            inputs["demos"] = [read_yaml(example)]
-        return predictor(contract=contract, write=list(write), **inputs, config=config)
+        predictor = getattr(self, name)
+        return predictor(contract=contract, write=list(write), **inputs, demos=_demos(predictor, name), config=config)
 
 
 class Editor(dspy.Module):
@@ -69,7 +67,14 @@ class Editor(dspy.Module):
         self.edit = BoundPredict(EditDocument)
 
     def forward(self, **inputs: Any) -> dspy.Prediction:
-        return self.edit(**inputs, config=_sampling((inputs.get("attempt") or 1) - 1, 2))
+        config = _sampling((inputs.get("attempt") or 1) - 1, 2)
+        return self.edit(**inputs, demos=_demos(self.edit, "edit"), config=config)
+
+
+def _demos(predictor: Any, name: str) -> list[Any]:
+    """Those of a compile, or else the shipped example for a model that needs one."""
+    example = _EXAMPLES / f"example_{name}.yaml"
+    return predictor.demos or ([read_yaml(example)] if profile().needs_examples and example.exists() else [])
 
 
 def _sampling(attempt: int | None, sections: int) -> dict[str, Any]:

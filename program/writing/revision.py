@@ -1,9 +1,10 @@
 """A design that stands already, and what a reviewer need not read of it again."""
 
+import re
 from collections.abc import Iterator
 
 from specbound.metrics.document_types import DESIGN, SKETCH
-from specbound.metrics.text.citations import cited
+from specbound.metrics.text.citations import markers
 from specbound.metrics.text.masking import mask
 from specbound.program.writing.draft import Draft, Line
 from specbound.signatures.contract import Contract
@@ -22,6 +23,7 @@ class Standing:
     def __init__(self, revision: Revision) -> None:
         self._ruled_under, self.changes = revision.ruled_under, mask(revision.changes)
         self.concerned = "".join(f" [{id_}]" for id_ in revision.changed)
+        self.deleted = {*revision.deleted}
         texts = mask([one.text for one in revision.lines])
         self._known = {Line(text, one.by): one for text, one in zip(texts, revision.lines, strict=True)}
         self.draft = Draft(tuple(self._known))
@@ -30,7 +32,9 @@ class Standing:
 
     @property
     def cites_by_number(self) -> bool:
-        return bool(cited(self.draft.words_by("model")))
+        """As the designs of earlier releases do. An index in a design that cites by id is no such sign."""
+        text = self.draft.words_by("model")
+        return len([*markers(text)]) > len(re.findall(r"\[[A-Z]+-\d", text))
 
     @property
     def template(self) -> str:

@@ -204,3 +204,11 @@ def test_a_formatter_that_wraps_lines_makes_none_of_them_a_persons(released_run,
     written = update(released_run, **server.model).result.written
     assert (written.verdict, written.provenance.by_hand, "24 hours" in written.document) == ("PASS", [], False)
     assert written.document.count("AC-2") == 0 and written.document.count("| Cited as |") == 1
+
+
+def test_a_required_section_that_a_person_renames_is_reported_and_not_written_again(start, server):
+    folder = start()
+    replace(folder / "design.md", "## Failures and Risks", "## What Can Go Wrong")
+    written = update(folder, **server.model).result.written
+    assert [(one.code, one.section) for one in written.report.errors] == [("missing-section", "Failures and Risks")]
+    assert not any("sections" in seen.fields for seen in server.requests)
