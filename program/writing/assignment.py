@@ -185,6 +185,7 @@ class Assignment:
         for item in self.finalized.items if self.finalized and not self.is_sketch else ():
             said: list[tuple[str, str]] = [("priority", item.priority if item.priority != "medium" else "")]
             if not self.brief:
-                said += [("why", item.rationale), *(("accepted when", one) for one in item.criteria)]
+                tests = (one for one in item.criteria if item.text not in one)
+                said += [("why", item.rationale), *(("accepted when", one) for one in tests)]
             notes[item.id] = [f"{label}: {words}" for label, words in said if words]
         return notes

@@ -13,8 +13,8 @@ from specbound.signatures.contract import Contract
 
 # Code fills these from the council's record.
 FROM_THE_RECORD = ("agent_outputs", "judge_check")
-# Code adds these after all that a model writes.
-CLOSING = ("Recorded Assumptions", "Out of Scope", "Open Questions", "References", "Trace")
+# Code adds these, or did in an earlier release, after all that a model writes.
+CLOSING = ("Acceptance Criteria", "Recorded Assumptions", "Out of Scope", "Open Questions", "References", "Trace")
 
 
 @dataclass(frozen=True)

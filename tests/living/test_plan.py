@@ -124,3 +124,10 @@ def test_a_plan_is_reviewed_too(start, server):
     server.answer = objecting_to("takes online payments", "non-goal-violated", server.answer)
     failed = plan(folder, **server.model)
     assert failed.document is None and {one.code for one in failed.report.errors} == {"non-goal-violated"}
+
+
+def test_a_task_that_a_small_model_adds_for_no_requirement_is_dropped(start, server):
+    folder = start()
+    changing(server, "- [ ] 2. ", "- [ ] 8. Celebrate\n  - Done when: there is cake\n- [ ] 2. ")
+    written = plan(folder, **server.model, settings={"profile": "small"})
+    assert ("cake" in written.document, [one.step for one in written.attempts]) == (False, ["draft", "fix by code"])
