@@ -7,6 +7,7 @@ from functools import partial
 
 from specbound.metrics.repair import Settled, Step, Trial, settle
 from specbound.program.context import model_name, stage, using
+from specbound.program.reviewer import is_strong
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.draft import Draft, Line
 from specbound.program.writing.editing import edited
@@ -177,8 +178,10 @@ class Attempts:
     def _edit(self, version: Version, errors: list[Finding], attempt: int, *, is_first: bool) -> None:
         """The first edit of a standing document takes in the changes. Any other mends faults."""
         calls, standing, draft = self._calls, self.standing, version.draft
-        # Code brings a sketch into step, as it says nothing of its own about a requirement.
-        changes = standing.changes if standing and is_first and not calls.assignment.is_sketch else []
+        # Code mends a sketch and brings it into step, better than the model that wrote it.
+        if calls.assignment.is_sketch and (is_first or not is_strong(None)):
+            return
+        changes = standing.changes if standing and is_first else []
 
         def is_open(line: Line) -> bool:
             return line.by == "model" or (

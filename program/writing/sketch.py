@@ -109,7 +109,9 @@ def _with_requirements(
         elif not (_PART.match(line.text) or _UNDER_A_PART.match(line.text) or _adds_something(line.text, known)):
             lines.append(line)
         for source in (assignment.sources[number] for number in own):
-            (made,) = draft.made(f"  - {with_citation(quoted(source.snippet, assignment.contract), source.cite)}")
+            # The gates take no question for the place where a requirement is dealt with.
+            words = re.sub(r"\?\Z", " (to settle).", quoted(source.snippet, assignment.contract))
+            (made,) = draft.made(f"  - {with_citation(words, source.cite)}")
             lines.append(standing.get(unformatted(made.text), made))
     return lines
 
