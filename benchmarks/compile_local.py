@@ -10,7 +10,8 @@ from pathlib import Path
 
 import specbound
 from specbound.api.compiling import UNCOMPILED
-from specbound.api.loading import read_program, write_program
+from specbound.api.loading import read_program
+from specbound.api.saving import write_program
 from specbound.api.shipped import SHIPPED
 from specbound.cli.terminal import stage_printer
 from specbound.metrics import document_metric

@@ -16,6 +16,7 @@ from specbound.metrics.text.rules import Additions
 from specbound.program.pipeline import Pipeline
 from specbound.signatures.contract import first_fault
 from specbound.signatures.record import Record
+from specbound.signatures.settings import ModelChoice
 
 Demo = dict[str, Any]
 
@@ -39,15 +40,23 @@ class Prompt(Record):
 
 @dataclass(frozen=True)
 class Candidate:
-    """`prompts` has every predictor, by its path in the pipeline. `by_model` is False where rules make a decision."""
+    """`prompts` has every predictor, by its path in the pipeline. `by_model` is False where rules make a decision.
+
+    `base` is a user's own pipeline, which takes the prompts in place of ours. `model` stands in for the job's.
+    `label` tells apart two that differ only in those.
+    """
 
     prompts: Mapping[str, Prompt]
     by_model: Mapping[str, bool] = field(default_factory=dict)
     rules: Additions = field(default_factory=dict)
+    base: Pipeline | None = None
+    model: ModelChoice | None = None
+    label: str = ""
 
     @classmethod
-    def uncompiled(cls) -> "Candidate":
-        return cls({name: Prompt.of(predictor) for name, predictor in Pipeline().named_predictors()})
+    def uncompiled(cls, base: Pipeline | None = None) -> "Candidate":
+        predictors = (base or Pipeline()).named_predictors()
+        return cls({name: Prompt.of(predictor) for name, predictor in predictors}, base=base)
 
     def with_prompts(self, prompts: Mapping[str, Prompt]) -> "Candidate":
         return replace(self, prompts={**self.prompts, **prompts})
@@ -56,9 +65,11 @@ class Candidate:
         return [name for name, prompt in self.prompts.items() if prompt != other.prompts[name]]
 
     def pipeline(self) -> Pipeline:
-        pipeline = Pipeline()
+        pipeline: Pipeline = self.base.deepcopy() if self.base else Pipeline()
         for name, predictor in pipeline.named_predictors():
             prompt = self.prompts[name]
+            if self.base and prompt == Prompt.of(predictor):
+                continue
             if prompt.instructions != predictor.signature.instructions:
                 predictor.signature = predictor.signature.with_instructions(prompt.instructions)
             predictor.demos = [dspy.Example(demo | _typed_inputs(predictor.signature, demo)) for demo in prompt.demos]
@@ -66,7 +77,8 @@ class Candidate:
 
     @cached_property
     def key(self) -> str:
-        return digest([self.prompts, sorted(self.by_model.items()), self.rules])
+        """The same in every process, for the same prompts."""
+        return digest([self.prompts, sorted(self.by_model.items()), self.rules, self.label])
 
 
 def as_demo(signature: Any, values: Any) -> Demo:

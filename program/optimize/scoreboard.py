@@ -14,6 +14,7 @@ from dspy.utils.callback import BaseCallback
 
 from specbound.metrics.stage_metrics import Metric
 from specbound.metrics.text.rules import holding
+from specbound.program.context import using
 from specbound.program.optimize.budget import Halt
 from specbound.program.optimize.candidate import Candidate, Prompt
 from specbound.program.optimize.demos import calls_to_learn_from
@@ -77,7 +78,11 @@ class Scoreboard:
             calls, job = _Calls(), replace(current_job(), deciders=candidate.by_model, stage=stage.name)
             callbacks = [*dspy.settings.callbacks, calls]
             try:
-                with holding(candidate.rules), dspy.context(specbound_job=job, callbacks=callbacks):
+                with (
+                    holding(candidate.rules),
+                    dspy.context(specbound_job=job, callbacks=callbacks),
+                    using(candidate.model),
+                ):
                     prediction = type(self).forward(self, **inputs)
             except BadReply as bad:
                 prediction = dspy.Prediction(unusable=f"The reply could not be used: {bad.reason}.")

@@ -27,7 +27,7 @@ from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
 
 if TYPE_CHECKING:
-    from specbound.api.compiling import Compiled
+    from specbound.api.compiling import Compiled, ProgramLike
     from specbound.api.loading import Loaded
     from specbound.api.program import Program
     from specbound.program.optimize.reports import Evaluation
@@ -198,7 +198,7 @@ def compile(
     max_calls: int | None = None,
     seed: int = 0,
     keep_dev_winner: bool = False,
-    program: str | Path | None = None,
+    program: "ProgramLike" = None,
     out: str | Path | None = None,
     model: Any = None,
     base_url: str | None = None,
@@ -206,7 +206,8 @@ def compile(
 ) -> "Compiled":
     """Optimise the prompts on train rows, choose on dev, and report on test.
 
-    `optimizer` is a name or one of DSPy's objects. `program` is a file to start from, and `out` one to save to.
+    `optimizer` is a name or one of DSPy's objects. `program` is a file or a module to start from, and `out` a file
+    to save to.
     """
     from specbound.api.compiling import Task
 
@@ -215,12 +216,12 @@ def compile(
 
 
 def evaluate(
-    program: "str | Path | Program | None" = None,
+    program: "ProgramLike" = None,
     *,
     stage: str | None = None,
     data: str | Path | Iterable[Any] | None = None,
     metric: Callable[..., Any] | None = None,
-    against: str | Path | None = None,
+    against: "ProgramLike" = None,
     split: str = "test",
     limit: int | None = None,
     max_calls: int | None = None,

@@ -9,15 +9,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeAlias
 
 import dspy
 from pydantic import SecretStr
 
 from specbound.api.awaiting import awaited
 from specbound.api.datasets import DataLike, dataset_for
-from specbound.api.loading import Loaded, read_program, settings_under, write_program
+from specbound.api.loading import Loaded, read_program, settings_under
 from specbound.api.program import Program
+from specbound.api.saving import write_program
 from specbound.api.shipped import measured_for, shipped_for
 from specbound.disk import private_folder
 from specbound.metrics.checking import code_of
@@ -28,12 +29,14 @@ from specbound.models import open_job
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, digest
 from specbound.program.optimize.compiler import Compiler
+from specbound.program.optimize.modules import require_savable, stage_of
 from specbound.program.optimize.optimizers import metric_of, name_of
 from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Estimate, Evaluation
 from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
 from specbound.program.optimize.stages import WITHOUT_A_MODEL, Stage, stage_named
+from specbound.program.pipeline import Pipeline
 from specbound.program.runtime.job import Job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
@@ -42,6 +45,8 @@ from specbound.tracking.runs import log_compile, log_evaluation
 
 # In place of a file: the prompts as the source has them, without the shipped program.
 UNCOMPILED = "none"
+ProgramLike: TypeAlias = str | Path | Program | dspy.Module | None
+_ADDRESS = {"model", "base_url"}
 _ONLY_WHILE_COMPILING = {"max_calls", "max_tokens", "max_cost", "max_seconds", "on_stage"}
 
 
@@ -63,7 +68,7 @@ class Task:
     stage: str | None
     data: DataLike
     metric: Metric | None
-    program: str | Path | Program | None
+    program: ProgramLike
     model: Any
     base_url: str | None
     settings: Settings
@@ -71,12 +76,14 @@ class Task:
     def __post_init__(self) -> None:
         if self.metric is not None and not callable(self.metric):
             raise SpecboundError(f"A metric is a function of an example and a prediction, not {self.metric!r}.")
+        self.stage, self.program = self.stage or stage_of(self.program), _bound(self.program)
+        self.base = _module_in(self.program)
         if isinstance(bound := self.program, Program):
             self.settings = bound._with(self.settings)
             if self.model is None:
                 self.model, self.base_url = bound._model, self.base_url or bound._base_url
             self.program = bound if isinstance(bound, Loaded) else None
-        self.file = self._file_at(self.program)
+        self.file = None if self.base else self._file_at(self.program)
         self.is_logged = self.settings.trace or "trace" not in self.settings.model_fields_set
         if self.file and self.program:
             self.settings = settings_under(self.file, self.settings, self.model)
@@ -86,12 +93,14 @@ class Task:
     ) -> Compiled:
         stage, name = stage_named(self.stage), name_of(optimizer)
         self.metric = self.metric or metric_of(optimizer)
+        if self.base:
+            require_savable(self.base)
         if out:
             write_program(Path(out), None)
         with self._measuring(stage) as (job, board, data):
             if job.lm is None and stage.part is not None:
                 raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
-            data, baseline = data.for_compiling(), self._candidate(self.file)
+            data, baseline = data.for_compiling(), self._candidate(self.file, self.base)
             _require_rows(data, SPLITS if data.names_splits else SPLITS[:2])
             taught_by = _teacher(job, teacher, self.base_url)
             # The replies go last: until the program is saved and logged, they are all that a rerun has.
@@ -106,10 +115,11 @@ class Task:
         kept = {name: getattr(self.settings, name) for name in self.settings.model_fields_set - _ONLY_WHILE_COMPILING}
         return Compiled(file, report, model=self.model, base_url=self.base_url, settings=kept)
 
-    def evaluate(self, against: str | Path | None, split: str, limit: int | None) -> Evaluation:
+    def evaluate(self, against: ProgramLike, split: str, limit: int | None) -> Evaluation:
         """With no stage, a program from a file is scored on the one that it was last compiled for."""
         if split not in SPLITS:
             raise SpecboundError(f"split cannot be {split!r}. Use one of: {', '.join(SPLITS)}.")
+        against = _bound(against)
         files = [self.file, *([self._file_at(against)] if against else [])]
         compiles = self.file.compiles if self.program and self.file else []
         stage = stage_named(self.stage or (compiles[-1].stage if compiles else None))
@@ -117,7 +127,8 @@ class Task:
             if job.lm is None and stage.name not in WITHOUT_A_MODEL:
                 raise SpecboundError(f"The model 'none' cannot run the stage {stage.name}. Add --stage finalize.")
             split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
-            candidates, examples = [self._candidate(file) for file in files], stage.examples(rows[:limit])
+            candidates, examples = [self._candidate(self.file, self.base)], stage.examples(rows[:limit])
+            candidates += [self._rival(against, files[1])] if against else []
             with allowing(math.inf) as allowance:
                 board.run(split, candidates, examples)
             done, other = board.done(candidates, examples), candidates[-1] if against else None
@@ -138,16 +149,29 @@ class Task:
             log_evaluation(result, data.name, rows[:limit], store_text=self.settings.store_text)
         return result
 
-    def _file_at(self, program: str | Path | Program | None) -> ProgramFile | None:
-        if not isinstance(program, str | Path):
-            return program._file if isinstance(program, Loaded) else shipped_for(self.model)
+    def _file_at(self, program: ProgramLike) -> ProgramFile | None:
+        if isinstance(program, Loaded):
+            return program._file
+        if isinstance(program, Program):
+            return None if _module_in(program) else shipped_for(program._model or self.model)
+        if program is None:
+            return shipped_for(self.model)
         return None if str(program) == UNCOMPILED else read_program(program, self.model)
 
-    def _candidate(self, file: ProgramFile | None) -> Candidate:
+    def _rival(self, against: ProgramLike, file: ProgramFile | None) -> Candidate:
+        """A `Program` that names a model runs on that model."""
+        candidate = self._candidate(file, _module_in(against))
+        if isinstance(against, Program) and against._model is not None:
+            own = {name: getattr(against._settings, name) for name in ModelChoice.model_fields.keys() - _ADDRESS}
+            choice = ModelChoice(model=against._model, base_url=against._base_url, **own)
+            return replace(candidate, model=choice, label="against")
+        return replace(candidate, label="against") if candidate.base or self.base else candidate
+
+    def _candidate(self, file: ProgramFile | None, base: Pipeline | None) -> Candidate:
         """Programs that are compared share one set of rules, but each has the filer that it was fitted with."""
         shared = {name: added for name, added in additions_in_force().items() if name != "fitted"}
         rules: dict[str, Any] = shared | {"fitted": file.rules.get("fitted", {}) if file else {}}
-        start = file.candidate() if file else Candidate.uncompiled()
+        start = file.candidate() if file else Candidate.uncompiled(base)
         return replace(start, by_model=measured_for(file, self.model) if file else {}, rules=rules)
 
     def _exported(self, chosen: Candidate, report: Compilation) -> ProgramFile:
@@ -181,6 +205,14 @@ class Task:
         return lambda message: awaited(
             show(f"{message} ({job.usage.calls}{'' if cap is None else f' of {cap}'} calls)")
         )
+
+
+def _bound(program: ProgramLike) -> ProgramLike:
+    return program if isinstance(program, str | Path | Program | None) else Program(module=program)
+
+
+def _module_in(program: ProgramLike) -> Pipeline | None:
+    return program._pipeline if isinstance(program, Program) and program._is_own_module else None
 
 
 def _require_rows(data: Dataset, splits: tuple[str, ...]) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 from specbound.api.inputs import SettingsLike
 from specbound.api.program import Program
 from specbound.api.shipped import measured_for, model_name
-from specbound.disk import replacing
 from specbound.files.structured import parse
 from specbound.files.text import one_line, printable, read_text
 from specbound.metrics.checking import code_of
@@ -30,9 +29,8 @@ class Loaded(Program):
         super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
         self._file, self._pipeline, self._deciders = file, file.candidate().pipeline(), measured_for(file, model)
 
-    def save(self, path: str | Path) -> None:
-        """Write one JSON file for `specbound.load`. It holds demos from the training rows, and no key or server."""
-        write_program(Path(path), self._file.text())
+    def _as_file(self) -> ProgramFile:
+        return self._file
 
     def setup(self) -> dict[str, Any]:
         return super().setup() | {"program": self._file.text()}
@@ -83,15 +81,3 @@ def settings_under(file: ProgramFile, settings: Settings, model: Any) -> Setting
         "profile": settings.profile or (file.profile if file.model == model_name(model) else None),
     }
     return settings.model_copy(update=held)
-
-
-def write_program(path: Path, text: str | None) -> None:
-    """Write the file whole or not at all. With no text, only find out whether it could be written."""
-    if path.is_dir():
-        raise SpecboundError(f"{path} is a folder. Name a file, such as program.json.")
-    try:
-        with replacing(path) as staged:
-            if text is not None:
-                staged.write_bytes(text.encode("utf-8"))
-    except OSError as error:
-        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Choose another path.") from None

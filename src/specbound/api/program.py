@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args
@@ -23,6 +24,7 @@ from specbound.api.inputs import (
     request_from,
     text_from,
 )
+from specbound.api.saving import write_program
 from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
@@ -36,6 +38,9 @@ from specbound.metrics.text.rules import holding
 from specbound.models import open_job
 from specbound.models.carrying import with_carried
 from specbound.program.context import profile
+from specbound.program.optimize.candidate import Candidate
+from specbound.program.optimize.modules import as_pipeline, digest_of, require_savable
+from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.intake import as_context, as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
@@ -68,13 +73,20 @@ class Program:
     Setting a call's `cancelled` event stops it as a spent budget does, with the result so far.
     """
 
-    def __init__(self, *, model: Any = None, base_url: str | None = None, settings: SettingsLike = None) -> None:
+    def __init__(
+        self, *, module: Any = None, model: Any = None, base_url: str | None = None, settings: SettingsLike = None
+    ) -> None:
+        """`module` is a `Pipeline`, `Finalizer` or `Writer` that you have edited or optimised."""
         self._model = model
         self._base_url = base_url
         given = with_carried(model, as_settings(settings))
         # Read now, so that no later change to a folder or to the process's rules alters this program.
         self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
-        self._pipeline = shipped.candidate().pipeline() if (shipped := shipped_for(model)) else Pipeline()
+        self._is_own_module, shipped = module is not None, shipped_for(model)
+        if self._is_own_module:
+            self._pipeline = as_pipeline(module)
+        else:
+            self._pipeline = shipped.candidate().pipeline() if shipped else Pipeline()
         self._deciders: Mapping[str, bool] = measured_for(shipped, model) if shipped else {}
 
     def finalize(
@@ -243,6 +255,23 @@ class Program:
                 self.finalize(SAMPLE, settings=_WITHOUT_CALLS)
             return opened.profile.concurrent_calls
 
+    def save(self, path: str | Path) -> None:
+        """Write one JSON file for `specbound.load`. It holds the prompts' demos, and no key or server."""
+        write_program(Path(path), self._as_file().text())
+
+    def _as_file(self) -> ProgramFile:
+        require_savable(self._pipeline)
+        settings = self._settings
+        with self._job("finalize", settings) as job:
+            return ProgramFile.of(
+                replace(Candidate.uncompiled(self._pipeline), by_model=self._deciders, rules=additions_for(settings)),
+                model=job.model_name,
+                profile=job.profile.name,
+                policy=settings.policy,
+                contract=settings.contract,
+                gates=[code_of(gate) for gate in settings.gates],
+            )
+
     def setup(self) -> dict[str, Any]:
         """What shapes this program's results, by name. Budgets, keys and the address of its server do not."""
         settings = self._settings
@@ -251,7 +280,7 @@ class Program:
             "model": model_name(self._model),
             "roles": {role: model_name(choice.model) for role, choice in others.items()},
             "gates": sorted(map(_source_of, settings.gates)),
-            "program": None,
+            "program": digest_of(self._pipeline) if self._is_own_module else None,
         }
 
     @contextmanager
