@@ -11,7 +11,7 @@ import dspy
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.novelty import new_figures, new_names
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.words import content_stems
+from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.context import has_model, profile, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import shortened
@@ -26,6 +26,7 @@ from specbound.signatures.requirements import Extraction, Item
 
 _OF_PURPOSE = re.compile(r"(?i)(?:purpose|introduction|overview|summary|abstract)\b")
 _A_PRODUCT = "app, tool, system or service"
+_ANY_PRODUCT = 0.45  # With this likeness to that, a name such as "web app" tells nothing of the system.
 _OPENING = 12  # Statements.
 _LONGEST_NAME = 4  # Words.
 _MOST_STAKEHOLDERS = 10
@@ -117,9 +118,22 @@ def _product_name(passages: Sequence[Passage], items: list[Item]) -> str:
     phrases = [" ".join([*words][-_LONGEST_NAME:]) for run in runs for is_content, words in run if is_content]
     if not phrases:
         return wanted[0]
-    subject = encode(wanted).mean(axis=0)
-    aim = subject / ((subject @ subject) ** 0.5) + encode([_A_PRODUCT])[0]
-    return phrases[int((encode(phrases) @ aim).argmax())]
+    subject, rows, product = encode(wanted).mean(axis=0), encode(phrases), encode([_A_PRODUCT])[0]
+    best = int((rows @ (subject / (subject @ subject) ** 0.5 + product)).argmax())
+    name, topic = phrases[best], _topic(wanted)
+    if " " not in name:
+        return topic or name
+    is_general = content_stems(name).isdisjoint(content_stems(topic)) and rows[best] @ product > _ANY_PRODUCT
+    return f"{name} for {topic}" if topic and is_general else name
+
+
+def _topic(texts: list[str]) -> str:
+    """The word that most of them have, in its longest form, unless it is a role."""
+    roles = content_stems(table("roles"))
+    counts = Counter(stem for text in texts for stem in sorted(content_stems(text) - roles))
+    if not counts or (most := counts.most_common(1)[0])[1] < 2:
+        return ""
+    return max((word for word in WORD.findall(" ".join(texts).lower()) if most[0] in content_stems(word)), key=len)
 
 
 def summary_of(items: list[Item], passages: Sequence[Passage] = ()) -> str:

@@ -46,6 +46,8 @@ def find(texts, headings=None, **job):
         ("Orders must be shipped within 2 days.", "Orders must be kept for at least 90 days.", False),
         ("Role: Porter; Shift: 8 hours", "Role: Nurse; Shift: 12 hours", False),
         ("Clerks can print form 1.", "Clerks can print form 2.", False),
+        ("Clerks print labels for nobody.", "Clerks print labels for couriers.", False),
+        ("Guests cannot cancel a stay.", "Guests can cancel a stay up to a day before.", True),
         ("Admins can export reports.", "Guests cannot export reports.", False),
         ("The API must be stateless.", "It keeps no sessions in server memory.", False),
         ("The API must be stateless.", "Trainers can book a gym session.", False),

@@ -30,6 +30,17 @@ def test_a_clear_request_is_ok_and_valid_against_the_shipped_schema():
     assert Finalized.model_validate_json(result.model_dump_json()) == result
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("We want a web app instead. Members can book a court. Members can cancel a booking.", "Web app for booking"),
+        ("Build a ticket shop. Customers can buy and refund tickets.", "Ticket shop requirements"),
+    ],
+)
+def test_the_title_names_the_system(text, title):
+    assert finalize(text).requirements.title == title
+
+
 def test_the_shipped_schema_is_the_models():
     shipped, made = requirements_schema(), Requirements.model_json_schema()
     assert (shipped["$defs"], shipped["properties"]) == (made["$defs"], made["properties"])

@@ -79,7 +79,7 @@ def _denials(texts: dict[int, str]) -> Iterator[Clash]:
         words = _words(blanked(text, spans), "aside")
         if not spans:
             affirmed[at] = words
-        elif len(spans) == 1 and len(words) > 1:
+        elif len(spans) == 1 and len(words) > 1 and WORD.search(text, spans[0][1]):
             denied[words].append(at)
     for at, words in affirmed.items():
         for length in {len(words), *range(_SHORTEST_BAN, min(len(words), _LONGEST_BAN))}:
