@@ -133,7 +133,8 @@ def _topic(texts: list[str]) -> str:
     counts = Counter(stem for text in texts for stem in sorted(content_stems(text) - roles))
     if not counts or (most := counts.most_common(1)[0])[1] < 2:
         return ""
-    return max((word for word in WORD.findall(" ".join(texts).lower()) if most[0] in content_stems(word)), key=len)
+    words: list[str] = WORD.findall(" ".join(texts).lower())
+    return max((word for word in words if most[0] in content_stems(word)), key=len)
 
 
 def summary_of(items: list[Item], passages: Sequence[Passage] = ()) -> str:

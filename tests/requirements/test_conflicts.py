@@ -137,3 +137,8 @@ def test_what_only_the_entailment_model_sees_is_a_question_that_an_answer_settle
     assert (first.status, first.requirements.contradiction, question.statements) == ("partially_ok", None, ["S1", "S2"])
     second = finalize(HIDDEN, previous=first, answers={question.id: "1"})
     assert (second.status, [one.withdrawn for one in second.statements]) == ("ok", [False, True, False])
+
+
+def test_two_user_stories_are_no_suspects():
+    texts = ["As a donor, I want to book a donation slot.", "As a donor, I want to cancel my booking."]
+    assert find(texts, model="none").verdicts == []

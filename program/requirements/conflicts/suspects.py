@@ -7,6 +7,7 @@ import numpy as np
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.novelty import new_names
+from specbound.program.reading.scopes import is_story
 from specbound.signatures.requirements import Statement
 
 MOST_SEARCHED = 2_000  # Statements. Each is held against every other.
@@ -29,7 +30,9 @@ def suspect_pairs(statements: Sequence[Statement]) -> list[tuple[int, int]]:
 
 def _are_opposed(one: Statement, other: Statement) -> bool:
     names_other_things = new_names(one.text, other.text) and new_names(other.text, one.text)
-    if one.kind == other.kind == "non_goal" or names_other_things:
+    # All stories are alike in their frame, and the model takes two different wishes for a contradiction.
+    are_stories = is_story(one.text) and is_story(other.text)
+    if one.kind == other.kind == "non_goal" or names_other_things or are_stories:
         return False
     texts = [_as_claim(one), _as_claim(other)]
     return all(relate([(first, second)])[0].contradicts > _OPPOSED for first, second in (texts, texts[::-1]))
