@@ -111,7 +111,9 @@ class WriterCalls:
     def _length(self, batch: list[Heading]) -> str:
         assignment = self.assignment
         if not (assignment.is_design and assignment.design_template == DESIGN):
-            return ""
+            # A reply that runs past its limit is lost whole, so the model is told of a length well inside it.
+            tokens = None if assignment.is_sketch or assignment.is_plan else profile().section_tokens
+            return f"At most {tokens // 4 * len(batch)} words" if tokens else ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
         words = float(interp(len(asked.split()), _BRIEF_WORDS, _DESIGN_WORDS))
         words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 6)

@@ -37,6 +37,8 @@ def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft
             edits[index] = {(0, len(line.text)): ""}
         elif finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
             edits.setdefault(index, {})[start, len(line.text) - len(line.text[end:].lstrip(" "))] = ""
+        elif finding.code == "unknown-citation" and not assignment.sources:
+            edits.setdefault(index, {})[start, end] = without_markers(words)
         elif report.reviewed and assignment.is_design:
             continue
         elif finding.code == "uncited-number" and (marker := _sources_of_figures(assignment, words)):

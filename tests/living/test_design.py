@@ -6,7 +6,7 @@ import json
 import dspy
 import pytest
 
-from specbound import check, finalize, lm, run, update
+from specbound import check, diff, finalize, lm, run, update
 from specbound.files.results import read_result
 from specbound.program import Pipeline
 from specbound.program.spec.revising import revision_of
@@ -212,3 +212,29 @@ def test_a_required_section_that_a_person_renames_is_reported_and_not_written_ag
     written = update(folder, **server.model).result.written
     assert [(one.code, one.section) for one in written.report.errors] == [("missing-section", "Failures and Risks")]
     assert not any("sections" in seen.fields for seen in server.requests)
+
+
+def test_a_folder_differs_from_its_request_only_where_the_request_has_changed(start, tmp_path):
+    def rewording(seen):
+        reply = plausible(seen)
+        return json.loads(json.dumps(reply).replace("The system sends a reminder", "Each reminder is sent"))
+
+    folder, request = start(answer=rewording), tmp_path / "request.md"
+    assert "Each reminder is sent" in (folder / "requirements.md").read_text(encoding="utf-8")
+    request.write_text(REQUEST, encoding="utf-8")
+    assert diff(folder, request).groups() == diff(request, folder).groups() == {}
+    request.write_text(REQUEST.replace("24", "48") + "- Doctors can print their schedule.\n", encoding="utf-8")
+    changes = diff(folder, request)
+    assert ([one.id for one in changes.changed], len(changes.added), changes.removed) == (["FR-2"], 1, [])
+
+
+def test_the_summary_names_what_was_caught_and_says_that_a_sketch_is_one(server, cli):
+    def answer(seen):
+        if "edits" in seen.fields:
+            return {"edits": [edit("For the interfaces", "For each route")]}
+        return objecting_to("For the interfaces", "mechanism-unsound", plausible)(seen)
+
+    server.answer = answer
+    run_it = ["run", "-", "--no-trace", "--model", "openai/scripted", "--base-url", server.url]
+    assert "mechanism-unsound, now mended" in cli(*run_it, "--out", "a", stdin=REQUEST).out
+    assert "This is a sketch" in cli(*run_it, "--out", "b", "--profile", "small", stdin=REQUEST).out

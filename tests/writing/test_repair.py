@@ -306,3 +306,9 @@ def test_a_draft_that_passed_is_never_lost_to_the_edit_of_a_minor_fault(server, 
     with_a_minor_fault(server, {"limits": edited})
     written = write(server, **arguments)
     assert (written.verdict, "go into one table" in written.document, len(written.attempts)) == ("PASS", True, 1)
+
+
+def test_with_no_evidence_a_citation_is_dropped_without_a_call(server):
+    drafts(server, {"answer": "Logs are kept as the policy says [1].", "details": "Backups of the logs are kept too."})
+    written = write(server, evidence=[])
+    assert "as the policy says.\n" in written.document and len(drafting(server)) == 1
