@@ -64,7 +64,7 @@ class DraftCheck:
             gates=self._gates,
             rendered=draft.spans_by("code"),
             review=self.review if strong else None,
-            numbered=assignment.numbered,
+            numbered=assignment.numbered if assignment.finalized else None,
             brief=self._brief,
             by_model=self._standing is None,
         )

@@ -310,5 +310,5 @@ def test_a_draft_that_passed_is_never_lost_to_the_edit_of_a_minor_fault(server, 
 
 def test_with_no_evidence_a_citation_is_dropped_without_a_call(server):
     drafts(server, {"answer": "Logs are kept as the policy says [1].", "details": "Backups of the logs are kept too."})
-    written = write(server, evidence=[])
+    written = write(server, CONTRACT | {"forbidden_content": ["figures without evidence"]}, evidence=[])
     assert "as the policy says.\n" in written.document and len(drafting(server)) == 1
