@@ -27,7 +27,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)  # Background is last.
 _SURE_OF_KIND = 0.7
 _AGAINST_EXPLANATION, _CLEAR = 4, 1  # In log-odds.
 _SHORTEST_SPOKEN_ASK = 3  # Words.
-_LONG_TEXT, _FORMAL_REQUIREMENTS, _SHORT_SECTION = 100, 20, 4  # Statements.
+_SHORT_TEXT, _LONG_TEXT, _FORMAL_REQUIREMENTS, _SHORT_SECTION = 20, 100, 20, 4  # Statements.
 _OPENING_CLAUSE = re.compile(r"((?:[^\s:;]+ ){3,}[^\s:;]+)[:;] ")
 _ILLUSTRATION = re.compile(r"(?i)use[- ]?cases?\b|stimulus|\bexamples?\b|template|^appendix(?!.*requirements)")
 # The key words by which specifications mark a requirement, as in RFC 2119.
@@ -118,6 +118,7 @@ def file_passages(passages: Sequence[Passage], known_to_ask: Collection[str] = (
                 continue
             explains = is_formal and sizes[passage.section] > _SHORT_SECTION and _is_unmarked_prose(passage)
             has_limit = any(one.comparator != "=" for one in passage.statement.quantities)
+            is_doubted = passage.describes and _asks(row) > layers.keep_above
             if explains or (passage.describes and not has_limit):
                 row[-1] += _AGAINST_EXPLANATION
             elif is_plain and _asks(row) <= layers.keep_above and (opening := _OPENING_CLAUSE.match(passage.text)):
@@ -126,9 +127,11 @@ def file_passages(passages: Sequence[Passage], known_to_ask: Collection[str] = (
             is_asked = is_keyed or _is_marked_as_asked(passage) or passage.id in known_to_ask
             if is_asked or _asks(row) > layers.keep_above:
                 filing.items.append(as_written(passage, _settled(passage, row)))
-            elif _asks(row) > layers.doubt_above:
+            elif is_doubted or _asks(row) > layers.doubt_above:
                 filing.doubted.append(passage.id)
-        filing.taking_back = [said[at].id for at in np.flatnonzero(takes_back > layers.takes_back_above) if at]
+        # A short text has few chances of a false alarm, so there less is enough.
+        least = layers.takes_back_above - (_CLEAR if len(said) <= _SHORT_TEXT else 0)
+        filing.taking_back = [said[at].id for at in np.flatnonzero(takes_back > least) if at]
     # A heading such as "Alternatives considered" outweighs the words under it, but a clear demand there is shown.
     if set_aside := [one for one in passages if one.role == "content" and not (one.is_readable or one.withdrawn)]:
         scores, _ = filing_scores([alone(one.text) for one in set_aside])

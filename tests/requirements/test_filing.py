@@ -122,3 +122,8 @@ def test_an_authors_criterion_is_kept_and_shown_as_used(text, test):
 def test_a_mail_that_answers_between_quoted_lines_needs_a_strong_model():
     mail = "On Tuesday, the builders wrote:\n> Growers can pay by cheque.\n\nWe would rather they did not.\n"
     assert finalize(mail).status == "needs_human_review"
+
+
+def test_what_only_its_heading_keeps_out_is_doubted():
+    result = finalize("## Needs\n- Growers must be able to list a packet.\n## Environment\nDebian 12 on each kiosk.\n")
+    assert result.statements[-1].used_by or result.doubted == [result.statements[-1].id]
