@@ -46,10 +46,14 @@ class Review:
             ]
             self._raised.update(map(key, points))
         outcome = hearing.run([*points, *map(hearing.placed_again, self._open)])
+        # A minor fault that got no ruling still stands, and fails nothing.
+        minor = [one for one in outcome.unsettled if one.quote is not None and one.fault.severity == "warning"]
+        outcome.upheld += minor
+        outcome.unsettled = [one for one in outcome.unsettled if one not in minor]
         if not outcome.unread:
             self._text = subject.document.text
             self._cleared.update(key(point) for point in outcome.cleared if point.fault.span != (0, 0))
-            left = (one for one in (*outcome.upheld, *outcome.unsettled) if one.fault.severity == "error")
+            left = (*outcome.upheld, *outcome.unsettled)
             self._open = [one for one in left if one.quote is not None or one.code == OBJECTION]
         outcome.upheld = [point for point in outcome.upheld if point.code != OBJECTION]
         outcome.unsettled = [point for point in outcome.unsettled if point.code != OBJECTION]

@@ -218,3 +218,15 @@ def test_an_unknown_name_is_never_minor(server):
     minor = [one | {"weight": "minor", "code": "unknown-name"} for one in review_of("A job mails")]
     report = checked(server, lambda seen: {"rulings": [], "faults": minor})
     assert found(report) == [("unknown-name", "error", "A job mails")]
+
+
+@pytest.mark.parametrize(("verdicts", "stands"), [(["sound"], False), (["fault"], True), ([], True)])
+def test_after_an_edit_a_minor_fault_stands_until_the_reviewer_clears_it(server, verdicts, stands):
+    minor = [one | {"weight": "minor"} for one in review_of("A job mails")]
+    rulings = [{"doubt": 1, "reason": "So.", "verdict": one, "working": "", "quote": ""} for one in verdicts]
+    server.reply(rulings=[], faults=minor)
+    server.answer = lambda seen: {"rulings": rulings, "faults": []}
+    with open_job(**server.model):
+        loop = Review(Reviewer())
+        *_, last = (checking.check(text, evidence=REQUIRED, review=loop) for text in (DESIGN, DESIGN + "\nIt logs.\n"))
+    assert found(last) == [("mechanism-unsound", "warning", "A job mails")] * stands
