@@ -9,7 +9,7 @@ from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.program.spec.staleness import sections_of
 from specbound.program.writing.handover import design_inputs
 from specbound.program.writing.outline import CLOSING
-from specbound.program.writing.plan import SO_FAR
+from specbound.program.writing.plan import DESIGN_PART, SO_FAR
 from specbound.program.writing.task_list import order_faults, read_tasks, render_task
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
@@ -63,5 +63,5 @@ def _design_evidence(spec: Spec) -> Iterator[Evidence]:
     for title, text in sections_of(spec.design or "").items():
         if title and title not in CLOSING:
             text = with_markers_as(text, lambda marker: "".join(f"[{ids.get(n, n)}]" for n in sorted(cited(marker))))
-            ref = "-".join(["design", *re.findall(r"[a-z]+", title.lower())])
+            ref = DESIGN_PART + "-".join(re.findall(r"\w+", title.lower()))
             yield Evidence(snippet=text.lstrip("# ").strip(), source="background", ref=ref)

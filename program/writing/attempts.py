@@ -14,7 +14,7 @@ from specbound.program.writing.editing import edited
 from specbound.program.writing.fixes import fixed_by_code
 from specbound.program.writing.layout import framed, with_records
 from specbound.program.writing.outline import Heading
-from specbound.program.writing.plan import planned_tasks
+from specbound.program.writing.plan import planned_tasks, without_source_names
 from specbound.program.writing.review import actions, faults_in, minor_faults
 from specbound.program.writing.revision import Standing
 from specbound.program.writing.sketch import held_to_the_request
@@ -257,6 +257,8 @@ class Attempts:
         if self._calls.assignment.is_sketch:
             stale = self.standing.stale if self.standing else set()
             version.draft = held_to_the_request(version.draft, self._calls.assignment, stale)
+        if self._calls.assignment.is_plan:
+            version.draft = without_source_names(version.draft, self._calls.assignment)
         version.draft = with_records(version.draft, self._calls.assignment, self._calls.outline)
         return version
 

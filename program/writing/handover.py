@@ -3,7 +3,7 @@
 from typing import Any
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.words import content_stems, find_term
+from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.request import joined
@@ -22,12 +22,8 @@ def design_inputs(finalized: Finalized, contract: Contract) -> dict[str, Any]:
         non_goals=found.non_goals,
         open_questions=[f"{'Blocking: ' * (one.severity == 'blocking')}{one.question}" for one in asked],
     )
-    # The list may be short of a role, and a writer would take it for complete.
-    said = "\n".join(one.text for one in finalized.cited())
-    unnamed = [role for role in found.stakeholders if not find_term(said, role)]
-    users = f". It is also for: {', '.join(unnamed)}" if unnamed else ""
     return {
-        "request": f"Design this system: {found.title}{users}",
+        "request": f"Design this system: {found.title}",
         "contract": joined(contract, terms),
         "evidence": [*_requirements(finalized), *background_of(finalized), *finalized.evidence],
         "finalized": finalized,

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.calls import WriterCalls
-from specbound.program.writing.draft import Draft
+from specbound.program.writing.draft import Draft, Line
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.task_list import finding_at, order_faults, read_tasks
 from specbound.signatures.report import Finding
 
-SO_FAR = "tasks-so-far"
+SO_FAR, DESIGN_PART = "tasks-so-far", "design-"
 
 
 def planned_tasks(
@@ -29,6 +29,14 @@ def planned_tasks(
         left, again = [*left[len(numbers) :], *sorted(missed)], again | missed
     if texts:
         yield batch[0], "\n".join(texts)
+
+
+def without_source_names(draft: Draft, assignment: Assignment) -> Draft:
+    """The design's sections and the tasks so far have names only inside the prompt."""
+    refs = (one.ref for one in assignment.evidence if one.ref and one.ref.startswith((DESIGN_PART, SO_FAR)))
+    name = "|".join(map(re.escape, sorted(refs, reverse=True))) or "(?!)"
+    pattern = re.compile(rf" ?\[(?:{name})(?:, ?(?:{name}))*\]")
+    return Draft(tuple(Line(pattern.sub("", one.text)) if pattern.search(one.text) else one for one in draft.lines))
 
 
 def _numbers_in(text: str) -> list[str]:

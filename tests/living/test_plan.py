@@ -131,3 +131,10 @@ def test_a_task_that_a_small_model_adds_for_no_requirement_is_dropped(start, ser
     changing(server, "- [ ] 2. ", "- [ ] 8. Celebrate\n  - Done when: there is cake\n- [ ] 2. ")
     written = plan(folder, **server.model, settings={"profile": "small"})
     assert ("cake" in written.document, [one.step for one in written.attempts]) == (False, ["draft", "fix by code"])
+
+
+def test_a_plan_has_a_title_and_none_of_the_prompts_own_markers(start, server, cli):
+    folder = start()
+    changing(server, "Its test passes.", "Its test passes [design-testing-and-rollout].")
+    done = cli("plan", "out", "--no-trace", "--model", "openai/scripted", "--base-url", server.url)
+    assert "Implementation Plan: " in done.out and "design-" not in tasks_of(folder)

@@ -28,6 +28,8 @@ def summary(result: AnyResult, saved: list[Path], width: int) -> Text:
     finalized, written = parts(result)
     colour = "green" if is_done(result) else "red" if written else "yellow"
     title = finalized.requirements.title if finalized and finalized.requirements else ""
+    if not title and written and written.draft.startswith("# "):
+        title = written.draft.partition("\n")[0].removeprefix("# ").strip()
     rows = [*(_requirements(finalized) if finalized else ()), *(_document(written) if written else ())]
     findings = [*(finalized.findings if finalized else ()), *(written.report.findings if written else ())]
     rows.append(("Input", _first([plain(one.message, "yellow") for one in findings if one.code in _ABOUT_THE_INPUT])))
