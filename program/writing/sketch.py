@@ -4,18 +4,21 @@ import re
 from collections.abc import Container
 
 from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.novelty import new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft, Line
 from specbound.program.writing.markdown import quoted, unformatted, with_citation
 
-COMPONENTS, _DATA, _DECISIONS = "Components", "Data", "Decisions to Make"
+COMPONENTS, _DATA, _FLOW, _DECISIONS = "Components", "Data", "Main Flow", "Decisions to Make"
 _WHOLE_SYSTEM = "- **The whole system**"
 # The likeness under which a requirement belongs to no one part.
 _UNRELATED = 0.3
 # Another part must be this much more like a requirement than the one that cites it, to get it.
 _MISPLACED = 0.25
+# A step must follow from a requirement this surely, or else be this like one to be put in its words.
+_FOLLOWS, _SAME_SUBJECT = 0.8, 0.5
 _CITATION = re.compile(r" ?[\[(](?:[A-Z][A-Z-]*-?\d[\d.]*[ ,;]*(?:and )?)+[\])]")
 _LABEL = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(\*\*[^*]+\*\*)?")
 _PART, _UNDER_A_PART = re.compile(r"(?:[-*+]|\d+[.)]) "), re.compile(r"\s+[-*+] ")
@@ -33,7 +36,8 @@ def held_to_the_request(draft: Draft, assignment: Assignment, stale: Container[L
             body = _with_requirements(draft, body, assignment, f"{known} {labels}", stale)
         else:
             kept = (_kept(line, title, f"{known} {labels}", assignment) for line in body if not _is_stale(line, stale))
-            body = _renumbered([line for line in kept if line])
+            body = [line for line in kept if line]
+            body = _renumbered(_borne_out(body, assignment) if title == _FLOW and assignment.requirements else body)
         is_empty = not any(line.text.strip() for line in body)
         draft = draft.without(section) if is_empty else draft.spliced(section.start + 1, section.stop, body)
     return draft
@@ -61,6 +65,28 @@ def _kept(line: Line, title: str, known: str, assignment: Assignment) -> Line | 
     if _adds_something(re.sub(r"\[\d+\]", "", text), known) or (title == _DECISIONS and "?" not in text):
         return None
     return _with_text(line, text)
+
+
+def _borne_out(steps: list[Line], assignment: Assignment) -> list[Line]:
+    """A small model garbles who does what. A step that does not follow from its requirement is put in that one's words."""
+    required = [assignment.sources[number].snippet for number in assignment.requirements]
+    vectors, lines, told = encode(required), [], set()
+    for line in steps:
+        if line.by != "model" or not (opening := _PART.match(line.text)):
+            lines.append(line)
+            continue
+        words = line.text[opening.end() :].strip()
+        likeness = vectors @ encode([words])[0]
+        nearest = required[int(likeness.argmax())]
+        own_words = quoted(nearest, assignment.contract)
+        if words == own_words or relate([(nearest, words)])[0].entails >= _FOLLOWS:
+            lines.append(line)
+        elif likeness.max() >= _SAME_SUBJECT and nearest not in told:
+            lines.append(Line(line.text.replace(words, own_words)))
+        else:
+            continue
+        told.add(nearest)
+    return lines
 
 
 def _with_text(line: Line, text: str) -> Line:
