@@ -68,9 +68,10 @@ def _kept(line: Line, title: str, known: str, assignment: Assignment) -> Line | 
 
 
 def _borne_out(steps: list[Line], assignment: Assignment) -> list[Line]:
-    """A small model garbles who does what. A step that does not follow from its requirement is put in that one's words."""
+    """A small model garbles who does what. A step that does not follow from its requirement gets that one's words."""
     required = [assignment.sources[number].snippet for number in assignment.requirements]
-    vectors, lines, told = encode(required), [], set()
+    vectors, lines, told = encode(required), list[Line](), set[str]()
+    last = next((line for line in reversed(steps) if _PART.match(line.text)), None)
     for line in steps:
         if line.by != "model" or not (opening := _PART.match(line.text)):
             lines.append(line)
@@ -81,7 +82,7 @@ def _borne_out(steps: list[Line], assignment: Assignment) -> list[Line]:
         own_words = quoted(nearest, assignment.contract)
         if words == own_words or relate([(nearest, words)])[0].entails >= _FOLLOWS:
             lines.append(line)
-        elif likeness.max() >= _SAME_SUBJECT and nearest not in told:
+        elif (likeness.max() >= _SAME_SUBJECT and nearest not in told) or (line is last and not told):
             lines.append(Line(line.text.replace(words, own_words)))
         else:
             continue

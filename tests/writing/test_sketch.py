@@ -13,7 +13,7 @@ SKETCH = {
 - **Reminders**: sends each reminder through Twilio (FR-2).
 - **Payments**: takes deposits.""",
     "data": "- **Appointment**: patient, Outlook link, time [FR-4].\n- **Reminder**: the SMS that was sent.",
-    "main_flow": "1. A patient calls `POST /book`.\n2. Bookings waits 15 minutes.\n3. Bookings stores the appointment.",
+    "main_flow": "1. A patient calls `POST /book`.\n2. Bookings waits 15 minutes.\n3. A doctor books patients online.",
     "decisions_to_make": "- Use a queue.\n- What if two patients want one appointment?",
 }
 COMPONENTS = """## Components
@@ -43,9 +43,8 @@ def test_each_requirement_stands_under_one_part_and_what_is_made_up_is_dropped(s
     ).written
     assert COMPONENTS in written.document and len(server.requests) == 1
     assert "- **Appointment**: patient, time.\n" in written.document
-    assert (
-        "## Main Flow\n\n1. Bookings stores the appointment.\n\n## Decisions to Make\n\n- What if" in written.document
-    )
+    assert "## Main Flow\n\n1. Patients can book an appointment online.\n\n" in written.document
+    assert "## Decisions to Make\n\n- What if" in written.document
 
 
 def test_a_sketch_is_updated_with_no_call_of_the_writer(server, tmp_path):
