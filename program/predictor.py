@@ -1,15 +1,19 @@
 """The predictor that every stage calls its model through."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import dspy
+from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.repair import whole_reply
 from specbound.program.context import running_on
 from specbound.signatures.prompts.base import BINDING_RULES
+
+reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class BoundPredict(dspy.Predict):
@@ -36,4 +40,14 @@ class BoundPredict(dspy.Predict):
         lm = self.lm
         super().load_state(state, **options)
         self.lm: Any = self.lm or lm
+        self.demos: list[Any] = [{**demo, **typed_inputs(self.signature, demo)} for demo in self.demos]
         return self
+
+
+def typed_inputs(signature: Any, demo: Mapping[str, Any]) -> dict[str, Any]:
+    """A demo's inputs as records again, so that they are shown as a call's are. One that is text stays text."""
+    typed = {}
+    for name in demo.keys() & signature.input_fields.keys():
+        with suppress(ValidationError):
+            typed[name] = reader(signature.input_fields[name].annotation).validate_python(demo[name])
+    return typed

@@ -3,7 +3,8 @@
 import re
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.words import content_stems
+from specbound.metrics.text.units import unit_named
+from specbound.metrics.text.words import WORD, content_stems
 
 # Words that a requirement may gain or lose without changing what it asks.
 _FILLER = content_stems(
@@ -22,6 +23,9 @@ def key_stems(text: str) -> frozenset[str]:
 def new_figures(text: str, source: str) -> list[str]:
     """The numbers of `text` that the source does not have, as typed and with the same unit."""
     known = {(figure.number, figure.unit, figure.per) for figure in read_quantities(source)}
+    # In "5,500 changes of tenant a year" the period stands too far from its figure to be read with it.
+    periods = set(filter(None, map(unit_named, WORD.findall(source.lower()))))
+    known |= {(number, unit, period) for number, unit, per in known if per is None for period in periods}
     digits = set(_DIGITS.findall(source))
     numbers = {number for number, _, _ in known}
     changed = [

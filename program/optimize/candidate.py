@@ -2,25 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import dspy
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from specbound.metrics.text.rules import Additions
 from specbound.program.pipeline import Pipeline
+from specbound.program.predictor import reader, typed_inputs
 from specbound.signatures.contract import first_fault
 from specbound.signatures.record import Record
 from specbound.signatures.settings import ModelChoice
 
 Demo = dict[str, Any]
-
-_reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Prompt(Record):
@@ -72,7 +70,7 @@ class Candidate:
                 continue
             if prompt.instructions != predictor.signature.instructions:
                 predictor.signature = predictor.signature.with_instructions(prompt.instructions)
-            predictor.demos = [dspy.Example(demo | _typed_inputs(predictor.signature, demo)) for demo in prompt.demos]
+            predictor.demos = [dspy.Example(demo | typed_inputs(predictor.signature, demo)) for demo in prompt.demos]
         return pipeline
 
     @cached_property
@@ -85,17 +83,8 @@ def as_demo(signature: Any, values: Any) -> Demo:
     """Only the signature's fields, as JSON. An empty input is never sent, so it is not kept."""
     given = {name: values[name] for name in signature.input_fields if values.get(name) not in (None, "", [])}
     answered = {name: values[name] for name in signature.output_fields if name in values}
-    inputs = _reader(Any).dump_python(given | _typed_inputs(signature, given), mode="json", exclude_defaults=True)
+    inputs = reader(Any).dump_python(given | typed_inputs(signature, given), mode="json", exclude_defaults=True)
     return {**inputs, **to_jsonable_python(answered, fallback=str)}
-
-
-def _typed_inputs(signature: Any, demo: Demo) -> Demo:
-    """A demo's inputs as records again, so that they are shown as a call's are. One that is text stays text."""
-    typed = {}
-    for name in demo.keys() & signature.input_fields.keys():
-        with suppress(ValidationError):
-            typed[name] = _reader(signature.input_fields[name].annotation).validate_python(demo[name])
-    return typed
 
 
 def demo_fault(signature: Any, demo: Demo) -> str | None:
@@ -105,7 +94,7 @@ def demo_fault(signature: Any, demo: Demo) -> str | None:
         if name not in demo:
             return f"it has no {name}"
         try:
-            _reader(output.annotation).validate_python(demo[name])
+            reader(output.annotation).validate_python(demo[name])
         except ValidationError as error:
             return f"{name}: {first_fault(error)}"
     return None

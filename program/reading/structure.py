@@ -129,7 +129,9 @@ def without_tags(text: str) -> tuple[str, list[str]]:
     leading, trailing = _tag_patterns()
     tags = []
     # "Duplicate: show a warning" names a case, so a tag that takes something back needs its brackets.
-    if (found := leading.match(text)) and not (found[2] and tag_meaning(found[2]) == "withdrawn"):
+    # "Nice to have:" with nothing after it leads into a list.
+    found = leading.match(text)
+    if found and not (found[2] and (tag_meaning(found[2]) == "withdrawn" or found.end() == len(text))):
         text, tags = text[found.end() :], [found[found.lastindex or 0]]
     # So does "rows that fail (invalid)", unless the word is set off by a capital.
     if (found := trailing.search(text, max(0, len(text) - 60))) and not (

@@ -36,7 +36,9 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
     for question in _put_off(request, extraction, questions):
         message = f'"{shortened(answers.pop(question.id))}" does not answer {question.id}, which stays open.'
         result.findings.append(warning("unclear-answer", message, "Answer it once it is decided."))
-    result.asked |= {one.id: one.question for one in [nothing_asked(), *extraction.questions, *questions]}
+    result.asked |= {
+        one.id: one.question for one in [nothing_asked(), *gaps.questions, *extraction.questions, *questions]
+    }
     has_guessed = bool(extraction.assumptions or extraction.questions)
     result.assumptions += [] if has_guessed else gaps.assumptions
     for question in questions if result.items else ():
@@ -65,9 +67,11 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
 
 
 def _questions(proposed: list[Question], by_word: list[Question], choices: list[Question]) -> list[Question]:
-    """A model has weighed the whole request. Once it has asked, what one word sets off comes after and cannot block."""
+    """A model has weighed the whole request. Once it has asked, a vague word sets off no question, and the
+    author's own open questions, which have no default, come after the model's.
+    """
     if any(one.subject and not one.proposal for one in proposed):
-        by_word = [one.model_copy(update={"severity": "optional", "default": None}) for one in by_word]
+        by_word = [one for one in by_word if one.default is None]
     contested = {frozenset(one.statements) for one in choices}
     proposed = [one for one in proposed if frozenset(one.statements) not in contested]
     return list({one.id: one for one in [*proposed, *by_word]}.values())

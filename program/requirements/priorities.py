@@ -1,4 +1,4 @@
-"""The priority that a statement's key word gives it, where neither a tag nor a strong model does."""
+"""The priority that a statement's key word gives it, where there is no tag and no strong model."""
 
 from specbound.program.reading.vocabulary import phrase_pattern, rules
 from specbound.signatures.requirements import Priority

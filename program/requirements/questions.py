@@ -91,7 +91,7 @@ def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
     text = shortened(passage.text, 300)
     asked = [found["question"] for found in _MARKED_OPEN.finditer(passage.text) if found["question"]]
     is_undecided = is_requirement and phrase_pattern(table("qualities")["undecided"]).search(passage.text)
-    is_listed = passage.text.endswith("?") and _OPEN_QUESTIONS.search(passage.statement.heading)
+    is_listed = passage.text.rstrip(")").endswith("?") and _OPEN_QUESTIONS.search(passage.statement.heading)
     for words in asked or ([text] if is_undecided or is_listed else []):
         question = words if "?" in words else f'What has been decided here: "{words}"?'
         context = text if asked else "The request leaves this open."

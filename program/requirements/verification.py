@@ -13,7 +13,6 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.structure import prefix_meaning
-from specbound.program.requirements.priorities import worded_priority
 from specbound.signatures.prompts.requirements import ProposedItem
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.requirements import Item
@@ -101,7 +100,7 @@ class Verifier:
             kind=proposal.kind,
             text=" ".join(proposal.text.split()),
             statements=list(dict.fromkeys(sources)),
-            priority=proposal.priority or worded_priority(main.text),
+            priority=proposal.priority or "medium",
             rationale=" ".join(proposal.rationale.split()),
             criteria=[one.text for one in tests if not (one.withdrawn or one.criterion_of)],
             confidence=_CONFIDENCE,

@@ -27,7 +27,7 @@ class ProposedItem(BaseModel):
     statements: list[str] = Field(description="Ids of every statement whose words or figures it uses")
     kind: Literal["functional", "non_functional", "constraint", "dependency", "non_goal"]
     text: str = Field(description="One requirement that stands alone, in the author's words as far as possible")
-    priority: Literal["", "low", "medium", "high"] = Field(default="", description="Only if the wording shows it")
+    priority: Literal["", "low", "medium", "high"] = Field(default="", description="high for a must, low for a wish")
     rationale: str = Field(default="", description="The author's reason, or empty")
     tested_by: list[str] = Field(default_factory=list, description="Ids of the author's own criteria for it")
     criterion: str = Field(default="", description="A short test: 'Given ..., when ..., then ...'")
@@ -59,7 +59,11 @@ class ProposedAssumption(BaseModel):
 class ProposedQuestion(BaseModel):
     question: str
     why: str = Field(default="", description="What in the design turns on the answer, in one sentence")
-    options: list[str] = Field(default_factory=list, description="2 to 4 answers, each a short whole sentence")
+    options: list[str] = Field(
+        default_factory=list,
+        description="2 to 4 answers. Each will be read without the question, so it is a short whole statement that "
+        "names its subject, with no yes, no, it or these",
+    )
     default: str = Field(default="", description="The option that you recommend, word for word")
     severity: Literal["optional", "blocking"]
     statements: list[str] = Field(default_factory=list)

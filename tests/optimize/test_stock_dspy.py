@@ -95,3 +95,18 @@ def test_a_source_that_the_finished_document_leaves_out_costs(server):
         for cites in ("[1, 2]", "[1]")
     )
     assert one.score == both.score / 2 > 0 and "Source [2] does not belong" in one.feedback
+
+
+def test_a_module_sends_the_same_prompts_after_dspys_own_save_and_load(server, tmp_path):
+    server.answer = plausible
+    rows = [dspy.Example(text="Clerks can export invoices as CSV.").with_inputs("text")]
+    with dspy.context(lm=specbound.lm(**server.model)):
+        compiled, loaded = dspy.BootstrapFewShot(max_labeled_demos=0).compile(Pipeline(), trainset=rows), Pipeline()
+        compiled.save(tmp_path / "state.json")
+        loaded.load(tmp_path / "state.json")
+        sent = []
+        for module in (compiled, loaded):
+            server.requests.clear()
+            module(text="Members can reserve a tool.", assume=True)
+            sent.append([seen.body["messages"] for seen in server.requests])
+    assert "Clerks can export" in str(sent[0][0]) and sent[0] == sent[1]

@@ -161,3 +161,14 @@ def test_a_run_in_section_ends_with_its_paragraph():
 )
 def test_an_opening_stays_where_the_statement_needs_it(text, expected):
     assert content(text) == expected
+
+
+@pytest.mark.parametrize("form", ["{}:\n\n- {}\n", "- {}:\n  - {}\n", "**{}:**\n- {}\n"])
+@pytest.mark.parametrize(
+    ("label", "kind", "priority"),
+    [("Nice to have", "functional", "low"), ("Must have", "functional", "high"), ("Won't have", "non_goal", None)],
+)
+def test_a_tag_on_a_line_of_its_own_holds_for_its_list(form, label, kind, priority):
+    text = "Members can reserve a tool.\n\n" + form.format(label, "Members can rate a tool.")
+    last = finalize(text).items[-1]
+    assert (last.kind, last.priority if priority else None) == (kind, priority)

@@ -149,3 +149,21 @@ def test_run_shows_the_questions_before_the_design_is_paid_for(server, tmp_path,
     model = ["--model", server.model["model"], "--base-url", server.model["base_url"]]
     main(["run", str(brief), "--out", str(tmp_path / "out"), "--no-trace", *model])
     assert f"Recommended: {OPTIONS[0]}" in shown_before[0]
+
+
+def test_a_word_sets_no_priority_and_asks_no_question_over_the_model(server):
+    text = "Members must reserve a tool, ideally by phone. Search should be fast.\n\n## Open questions\n\n"
+    items = item("S1", "Members must reserve a tool, ideally by phone."), item("S2", "Search should be fast.")
+    server.reply(reply(*items, background=["S4"], questions=[ASKED | {"severity": "optional"}]))
+    result = finalize(f"{text}- Who pays (if anyone?)\n", server=server)
+    assert [one.priority for one in result.items] == ["medium", "medium"]
+    asked = [one.question for one in result.requirements.clarifications]
+    assert asked == [ASKED["question"], "Who pays (if anyone?)"]
+
+
+@pytest.mark.parametrize(
+    ("source", "calls"), [("Record 5,500 changes of tenant a year.", 1), ("Record 5,500 changes of tenant.", 2)]
+)
+def test_a_rate_may_take_its_period_from_further_on_but_may_not_invent_it(server, source, calls):
+    server.reply(reply(item("S1", "Record changes of tenant, about 5,500 a year.")), reply(item("S1", source)))
+    assert finalize(source, server=server).usage.calls == calls
