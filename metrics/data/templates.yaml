@@ -40,14 +40,16 @@ types:
       Architecture: >-
         The parts, what each owns, its technology and where it runs, with one small Mermaid diagram. The routine
         requirements and access control, in brief.
-      Data Model: What is stored, as a table of entities with their main fields, and the constraints that matter.
+      Data Model: What is stored, as a table of entities with the fields that the domain needs, their keys and constraints.
       Interfaces: The main operations, each by its route, command or file format, with what it gives or refuses.
       Failures and Risks: A table of the few things most likely to go wrong, in running or in delivery, with the response.
       Alternatives: The two or three serious options that were turned down, and why, in a line each.
-      Testing and Rollout: The tests that would show that the hard parts work, then the order of delivery and the way back.
+      Testing and Rollout: The few tests that would show that the hard parts work, then the steps of delivery against any deadline, with migration, approvals and the way back.
       Assumptions: >-
-        What you took for granted and the author should confirm, with your default for each open question that the
-        design turns on. Those among the sources are added for you.
+        What the author should confirm, weightiest first: each point in the request that conflicts with another or is
+        unrealistic, with your recommendation; your proposed answer to each open question; and what you took for
+        granted. The sources that begin "Assumed" are guesses from before the design. Cite every one, here or where you
+        use it, in your own words and several to a sentence, and overrule any that the request or the code answers.
   DESIGN_SKETCH:
     description: What a small model writes in place of a design.
     response_format: markdown

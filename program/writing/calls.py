@@ -13,7 +13,6 @@ from specbound.metrics.text.document import title_key
 from specbound.program.context import profile
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
-from specbound.program.writing.layout import with_records
 from specbound.program.writing.markdown import inert, under_heading
 from specbound.program.writing.outline import Heading, Outline
 from specbound.signatures.contract import first_fault
@@ -25,6 +24,8 @@ from specbound.signatures.written import Objection, Proposal
 
 # A design's length in words, at these lengths of its brief.
 _BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_300, 1_500, 2_400)
+# A system that exists asks as much of a design as this much more brief.
+_WORDS_OF_A_SYSTEM = 1_000
 _SKETCH_SECTIONS = 4
 
 
@@ -115,8 +116,8 @@ class WriterCalls:
             tokens = None if assignment.is_sketch or assignment.is_plan else profile().section_tokens
             return f"At most {tokens // 4 * len(batch)} words" if tokens else ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
-        words = float(interp(len(asked.split()), _BRIEF_WORDS, _DESIGN_WORDS))
-        words -= min(len(with_records(Draft(), assignment, self.outline).text.split()), words / 6)
+        is_a_change = any(one.source == EXISTING for one in assignment.evidence)
+        words = float(interp(len(asked.split()) + _WORDS_OF_A_SYSTEM * is_a_change, _BRIEF_WORDS, _DESIGN_WORDS))
         return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
 
 

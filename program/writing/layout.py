@@ -7,10 +7,13 @@ from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
+from specbound.program.writing.handover import BLOCKING
 from specbound.program.writing.markdown import listed, quoted, table, with_citation
 from specbound.program.writing.outline import FROM_THE_RECORD, Outline
+from specbound.signatures.requirements import Assumption, Finalized
 
 _LONGEST_QUOTE = 300
+_IDS_NOTE = "Ids in square brackets refer to the requirements and assumptions in `requirements.md`."
 _SKETCH_NOTE = "This sketch sorts the requirements into parts. It leaves open how each is built."
 
 
@@ -32,12 +35,13 @@ def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draf
     """With code's sections made anew from the contract, the requirements and what the draft now cites."""
     if outline.is_json or assignment.is_plan:
         return draft
-    records = {}
+    records, questions = {}, assignment.contract.open_questions
     if assignment.finalized and (found := assignment.finalized.requirements):
+        assumptions, questions = _left_to_list(draft, assignment, assignment.finalized)
         title = "Recorded Assumptions" if draft.find("Recorded Assumptions", 2) else "Assumptions"
-        records[title] = listed(_labelled(one.text, one.id, assignment) for one in assignment.finalized.assumptions)
+        records[title] = listed(_labelled(one.text, one.id, assignment) for one in assumptions)
         records["Out of Scope"] = listed(_with_sources(one, assignment) for one in found.non_goals)
-    records["Open Questions"] = listed(_with_sources(one, assignment) for one in assignment.contract.open_questions)
+    records["Open Questions"] = listed(_with_sources(one, assignment) for one in questions)
     if not assignment.finalized:
         references = _references(assignment, assignment.cited_in(draft.words_by("model", "person")))
         own = next((one.title for one in outline.headings if one.kind == "sources"), None)
@@ -49,11 +53,25 @@ def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draf
     return draft
 
 
+def _left_to_list(draft: Draft, assignment: Assignment, finalized: Finalized) -> tuple[list[Assumption], list[str]]:
+    """The assumptions and open questions that the design does not take up in its own words.
+
+    A question is taken up with the assumption that stands in for its answer. One that blocks is always listed.
+    """
+    questions = assignment.contract.open_questions
+    cited = {assignment.evidence[n - 1].ref for n in assignment.cited_in(draft.words_by("model", "person"))}
+    left = [one for one in finalized.assumptions if one.id not in cited]
+    if assignment.is_sketch or assignment.by_number or left == finalized.assumptions:
+        return finalized.assumptions, questions
+    return left, [one for one in questions if one.startswith(BLOCKING) or any(one in it.reason for it in left)]
+
+
 def _opening(assignment: Assignment) -> str:
     """An answer that rests on nothing says so before anything else."""
     note = f"> {_SKETCH_NOTE}" if assignment.is_sketch else ""
     if assignment.finalized and (found := assignment.finalized.requirements):
         kind = "Implementation Plan" if assignment.is_plan else "Sketch" if assignment.is_sketch else "Design"
+        note = _IDS_NOTE if kind == "Design" else note
         subject = found.title.removesuffix(" requirements").removeprefix("Requirements for ")
         return f"# {quoted(f'{kind}: {subject}', assignment.contract)}\n\n{note}".strip()
     if assignment.is_status and not any(source.source == "db" for source in assignment.evidence):

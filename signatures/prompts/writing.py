@@ -95,7 +95,7 @@ class PlanContract(dspy.Signature):
     """You are the architect. Choose the type of document that the request calls for, and fix its structure.
 
     Go by what is asked, not by its topic. Choose the fewest sections, from 3 to 8, that answer it in full, starting
-    from the type's own. A design keeps its type's sections, so give only its topics: the 2 to 4 problems of this
+    from the type's own. A design keeps its type's sections, so give only its topics: the 2 or 3 problems of this
     very system that are hardest to get right, each of which needs a section to itself.
     A heading is a few plain words: no code, no choice of technology, no figure, and no term that the contract forbids.
     """
@@ -130,7 +130,7 @@ class DraftSections(dspy.Signature):
     length: str = dspy.InputField(desc="Of all the sections to write, together", default="")
     write: list[SectionTask] = dspy.InputField(
         desc="The sections to write, in order. Omit an optional one that does not apply, and do not remark on it. The "
-        "title, the contract's non-goals and open questions, and the list of sources are added for you"
+        "title, the contract's non-goals and the list of sources are added for you"
     )
     sections: list[Section] = dspy.OutputField()
 
@@ -138,11 +138,12 @@ class DraftSections(dspy.Signature):
 class DraftDesign(DraftSections):
     """Write the design that a tech lead would take into review, and that the team could build from.
 
-    Decide things, and choose the simplest design that works for this team, budget and load. Spend your words on what
-    is hard or easy to get wrong here. Say exactly how it works: the constraint, transaction, state change, job or
-    protocol. Try it against simultaneous requests, retries, an outage half way, clocks and the stated volumes before
-    you write it down. A routine requirement needs only a clause, but to repeat a requirement is not to meet it. Define
-    every component, table, column, state and operation that you rely on, and keep to one name for each.
+    Decide things, and choose the simplest design that works for this team, budget and load, on what they already have.
+    Think as an expert in their field: what its users and its data really need, and what will go wrong in practice.
+    Spend your words on what is hard here, and say exactly how it works. Guard against the failures that would do real
+    harm, and name a small risk instead of building machinery for it. Where the request conflicts with itself or asks
+    too much, say so and recommend a way out. A routine requirement needs only a clause, but to repeat a requirement is
+    not to meet it. Define every component, table, state and operation that you rely on, under one name.
 
     Write for a reader who has not seen the list of requirements: short plain paragraphs, numbered steps for a
     sequence, tables for parallel facts. Say each thing once, and never "I". Meet every source of the kind
@@ -188,8 +189,9 @@ class DraftJson(dspy.Signature):
 class EditDocument(dspy.Signature):
     """Edit the document so that it has none of the faults, and holds after the changes. Leave all else as it is.
 
-    Mend the cause, and follow it to every place that it touches: text, tables, diagrams, tests and assumptions. Write
-    as if the document had always been right, in its own style, and cite as it does.
+    Mend the cause in the simplest way: a plainer rule or a stated limit is better than more machinery. Follow it to
+    every place that it touches: text, tables, diagrams, tests and assumptions. Write as if the document had always
+    been right, in its own style, and cite as it does.
     """
 
     request: str = dspy.InputField()
