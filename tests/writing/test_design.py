@@ -4,6 +4,7 @@ import pytest
 
 import specbound
 from tests.plausible import edit, objecting_to, passages, plausible, sections, tagged
+from tests.requirements.scripted import item, reply
 
 BRIEF = """# Plant finder
 
@@ -136,3 +137,19 @@ def test_a_design_says_which_side_of_a_conflict_was_ruled_out(server):
 @pytest.mark.parametrize("settings", [{}, SMALL])
 def test_only_a_small_models_design_is_called_a_sketch(server, settings):
     assert design(server, settings=settings).written.document.startswith("# Sketch: " if settings else "# Design: ")
+
+
+@pytest.mark.parametrize(
+    ("own", "listed"),
+    [("Nothing more.", [0, 1]), ("Guests are assumed to stay [AS-1].", [1]), ("Both stay [AS-1, AS-2].", [])],
+)
+def test_code_lists_only_the_assumptions_and_questions_that_the_design_leaves_out(server, own, listed):
+    asked = [
+        {"question": f"How long do {who} stay?", "default": f"{who} stay all day.", "severity": "optional"}
+        for who in ("Guests", "Guides")
+    ]
+    server.reply(reply(item("S1", "Visitors can search the catalogue."), questions=asked))
+    server.answer = drafting(assumptions=own)
+    document = specbound.run("Visitors can search the catalogue.", **server.model).written.document
+    for field in ("question", "default"):
+        assert [place for place, one in enumerate(asked) if one[field].rstrip(".") in document] == listed
