@@ -63,7 +63,9 @@ class Assignment:
         """The author's whole text, for a design. A person's edits outrank it, so then the items stand alone."""
         if not (self.finalized and self.is_design) or self.is_sketch or self.finalized.edits:
             return ""
-        return self.finalized.source if len(self.finalized.source) <= 2 * profile().evidence_chars else ""
+        answers = (f"Question: {one.question or one.id}\nAnswer: {one.answer}" for one in self.finalized.answers)
+        text = "\n\n".join([self.finalized.request, *answers])
+        return text if len(text) <= 2 * profile().evidence_chars else ""
 
     @property
     def numbered(self) -> int:

@@ -132,6 +132,7 @@ def test_a_design_says_which_side_of_a_conflict_was_ruled_out(server):
     written = specbound.run(settled, **server.model).written
     assert "to settle a conflict: Loan records must be kept for at most 30 days [AS-1]." in written.document
     assert specbound.check(written.document, written.contract, evidence=written.evidence).passed
+    assert re.search(r"Question: Which holds: .*\nAnswer: 1", tagged(server.requests[1], "request"))
 
 
 @pytest.mark.parametrize("settings", [{}, SMALL])
