@@ -36,7 +36,8 @@ def finding_counts(report: Report) -> str:
 def spend_counts(spend: Spend) -> str:
     cost = [f"${spend.cost:.4f}"] if spend.cost else []
     tokens = spend.prompt_tokens + spend.completion_tokens
-    return ", ".join([counted(spend.calls, "call"), counted(tokens, "token"), *cost])
+    # An agent reports no tokens, which is not to say that it used none.
+    return ", ".join([counted(spend.calls, "call"), *([counted(tokens, "token")] if tokens else []), *cost])
 
 
 def without_secrets(text: str, report: Report) -> str:

@@ -115,3 +115,12 @@
 - {code: domain-incomplete, contract: {completeness: true}, request: "Create a loyalty program for a gym", accepted: ["Text."]}
 - {code: domain-incomplete, contract: {completeness: true}, request: "Teachers create a class. Users provide a discount code.", accepted: ["Text."]}
 - {code: domain-incomplete, request: "Write an incident response plan", accepted: ["Text."]}
+
+- code: unknown-file
+  evidence: [{snippet: "class Order: ...", source: existing, ref: "file: shop/models.py"}]
+  flagged:
+    - "The Order in «[file: shop/model.py]» gets a status."
+    - "The Order in «[file: models.py]» gets a status."
+  accepted:
+    - "The Order in [file: shop/models.py:12] gets a status."
+    - "A new `shop/refunds.py` goes into [file: shop]."
