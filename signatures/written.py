@@ -7,7 +7,7 @@ from pydantic import Field
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.record import Record, Result
-from specbound.signatures.report import Report
+from specbound.signatures.report import Finding, Report
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.sections import TextEdit
 from specbound.signatures.usage import Usage
@@ -110,7 +110,7 @@ class Revision(Record):
     """A design that stands, and the `changes` since it was written. `changed` holds the ids that they concern.
 
     `deleted` names the sections that a person has taken out. `ruled_under` is the contract under which a reviewer
-    passed the design, if one did.
+    passed the design, if one did, and `warnings` are the minor faults that it left, by their words.
     """
 
     lines: list[StandingLine]
@@ -118,6 +118,7 @@ class Revision(Record):
     changed: list[str] = Field(default_factory=list)
     deleted: list[str] = Field(default_factory=list)
     ruled_under: Contract | None = None
+    warnings: dict[str, Finding] = Field(default_factory=dict)
 
 
 class Written(Result):

@@ -153,7 +153,9 @@ class Hearing:
             lines = ((start, self._text[start:end]) for start, end in self._changes[0])
             spans = [(start + low, start + high) for start, line in lines for low, high in sentence_spans(line)]
             spans = [(low, high) for low, high in spans if self._text[low:high] not in (self._earlier or "")]
-            shown = [*(self._text[low:high] for low, high in spans), *map(self.line_of, points)]
+            # Under "Assumptions" a sentence claims less than it would elsewhere.
+            changed = [one for low, high in spans for one in (self._heading_over(low), self._text[low:high]) if one]
+            shown = [*(line for line in map(self.line_of, points) if line not in changed), *changed]
             spans += [one.fault.span for one in points if one.fault.span != _NOWHERE]
             named = (n for n in sources if subject.id_of(n) in {one.fault.requirement for one in points})
             document, numbers = "\n".join(dict.fromkeys(shown)), sorted({*sources_for(subject, spans, 0), *named})
@@ -171,11 +173,15 @@ class Hearing:
                     outcome.unread.append("The requirements are too many for the reviewer to read at once.")
         return {
             "request": without_embedded_files(subject.authors_words),
-            "contract": terms_of(subject),
+            "contract": terms_of(subject).model_copy(update={"required_sections": []} if self._is_excerpted else {}),
             "sources": [sources[number] for number in numbers],
             "document": without_embedded_files(document),
             "scope": without_embedded_files("\n".join(scopes)),
         }
+
+    def _heading_over(self, place: int) -> str:
+        titles = (one.title for one in reversed(self._subject.document.sections) if one.start < place < one.end)
+        return f"## {title}" if (title := next(titles, "")) else ""
 
     def _ask(self, inputs: dict[str, Any], points: list[Point]) -> Any:
         doubts = [

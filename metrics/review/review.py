@@ -5,21 +5,32 @@ from typing import Any
 
 from specbound.metrics.gates.subject import Fault, Subject
 from specbound.metrics.review.hearing import OBJECTION, Hearing, Outcome, Point
+from specbound.signatures.report import Finding
 
 
 class Review:
     """The first hearing reads a whole document. A later one checks only the faults named and the text changed.
 
     `reviewer` takes the inputs of `ReviewDocument`, with secrets masked. `standing` is a text that was reviewed
-    before, and only the lines that differ from it are shown. `objections` are a critic's, by id.
+    before, and only the lines that differ from it are shown. Its `warnings`, by their words, last as long as those
+    do. `objections` are a critic's, by id.
     """
 
     def __init__(
-        self, reviewer: Callable[..., Any], *, standing: str | None = None, objections: Mapping[str, str] | None = None
+        self,
+        reviewer: Callable[..., Any],
+        *,
+        standing: str | None = None,
+        warnings: Mapping[str, Finding] | None = None,
+        objections: Mapping[str, str] | None = None,
     ) -> None:
         self._reviewer, self._text, self._is_excerpted = reviewer, standing, standing is not None
         self._cleared: set[tuple[str, str, str]] = set()
         self._raised: set[tuple[str, str, str]] = set()
+        self._warned = [
+            Point(one.code, Fault(one.message, one.hint, severity="warning"), words)
+            for words, one in (warnings or {}).items()
+        ]
         self._open = [
             Point(OBJECTION, Fault(f"It does not answer this objection: {text}", "", requirement=id_))
             for id_, text in (objections or {}).items()
@@ -55,6 +66,9 @@ class Review:
             self._cleared.update(key(point) for point in outcome.cleared if point.fault.span != (0, 0))
             left = (*outcome.upheld, *outcome.unsettled)
             self._open = [one for one in left if one.quote is not None or one.code == OBJECTION]
+        placed = (one for one in map(hearing.placed_again, self._warned) if one.fault.span != (0, 0))
+        known = {(one.code, one.fault.span) for one in outcome.upheld}
+        outcome.upheld += [one for one in placed if (one.code, one.fault.span) not in known]
         outcome.upheld = [point for point in outcome.upheld if point.code != OBJECTION]
         outcome.unsettled = [point for point in outcome.unsettled if point.code != OBJECTION]
         return outcome

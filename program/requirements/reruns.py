@@ -9,7 +9,7 @@ from specbound.program.reading.passages import Passage
 from specbound.program.requirements.data_files import table
 from specbound.program.requirements.questions import question_id
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import Conflict, Extraction, Finalized, Question
+from specbound.signatures.requirements import Assumption, Conflict, Extraction, Finalized, Question
 
 
 def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:
@@ -42,6 +42,13 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
     def holds(said: str) -> bool:
         return gone.isdisjoint(content_stems(said)) and new_figures(said, text) == new_figures(said, previous.source)
 
+    def is_still_needed(line: str) -> bool:
+        """One that only mentions what is gone may say much else, such as who may do what."""
+        said = Assumption.read(line).text
+        about = content_stems(said) & content_stems(previous.source)
+        is_moot = bool(about) and 2 * len(about & gone) >= len(about)
+        return not is_moot and new_figures(line, text) == new_figures(line, previous.source)
+
     return Extraction(
         model=earlier.model,
         read=[id_ for id_ in earlier.read if id_ in read],
@@ -53,7 +60,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         title=earlier.title * holds(earlier.title),
         summary=earlier.summary * holds(earlier.summary),
         stakeholders=list(filter(holds, earlier.stakeholders)),
-        assumptions=list(filter(holds, earlier.assumptions)),
+        assumptions=list(filter(is_still_needed, earlier.assumptions)),
         questions=questions,
         findings=[
             one.model_copy(update=now[starts[one.start]].statement.model_dump(include={"start", "end"}))

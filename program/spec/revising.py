@@ -11,6 +11,7 @@ from specbound.program.spec.staleness import Staleness, sections_of
 from specbound.program.writing.draft import split_lines
 from specbound.program.writing.handover import background_of
 from specbound.program.writing.markdown import unformatted
+from specbound.program.writing.review import minor_faults
 from specbound.signatures.changes import Diff
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec
@@ -44,6 +45,7 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
         changed=[change.id for change in (*changes.changed, *changes.added)],
         deleted=sorted(sections_of(written.draft).keys() - sections_of(design).keys()),
         ruled_under=written.contract if written.report.reviewed and written.document else None,
+        warnings={written.draft[one.start : one.end]: one for one in minor_faults(written.report) if one.end},
     )
 
 
@@ -86,7 +88,8 @@ def _of_background(old: Finalized, new: Finalized) -> Iterator[str]:
     )
     before, after = ([one.snippet for one in background_of(finalized)] for finalized in (old, new))
     yield from (f'This no longer holds: "{text}"' for text in before if text not in after)
-    yield from (f'This now holds: "{text}"' for text in after if text not in before)
+    ids = {one.snippet: f" [{one.ref}]" for one in background_of(new) if (one.ref or "").startswith("AS-")}
+    yield from (f'This now holds: "{text}"{ids.get(text, "")}' for text in after if text not in before)
 
 
 def _with_authors(design: str, written: Written) -> Iterator[tuple[str, str, Author | None]]:

@@ -43,7 +43,8 @@ class DraftCheck:
         self._reviewer, self._standing, self._council = reviewer, standing, council
         objections = {one.id: f"{one.text} {one.fix}".strip() for one in council.objections} if council else {}
         passed = standing.reviewed_text(assignment.contract) if standing else None
-        self.review = Review(self._ask, standing=passed, objections=objections)
+        warnings = standing.warnings if standing and passed else {}
+        self.review = Review(self._ask, standing=passed, warnings=warnings, objections=objections)
         self._brief = assignment.brief if passed is None else ""
         self._model: ModelChoice | None = None
 

@@ -22,6 +22,7 @@ class Standing:
 
     def __init__(self, revision: Revision) -> None:
         self._ruled_under, self.changes = revision.ruled_under, mask(revision.changes)
+        self.warnings = revision.warnings
         self.concerned = "".join(f" [{id_}]" for id_ in revision.changed)
         self.deleted = {*revision.deleted}
         texts = mask([one.text for one in revision.lines])

@@ -238,3 +238,20 @@ def test_the_summary_names_what_was_caught_and_says_that_a_sketch_is_one(server,
     run_it = ["run", "-", "--no-trace", "--model", "openai/scripted", "--base-url", server.url]
     assert "mechanism-unsound, now mended" in cli(*run_it, "--out", "a", stdin=REQUEST).out
     assert "This is a sketch" in cli(*run_it, "--out", "b", "--profile", "small", stdin=REQUEST).out
+
+
+def test_a_minor_fault_stays_in_the_report_while_its_words_stand(start, server):
+    def answer(seen):
+        if "sections" in seen.fields:
+            return {"sections": sections(seen, interfaces="The kiosk polls the rota.")}
+        if "rulings" not in seen.fields:
+            return {"edits": []} if tagged(seen, "faults") else plausible(seen)
+        reply = review(seen, ("mechanism-unsound", "kiosk polls"), verdict="sound")
+        is_shown = "kiosk polls" in tagged(seen, "document")
+        return reply | {"faults": [one | {"weight": "minor"} for one in reply["faults"] if is_shown]}
+
+    folder = start(answer=answer)
+    written = update(folder, REQUEST.replace("24 hours", "48 hours"), **server.model).result.written
+    assert "kiosk polls" not in server.requests[-1].question
+    found = [(one.severity, written.draft[one.start : one.end]) for one in written.report.findings]
+    assert found == [("warning", "kiosk polls")]

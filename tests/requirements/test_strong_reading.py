@@ -167,3 +167,13 @@ def test_a_word_sets_no_priority_and_asks_no_question_over_the_model(server):
 def test_a_rate_may_take_its_period_from_further_on_but_may_not_invent_it(server, source, calls):
     server.reply(reply(item("S1", "Record changes of tenant, about 5,500 a year.")), reply(item("S1", source)))
     assert finalize(source, server=server).usage.calls == calls
+
+
+def test_a_removed_statement_takes_only_the_assumptions_that_were_about_it(server):
+    kept, moot = "Only staff can print, or reserve a tool for members.", "A loan report is printed on A4."
+    guesses = [{"text": text, "reason": "no report says so", "confidence": 0.8} for text in (kept, moot)]
+    server.reply(reply(*ITEMS, assumptions=guesses))
+    first = finalize(TEXT, server=server)
+    server.answer = plausible
+    second = finalize("Members can reserve a tool.", server=server, previous=first)
+    assert [one.text for one in second.assumptions] == [kept]
