@@ -22,9 +22,6 @@ false_negations: [not only, not just, no matter, whether or not, or not, no doub
   no later than, not later than, no longer than, not longer than, no larger than, no greater than, no bigger than,
   no earlier than, no higher than, no lower than, no slower than, no shorter than, no smaller than, no older than,
   not exceed, never exceed, never exceeds, not exceeding, not to exceed, cannot exceed, "can't exceed"]
-# A negation reaches no further than the next of these.
-clause_openers: [but, however, although, though, whereas, while, because, so, since, unless, if, when, whenever, yet,
-  except, until, therefore, otherwise, then]
 irregular_plurals: {child: children, person: people, man: men, woman: women, mouse: mice, foot: feet, index: indices,
   matrix: matrices, vertex: vertices, appendix: appendices, schema: schemata, criterion: criteria, analysis: analyses,
   diagnosis: diagnoses, leaf: leaves, life: lives, shelf: shelves, knife: knives, half: halves, thief: thieves,

@@ -3,7 +3,6 @@
 import re
 import threading
 import unicodedata
-from itertools import pairwise
 
 import Stemmer
 
@@ -16,7 +15,6 @@ WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*(?:\+\+|#)?|[^\W_]")
 _IS_LETTER = re.compile(_LETTER).match
 _JOINED_BEFORE = re.compile(rf"{_LETTER}_{{0,2}}\Z").search
 _JOINED_AFTER = re.compile(rf"_{{0,2}}{_LETTER}|\+\+|#(?!\w)").match
-_OPENING_CLAUSE = re.compile(r"(?:if|when|unless|because|since|although|though|while|as|once) [^,]*,(?= )")
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _STEMMING = threading.Lock()
 
@@ -95,25 +93,6 @@ def find_folded(folded: str, term: str, *, wrapped: bool = False) -> list[tuple[
             spans.append((start, end))
             position = end
     return spans
-
-
-@from_rules
-def _clause_break() -> re.Pattern[str]:
-    opener = either(listed("words", "clause_openers"))
-    subject = "(?:the|a|an|we|it|they|you|each|every|all)"
-    return re.compile(
-        rf"[;()—|]|[:.!?] | [-–] |,(?= (?:and|not|never|which|instead|{subject})\b)| (?<!not ){opener}(?= )"
-        rf"| and(?= (?:{subject}|no|not|never|instead|{either(listed('words', 'auxiliaries'))}) )"
-    )
-
-
-def clause_spans(sentence: str) -> list[tuple[int, int]]:
-    """Cut a sentence where a negation stops reaching."""
-    folded = fold(sentence)
-    cuts = {0, len(sentence), *(match.start() + 1 for match in _clause_break().finditer(folded))}
-    if opening := _OPENING_CLAUSE.match(folded):
-        cuts.add(opening.end())
-    return list(pairwise(sorted(cuts)))
 
 
 def negation_spans(text: str) -> list[tuple[int, int]]:
