@@ -90,7 +90,9 @@ class ExtractRequirements(dspy.Signature):
     criterion that sets up a case and names the result that a tester would see, with no new figure in that result.
 
     Where no one product could satisfy two statements, keep both as items and report the conflict. Different roles or
-    conditions, a rule and its exception, and a tighter limit beside a looser one are no conflict.
+    conditions, a rule and its exception, and a tighter limit beside a looser one are no conflict. A conflict stops the
+    work until the author chooses, so a loose word that has a sensible reading, or two aims that a design must balance,
+    is at most an optional question.
 
     Then go through what designs founder on: who may do what; volumes and peaks; what must happen when a part, a network
     or a person fails; which data is kept, where, how long and under which law; the existing systems and data to work
