@@ -2,14 +2,17 @@
 
 import re
 from difflib import get_close_matches
+from html import unescape
 from pathlib import PurePosixPath
 
 from specbound.metrics.gates.subject import Fault, Faults, Subject
+from specbound.metrics.text.visible import plainly
 from specbound.signatures.evidence import EXISTING, FILE
 
 # A path may hold brackets of its own, as app/[id]/page.tsx does, and a formatter may have escaped any of them.
 # TypeScript's `{ [file: string]: number }` is no citation.
-_CITATION = re.compile(r"(?i)\[file: ?((?:[^\[\]\n]|\[\[?[^\[\]\n]*\]?\])+)\](?!: *\w+ *[;}])")
+_BRACKETED = re.compile(r"(?=(\[((?:[^\[\]]|\[\[?[^\[\]\n]*\]?\]){1,600})\])(?!: *\w+ *[;}]))")
+_CITATION = re.compile(r"(?i)file: ?(.+)")
 _PLACE = re.compile(r"(?:[:#]L?\d+(?:[-–]L?\d+)?|,? \(?lines? \d+(?:[-–]\d+)?\)?)\Z")
 _BETWEEN = re.compile(r"(?i)[,;] *(?:file: ?)?")
 
@@ -32,13 +35,14 @@ def unknown_file(subject: Subject) -> Faults:
     known = files | {str(folder) for path in files for folder in PurePosixPath(path).parents}
     code = [subject.document.lines_of(block) for block in subject.code]
     # The text is read as typed: rendered, the underscores of __init__.py would be lost.
-    for found in _CITATION.finditer(subject.document.text):
-        if found[1] in known or _path(found[1]) in known or subject.is_rendered(found.span()):
+    for found in _BRACKETED.finditer(subject.document.text):
+        citation, span = _CITATION.fullmatch(" ".join(plainly(unescape(found[2])).split())), found.span(1)
+        if not citation or citation[1] in known or _path(citation[1]) in known or subject.is_rendered(span):
             continue
-        if any(start <= found.start() < end for start, end in code):
+        if any(start <= span[0] < end for start, end in code):
             continue
-        for path in (path for path in map(_path, _BETWEEN.split(found[1])) if path and path not in known):
-            yield Fault(f"The existing system has no {path}.", _hint(path, files), found.span())
+        for path in (path for path in map(_path, _BETWEEN.split(citation[1])) if path and path not in known):
+            yield Fault(f"The existing system has no {path}.", _hint(path, files), span)
 
 
 def _path(cited: str) -> str:
