@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from specbound.metrics.document_types import DESIGN, SKETCH
 from specbound.metrics.text.citations import markers
@@ -29,7 +30,8 @@ class Standing:
         self._known = {Line(text, one.by): one for text, one in zip(texts, revision.lines, strict=True)}
         self.draft = Draft(tuple(self._known))
         self.stale = {line for line, one in self._known.items() if one.is_stale}
-        self.in_question = Draft(tuple(line for line, one in self._known.items() if not one.is_apart))
+        near = Draft(tuple(line for line, one in self._known.items() if not one.is_apart))
+        self.in_question = near if near.lines == self.draft.lines else _without_bare_headings(near)
 
     @property
     def cites_by_number(self) -> bool:
@@ -63,3 +65,14 @@ class Standing:
                     line=number + 1,
                     section=draft.title_at(start),
                 )
+
+
+def _without_bare_headings(excerpt: Draft) -> Draft:
+    """They would read as sections that are empty."""
+    own = [line for line in excerpt.lines if line.text.strip() and line.by != "code"]
+    bare = {
+        line
+        for line, following in zip_longest(own, own[1:])
+        if line.text.startswith("## ") and (following is None or following.text.startswith("## "))
+    }
+    return Draft(tuple(line for line in excerpt.lines if line not in bare))
