@@ -1,6 +1,7 @@
 """The words, figures and names that one text has and another lacks."""
 
 import re
+from itertools import zip_longest
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.units import unit_named
@@ -13,6 +14,7 @@ _FILLER = content_stems(
     "anyone anybody everyone someone people ensure latter former likewise ditto exceed take we'd i'd it'll oh ok"
 )
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_CLAUSE_END = re.compile(r"[.,;:!?]")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
 
 
@@ -22,10 +24,13 @@ def key_stems(text: str) -> frozenset[str]:
 
 def new_figures(text: str, source: str) -> list[str]:
     """The numbers of `text` that the source does not have, as typed and with the same unit."""
-    known = {(figure.number, figure.unit, figure.per) for figure in read_quantities(source)}
+    stated = read_quantities(source)
+    known = {(figure.number, figure.unit, figure.per) for figure in stated}
     # In "5,500 changes of tenant a year" the period stands too far from its figure to be read with it.
-    periods = set(filter(None, map(unit_named, WORD.findall(source.lower()))))
-    known |= {(number, unit, period) for number, unit, per in known if per is None for period in periods}
+    for figure, following in zip_longest(stated, stated[1:]):
+        rest = _CLAUSE_END.split(source[figure.end : following.start if following else None], maxsplit=1)[0]
+        periods = filter(None, map(unit_named, WORD.findall(rest.lower()))) if figure.per is None else ()
+        known |= {(figure.number, figure.unit, period) for period in periods}
     digits = set(_DIGITS.findall(source))
     numbers = {number for number, _, _ in known}
     changed = [

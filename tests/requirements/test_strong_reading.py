@@ -162,7 +162,12 @@ def test_a_word_sets_no_priority_and_asks_no_question_over_the_model(server):
 
 
 @pytest.mark.parametrize(
-    ("source", "calls"), [("Record 5,500 changes of tenant a year.", 1), ("Record 5,500 changes of tenant.", 2)]
+    ("source", "calls"),
+    [
+        ("Record 5,500 changes of tenant a year.", 1),
+        ("Record 5,500 changes of tenant.", 2),
+        ("Record 5,500 changes of tenant, and report on them each year.", 2),
+    ],
 )
 def test_a_rate_may_take_its_period_from_further_on_but_may_not_invent_it(server, source, calls):
     server.reply(reply(item("S1", "Record changes of tenant, about 5,500 a year.")), reply(item("S1", source)))
