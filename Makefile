@@ -1,22 +1,23 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
+EDITABLE := --config-settings editable_mode=strict --editable
 
-.PHONY: test demo picture refit gates-page agents-page compile-local notebooks lab
+.PHONY: install test demo picture refit gates-page agents-page compile-local notebooks lab
 
-test: .venv/installed
+test: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
 
-demo: .venv/installed
+demo: install
 	$(BIN)/specbound run examples/tool-library.md --out out/demo --assume
 
-picture: .venv/installed
+picture: install
 	$(BIN)/python docs/images/retake.py out/demo/report.html
 
-refit: .venv/installed
+refit: install
 	$(BIN)/python -m benchmarks.fit_classifiers
 
 .PHONY: peers serve spark
@@ -24,7 +25,7 @@ refit: .venv/installed
 # Guardrails AI needs an older typer and tokenizers, so the peers get an environment of their own.
 peers:
 	$(PYTHON) -m venv out/peers
-	out/peers/bin/pip install --quiet --editable ".[local]"
+	out/peers/bin/pip install --quiet ".[local]"
 	out/peers/bin/pip install --quiet --no-warn-conflicts "instructor==1.18.0" "guardrails-ai==0.11.0"
 	out/peers/bin/pip install --quiet --no-warn-conflicts "tokenizers>=1,<2"
 	out/peers/bin/python -m benchmarks.peers
@@ -33,51 +34,57 @@ peers:
 # Only these two need torch, which no user installs.
 .PHONY: entailment-graph entailment-speed
 
-entailment-graph: out/torch
-	PYTHONPATH=src out/torch/bin/python tools/entailment_graph.py
+entailment-graph: out/torch install
+	PYTHONPATH=$(wildcard build/__editable__*) out/torch/bin/python tools/entailment_graph.py
 
-entailment-speed: out/torch .venv/installed
+entailment-speed: out/torch install
 	$(BIN)/python -m benchmarks.entailment_speed out/torch/bin/python
 
 out/torch:
 	$(PYTHON) -m venv $@
 	$@/bin/pip install --quiet torch==2.13.0 transformers onnx platformdirs pydantic
 
-serve: .venv/installed
+serve: install
 	$(BIN)/python -m benchmarks.production_engines serve
 
 spark:
 	$(PYTHON) -m venv out/spark
-	out/spark/bin/pip install --quiet --editable . pyspark
+	out/spark/bin/pip install --quiet . pyspark
 	out/spark/bin/python -m benchmarks.production_engines spark
 
 .PHONY: openspec
 
-openspec: .venv/installed
+openspec: install
 	npm install --silent --no-audit --no-fund --prefix out/openspec @fission-ai/openspec@1.13.2
 	OPENSPEC="$(abspath out/openspec/node_modules/.bin/openspec)" $(BIN)/pytest -q tests/chain/test_export.py
 
-compile-local: .venv/installed
+compile-local: install
 	$(BIN)/python -m benchmarks.compile_local
 
 NOTEBOOKS ?= notebooks/*.ipynb
 # tqdm's warning about widgets would save this machine's paths in the output.
 notebooks: export PYTHONWARNINGS = ignore:IProgress
 notebooks: export TQDM_DISABLE = 1
-notebooks: .venv/installed
+notebooks: install
 	for each in $(NOTEBOOKS); do PATH="$(abspath $(BIN)):$$PATH" jupyter-execute --inplace $$each || exit; done
 
-lab: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[notebooks]"
+lab: install
+	$(BIN)/pip install --quiet $(EDITABLE) ".[notebooks]"
 	$(BIN)/jupyter lab notebooks
 
-gates-page: .venv/installed
+gates-page: install
 	$(BIN)/python -m tests.gates.reference
 
-agents-page: .venv/installed
+agents-page: install
 	$(BIN)/python -m tests.writing.reference
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[local,files,mcp,dev]"
+	$(BIN)/pip install --quiet $(EDITABLE) ".[local,files,mcp,dev]"
 	touch $@
+
+# A strict editable install links each file, so it is made again when the list of files changes.
+install: .venv/installed
+	@find src program signatures metrics datasets -type f -not -path '*__pycache__*' | sort > .venv/files.now
+	@cmp -s .venv/files.now .venv/files || $(BIN)/pip install --quiet --no-deps $(EDITABLE) .
+	@mv .venv/files.now .venv/files

@@ -35,7 +35,7 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert specbound.load(report.model_uri, **server.model)._file == compiled._file
     (wheel,) = [line for line in (artifacts / "model" / "requirements.txt").read_text().split() if "specbound" in line]
     with zipfile.ZipFile(artifacts / "model" / wheel) as packed:
-        assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml", "pytest_specbound.py"} <= {
+        assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml", "pytest_specbound/__init__.py"} <= {
             *packed.namelist()
         }
     assert (run.data.params["optimizer"], run.data.params["data.test"]) == ("fewshot", report.data["test"])

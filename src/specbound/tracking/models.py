@@ -71,8 +71,7 @@ def _write_wheel(path: Path) -> None:
     """Specbound is on no package index, so the model brings the very code that compiled it."""
     installed = metadata.distribution("specbound")
     info = f"specbound-{installed.version}.dist-info"
-    package, plugin = Path(str(files("specbound"))), "pytest_specbound.py"
-    contents = dict(_package_files(package, "specbound")) | {plugin: package.with_name(plugin).read_bytes()}
+    contents = dict(one for package in ("specbound", "pytest_specbound") for one in _package_files(package))
     contents |= {
         f"{info}/{name}": (installed.read_text(name) or "").encode()
         for name in ("METADATA", "WHEEL", "entry_points.txt")
@@ -88,12 +87,11 @@ def _write_wheel(path: Path) -> None:
             wheel.writestr(name, data)
 
 
-def _package_files(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
-    """In a checkout some of the folders are links, which `rglob` would not follow."""
-    for path in sorted(folder.iterdir()):
-        if not path.name.startswith((".", "__pycache__")):
-            name = f"{prefix}/{path.name}"
-            yield from _package_files(path, name) if path.is_dir() else [(name, path.read_bytes())]
+def _package_files(package: str) -> Iterator[tuple[str, bytes]]:
+    folder = Path(str(files(package)))
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
 
 
 def is_model_uri(name: str) -> bool:
