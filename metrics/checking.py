@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -14,8 +13,9 @@ from specbound.metrics.gates.satisfiable import ensure_satisfiable
 from specbound.metrics.gates.silencing import Silencer, silencers
 from specbound.metrics.gates.subject import CannotJudge, Fault, Subject
 from specbound.metrics.gates.unchecked import not_checked
+from specbound.metrics.text.blocks import line_starts
 from specbound.metrics.text.document import MAX_CHARACTERS, Document
-from specbound.metrics.text.visible import without_embedded_files
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
@@ -175,8 +175,7 @@ def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
     """Order the findings, give each its line and section, and drop those that say the same of the same words."""
     if not findings:
         return []
-    text = subject.document.text
-    line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+    starts = line_starts(subject.document.text)
     taken = {(one.start, one.end) for one in findings if one.code != "forbidden-content" and one.severity == "error"}
     unique = {
         (one.start, one.end, one.code, one.message): one
@@ -184,16 +183,14 @@ def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
         if one.code != "forbidden-content" or (one.start, one.end) not in taken
     }
     return [
-        one.model_copy(update={"line": bisect_right(line_starts, one.start), "section": _section_of(subject, one)})
+        one.model_copy(update={"line": bisect_right(starts, one.start), "section": _section_of(subject, one)})
         for one in sorted(unique.values(), key=lambda one: one.start)
     ]
 
 
 def _section_of(subject: Subject, finding: Finding) -> str | None:
     """The title of the required section that holds the finding, or else of the nearest."""
-    sections = subject.document.sections
-    index = bisect_right(sections, finding.start, key=lambda section: section.start)
-    if finding.section or not finding.end or not index:
+    sections = subject.document.sections_at(finding.start)
+    if finding.section or not finding.end or not sections:
         return finding.section
-    nearest = sections[index - 1]
-    return next((one for one in nearest.lineage() if one.heading in subject.required_headings), nearest).title
+    return next((one for one in sections if one.heading in subject.required_headings), sections[0]).title

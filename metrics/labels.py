@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.text.novelty import new_figures
+from specbound.metrics.text.comparison import new_figures
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, content_stems, is_negated, stem
 from specbound.signatures.requirements import Requirements

@@ -15,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from specbound.metrics.meaning.eight_bits import REPOSITORY, SHIPPED, WEIGHTS_FILE, tensors
+from specbound.metrics.meaning.quantized import REPOSITORY, SHIPPED, WEIGHTS_FILE, tensors
 
 LAYERS, HEADS, WIDTH, POSITIONS = 12, 12, 768, 512
 OUTLIERS = 32

@@ -11,8 +11,8 @@ from specbound.metrics.gates.secrets import secrets_of
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
 from specbound.metrics.text.blocks import Block
 from specbound.metrics.text.document import Document
+from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed
-from specbound.metrics.text.visible import plainly
 from specbound.metrics.text.words import find_folded
 
 _Spans = Iterator[Span]

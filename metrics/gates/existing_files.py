@@ -6,7 +6,7 @@ from html import unescape
 from pathlib import PurePosixPath
 
 from specbound.metrics.gates.subject import Fault, Faults, Subject
-from specbound.metrics.text.visible import plainly
+from specbound.metrics.text.plain_text import plainly
 from specbound.signatures.evidence import EXISTING, FILE
 
 # A path may hold brackets of its own, as app/[id]/page.tsx does, and a formatter may have escaped any of them.

@@ -14,6 +14,7 @@ from specbound.metrics.gates.labels import is_label, is_proposal
 from specbound.metrics.gates.subject import Span, Subject
 from specbound.metrics.text.arithmetic import sums_in
 from specbound.metrics.text.blocks import Block, Item
+from specbound.metrics.text.comparison import is_about
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import listed
@@ -131,8 +132,7 @@ def _is_left_open(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     """What the author has left open is not the designer's to choose."""
     header = subject.document.words_of(sentence.block.header) if sentence.block.header else ""
     said = subject.stems(sentence) | content_stems(header)
-    asked = map(content_stems, subject.contract.open_questions)
-    is_asked = any(stems and 2 * len(stems & said) >= len(stems) for stems in asked)
+    is_asked = is_about(said, subject.contract.open_questions)
     return is_asked and not any(source.gives(figure) for source in subject.sources)
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from specbound.metrics.gates.coverage import citing, treatments
 from specbound.metrics.gates.deriving import claims
 from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
+from specbound.metrics.text.comparison import share_in
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.marks import read_marks
 from specbound.metrics.text.quantities import read_quantities, supports
@@ -31,8 +32,7 @@ class Verdict(NamedTuple):
 
 
 def _share_in(claim: str, source: str) -> float:
-    stems = content_stems(claim)
-    return len(stems & content_stems(source)) / (len(stems) or 1)
+    return share_in(content_stems(claim), content_stems(source))
 
 
 def _as_typed_in(source: str, claim: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
+from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed, phrases
-from specbound.metrics.text.visible import plainly
 from specbound.metrics.text.words import find_folded
 
 _LABEL = re.compile(r"([^\W\d_][^\d]{0,30}?)([ _-]?)(\d{1,3})")

@@ -13,7 +13,8 @@ from specbound.metrics.gates.belonging import same_measure
 from specbound.metrics.gates.deriving import claims
 from specbound.metrics.gates.figures import Claim
 from specbound.metrics.gates.subject import CannotJudge, Subject
-from specbound.metrics.text.quantities import Figure, supports
+from specbound.metrics.text.comparison import share_in
+from specbound.metrics.text.quantities import Figure, is_roughly_equal, supports
 from specbound.metrics.text.snippets import Fact
 from specbound.signatures.report import Severity
 
@@ -69,8 +70,7 @@ def _is_rival(figure: Figure, wanted: Figure) -> bool:
         _FURTHEST
     )
     is_like_limit = figure.comparator[0] == wanted.comparator[0] != "="
-    # A month is 30 days to one writer and 31 to another.
-    is_same = figure.unit != wanted.unit and math.isclose(figure.amount, wanted.amount, rel_tol=0.03)
+    is_same = figure.unit != wanted.unit and is_roughly_equal(figure, wanted)
     return (is_near or is_like_limit) and not (is_next or is_same) and not keeps_to(figure, wanted)
 
 
@@ -121,7 +121,7 @@ def _severity(subject: Subject, claim: Claim, fact: Fact, statement: str, is_cit
 
 
 def _share(subject: Subject, claim: Claim, fact: Fact) -> float:
-    return len(fact.about & subject.stems(claim.sentence)) / (len(fact.about) or 1)
+    return share_in(fact.about, subject.stems(claim.sentence))
 
 
 def breaches(subject: Subject) -> list[Breach]:

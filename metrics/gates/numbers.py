@@ -20,7 +20,7 @@ def _doubt(claim: Claim, message: str, hint: str, severity: Severity | None = "e
 
 def _found_in(subject: Subject, claim: Claim) -> int | None:
     """Other evidence with the same figure, since the fault is often only the marker."""
-    return subject.shared(_evidence_by_figure).get((claim.figure.kind, claim.figure.amount))
+    return subject.shared(_evidence_by_figure).get(claim.figure.key)
 
 
 def _where_it_is(subject: Subject, claim: Claim) -> str:
@@ -29,7 +29,7 @@ def _where_it_is(subject: Subject, claim: Claim) -> str:
 
 def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
     numbered = reversed(list(enumerate(subject.sources, 1)))
-    return {(figure.kind, figure.amount): number for number, source in numbered for figure in source.figures}
+    return {figure.key: number for number, source in numbered for figure in source.figures}
 
 
 def _all_cited(subject: Subject) -> set[int]:

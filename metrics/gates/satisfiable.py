@@ -6,8 +6,8 @@ from typing import Any
 from specbound.metrics.gates.content import literal_phrases
 from specbound.metrics.gates.json_format import schema_validator, wants_json
 from specbound.metrics.gates.lexicon import longer_terms, outside_allowed, sibling_labels
+from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.visible import plainly
 from specbound.metrics.text.words import find_term
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError

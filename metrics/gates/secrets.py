@@ -1,8 +1,8 @@
 """Keys and passwords that are written out."""
 
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
+from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.secrets import find_secrets, outermost
-from specbound.metrics.text.visible import plainly
 
 
 def _is_plain(value: str) -> bool:

@@ -4,8 +4,8 @@ import re
 
 from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
 from specbound.metrics.text.document import Sentence
+from specbound.metrics.text.plain_text import CODE, plainly
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases
-from specbound.metrics.text.visible import CODE, plainly
 from specbound.metrics.text.words import find_folded, is_plural
 from specbound.signatures.contract import Contract
 

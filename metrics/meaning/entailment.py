@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from specbound.metrics.meaning.eight_bits import REPOSITORY, stored_graph
 from specbound.metrics.meaning.hub import fetch
 from specbound.metrics.meaning.network import Network, in_bulk, loaded_once
+from specbound.metrics.meaning.quantized import REPOSITORY, stored_graph
 
 # In tokens. With the three marks, a pair fits the model's 512.
 _PREMISE_WINDOW, _PREMISE_STEP, _HYPOTHESIS_WINDOW = 380, 300, 128

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from specbound.metrics.meaning.pins import PINS
+from specbound.metrics.meaning.model_versions import PINS
 from specbound.signatures.errors import SpecboundError
 
 

@@ -12,8 +12,8 @@ from specbound.metrics.review.quotes import Quotable
 from specbound.metrics.review.reading import halves, sources_for, sources_of, terms_of, text_of
 from specbound.metrics.review.working import fault_in
 from specbound.metrics.text.masking import mask
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.visible import without_embedded_files
 from specbound.signatures.errors import BadReply, BudgetSpent, CutOff, PromptTooLong
 from specbound.signatures.report import Skipped
 from specbound.signatures.review import Doubt, ReviewedFault, Ruling
@@ -180,7 +180,7 @@ class Hearing:
         }
 
     def _heading_over(self, place: int) -> str:
-        titles = (one.title for one in reversed(self._subject.document.sections) if one.start < place < one.end)
+        titles = (one.title for one in self._subject.document.sections_at(place) if one.start < place)
         return f"## {title}" if (title := next(titles, "")) else ""
 
     def _ask(self, inputs: dict[str, Any], points: list[Point]) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from specbound.metrics.gates.content import left_to_a_reviewer
 from specbound.metrics.gates.subject import Span, Subject
-from specbound.metrics.text.visible import without_embedded_files
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.signatures.contract import Contract
 from specbound.signatures.review import CitedSource
 

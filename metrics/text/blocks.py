@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from specbound.metrics.text.plain_text import PlainText
 from specbound.metrics.text.rules import listed
-from specbound.metrics.text.visible import Visible
 from specbound.signatures.errors import SpecboundError
 
 MAX_NESTING = 100
@@ -67,10 +67,19 @@ class Block:
     path: tuple[str | int, ...] = ()
 
 
+def markdown_parser(**options: Any) -> MarkdownIt:
+    """CommonMark with tables, the dialect of every document that Specbound reads or writes."""
+    return MarkdownIt("commonmark", options).enable("table")
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+
+
 @cache
 def _parser(unneeded: tuple[str, ...]) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True})
-    return parser.enable("table").disable(["inline", "text_join", *unneeded])
+    parser = markdown_parser(maxNesting=MAX_NESTING + 2, inline_definitions=True)
+    return parser.disable(["inline", "text_join", *unneeded])
 
 
 def _too_deep() -> SpecboundError:
@@ -78,9 +87,9 @@ def _too_deep() -> SpecboundError:
 
 
 class _MarkdownReader:
-    def __init__(self, text: str, visible: Visible) -> None:
+    def __init__(self, text: str, visible: PlainText) -> None:
         self.text, self.visible = text, visible
-        self.lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text)), len(text)]
+        self.lines = [*line_starts(text), len(text)]
         self.blocks: list[Block] = []
         self.items: list[Item] = []
 
@@ -225,11 +234,11 @@ def _stands_alone(line: str, following: str, follows_stop: bool) -> bool:
     return follows_stop or (line.strip("*_ ")[:1].isupper() and word[:1].isupper() and line.rstrip("*_ ").endswith(":"))
 
 
-def markdown_blocks(text: str, visible: Visible) -> list[Block]:
+def markdown_blocks(text: str, visible: PlainText) -> list[Block]:
     return _MarkdownReader(text, visible).read()
 
 
-def _add_json_text(text: str, start: int, end: int, visible: Visible) -> None:
+def _add_json_text(text: str, start: int, end: int, visible: PlainText) -> None:
     if text[start] == '"':
         start, end = start + 1, end - 1
     for escape in _JSON_ESCAPE.finditer(text, start, end):
@@ -239,7 +248,7 @@ def _add_json_text(text: str, start: int, end: int, visible: Visible) -> None:
     visible.add_words(text[start:end], range(start, end))
 
 
-def json_blocks(text: str, visible: Visible) -> list[Block]:
+def json_blocks(text: str, visible: PlainText) -> list[Block]:
     """Read valid JSON: each key is a heading, and each string, number or constant a value."""
     blocks: list[Block] = []
     path: list[str | int] = []

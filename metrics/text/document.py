@@ -9,11 +9,11 @@ from itertools import zip_longest
 
 from specbound.metrics.text.blocks import BOLD_LEVEL, Block, json_blocks, markdown_blocks
 from specbound.metrics.text.citations import markers
+from specbound.metrics.text.plain_text import PlainText, plainly, plainly_with_origins, without_embedded_files
 from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.visible import Visible, plainly, plainly_with_origins, without_embedded_files
 from specbound.metrics.text.words import WORD, find_folded
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
@@ -101,7 +101,7 @@ class Document:
             )
         self.text, self.is_json, self._evidence, self._is_numbered = text, is_json, evidence, is_numbered
         self._clean, self._origins = plainly_with_origins(text)
-        self._visible = Visible()
+        self._visible = PlainText()
         self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._visible)
         self.plain, self.prose = self._visible.plain, self._visible.prose
         self.folded = fold(self.plain)
@@ -125,6 +125,11 @@ class Document:
                 self.sections.append(section)
                 open_sections.append(section)
             self.section_of[block] = open_sections[-1] if open_sections else None
+
+    def sections_at(self, position: int) -> list[Section]:
+        """The sections that hold an offset into `text`, the innermost first."""
+        index = bisect_right(self.sections, position, key=lambda section: section.start)
+        return [one for one in self.sections[index - 1].lineage() if position < one.end] if index else []
 
     def words_of(self, block: Block) -> str:
         return self.plain[block.low : block.high].strip()

@@ -66,6 +66,11 @@ class Figure(NamedTuple):
         return self.number * self.unit.size * (1000 / self.per.size if self.per and is_rate else 1)
 
     @property
+    def key(self) -> tuple[str, float]:
+        """What two spellings of one figure share, such as "one day" and "24 hours"."""
+        return self.kind, self.amount
+
+    @property
     def quantity(self) -> Quantity:
         value, unit = reported(self.number, self.unit)
         if self.per and self.kind != self.unit.kind:
@@ -80,6 +85,11 @@ class Figure(NamedTuple):
 def counting(number: float, unit: Unit = COUNT) -> Figure:
     """A figure that stands in no text."""
     return Figure("", 0, 0, number, unit)
+
+
+def is_roughly_equal(one: Figure, other: Figure) -> bool:
+    """In different units, figures may differ by rounding: "one month" and "30 days", or "1 GB" and "1024 MB"."""
+    return math.isclose(one.amount, other.amount, rel_tol=1e-9 if one.unit == other.unit else 0.035)
 
 
 def supports(source: Figure, claim: Figure) -> bool:
@@ -282,3 +292,8 @@ def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
         )
         for figure in figures
     ]
+
+
+def has_measure(text: str) -> bool:
+    """Whether the text has a figure with a unit, and not only counts."""
+    return any(figure.kind != "count" for figure in read_quantities(text))

@@ -55,3 +55,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
             first = stop - len(piece.lstrip())
             spans.append((first, first + kept))
     return spans
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]

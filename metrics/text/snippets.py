@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import chain, islice, pairwise
 
 from specbound.metrics.text.marks import Mark, read_marks
+from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rows import Row, split_rows
 from specbound.metrics.text.rules import either, fold, from_rules, rules
-from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.units import COUNT, spellings, unit_named
-from specbound.metrics.text.visible import plainly
 from specbound.metrics.text.words import WORD, content_stems, stem
 
 _JOINT = re.compile(r"[,;:] | (?:and|but) ")
@@ -164,7 +164,7 @@ class Snippet:
         """Those outside its rows."""
         # Text that was copied from a page often lacks the space after a full stop.
         parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )", self._parts[1])
-        return [" ".join(part[start:end].split()) for part in parts for start, end in sentence_spans(part)]
+        return [" ".join(sentence.split()) for part in parts for sentence in split_sentences(part)]
 
     @cached_property
     def _wordings(self) -> set[tuple[str, ...]]:

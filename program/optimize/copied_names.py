@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from specbound.metrics.text.novelty import new_names
+from specbound.metrics.text.comparison import new_names
 
 _WORD = re.compile(r"\w+")
 

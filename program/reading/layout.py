@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from specbound.metrics.text.blocks import markdown_blocks
-from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.visible import Visible
+from specbound.metrics.text.plain_text import PlainText
+from specbound.metrics.text.quantities import has_measure
 from specbound.program.reading.marks import blanked, shown
 from specbound.program.reading.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
 from specbound.program.reading.structure import DEMAND, column_role
@@ -80,14 +80,14 @@ def _properties(text: str) -> Iterator[Block]:
         return
     for line, role in zip(lines, roles, strict=True):
         value = line.text.partition(":")[2]
-        has_limit = any(one.quantity.unit not in ("count", "date") for one in read_quantities(value))
+        has_limit = has_measure(value)
         if not (role or has_limit or DEMAND.search(value) or len(value.split()) > 8):
             yield Block(shape="aside", start=line.start, end=line.end)
 
 
 def _markdown_blocks(text: str) -> Iterator[Block]:
     """Headings, tables, code, comments and front matter. Paragraphs and lists are read by their lines."""
-    visible, names = Visible(), list[str]()
+    visible, names = PlainText(), list[str]()
     blocks = markdown_blocks(text, visible)
     if text.startswith("---") and visible.hidden and visible.hidden[0][0] == 0:
         yield Block(shape="aside", start=0, end=visible.hidden[0][1])

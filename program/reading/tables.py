@@ -210,5 +210,5 @@ def _role_by_cells(name: str, cells: list[str]) -> str:
     if is_ranked and cells and all(not cell.isdigit() and tag_meaning(cell) for cell in cells):
         return "priority"
     figures = [read_quantities(_with_unit(name, cell)[1]) if len(cell.split()) <= 5 else [] for cell in cells[:20]]
-    measures = sum(any(one.quantity.unit not in ("count", "date") for one in found) for found in figures)
+    measures = sum(any(one.kind != "count" for one in found) for found in figures)
     return "target" if measures * 2 > len(figures) else ""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
-from specbound.metrics.text.novelty import new_names
+from specbound.metrics.text.comparison import new_names, overlap
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import id_key
 from specbound.metrics.text.words import content_stems
@@ -182,4 +182,4 @@ def _is_edit(first: str, second: str) -> bool:
         - names
         for text in (first, second)
     )
-    return len(one & other) / (len(one | other) or 1) >= _SAME_WORDS
+    return overlap(one, other) >= _SAME_WORDS

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from specbound.metrics.text.masking import mask
-from specbound.metrics.text.visible import without_embedded_files
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record

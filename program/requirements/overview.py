@@ -9,7 +9,7 @@ from itertools import groupby
 import dspy
 
 from specbound.metrics.meaning.encoder import encode
-from specbound.metrics.text.novelty import new_figures, new_names
+from specbound.metrics.text.comparison import new_figures, new_names
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.context import has_model, profile, stage

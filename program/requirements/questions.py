@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specbound.metrics.text.novelty import key_stems
+from specbound.metrics.text.comparison import key_stems
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage

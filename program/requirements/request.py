@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from specbound.metrics.text.masking import mask, masked_findings, masked_in
-from specbound.metrics.text.visible import without_embedded_files
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.program.context import decides, has_model, model_name, profile, stage
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.segmenting import segment

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 
-from specbound.metrics.text.novelty import new_figures
+from specbound.metrics.text.comparison import new_figures, share_in
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.data_files import table
@@ -46,7 +46,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         """One that only mentions what is gone may say much else, such as who may do what."""
         said = Assumption.read(line).text
         about = content_stems(said) & content_stems(previous.source)
-        is_moot = bool(about) and 2 * len(about & gone) >= len(about)
+        is_moot = share_in(about, gone) >= 0.5
         return not is_moot and new_figures(line, text) == new_figures(line, previous.source)
 
     return Extraction(

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.comparison import new_figures, new_names, overlap
 from specbound.metrics.text.language import is_readable
-from specbound.metrics.text.novelty import new_figures, new_names
 from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.findings import shortened, warning
@@ -171,8 +171,7 @@ def _shared(proposal: ProposedItem, passage: Passage) -> int:
 def _seems_reversed(item: Item, passage: Passage, limits: list[Figure]) -> bool:
     if item.text == passage.text or not is_readable(passage.text):
         return False
-    stems, own = content_stems(item.text), content_stems(passage.text)
-    if len(stems & own) < _SAME_WORDS * len(stems | own):
+    if overlap(content_stems(item.text), content_stems(passage.text)) < _SAME_WORDS:
         return False
     turned = {(one.number, "<" if ">" in one.comparator else ">") for one in limits}
     if any((one.number, one.comparator[0]) in turned for one in read_quantities(item.text)):

@@ -76,9 +76,8 @@ def _most_alike(new: Sequence[Item], old: Sequence[Item]) -> Iterator[tuple[int,
 
 
 def _only_in(figures: list[Figure], others: list[Figure]) -> list[Figure]:
-    """One day and 24 hours are the same figure."""
-    known = {(figure.kind, figure.amount) for figure in others}
-    return [figure for figure in figures if (figure.kind, figure.amount) not in known]
+    known = {figure.key for figure in others}
+    return [figure for figure in figures if figure.key not in known]
 
 
 def _change(item: Item, before: str | None, after: str, details: Sequence[Detail] = ()) -> Change:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence, Set
 from itertools import chain, count, islice, pairwise
 
+from specbound.metrics.text.comparison import new_names
 from specbound.metrics.text.document import Document
-from specbound.metrics.text.novelty import new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
@@ -22,7 +22,7 @@ _MOST_CAUSES = 10
 
 def signs_in(text: str) -> frozenset[Hashable]:
     """The stems and the figures of a text. One day and 24 hours are the same figure."""
-    return content_stems(text) | {(figure.kind, figure.amount) for figure in read_quantities(text)}
+    return content_stems(text) | {figure.key for figure in read_quantities(text)}
 
 
 class Dropped:

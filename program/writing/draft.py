@@ -71,9 +71,7 @@ class Draft:
 
     def title_at(self, position: int) -> str | None:
         """Of the second-level section that holds this place."""
-        return next(
-            (one.title for one in self.document.sections if one.level == 2 and one.start <= position < one.end), None
-        )
+        return next((one.title for one in self.document.sections_at(position) if one.level == 2), None)
 
     @cached_property
     def own_sections(self) -> list[Section]:

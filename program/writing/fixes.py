@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from specbound.metrics.text.citations import without_markers
+from specbound.metrics.text.comparison import is_about
 from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
@@ -67,8 +68,7 @@ def _without_idle_tasks(assignment: Assignment, draft: Draft) -> Draft:
 
 def _may_be_proposed(assignment: Assignment, finding: Finding, words: str, around: str) -> bool:
     """Only a framework may propose a figure, and code never lets one stand as an open question's answer."""
-    asked = map(content_stems, assignment.contract.open_questions)
-    if any(2 * len(stems & content_stems(around)) >= len(stems) for stems in asked):
+    if is_about(content_stems(around), assignment.contract.open_questions):
         return False
     figures = read_quantities(words) if finding.code in ("uncited-number", "forbidden-content") else []
     is_given = any(snippet_of(one.snippet).gives(figure) for one in assignment.sources.values() for figure in figures)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from markdown_it import MarkdownIt
-
 from specbound.metrics.checking import check, parse
+from specbound.metrics.text.blocks import markdown_parser
 from specbound.metrics.text.citations import with_markers_as
 from specbound.signatures.contract import Contract
 
@@ -14,7 +13,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _LIVE = re.compile(r"<(?!br ?/?>)(?=[A-Za-z/!?])|!(?=\[)")
 _LIVE_TOKENS = ("html_block", "html_inline", "image")
 _LOCK_CODES = ("forbidden-term", "term-not-allowed", "forbidden-content", "secret")
-_PARSER = MarkdownIt().enable("table")
+_PARSER = markdown_parser()
 
 
 def _visible(text: str) -> str:

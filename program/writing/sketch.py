@@ -5,7 +5,8 @@ from collections.abc import Container
 
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
-from specbound.metrics.text.novelty import new_figures, new_names
+from specbound.metrics.text.citations import without_markers
+from specbound.metrics.text.comparison import new_figures, new_names
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft, Line
@@ -62,7 +63,7 @@ def _kept(line: Line, title: str, known: str, assignment: Assignment) -> Line | 
     if title == _DATA and (record := re.fullmatch(r"(?s)(.*?\*\*:? )(.*?)(\.?\s*)", text)):
         fields = [one for one in re.split(r", (?![^()]*\))", record[2]) if not _adds_something(f"a {one}", known)]
         text = f"{record[1]}{', '.join(fields)}{record[3]}" if fields else text
-    if _adds_something(re.sub(r"\[\d+\]", "", text), known) or (title == _DECISIONS and "?" not in text):
+    if _adds_something(without_markers(text), known) or (title == _DECISIONS and "?" not in text):
         return None
     return _with_text(line, text)
 

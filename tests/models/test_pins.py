@@ -7,9 +7,9 @@ import huggingface_hub
 import pytest
 
 from specbound import SpecboundError
-from specbound.metrics.meaning import eight_bits, encoder
+from specbound.metrics.meaning import encoder, quantized
 from specbound.metrics.meaning.hub import fetch
-from specbound.metrics.meaning.pins import PINS
+from specbound.metrics.meaning.model_versions import PINS
 from specbound.models.weights import DEFAULT_REPOSITORY
 
 
@@ -56,4 +56,4 @@ def test_a_model_of_the_users_choice_comes_from_main(hub):
 
 
 def test_every_default_model_is_pinned():
-    assert {eight_bits.REPOSITORY, encoder.REPOSITORY, DEFAULT_REPOSITORY} <= PINS.keys()
+    assert {quantized.REPOSITORY, encoder.REPOSITORY, DEFAULT_REPOSITORY} <= PINS.keys()

@@ -1,13 +1,12 @@
 """Conflicts that need no reading: the same words with another figure or with a "not", and three named opposites."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from specbound.metrics.text.quantities import Figure, read_quantities
+from specbound.metrics.text.quantities import Figure, is_roughly_equal, read_quantities
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, is_negated, negation_spans, stem
 from specbound.program.classifier import plain, whole_words
@@ -18,8 +17,6 @@ from specbound.signatures.requirements import Statement
 _MOST_PAIRS = 5  # Of one kind. A few show the fault, and mending it mends the rest.
 _MOST_ALIKE = 50
 _SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
-# "One month" and "30 days", or "1 GB" and "1024 MB", are one figure to their author.
-_ROUNDING = 0.035
 
 
 class Clash(NamedTuple):
@@ -67,8 +64,7 @@ def _disagreeing_figures(texts: dict[int, str]) -> Iterator[Clash]:
 
 def _are_apart(one: Figure, other: Figure) -> bool:
     low, high = sorted((one, other), key=lambda figure: figure.amount)
-    is_same = math.isclose(low.amount, high.amount, rel_tol=1e-9 if low.unit == high.unit else _ROUNDING)
-    return not is_same and ">" not in low.comparator and "<" not in high.comparator
+    return not is_roughly_equal(low, high) and ">" not in low.comparator and "<" not in high.comparator
 
 
 def _denials(texts: dict[int, str]) -> Iterator[Clash]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import dspy
 
-from specbound.metrics.text.novelty import new_figures
+from specbound.metrics.text.comparison import new_figures
 from specbound.program.context import decides, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import shortened

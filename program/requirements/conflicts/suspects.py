@@ -6,7 +6,7 @@ import numpy as np
 
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
-from specbound.metrics.text.novelty import new_names
+from specbound.metrics.text.comparison import new_names
 from specbound.program.reading.scopes import is_story
 from specbound.signatures.requirements import Statement
 

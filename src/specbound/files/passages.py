@@ -1,16 +1,15 @@
 """A document as passages that are short enough to cite, each under its headings."""
 
-import re
 from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from specbound.files.text import one_line
+from specbound.metrics.text.blocks import markdown_parser
+from specbound.metrics.text.sentences import split_sentences
 from specbound.program.reading.marks import blanked, struck_spans
 
 PASSAGE_CHARS = 800
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\d])|(?<=[。！？])")
 
 
 def passages(text: str) -> list[str]:
@@ -19,7 +18,7 @@ def passages(text: str) -> list[str]:
     headings: dict[str, str] = {}
     lead_in = ""
     text = blanked(text, struck_spans(text), "")
-    blocks = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)).children
+    blocks = SyntaxTreeNode(markdown_parser(html=False).parse(text)).children
     for block in blocks:
         after = block.next_sibling
         if block.type == "heading":
@@ -49,7 +48,7 @@ def labelled(names: list[str], row: list[str]) -> str:
 
 def _pieces(block: SyntaxTreeNode) -> Iterator[str]:
     if block.type == "paragraph":
-        yield from filter(None, _SENTENCE_END.split(one_line(block.children[0].content)))
+        yield from split_sentences(one_line(block.children[0].content))
     elif block.type == "table":
         names, *rows = (
             [cell.children[0].content for cell in row.children] for part in block.children for row in part.children

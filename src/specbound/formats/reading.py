@@ -9,7 +9,7 @@ from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
 from specbound.formats.outline import outline, unwrap_export
-from specbound.metrics.text.visible import without_embedded_files
+from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.program.reading.layout import laid_out
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.errors import SpecboundError

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from specbound.metrics.text.blocks import line_starts, markdown_parser
 from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.metrics.text.references import References
 from specbound.report.diagram import Diagram, lay_out
@@ -39,15 +39,11 @@ def render_document(
 ) -> Document:
     """`ids` gives the number of each source that is cited by id. `by_code` holds the spans that code wrote."""
     # Raw HTML stays text, an image would be fetched, and a "[1]: ..." line would vanish.
-    parser = (
-        MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable(["image", "reference"])
-    )
+    parser = markdown_parser(html=False).enable("strikethrough").disable(["image", "reference"])
     tokens = parser.parse(text)
-    line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
+    starts = line_starts(text)
     coded_lines = {
-        line
-        for start, end in by_code
-        for line in range(bisect_right(line_starts, start) - 1, bisect_right(line_starts, end - 1))
+        line for start, end in by_code for line in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1))
     }
     citing: dict[int, dict[Link, None]] = defaultdict(dict)
     section, references = Link("document", "Opening"), References(ids)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specbound.files.readers.parts import PAGE_BREAK, Part, Table, Text, Unread
-from specbound.metrics.text.quantities import read_quantities
+from specbound.metrics.text.quantities import has_measure
 from specbound.program.reading.plain_lines import FINISHED
 from specbound.program.reading.structure import DEMAND, ID, LABEL, column_role, is_named_section
 
@@ -70,7 +70,7 @@ def _is_brief(part: Part) -> bool:
 def _may_ask(line: str) -> bool:
     words = line.split()
     is_sentence = FINISHED.search(line.removesuffix(":")) and sum(map(str.islower, words)) > 1
-    has_limit = any(one.quantity.unit not in ("count", "date") for one in read_quantities(line))
+    has_limit = has_measure(line)
     return bool(len(words) > _MOST_WORDS or is_sentence or has_limit or DEMAND.search(line) or LABEL.match(line))
 
 

@@ -1,6 +1,7 @@
-"""The words, figures and names that one text has and another lacks."""
+"""Compares two texts: the words that they share, and the figures and names that one adds."""
 
 import re
+from collections.abc import Iterable, Set
 from itertools import zip_longest
 
 from specbound.metrics.text.quantities import read_quantities
@@ -20,6 +21,21 @@ _NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z]\w+|\b\w[a-z]*[A-Z]\w*")
 
 def key_stems(text: str) -> frozenset[str]:
     return content_stems(text) - _FILLER
+
+
+def share_in(words: Set[str], others: Set[str]) -> float:
+    """The share of `words` that `others` has too."""
+    return len(words & others) / (len(words) or 1)
+
+
+def overlap(one: Set[str], other: Set[str]) -> float:
+    """The share of all their words that both have."""
+    return len(one & other) / (len(one | other) or 1)
+
+
+def is_about(stems: Set[str], topics: Iterable[str]) -> bool:
+    """Whether the stems hold at least half of the words of one of the topics."""
+    return any(share_in(content_stems(topic), stems) >= 0.5 for topic in topics)
 
 
 def new_figures(text: str, source: str) -> list[str]:

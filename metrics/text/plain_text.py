@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from specbound.metrics.text.rules import listed
 
-# Stands for each character of code in `Visible.prose`.
+# Stands for each character of code in `PlainText.prose`.
 CODE = "`"
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*_`<&\\~]|\]\(")
@@ -66,7 +66,7 @@ def plainly_with_origins(text: str) -> tuple[str, Sequence[int]]:
     return "".join([*pieces, text[position:]]), origins
 
 
-class Visible:
+class PlainText:
     """Collects the visible text of a document, block by block, one to a line."""
 
     def __init__(self) -> None:
