@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from specbound.files.answers import answers_form, read_answers
+from specbound.files.evidence import unread_files
 from specbound.files.inputs import read_contract, read_evidence
 from specbound.files.passages import PASSAGE_CHARS, passages
 from specbound.signatures.contract import Contract
@@ -104,6 +106,26 @@ def test_a_folder_is_read_in_name_order_without_hidden_files_or_results(file, tm
         file(name, f"Words of {name}")
     file("empty.md", "")
     assert [item.ref for item in read_evidence(tmp_path)] == ["a/z.txt#1", "b.md#1", "C.md#1"]
+
+
+def test_a_folder_leaves_out_links_and_what_git_ignores_and_names_them(file, tmp_path, monkeypatch):
+    for name in ["private.md", "docs/a.md", "docs/pay.md", "docs/old/b.md", "docs/node_modules/x/README.md"]:
+        file(name, f"Words of {name}")
+    file(".git/HEAD", "ref: refs/heads/main")
+    file(".gitignore", "pay.md\n")
+    file("docs/.gitignore", "old/\n")
+    (tmp_path / "docs/link.md").symlink_to(tmp_path / "private.md")
+    monkeypatch.chdir(tmp_path / "docs")
+    assert [item.ref for item in read_evidence(Path())] == ["a.md#1"]
+    assert [one.message for one in unread_files(Path())] == [
+        "Not read as evidence. Generated or installed: node_modules/. Ignored by Git: old/, pay.md. "
+        "Links, which are not followed: link.md."
+    ]
+    assert [item.ref for item in read_evidence(Path("old"))] == ["b.md#1"]
+    assert read_evidence(Path("link.md"))[0].snippet == "Words of private.md"
+    Path("a.md").unlink()
+    with pytest.raises(SpecboundError, match=r"holds no evidence.*Ignored by Git"):
+        read_evidence(Path())
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,18 @@ def test_only_stale_lines_change_and_hand_edits_stay_byte_for_byte(start, server
     assert update(folder, **server.model).files == []
 
 
+def test_the_summary_calls_no_revised_section_stale_and_names_the_warnings(start, server, cli):
+    folder = start()
+    replace(folder / "requirements.md", "24 hours", "48 hours")
+    assert "Stale section Architecture (FR-2)" in cli("diff", folder / "result.json", folder).out
+    gate = 'Finding(code="own-doubt", severity="warning", message="Ask the desk.")'
+    (folder.parent / "g.py").write_text(f"from specbound import Finding\ndef doubt(text):\n    yield {gate}\n")
+    model = ["--model", "openai/scripted", "--base-url", server.url, "--no-trace"]
+    done = cli("update", folder, "--gate", "g.py:doubt", *model)
+    assert (done.status, "Stale section" in done.out) == (0, False), done
+    assert "Up to date again: section Architecture (FR-2)" in done.out and "Ask the desk." in done.out
+
+
 def test_added_and_deleted_items_reach_the_design_under_ids_of_their_own(start, server):
     folder = start()
     replace(

@@ -1,6 +1,6 @@
 """What `run` is told of an existing system, as evidence of a bounded size, with all that was masked or left out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from specbound.api.inputs import evidence_from
 from specbound.api.standing import same_lines
 from specbound.files.evidence import read_evidence
+from specbound.files.evidence_folder import first_names, unread_warnings
 from specbound.files.excerpts import Piece, excerpt, listing, ranked, shares, shown
 from specbound.files.repository import Repository, read_repository
 from specbound.metrics.text.masking import mask, masked_findings
@@ -18,7 +19,6 @@ from specbound.signatures.requirements import Finalized
 
 _LIST = "file list"
 _LIST_SHARE = 0.12
-_MOST_NAMED = 10
 _OF_RECORDS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 
 
@@ -96,9 +96,9 @@ def _masks(name: str, pieces: list[Piece]) -> Iterator[Finding]:
 
 
 def _left_out(others: list[str], parts: list[str], count: int, room: int) -> Iterator[Finding]:
-    said = [f"Only in part: {_some(parts)}."] if parts else []
+    said = [f"Only in part: {first_names(parts)}."] if parts else []
     if others:
-        said.append(f"Not shown, nearest to the request first: {_some(others)}.")
+        said.append(f"Not shown, nearest to the request first: {first_names(others)}.")
     if said:
         yield Finding(
             code="evidence-unread",
@@ -108,16 +108,5 @@ def _left_out(others: list[str], parts: list[str], count: int, room: int) -> Ite
         )
 
 
-def _unread(repository: Repository) -> Iterator[Finding]:
-    if reasons := [f"{reason}: {_some(sorted(names))}" for reason, names in sorted(repository.unread.items())]:
-        yield Finding(
-            code="evidence-unread",
-            severity="warning",
-            message=f"Not read as evidence. {' '.join(f'{one[0].upper()}{one[1:]}.' for one in reasons)}",
-            hint="To have a text file read all the same, give it with another --evidence.",
-        )
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def _unread(repository: Repository) -> list[Finding]:
+    return unread_warnings(repository.unread, "To have a text file read all the same, give it with another --evidence.")

@@ -31,7 +31,8 @@ def diff(
     return 0
 
 
-def changes_text(changes: Diff) -> Text:
+def changes_text(changes: Diff, *, design_is_revised: bool = False) -> Text:
+    """Each change, and what rests on it. A section of a design that has been revised is stale no longer."""
     lines = []
     for heading, group in changes.groups().items():
         for change in group:
@@ -40,7 +41,10 @@ def changes_text(changes: Diff) -> Text:
             sides = [("-", change.before, "red"), ("+", change.after, "green")]
             sides = [(" ", change.after, "")] if change.before == change.after else sides
             lines += [Text("  ") + plain(f"{sign} {words}", colour) for sign, words, colour in sides if words]
-    stale = [plain(f"Stale {one.kind} {one.name} ({', '.join(one.requirements)})") for one in changes.stale]
+    stale = []
+    for one in changes.stale:
+        state = "Up to date again:" if design_is_revised and one.kind == "section" else "Stale"
+        stale.append(plain(f"{state} {one.kind} {one.name} ({', '.join(one.requirements)})"))
     blocks = [lines, stale, [plain(change_counts(changes).capitalize())]]
     return Text("\n\n").join(Text("\n").join(block) for block in blocks if block)
 

@@ -89,6 +89,8 @@ def _document(written: Written) -> _Rows:
     yield "Review caught", _first(mended)
     yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
     yield "Errors", _listed(written.report.errors)
+    warnings = [one for one in written.report.findings if one.severity == "warning"]
+    yield "Warnings", _listed([one for one in warnings if one.code not in _ABOUT_THE_INPUT], "yellow")
     if council := written.provenance.council:
         still_open = sum(objection.status == "open" for objection in council.objections)
         counts = f"{counted(len(council.proposals), 'proposal')}, {counted(len(council.objections), 'objection')}"
@@ -96,8 +98,8 @@ def _document(written: Written) -> _Rows:
         yield "Council", [plain(f"{counts} ({still_open} open)"), *absent]
 
 
-def _listed(findings: list[Finding]) -> list[Text]:
-    return _first([plain(f"{finding.code}: {finding.message}", "red") for finding in findings])
+def _listed(findings: list[Finding], colour: str = "red") -> list[Text]:
+    return _first([plain(f"{finding.code}: {finding.message}", colour) for finding in findings])
 
 
 def _first(lines: list[Text]) -> list[Text]:

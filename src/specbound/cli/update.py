@@ -47,7 +47,9 @@ def _show(updated: Updated, folder: Path) -> None:
     elif updated.applied and not updated.files and is_done(updated.result):
         last = f"{folder} is up to date."
     else:
-        shown += [changes_text(updated.changes), summary(updated.result, [], screen.width), plain("")]
+        is_revised = updated.applied and bool(written and written.document)
+        changes = changes_text(updated.changes, design_is_revised=is_revised)
+        shown += [changes, summary(updated.result, [], screen.width), plain("")]
         last = f"Wrote {', '.join(updated.files) or 'nothing'} in {folder}."
         if not updated.applied:
             shown += diagnostics(str(folder / DRAFT), written.draft, written.report) if written else []

@@ -1,9 +1,10 @@
 """Evidence from a list of records, a table, a document or a folder of them."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from specbound.files.folder import REPORT, RESULT
+from specbound.files.evidence_folder import relative_name, unread_warnings, walk
 from specbound.files.grids import Rows, csv_rows
 from specbound.files.passages import labelled, passages
 from specbound.files.sources import READERS, SAVE_AS, convert
@@ -14,7 +15,6 @@ from specbound.signatures.evidence import RECORD_KEYS, SNIPPET_KEYS, Evidence, a
 from specbound.signatures.report import Finding
 
 MAX_FILES = 5_000
-_MOST_NAMED = 50
 _LINES = {".jsonl", ".ndjson"}
 _PLAIN = {".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc"}
 _READ_IN_FOLDERS = _PLAIN | _LINES | set(READERS) | STRUCTURED_SUFFIXES | set(SAVE_AS)
@@ -23,60 +23,35 @@ _READ_IN_FOLDERS = _PLAIN | _LINES | set(READERS) | STRUCTURED_SUFFIXES | set(SA
 def read_evidence(path: Path) -> list[Evidence]:
     """Read evidence in a stable order, so that `[n]` means the same on every machine."""
     if path.is_dir():
-        names = [name for name in _files(path) if _is_read(name)]
-        evidence = [item for name in names for item in _from_file(path / name, name)]
+        evidence = [item for name in _sort_files(path)[0] for item in _from_file(path / name, name)]
     else:
         evidence = _from_file(path, path.name)
     if not evidence:
-        raise SpecboundError(f"{path} holds no evidence. Give records with a snippet, a table, or documents.")
+        reasons = "".join(f" {finding.message}" for finding in unread_files(path))
+        raise SpecboundError(f"{path} holds no evidence.{reasons} Give records with a snippet, a table, or documents.")
     return evidence
 
 
 def unread_files(path: Path) -> list[Finding]:
     """A warning that names what `read_evidence` passes over in a folder, if anything."""
-    if not path.is_dir() or not (names := [name for name in _files(path) if not _is_read(name)]):
-        return []
-    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return [
-        Finding(
-            code="evidence-unread",
-            severity="warning",
-            message=f"Not read as evidence: {', '.join(names[:_MOST_NAMED])}{more}.",
-            hint="Save what matters as text, Markdown, Word, PDF, CSV or JSON. A linked folder is not followed.",
-        )
-    ]
+    hint = "Copy what matters into a folder of its own, as text, Markdown, Word, PDF, CSV or JSON."
+    return unread_warnings(_sort_files(path)[1], hint) if path.is_dir() else []
 
 
-def _is_read(name: str) -> bool:
-    return not name.endswith("/") and Path(name).suffix.lower() in _READ_IN_FOLDERS
-
-
-def _files(root: Path) -> list[str]:
-    """Every file with something in it, and each linked folder with a slash after its name."""
-    names, waiting, documents = [], [root], 0
-    while waiting:
-        folder = waiting.pop()
-        try:
-            entries = [entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$"))]
-        except OSError as error:
-            raise SpecboundError(f"{folder} cannot be read ({error.strerror}). Check its rights.") from None
-        for entry in entries:
-            name = entry.relative_to(root).as_posix()
-            if entry.is_dir() and entry.is_symlink():
-                names.append(f"{name}/")
-            elif entry.is_dir() and not _holds_results(entry):
-                waiting.append(entry)
-            elif entry.is_file() and entry.stat().st_size:
-                names.append(name)
-                documents += _is_read(name)
-        if documents > MAX_FILES:
-            raise SpecboundError(f"{root} holds over {MAX_FILES:,} documents. Name a smaller folder.")
-    return sorted(names, key=lambda name: (name.casefold(), name))
-
-
-def _holds_results(folder: Path) -> bool:
-    """A generated document must not become the evidence for the next one."""
-    return (folder / RESULT).is_file() and (folder / REPORT).is_file()
+def _sort_files(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
+    """The names of the files to read, in order, and those of the others under each reason."""
+    root, names, unread = folder.resolve(), [], defaultdict(list)
+    for path, reason in walk(root):
+        name = path.relative_to(root).as_posix()
+        if "/." in f"/{name}" or not (reason or path.stat().st_size):
+            continue
+        if reason or path.suffix.lower() not in _READ_IN_FOLDERS:
+            unread[reason or "in another format"].append(relative_name(path, root))
+        else:
+            names.append(name)
+        if len(names) > MAX_FILES:
+            raise SpecboundError(f"{folder} holds over {MAX_FILES:,} documents. Name a smaller folder.")
+    return sorted(names, key=lambda name: (name.casefold(), name)), unread
 
 
 def _from_file(path: Path, name: str) -> list[Evidence]:
