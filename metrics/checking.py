@@ -8,10 +8,10 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from specbound.metrics.gates.catalogue import BY_REVIEW, BY_WORDING, GATES
+from specbound.metrics.gates.context import CannotJudge, CheckContext, GateFault
+from specbound.metrics.gates.ignore_comments import IgnoreComment, ignore_comments
 from specbound.metrics.gates.json_format import load_json, wants_json
 from specbound.metrics.gates.satisfiable import ensure_satisfiable
-from specbound.metrics.gates.silencing import Silencer, silencers
-from specbound.metrics.gates.subject import CannotJudge, Fault, Subject
 from specbound.metrics.gates.unchecked import not_checked
 from specbound.metrics.text.blocks import line_starts
 from specbound.metrics.text.document import MAX_CHARACTERS, Document
@@ -28,7 +28,7 @@ __all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
 
 CODES = (*GATES, *BY_REVIEW)
 Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
-_Coded: TypeAlias = list[tuple[str, Fault]]
+_Coded: TypeAlias = list[tuple[str, GateFault]]
 
 
 def parse(text: str) -> Document:
@@ -72,13 +72,13 @@ def check(
         )
     document, count = _read(text, terms, sources, numbered != 0), len(sources) if numbered is None else numbered
     asked = (request or "").strip()
-    subject = Subject(document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review))
-    faults, results, reviewed = _run_shipped(subject), list[Finding | Skipped](), False
+    context = CheckContext(document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review))
+    faults, results, reviewed = _run_shipped(context), list[Finding | Skipped](), False
     if review:
-        faults, results, reviewed = _reviewed(subject, faults, review)
-    results += _reported(subject, faults, [] if by_model else silencers(document))
-    results += [result for code, gate in own if subject.runs(code) for result in _run_own(code, gate, subject)]
-    findings = _tidy(subject, [result for result in results if isinstance(result, Finding)])
+        faults, results, reviewed = _reviewed(context, faults, review)
+    results += _reported(context, faults, [] if by_model else ignore_comments(document))
+    results += [result for code, gate in own if context.runs(code) for result in _run_own(code, gate, context)]
+    findings = _tidy(context, [result for result in results if isinstance(result, Finding)])
     skipped = [result for result in results if isinstance(result, Skipped)]
     return Report(findings=findings, skipped=skipped, reviewed=reviewed)
 
@@ -87,25 +87,25 @@ def _length(texts: Iterable[str]) -> int:
     return sum(len(without_embedded_files(text)) for text in texts)
 
 
-def _run_shipped(subject: Subject) -> _Coded:
+def _run_shipped(context: CheckContext) -> _Coded:
     faults: _Coded = []
     for code, gate in GATES.items():
-        if gate is not not_checked and subject.runs(code):
+        if gate is not not_checked and context.runs(code):
             try:
-                for fault in gate(subject):
+                for fault in gate(context):
                     faults.append((code, fault))
             except CannotJudge as error:
-                subject.unjudged += [] if subject.has_reviewer else [(code, str(error))]
+                context.unjudged += [] if context.has_reviewer else [(code, str(error))]
     return faults
 
 
-def _reviewed(subject: Subject, faults: _Coded, review: "Review") -> tuple[_Coded, list[Finding | Skipped], bool]:
+def _reviewed(context: CheckContext, faults: _Coded, review: "Review") -> tuple[_Coded, list[Finding | Skipped], bool]:
     """The faults as the reviewer leaves them, what it skipped, and whether it read the whole document."""
     doubts = [(code, fault) for code, fault in faults if fault.is_doubt or code in BY_WORDING]
-    outcome = review.of(subject, doubts)
-    subject.unjudged += [("The document", reason) for reason in outcome.unread]
+    outcome = review.of(context, doubts)
+    context.unjudged += [("The document", reason) for reason in outcome.unread]
     if not outcome.unread:
-        subject.unjudged += [(one.code, f"{one.fault.message} {one.note}") for one in outcome.unsettled]
+        context.unjudged += [(one.code, f"{one.fault.message} {one.note}") for one in outcome.unsettled]
     exact = [(code, fault) for code, fault in faults if not (fault.is_doubt or code in BY_WORDING)]
     ruled = [
         (one.code, one.fault) for one in (*outcome.upheld, *(one for one in outcome.unsettled if one.quote is None))
@@ -113,13 +113,13 @@ def _reviewed(subject: Subject, faults: _Coded, review: "Review") -> tuple[_Code
     return exact + ruled, [*outcome.skipped], not outcome.unread
 
 
-def _reported(subject: Subject, faults: _Coded, comments: list[Silencer]) -> Iterator[Finding | Skipped]:
+def _reported(context: CheckContext, faults: _Coded, comments: list[IgnoreComment]) -> Iterator[Finding | Skipped]:
     for code, fault in (one for one in faults if one[1].severity):
         if any(comment.silences(code, fault) for comment in comments):
             yield Skipped(code=code, reason=f"A comment in the document silences this: {fault.message}")
         else:
             yield fault.finding(code)
-    yield from (one.finding("not-checked") if isinstance(one, Fault) else one for one in not_checked(subject))
+    yield from (one.finding("not-checked") if isinstance(one, GateFault) else one for one in not_checked(context))
 
 
 def _read(text: str, contract: Contract, evidence: list[Evidence], is_numbered: bool) -> Document:
@@ -148,11 +148,11 @@ def code_of(gate: Gate) -> str:
     return name.strip("_<>").replace("_", "-").lower()
 
 
-def _run_own(code: str, gate: Gate, subject: Subject) -> Iterator[Finding | Skipped]:
+def _run_own(code: str, gate: Gate, context: CheckContext) -> Iterator[Finding | Skipped]:
     """Call a user's gate with the arguments that it names."""
-    text = subject.document.text
+    text = context.document.text
     offered = {"text": text} | {
-        name: getattr(subject, name) for name in ("document", "contract", "evidence", "request")
+        name: getattr(context, name) for name in ("document", "contract", "evidence", "request")
     }
     parameters = inspect.signature(gate).parameters
     try:
@@ -161,7 +161,7 @@ def _run_own(code: str, gate: Gate, subject: Subject) -> Iterator[Finding | Skip
         results: list[Any] = [] if returned is None else [returned] if is_single else list(returned)
     except Exception as error:
         raise SpecboundError(
-            f"The gate {code!r} failed with {error!r}; mend it. Its parameters may be {', '.join(offered)}."
+            f"The gate {code!r} failed with {error!r}; fix it. Its parameters may be {', '.join(offered)}."
         ) from error
     for result in results:
         if not isinstance(result, str | Finding | Skipped):
@@ -171,11 +171,11 @@ def _run_own(code: str, gate: Gate, subject: Subject) -> Iterator[Finding | Skip
         yield Finding(code=code, message=result) if isinstance(result, str) else result
 
 
-def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
+def _tidy(context: CheckContext, findings: list[Finding]) -> list[Finding]:
     """Order the findings, give each its line and section, and drop those that say the same of the same words."""
     if not findings:
         return []
-    starts = line_starts(subject.document.text)
+    starts = line_starts(context.document.text)
     taken = {(one.start, one.end) for one in findings if one.code != "forbidden-content" and one.severity == "error"}
     unique = {
         (one.start, one.end, one.code, one.message): one
@@ -183,14 +183,14 @@ def _tidy(subject: Subject, findings: list[Finding]) -> list[Finding]:
         if one.code != "forbidden-content" or (one.start, one.end) not in taken
     }
     return [
-        one.model_copy(update={"line": bisect_right(starts, one.start), "section": _section_of(subject, one)})
+        one.model_copy(update={"line": bisect_right(starts, one.start), "section": _section_of(context, one)})
         for one in sorted(unique.values(), key=lambda one: one.start)
     ]
 
 
-def _section_of(subject: Subject, finding: Finding) -> str | None:
+def _section_of(context: CheckContext, finding: Finding) -> str | None:
     """The title of the required section that holds the finding, or else of the nearest."""
-    sections = subject.document.sections_at(finding.start)
+    sections = context.document.sections_at(finding.start)
     if finding.section or not finding.end or not sections:
         return finding.section
-    return next((one for one in sections if one.heading in subject.required_headings), sections[0]).title
+    return next((one for one in sections if one.heading in context.required_headings), sections[0]).title

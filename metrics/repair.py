@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Trial(Generic[Value]):
+class RepairTrial(Generic[Value]):
     """One step's outcome. After an unusable reply, `value` is None and `bad_reply` says why."""
 
     step: str
@@ -33,9 +33,9 @@ class Trial(Generic[Value]):
 class Settled(Generic[Value]):
     """Every trial, in order. `stopped_reason` is set when a budget ended the loop."""
 
-    trials: list[Trial[Value]] = field(default_factory=list)
+    trials: list[RepairTrial[Value]] = field(default_factory=list)
     stopped_reason: str | None = None
-    best: Trial[Value] | None = None
+    best: RepairTrial[Value] | None = None
 
     @property
     def passed(self) -> bool:
@@ -63,10 +63,10 @@ def settle(
         try:
             if (value := whole_reply(partial(step, settled))) is None:
                 continue
-            trial = Trial(name, value, judge(value))
+            trial = RepairTrial(name, value, judge(value))
         except BadReply as bad:
             finding = Finding(code="bad-reply", message=bad.reason, hint="Send one whole JSON object.")
-            settled.trials.append(Trial(name, None, Report(findings=[finding]), bad))
+            settled.trials.append(RepairTrial(name, None, Report(findings=[finding]), bad))
             continue
         except BudgetSpent as spent:
             settled.stopped_reason = str(spent)

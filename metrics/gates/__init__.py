@@ -1,1 +1,1 @@
-"""The gates: one function for each code, which reads a `Subject` and yields findings."""
+"""The gates: one function for each code, which reads a `CheckContext` and yields findings."""

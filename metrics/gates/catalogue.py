@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from specbound.metrics.gates import (
+    chatter,
     completeness,
     content,
     coverage,
@@ -17,16 +18,15 @@ from specbound.metrics.gates import (
     scope,
     secrets,
     sections,
-    substance,
+    topic,
     unchecked,
-    voice,
 )
-from specbound.metrics.gates.subject import Subject
+from specbound.metrics.gates.context import CheckContext
 
-GATES: dict[str, Callable[[Subject], Iterator[Any]]] = {
+GATES: dict[str, Callable[[CheckContext], Iterator[Any]]] = {
     gate.__name__.replace("_", "-"): gate
     for gate in (
-        voice.greeting,
+        chatter.greeting,
         lexicon.forbidden_term,
         lexicon.term_not_allowed,
         sections.missing_section,
@@ -48,13 +48,13 @@ GATES: dict[str, Callable[[Subject], Iterator[Any]]] = {
         numbers.proposed_number,
         grounding.contradicted_claim,
         grounding.unsupported_claim,
-        substance.off_topic,
+        topic.off_topic,
         scope.non_goal_violated,
         scope.decision_violated,
         coverage.requirement_uncovered,
         numbers.wrong_source,
         secrets.secret,
-        voice.pipeline_leak,
+        chatter.pipeline_leak,
         unchecked.not_checked,
     )
 }

@@ -2,10 +2,10 @@
 
 import re
 
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.sections import has_content, says_something
-from specbound.metrics.gates.subject import Fault, Faults, Subject
-from specbound.metrics.text.blocks import Block
-from specbound.metrics.text.document import Section, Sentence
+from specbound.metrics.text.blocks import TextBlock
+from specbound.metrics.text.document import DocumentSection, Sentence
 from specbound.metrics.text.rules import listed, phrases
 from specbound.metrics.text.words import negation_spans
 
@@ -17,24 +17,24 @@ _SEQUENCE = re.compile(
 _HOW_TO, _SURELY = "How is it done?", 0.65
 
 
-def _sections(subject: Subject, topic: str) -> list[Section]:
+def _sections(context: CheckContext, topic: str) -> list[DocumentSection]:
     titles = phrases("structure", f"{topic}_titles")
-    sections = (section for section in subject.document.sections if titles.search(section.key.replace("_", " ")))
+    sections = (section for section in context.document.sections if titles.search(section.key.replace("_", " ")))
     return [
-        section for section in sections if not subject.is_rendered(section.heading) and has_content(subject, section)
+        section for section in sections if not context.is_rendered(section.heading) and has_content(context, section)
     ]
 
 
-def _leads(subject: Subject) -> set[Block | None]:
-    return {block.lead for block in subject.document.blocks}
+def _leads(context: CheckContext) -> set[TextBlock | None]:
+    return {block.lead for block in context.document.blocks}
 
 
-def _states(subject: Subject, sentence: Sentence, topic: str) -> bool:
+def _states(context: CheckContext, sentence: Sentence, topic: str) -> bool:
     """Whether a sentence is labelled with the topic, stands in its column or list, or says it in words."""
-    titles, document, block = phrases("structure", f"{topic}_titles"), subject.document, sentence.block
+    titles, document, block = phrases("structure", f"{topic}_titles"), context.document, sentence.block
     label, colon, rest = sentence.folded.partition(":")
     if colon and label.count(" ") < 4 and titles.search(label) and block.kind != "heading":
-        is_followed = not rest.strip() and block in subject.shared(_leads)
+        is_followed = not rest.strip() and block in context.shared(_leads)
         return is_followed or bool(
             rest.strip(" .") and not phrases("structure", "placeholders").fullmatch(rest.strip(" ."))
         )
@@ -44,28 +44,28 @@ def _states(subject: Subject, sentence: Sentence, topic: str) -> bool:
     return bool(said) and block.kind != "heading" and not negation_spans(sentence.folded[: said.start() if said else 0])
 
 
-def _lacks(subject: Subject, topic: str) -> bool:
-    if not subject.contract.completeness or _sections(subject, topic):
+def _lacks(context: CheckContext, topic: str) -> bool:
+    if not context.contract.completeness or _sections(context, topic):
         return False
-    return not any(_states(subject, sentence, topic) for sentence in subject.body)
+    return not any(_states(context, sentence, topic) for sentence in context.body)
 
 
-def no_structure(subject: Subject) -> Faults:
+def no_structure(context: CheckContext) -> Faults:
     r"""With `completeness`, the document has no heading.
 
     given: {contract: {completeness: true}}
     flagged: "Build the importer and deploy it."
     accepted: "## Plan\nBuild the importer and deploy it."
     """
-    if subject.contract.completeness and all(subject.is_rendered(one.heading) for one in subject.document.sections):
-        yield Fault("The document has no headings.", "Divide it into sections, each under a heading.")
+    if context.contract.completeness and all(context.is_rendered(one.heading) for one in context.document.sections):
+        yield GateFault("The document has no headings.", "Divide it into sections, each under a heading.")
 
 
-def _has_steps(subject: Subject) -> bool:
-    planned = set(_sections(subject, "step"))
-    other = {*_sections(subject, "assumption"), *_sections(subject, "risk")} - planned
+def _has_steps(context: CheckContext) -> bool:
+    planned = set(_sections(context, "step"))
+    other = {*_sections(context, "assumption"), *_sections(context, "risk")} - planned
     commands, turns = 0, set()
-    for sentence in subject.body:
+    for sentence in context.body:
         block, section = sentence.block, sentence.section
         if section in other and block.kind != "heading":
             continue
@@ -79,9 +79,9 @@ def _has_steps(subject: Subject) -> bool:
             is_near and bool(block.item or block.header or block.kind == "value")
         )
         has_column = block.header and phrases("structure", "step_titles").match(
-            subject.document.folded, block.header.low
+            context.document.folded, block.header.low
         )
-        if (is_listed or has_column or (in_plan and is_command)) and says_something(subject.document, block):
+        if (is_listed or has_column or (in_plan and is_command)) and says_something(context.document, block):
             return True
         if _STEP.match(sentence.folded):
             return True
@@ -90,13 +90,13 @@ def _has_steps(subject: Subject) -> bool:
     return commands >= 2 or len(turns) >= 2
 
 
-def _asks_how(subject: Subject) -> bool:
+def _asks_how(context: CheckContext) -> bool:
     """The same type also serves a question about what the rules allow, which needs no steps."""
-    (relation,) = subject.models(subject.request).relate([(subject.request[:2000], _HOW_TO)])
+    (relation,) = context.models(context.request).relate([(context.request[:2000], _HOW_TO)])
     return relation.entails >= _SURELY
 
 
-def no_steps(subject: Subject) -> Faults:
+def no_steps(context: CheckContext) -> Faults:
     r"""With `completeness`, or for a `HOWTO_POLICY` request that asks how to do something, there are no steps.
 
     Steps are a numbered list, a checklist, a list of commands, labelled steps, a sequence such as "first, then", or a
@@ -106,16 +106,18 @@ def no_steps(subject: Subject) -> Faults:
     flagged: "## Steps\nThe importer matters a great deal."
     accepted: "## Rollout\n1. Build the importer.\n2. Deploy it."
     """
-    titles = [*subject.contract.required_sections, *subject.contract.optional_sections]
+    titles = [*context.contract.required_sections, *context.contract.optional_sections]
     has_a_place = not titles or any(phrases("structure", "step_titles").search(title.lower()) for title in titles)
-    is_how_to = subject.contract.request_type == "HOWTO_POLICY" and bool(subject.request) and has_a_place
-    if not (subject.contract.completeness or is_how_to) or _has_steps(subject):
+    is_how_to = context.contract.request_type == "HOWTO_POLICY" and bool(context.request) and has_a_place
+    if not (context.contract.completeness or is_how_to) or _has_steps(context):
         return
-    if subject.contract.completeness or subject.has_reviewer or _asks_how(subject):
-        yield Fault("The document gives no concrete steps.", 'Add a section "Steps" with a numbered list of actions.')
+    if context.contract.completeness or context.has_reviewer or _asks_how(context):
+        yield GateFault(
+            "The document gives no concrete steps.", 'Add a section "Steps" with a numbered list of actions.'
+        )
 
 
-def no_assumptions(subject: Subject) -> Faults:
+def no_assumptions(context: CheckContext) -> Faults:
     r"""With `completeness`, the document states no assumptions.
 
     A section, label or table column with content counts, and so does a sentence such as "We assume that ...".
@@ -124,13 +126,13 @@ def no_assumptions(subject: Subject) -> Faults:
     flagged: "## Assumptions\nTBD"
     accepted: "We assume that every row has an id."
     """
-    if _lacks(subject, "assumption"):
-        yield Fault(
+    if _lacks(context, "assumption"):
+        yield GateFault(
             "The document states no assumptions.", 'Add a section "Assumptions" with what it takes for granted.'
         )
 
 
-def no_risks(subject: Subject) -> Faults:
+def no_risks(context: CheckContext) -> Faults:
     r"""With `completeness`, the document states no risks.
 
     A section, label or table column with content counts, and so does a sentence such as "The main risk is ...".
@@ -139,5 +141,7 @@ def no_risks(subject: Subject) -> Faults:
     flagged: "The move is risk-free."
     accepted: "- Risk: the disk may fill during the import."
     """
-    if _lacks(subject, "risk"):
-        yield Fault("The document states no risks.", 'Add a section "Risks" with what could go wrong, and the remedy.')
+    if _lacks(context, "risk"):
+        yield GateFault(
+            "The document states no risks.", 'Add a section "Risks" with what could go wrong, and the remedy.'
+        )

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
-from specbound.metrics.gates.deriving import claims
-from specbound.metrics.gates.figures import rests_outside_database
+from specbound.metrics.gates.claims import rests_outside_database
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
+from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.gates.files import language_of, programming_languages
 from specbound.metrics.gates.secrets import secrets_of
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
-from specbound.metrics.text.blocks import Block
+from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed
@@ -27,7 +27,7 @@ _STATEMENT = re.compile(
 )
 
 
-def is_implementation(document: Document, block: Block) -> bool:
+def is_implementation(document: Document, block: TextBlock) -> bool:
     """Whether a block is program code, by its language or else by its statements."""
     language, code = language_of(block), document.plain[block.low : block.high]
     if language in programming_languages():
@@ -35,47 +35,47 @@ def is_implementation(document: Document, block: Block) -> bool:
     return language not in listed("structure", "other_languages") and bool(_STATEMENT.search(code))
 
 
-def _code(subject: Subject) -> _Spans:
-    return (subject.span(block) for block in subject.code if is_implementation(subject.document, block))
+def _code(context: CheckContext) -> _Spans:
+    return (context.span(block) for block in context.code if is_implementation(context.document, block))
 
 
-def _unsourced_figures(subject: Subject) -> _Spans:
+def _unsourced_figures(context: CheckContext) -> _Spans:
     """With evidence, the gates on figures report these."""
-    if not (subject.evidence or subject.is_status) or not subject.runs("uncited-number"):
-        unfounded = (claim for claim in subject.shared(claims) if claim.standing == "unfounded")
+    if not (context.evidence or context.is_status) or not context.runs("uncited-number"):
+        unfounded = (claim for claim in context.shared(claims) if claim.basis == "unfounded")
         yield from (claim.span for claim in unfounded if not claim.is_small_count)
 
 
-def _document_figures(subject: Subject) -> _Spans:
+def _document_figures(context: CheckContext) -> _Spans:
     """In a status, `wrong-source` reports these."""
-    if not (subject.is_status and subject.runs("wrong-source")):
-        yield from (claim.span for claim in subject.shared(claims) if rests_outside_database(subject, claim))
+    if not (context.is_status and context.runs("wrong-source")):
+        yield from (claim.span for claim in context.shared(claims) if rests_outside_database(context, claim))
 
 
-def _unverified_figures(subject: Subject) -> _Spans:
-    yield from _unsourced_figures(subject)
-    yield from _document_figures(subject)
+def _unverified_figures(context: CheckContext) -> _Spans:
+    yield from _unsourced_figures(context)
+    yield from _document_figures(context)
 
 
-def _secrets(subject: Subject) -> _Spans:
-    return (span for span, _ in subject.shared(secrets_of))
+def _secrets(context: CheckContext) -> _Spans:
+    return (span for span, _ in context.shared(secrets_of))
 
 
-def _sensitive(subject: Subject) -> _Spans:
+def _sensitive(context: CheckContext) -> _Spans:
     # Its patterns are slow to compile, and few contracts need them.
     from specbound.metrics.text.pii import find_pii
 
-    yield from _secrets(subject)
-    document = subject.document
+    yield from _secrets(context)
+    document = context.document
     for start, end, _ in find_pii(document.plain):
         mailbox, at, _ = document.folded[start:end].partition("@")
-        if not subject.is_rendered(document.span(start, end)) and not (
+        if not context.is_rendered(document.span(start, end)) and not (
             at and mailbox in listed("content", "mailboxes")
         ):
             yield document.span(start, end)
 
 
-_FINDERS: dict[str, tuple[Callable[[Subject], _Spans], str]] = {
+_FINDERS: dict[str, tuple[Callable[[CheckContext], _Spans], str]] = {
     "code": (_code, "Describe the behaviour in words, or give only the interface."),
     "document_figures": (_document_figures, "Take the figure from evidence whose source is db, or remove it."),
     "unverified_figures": (_unverified_figures, "Cite evidence whose source is db, or remove the figure."),
@@ -109,25 +109,25 @@ def left_to_a_reviewer(entries: Iterable[str]) -> list[str]:
     return [entry for entry in entries if not _kind_of(entry) and not _phrase_in(entry)]
 
 
-def _word_for_word(subject: Subject, phrase: str) -> _Spans:
-    spans = (subject.document.span(*found) for found in find_folded(subject.document.folded, phrase))
-    return (span for span in spans if not subject.is_rendered(span))
+def _word_for_word(context: CheckContext, phrase: str) -> _Spans:
+    spans = (context.document.span(*found) for found in find_folded(context.document.folded, phrase))
+    return (span for span in spans if not context.is_rendered(span))
 
 
-def _seeming(subject: Subject, description: str) -> _Spans:
+def _seeming(context: CheckContext, description: str) -> _Spans:
     """The entailment model must agree in two wordings. What the evidence says in as many words is not the writer's."""
-    for sentence in subject.nearest(description, _LIKE):
-        words = subject.said(sentence)
-        if not any(subject.sources[number - 1].has_sentence(words) for number in subject.known(sentence.cited)):
-            (holds,) = subject.models().relate([(words, f"This text contains {description}.")])
+    for sentence in context.nearest(description, _LIKE):
+        words = context.said(sentence)
+        if not any(context.sources[number - 1].has_sentence(words) for number in context.known(sentence.cited)):
+            (holds,) = context.models().relate([(words, f"This text contains {description}.")])
             if (
                 holds.entails >= _HOLDS
-                and subject.models().relate([(words, f"This is {description}.")])[0].entails >= _IS_ONE
+                and context.models().relate([(words, f"This is {description}.")])[0].entails >= _IS_ONE
             ):
-                yield subject.span(sentence)
+                yield context.span(sentence)
 
 
-def forbidden_content(subject: Subject) -> Faults:
+def forbidden_content(context: CheckContext) -> Faults:
     r"""The document holds a phrase that `forbidden_content` quotes, or what a description there means.
 
     An entry in quotes is sought word for word. Code also knows these: implementation code, facts or figures without
@@ -139,14 +139,16 @@ def forbidden_content(subject: Subject) -> Faults:
     flagged: "```python\ndef login(user):\n    return check(user)\n```"
     accepted: "```mermaid\ngraph LR\nA-->B\n```"
     """
-    for entry in subject.contract.forbidden_content:
+    for entry in context.contract.forbidden_content:
         message = f"The contract forbids {quoted(_phrase_in(entry) or entry)}."
         if kind := _kind_of(entry):
             find, hint = _FINDERS[kind]
-            yield from (Fault(message, hint, span, is_doubt=kind != "secrets") for span in find(subject))
+            yield from (GateFault(message, hint, span, is_doubt=kind != "secrets") for span in find(context))
         elif phrase := _phrase_in(entry):
-            yield from (Fault(message, "Remove it.", span) for span in _word_for_word(subject, phrase))
-    descriptions = filter(None, map(str.strip, map(plainly, left_to_a_reviewer(subject.contract.forbidden_content))))
+            yield from (GateFault(message, "Remove it.", span) for span in _word_for_word(context, phrase))
+    descriptions = filter(None, map(str.strip, map(plainly, left_to_a_reviewer(context.contract.forbidden_content))))
     for find_one, entry in product((_word_for_word, _seeming), descriptions):
         message = f"This may be {quoted(entry)}, which the contract forbids."
-        yield from (Fault(message, "Remove it.", span, "warning", is_doubt=True) for span in find_one(subject, entry))
+        yield from (
+            GateFault(message, "Remove it.", span, "warning", is_doubt=True) for span in find_one(context, entry)
+        )

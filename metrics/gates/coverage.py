@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from specbound.metrics.gates.belonging import same_measure
+from specbound.metrics.gates.attribution import same_measure
+from specbound.metrics.gates.context import CannotJudge, CheckContext, Faults, GateFault, quoted
 from specbound.metrics.gates.limits import breaches, is_written, keeps_to, written_by_kind
-from specbound.metrics.gates.subject import CannotJudge, Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.snippets import Snippet
 from specbound.signatures.report import Severity
@@ -20,7 +20,7 @@ _OTHER_SYSTEM = 0.75
 _CODE_LINES = 4
 
 
-class Treatment(NamedTuple):
+class Coverage(NamedTuple):
     """The sentences that are about a requirement, the nearest first, and the likeness of the nearest passage."""
 
     sentences: list[Sentence]
@@ -28,81 +28,81 @@ class Treatment(NamedTuple):
     linked_likeness: float
 
 
-def citing(subject: Subject) -> dict[int, list[Sentence]]:
+def citing(context: CheckContext) -> dict[int, list[Sentence]]:
     found: dict[int, list[Sentence]] = {}
-    for sentence in subject.statements:
+    for sentence in context.statements:
         for number in sentence.cited:
             found.setdefault(number, []).append(sentence)
     return found
 
 
-def _code_passages(subject: Subject) -> Iterator[str]:
+def _code_passages(context: CheckContext) -> Iterator[str]:
     """Much of a design is said in diagrams, schemas and the comments of sample code."""
-    for block in subject.code:
-        lines = [line.strip() for line in subject.document.words_of(block).split("\n") if re.search("[a-z]{3}", line)]
+    for block in context.code:
+        lines = [line.strip() for line in context.document.words_of(block).split("\n") if re.search("[a-z]{3}", line)]
         yield from (" ".join(lines[first : first + _CODE_LINES]) for first in range(0, len(lines), _CODE_LINES))
 
 
-def treatments(subject: Subject) -> dict[int, Treatment]:
+def coverage_by_meaning(context: CheckContext) -> dict[int, Coverage]:
     """For each requirement that nothing cites, what the small models take to be about it."""
-    required = subject.sources_of("requirement")
-    if required.keys() <= subject.shared(citing).keys():
+    required = context.sources_of("requirement")
+    if required.keys() <= context.shared(citing).keys():
         return {}
-    texts, sentences = [source.text for source in required.values()], subject.statements
-    passages = [*map(subject.said, sentences), *_code_passages(subject)]
-    models, found = subject.models(*texts), {}
+    texts, sentences = [source.text for source in required.values()], context.statements
+    passages = [*map(context.said, sentences), *_code_passages(context)]
+    models, found = context.models(*texts), {}
     for number, scores, linked in zip(
         required, models.likeness(texts, passages), models.links(texts, passages), strict=True
     ):
         near = [place for place in (linked & (scores >= _PRESENT)).nonzero()[0] if place < len(sentences)]
         about = [sentences[place] for place in sorted(near, key=lambda place: -scores[place])]
-        if number not in subject.shared(citing):
-            found[number] = Treatment(about, float(scores.max(initial=0)), float(scores[linked].max(initial=0)))
+        if number not in context.shared(citing):
+            found[number] = Coverage(about, float(scores.max(initial=0)), float(scores[linked].max(initial=0)))
     return found
 
 
-def _fault(subject: Subject, number: int, message: str, severity: Severity | None) -> Fault:
-    hint = f"State how this is met, and cite {subject.marker(number)}."
-    message = f"{message}: {quoted(subject.sources[number - 1].text)}"
-    return Fault(message, hint, severity=severity, requirement=subject.id_of(number), is_doubt=True)
+def _fault(context: CheckContext, number: int, message: str, severity: Severity | None) -> GateFault:
+    hint = f"State how this is met, and cite {context.marker(number)}."
+    message = f"{message}: {quoted(context.sources[number - 1].text)}"
+    return GateFault(message, hint, severity=severity, requirement=context.id_of(number), is_doubt=True)
 
 
-def _series(subject: Subject, number: int) -> str:
-    return subject.id_of(number).rstrip("0123456789.")
+def _series(context: CheckContext, number: int) -> str:
+    return context.id_of(number).rstrip("0123456789.")
 
 
-def _in_code(subject: Subject) -> Snippet:
-    return Snippet("\n\n".join(map(subject.document.words_of, subject.code)))
+def _in_code(context: CheckContext) -> Snippet:
+    return Snippet("\n\n".join(map(context.document.words_of, context.code)))
 
 
-def _breached(subject: Subject) -> set[int | None]:
-    return {breach.number for breach in subject.shared(breaches) if breach.severity}
+def _breached(context: CheckContext) -> set[int | None]:
+    return {breach.number for breach in context.shared(breaches) if breach.severity}
 
 
-def _lacking_figures(subject: Subject, number: int, about: Iterable[Sentence]) -> Iterator[Fault]:
+def _lacking_figures(context: CheckContext, number: int, about: Iterable[Sentence]) -> Iterator[GateFault]:
     """The first of a requirement's figures that is nowhere, unless the document may have a better one."""
-    wanted = [one for one in subject.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
-    wanted = [one for one in wanted if not is_written(subject, one) and number not in subject.shared(_breached)]
-    near = Snippet("\n\n".join({subject.document.words_of(one.block): 0 for one in about} if wanted else ()))
+    wanted = [one for one in context.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
+    wanted = [one for one in wanted if not is_written(context, one) and number not in context.shared(_breached)]
+    near = Snippet("\n\n".join({context.document.words_of(one.block): 0 for one in about} if wanted else ()))
     for figure in wanted:
-        written = near.figures if figure.comparator == "=" else subject.shared(written_by_kind).get(figure.kind, [])
+        written = near.figures if figure.comparator == "=" else context.shared(written_by_kind).get(figure.kind, [])
         like = (one for one in written if same_measure(one, figure) and one.unit == figure.unit)
         is_kept = any(figure.comparator == "=" or keeps_to(one, figure) for one in like)
-        if not (is_kept or near.gives(figure) or subject.shared(_in_code).gives(figure)):
-            message = f"Nothing gives the {quoted(figure.text)} of {subject.marker(number)}"
-            yield _fault(subject, number, message, "warning")
+        if not (is_kept or near.gives(figure) or context.shared(_in_code).gives(figure)):
+            message = f"Nothing gives the {quoted(figure.text)} of {context.marker(number)}"
+            yield _fault(context, number, message, "warning")
             return
 
 
-def _has_nothing_behind_it(subject: Subject, number: int) -> bool:
-    source, sentences = subject.sources[number - 1], subject.shared(citing)[number]
-    if any(source.stems & subject.stems(one) or one in subject.document.figures for one in sentences):
+def _has_nothing_behind_it(context: CheckContext, number: int) -> bool:
+    source, sentences = context.sources[number - 1], context.shared(citing)[number]
+    if any(source.stems & context.stems(one) or one in context.document.figures for one in sentences):
         return False
-    texts = [text for one in sentences for text in (subject.said(one), subject.document.words_of(one.block))]
-    return bool(subject.models(source.text).likeness([source.text], texts).max() < _UNRELATED)
+    texts = [text for one in sentences for text in (context.said(one), context.document.words_of(one.block))]
+    return bool(context.models(source.text).likeness([source.text], texts).max() < _UNRELATED)
 
 
-def requirement_uncovered(subject: Subject) -> Faults:
+def requirement_uncovered(context: CheckContext) -> Faults:
     r"""Nothing in the document meets evidence whose source is `requirement`.
 
     A reviewer reads each requirement against the whole document. With no reviewer, one that nothing cites is sought by
@@ -113,31 +113,31 @@ def requirement_uncovered(subject: Subject) -> Faults:
     flagged: "The logo is served from a content network [1]."
     accepted: "The database and its backups are hosted in Frankfurt [1]."
     """
-    required, cited = subject.sources_of("requirement"), subject.shared(citing)
+    required, cited = context.sources_of("requirement"), context.shared(citing)
     uncited = [number for number in required if number not in cited and len(required[number].stems) > 1]
     cites_most = 2 * len(uncited) <= len(required)
     for number in sorted(required.keys() & cited.keys()):
-        yield from _lacking_figures(subject, number, cited[number])
+        yield from _lacking_figures(context, number, cited[number])
     try:
-        found = subject.shared(treatments)
+        found = context.shared(coverage_by_meaning)
     except CannotJudge:
         # A reviewer goes through the requirements anyway, so only a gap in the author's own habit is worth a doubt.
-        for number in uncited if cites_most or not subject.has_reviewer else ():
-            message = f"Nothing cites {subject.marker(number)}"
-            yield _fault(subject, number, message, "error" if cites_most else "warning")
+        for number in uncited if cites_most or not context.has_reviewer else ():
+            message = f"Nothing cites {context.marker(number)}"
+            yield _fault(context, number, message, "error" if cites_most else "warning")
         raise
-    series = {_series(subject, number) for number in subject.known(cited)}
+    series = {_series(context, number) for number in context.known(cited)}
     absent = [number for number in uncited if found[number].likeness < _ABSENT]
     for number in uncited:
         # An id of another series may have been given out in reading the brief, so its author could not cite it.
-        is_citable = not subject.brief or _series(subject, number) in series
+        is_citable = not context.brief or _series(context, number) in series
         is_passed_over = cites_most and is_citable and found[number].linked_likeness < _ABSENT
         if is_passed_over or (number in absent and len(absent) >= _OTHER_SYSTEM * len(required)):
-            yield _fault(subject, number, f"Nothing deals with {subject.marker(number)}", "error")
+            yield _fault(context, number, f"Nothing deals with {context.marker(number)}", "error")
         elif found[number].linked_likeness < _ABSENT or (cites_most and not found[number].sentences):
-            yield _fault(subject, number, f"Nothing clearly deals with {subject.marker(number)}", "warning")
+            yield _fault(context, number, f"Nothing clearly deals with {context.marker(number)}", "warning")
         else:
-            yield from _lacking_figures(subject, number, found[number].sentences)
+            yield from _lacking_figures(context, number, found[number].sentences)
     for number in required:
-        if number in cited and _has_nothing_behind_it(subject, number):
-            yield _fault(subject, number, f"What cites {subject.marker(number)} has nothing to do with it", "error")
+        if number in cited and _has_nothing_behind_it(context, number):
+            yield _fault(context, number, f"What cites {context.marker(number)} has nothing to do with it", "error")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from specbound.metrics.gates.content import forbids, is_implementation
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.gates.sections import has_content
-from specbound.metrics.gates.subject import Fault, Faults, Subject
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import find_folded, negation_spans
 from specbound.signatures.contract import Contract
@@ -89,14 +89,14 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     return found
 
 
-def _is_used(subject: Subject, term: str) -> bool:
+def _is_used(context: CheckContext, term: str) -> bool:
     """Whether the term stands in code, or in a sentence that neither denies it nor puts it off."""
-    document = subject.document
+    document = context.document
     for low, _ in find_folded(document.folded, term):
         sentence = document.sentence_at(low)
-        if sentence is None and any(block.low <= low < block.high for block in subject.code):
+        if sentence is None and any(block.low <= low < block.high for block in context.code):
             return True
-        if sentence and not subject.is_rendered(sentence) and sentence.block.kind != "heading":
+        if sentence and not context.is_rendered(sentence) and sentence.block.kind != "heading":
             before = re.split(r"[,;:]", sentence.folded[: low - sentence.low])[-1]
             is_put_off = phrases("domains", "put_off").search(sentence.folded)
             if not is_put_off and not negation_spans(before[-24:]):
@@ -104,9 +104,9 @@ def _is_used(subject: Subject, term: str) -> bool:
     return False
 
 
-def _is_met(subject: Subject, need: Need) -> bool:
-    document = subject.document
-    for block in subject.code if need.fence else ():
+def _is_met(context: CheckContext, need: Need) -> bool:
+    document = context.document
+    for block in context.code if need.fence else ():
         is_shell = language_of(block) in listed("structure", "shell_languages")
         if is_shell or (need.fence == "code" and is_implementation(document, block)):
             return True
@@ -117,12 +117,12 @@ def _is_met(subject: Subject, need: Need) -> bool:
         # A title such as "Severity framework" meets no need by itself.
         is_title = section.level == 1 and section is document.sections[0] and section.key != fold(need.name)
         is_named = not is_title and any(find_folded(section.key, title) for title in titles)
-        if is_named and not subject.is_rendered(section.heading) and has_content(subject, section):
+        if is_named and not context.is_rendered(section.heading) and has_content(context, section):
             return True
-    return any(_is_used(subject, term) for term in need.terms)
+    return any(_is_used(context, term) for term in need.terms)
 
 
-def domain_incomplete(subject: Subject) -> Faults:
+def domain_incomplete(context: CheckContext) -> Faults:
     r"""With `completeness`, something that the request's domain needs is absent.
 
     The shipped domains are incident management, code deliverable, API design and data migration. You can add your own.
@@ -131,7 +131,7 @@ def domain_incomplete(subject: Subject) -> Faults:
     flagged: "Copy the rows and compare checksums. There is no rollback."
     accepted: "Copy the rows and compare checksums. If they differ, switch back."
     """
-    for need in domain_needs(subject.request, subject.contract) if subject.contract.completeness else ():
-        if not _is_met(subject, need):
+    for need in domain_needs(context.request, context.contract) if context.contract.completeness else ():
+        if not _is_met(context, need):
             message = f'A document on {need.domain} needs "{need.name}", and this one lacks it.'
-            yield Fault(message, f'Add a section "{need.name}". {need.hint}', section=need.name)
+            yield GateFault(message, f'Add a section "{need.name}". {need.hint}', section=need.name)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from html import unescape
 from pathlib import PurePosixPath
 
-from specbound.metrics.gates.subject import Fault, Faults, Subject
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.text.plain_text import plainly
 from specbound.signatures.evidence import EXISTING, FILE
 
@@ -17,7 +17,7 @@ _PLACE = re.compile(r"(?:[:#]L?\d+(?:[-–]L?\d+)?|,? \(?lines? \d+(?:[-–]\d+)
 _BETWEEN = re.compile(r"(?i)[,;] *(?:file: ?)?")
 
 
-def unknown_file(subject: Subject) -> Faults:
+def unknown_file(context: CheckContext) -> Faults:
     """A file or folder is cited as existing, and the evidence has no such path.
 
     Runs with the evidence of [an existing system](existing-systems.md). `[file: PATH]` is the citation, with or
@@ -27,22 +27,22 @@ def unknown_file(subject: Subject) -> Faults:
     flagged: "The Order in [file: shop/orders.py] gets a status."
     accepted: "The Order in [file: shop/models.py] gets a status, which the new `shop/refunds.py` sets."
     """
-    existing = [one for one in subject.evidence if one.source == EXISTING]
+    existing = [one for one in context.evidence if one.source == EXISTING]
     if not existing:
         return
     files = {path.rstrip("/") for one in existing for path in one.inventory.split("\n") if path}
     files |= {one.ref.removeprefix(FILE) for one in existing if one.ref and one.ref.startswith(FILE)}
     known = files | {str(folder) for path in files for folder in PurePosixPath(path).parents}
-    code = [subject.document.lines_of(block) for block in subject.code]
+    code = [context.document.lines_of(block) for block in context.code]
     # The text is read as typed: rendered, the underscores of __init__.py would be lost.
-    for found in _BRACKETED.finditer(subject.document.text):
+    for found in _BRACKETED.finditer(context.document.text):
         citation, span = _CITATION.fullmatch(" ".join(plainly(unescape(found[2])).split())), found.span(1)
-        if not citation or citation[1] in known or _path(citation[1]) in known or subject.is_rendered(span):
+        if not citation or citation[1] in known or _path(citation[1]) in known or context.is_rendered(span):
             continue
         if any(start <= span[0] < end for start, end in code):
             continue
         for path in (path for path in map(_path, _BETWEEN.split(citation[1])) if path and path not in known):
-            yield Fault(f"The existing system has no {path}.", _hint(path, files), span)
+            yield GateFault(f"The existing system has no {path}.", _hint(path, files), span)
 
 
 def _path(cited: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from specbound.metrics.gates.subject import Fault, Faults, Subject
-from specbound.metrics.text.blocks import Block
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
+from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.rules import fold, from_rules, listed, phrases, rules
 
@@ -18,7 +18,7 @@ def programming_languages() -> dict[str, str]:
     return {spelled: name for name, others in languages.items() for spelled in (name, *others)}
 
 
-def language_of(block: Block) -> str:
+def language_of(block: TextBlock) -> str:
     """The language that a fence declares, or the extension of the file that it names."""
     first = re.split(r"[\s:{,]", fold(block.info or "").lstrip("{."), maxsplit=1)[0]
     return first.rpartition(".")[2].strip("\"'")
@@ -40,7 +40,7 @@ def _file_names(words: str, language: str) -> list[str]:
     return names
 
 
-def _could_hold(block: Block, name: str) -> bool:
+def _could_hold(block: TextBlock, name: str) -> bool:
     """A shell session or its output under "app.py" is not that file."""
     language, extension = language_of(block), name.lower().rpartition(".")[2]
     shells = listed("structure", "shell_languages")
@@ -49,7 +49,7 @@ def _could_hold(block: Block, name: str) -> bool:
     return extension not in programming_languages() or language not in ("text", "output", "json", "mermaid", "log")
 
 
-def _name_of(document: Document, block: Block, above: Block | None) -> str | None:
+def _name_of(document: Document, block: TextBlock, above: TextBlock | None) -> str | None:
     info, language = block.info or "", language_of(block)
     is_language = info in rules("structure")["file_names"]
     if not is_language and (names := _file_names(info, language)):
@@ -71,8 +71,8 @@ def _introduces_command(line: str) -> bool:
     )
 
 
-def _files(document: Document) -> dict[str, Block]:
-    files: dict[str, Block] = {}
+def _files(document: Document) -> dict[str, TextBlock]:
+    files: dict[str, TextBlock] = {}
     for above, block in pairwise([None, *document.blocks]):
         if block and block.info is not None and (name := _name_of(document, block, above)):
             files.setdefault(name, block)
@@ -85,7 +85,7 @@ def delivered_files(text: str) -> list[tuple[str, str]]:
     return [(name, document.code_of(block)) for name, block in _files(document).items()]
 
 
-def file_count(subject: Subject) -> Faults:
+def file_count(context: CheckContext) -> Faults:
     r"""The document delivers another number of files than `file_count`.
 
     A file is a fenced block that is named by its info string, by the line just above it or by its heading. Each name
@@ -95,14 +95,14 @@ def file_count(subject: Subject) -> Faults:
     flagged: "### app.py\n```python\nprint(1)\n```\nThen run:\n```sh\npython app.py\n```"
     accepted: "### app.py\n```python\nprint(1)\n```\n```toml title=\"config.toml\"\ndebug = true\n```"
     """
-    wanted = subject.contract.file_count
+    wanted = context.contract.file_count
     if wanted is None:
         return
-    files = {name: block for name, block in _files(subject.document).items() if not subject.is_rendered(block)}
+    files = {name: block for name, block in _files(context.document).items() if not context.is_rendered(block)}
     if len(files) != wanted:
         names = f" ({', '.join(list(files)[:20])})" if files else ""
-        yield Fault(
+        yield GateFault(
             f"The contract asks for {wanted} file{'s' * (wanted != 1)}, and the document has {len(files)}{names}.",
             "Give each file as one fenced block, under a heading that is its name.",
-            subject.span(list(files.values())[wanted]) if len(files) > wanted else (0, 0),
+            context.span(list(files.values())[wanted]) if len(files) > wanted else (0, 0),
         )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from specbound.metrics.gates.coverage import citing, treatments
-from specbound.metrics.gates.deriving import claims
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
+from specbound.metrics.gates.coverage import citing, coverage_by_meaning
+from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.text.comparison import share_in
+from specbound.metrics.text.dates import read_dates
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.marks import read_marks
 from specbound.metrics.text.quantities import read_quantities, supports
 from specbound.metrics.text.words import content_stems
 
@@ -49,54 +49,54 @@ def _has_figures_of(claim: str, source: str) -> bool:
     return not stated or any(supports(one, figure) for one in stated for figure in read_quantities(claim))
 
 
-def _nearest(subject: Subject, claim: str, cited: list[int]) -> tuple[str, str]:
+def _nearest(context: CheckContext, claim: str, cited: list[int]) -> tuple[str, str]:
     """The nearest of the cited sentences, and the nearest few in their own order."""
-    stated = [one for number in cited for one in subject.sources[number - 1].sentences]
+    stated = [one for number in cited for one in context.sources[number - 1].sentences]
     shares = [_share_in(claim, one) for one in stated]
     places = sorted(range(len(stated)), key=lambda place: -shares[place])[:_MOST_ENCODED]
     texts = [stated[place] for place in places]
-    (alike,) = subject.models(*texts[:_NEAREST]).relevance([claim], texts)
+    (alike,) = context.models(*texts[:_NEAREST]).relevance([claim], texts)
     best = [place for _, place in sorted((-shares[place] - alike[at], place) for at, place in enumerate(places))]
     return stated[best[0]], " ".join(stated[place] for place in sorted(best[:_NEAREST]))
 
 
-def _worked_out(subject: Subject) -> set[Sentence]:
+def _worked_out(context: CheckContext) -> set[Sentence]:
     """The sentences with a figure that is not simply their source's. The entailment model cannot do arithmetic."""
-    figures = (claim for claim in subject.shared(claims) if claim.standing != "stated" and not claim.is_small_count)
+    figures = (claim for claim in context.shared(claims) if claim.basis != "stated" and not claim.is_small_count)
     return {claim.sentence for claim in figures}
 
 
-def _drops_a_condition(subject: Subject, source: str, claim: str) -> bool:
+def _drops_a_condition(context: CheckContext, source: str, claim: str) -> bool:
     """The model takes a rule without its "if" to follow from the rule, until it is asked whether that always holds."""
     if not content_stems(claim) < content_stems(source):
         return False
-    (always,) = subject.models().relate([(source, f"{claim.rstrip('.')}, no matter what.")])
+    (always,) = context.models().relate([(source, f"{claim.rstrip('.')}, no matter what.")])
     return always.contradicts >= _OPPOSED
 
 
-def _reported(subject: Subject, sentence: Sentence, cited: list[int]) -> Verdict | None:
+def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Verdict | None:
     """A sentence that reports its sources must follow from the nearest sentence there, or from the nearest few."""
-    sources = [subject.sources[number - 1] for number in cited]
+    sources = [context.sources[number - 1] for number in cited]
     if any(source.rows or not source.sentences for source in sources) or sentence.block.kind == "row":
         # The entailment model cannot read a table, but a sentence that rests on one has a word or figure from it.
-        is_linked = sentence in subject.document.figures or any(one.stems & subject.stems(sentence) for one in sources)
-        is_unrelated = not is_linked and sentence.citations and len(subject.stems(sentence)) > 2
+        is_linked = sentence in context.document.figures or any(one.stems & context.stems(sentence) for one in sources)
+        is_unrelated = not is_linked and sentence.citations and len(context.stems(sentence)) > 2
         return Verdict(sentence, cited, sources[0].text, "unsupported") if is_unrelated else None
-    stated = [mark for source in sources for mark in source.marks]
-    has_own_date = any(not any(one.gives(mark) for one in stated) for mark in read_marks(subject.said(sentence), []))
-    if has_own_date or sentence in subject.shared(_worked_out):
+    stated = [dated for source in sources for dated in source.dates]
+    has_own_date = any(not any(one.gives(dated) for one in stated) for dated in read_dates(context.said(sentence), []))
+    if has_own_date or sentence in context.shared(_worked_out):
         return None
-    one, few = _nearest(subject, subject.said(sentence), cited)
-    claim, models = _as_typed_in(few, subject.said(sentence)), subject.models()
+    one, few = _nearest(context, context.said(sentence), cited)
+    claim, models = _as_typed_in(few, context.said(sentence)), context.models()
     (closely,) = models.relate([(one, claim)])
     if closely.entails >= 0.5:
-        return Verdict(sentence, cited, one, "unsupported") if _drops_a_condition(subject, one, claim) else None
+        return Verdict(sentence, cited, one, "unsupported") if _drops_a_condition(context, one, claim) else None
     (widely,) = models.relate([(few, claim)])
     if widely.entails >= (0.9 if closely.contradicts >= _OPPOSED else _FOLLOWS):
         return None
-    new = subject.stems(sentence).difference(subject.given[0].stems, *(source.stems for source in sources))
+    new = context.stems(sentence).difference(context.given[0].stems, *(source.stems for source in sources))
     # A figure that the sources give elsewhere shows that this sentence of theirs is about something else.
-    is_on_it = sentence not in subject.document.figures or _has_figures_of(claim, one)
+    is_on_it = sentence not in context.document.figures or _has_figures_of(claim, one)
     is_restated = is_on_it and _share_in(claim, one) >= _RESTATES and _share_in(one, claim) >= _COVERS
     (opposition,) = models.opposition([(one, claim)])
     if is_restated and opposition >= _SURELY_OPPOSED and widely.contradicts >= 0.5:
@@ -105,29 +105,29 @@ def _reported(subject: Subject, sentence: Sentence, cited: list[int]) -> Verdict
         return Verdict(sentence, cited, few, "opposed")
     if claim.endswith(":"):
         return None  # A lead-in claims nothing by itself.
-    is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(subject.stems(sentence))
+    is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(context.stems(sentence))
     return Verdict(sentence, cited, few, "unsupported") if is_unfounded or (not new and widely.entails < 0.15) else None
 
 
-def _most_like(subject: Subject, sentence: Sentence, otherwise: int) -> int:
+def _most_like(context: CheckContext, sentence: Sentence, otherwise: int) -> int:
     """A line of citations after a paragraph speaks for all of it, and not for each of its sentences."""
-    cited = subject.known(sentence.cited)
-    return max(cited, key=lambda n: _share_in(subject.said(sentence), subject.sources[n - 1].text), default=otherwise)
+    cited = context.known(sentence.cited)
+    return max(cited, key=lambda n: _share_in(context.said(sentence), context.sources[n - 1].text), default=otherwise)
 
 
-def _designed(subject: Subject) -> Iterator[Verdict]:
+def _designed(context: CheckContext) -> Iterator[Verdict]:
     """A design adds the means to its requirements, so it need only not go against them."""
-    about = {number: one.sentences[:1] for number, one in subject.shared(treatments).items()}
-    for number, sentences in (subject.shared(citing) | about).items():
-        if number not in subject.sources_of("requirement"):
+    about = {number: one.sentences[:1] for number, one in context.shared(coverage_by_meaning).items()}
+    for number, sentences in (context.shared(citing) | about).items():
+        if number not in context.sources_of("requirement"):
             continue
-        source = subject.sources[number - 1]
-        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(subject.said(one))):
-            if not sentence.citations and number != _most_like(subject, sentence, number):
+        source = context.sources[number - 1]
+        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(context.said(one))):
+            if not sentence.citations and number != _most_like(context, sentence, number):
                 continue
-            wanted = max(source.sentences, key=lambda one: _share_in(subject.said(sentence), one))
-            claim, models = _as_typed_in(wanted, subject.said(sentence)), subject.models(wanted)
-            if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in subject.shared(_worked_out):
+            wanted = max(source.sentences, key=lambda one: _share_in(context.said(sentence), one))
+            claim, models = _as_typed_in(wanted, context.said(sentence)), context.models(wanted)
+            if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in context.shared(_worked_out):
                 continue
             if (opposition := models.opposition([(wanted, claim)])[0]) >= _OPPOSED:
                 # A design often states a rule from its other side, in words that then leave much of the rule out.
@@ -136,22 +136,22 @@ def _designed(subject: Subject) -> Iterator[Verdict]:
                 yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
 
 
-def _verdicts(subject: Subject) -> list[Verdict]:
-    found = list(_designed(subject))
-    for sentence in (one for one in subject.statements if not subject.designs_in(one)):
-        cited = subject.known(sentence.cited)
-        if cited and not any(subject.sources[number - 1].has_sentence(subject.said(sentence)) for number in cited):
-            found += filter(None, [_reported(subject, sentence, cited)])
+def _verdicts(context: CheckContext) -> list[Verdict]:
+    found = list(_designed(context))
+    for sentence in (one for one in context.statements if not context.designs_in(one)):
+        cited = context.known(sentence.cited)
+        if cited and not any(context.sources[number - 1].has_sentence(context.said(sentence)) for number in cited):
+            found += filter(None, [_reported(context, sentence, cited)])
     return found
 
 
-def _fault(subject: Subject, verdict: Verdict, message: str) -> Fault:
+def _fault(context: CheckContext, verdict: Verdict, message: str) -> GateFault:
     hint = f"Say what the evidence says, or cite other evidence. It reads {quoted(verdict.source)}."
-    required = [subject.id_of(number) for number in verdict.cited if number in subject.sources_of("requirement")]
-    return Fault(message, hint, subject.span(verdict.sentence), "warning", next(iter(required), None))
+    required = [context.id_of(number) for number in verdict.cited if number in context.sources_of("requirement")]
+    return GateFault(message, hint, context.span(verdict.sentence), "warning", next(iter(required), None))
 
 
-def contradicted_claim(subject: Subject) -> Faults:
+def contradicted_claim(context: CheckContext) -> Faults:
     """A sentence goes against the evidence or a requirement, or rests on evidence that has been superseded.
 
     A reviewer finds this in any words. With no reviewer it is an error only where a sentence has nearly the words of
@@ -162,15 +162,15 @@ def contradicted_claim(subject: Subject) -> Faults:
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."
     accepted: "If a delivery is late, the buyer gets a penalty from the supplier [1]."
     """
-    for verdict in subject.shared(_verdicts) if subject.evidence else ():
-        cited = subject.markers(verdict.cited)
+    for verdict in context.shared(_verdicts) if context.evidence else ():
+        cited = context.markers(verdict.cited)
         if verdict.fault == "reversed":
-            yield replace(_fault(subject, verdict, f"This goes against {cited}."), severity="error")
-        elif verdict.fault == "opposed" and subject.designs_in(verdict.sentence):
-            yield _fault(subject, verdict, f"This seems to go against {cited}.")
+            yield replace(_fault(context, verdict, f"This goes against {cited}."), severity="error")
+        elif verdict.fault == "opposed" and context.designs_in(verdict.sentence):
+            yield _fault(context, verdict, f"This seems to go against {cited}.")
 
 
-def unsupported_claim(subject: Subject) -> Faults:
+def unsupported_claim(context: CheckContext) -> Faults:
     """A statement of fact is not borne out by the evidence that it cites.
 
     It is an error on a reviewer's word, and otherwise a warning from the small models. Other words for the same thing
@@ -180,7 +180,7 @@ def unsupported_claim(subject: Subject) -> Faults:
     flagged: "Reception keeps each visitor's passport [1]."
     accepted: "Guests register at the front desk [1]."
     """
-    for verdict in subject.shared(_verdicts) if subject.evidence else ():
-        is_reported = verdict.fault == "reversed" or subject.designs_in(verdict.sentence)
-        if not (is_reported and subject.runs("contradicted-claim")):
-            yield _fault(subject, verdict, f"{subject.markers(verdict.cited)} does not bear out this sentence.")
+    for verdict in context.shared(_verdicts) if context.evidence else ():
+        is_reported = verdict.fault == "reversed" or context.designs_in(verdict.sentence)
+        if not (is_reported and context.runs("contradicted-claim")):
+            yield _fault(context, verdict, f"{context.markers(verdict.cited)} does not bear out this sentence.")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span
 from specbound.metrics.gates.files import language_of
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
 from specbound.metrics.text.blocks import MAX_NESTING
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -89,7 +89,7 @@ def _syntax_fault(error: json.JSONDecodeError) -> tuple[str, Span]:
     return f"This is not valid JSON: {error.msg.removesuffix(' at')}.", (start, start + (token.end() if token else 0))
 
 
-def invalid_json(subject: Subject) -> Faults:
+def invalid_json(context: CheckContext) -> Faults:
     r"""The text is not the JSON that the contract asks for.
 
     In format `json` the whole text must parse, with no fence around it, and meet `json_schema`. In format `hybrid`
@@ -99,36 +99,36 @@ def invalid_json(subject: Subject) -> Faults:
     flagged: "{\"retries\": \"3\"}"
     accepted: "{\"retries\": 3}"
     """
-    document, schema = subject.document, subject.contract.json_schema
-    if wants_json(subject.contract):
+    document, schema = context.document, context.contract.json_schema
+    if wants_json(context.contract):
         try:
             value = load_json(document.text)
         except json.JSONDecodeError as error:
             message, span = _syntax_fault(error)
-            yield Fault(message, "Give one JSON value and nothing else: no fence, comment or trailing comma.", span)
+            yield GateFault(message, "Give one JSON value and nothing else: no fence, comment or trailing comma.", span)
             return
         places = {block.path: block for block in document.blocks} if schema else {}
         for path, message in _schema_faults(schema, value) if schema else ():
             span = document.lines_of(places[path]) if path in places else (0, 0)
-            yield Fault(message, "Change the value to meet json_schema.", span)
-    elif subject.contract.response_format == "hybrid":
-        yield from _hybrid_faults(subject)
+            yield GateFault(message, "Change the value to meet json_schema.", span)
+    elif context.contract.response_format == "hybrid":
+        yield from _hybrid_faults(context)
 
 
-def _hybrid_faults(subject: Subject) -> Faults:
-    schema = subject.contract.json_schema
-    fences = [block for block in subject.code if language_of(block) == "json"]
+def _hybrid_faults(context: CheckContext) -> Faults:
+    schema = context.contract.json_schema
+    fences = [block for block in context.code if language_of(block) == "json"]
     attempts = []
     for block in fences:
         try:
-            value = load_json(subject.document.plain[block.low : block.high])
+            value = load_json(context.document.plain[block.low : block.high])
         except json.JSONDecodeError as error:
             message, span = _syntax_fault(error)
-            yield Fault(message, "Correct the JSON in this block.", subject.span(block, span))
+            yield GateFault(message, "Correct the JSON in this block.", context.span(block, span))
         else:
             attempts.append((_schema_faults(schema, value) if schema else [], block))
     if schema and not fences:
-        yield Fault("There is no json block to meet json_schema.", "Add the data in a fenced block marked json.")
+        yield GateFault("There is no json block to meet json_schema.", "Add the data in a fenced block marked json.")
     if attempts:
         faults, block = min(attempts, key=lambda attempt: len(attempt[0]))
-        yield from (Fault(message, "Change it to meet json_schema.", subject.span(block)) for _, message in faults)
+        yield from (GateFault(message, "Change it to meet json_schema.", context.span(block)) for _, message in faults)

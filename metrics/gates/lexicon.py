@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed, phrases
 from specbound.metrics.text.words import find_folded
@@ -55,7 +55,7 @@ def longer_terms(term: str, allowed: Iterable[str]) -> list[str]:
     return [other for other in allowed if find_folded(fold(other), term) not in ([], [(0, len(other))])]
 
 
-def forbidden_term(subject: Subject) -> Faults:
+def forbidden_term(context: CheckContext) -> Faults:
     """A forbidden term or its plural stands as a whole word.
 
     It is found in any case and anywhere: in code, link targets and comments, and across emphasis, line breaks and
@@ -65,17 +65,17 @@ def forbidden_term(subject: Subject) -> Faults:
     flagged: "Two scribes take notes."
     accepted: "Subscribe to the status page."
     """
-    document = subject.document
-    for term in filter(plainly, subject.contract.forbidden_terms):
+    document = context.document
+    for term in filter(plainly, context.contract.forbidden_terms):
         if spans := document.find(plainly(term)):
             allowed = [
-                span for other in longer_terms(term, subject.contract.allowed_terms) for span in document.find(other)
+                span for other in longer_terms(term, context.contract.allowed_terms) for span in document.find(other)
             ]
             for span in outside_allowed(spans, allowed):
-                yield Fault(f"{quoted(term)} is a forbidden term.", "Remove it, or use an allowed term.", span)
+                yield GateFault(f"{quoted(term)} is a forbidden term.", "Remove it, or use an allowed term.", span)
 
 
-def term_not_allowed(subject: Subject) -> Faults:
+def term_not_allowed(context: CheckContext) -> Faults:
     """Under `strict_lexicon`, a label has the prefix of an allowed one and another number.
 
     Under a lock on one scale of severity, another is refused too, such as SEV2 beside P1 to P3.
@@ -85,14 +85,14 @@ def term_not_allowed(subject: Subject) -> Faults:
     flagged: "Cosmetic faults are P4."
     accepted: "A P1 pages the engineer when P99 latency doubles."
     """
-    document = subject.document
-    if subject.contract.strict_lexicon:
-        for (low, high), family in sibling_labels(document.folded, subject.contract.allowed_terms):
+    document = context.document
+    if context.contract.strict_lexicon:
+        for (low, high), family in sibling_labels(document.folded, context.contract.allowed_terms):
             message = f"{quoted(document.plain[low:high])} is not an allowed label."
-            yield Fault(message, f"Use one of {', '.join(family)}.", document.span(low, high))
+            yield GateFault(message, f"Use one of {', '.join(family)}.", document.span(low, high))
 
 
-def domain_terms_unused(subject: Subject) -> Faults:
+def domain_terms_unused(context: CheckContext) -> Faults:
     """None of the `domain_terms` appears.
 
     This is a warning, since an error would reward stuffing a text with keywords. "UserStory" is also found as
@@ -102,12 +102,12 @@ def domain_terms_unused(subject: Subject) -> Faults:
     flagged: "We wipe the board."
     accepted: "Each user story has an owner."
     """
-    terms = subject.contract.domain_terms
+    terms = context.contract.domain_terms
     if not terms:
         return
-    document = subject.document
-    code = (document.folded[block.low : block.high] for block in subject.code)
-    written = "\n".join([*(sentence.folded for sentence in subject.body), *code])
+    document = context.document
+    code = (document.folded[block.low : block.high] for block in context.code)
+    written = "\n".join([*(sentence.folded for sentence in context.body), *code])
     spellings = (
         spelling
         for term in terms
@@ -115,4 +115,4 @@ def domain_terms_unused(subject: Subject) -> Faults:
     )
     if not any(find_folded(written, spelling) for spelling in spellings):
         hint = f"Where they fit, use the domain's own words: {', '.join(terms)}."
-        yield Fault("None of the domain terms appears.", hint, severity="warning")
+        yield GateFault("None of the domain terms appears.", hint, severity="warning")

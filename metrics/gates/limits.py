@@ -9,13 +9,13 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from specbound.metrics.gates.belonging import same_measure
-from specbound.metrics.gates.deriving import claims
-from specbound.metrics.gates.figures import Claim
-from specbound.metrics.gates.subject import CannotJudge, Subject
+from specbound.metrics.gates.attribution import same_measure
+from specbound.metrics.gates.claims import Claim
+from specbound.metrics.gates.context import CannotJudge, CheckContext
+from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.text.comparison import share_in
 from specbound.metrics.text.quantities import Figure, is_roughly_equal, supports
-from specbound.metrics.text.snippets import Fact
+from specbound.metrics.text.snippets import SourceFigure
 from specbound.signatures.report import Severity
 
 # A figure that is this many times the one asked for is of something else, such as a timeout beside a retention.
@@ -42,20 +42,20 @@ def keeps_to(figure: Figure, wanted: Figure) -> bool:
     return (sign == "<" and figure.amount < wanted.amount) or (sign == ">" and figure.amount > wanted.amount)
 
 
-def _as_meant(fact: Fact, statement: str) -> Fact:
+def _as_meant(fact: SourceFigure, statement: str) -> SourceFigure:
     """ "At least every 5 minutes" and "up to 24 hours before" point the other way than their comparators."""
     figure = fact.figure
     is_turned = statement[: figure.start].endswith("every ") or statement.startswith(" before", figure.end)
     return replace(fact, figure=figure._replace(comparator="=")) if is_turned else fact
 
 
-def _limits(subject: Subject) -> Iterator[tuple[Fact, str, int | None]]:
-    binding = subject.sources_of("requirement", "policy")
+def _limits(context: CheckContext) -> Iterator[tuple[SourceFigure, str, int | None]]:
+    binding = context.sources_of("requirement", "policy")
     texts = {source.text for source in binding.values()}
-    own = [(None, source) for source in subject.given[1:] if source.text not in texts]
-    for number, source in [*binding.items(), *own, (None, subject.given[0])]:
+    own = [(None, source) for source in context.given[1:] if source.text not in texts]
+    for number, source in [*binding.items(), *own, (None, context.given[0])]:
         for statement, facts in source.stated.items():
-            is_choice = source is not subject.given[0] and (number is None or subject.is_design)
+            is_choice = source is not context.given[0] and (number is None or context.is_design)
             for fact in (_as_meant(fact, statement) for fact in facts if is_choice or fact.figure.comparator != "="):
                 yield fact, statement, number
 
@@ -74,63 +74,65 @@ def _is_rival(figure: Figure, wanted: Figure) -> bool:
     return (is_near or is_like_limit) and not (is_next or is_same) and not keeps_to(figure, wanted)
 
 
-def written_by_kind(subject: Subject) -> dict[str, list[Figure]]:
+def written_by_kind(context: CheckContext) -> dict[str, list[Figure]]:
     """The document's figures, each once, from the least to the greatest."""
     kinds: dict[str, dict[object, Figure]] = {}
-    for figure in (claim.figure for claim in subject.shared(claims)):
+    for figure in (claim.figure for claim in context.shared(claims)):
         kinds.setdefault(figure.kind, {})[figure.amount, figure.unit, figure.per, figure.noun] = figure
     return {kind: sorted(figures.values(), key=_AMOUNT) for kind, figures in kinds.items()}
 
 
-def is_written(subject: Subject, wanted: Figure) -> bool:
-    figures = subject.shared(written_by_kind).get(wanted.kind, [])
+def is_written(context: CheckContext, wanted: Figure) -> bool:
+    figures = context.shared(written_by_kind).get(wanted.kind, [])
     low, high = sorted((0.95 * wanted.amount, 1.05 * wanted.amount))
     near = figures[bisect_left(figures, low, key=_AMOUNT) : bisect_right(figures, high, key=_AMOUNT)]
     return any(supports(wanted, one) for one in near)
 
 
-def _is_opposed(subject: Subject, statement: str, wanted: Figure, claim: Claim) -> bool:
+def _is_opposed(context: CheckContext, statement: str, wanted: Figure, claim: Claim) -> bool:
     """The entailment model tells a figure that is adopted from one that is refused. It cannot convert units."""
-    figure, words = claim.figure, subject.said(claim.sentence)
+    figure, words = claim.figure, context.said(claim.sentence)
     if figure.unit != wanted.unit:
         converted = f"{figure.number * figure.unit.size / wanted.unit.size:.10g}"
         words = words.replace(figure.text, re.sub(r"[\d.,]+", converted, wanted.text, count=1))
     try:
-        return subject.models(statement).relate([(statement, words)])[0].contradicts >= _OPPOSED
+        return context.models(statement).relate([(statement, words)])[0].contradicts >= _OPPOSED
     except CannotJudge:
         return False
 
 
-def _severity(subject: Subject, claim: Claim, fact: Fact, statement: str, is_cited: bool) -> Severity | None:
+def _severity(
+    context: CheckContext, claim: Claim, fact: SourceFigure, statement: str, is_cited: bool
+) -> Severity | None:
     """A figure that is only asked for may be bettered, so to differ from it is surely wrong only in like words."""
-    share = _share(subject, claim, fact)
+    share = _share(context, claim, fact)
     is_bound = fact.figure.comparator != "="
     is_like_limit = is_bound and claim.figure.comparator[0] == fact.figure.comparator[0]
-    if share >= _SAME_WORDS and (claim.placed.about <= fact.about or (is_like_limit and share == 1)):
+    if share >= _SAME_WORDS and (claim.described.about <= fact.about or (is_like_limit and share == 1)):
         return "error"
-    if is_written(subject, fact.figure):
+    if is_written(context, fact.figure):
         is_restated = is_cited and share >= _MOST_WORDS
-        return "error" if is_restated and _is_opposed(subject, statement, fact.figure, claim) else None
+        return "error" if is_restated and _is_opposed(context, statement, fact.figure, claim) else None
     if is_bound and is_cited:
         return "error"
     return (
         "error"
-        if share >= (_SAME_WORDS if is_bound else _MOST_WORDS) and _is_opposed(subject, statement, fact.figure, claim)
+        if share >= (_SAME_WORDS if is_bound else _MOST_WORDS) and _is_opposed(context, statement, fact.figure, claim)
         else "warning"
     )
 
 
-def _share(subject: Subject, claim: Claim, fact: Fact) -> float:
-    return share_in(fact.about, subject.stems(claim.sentence))
+def _share(context: CheckContext, claim: Claim, fact: SourceFigure) -> float:
+    return share_in(fact.about, context.stems(claim.sentence))
 
 
-def breaches(subject: Subject) -> list[Breach]:
+def breaches(context: CheckContext) -> list[Breach]:
     """Each figure that has no source, in a sentence that cites a limit or has its words, and that does not keep it."""
-    limits = list(_limits(subject))
+    limits = list(_limits(context))
     unsourced = ("chosen", "proposed", "unfounded")
     free: dict[tuple[str, object], list[Claim]] = {}
-    for claim in (one for one in subject.shared(claims) if one.standing in unsourced) if limits else ():
-        for key in (*claim.sentence.cited, *subject.stems(claim.sentence)):
+    for claim in (one for one in context.shared(claims) if one.basis in unsourced) if limits else ():
+        for key in (*claim.sentence.cited, *context.stems(claim.sentence)):
             free.setdefault((claim.figure.kind, key), []).append(claim)
     found: dict[Claim, Breach] = {}
     for fact, statement, number in limits:
@@ -139,9 +141,9 @@ def breaches(subject: Subject) -> list[Breach]:
         rarer = by_word[: len(by_word) - math.ceil(_SOME_WORDS * len(by_word)) + 1]
         for claim in dict.fromkeys(chain(free.get((fact.figure.kind, number or 0), ()), *rarer)):
             is_cited = number in claim.sentence.cited
-            is_about = is_cited or _share(subject, claim, fact) >= _SOME_WORDS
-            if is_about and _is_rival(claim.figure, fact.figure) and not any(map(fact.gives, claim.placed.beside)):
-                severity = _severity(subject, claim, fact, statement, is_cited)
+            is_about = is_cited or _share(context, claim, fact) >= _SOME_WORDS
+            if is_about and _is_rival(claim.figure, fact.figure) and not any(map(fact.gives, claim.described.beside)):
+                severity = _severity(context, claim, fact, statement, is_cited)
                 if severity == "error" or claim not in found:
                     found[claim] = Breach(claim, fact.figure, statement, number, severity)
     return list(found.values())

@@ -1,42 +1,42 @@
 """Every citation leads somewhere, and every figure has a source."""
 
+from specbound.metrics.gates.cited_dates import wrong_dates
+from specbound.metrics.gates.claims import FOUNDED, Claim, rests_outside_database
 from specbound.metrics.gates.content import forbids
-from specbound.metrics.gates.dates import wrong_marks
-from specbound.metrics.gates.deriving import claims
-from specbound.metrics.gates.figures import FOUNDED, Claim, rests_outside_database
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
+from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.gates.limits import breaches
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.words import find_term
 from specbound.signatures.report import Severity
 
 
-def _claims(subject: Subject) -> list[Claim]:
-    return subject.shared(claims) if subject.evidence or subject.is_status else []
+def _claims(context: CheckContext) -> list[Claim]:
+    return context.shared(claims) if context.evidence or context.is_status else []
 
 
-def _doubt(claim: Claim, message: str, hint: str, severity: Severity | None = "error") -> Fault:
-    return Fault(message, hint, claim.span, severity, is_doubt=True, figure=claim.figure)
+def _doubt(claim: Claim, message: str, hint: str, severity: Severity | None = "error") -> GateFault:
+    return GateFault(message, hint, claim.span, severity, is_doubt=True, figure=claim.figure)
 
 
-def _found_in(subject: Subject, claim: Claim) -> int | None:
+def _found_in(context: CheckContext, claim: Claim) -> int | None:
     """Other evidence with the same figure, since the fault is often only the marker."""
-    return subject.shared(_evidence_by_figure).get(claim.figure.key)
+    return context.shared(_evidence_by_figure).get(claim.figure.key)
 
 
-def _where_it_is(subject: Subject, claim: Claim) -> str:
-    return f" The same figure is in {subject.marker(found)}." if (found := _found_in(subject, claim)) else ""
+def _where_it_is(context: CheckContext, claim: Claim) -> str:
+    return f" The same figure is in {context.marker(found)}." if (found := _found_in(context, claim)) else ""
 
 
-def _evidence_by_figure(subject: Subject) -> dict[tuple[str, float], int]:
-    numbered = reversed(list(enumerate(subject.sources, 1)))
+def _evidence_by_figure(context: CheckContext) -> dict[tuple[str, float], int]:
+    numbered = reversed(list(enumerate(context.sources, 1)))
     return {figure.key: number for number, source in numbered for figure in source.figures}
 
 
-def _all_cited(subject: Subject) -> set[int]:
-    return {number for sentence in subject.body for number in sentence.cited}
+def _all_cited(context: CheckContext) -> set[int]:
+    return {number for sentence in context.body for number in sentence.cited}
 
 
-def unknown_citation(subject: Subject) -> Faults:
+def unknown_citation(context: CheckContext) -> Faults:
     """A citation leads to no evidence.
 
     `[1]`, `[1, 2]`, `[1-3]` and `【1】` are citations, and so is the `ref` of a requirement: `[FR-3]`,
@@ -48,22 +48,22 @@ def unknown_citation(subject: Subject) -> Faults:
     flagged: "The queue is durable [3]."
     accepted: "The queue is durable [1], as `rows[7]` shows."
     """
-    count = subject.numbered
-    needs_sources = subject.is_status or forbids(subject.contract.forbidden_content, "unsourced_figures")
-    if not (subject.evidence or needs_sources or "unknown-citation" in subject.named):
+    count = context.numbered
+    needs_sources = context.is_status or forbids(context.contract.forbidden_content, "unsourced_figures")
+    if not (context.evidence or needs_sources or "unknown-citation" in context.named):
         return
     hint = f"Cite one of [1] to [{count}], or remove the claim." if count else "Correct the citation, or remove it."
-    for sentence in subject.document.sentences:
+    for sentence in context.document.sentences:
         for citation in (one for one in sentence.citations if not one.is_link):
-            ids = [id_ for id_ in citation.unknown_ids if not find_term(subject.brief, id_)]
-            unknown = [*(str(number) for number in citation.numbers if not subject.known([number])), *ids]
+            ids = [id_ for id_ in citation.unknown_ids if not find_term(context.brief, id_)]
+            unknown = [*(str(number) for number in citation.numbers if not context.known([number])), *ids]
             if unknown:
                 named = ", ".join(f"[{name}]" for name in unknown[:5])
-                span, id_ = subject.document.span(citation.low, citation.high), next(iter(ids), None)
-                yield Fault(f"There is no evidence {named}.", hint, span, requirement=id_)
+                span, id_ = context.document.span(citation.low, citation.high), next(iter(ids), None)
+                yield GateFault(f"There is no evidence {named}.", hint, span, requirement=id_)
 
 
-def uncited_number(subject: Subject) -> Faults:
+def uncited_number(context: CheckContext) -> Faults:
     """A figure cites nothing, and does not follow from what its paragraph cites or from the document's other figures.
 
     Runs with evidence, or for a `STATUS_*` type. A line of sources under a table covers the table. A figure in the
@@ -75,25 +75,25 @@ def uncited_number(subject: Subject) -> Faults:
     flagged: "Timeout is 30 s [1]. Uptime is 99%."
     accepted: "Timeout is 30 s [1]. In step 3 the API returns HTTP 429."
     """
-    otherwise = "remove it" if subject.is_status else 'label it "Proposed:", or remove it'
-    has_nothing_to_count = subject.is_status and not subject.sources_of("db")
-    for claim in _claims(subject):
+    otherwise = "remove it" if context.is_status else 'label it "Proposed:", or remove it'
+    has_nothing_to_count = context.is_status and not context.sources_of("db")
+    for claim in _claims(context):
         is_judged = has_nothing_to_count or not claim.is_small_count
-        if claim.standing == "unfounded" and not claim.sentence.cited and is_judged:
+        if claim.basis == "unfounded" and not claim.sentence.cited and is_judged:
             is_near_miss = (
-                claim.is_loose or claim.is_small_count or _found_in(subject, claim) in subject.shared(_all_cited)
+                claim.is_loose or claim.is_small_count or _found_in(context, claim) in context.shared(_all_cited)
             )
-            hint = f"Cite the evidence that gives it, {otherwise}.{_where_it_is(subject, claim)}"
+            hint = f"Cite the evidence that gives it, {otherwise}.{_where_it_is(context, claim)}"
             message = f"The figure {quoted(claim.figure.text)} cites no evidence."
             yield _doubt(claim, message, hint, "warning" if is_near_miss else "error")
 
 
-def unsupported_number(subject: Subject) -> Faults:
+def unsupported_number(context: CheckContext) -> Faults:
     """A figure, date, time or version is not what the evidence gives, and does not follow from it.
 
     Units are converted first, so "30 s" supports "30000 ms". A sum, difference, product, share, change, count or date
     that follows from the cited evidence is accepted, rounded as it is shown. Evidence in rows is read as rows, and the
-    figure of another row is wrong. Where code finds no way to a figure, a reviewer may give the working, which code
+    figure of another row is wrong. Where code finds no way to a figure, a reviewer may give the formula, which code
     checks. Arithmetic that the text shows, as in "1,200 + 340 = 1,540", must be right. In a design, a figure is wrong
     only where it stands in the place of the one that its requirement gives.
 
@@ -101,9 +101,9 @@ def unsupported_number(subject: Subject) -> Faults:
     flagged: "The Team plan has 250 seats [1]."
     accepted: "Business has 210 more seats than Team [1]."
     """
-    for claim in _claims(subject):
-        figure, cited = quoted(claim.figure.text), subject.markers(claim.cited)
-        if claim.standing == "miscalculated":
+    for claim in _claims(context):
+        figure, cited = quoted(claim.figure.text), context.markers(claim.cited)
+        if claim.basis == "miscalculated":
             yield _doubt(claim, f"The arithmetic does not give {figure}.", "Work it out again.")
         elif claim.instead:
             instead = quoted(claim.instead.figure.text)
@@ -111,34 +111,34 @@ def unsupported_number(subject: Subject) -> Faults:
             if claim.instead.column:
                 message = f"For the rows that this names, {claim.instead.column} is {instead}, and not {figure}."
             yield _doubt(claim, message, "Use the evidence's figure, or say what the other one is for.")
-        elif claim.standing in ("unfounded", "misplaced") and subject.known(claim.sentence.cited):
-            stated = [one.text for number in claim.cited for one in subject.sources[number - 1].figures][:5]
+        elif claim.basis in ("unfounded", "misplaced") and context.known(claim.sentence.cited):
+            stated = [one.text for number in claim.cited for one in context.sources[number - 1].figures][:5]
             hint = f"Use what it gives ({', '.join(stated)}), or show the working." if stated else "Remove the figure."
             message = f"The figure {figure} is not in {cited}, and does not follow from it."
             if not claim.is_small_count:
-                hint = " ".join(hint.split()) + _where_it_is(subject, claim)
+                hint = " ".join(hint.split()) + _where_it_is(context, claim)
                 yield _doubt(claim, message, hint, "warning" if claim.is_loose else "error")
-        elif claim.standing == "derived" and claim.is_loose and not claim.is_small_count:
+        elif claim.basis == "derived" and claim.is_loose and not claim.is_small_count:
             yield _doubt(claim, f"The figure {figure} may not follow from the evidence.", "Work it out again.", None)
-    for claim, wanted, _, number, severity in subject.shared(breaches) if subject.is_design else ():
+    for claim, wanted, _, number, severity in context.shared(breaches) if context.is_design else ():
         if number is not None and number in claim.sentence.cited:
             message = (
-                f"This gives {quoted(claim.figure.text)} where {subject.marker(number)} has {quoted(wanted.text)}."
+                f"This gives {quoted(claim.figure.text)} where {context.marker(number)} has {quoted(wanted.text)}."
             )
-            yield Fault(message, "Keep to that figure.", claim.span, severity, subject.id_of(number), is_doubt=True)
-    for sentence, mark, is_sure in wrong_marks(subject):
-        typed, cited = quoted(sentence.text[mark.start : mark.end]), subject.markers(subject.known(sentence.cited))
-        yield Fault(
-            f"The {mark.kind} {typed} is not in {cited}, and does not follow from it.",
+            yield GateFault(message, "Keep to that figure.", claim.span, severity, context.id_of(number), is_doubt=True)
+    for sentence, dated, is_sure in wrong_dates(context):
+        typed, cited = quoted(sentence.text[dated.start : dated.end]), context.markers(context.known(sentence.cited))
+        yield GateFault(
+            f"The {dated.kind} {typed} is not in {cited}, and does not follow from it.",
             "Use what the evidence gives, or remove it.",
-            subject.span(sentence, (mark.start, mark.end)),
+            context.span(sentence, (dated.start, dated.end)),
             "error" if is_sure else "warning",
             is_doubt=True,
-            figure=mark,
+            figure=dated,
         )
 
 
-def proposed_number(subject: Subject) -> Faults:
+def proposed_number(context: CheckContext) -> Faults:
     r"""A figure has no source, and is labelled as a proposal or an assumption.
 
     This is a warning in place of `uncited-number`. The label may be on the sentence, list item, table column or
@@ -148,13 +148,13 @@ def proposed_number(subject: Subject) -> Faults:
     flagged: "- Proposed: back off for 250 ms."
     accepted: "- Proposed: back off until the timeout of 30 s [1]."
     """
-    for claim in _claims(subject):
-        if claim.standing == "proposed" and not claim.is_small_count:
+    for claim in _claims(context):
+        if claim.basis == "proposed" and not claim.is_small_count:
             message = f"The figure {quoted(claim.figure.text)} is a proposal, with no source."
-            yield Fault(message, "Have it confirmed before anyone relies on it.", claim.span, "warning")
+            yield GateFault(message, "Have it confirmed before anyone relies on it.", claim.span, "warning")
 
 
-def wrong_source(subject: Subject) -> Faults:
+def wrong_source(context: CheckContext) -> Faults:
     """For a `STATUS_*` type, a figure rests only on evidence whose source is not `db`.
 
     A target or a price may well come from a document, so a reviewer can clear this. With no reviewer, it is a warning
@@ -166,11 +166,11 @@ def wrong_source(subject: Subject) -> Faults:
     flagged: "Velocity is 42 points [1]."
     accepted: "Velocity is 40 points [2]."
     """
-    judged = _claims(subject) if subject.is_status else []
-    measured = {one.sentence for one in judged if one.standing in FOUNDED and not rests_outside_database(subject, one)}
+    judged = _claims(context) if context.is_status else []
+    measured = {one.sentence for one in judged if one.basis in FOUNDED and not rests_outside_database(context, one)}
     for claim in judged:
-        if rests_outside_database(subject, claim) and not claim.is_small_count:
-            backing = subject.markers(claim.backing)
+        if rests_outside_database(context, claim) and not claim.is_small_count:
+            backing = context.markers(claim.backing)
             message = f"The figure {quoted(claim.figure.text)} rests on {backing}, but a measurement must be from db."
             hint = "Take the figure from evidence whose source is db, or remove it."
             yield _doubt(claim, message, hint, "warning" if claim.sentence in measured else "error")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
 from specbound.metrics.gates.limits import breaches
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.snippets import snippet_of
 from specbound.metrics.text.words import negation_spans
@@ -13,10 +13,10 @@ _LIKE_A_NON_GOAL, _LIKE_A_DECISION = 0.25, 0.35
 _PROVIDES, _OPPOSED = 0.5, 0.9
 
 
-def _under_its_heading(subject: Subject, sentence: Sentence) -> str:
+def _under_its_heading(context: CheckContext, sentence: Sentence) -> str:
     """A bullet under "Out of scope" or "Rejected" means nothing without that title."""
-    section, words = sentence.section, subject.said(sentence)
-    leads = [*([section.title] if section and sentence.block.item else []), *subject.document.lead_ins(sentence.block)]
+    section, words = sentence.section, context.said(sentence)
+    leads = [*([section.title] if section and sentence.block.item else []), *context.document.lead_ins(sentence.block)]
     return ": ".join([*(lead.rstrip(":") for lead in leads), words])
 
 
@@ -29,15 +29,15 @@ def _things_in(non_goal: str) -> list[str]:
     return [" ".join(rest[first:]) for first in range(2 if denials[0][0] and rest[1:] else 1) if rest]
 
 
-def _building(subject: Subject, thing: str) -> Iterator[Sentence]:
-    for sentence in subject.nearest(thing, _LIKE_A_NON_GOAL):
-        words, relate = _under_its_heading(subject, sentence), subject.models().relate
+def _building(context: CheckContext, thing: str) -> Iterator[Sentence]:
+    for sentence in context.nearest(thing, _LIKE_A_NON_GOAL):
+        words, relate = _under_its_heading(context, sentence), context.models().relate
         is_provided = relate([(words, f"The system provides {thing}.")])[0].entails > _PROVIDES
         if is_provided and relate([(words, f"There is no {thing}.")])[0].contradicts > _OPPOSED:
             yield sentence
 
 
-def non_goal_violated(subject: Subject) -> Faults:
+def non_goal_violated(context: CheckContext) -> Faults:
     """The document builds what `non_goals` excludes.
 
     It is an error on a reviewer's word. With no reviewer, the small models warn of a sentence that seems to. To deny a
@@ -47,16 +47,16 @@ def non_goal_violated(subject: Subject) -> Faults:
     flagged: "Patients pay online when they book."
     accepted: "Online payment is out of scope, so patients pay at the desk."
     """
-    for non_goal in subject.contract.non_goals:
-        found = {sentence: None for thing in _things_in(non_goal) for sentence in _building(subject, thing)}
+    for non_goal in context.contract.non_goals:
+        found = {sentence: None for thing in _things_in(non_goal) for sentence in _building(context, thing)}
         message, hint = (
             f"This seems to build the non-goal {quoted(non_goal)}.",
             "Remove it, or say that it is out of scope.",
         )
-        yield from (Fault(message, hint, subject.span(sentence), "warning") for sentence in found)
+        yield from (GateFault(message, hint, context.span(sentence), "warning") for sentence in found)
 
 
-def decision_violated(subject: Subject) -> Faults:
+def decision_violated(context: CheckContext) -> Faults:
     """The document goes against a locked decision or a stated limit.
 
     Code fails a figure that is past a limit in that limit's own words. Limits come from `locked_decisions`, from the
@@ -67,18 +67,18 @@ def decision_violated(subject: Subject) -> Faults:
     flagged: "Uploads of up to 50 MB are accepted."
     accepted: "Sessions are cached in Redis. Uploads over 10 MB are rejected."
     """
-    for claim, _, statement, number, severity in subject.shared(breaches):
+    for claim, _, statement, number, severity in context.shared(breaches):
         if number not in claim.sentence.cited:
             message = f"{quoted(claim.figure.text)} goes against the stated limit {quoted(statement)}."
-            id_ = subject.id_of(number) if number in subject.sources_of("requirement") and number else None
-            yield Fault(message, "Keep within the limit.", claim.span, severity, id_, is_doubt=True)
-    required = {source.text for source in subject.sources_of("requirement").values()}
-    for decision in (" ".join(one.text.split()) for one in subject.given[1:] if one.text not in required):
+            id_ = context.id_of(number) if number in context.sources_of("requirement") and number else None
+            yield GateFault(message, "Keep within the limit.", claim.span, severity, id_, is_doubt=True)
+    required = {source.text for source in context.sources_of("requirement").values()}
+    for decision in (" ".join(one.text.split()) for one in context.given[1:] if one.text not in required):
         # Limits are left to code, which can compare figures.
-        near = [one for one in subject.nearest(decision, _LIKE_A_DECISION) if one not in subject.document.figures]
-        pairs = [(decision, _under_its_heading(subject, one)) for one in near]
-        for sentence, opposition in zip(near, subject.models().opposition(pairs) if near else (), strict=True):
+        near = [one for one in context.nearest(decision, _LIKE_A_DECISION) if one not in context.document.figures]
+        pairs = [(decision, _under_its_heading(context, one)) for one in near]
+        for sentence, opposition in zip(near, context.models().opposition(pairs) if near else (), strict=True):
             if opposition >= _OPPOSED:
                 message = f"This seems to go against the locked decision {quoted(decision)}."
                 hint = "Keep to the decision, or raise the change as an open question."
-                yield Fault(message, hint, subject.span(sentence), "warning")
+                yield GateFault(message, hint, context.span(sentence), "warning")

@@ -1,6 +1,6 @@
 """Keys and passwords that are written out."""
 
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.secrets import find_secrets, outermost
 
@@ -9,16 +9,16 @@ def _is_plain(value: str) -> bool:
     return plainly(value) == value
 
 
-def secrets_of(subject: Subject) -> list[tuple[Span, str]]:
+def secrets_of(context: CheckContext) -> list[tuple[Span, str]]:
     """The spans of every secret, in the text as it is written or as it is shown."""
-    document = subject.document
+    document = context.document
     shown = [(document.span(*span), kind) for span, kind in find_secrets(document.plain)]
     # An invisible character makes any word look random, so such a value is judged only as it is shown.
     written = [(span, kind) for span, kind in find_secrets(document.text) if _is_plain(document.text[slice(*span)])]
     return outermost([*written, *shown])
 
 
-def secret(subject: Subject) -> Faults:
+def secret(context: CheckContext) -> Faults:
     """A key, token or password is written out.
 
     This gate always runs. It knows the shapes of common keys, passwords in addresses and headers, and values given to
@@ -27,5 +27,7 @@ def secret(subject: Subject) -> Faults:
     flagged: "Connect with `postgres://app:Tr0ub4dor-made-up@db.example/shop`."
     accepted: "Connect with `postgres://app:${DB_PASSWORD}@db.example/shop`."
     """
-    for span, kind in subject.shared(secrets_of):
-        yield Fault(f"A {kind} is written out here.", "Put a placeholder in its place, and change the real one.", span)
+    for span, kind in context.shared(secrets_of):
+        yield GateFault(
+            f"A {kind} is written out here.", "Put a placeholder in its place, and change the real one.", span
+        )

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
-from specbound.metrics.text.blocks import BOLD_LEVEL, Block
-from specbound.metrics.text.document import Document, Section
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
+from specbound.metrics.text.blocks import BOLD_LEVEL, TextBlock
+from specbound.metrics.text.document import Document, DocumentSection
 from specbound.metrics.text.rules import listed, phrases
 from specbound.metrics.text.words import WORD, content_stem, content_stems
 
@@ -24,7 +24,7 @@ def _is_placeholder(words: str, title: str) -> bool:
     return all(not content_stem(word) or content_stem(word) in harmless for word in WORD.findall(rest))
 
 
-def says_something(document: Document, block: Block, title: str = "") -> bool:
+def says_something(document: Document, block: TextBlock, title: str = "") -> bool:
     """Whether a block is content: no heading, table header or placeholder."""
     words = document.folded[block.low : block.high]
     if block.kind == "heading" and (block.level != BOLD_LEVEL or document.is_json):
@@ -37,9 +37,9 @@ def says_something(document: Document, block: Block, title: str = "") -> bool:
     return is_image or (not (block.kind == "value" and words == "null") and not _is_placeholder(words, title))
 
 
-def has_content(subject: Subject, section: Section) -> bool:
-    document = subject.document
-    titles = subject.required_headings
+def has_content(context: CheckContext, section: DocumentSection) -> bool:
+    document = context.document
+    titles = context.required_headings
     blocks = section.blocks
     if section.level == BOLD_LEVEL and not blocks:
         # Bold lines have no levels, so the next one may be a subheading of this one.
@@ -48,7 +48,7 @@ def has_content(subject: Subject, section: Section) -> bool:
     return any(block not in titles and says_something(document, block, section.title) for block in blocks)
 
 
-def missing_section(subject: Subject) -> Faults:
+def missing_section(context: CheckContext) -> Faults:
     r"""A required section has no heading.
 
     A heading of any level counts, and so does a bold-only line or, in format `json`, a key. Case, numbering, emoji and
@@ -58,17 +58,17 @@ def missing_section(subject: Subject) -> Faults:
     flagged: "## Risks we ignore\nThe disk may fill."
     accepted: "### 2. Risks:\nThe disk may fill."
     """
-    for title in subject.contract.required_sections:
-        if not subject.document.sections_named(title):
-            place = "key" if subject.document.is_json else "heading"
-            yield Fault(
+    for title in context.contract.required_sections:
+        if not context.document.sections_named(title):
+            place = "key" if context.document.is_json else "heading"
+            yield GateFault(
                 f'The required section "{title}" is missing.',
                 f'Add the {place} "{title}" and its content.',
                 section=title,
             )
 
 
-def empty_section(subject: Subject) -> Faults:
+def empty_section(context: CheckContext) -> Faults:
     r"""A required section has no content, or only a placeholder.
 
     Text under a subheading is content, and so is "None." A comment, a table with no rows, "TBD" and "N/A" are not.
@@ -77,19 +77,19 @@ def empty_section(subject: Subject) -> Faults:
     flagged: "## Risks\nTo be determined."
     accepted: "## Risks\n### Disk\nIt may fill."
     """
-    for title in subject.contract.required_sections:
-        sections = subject.document.sections_named(title)
-        if sections and not any(has_content(subject, section) for section in sections):
+    for title in context.contract.required_sections:
+        sections = context.document.sections_named(title)
+        if sections and not any(has_content(context, section) for section in sections):
             message = f'The section "{title}" has no content.'
-            yield Fault(
+            yield GateFault(
                 message,
                 "Write the section, or say why it does not apply.",
-                subject.span(sections[0].heading),
+                context.span(sections[0].heading),
                 section=title,
             )
 
 
-def duplicate_section(subject: Subject) -> Faults:
+def duplicate_section(context: CheckContext) -> Faults:
     r"""The same heading stands twice under one parent.
 
     Runs with `required_sections` or `completeness`. A bold-only line, such as "Pros" under each option, may repeat
@@ -99,18 +99,18 @@ def duplicate_section(subject: Subject) -> Faults:
     flagged: "## API\nIt lists orders.\n\n## API\nIt adds orders."
     accepted: "## API\n### Errors\nNone.\n\n## CLI\n### Errors\nNone."
     """
-    asked = subject.contract.required_sections or subject.contract.completeness or "duplicate-section" in subject.named
-    if not asked or subject.document.is_json:
+    asked = context.contract.required_sections or context.contract.completeness or "duplicate-section" in context.named
+    if not asked or context.document.is_json:
         return
-    seen: set[tuple[Section | None, str]] = set()
+    seen: set[tuple[DocumentSection | None, str]] = set()
     previous = None
-    for section in subject.document.sections:
-        if subject.is_rendered(section.heading) and section.heading not in subject.required_headings:
+    for section in context.document.sections:
+        if context.is_rendered(section.heading) and section.heading not in context.required_headings:
             continue
         place = (section.parent, section.key)
-        counts = section.level != BOLD_LEVEL or place == previous or section.heading in subject.required_headings
+        counts = section.level != BOLD_LEVEL or place == previous or section.heading in context.required_headings
         if place in seen and counts and section.key:
             message = f"The section {quoted(section.title)} appears twice."
-            yield Fault(message, "Merge the two, or give each its own title.", subject.span(section.heading))
+            yield GateFault(message, "Merge the two, or give each its own title.", context.span(section.heading))
         seen.add(place)
         previous = place

@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator
 
-from specbound.metrics.gates.subject import Fault, Subject
+from specbound.metrics.gates.context import CheckContext, GateFault
 from specbound.signatures.report import Skipped
 
-_REMEDY = "Mend the cause and try again, or name a strong model. `--no-meaning` checks by code alone."
+_REMEDY = "Fix the cause and try again, or name a strong model. `--no-meaning` checks by code alone."
 
 
-def not_checked(subject: Subject) -> Iterator[Fault | Skipped]:
+def not_checked(context: CheckContext) -> Iterator[GateFault | Skipped]:
     """Meaning had to be judged, and could not be.
 
     The small models could not be downloaded, or with no reviewer the text is not in English. Or a reviewer twice gave a
-    reply that was garbled, left a doubt open, quoted words that are not there, or showed working that does not hold.
+    reply that was garbled, left a doubt open, quoted words that are not there, or gave a formula that does not hold.
     No comment silences this. With `meaning=False` (`--no-meaning`) the small models' checks are listed as skipped.
 
     given: {evidence: [Die Protokolle werden nach der Prüfung gelöscht.]}
     flagged: "Die Protokolle werden vor der Prüfung gelöscht [1]."
     accepted: "Die Protokolle werden nach der Prüfung gelöscht [1]."
     """
-    remedy = "Try again, or name another reviewer." if subject.has_reviewer else _REMEDY
-    for reason in dict.fromkeys(reason for _, reason in subject.unjudged):
-        codes = list(dict.fromkeys(code for code, own in subject.unjudged if own == reason))
-        if subject.judges_meaning or subject.has_reviewer:
-            yield Fault(f"{', '.join(codes)} could not be checked. {reason}", remedy)
+    remedy = "Try again, or name another reviewer." if context.has_reviewer else _REMEDY
+    for reason in dict.fromkeys(reason for _, reason in context.unjudged):
+        codes = list(dict.fromkeys(code for code, own in context.unjudged if own == reason))
+        if context.judges_meaning or context.has_reviewer:
+            yield GateFault(f"{', '.join(codes)} could not be checked. {reason}", remedy)
         else:
             yield from (Skipped(code=code, reason=reason) for code in codes)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from itertools import accumulate
 
-from specbound.metrics.gates.subject import Span
+from specbound.metrics.gates.context import Span
 from specbound.metrics.text.citations import with_markers_as
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import UNSPACED

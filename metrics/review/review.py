@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from specbound.metrics.gates.subject import Fault, Subject
-from specbound.metrics.review.hearing import OBJECTION, Hearing, Outcome, Point
+from specbound.metrics.gates.context import CheckContext, GateFault
+from specbound.metrics.review.review_pass import OBJECTION, PendingFault, ReviewOutcome, ReviewPass
 from specbound.signatures.report import Finding
 
 
 class Review:
-    """The first hearing reads a whole document. A later one checks only the faults named and the text changed.
+    """The first pass reads a whole document. A later one checks only the faults named and the text changed.
 
     `reviewer` takes the inputs of `ReviewDocument`, with secrets masked. `standing` is a text that was reviewed
     before, and only the lines that differ from it are shown. Its `warnings`, by their words, last as long as those
@@ -28,11 +28,11 @@ class Review:
         self._cleared: set[tuple[str, str, str]] = set()
         self._raised: set[tuple[str, str, str]] = set()
         self._warned = [
-            Point(one.code, Fault(one.message, one.hint, severity="warning"), words)
+            PendingFault(one.code, GateFault(one.message, one.hint, severity="warning"), words)
             for words, one in (warnings or {}).items()
         ]
         self._open = [
-            Point(OBJECTION, Fault(f"It does not answer this objection: {text}", "", requirement=id_))
+            PendingFault(OBJECTION, GateFault(f"It does not answer this objection: {text}", "", requirement=id_))
             for id_, text in (objections or {}).items()
         ]
 
@@ -41,32 +41,32 @@ class Review:
         """The objections that the reviewer has not found to be met."""
         return {point.fault.requirement or "" for point in self._open if point.code == OBJECTION}
 
-    def of(self, subject: Subject, doubts: Sequence[tuple[str, Fault]]) -> Outcome:
+    def of(self, context: CheckContext, doubts: Sequence[tuple[str, GateFault]]) -> ReviewOutcome:
         """A doubt that was cleared is not raised again while its words stand, nor one in the `standing` text."""
-        hearing = Hearing(self._reviewer, subject, self._text, self._is_excerpted)
+        review_pass = ReviewPass(self._reviewer, context, self._text, self._is_excerpted)
 
-        def key(point: Point) -> tuple[str, str, str]:
-            return point.code, point.fault.message, hearing.line_of(point)
+        def key(point: PendingFault) -> tuple[str, str, str]:
+            return point.code, point.fault.message, review_pass.line_of(point)
 
-        points = [point for point in (Point(*doubt) for doubt in doubts) if key(point) not in self._cleared]
+        points = [point for point in (PendingFault(*doubt) for doubt in doubts) if key(point) not in self._cleared]
         if self._is_excerpted:
             points = [
                 one
                 for one in points
-                if one.fault.span == (0, 0) or hearing.is_changed(one.fault.span) or key(one) in self._raised
+                if one.fault.span == (0, 0) or review_pass.is_changed(one.fault.span) or key(one) in self._raised
             ]
             self._raised.update(map(key, points))
-        outcome = hearing.run([*points, *map(hearing.placed_again, self._open)])
+        outcome = review_pass.run([*points, *map(review_pass.placed_again, self._open)])
         # A minor fault that got no ruling still stands, and fails nothing.
         minor = [one for one in outcome.unsettled if one.quote is not None and one.fault.severity == "warning"]
         outcome.upheld += minor
         outcome.unsettled = [one for one in outcome.unsettled if one not in minor]
         if not outcome.unread:
-            self._text = subject.document.text
+            self._text = context.document.text
             self._cleared.update(key(point) for point in outcome.cleared if point.fault.span != (0, 0))
             left = (*outcome.upheld, *outcome.unsettled)
             self._open = [one for one in left if one.quote is not None or one.code == OBJECTION]
-        placed = (one for one in map(hearing.placed_again, self._warned) if one.fault.span != (0, 0))
+        placed = (one for one in map(review_pass.placed_again, self._warned) if one.fault.span != (0, 0))
         known = {(one.code, one.fault.span) for one in outcome.upheld}
         outcome.upheld += [one for one in placed if (one.code, one.fault.span) not in known]
         outcome.upheld = [point for point in outcome.upheld if point.code != OBJECTION]

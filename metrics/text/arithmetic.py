@@ -41,9 +41,9 @@ def _value(node: ast.expr) -> float:
     return float(ast.literal_eval(node))
 
 
-def worked_out(working: str) -> tuple[float, list[float]] | None:
+def evaluate_formula(typed: str) -> tuple[float, list[float]] | None:
     """The value of a formula and the numbers in it, if it is one. A date counts in days, and a time in minutes."""
-    formula = re.sub(r"(?<=\d),(?=\d{3})", "", working.partition("=")[0][:500]).translate(_TYPED_SIGNS).strip()
+    formula = re.sub(r"(?<=\d),(?=\d{3})", "", typed.partition("=")[0][:500]).translate(_TYPED_SIGNS).strip()
     numbers = [float(one) for one in re.findall(r"\d+(?:\.\d+)?", _CLOCK.sub("", _DATE.sub("", formula)))]
     try:
         formula = _DATE.sub(lambda day: str(date.fromisoformat(day[0]).toordinal()), formula)

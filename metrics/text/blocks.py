@@ -38,16 +38,16 @@ _JSON_ESCAPE = re.compile(r"(?:\\u[\da-fA-F]{4})+|\\.")
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class ListItem:
     """A list item. `lead` is the block that introduces it: its parent item's, or the one before the list."""
 
     is_ordered: bool
-    lead: "Block | None"
-    blocks: "list[Block]" = field(default_factory=list)
+    lead: "TextBlock | None"
+    blocks: "list[TextBlock]" = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class Block:
+class TextBlock:
     """`low` and `high` bound the block in the visible text, and `start` and `end` its lines in the source.
 
     A row has `cells`, and below the first a `header`. A fence has `info`. JSON has `path`.
@@ -60,9 +60,9 @@ class Block:
     end: int = 0
     level: int = 0
     info: str | None = None
-    item: Item | None = None
-    lead: "Block | None" = None
-    header: "Block | None" = None
+    item: ListItem | None = None
+    lead: "TextBlock | None" = None
+    header: "TextBlock | None" = None
     cells: list[tuple[int, int]] = field(default_factory=list)
     path: tuple[str | int, ...] = ()
 
@@ -87,19 +87,19 @@ def _too_deep() -> SpecboundError:
 
 
 class _MarkdownReader:
-    def __init__(self, text: str, visible: PlainText) -> None:
-        self.text, self.visible = text, visible
+    def __init__(self, text: str, plain_text: PlainText) -> None:
+        self.text, self.plain_text = text, plain_text
         self.lines = [*line_starts(text), len(text)]
-        self.blocks: list[Block] = []
-        self.items: list[Item] = []
+        self.blocks: list[TextBlock] = []
+        self.items: list[ListItem] = []
 
-    def read(self) -> list[Block]:
+    def read(self) -> list[TextBlock]:
         body = self.text
         if front := _FRONT_MATTER.match(body):
-            self.visible.hidden.append(front.span())
+            self.plain_text.hidden.append(front.span())
             body = re.sub(r"[^\r\n]", "", front[0]) + body[front.end() :]
         tokens = _parser(tuple(rule for rule, sign in _TRIGGERS.items() if not re.search(sign, body))).parse(body)
-        leads: list[Block | None] = []
+        leads: list[TextBlock | None] = []
         for index, token in enumerate(tokens):
             if token.level > MAX_NESTING:
                 raise _too_deep()
@@ -109,7 +109,7 @@ class _MarkdownReader:
             elif token.type.endswith("list_close"):
                 leads.pop()
             elif token.type == "list_item_open":
-                self.items.append(Item(token.markup in ".)", leads[-1]))
+                self.items.append(ListItem(token.markup in ".)", leads[-1]))
             elif token.type == "list_item_close":
                 self.items.pop()
             elif token.type == "heading_open":
@@ -123,10 +123,10 @@ class _MarkdownReader:
             elif token.type == "html_block":
                 self._add_html(token.content, first, last)
             elif token.type == "definition":
-                self.visible.hidden.append((self.lines[first], self.lines[last]))
+                self.plain_text.hidden.append((self.lines[first], self.lines[last]))
         return self.blocks
 
-    def _previous(self) -> Block | None:
+    def _previous(self) -> TextBlock | None:
         return self.blocks[-1] if self.blocks else None
 
     def _origins(self, content: str, first: int) -> Sequence[int]:
@@ -149,17 +149,17 @@ class _MarkdownReader:
         number = min(number, len(self.lines) - 2)
         return self.lines[number], self.lines[number + 1]
 
-    def _close(self, block: Block, last: int) -> None:
-        block.high, block.end = self.visible.length, self.lines[min(last, len(self.lines) - 1)]
-        self.visible.add_mark("\n", max(block.start, block.end - 1))
+    def _close(self, block: TextBlock, last: int) -> None:
+        block.high, block.end = self.plain_text.length, self.lines[min(last, len(self.lines) - 1)]
+        self.plain_text.add_mark("\n", max(block.start, block.end - 1))
         if self.items:
             block.item, block.lead = self.items[-1], self.items[-1].lead
             block.item.blocks.append(block)
         self.blocks.append(block)
 
     def _add_text(self, content: str, first: int, last: int, level: int = 0) -> None:
-        block = Block("heading" if level else "paragraph", self.lines[first], self.visible.length, level=level)
-        self.visible.add_markdown(content, self._origins(content, first))
+        block = TextBlock("heading" if level else "paragraph", self.lines[first], self.plain_text.length, level=level)
+        self.plain_text.add_markdown(content, self._origins(content, first))
         self._close(block, last)
 
     def _add_paragraph(self, content: str, first: int) -> None:
@@ -183,7 +183,7 @@ class _MarkdownReader:
 
     def _add_row(self, tokens: list[Token], index: int, line: int) -> None:
         position, end = self._line(line)
-        block = Block("row", position, self.visible.length, lead=self._previous())
+        block = TextBlock("row", position, self.plain_text.length, lead=self._previous())
         if tokens[index - 1].type != "thead_open":
             block.header = self.blocks[-1].header or self.blocks[-1]
             block.lead = block.header.lead
@@ -191,21 +191,23 @@ class _MarkdownReader:
             content = tokens[index + 2].content.replace("|", "\\|")
             position = max(position, self.text.find(content, position, end))
             if block.cells:
-                self.visible.add_mark(" | ", position - 1)
-            low = self.visible.length
-            self.visible.add_markdown(content, range(position, position + len(content)))
-            block.cells.append((low, self.visible.length))
+                self.plain_text.add_mark(" | ", position - 1)
+            low = self.plain_text.length
+            self.plain_text.add_markdown(content, range(position, position + len(content)))
+            block.cells.append((low, self.plain_text.length))
             position += len(content)
             index += 3
         self._close(block, line + 1)
 
     def _add_code(self, token: Token, first: int, last: int) -> None:
         is_fence = token.type == "fence"
-        block = Block("code", self.lines[first], self.visible.length, info=token.info.strip() if is_fence else None)
+        block = TextBlock(
+            "code", self.lines[first], self.plain_text.length, info=token.info.strip() if is_fence else None
+        )
         if block.info:
-            self.visible.hidden.append(self._line(first))
+            self.plain_text.hidden.append(self._line(first))
         content = token.content.rstrip("\n")
-        self.visible.add(content, self._origins(content, first + is_fence), is_code=True)
+        self.plain_text.add(content, self._origins(content, first + is_fence), is_code=True)
         self._close(block, last)
 
     def _add_html(self, content: str, first: int, last: int) -> None:
@@ -214,12 +216,12 @@ class _MarkdownReader:
             own, position = origins[position : position + len(part)], position + len(part)
             if not part.strip():
                 continue
-            block = Block("paragraph", own[0], self.visible.length)
+            block = TextBlock("paragraph", own[0], self.plain_text.length)
             if re.match(r"(?i)<(?:pre|script|style)\b", part):
                 block.kind = "code"
-                self.visible.add(part, own, is_code=True)
+                self.plain_text.add(part, own, is_code=True)
             else:
-                self.visible.add_markdown(part, own)
+                self.plain_text.add_markdown(part, own)
             if heading := re.match(r"(?i)<h([1-6])", part):
                 block.kind, block.level = "heading", int(heading[1])
             self._close(block, last)
@@ -234,23 +236,23 @@ def _stands_alone(line: str, following: str, follows_stop: bool) -> bool:
     return follows_stop or (line.strip("*_ ")[:1].isupper() and word[:1].isupper() and line.rstrip("*_ ").endswith(":"))
 
 
-def markdown_blocks(text: str, visible: PlainText) -> list[Block]:
-    return _MarkdownReader(text, visible).read()
+def markdown_blocks(text: str, plain_text: PlainText) -> list[TextBlock]:
+    return _MarkdownReader(text, plain_text).read()
 
 
-def _add_json_text(text: str, start: int, end: int, visible: PlainText) -> None:
+def _add_json_text(text: str, start: int, end: int, plain_text: PlainText) -> None:
     if text[start] == '"':
         start, end = start + 1, end - 1
     for escape in _JSON_ESCAPE.finditer(text, start, end):
-        visible.add_words(text[start : escape.start()], range(start, escape.start()))
-        visible.add_decoded(json.loads(f'"{escape[0]}"'), *escape.span())
+        plain_text.add_words(text[start : escape.start()], range(start, escape.start()))
+        plain_text.add_decoded(json.loads(f'"{escape[0]}"'), *escape.span())
         start = escape.end()
-    visible.add_words(text[start:end], range(start, end))
+    plain_text.add_words(text[start:end], range(start, end))
 
 
-def json_blocks(text: str, visible: PlainText) -> list[Block]:
+def json_blocks(text: str, plain_text: PlainText) -> list[TextBlock]:
     """Read valid JSON: each key is a heading, and each string, number or constant a value."""
-    blocks: list[Block] = []
+    blocks: list[TextBlock] = []
     path: list[str | int] = []
     expects_key = False
     for token in _JSON_TOKEN.finditer(text):
@@ -262,10 +264,12 @@ def json_blocks(text: str, visible: PlainText) -> list[Block]:
             path[-1] += 1
         if token[0] not in "[]{}":
             kind: Literal["heading", "value"] = "heading" if expects_key else "value"
-            block = Block(kind, token.start(), visible.length, end=token.end(), level=len(path), path=tuple(path))
-            _add_json_text(text, *token.span(), visible)
-            block.high = visible.length
-            visible.add_mark("\n", token.end() - 1)
+            block = TextBlock(
+                kind, token.start(), plain_text.length, end=token.end(), level=len(path), path=tuple(path)
+            )
+            _add_json_text(text, *token.span(), plain_text)
+            block.high = plain_text.length
+            plain_text.add_mark("\n", token.end() - 1)
             blocks.append(block)
         if token[0] in "[{":
             path.append(-1 if token[0] == "[" else "")

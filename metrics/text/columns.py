@@ -12,7 +12,7 @@ _CSV_HEADER = re.compile(r'"?\w[\w #()/-]*+"?(?:[,;]"?\w[\w #()/-]*+"?)++')
 _LONGEST_NAME = 60
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     """`column` is empty in a table's first row. `row` holds the cells of its row, of which it is number `at`."""
 
     start: int
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
     at: int
 
 
-def cells(text: str) -> Iterator[Cell]:
+def cells(text: str) -> Iterator[TableCell]:
     """Each cell that is not empty, without its padding, quotes and backticks."""
     sign, names, end = "", list[str](), 0
     for line in _LINE.finditer(text):
@@ -39,7 +39,7 @@ def cells(text: str) -> Iterator[Cell]:
         row = [one[0].strip().strip('"`') for one in found]
         for at, (one, words) in enumerate(zip(found, row, strict=True)):
             if words:
-                yield Cell(
+                yield TableCell(
                     line.start() + one.start() + one[0].index(words), words, "".join(names[at : at + 1]), row, at
                 )
         if not names and any(row):  # Markdown needs a header, so a table that marks none has an empty one.

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import Figure, counting
-from specbound.metrics.text.snippets import Fact, is_bare
+from specbound.metrics.text.snippets import SourceFigure, is_bare
 from specbound.metrics.text.units import COUNT
 
 # After "about" or "over", zeros at the end of a figure may stand for this share of it.
@@ -18,7 +18,7 @@ _ROUGH = 0.1
 _MOST_GROUPS = 12
 
 
-class Shown(NamedTuple):
+class RoundedFigure(NamedTuple):
     """A figure, and the least and greatest value that its writer may have rounded to it."""
 
     figure: Figure
@@ -26,7 +26,7 @@ class Shown(NamedTuple):
     high: float
 
     @property
-    def is_telling(self) -> bool:
+    def is_precise(self) -> bool:
         """Whether it is too exact to be reached by chance."""
         digits = f"{abs(self.figure.number):.10g}".replace(".", "").strip("0")
         return len(digits) > 2 and self.high - self.low < 0.012 * self.high
@@ -35,7 +35,7 @@ class Shown(NamedTuple):
         return self.low <= abs(value) <= self.high
 
 
-def as_shown(figure: Figure, *, is_rough: bool = False) -> Shown:
+def as_rounded(figure: Figure, *, is_rough: bool = False) -> RoundedFigure:
     """ "2.9 million" stands for 2,850,000 to 2,950,000."""
     number, digits = abs(figure.number), re.search(r"\d[\d,]*(?:\.(\d+))?", figure.text)
     typed = float(digits[0].replace(",", "")) if digits else number
@@ -45,7 +45,7 @@ def as_shown(figure: Figure, *, is_rough: bool = False) -> Shown:
         slack = max(slack, min(_ROUGH * number, 0.5 * 10**zeros))
     # "More than 13 months" may be 13.9. A half is rounded up.
     below, above = (1 + (figure.comparator == sign) for sign in "<>")
-    return Shown(figure, number - slack * below * (1 + 1e-6), number + slack * above * (1 - 1e-6))
+    return RoundedFigure(figure, number - slack * below * (1 + 1e-6), number + slack * above * (1 - 1e-6))
 
 
 def _in_unit_of(claim: Figure, figure: Figure) -> float | None:
@@ -103,12 +103,12 @@ def _one_step(claim: Figure, operands: Sequence[Figure]) -> Iterator[float]:
         yield from _ratios(operands)
 
 
-def follows(shown: Shown, operands: Sequence[Figure]) -> bool:
+def follows(shown: RoundedFigure, operands: Sequence[Figure]) -> bool:
     """Whether one operation on these figures gives it, or one of them does when it is rounded."""
     return any(map(shown.holds, _one_step(shown.figure, operands)))
 
 
-def follows_in_two_steps(shown: Shown, operands: Sequence[Figure], constants: Iterable[float]) -> bool:
+def follows_in_two_steps(shown: RoundedFigure, operands: Sequence[Figure], constants: Iterable[float]) -> bool:
     """Whether a second operation gives it. So many values can be reached that this shows little for a round figure."""
     claim = shown.figure
     if claim.kind == "share":
@@ -129,9 +129,9 @@ def follows_in_two_steps(shown: Shown, operands: Sequence[Figure], constants: It
     return any(bisect_left(first, low) < bisect_right(first, high) for low, high in ranges)
 
 
-def totals(cells: Sequence[Fact]) -> Iterator[Figure]:
+def totals(cells: Sequence[SourceFigure]) -> Iterator[Figure]:
     """For each column, and for the rows that share a label: the sum and the count. For the whole, also the mean."""
-    columns: dict[tuple[object, ...], list[Fact]] = defaultdict(list)
+    columns: dict[tuple[object, ...], list[SourceFigure]] = defaultdict(list)
     for cell in cells:
         columns[cell.table, cell.column].append(cell)
     for column in (column for column in columns.values() if len(column) > 1):
@@ -146,7 +146,7 @@ def totals(cells: Sequence[Fact]) -> Iterator[Figure]:
                 yield column[0].figure._replace(number=fmean(numbers))
 
 
-def weighted_totals(cells: Sequence[Fact]) -> Iterator[float]:
+def weighted_totals(cells: Sequence[SourceFigure]) -> Iterator[float]:
     """For each two columns with the same rows, the sum of their products: quantities times prices."""
     columns: dict[tuple[object, ...], dict[object, float]] = defaultdict(dict)
     for cell in cells:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 
-from specbound.metrics.text.blocks import BOLD_LEVEL, Block, json_blocks, markdown_blocks
+from specbound.metrics.text.blocks import BOLD_LEVEL, TextBlock, json_blocks, markdown_blocks
 from specbound.metrics.text.citations import markers
 from specbound.metrics.text.plain_text import PlainText, plainly, plainly_with_origins, without_embedded_files
 from specbound.metrics.text.quantities import Figure, read_unwrapped
@@ -41,7 +41,7 @@ def title_key(title: str) -> str:
 
 
 @dataclass(eq=False, slots=True)
-class Section:
+class DocumentSection:
     """A heading and all under it, as offsets into the text. A bold-only line has level 7."""
 
     title: str
@@ -49,14 +49,14 @@ class Section:
     start: int
     body_start: int
     end: int
-    parent: "Section | None" = field(repr=False)
-    heading: Block = field(repr=False)
+    parent: "DocumentSection | None" = field(repr=False)
+    heading: TextBlock = field(repr=False)
     key: str = field(repr=False)
-    blocks: list[Block] = field(default_factory=list, repr=False)
+    blocks: list[TextBlock] = field(default_factory=list, repr=False)
 
-    def lineage(self) -> "Iterator[Section]":
+    def lineage(self) -> "Iterator[DocumentSection]":
         """This section and those that contain it."""
-        section: Section | None = self
+        section: DocumentSection | None = self
         while section:
             yield section
             section = section.parent
@@ -79,8 +79,8 @@ class Sentence:
     folded: str
     low: int
     high: int
-    block: Block
-    section: Section | None
+    block: TextBlock
+    section: DocumentSection | None
     citations: list[Citation]
     cited: list[int]
 
@@ -101,16 +101,16 @@ class Document:
             )
         self.text, self.is_json, self._evidence, self._is_numbered = text, is_json, evidence, is_numbered
         self._clean, self._origins = plainly_with_origins(text)
-        self._visible = PlainText()
-        self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._visible)
-        self.plain, self.prose = self._visible.plain, self._visible.prose
+        self._plain_text = PlainText()
+        self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._plain_text)
+        self.plain, self.prose = self._plain_text.plain, self._plain_text.prose
         self.folded = fold(self.plain)
-        self.sections: list[Section] = []
-        self.section_of: dict[Block, Section | None] = {}
+        self.sections: list[DocumentSection] = []
+        self.section_of: dict[TextBlock, DocumentSection | None] = {}
         self._nest()
 
     def _nest(self) -> None:
-        open_sections: list[Section] = []
+        open_sections: list[DocumentSection] = []
         for block in self.blocks:
             start, end = self.lines_of(block)
             # A value in JSON belongs to no key that lies deeper than itself.
@@ -121,20 +121,22 @@ class Document:
                 section.blocks.append(block)
             if block.kind == "heading":
                 title, parent = self.words_of(block), open_sections[-1] if open_sections else None
-                section = Section(title, block.level, start, end, len(self.text), parent, block, title_key(title))
+                section = DocumentSection(
+                    title, block.level, start, end, len(self.text), parent, block, title_key(title)
+                )
                 self.sections.append(section)
                 open_sections.append(section)
             self.section_of[block] = open_sections[-1] if open_sections else None
 
-    def sections_at(self, position: int) -> list[Section]:
+    def sections_at(self, position: int) -> list[DocumentSection]:
         """The sections that hold an offset into `text`, the innermost first."""
         index = bisect_right(self.sections, position, key=lambda section: section.start)
         return [one for one in self.sections[index - 1].lineage() if position < one.end] if index else []
 
-    def words_of(self, block: Block) -> str:
+    def words_of(self, block: TextBlock) -> str:
         return self.plain[block.low : block.high].strip()
 
-    def code_of(self, block: Block) -> str:
+    def code_of(self, block: TextBlock) -> str:
         """A code block's content as typed, with the invisible characters that `plain` leaves out."""
         lines, low = [], block.low
         for line in self.plain[block.low : block.high].split("\n") if block.high > block.low else ():
@@ -143,15 +145,15 @@ class Document:
             low += len(line) + 1
         return "".join(line + "\n" for line in lines)
 
-    def lines_of(self, block: Block) -> tuple[int, int]:
+    def lines_of(self, block: TextBlock) -> tuple[int, int]:
         """The span in `text` of the block's whole lines."""
         return self._origins[block.start] if block.start else 0, self._origins[block.end]
 
     def span(self, low: int, high: int) -> tuple[int, int]:
         """The span in `text` of `plain[low:high]`."""
-        origin = self._visible.origin
+        origin = self._plain_text.origin
         last = max(low, high - 1)
-        return self._in_text(origin(low), self._visible.ends.get(last) or origin(last) + (high > low))
+        return self._in_text(origin(low), self._plain_text.ends.get(last) or origin(last) + (high > low))
 
     def _in_text(self, start: int, end: int) -> tuple[int, int]:
         start, end = min(start, len(self._clean)), min(end, len(self._clean))
@@ -169,27 +171,27 @@ class Document:
 
     @cached_property
     def _hidden_origins(self) -> Sequence[int]:
-        return [origin for start, end in self._visible.hidden for origin in range(start, end + 1)]
+        return [origin for start, end in self._plain_text.hidden for origin in range(start, end + 1)]
 
     @cached_property
     def hidden(self) -> str:
         """The link targets, comments, attributes and front matter, one to a line."""
-        return "".join(self._clean[start:end] + "\n" for start, end in self._visible.hidden)
+        return "".join(self._clean[start:end] + "\n" for start, end in self._plain_text.hidden)
 
     def hidden_span(self, low: int, high: int) -> tuple[int, int]:
         """The span in `text` of `hidden[low:high]`."""
         return self._in_text(self._hidden_origins[low], self._hidden_origins[high - 1] + 1)
 
     @cached_property
-    def _sections_by_key(self) -> dict[str, list[Section]]:
-        by_key: dict[str, list[Section]] = {}
+    def _sections_by_key(self) -> dict[str, list[DocumentSection]]:
+        by_key: dict[str, list[DocumentSection]] = {}
         for section in self.sections:
             key = title_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", section.title)) if self.is_json else section.key
             for spelled in {section.key, key, _PART.sub("", key)}:
                 by_key.setdefault(spelled.replace(" ", ""), []).append(section)
         return by_key
 
-    def sections_named(self, title: str) -> list[Section]:
+    def sections_named(self, title: str) -> list[DocumentSection]:
         """The sections with this title. A remark in the title, such as "(if available)", need not be repeated."""
         whole, short = title_key(title), title_key(re.sub(r"(?i) \((?:if|when|where|optional)\b[^()]*\)", "", title))
         keys = [key.replace(" ", "") for key in (whole, short)]
@@ -197,7 +199,7 @@ class Document:
         return next(filter(None, named), [])
 
     @cached_property
-    def _run_in_by_key(self) -> dict[str, list[Section]]:
+    def _run_in_by_key(self) -> dict[str, list[DocumentSection]]:
         """Sections whose text starts on the line of their title: `## Summary: on track` or `**Summary:** on track`."""
         found = []
         for section in () if self.is_json else self.sections:
@@ -207,12 +209,12 @@ class Document:
                 found.append(replace(section, title=title, key=title_key(title), blocks=[*rest, *section.blocks]))
         for place, block in enumerate(self.blocks):
             found += self._bold_run_ins(block, place) if block.kind == "paragraph" else ()
-        by_key: dict[str, list[Section]] = {}
+        by_key: dict[str, list[DocumentSection]] = {}
         for section in found:
             by_key.setdefault(section.key.replace(" ", ""), []).append(section)
         return by_key
 
-    def _bold_run_ins(self, block: Block, place: int) -> Iterator[Section]:
+    def _bold_run_ins(self, block: TextBlock, place: int) -> Iterator[DocumentSection]:
         """Each runs to the next in its paragraph. The last takes a list or table that follows."""
         (start, end), titles, position = self.lines_of(block), [], block.low
         for found in _RUN_IN.finditer(self.text, start, end):
@@ -226,7 +228,9 @@ class Document:
             body += [] if after else following
             last = after[2].start() if after else end
             parent = self.section_of[block]
-            yield Section(title, BOLD_LEVEL, found.start(), found.end(), last, parent, heading, title_key(title), body)
+            yield DocumentSection(
+                title, BOLD_LEVEL, found.start(), found.end(), last, parent, heading, title_key(title), body
+            )
 
     def _citations(self) -> Iterator[Citation]:
         yield from self._citations_by_id()
@@ -238,7 +242,7 @@ class Document:
             is_name = len(marker.numbers) == 1 and marker.numbers[0] > max(999, len(self._evidence))
             if not is_name and self.prose[marker.start : marker.end] not in footnotes:
                 yield Citation(*marker)
-        for start, end in self._visible.links.items():
+        for start, end in self._plain_text.links.items():
             if end - start <= 3 and self.prose[start:end].isdecimal():
                 yield Citation(start, end, (int(self.prose[start:end]),), is_link=True)
 
@@ -290,7 +294,7 @@ class Document:
 
     def _lend_citations(self, sentences: list[Sentence]) -> None:
         """A line of nothing but citations, as "Source: [1]", stands for the paragraph, task or table before it."""
-        rows: dict[Block | None, list[Sentence]] = {}
+        rows: dict[TextBlock | None, list[Sentence]] = {}
         for place, sentence in enumerate(sentences):
             rows.setdefault(sentence.block.header, []).append(sentence)
             if not (place and sentence.cited):
@@ -336,7 +340,7 @@ class Document:
                 found.setdefault(sentence, []).append(figure)
         return found
 
-    def lead_ins(self, block: Block) -> Iterator[str]:
+    def lead_ins(self, block: TextBlock) -> Iterator[str]:
         """In lower case, what introduces a list item or table row: its parent items, and a line ending in a colon."""
         lead = block.lead
         while lead and lead.kind == "paragraph":
@@ -345,7 +349,7 @@ class Document:
                 yield words if lead.item else words.rpartition(". ")[2]
             lead = lead.lead
 
-    def column_title(self, block: Block, position: int) -> str:
+    def column_title(self, block: TextBlock, position: int) -> str:
         """In lower case, the title of the table column at an offset into `plain`, or a JSON value's key."""
         if block.kind == "value":
             return next((fold(key) for key in reversed(block.path) if isinstance(key, str)), "")

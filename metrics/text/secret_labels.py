@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple
 from specbound.metrics.text import secret_values as values
 from specbound.metrics.text.columns import cells
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.secret_values import Doubt, Label, label_of
+from specbound.metrics.text.secret_values import Certainty, Label, label_of
 
 Form = Literal["setting", "code", "field", "statement", "apposition"]
 
 
-class Labelled(NamedTuple):
+class LabelledValue(NamedTuple):
     start: int
     value: str
     label: Label
@@ -85,26 +85,26 @@ _IN_CELL = re.compile(r"(?:\S+ / )?([^\s`]+)`?(?: \(.*\))?")
 _VALUE_COLUMNS = frozenset({"value", "default", "example", "setting"})
 
 
-def labelled(text: str) -> Iterator[tuple[int, int, Label, Doubt]]:
+def labelled(text: str) -> Iterator[tuple[int, int, Label, Certainty]]:
     """The span of each labelled value that may be a secret."""
     names = list(values.name_pattern().finditer(fold(text)))
     reached = 0
     for name in names:
         if name.end() > reached:  # A label inside a secret is a part of it.
             beside = list(_judged(_beside(text, name.start(), name.end()), text))
-            reached = max([reached, *(end for _, end, _, doubt in beside if doubt == Doubt.CERTAIN)])
+            reached = max([reached, *(end for _, end, _, certainty in beside if certainty == Certainty.CERTAIN)])
             yield from beside
     if names:
         yield from _judged(_in_tables(text), text)
 
 
-def _judged(found: Iterable[Labelled], text: str) -> Iterator[tuple[int, int, Label, Doubt]]:
+def _judged(found: Iterable[LabelledValue], text: str) -> Iterator[tuple[int, int, Label, Certainty]]:
     for one in found:
-        if (doubt := _doubt(one, text)) != Doubt.NO_SECRET:
-            yield one.start, one.end, one.label, doubt
+        if (certainty := _certainty(one, text)) != Certainty.NO_SECRET:
+            yield one.start, one.end, one.label, certainty
 
 
-def _beside(text: str, start: int, end: int) -> Iterator[Labelled]:
+def _beside(text: str, start: int, end: int) -> Iterator[LabelledValue]:
     before = text[max(0, end - _REACH) : end]
     name = next(_NAME_BEFORE.finditer(before))[0]
     if not (label := "password" if _AFTER_USER.search(before) else label_of(name)):
@@ -120,15 +120,15 @@ def _beside(text: str, start: int, end: int) -> Iterator[Labelled]:
         joined = joint.match(text, end)
         if joined and (found := (_AFTER_SIGN if joined[0] == "=" else _VALUE).match(text, joined.end())):
             if found["quoted"]:
-                yield Labelled(found.start() + 1, found[0][1:-1], label, form, is_quoted=True)
+                yield LabelledValue(found.start() + 1, found[0][1:-1], label, form, is_quoted=True)
             elif re.search(_FENCE, joined[0]) and (more := _MORE_LINES.match(text, found.end())):
-                yield Labelled(found.start(), found[0] + more[0], label, form)
+                yield LabelledValue(found.start(), found[0] + more[0], label, form)
             elif not re.match(r"\*|\w*&#\w+|\w*\]\(", found[0]):  # Markup is judged in the text as it is shown.
-                yield Labelled(found.start(), _trimmed(found[0]), label, form)
+                yield LabelledValue(found.start(), _trimmed(found[0]), label, form)
             if text[start:end].lower().endswith("phrase") and (phrase := _PHRASE.match(text, joined.end())):
-                yield Labelled(phrase.start(), phrase[0], label, form)
+                yield LabelledValue(phrase.start(), phrase[0], label, form)
     if first := _VALUE_BEFORE.search(text, max(0, start - 250), start):
-        yield Labelled(first.start(1), first[1], label, "apposition")
+        yield LabelledValue(first.start(1), first[1], label, "apposition")
 
 
 def _trimmed(value: str) -> str:
@@ -140,7 +140,7 @@ def _trimmed(value: str) -> str:
     return value
 
 
-def _in_tables(text: str) -> Iterator[Labelled]:
+def _in_tables(text: str) -> Iterator[LabelledValue]:
     for cell in cells(text):
         is_value = cell.column.lower() in _VALUE_COLUMNS
         names = [*cell.row[: cell.at][:3]] if is_value else cell.row[max(0, cell.at - 1) : cell.at]
@@ -149,83 +149,91 @@ def _in_tables(text: str) -> Iterator[Labelled]:
             # The cell may also hold a user's name before the secret, or a remark after it.
             inner = _IN_CELL.fullmatch(cell.text)
             start, value = (cell.start + inner.start(1), inner[1]) if inner else (cell.start, cell.text)
-            yield Labelled(start, value, label, "field")
+            yield LabelledValue(start, value, label, "field")
         elif in_row:
             # Beside a label may stand the name of the next column, or anything else that the table lists.
             is_pair = is_value or (bool(cell.column) and sum(map(bool, cell.row)) == 2)
             if is_pair or values.is_mixed(cell.text):
-                yield Labelled(cell.start, cell.text, in_row, "field")
+                yield LabelledValue(cell.start, cell.text, in_row, "field")
 
 
-def _doubt(found: Labelled, text: str) -> Doubt:
+def _certainty(found: LabelledValue, text: str) -> Certainty:
     value = found.value
     if found.label == "pin":
         is_pin = re.fullmatch(r"\d{4,8}", value) and not text.startswith(" digit", found.end)
-        return Doubt.LIKELY if is_pin and found.form != "apposition" else Doubt.NO_SECRET
+        return Certainty.LIKELY if is_pin and found.form != "apposition" else Certainty.NO_SECRET
     if values.stands_in(value):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if found.label == "maybe":
         is_key = values.is_random(value) and not values.is_uuid(value) and not values.describes(value)
-        return Doubt.LIKELY if is_key else Doubt.NO_SECRET
+        return Certainty.LIKELY if is_key else Certainty.NO_SECRET
     if found.form in ("setting", "code"):
         return _of_setting(found, text)
     if values.describes(value):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     return _of_password(found, text) if found.label == "password" else _of_key(found)
 
 
-def _of_setting(found: Labelled, text: str) -> Doubt:
+def _of_setting(found: LabelledValue, text: str) -> Certainty:
     value, before = found.value, text[max(0, found.start - _REACH) : found.start]
     if re.search(r"[A-Z\d]=[\"']?\Z", before):  # The environment knows no bare variables.
-        return Doubt.LIKELY if " " in value or (values.names_secret(value) and value.isupper()) else Doubt.CERTAIN
+        return (
+            Certainty.LIKELY if " " in value or (values.names_secret(value) and value.isupper()) else Certainty.CERTAIN
+        )
     if " " in value:
-        return Doubt.LIKELY if found.form == "setting" or values.may_be_given(value) else Doubt.NO_SECRET
+        return Certainty.LIKELY if found.form == "setting" or values.may_be_given(value) else Certainty.NO_SECRET
     if values.names_secret(value) or (not found.is_quoted and _is_variable(found, text)):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if found.form == "code" and values.describes(value) and not values.is_made_up(value) and not value.isdigit():
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if values.is_mixed(value) or values.is_random(value):
-        return Doubt.CERTAIN if found.label == "password" or len(value) >= 8 else Doubt.LIKELY
+        return Certainty.CERTAIN if found.label == "password" or len(value) >= 8 else Certainty.LIKELY
     if found.label == "key":
-        return Doubt.CERTAIN if len(value) >= 16 else Doubt.LIKELY if len(value) >= 6 else Doubt.NO_SECRET
+        return Certainty.CERTAIN if len(value) >= 16 else Certainty.LIKELY if len(value) >= 6 else Certainty.NO_SECRET
     may_be_code = not found.is_quoted and (before.endswith("= ") or re.search("[a-z][A-Z]", value))
-    return Doubt.LIKELY if may_be_code or len(value) < 5 else Doubt.CERTAIN
+    return Certainty.LIKELY if may_be_code or len(value) < 5 else Certainty.CERTAIN
 
 
-def _is_variable(found: Labelled, text: str) -> bool:
+def _is_variable(found: LabelledValue, text: str) -> bool:
     """Whether a bare name is an argument of a call, or the attribute that a key is read from."""
     if not re.fullmatch(r"[A-Za-z_.]+", found.value):
         return False
     return text.startswith((",", ")"), found.end) or (found.label == "key" and bool(re.search("[_.]", found.value)))
 
 
-def _of_password(found: Labelled, text: str) -> Doubt:
+def _of_password(found: LabelledValue, text: str) -> Certainty:
     value, is_apposed = found.value, found.form == "apposition"
     is_in_list = is_apposed and re.search(r"(?:, |\()[\"'`]?\Z", text[max(0, found.start - 3) : found.start])
     if is_in_list and not values.is_made_up(value):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if values.is_mixed(value):
-        return Doubt.CERTAIN if len(value) >= 6 else Doubt.LIKELY if found.form == "field" else Doubt.NO_SECRET
+        return (
+            Certainty.CERTAIN if len(value) >= 6 else Certainty.LIKELY if found.form == "field" else Certainty.NO_SECRET
+        )
     if not found.is_quoted and (is_apposed or not _ENDS_CLAUSE.match(text, found.end)):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if value.isdigit():
-        return Doubt.CERTAIN if len(value) >= 6 else Doubt.LIKELY
+        return Certainty.CERTAIN if len(value) >= 6 else Certainty.LIKELY
     is_general = found.form == "statement" and _IN_GENERAL.search(text, max(0, found.start - 2 * _REACH), found.start)
     if is_general and not found.is_quoted and not re.search("[a-z][A-Z]", value):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     is_phrase = value.count(" ") >= 2 or found.is_quoted or " " not in value
     if not is_phrase or not values.may_be_given(value, is_alone=found.form == "field"):
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     is_long = value.count("-") >= 3 and len(value) >= 24
-    return Doubt.CERTAIN if " " not in value and (is_long or (found.is_quoted and not is_apposed)) else Doubt.LIKELY
+    return (
+        Certainty.CERTAIN
+        if " " not in value and (is_long or (found.is_quoted and not is_apposed))
+        else Certainty.LIKELY
+    )
 
 
-def _of_key(found: Labelled) -> Doubt:
+def _of_key(found: LabelledValue) -> Certainty:
     value = found.value
     if re.fullmatch(r"[a-z]+-\d{1,3}|[a-z.-]+-\d[05]0", value):  # The name of a design token.
-        return Doubt.NO_SECRET
+        return Certainty.NO_SECRET
     if values.is_random(value) or (values.is_mixed(value) and len(value) >= (8 if found.form == "field" else 12)):
-        return Doubt.CERTAIN
+        return Certainty.CERTAIN
     is_one_run = re.fullmatch(r"\d{10,}|[a-z]{15,}", value) and found.form != "apposition"
     is_likely = (values.is_made_up(value) and len(value) >= 8) or is_one_run
-    return Doubt.LIKELY if is_likely else Doubt.NO_SECRET
+    return Certainty.LIKELY if is_likely else Certainty.NO_SECRET

@@ -16,7 +16,7 @@ MARK = "▮"
 Label = Literal["password", "key", "maybe", "pin"]
 
 
-class Doubt(IntEnum):
+class Certainty(IntEnum):
     """A likely secret is masked, and only a certain one fails a document."""
 
     CERTAIN = 0

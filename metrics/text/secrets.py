@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from specbound.metrics.text import secret_values as values
 from specbound.metrics.text.secret_labels import labelled
-from specbound.metrics.text.secret_values import Doubt
+from specbound.metrics.text.secret_values import Certainty
 
 _Found: TypeAlias = tuple[tuple[int, int], str]
 
@@ -59,15 +59,15 @@ def outermost(found: Iterable[_Found]) -> list[_Found]:
 
 def find_secrets(text: str) -> list[_Found]:
     """The span and kind of each secret that is sure enough to fail a document."""
-    return _found(text, Doubt.CERTAIN)
+    return _found(text, Certainty.CERTAIN)
 
 
 def find_likely_secrets(text: str) -> list[_Found]:
     """As `find_secrets`, and also what is too likely a secret to send to a model."""
-    return _found(text, Doubt.LIKELY)
+    return _found(text, Certainty.LIKELY)
 
 
-def _found(text: str, most: Doubt) -> list[_Found]:
+def _found(text: str, most: Certainty) -> list[_Found]:
     """Markup can hide a secret, and one can hold an asterisk, so the text is read with and without it."""
     text = re.sub(r"\r(?!\n)", "\n", text)
     found = list(_written_out(text, most))
@@ -79,14 +79,14 @@ def _found(text: str, most: Doubt) -> list[_Found]:
     return [((start, end), kind) for (start, end), kind in outermost(found) if not values.is_harmless(text[start:end])]
 
 
-def _written_out(text: str, most: Doubt) -> Iterator[_Found]:
+def _written_out(text: str, most: Certainty) -> Iterator[_Found]:
     yield from ((match.span(), "key") for match in _PRIVATE_KEY.finditer(text))
     for match in _KEY.finditer(text):
         if not text[match.start() - 1 : match.start()].isalnum() and not values.is_blanked(match[0]):
             yield match.span(), "key"
     for match in (match for pattern in _PLACES for match in pattern.finditer(text)):
         may_be_variable = "_" in match[1] and values.names_secret(match[1])
-        if not values.stands_in(match[1]) and (most >= Doubt.LIKELY or not may_be_variable):
+        if not values.stands_in(match[1]) and (most >= Certainty.LIKELY or not may_be_variable):
             yield match.span(1), "password"
     for match in _IN_HEADER.finditer(text):
         token = match[1].rstrip(".")
@@ -98,8 +98,8 @@ def _written_out(text: str, most: Doubt) -> Iterator[_Found]:
     for match in _AFTER_USER.finditer(text):
         if values.is_mixed(match[1]) and not values.describes(match[1]):
             yield match.span(1), "password"
-    if most >= Doubt.LIKELY:
+    if most >= Certainty.LIKELY:
         yield from ((match.span(match.lastindex or 0), "token") for match in _IN_ADDRESS.finditer(text))
-    for start, end, label, doubt in labelled(text):
-        if doubt <= most:
+    for start, end, label, certainty in labelled(text):
+        if certainty <= most:
             yield (start, end), "password" if label == "password" else "key"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
-from specbound.metrics.text.marks import Mark, read_marks
+from specbound.metrics.text.dates import DateOrVersion, read_dates
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rows import Row, split_rows
@@ -77,7 +77,7 @@ def names_in(text: str) -> frozenset[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class SourceFigure:
     """A figure of a source, and the stems of what it is `about`.
 
     One in a cell has its `column`, the titles of its `table`, and for each text cell of its row the `labels` in it.
@@ -96,7 +96,7 @@ class Fact:
         return supports(self.figure, claim) or bool(is_loose and is_equal)
 
 
-def _facts_of(row: Row, is_keyed: bool) -> Iterator[Fact]:
+def _facts_of(row: Row, is_keyed: bool) -> Iterator[SourceFigure]:
     """A row that `is_keyed` has a number for a name, such as a year or a week."""
     figures, labels = [], []
     for place, (title, value) in enumerate(row):
@@ -113,27 +113,27 @@ def _facts_of(row: Row, is_keyed: bool) -> Iterator[Fact]:
             labels.append(names_in(value))
     table = tuple(title for title, _ in row)
     for title, figure in figures:
-        yield Fact(figure, content_stems(title).union(*labels), title or "?", table, tuple(labels))
+        yield SourceFigure(figure, content_stems(title).union(*labels), title or "?", table, tuple(labels))
 
 
 class CellIndex:
     """Finds cells by their figure or their row's labels, so that a long table costs little more than a short one."""
 
-    def __init__(self, cells: list[Fact]) -> None:
+    def __init__(self, cells: list[SourceFigure]) -> None:
         self._cells = cells
-        self._by_key: dict[float | str, list[Fact]] = {}
+        self._by_key: dict[float | str, list[SourceFigure]] = {}
         for cell in cells if len(cells) > _FEW_CELLS else ():
             for key in {abs(cell.figure.number), cell.figure.amount}.union(*cell.labels):
                 self._by_key.setdefault(key, []).append(cell)
 
-    def giving(self, figure: Figure) -> list[Fact]:
+    def giving(self, figure: Figure) -> list[SourceFigure]:
         keys = {abs(figure.number), figure.amount}
         likely = (
             [cell for key in keys for cell in self._by_key.get(key, [])[:_FEW_CELLS]] if self._by_key else self._cells
         )
         return [cell for cell in likely if cell.gives(figure)]
 
-    def named_by(self, names: frozenset[str]) -> list[Fact]:
+    def named_by(self, names: frozenset[str]) -> list[SourceFigure]:
         """All of a few cells. Of many, those whose row has one of the names, the rarest name first."""
         if not self._by_key:
             return self._cells
@@ -175,7 +175,7 @@ class Snippet:
         return _wording(claim) in self._wordings
 
     @cached_property
-    def cells(self) -> list[Fact]:
+    def cells(self) -> list[SourceFigure]:
         keys = [int(row[0][1]) for row in self.rows if re.fullmatch(r"\d{1,4}", row[0][1])]
         is_keyed = len(keys) == len(self.rows) > 1 and all(abs(one - other) <= 1 for one, other in pairwise(keys))
         return [fact for row in self.rows for fact in _facts_of(row, is_keyed)]
@@ -185,17 +185,17 @@ class Snippet:
         return CellIndex(self.cells)
 
     @cached_property
-    def stated(self) -> dict[str, list[Fact]]:
+    def stated(self) -> dict[str, list[SourceFigure]]:
         """The figures of each sentence that has any."""
         found = {sentence: read_quantities(sentence) for sentence in self.sentences}
         return {
-            sentence: [Fact(one, said_of(sentence, one, figures)) for one in figures]
+            sentence: [SourceFigure(one, said_of(sentence, one, figures)) for one in figures]
             for sentence, figures in found.items()
             if figures
         }
 
     @cached_property
-    def facts(self) -> list[Fact]:
+    def facts(self) -> list[SourceFigure]:
         """The figures outside its rows."""
         return [fact for facts in self.stated.values() for fact in facts]
 
@@ -204,8 +204,8 @@ class Snippet:
         return [fact.figure for fact in (*self.facts, *self.cells)]
 
     @cached_property
-    def marks(self) -> list[Mark]:
-        return read_marks("\n".join([self._parts[1], *(" ".join(cell) for row in self.rows for cell in row)]), [])
+    def dates(self) -> list[DateOrVersion]:
+        return read_dates("\n".join([self._parts[1], *(" ".join(cell) for row in self.rows for cell in row)]), [])
 
     @cached_property
     def readings(self) -> list[Figure]:

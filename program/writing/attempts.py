@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from specbound.metrics.repair import Settled, Step, Trial, settle
+from specbound.metrics.repair import RepairTrial, Settled, Step, settle
 from specbound.program.context import model_name, stage, using
 from specbound.program.reviewer import is_strong
 from specbound.program.writing.calls import WriterCalls
@@ -60,8 +60,8 @@ class Attempts:
         self._outage: str | None = None
         self._asked: set[Heading] = set()
         self._refusal = ""
-        self.trials: list[Trial[Version]] = []
-        self.best: Trial[Version] | None = None
+        self.trials: list[RepairTrial[Version]] = []
+        self.best: RepairTrial[Version] | None = None
         self.stopped_reason: str | None = None
         self._dropped: set[str] = set()
 
@@ -90,9 +90,9 @@ class Attempts:
         elif track == "QUALITY" and self._models.keys() == {"draft"} and minor_faults(self.best.report):
             self._improve(self.best, "rewrite 1", lambda _: self._write("rewrite 1", 1, self._model, settled))
 
-    def _improve(self, passed: Trial[Version], name: str, step: Callable[[object], Version | None]) -> None:
+    def _improve(self, passed: RepairTrial[Version], name: str, step: Callable[[object], Version | None]) -> None:
         """One more step, for warnings. The draft that passed stands, unless this gives a better one."""
-        trials = list[Trial[Version]]()
+        trials = list[RepairTrial[Version]]()
         with suppress(ModelUnavailable):
             trials = settle([(name, step)], self._judged).trials
         self.stopped_reason = None

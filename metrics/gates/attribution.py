@@ -7,14 +7,14 @@ from typing import NamedTuple
 from specbound.metrics.text.language import is_surely_english
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.snippets import Fact, Snippet, is_bare
+from specbound.metrics.text.snippets import Snippet, SourceFigure, is_bare
 from specbound.metrics.text.units import COUNT, unit_named
 from specbound.metrics.text.words import UNSPACED, WORD, content_stem, stem
 
 _UNIT_WORD = re.compile(rf"[\d.,]* ?([{UNSPACED}]|[^\W\d]+)")
 
 
-class Placed(NamedTuple):
+class DescribedFigure(NamedTuple):
     """A figure of the document. `about` holds the stems of what it is said of, and `names` all words of its sentence.
 
     `beside` holds every figure of that sentence.
@@ -31,11 +31,11 @@ def same_measure(one: Figure, other: Figure) -> bool:
     return one.kind == other.kind and len(nouns) < 2
 
 
-def _named(fact: Fact, names: frozenset[str]) -> set[int]:
+def _named(fact: SourceFigure, names: frozenset[str]) -> set[int]:
     return {place for place, label in enumerate(fact.labels) if label and label <= names}
 
 
-def row_named_instead(claim: Placed, cell: Fact, cells: Sequence[Fact]) -> Fact | None:
+def row_named_instead(claim: DescribedFigure, cell: SourceFigure, cells: Sequence[SourceFigure]) -> SourceFigure | None:
     """The cell in the same column of the row that the sentence names, if that is not this cell's row."""
     own = _named(cell, claim.names)
     for other in (one for one in cells if (one.column, one.table) == (cell.column, cell.table)):
@@ -48,7 +48,7 @@ def row_named_instead(claim: Placed, cell: Fact, cells: Sequence[Fact]) -> Fact 
     return None
 
 
-def restated_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
+def restated_instead(claim: DescribedFigure, facts: Sequence[SourceFigure]) -> SourceFigure | None:
     """Another figure that a source gives in the sentence's own words, while none gives this figure in them."""
     worded = [one for one in facts if same_measure(one.figure, claim.figure)]
     # With all of the source's words, the sentence may add one of its own, such as "yes".
@@ -64,7 +64,7 @@ def restated_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
     return next(iter(worded), None)
 
 
-def likely_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
+def likely_instead(claim: DescribedFigure, facts: Sequence[SourceFigure]) -> SourceFigure | None:
     """A figure in the same unit that the sentence lacks, and that a source gives in like words or as a like limit."""
     for fact in facts:
         figure, shared = fact.figure, len(claim.about & fact.about)
@@ -76,9 +76,9 @@ def likely_instead(claim: Placed, facts: Sequence[Fact]) -> Fact | None:
     return None
 
 
-def cells_named(claim: Placed, cells: Sequence[Fact]) -> list[Fact]:
+def cells_named(claim: DescribedFigure, cells: Sequence[SourceFigure]) -> list[SourceFigure]:
     """The cells of the one column that the words around the figure name: of the row that is named, or else of all."""
-    columns: dict[tuple[object, ...], list[Fact]] = {}
+    columns: dict[tuple[object, ...], list[SourceFigure]] = {}
     for cell in cells:
         words = WORD.findall(fold(cell.column))
         title = set(map(content_stem, [word for word in words if not unit_named(word)] or words)) - {""}

@@ -4,20 +4,20 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from specbound.metrics.gates.subject import Fault, Span
+from specbound.metrics.gates.context import GateFault, Span
 from specbound.metrics.text.document import Document
 
 _COMMENT = re.compile(r"<!-- *specbound: *ignore +(?P<code>[\w-]+)(?P<rest>[^\n]{0,300}?)-->")
 
 
-class Silencer(NamedTuple):
+class IgnoreComment(NamedTuple):
     """`lines` is the span that it reaches. `rest` is what follows the code: a requirement, a section or a reason."""
 
     code: str
     lines: Span
     rest: str
 
-    def silences(self, code: str, fault: Fault) -> bool:
+    def silences(self, code: str, fault: GateFault) -> bool:
         if fault.span != (0, 0):
             return code == self.code and self.lines[0] <= fault.span[0] < self.lines[1]
         # What is absent has no place, so the comment names it.
@@ -27,12 +27,14 @@ class Silencer(NamedTuple):
         )
 
 
-def silencers(document: Document) -> list[Silencer]:
+def ignore_comments(document: Document) -> list[IgnoreComment]:
     """A comment reaches the paragraph, item or row that it stands in, or else the next. One in code is only text."""
     found = []
     comments = list(_COMMENT.finditer(document.hidden)) if "specbound:" in document.text else []
     spans = [document.lines_of(block) for block in document.blocks if document.words_of(block)] if comments else []
     for comment in comments:
         after = bisect_left(spans, document.hidden_span(*comment.span())[1], key=lambda span: span[1])
-        found.append(Silencer(comment["code"].lower(), spans[after] if after < len(spans) else (0, 0), comment["rest"]))
+        found.append(
+            IgnoreComment(comment["code"].lower(), spans[after] if after < len(spans) else (0, 0), comment["rest"])
+        )
     return found

@@ -17,7 +17,7 @@ _VERSION = re.compile(
 )
 
 
-class Mark(NamedTuple):
+class DateOrVersion(NamedTuple):
     """`readings` holds each thing that the words may mean: 03/05 has two. A part that is not given is None."""
 
     kind: Literal["date", "time", "version"]
@@ -26,11 +26,11 @@ class Mark(NamedTuple):
     readings: tuple[tuple[int | None, ...], ...]
     name: str = ""
 
-    def is_like(self, other: "Mark") -> bool:
+    def is_like(self, other: "DateOrVersion") -> bool:
         """Whether the two could be compared: both dates, both times, or versions of one thing."""
         return self.kind == other.kind and (self.name == other.name or not self.name or not other.name)
 
-    def gives(self, claim: "Mark") -> bool:
+    def gives(self, claim: "DateOrVersion") -> bool:
         """Whether the claim says this, or less: "May 2026" for "3 May 2026", or "3" for version 3.12."""
         # A date often leaves out its year, and a version its last part.
         loose = {"date": (0,), "version": (1, 2, 3)}.get(self.kind, ())
@@ -61,7 +61,7 @@ def _dates() -> list[re.Pattern[str]]:
     return [re.compile(rf"(?<![\w$€£#./-]){form}") for form in forms]
 
 
-def _dates_in(text: str, folded: str) -> Iterator[Mark]:
+def _dates_in(text: str, folded: str) -> Iterator[DateOrVersion]:
     months = [month[:3] for month in rules("numbers")["months"]]
     for match in (match for form in _dates() for match in form.finditer(folded)):
         year, month, day = map(match.groupdict().get, ("year", "month", "day"))
@@ -70,34 +70,36 @@ def _dates_in(text: str, folded: str) -> Iterator[Mark]:
         number = (int(month) if month.isdigit() else months.index(month[:3]) + 1) if month else None
         first = (int(year) if year else None, number, int(day) if day else None)
         is_ambiguous = bool(month and day and month.isdigit() and match.start("day") < match.start("month"))
-        yield Mark("date", *match.span(), (first, (first[0], first[2], first[1])) if is_ambiguous else (first,))
+        yield DateOrVersion(
+            "date", *match.span(), (first, (first[0], first[2], first[1])) if is_ambiguous else (first,)
+        )
 
 
-def _times_in(folded: str) -> Iterator[Mark]:
+def _times_in(folded: str) -> Iterator[DateOrVersion]:
     for match in _TIME.finditer(folded):
         hour = int(match["hour"] or match["hours"] or (0 if match["named"] == "midnight" else 12))
         # Without "am" or "pm", 5:30 is either.
         is_either = not match["half"] and not match["named"] and 0 < hour <= 12 and not match[0].startswith("0")
         hours = [hour % 12 + 12 * (match["half"] == "p")] if match["half"] else [hour % 24, (hour + 12) % 24]
         minute = int(match["minute"] or match["minutes"] or 0)
-        yield Mark("time", *match.span(), tuple((one, minute) for one in hours[: 1 + is_either]))
+        yield DateOrVersion("time", *match.span(), tuple((one, minute) for one in hours[: 1 + is_either]))
 
 
-def _versions_in(text: str, folded: str) -> Iterator[Mark]:
+def _versions_in(text: str, folded: str) -> Iterator[DateOrVersion]:
     for match in _VERSION.finditer(folded):
         name, parts = match["name"] or "", tuple(map(int, match["number"].split(".")))
         is_product = name in listed("numbers", "products") or (len(parts) > 1 and text[match.start()].isupper())
         is_unnamed = name in ("", "version", "release") or folded[match.start("number") - 1] == "v" or len(parts) > 2
         if is_product or is_unnamed:
             is_named = is_product and name not in ("version", "release")
-            yield Mark("version", *match.span("number"), (parts,), name if is_named else "")
+            yield DateOrVersion("version", *match.span("number"), (parts,), name if is_named else "")
 
 
-def read_marks(text: str, taken: list[tuple[int, int]]) -> list[Mark]:
-    """The marks of a text, outside the spans that figures or citations have `taken`."""
-    folded, marks, taken = fold(text), [], list(taken)
-    for mark in (*_dates_in(text, folded), *_times_in(folded), *_versions_in(text, folded)):
-        if not any(start < mark.end and mark.start < end for start, end in taken):
-            marks.append(mark)
-            taken.append((mark.start, mark.end))
-    return marks
+def read_dates(text: str, taken: list[tuple[int, int]]) -> list[DateOrVersion]:
+    """The dates, times and versions of a text, outside the spans that figures or citations have `taken`."""
+    folded, dates, taken = fold(text), [], list(taken)
+    for dated in (*_dates_in(text, folded), *_times_in(folded), *_versions_in(text, folded)):
+        if not any(start < dated.end and dated.start < end for start, end in taken):
+            dates.append(dated)
+            taken.append((dated.start, dated.end))
+    return dates

@@ -2,7 +2,7 @@
 
 import re
 
-from specbound.metrics.gates.subject import Subject
+from specbound.metrics.gates.context import CheckContext
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import either, listed, phrases
@@ -12,12 +12,12 @@ _OUTLINE = re.compile(r"\d\d?(?:\.\d\d?)+\.? [A-Z]")
 _NUMBERED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(\d\d?(?:\.\d\d?)?)(?=(:| [-–—] )|\Z)")
 
 
-def is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
-    document, block = subject.document, sentence.block
+def is_label(context: CheckContext, sentence: Sentence, figure: Figure) -> bool:
+    document, block = context.document, sentence.block
     if (title := _NUMBERED_TITLE.match(sentence.text)) and figure.start == sentence.low + title.start(1):
         return bool(title[2]) or block.kind == "heading"
     if block.kind == "heading":
-        return block in subject.required_headings or (figure.start == block.low and bool(_OUTLINE.match(sentence.text)))
+        return block in context.required_headings or (figure.start == block.low and bool(_OUTLINE.match(sentence.text)))
     # "There are 3 states: open, paid and void" counts its own list.
     if figure.noun and document.folded.startswith(": ", figure.end):
         return figure.number == len(
@@ -29,7 +29,7 @@ def is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     is_status_code = figure.text in listed("numbers", "status_codes") and (
         figure.number % 100 > 0 or re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b", sentence.text)
     )
-    if block.cells and is_status_code and not subject.is_status and not sentence.cited:
+    if block.cells and is_status_code and not context.is_status and not sentence.cited:
         return True
     titles = [document.column_title(block, figure.start)]
     if block.cells and figure.start >= block.cells[0][1]:
@@ -43,9 +43,9 @@ def is_label(subject: Subject, sentence: Sentence, figure: Figure) -> bool:
     )
 
 
-def is_proposal(subject: Subject, sentence: Sentence, position: int) -> bool:
+def is_proposal(context: CheckContext, sentence: Sentence, position: int) -> bool:
     """Whether a label such as "Proposed:" is on the sentence, or on its list item, column or section."""
-    document, block = subject.document, sentence.block
+    document, block = context.document, sentence.block
     opening = document.sentence_at(block.item.blocks[0].low) if block.item else None
     # A title such as "Proposal: a new cache" would otherwise excuse the whole document.
     sections = sentence.section.lineage() if sentence.section else ()
@@ -57,4 +57,4 @@ def is_proposal(subject: Subject, sentence: Sentence, position: int) -> bool:
         rf"^\W*(?:(?:we|i|the|a) )?{labels}\b|\b{labels}(?: ?\w{{0,2}}-?\d+)? ?[:)\]|.]|[(\[|,] ?{labels}\b"
     )
     is_labelled = any(inside.search(one.folded) for one in (sentence, opening) if one)
-    return not subject.is_status and (is_labelled or any(map(phrases("numbers", "proposal_labels").search, places)))
+    return not context.is_status and (is_labelled or any(map(phrases("numbers", "proposal_labels").search, places)))

@@ -2,7 +2,7 @@
 
 import re
 
-from specbound.metrics.gates.subject import Fault, Faults, Span, Subject, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.plain_text import CODE, plainly
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases
@@ -59,7 +59,7 @@ def _greets(request: str) -> bool:
     return hello is not None and hello[1] not in ("greetings", "morning") and not any(map(is_plural, following))
 
 
-def greeting(subject: Subject) -> Faults:
+def greeting(context: CheckContext) -> Faults:
     """The document opens with a greeting or a persona line, and the request did not greet first.
 
     Runs when there is a request. The opening is the first sentence, and any heading above it.
@@ -68,23 +68,23 @@ def greeting(subject: Subject) -> Faults:
     flagged: "Hello! Here is the design."
     accepted: "Hi-res images are cached for a day."
     """
-    if not (subject.request or "greeting" in subject.named) or _greets(subject.request):
+    if not (context.request or "greeting" in context.named) or _greets(context.request):
         return
-    for sentence in subject.body:
-        prose = subject.document.prose[sentence.low : sentence.high]
+    for sentence in context.body:
+        prose = context.document.prose[sentence.low : sentence.high]
         chat = _chat().match(fold(prose)) if sentence.block.kind != "row" else None
         span = _greeting_in(prose, fold(prose)) or (chat and chat.span(1))
         is_topic = sentence.block.kind == "heading" and sentence.folded in ("greetings", "morning")
         is_template = sentence.section and phrases("wording", "template_titles").search(sentence.section.key)
         if span and not is_topic and not (is_template and sentence.section and sentence.section.level > 1):
             message = f"The document opens with {quoted(prose[span[0] : span[1]])}."
-            yield Fault(message, "Remove the line and start with the content.", subject.span(sentence, span))
+            yield GateFault(message, "Remove the line and start with the content.", context.span(sentence, span))
         if span or sentence.block.kind != "heading":
             return
 
 
 @from_rules
-def _confession() -> re.Pattern[str]:
+def _self_talk() -> re.Pattern[str]:
     """What is a leak whatever the document is about."""
     role = _any("pipeline_roles")
     did = "(?:merged|combined|revised|rewrote|rewritten|repaired|removed|fixed|corrected|synthesi[sz]ed|regenerated)"
@@ -97,7 +97,7 @@ def _confession() -> re.Pattern[str]:
 
 
 @from_rules
-def _shop_talk() -> re.Pattern[str]:
+def _pipeline_talk() -> re.Pattern[str]:
     """What is a leak unless the document was asked to describe such a pipeline."""
     role = either(listed("wording", "pipeline_roles") - {"agent", "director"})
     # "The council approved" may be a leak, and "the city council approved" is none.
@@ -121,9 +121,9 @@ def _cues() -> frozenset[str]:
     return frozenset(words | {word + "s" for word in words})
 
 
-def _is_asked_for(subject: Subject, sentence: Sentence, talk: str) -> bool:
+def _is_asked_for(context: CheckContext, sentence: Sentence, talk: str) -> bool:
     """Whether the request, contract or evidence speaks of the same part of a pipeline."""
-    asked = subject.shared(_asked_words)
+    asked = context.shared(_asked_words)
     parts = [*listed("wording", "pipeline_roles"), *listed("wording", "pipeline_terms"), "draft", "gate"]
     if any(find_folded(talk, part) and find_folded(asked, part) for part in parts):
         return True
@@ -133,20 +133,20 @@ def _is_asked_for(subject: Subject, sentence: Sentence, talk: str) -> bool:
     return "gate" in talk and bool(phrases("wording", "build_topics").search(sentence.folded + " " + asked))
 
 
-def _asked_words(subject: Subject) -> str:
-    contract = subject.contract
+def _asked_words(context: CheckContext) -> str:
+    contract = context.contract
     terms = [*contract.required_sections, *contract.domain_terms, *contract.allowed_terms, *contract.glossary]
-    topic = subject.request or "".join(one.title for one in subject.document.sections[:1] if one.level == 1)
-    return fold("\n".join([topic, *terms, *contract.locked_decisions, *(e.snippet for e in subject.evidence)]))
+    topic = context.request or "".join(one.title for one in context.document.sections[:1] if one.level == 1)
+    return fold("\n".join([topic, *terms, *contract.locked_decisions, *(e.snippet for e in context.evidence)]))
 
 
-def _in_asked_section(subject: Subject, sentence: Sentence) -> bool:
-    titles = [title for title in subject.contract.required_sections if _shop_talk().search(fold(title))]
-    asked = {section for title in titles for section in subject.document.sections_named(title)}
+def _in_asked_section(context: CheckContext, sentence: Sentence) -> bool:
+    titles = [title for title in context.contract.required_sections if _pipeline_talk().search(fold(title))]
+    asked = {section for title in titles for section in context.document.sections_named(title)}
     return bool(sentence.section and asked.intersection(sentence.section.lineage()))
 
 
-def pipeline_leak(subject: Subject) -> Faults:
+def pipeline_leak(context: CheckContext) -> Faults:
     """The document talks of the drafts, agents, prompts or gates that made it.
 
     Runs when there is a request or a contract. Such words are free in their ordinary sense, in a section that the
@@ -157,19 +157,19 @@ def pipeline_leak(subject: Subject) -> Faults:
     flagged: "The critic objected to the first draft, so comments are now moderated."
     accepted: "Editors save a draft, and a support agent reviews it."
     """
-    if not (subject.request or subject.contract != Contract() or "pipeline-leak" in subject.named):
+    if not (context.request or context.contract != Contract() or "pipeline-leak" in context.named):
         return
-    document = subject.document
+    document = context.document
     for sentence in filter(
-        lambda sentence: not _cues().isdisjoint(re.findall(r"[a-z]+", sentence.folded)), subject.body
+        lambda sentence: not _cues().isdisjoint(re.findall(r"[a-z]+", sentence.folded)), context.body
     ):
         words = fold(document.prose[sentence.low : sentence.high])
         # A quoted message, such as a template, is not the writer's own voice.
-        leak = _confession().search(re.sub(r'"[^"]*"|“[^”]*”', lambda quote: CODE * len(quote[0]), words))
-        talks = (talk for talk in _shop_talk().finditer(words) if not _is_asked_for(subject, sentence, talk[0]))
+        leak = _self_talk().search(re.sub(r'"[^"]*"|“[^”]*”', lambda quote: CODE * len(quote[0]), words))
+        talks = (talk for talk in _pipeline_talk().finditer(words) if not _is_asked_for(context, sentence, talk[0]))
         leak = leak or next(talks, None)
-        if leak and not _in_asked_section(subject, sentence):
+        if leak and not _in_asked_section(context, sentence):
             message = f"{quoted(sentence.text[leak.start() : leak.end()])} talks of how the document was made."
-            yield Fault(
-                message, "Remove it, and keep only what the reader asked for.", subject.span(sentence, leak.span())
+            yield GateFault(
+                message, "Remove it, and keep only what the reader asked for.", context.span(sentence, leak.span())
             )

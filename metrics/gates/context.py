@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
-from specbound.metrics.text.blocks import Block
+from specbound.metrics.text.blocks import TextBlock
+from specbound.metrics.text.dates import DateOrVersion
 from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.language import is_readable
-from specbound.metrics.text.marks import Mark
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.snippets import Snippet, snippet_of
 from specbound.metrics.text.words import content_stems
@@ -28,11 +28,11 @@ Span: TypeAlias = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Fault:
+class GateFault:
     """A finding before it has its gate's code. With no span, something is absent from the whole text.
 
     One that `is_doubt` turns on what words mean, so a reviewer may clear it or make it an error. With no reviewer it
-    has its `severity`, and with none of that it is not reported. `figure` is what a reviewer's working must give.
+    has its `severity`, and with none of that it is not reported. `figure` is what a reviewer's formula must give.
     """
 
     message: str
@@ -42,7 +42,7 @@ class Fault:
     requirement: str | None = None
     section: str | None = None
     is_doubt: bool = False
-    figure: Figure | Mark | None = None
+    figure: Figure | DateOrVersion | None = None
 
     def finding(self, code: str) -> Finding:
         fields = {name: getattr(self, name) for name in ("severity", "message", "hint", "requirement", "section")}
@@ -53,11 +53,11 @@ class CannotJudge(Exception):
     """The small models are not wanted, could not be loaded, or cannot read the text."""
 
 
-Faults: TypeAlias = Iterator[Fault]
+Faults: TypeAlias = Iterator[GateFault]
 
 
 @dataclass
-class Subject:
+class CheckContext:
     """A document and all that it is judged against.
 
     `named` holds the codes that the caller selected. `unjudged` gathers each code that could not be checked, and why.
@@ -131,7 +131,7 @@ class Subject:
     def runs(self, code: str) -> bool:
         return code in self.named or not self.named
 
-    def shared(self, work: "Callable[[Subject], _T]") -> _T:
+    def shared(self, work: "Callable[[CheckContext], _T]") -> _T:
         """Do once what several gates need."""
         if work not in self._shared:
             self._shared[work] = work(self)
@@ -142,7 +142,7 @@ class Subject:
         spans = sorted(self.rendered)
         return [start for start, _ in spans], list(accumulate((end for _, end in spans), max))
 
-    def is_rendered(self, part: Block | Sentence | Span) -> bool:
+    def is_rendered(self, part: TextBlock | Sentence | Span) -> bool:
         """Whether code rendered all of this part from the record."""
         if not self.rendered:
             return False
@@ -163,12 +163,12 @@ class Subject:
         return [one for one in sentences if self.stems(one)]
 
     @cached_property
-    def code(self) -> list[Block]:
+    def code(self) -> list[TextBlock]:
         """The code blocks that the author wrote."""
         return [block for block in self.document.blocks if block.kind == "code" and not self.is_rendered(block)]
 
     @cached_property
-    def required_headings(self) -> set[Block]:
+    def required_headings(self) -> set[TextBlock]:
         named = self.document.sections_named
         return {section.heading for title in self.contract.required_sections for section in named(title)}
 
@@ -206,16 +206,16 @@ class Subject:
 
     def said(self, sentence: Sentence) -> str:
         """A sentence without its citations."""
-        if (key := (Subject.said, sentence)) not in self._shared:
+        if (key := (CheckContext.said, sentence)) not in self._shared:
             self._shared[key] = self.document.uncited(sentence)
         return cast(str, self._shared[key])
 
     def stems(self, sentence: Sentence) -> frozenset[str]:
-        if (key := (Subject.stems, sentence)) not in self._shared:
+        if (key := (CheckContext.stems, sentence)) not in self._shared:
             self._shared[key] = content_stems(self.said(sentence))
         return cast(frozenset[str], self._shared[key])
 
-    def span(self, part: Block | Sentence, within: Span | None = None) -> Span:
+    def span(self, part: TextBlock | Sentence, within: Span | None = None) -> Span:
         """The span in the text of a part, or of a span of its own words."""
         start, end = within or (0, part.high - part.low)
         return self.document.span(part.low + start, part.low + end)

@@ -1,4 +1,4 @@
-"""One hearing of a document: the calls to the reviewer, and what code accepts of its answers."""
+"""One pass of a review: the calls to the reviewer, and what code accepts of its answers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,10 +7,10 @@ from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from specbound.metrics.gates.subject import Fault, Span, Subject, quoted
+from specbound.metrics.gates.context import CheckContext, GateFault, Span, quoted
+from specbound.metrics.review.formulas import formula_fault
+from specbound.metrics.review.inputs import halves, sources_for, sources_of, terms_of, text_of
 from specbound.metrics.review.quotes import Quotable
-from specbound.metrics.review.reading import halves, sources_for, sources_of, terms_of, text_of
-from specbound.metrics.review.working import fault_in
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.metrics.text.sentences import sentence_spans
@@ -36,43 +36,45 @@ _REPAIRED = (
 )
 
 
-class Point(NamedTuple):
+class PendingFault(NamedTuple):
     """A fault to rule on. One that a reviewer reported is found again by its `quote`, wherever the words have moved.
 
     `note` says what was wrong with the last ruling on it.
     """
 
     code: str
-    fault: Fault
+    fault: GateFault
     quote: str | None = None
     note: str = ""
 
 
 @dataclass
-class Outcome:
+class ReviewOutcome:
     """`unsettled` holds what got no ruling that code could accept, and `unread` why some text was not read."""
 
-    upheld: list[Point] = field(default_factory=list)
-    cleared: list[Point] = field(default_factory=list)
-    unsettled: list[Point] = field(default_factory=list)
+    upheld: list[PendingFault] = field(default_factory=list)
+    cleared: list[PendingFault] = field(default_factory=list)
+    unsettled: list[PendingFault] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
 
-class Hearing:
+class ReviewPass:
     """With the `earlier` text that was reviewed, only what differs from it may have a new fault."""
 
-    def __init__(self, reviewer: Callable[..., Any], subject: Subject, earlier: str | None, is_excerpted: bool) -> None:
-        self._reviewer, self._subject, self._earlier, self._is_excerpted = reviewer, subject, earlier, is_excerpted
-        self._text = subject.document.text
+    def __init__(
+        self, reviewer: Callable[..., Any], context: CheckContext, earlier: str | None, is_excerpted: bool
+    ) -> None:
+        self._reviewer, self._context, self._earlier, self._is_excerpted = reviewer, context, earlier, is_excerpted
+        self._text = context.document.text
 
-    def run(self, points: list[Point]) -> Outcome:
+    def run(self, points: list[PendingFault]) -> ReviewOutcome:
         if self._earlier == self._text and not points:
-            return Outcome()
+            return ReviewOutcome()
         outcomes = self._read((0, len(self._text)), points, 0)
         return outcomes[0] if len(outcomes) == 1 else _joined(outcomes)
 
-    def line_of(self, point: Point) -> str:
+    def line_of(self, point: PendingFault) -> str:
         """The words that a point is about, with those around them."""
         start, end = point.fault.span
         if start == end:
@@ -80,7 +82,7 @@ class Hearing:
         first, last = self._text.rfind("\n", 0, start) + 1, (self._text + "\n").index("\n", end)
         return self._text[max(first, start - _LONGEST_WORDS // 2) : min(last, end + _LONGEST_WORDS // 2)].strip()
 
-    def placed_again(self, point: Point) -> Point:
+    def placed_again(self, point: PendingFault) -> PendingFault:
         return point._replace(fault=replace(point.fault, span=self._place(point.quote or "") or _NOWHERE))
 
     @cached_property
@@ -95,7 +97,7 @@ class Hearing:
         steps = [step for step in SequenceMatcher(None, old, new).get_opcodes() if step[0] != "equal"]
         spans = [(starts[n], starts[n + 1]) for *_, low, high in steps for n in range(low, high) if new[n].strip()]
         gone = [line.strip() for _, low, high, *_ in steps for line in old[low:high] if line.strip()]
-        return [span for span in spans if not self._subject.is_rendered((span[0], span[1] - 1))], gone
+        return [span for span in spans if not self._context.is_rendered((span[0], span[1] - 1))], gone
 
     def is_changed(self, span: Span) -> bool:
         return self._earlier is None or any(low < span[1] and span[0] < high for low, high in self._changes[0])
@@ -103,32 +105,32 @@ class Hearing:
     def _place(self, quote: str) -> Span | None:
         """Of several places, one that the author wrote comes first, and then one that is new."""
         places = self._quotable.find(quote)
-        return min(places, key=lambda one: (self._subject.is_rendered(one), not self.is_changed(one)), default=None)
+        return min(places, key=lambda one: (self._context.is_rendered(one), not self.is_changed(one)), default=None)
 
-    def _read(self, part: Span, points: list[Point], splits: int) -> list[Outcome]:
+    def _read(self, part: Span, points: list[PendingFault], splits: int) -> list[ReviewOutcome]:
         """A part that is too long for the model is read in halves."""
         own = [one for one in points if one.fault.span == _NOWHERE or part[0] <= one.fault.span[0] < part[1]]
-        is_long = not self._is_excerpted and len(text_of(self._subject, part)) > ROOM
+        is_long = not self._is_excerpted and len(text_of(self._context, part)) > ROOM
         try:
-            if not is_long or halves(self._subject, part) == [part]:
-                return [self._heard(part, own, splits)]
+            if not is_long or halves(self._context, part) == [part]:
+                return [self._reviewed(part, own, splits)]
         except (PromptTooLong, CutOff) as error:
             if splits >= _MOST_SPLITS or self._is_excerpted:
                 return [self._unread(part, own, error)]
             splits += 1
         except (BadReply, BudgetSpent) as error:
             return [self._unread(part, own, error)]
-        parts = halves(self._subject, part)
+        parts = halves(self._context, part)
         reads = together(partial(self._read, half, own, splits) for half in parts)
         return [outcome for outcomes in reads for outcome in outcomes]
 
-    def _unread(self, part: Span, points: list[Point], error: Exception) -> Outcome:
+    def _unread(self, part: Span, points: list[PendingFault], error: Exception) -> ReviewOutcome:
         first, last = (self._text.count("\n", 0, place) + 1 for place in (part[0], max(part[0], part[1] - 1)))
-        return Outcome(unsettled=points, unread=[f"The reviewer did not read lines {first} to {last}: {error}."])
+        return ReviewOutcome(unsettled=points, unread=[f"The reviewer did not read lines {first} to {last}: {error}."])
 
-    def _heard(self, part: Span, points: list[Point], splits: int) -> Outcome:
+    def _reviewed(self, part: Span, points: list[PendingFault], splits: int) -> ReviewOutcome:
         """What code cannot accept of the first answer is asked for once more."""
-        outcome, subject = Outcome(), self._subject
+        outcome, context = ReviewOutcome(), self._context
         inputs = self._inputs(part, points, splits, outcome)
         try:
             answer = self._ask(inputs, points)
@@ -138,7 +140,7 @@ class Hearing:
             scope = f"{inputs['scope']}\nYour last reply could not be used: {bad}.".strip()
             answer = self._ask(inputs | {"scope": scope}, points)
         again = self._ruled(points, answer.rulings, outcome)
-        for reported in (one for one in answer.faults if subject.runs(one.code)):
+        for reported in (one for one in answer.faults if context.runs(one.code)):
             again += self._reported(reported, outcome)
         try:
             rulings = self._ask(inputs | {"scope": _ONLY_DOUBTS}, again).rulings if again else []
@@ -147,8 +149,8 @@ class Hearing:
         outcome.unsettled = self._ruled(again, rulings, outcome)
         return outcome
 
-    def _inputs(self, part: Span, points: list[Point], splits: int, outcome: Outcome) -> dict[str, Any]:
-        subject, sources, scopes = self._subject, self._subject.shared(sources_of), []
+    def _inputs(self, part: Span, points: list[PendingFault], splits: int, outcome: ReviewOutcome) -> dict[str, Any]:
+        context, sources, scopes = self._context, self._context.shared(sources_of), []
         if self._is_excerpted:
             lines = ((start, self._text[start:end]) for start, end in self._changes[0])
             spans = [(start + low, start + high) for start, line in lines for low, high in sentence_spans(line)]
@@ -157,33 +159,33 @@ class Hearing:
             changed = [one for low, high in spans for one in (self._heading_over(low), self._text[low:high]) if one]
             shown = [*(line for line in map(self.line_of, points) if line not in changed), *changed]
             spans += [one.fault.span for one in points if one.fault.span != _NOWHERE]
-            named = (n for n in sources if subject.id_of(n) in {one.fault.requirement for one in points})
-            document, numbers = "\n".join(dict.fromkeys(shown)), sorted({*sources_for(subject, spans, 0), *named})
+            named = (n for n in sources if context.id_of(n) in {one.fault.requirement for one in points})
+            document, numbers = "\n".join(dict.fromkeys(shown)), sorted({*sources_for(context, spans, 0), *named})
             scopes.append(_EXCERPT)
         else:
-            document, numbers = text_of(subject, part), sources_for(subject, [part], ROOM >> splits)
+            document, numbers = text_of(context, part), sources_for(context, [part], ROOM >> splits)
             scopes += [_A_PART] if part != (0, len(self._text)) else []
             if self._earlier is not None:
                 added = [f"+ {self._text[start:end].strip()}" for start, end in self._changes[0]]
                 gone = [f"- {line[:_LONGEST_WORDS]}" for line in self._changes[1]]
                 scopes += [_REPAIRED, *gone, *added] if gone or added else [_ONLY_DOUBTS]
             if unshown := sorted(sources.keys() - {*numbers}):
-                outcome.skipped.append(Skipped(code="contradicted-claim", reason=_too_many(subject, unshown)))
-                if any(number in subject.sources_of("requirement") for number in unshown):
+                outcome.skipped.append(Skipped(code="contradicted-claim", reason=_too_many(context, unshown)))
+                if any(number in context.sources_of("requirement") for number in unshown):
                     outcome.unread.append("The requirements are too many for the reviewer to read at once.")
         return {
-            "request": without_embedded_files(subject.authors_words),
-            "contract": terms_of(subject).model_copy(update={"required_sections": []} if self._is_excerpted else {}),
+            "request": without_embedded_files(context.authors_words),
+            "contract": terms_of(context).model_copy(update={"required_sections": []} if self._is_excerpted else {}),
             "sources": [sources[number] for number in numbers],
             "document": without_embedded_files(document),
             "scope": without_embedded_files("\n".join(scopes)),
         }
 
     def _heading_over(self, place: int) -> str:
-        titles = (one.title for one in self._subject.document.sections_at(place) if one.start < place)
+        titles = (one.title for one in self._context.document.sections_at(place) if one.start < place)
         return f"## {title}" if (title := next(titles, "")) else ""
 
-    def _ask(self, inputs: dict[str, Any], points: list[Point]) -> Any:
+    def _ask(self, inputs: dict[str, Any], points: list[PendingFault]) -> Any:
         doubts = [
             Doubt(
                 number=number, code=one.code, concern=f"{one.fault.message} {one.note}".strip(), words=self.line_of(one)
@@ -192,7 +194,9 @@ class Hearing:
         ]
         return self._reviewer(**mask(inputs | {"doubts": doubts}))
 
-    def _ruled(self, points: list[Point], rulings: Sequence[Ruling], outcome: Outcome) -> list[Point]:
+    def _ruled(
+        self, points: list[PendingFault], rulings: Sequence[Ruling], outcome: ReviewOutcome
+    ) -> list[PendingFault]:
         """Books each ruling, and returns the points that still need one. Of two on one point, the harsher holds."""
         by_number = {one.doubt: one for one in sorted(rulings, key=lambda one: one.verdict == "fault")}
         left = []
@@ -203,7 +207,7 @@ class Hearing:
             elif (
                 ruling.verdict == "derived"
                 and fault.figure
-                and (why := fault_in(ruling.working, fault.figure, self._subject))
+                and (why := formula_fault(ruling.working, fault.figure, self._context))
             ):
                 left.append(point._replace(note=f"The working {quoted(ruling.working)} was refused: {why}."))
             elif ruling.verdict != "fault":
@@ -217,26 +221,30 @@ class Hearing:
                 outcome.upheld.append(point._replace(note=""))
             elif span := self._place(ruling.quote):
                 message = " ".join(ruling.reason.split()) or fault.message
-                outcome.upheld.append(Point(point.code, replace(fault, span=span, message=message), ruling.quote))
+                outcome.upheld.append(
+                    PendingFault(point.code, replace(fault, span=span, message=message), ruling.quote)
+                )
             else:
                 left.append(point._replace(note="It needs a quote that is in the document."))
         return left
 
-    def _reported(self, reported: ReviewedFault, outcome: Outcome) -> list[Point]:
+    def _reported(self, reported: ReviewedFault, outcome: ReviewOutcome) -> list[PendingFault]:
         """Books a fault whose quote or requirement is there, and returns any other, to be asked about."""
-        subject, is_absent = self._subject, reported.code == _UNCOVERED
+        context, is_absent = self._context, reported.code == _UNCOVERED
         named = (
-            n for n in subject.sources_of("requirement") if reported.source.strip(" []") in (str(n), subject.id_of(n))
+            n for n in context.sources_of("requirement") if reported.source.strip(" []") in (str(n), context.id_of(n))
         )
-        id_ = next(map(subject.id_of, named), None)
+        id_ = next(map(context.id_of, named), None)
         span = _NOWHERE if is_absent and id_ else self._place(reported.quote)
-        if is_absent and span is None and Quotable(subject.authors_words).find(reported.quote):
+        if is_absent and span is None and Quotable(context.authors_words).find(reported.quote):
             span, id_ = _NOWHERE, " ".join(reported.quote.split())[:80]
-        fault = Fault(" ".join(reported.why.split()), " ".join(reported.fix.split()), span or _NOWHERE, requirement=id_)
+        fault = GateFault(
+            " ".join(reported.why.split()), " ".join(reported.fix.split()), span or _NOWHERE, requirement=id_
+        )
         if is_absent and id_:
             fault = replace(fault, message=f"Nothing meets {id_}. {fault.message}")
-        point = Point(reported.code, fault, "" if span == _NOWHERE else reported.quote)
-        # A name is defined or it is not, however easy the mend.
+        point = PendingFault(reported.code, fault, "" if span == _NOWHERE else reported.quote)
+        # A name is defined or it is not, however easy the fix.
         is_serious = reported.weight == "serious" or reported.code == "unknown-name"
         if span is None and not is_serious:
             return []
@@ -245,7 +253,7 @@ class Hearing:
         is_known = any(
             (one.fault.span, one.fault.requirement, one.code) == (span, id_, point.code) for one in outcome.upheld
         )
-        if is_known or (span != _NOWHERE and subject.is_rendered(span)):
+        if is_known or (span != _NOWHERE and context.is_rendered(span)):
             return []
         is_new = self.is_changed(span) if span != _NOWHERE else self._earlier is None or not self._is_excerpted
         # What an earlier review let pass is shown, but starts no further repair.
@@ -254,21 +262,21 @@ class Hearing:
         return []
 
 
-def _too_many(subject: Subject, unshown: list[int]) -> str:
+def _too_many(context: CheckContext, unshown: list[int]) -> str:
     return (
-        f"{len(unshown)} sources that the text does not cite did not fit the review, from {subject.marker(unshown[0])}."
+        f"{len(unshown)} sources that the text does not cite did not fit the review, from {context.marker(unshown[0])}."
     )
 
 
-def _joined(outcomes: list[Outcome]) -> Outcome:
+def _joined(outcomes: list[ReviewOutcome]) -> ReviewOutcome:
     """Something is absent from the document only if it is absent from every part."""
 
-    def absent(points: list[Point]) -> Iterator[tuple[tuple[str, ...], Point]]:
+    def absent(points: list[PendingFault]) -> Iterator[tuple[tuple[str, ...], PendingFault]]:
         for one in (one for one in points if one.fault.span == _NOWHERE):
             yield (one.code, one.fault.requirement or one.fault.section or one.fault.message), one
 
     reason = f"It was reviewed in {len(outcomes)} parts, which were not compared with each other."
-    whole = Outcome(skipped=[Skipped(code="self-contradiction", reason=reason)])
+    whole = ReviewOutcome(skipped=[Skipped(code="self-contradiction", reason=reason)])
     everywhere = set.intersection(*({key for key, _ in absent(one.upheld + one.unsettled)} for one in outcomes))
     for one in outcomes:
         whole.upheld += [point for point in one.upheld if point.fault.span != _NOWHERE]

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from specbound.metrics.gates.subject import Fault, Faults, Subject, quoted
-from specbound.metrics.text.document import Section, Sentence
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
+from specbound.metrics.text.document import DocumentSection, Sentence
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import content_stems, is_negated
 
@@ -22,8 +22,8 @@ _RELATED, _UNRELATED = 0.2, 0.14
 _FEWEST_STEMS, _MOST_REPEATS, _MOST_READ, _DEEPEST = 2, 2, 12, 5
 
 
-def _garbled(subject: Subject) -> Iterator[Fault]:
-    document, hint = subject.document, "Write it again, in plain sentences."
+def _garbled(context: CheckContext) -> Iterator[GateFault]:
+    document, hint = context.document, "Write it again, in plain sentences."
     unpaired = document.prose
     for _ in range(_DEEPEST):
         unpaired = _PAIRED.sub(lambda pair: " " * len(pair[0]), unpaired)
@@ -31,65 +31,65 @@ def _garbled(subject: Subject) -> Iterator[Fault]:
     for name, matches in [*searches, ("stray brackets", re.finditer(r"[\]}][\]}\[{,\" ]*|[\[{]{2,}", unpaired))]:
         for found in matches:
             sentence = document.sentence_at(found.start())
-            if sentence and not subject.is_rendered(sentence) and "|" not in found[0] and "`" not in found[0]:
-                yield Fault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
+            if sentence and not context.is_rendered(sentence) and "|" not in found[0] and "`" not in found[0]:
+                yield GateFault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
 
 
-def _by_section(subject: Subject) -> dict[Section | None, list[Sentence]]:
-    sections: dict[Section | None, list[Sentence]] = {}
-    for sentence in subject.body:
+def _by_section(context: CheckContext) -> dict[DocumentSection | None, list[Sentence]]:
+    sections: dict[DocumentSection | None, list[Sentence]] = {}
+    for sentence in context.body:
         if sentence.block.kind != "heading":
             sections.setdefault(sentence.section, []).append(sentence)
     return sections
 
 
-def _repeated(subject: Subject) -> Iterator[Fault]:
+def _repeated(context: CheckContext) -> Iterator[GateFault]:
     """One sentence over and over, or one text under heading after heading. "No data is recorded" may well recur."""
     bodies: Counter[str] = Counter()
-    for section, sentences in subject.shared(_by_section).items():
-        said = [one for one in sentences if one.block.kind == "paragraph" and len(subject.stems(one)) >= _FEWEST_STEMS]
+    for section, sentences in context.shared(_by_section).items():
+        said = [one for one in sentences if one.block.kind == "paragraph" and len(context.stems(one)) >= _FEWEST_STEMS]
         times: Counter[str] = Counter()
         for sentence in (one for one in said if not one.block.lead or not one.block.lead.item):
             times[sentence.folded] += 1
             if times[sentence.folded] == _MOST_REPEATS + 1:
-                yield Fault("The text is garbled: it has a loop.", "Say it once.", subject.span(sentence))
-        is_required = section and section.heading in subject.required_headings
+                yield GateFault("The text is garbled: it has a loop.", "Say it once.", context.span(sentence))
+        is_required = section and section.heading in context.required_headings
         if is_required and said and not any(is_negated(one.text) for one in said):
             bodies[body := " ".join(one.folded for one in sentences)] += 1
             if bodies[body] > 1:
-                yield Fault(
-                    "This section only repeats another.", "Write what its heading asks for.", subject.span(said[0])
+                yield GateFault(
+                    "This section only repeats another.", "Write what its heading asks for.", context.span(said[0])
                 )
 
 
-def _strangers(subject: Subject) -> Iterator[tuple[Section | None, list[Sentence]]]:
+def _sections_with_other_words(context: CheckContext) -> Iterator[tuple[DocumentSection | None, list[Sentence]]]:
     """The sections that have hardly a word in common with the request, their headings or the evidence."""
-    terms = [subject.request, *subject.contract.domain_terms, *subject.contract.locked_decisions]
-    known = content_stems(" ".join(terms)).union(*(source.stems for source in subject.sources))
-    for section, sentences in subject.shared(_by_section).items():
-        said = frozenset().union(*(subject.stems(one) for one in sentences))
+    terms = [context.request, *context.contract.domain_terms, *context.contract.locked_decisions]
+    known = content_stems(" ".join(terms)).union(*(source.stems for source in context.sources))
+    for section, sentences in context.shared(_by_section).items():
+        said = frozenset().union(*(context.stems(one) for one in sentences))
         if len(said) >= _FEWEST_STEMS and 5 * len(said & known) < len(said):
             yield section, sentences[:_MOST_READ]
 
 
-def _unrelated(subject: Subject) -> Iterator[Fault]:
-    strangers = list(_strangers(subject))
-    stated = [one for source in subject.sources[:200] for one in source.sentences[:3]] if strangers else []
-    for section, sentences in strangers:
-        title, texts = section.title if section else "", [subject.said(one) for one in sentences]
-        anchors = [subject.request, f"{subject.request} {title}", title, *stated, *rules("structure")["concerns"]]
-        likeness = subject.models(*texts).relevance([*texts, " ".join(texts)], anchors).max()
+def _unrelated(context: CheckContext) -> Iterator[GateFault]:
+    suspects = list(_sections_with_other_words(context))
+    stated = [one for source in context.sources[:200] for one in source.sentences[:3]] if suspects else []
+    for section, sentences in suspects:
+        title, texts = section.title if section else "", [context.said(one) for one in sentences]
+        anchors = [context.request, f"{context.request} {title}", title, *stated, *rules("structure")["concerns"]]
+        likeness = context.models(*texts).relevance([*texts, " ".join(texts)], anchors).max()
         if likeness < _RELATED:
             name = f"The section {quoted(title)}" if title else "The text"
-            yield Fault(
+            yield GateFault(
                 f"{name} has nothing to do with the request, its heading or the evidence.",
                 "Write about what was asked.",
-                (subject.span(sentences[0])[0], subject.span(sentences[-1])[1]),
+                (context.span(sentences[0])[0], context.span(sentences[-1])[1]),
                 "error" if likeness < _UNRELATED else "warning",
             )
 
 
-def off_topic(subject: Subject) -> Faults:
+def off_topic(context: CheckContext) -> Faults:
     r"""A section has nothing to do with the request, its heading or the evidence, or is garbled.
 
     Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, many
@@ -100,12 +100,12 @@ def off_topic(subject: Subject) -> Faults:
     flagged: "## Risks\nBananas are yellow and grow in bunches."
     accepted: "## Risks\nThe SMS provider may be down."
     """
-    contract = subject.contract
-    if subject.document.is_json or not (
-        contract.required_sections or contract.completeness or "off-topic" in subject.named
+    contract = context.contract
+    if context.document.is_json or not (
+        contract.required_sections or contract.completeness or "off-topic" in context.named
     ):
         return
-    yield from _garbled(subject)
-    yield from _repeated(subject)
-    if subject.request or subject.evidence:
-        yield from _unrelated(subject)
+    yield from _garbled(context)
+    yield from _repeated(context)
+    if context.request or context.evidence:
+        yield from _unrelated(context)
