@@ -1,11 +1,12 @@
 """The whole program: a rough request in, requirements and a checked design out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import dspy
 
 from specbound.program.context import on_its_model, usage
+from specbound.program.predictor import PublicModule
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.writing.handover import design_inputs
 from specbound.program.writing.writer import Writer
@@ -15,10 +16,11 @@ from specbound.signatures.source import Source
 from specbound.signatures.written import Revision, Run
 
 
-class Pipeline(dspy.Module):
+class Pipeline(PublicModule):
     """Returns `finalized`, `written`, `document` and `run`. The design is written only when no person is needed first.
 
     `text` may be requirements that are finalized already. Other keywords, such as `assume`, go to the finalizer.
+    `before_design` is called with the requirements, whatever their status, and may add evidence to them.
     """
 
     def __init__(self, *, finalizer: Any = None, writer: Any = None) -> None:
@@ -33,15 +35,15 @@ class Pipeline(dspy.Module):
         contract: Contract | Mapping[str, Any] | None = None,
         council: bool = False,
         revision: Revision | None = None,
+        before_design: Callable[[Finalized], object] | None = None,
         **finalizing: Any,
     ) -> dspy.Prediction:
         finalized = text if isinstance(text, Finalized) else self.finalizer(text=text, **finalizing).finalized
+        if before_design:
+            before_design(finalized)
         written = None
         if finalized.status in ("ok", "partially_ok") and finalized.requirements:
             inputs = design_inputs(finalized, as_contract(contract))
             written = self.writer(**inputs, council=council, revision=revision).written
         run = Run(finalized=finalized, written=written, usage=usage())
         return dspy.Prediction(finalized=finalized, written=written, document=written and written.document, run=run)
-
-    async def aforward(self, **inputs: Any) -> dspy.Prediction:
-        return await dspy.asyncify(self.forward)(**inputs)

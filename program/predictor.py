@@ -1,6 +1,6 @@
-"""The predictor that every stage calls its model through."""
+"""The predictor that every stage calls its model through, and how a user's own predictor takes its place."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cache, partial
@@ -13,6 +13,10 @@ from specbound.metrics.repair import whole_reply
 from specbound.program.context import running_on
 from specbound.signatures.prompts.base import BINDING_RULES
 
+# The output field that `dspy.ChainOfThought` adds, and the room that it gets in a reply of limited length.
+REASONING = "reasoning"
+_REASONING_TOKENS = 300
+
 reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -23,9 +27,12 @@ class BoundPredict(dspy.Predict):
     """
 
     def forward(self, narrow: Mapping[str, Any] | None = None, **inputs: Any) -> dspy.Prediction:
-        signature = self.signature.with_instructions(f"{BINDING_RULES}\n\n{self.signature.instructions}")
+        signature = dspy.ensure_signature(inputs.pop("signature", self.signature))
+        signature = signature.with_instructions(f"{BINDING_RULES}\n\n{signature.instructions}")
         for name, annotation in (narrow or {}).items():
             signature = signature.with_updated_fields(name, type_=annotation)
+        if REASONING in signature.output_fields and (limit := inputs.get("config", {}).get("max_tokens")):
+            inputs["config"] = inputs["config"] | {"max_tokens": limit + _REASONING_TOKENS}
         with running_on(inputs.pop("lm", self.lm)):
             return whole_reply(partial(super().forward, signature=signature, lm=dspy.settings.lm, **inputs))
 
@@ -42,6 +49,76 @@ class BoundPredict(dspy.Predict):
         self.lm: Any = self.lm or lm
         self.demos: list[Any] = [{**demo, **typed_inputs(self.signature, demo)} for demo in self.demos]
         return self
+
+
+class PublicModule(dspy.Module):
+    """The base of `Pipeline`, `Finalizer` and `Writer`: any `dspy.Predict` inside them becomes a `BoundPredict`."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A bare predictor that is given as a part goes inside our part, so that the part's checks still apply."""
+        if is_predictor(value):
+            ours = next(base for base in type(self).__mro__ if PublicModule in base.__bases__)
+            value = _part_around(value, getattr(ours(), name, None))
+        super().__setattr__(name, value)
+
+    def __call__(self, *args: Any, **inputs: Any) -> Any:
+        bind_predictors(self)
+        return super().__call__(*args, **inputs)
+
+    async def aforward(self, **inputs: Any) -> dspy.Prediction:
+        bind_predictors(self)
+        return await dspy.asyncify(self.forward)(**inputs)
+
+    def dump_state(self, json_mode: bool = True) -> Any:
+        """The state of every predictor. DSPy's own leaves out a part that an optimiser has compiled."""
+        return dspy.Module.dump_state(whole_copy(self), json_mode)
+
+    def load_state(self, state: Any, **options: Any) -> None:
+        bind_predictors(self)
+        super().load_state(state, **options)
+
+
+def is_predictor(value: Any) -> bool:
+    return isinstance(value, dspy.Predict | dspy.ChainOfThought)
+
+
+def parts_of(module: Any) -> Iterator[Any]:
+    """The module, and each one below it. `named_sub_modules` would also search their call histories."""
+    yield module
+    for part in list(vars(module).values()):
+        if isinstance(part, dspy.Module):
+            yield from parts_of(part)
+
+
+def bind_predictors(module: Any) -> None:
+    """Make each plain predictor a `BoundPredict`, in place, since an optimiser knows a predictor by its identity."""
+    for predictor in (one for part in parts_of(module) for one in part.predictors() if type(one) is dspy.Predict):
+        if (field := predictor.signature.output_fields.get(REASONING)) and field.annotation is dspy.Reasoning:
+            # As text, it is part of the reply's schema for every model.
+            predictor.signature = predictor.signature.with_updated_fields(REASONING, type_=str)
+        predictor.__class__ = BoundPredict
+
+
+def whole_copy(module: Any) -> Any:
+    """A copy whose predictors are all bound, and all listed: DSPy hides those of a part that it has compiled."""
+    copied = module.deepcopy()
+    for _, part in copied.named_sub_modules():
+        part._compiled = False
+    bind_predictors(copied)
+    return copied
+
+
+def _part_around(predictor: Any, part: Any) -> Any:
+    """`part`, with the predictor wherever it has one with the same fields. If it has none, the predictor itself."""
+    slots = vars(part).items() if isinstance(part, dspy.Module) else ()
+    names = [name for name, own in slots if is_predictor(own) and _field_names(own) == _field_names(predictor)]
+    for name in names:
+        setattr(part, name, predictor)
+    return part if names else predictor
+
+
+def _field_names(predictor: Any) -> set[str]:
+    return set(predictor.predictors()[0].signature.fields) - {REASONING}
 
 
 def typed_inputs(signature: Any, demo: Mapping[str, Any]) -> dict[str, Any]:

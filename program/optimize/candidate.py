@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from specbound.metrics.text.rules import Additions
 from specbound.program.pipeline import Pipeline
-from specbound.program.predictor import reader, typed_inputs
+from specbound.program.predictor import REASONING, reader, typed_inputs
 from specbound.signatures.contract import first_fault
 from specbound.signatures.record import Record
 from specbound.signatures.settings import ModelChoice
@@ -92,6 +92,8 @@ def demo_fault(signature: Any, demo: Demo) -> str | None:
         return f"it has the unknown field {unknown[0]!r}"
     for name, output in signature.output_fields.items():
         if name not in demo:
+            if name == REASONING:  # A label comes with none.
+                continue
             return f"it has no {name}"
         try:
             reader(output.annotation).validate_python(demo[name])

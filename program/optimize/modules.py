@@ -1,28 +1,40 @@
-"""A user's own `Pipeline`, `Finalizer` or `Writer`, and whether a program file can hold it."""
+"""A user's own `Pipeline`, `Finalizer` or `Writer`, as the pipeline of a program."""
 
 from typing import Any
 
 import dspy
 
-from specbound.program.optimize.candidate import Candidate, digest
+from specbound.program.optimize.candidate import digest
+from specbound.program.optimize.program_file import as_entries
 from specbound.program.pipeline import Pipeline
+from specbound.program.predictor import is_predictor, parts_of, whole_copy
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.writing.writer import Writer
 from specbound.signatures.errors import SpecboundError
 
 
 def as_pipeline(module: Any) -> Pipeline:
-    """A copy, so that later edits to the module do not reach it. A missing half is ours."""
+    """A copy, so that later edits to the module do not reach it. A missing half is ours.
+
+    A `ChainOfThought` gives way to the predictor inside it, so each predictor has the name that ours has.
+    """
     if not isinstance(module, Pipeline | Finalizer | Writer):
         raise SpecboundError(
             f"A program is made of a Pipeline, a Finalizer or a Writer, not a {type(module).__name__}."
         )
-    copy = module.deepcopy()
-    for _, part in copy.named_sub_modules():
-        part._compiled = False  # DSPy hides the predictors of a part that it has optimised.
-    if isinstance(copy, Pipeline):
-        return copy
-    return Pipeline(finalizer=copy) if isinstance(copy, Finalizer) else Pipeline(writer=copy)
+    pipeline: Pipeline = whole_copy(module)
+    if not isinstance(pipeline, Pipeline):
+        pipeline = Pipeline(**{"finalizer" if isinstance(module, Finalizer) else "writer": pipeline})
+    for name, _ in Pipeline().named_predictors():
+        *path, slot = name.split(".")
+        part: Any = pipeline
+        for step in path:
+            part = getattr(part, step, None)
+        given: Any = getattr(part, slot, None)
+        if is_predictor(given):
+            # One predictor may stand in several places, and DSPy would list it only once.
+            setattr(part, slot, (given.predict if type(given) is dspy.ChainOfThought else given).deepcopy())
+    return pipeline
 
 
 def stage_of(module: Any) -> str | None:
@@ -30,31 +42,14 @@ def stage_of(module: Any) -> str | None:
 
 
 def require_savable(pipeline: Pipeline) -> None:
-    """A file holds instructions and demos. Any other change would be lost in it."""
-    if getattr(pipeline.writer, "gates", ()):
-        raise SpecboundError("A program file cannot hold a Writer's own gates. Give them in the setting gates.")
-    ours, theirs = _parts(Pipeline()), _parts(pipeline)
-    if changed := [name for name in ours | theirs if ours.get(name) != theirs.get(name)]:
-        raise SpecboundError(
-            f"A program file holds only instructions and demos, and {changed[0]} differs from ours in more than those. "
-            "Optimise and save this module with DSPy, and run it with Program(module=...)."
-        )
+    """Raise if a program file would lose anything of this pipeline."""
+    as_entries(pipeline)
 
 
-def digest_of(pipeline: Pipeline) -> str:
-    """It changes with a prompt, or with the class of a part."""
-    classes = {name: type(part).__qualname__ for name, part in pipeline.named_sub_modules()}
-    return digest([Candidate.uncompiled(pipeline).prompts, classes])
-
-
-def _parts(pipeline: Pipeline) -> dict[str, object]:
-    """Each module's class, and each predictor's fields and options."""
-    return {
-        name.removeprefix("self."): (type(part), _form(part) if isinstance(part, dspy.Predict) else None)
-        for name, part in pipeline.named_sub_modules()
-    }
-
-
-def _form(predictor: Any) -> object:
-    fields = predictor.signature.fields.items()
-    return [(name, field.annotation, field.json_schema_extra) for name, field in fields], predictor.config
+def digest_of(pipeline: Any) -> str:
+    """A hash that changes with a prompt, a sampling option or the class of a part."""
+    prompts = [
+        (name, one.signature.dump_state(), [dict(demo) for demo in one.demos], one.config)
+        for name, one in pipeline.named_predictors()
+    ]
+    return digest([prompts, [type(part).__qualname__ for part in parts_of(pipeline)]])

@@ -1,10 +1,13 @@
 """The exported program: plain JSON, checked in full before any of it is used."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib import metadata
-from typing import Any, Literal
+from operator import not_
+from typing import Any, Literal, get_args
 
+import dspy
 from pydantic import Field, TypeAdapter, ValidationError
 
 from specbound.metrics.text.rules import Additions
@@ -12,6 +15,7 @@ from specbound.program.optimize.candidate import Candidate, Prompt, as_demo, dem
 from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
+from specbound.program.predictor import REASONING, typed_inputs
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
@@ -20,13 +24,29 @@ FORMAT = "specbound-program"
 # After a release, a change to the predictors or their fields needs a new signature version, and a migration.
 VERSIONS = {"format_version": 2, "signature_version": 3}
 
+# The options of a predictor that a file may hold. Others could name a server or hold a key.
+SamplingOption = Literal["temperature", "top_p", "max_tokens", "seed"]
+
 
 class Entry(Prompt):
-    """One predictor. `signature` is its name for people; `fingerprint` is what is checked."""
+    """One predictor. `signature` is its name for people; `fingerprint` is what is checked.
+
+    `reasoning` is true for a `ChainOfThought`. `descriptions` has those of the fields that differ from ours.
+    """
 
     instructions: str = Field(min_length=1)
     signature: str
     fingerprint: str
+    reasoning: bool = Field(default=False, exclude_if=not_)
+    descriptions: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    sampling: dict[SamplingOption, int | float] = Field(default_factory=dict, exclude_if=not_)
+
+    def signature_from(self, ours: Any) -> Any:
+        """Our signature, with this entry's changes."""
+        signature = ours.prepend(REASONING, dspy.OutputField(), str) if self.reasoning else ours
+        for name, description in self.descriptions.items():
+            signature = signature.with_updated_fields(name, desc=description)
+        return signature if self.instructions == ours.instructions else signature.with_instructions(self.instructions)
 
 
 class ProgramFile(Record):
@@ -55,15 +75,21 @@ class ProgramFile(Record):
     @classmethod
     def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
         deciders = {name: "model" if by_model else "rules" for name, by_model in candidate.by_model.items()}
-        own = {"deciders": deciders, "rules": candidate.rules, "predictors": as_entries(candidate.prompts)}
+        own = {"deciders": deciders, "rules": candidate.rules, "predictors": as_entries(candidate.pipeline())}
         return cls.model_validate(own | fields)
 
+    def pipeline(self) -> Pipeline:
+        pipeline = Pipeline()
+        for name, predictor in pipeline.named_predictors():
+            entry = self.predictors[name]
+            predictor.signature = signature = entry.signature_from(predictor.signature)
+            predictor.demos = [dspy.Example(demo | typed_inputs(signature, demo)) for demo in entry.demos]
+            predictor.config = dict(entry.sampling)
+        return pipeline
+
     def candidate(self) -> Candidate:
-        prompts = {
-            name: Prompt(instructions=one.instructions, demos=[as_demo(signatures()[name], demo) for demo in one.demos])
-            for name, one in self.predictors.items()
-        }
-        return Candidate(prompts, {name: by == "model" for name, by in self.deciders.items()}, self.rules)
+        by_model = {str(name): by == "model" for name, by in self.deciders.items()}
+        return replace(Candidate.uncompiled(self.pipeline()), by_model=by_model, rules=self.rules)
 
     def text(self) -> str:
         return self.model_dump_json(indent=2) + "\n"
@@ -103,7 +129,9 @@ def _migrated(file: ProgramFile) -> ProgramFile:
     rules, retired_rules = split_rules(file.rules)
     changes: dict[str, Any] = {
         "model": EARLIER_EMBEDDED_MODEL if (file.model, file.signature_version) == ("local", 1) else file.model,
-        "predictors": as_entries(prompts),
+        "predictors": {
+            name: one.model_copy(update=dict(prompts[name])) for name, one in as_entries(Pipeline()).items()
+        },
         "retired": {name: file.predictors[name] for name in left},
         "rules": rules,
         "retired_rules": retired_rules,
@@ -114,11 +142,48 @@ def _migrated(file: ProgramFile) -> ProgramFile:
     return file.model_copy(update=VERSIONS | changes)
 
 
-def as_entries(prompts: Mapping[str, Prompt]) -> dict[str, Entry]:
-    return {
-        name: Entry(signature=signature.__name__, fingerprint=fingerprint(signature), **dict(prompts[name]))
-        for name, signature in signatures().items()
-    }
+def as_entries(pipeline: Pipeline) -> dict[str, Entry]:
+    """Every predictor of a pipeline. A change that a file cannot hold is refused, and named."""
+    if getattr(pipeline.writer, "gates", ()):
+        raise SpecboundError("A program file cannot hold a Writer's own gates. Give them in the setting gates.")
+    ours, theirs = ({name: type(part) for name, part in one.named_sub_modules()} for one in (Pipeline(), pipeline))
+    if changed := [name for name in ours | theirs if ours.get(name) != theirs.get(name)]:
+        raise _unsavable(changed[0].removeprefix("self.").replace("self", "the pipeline"), "is code of your own")
+    return {name: _entry(name, predictor) for name, predictor in pipeline.named_predictors()}
+
+
+def _entry(name: str, predictor: Any) -> Entry:
+    ours, theirs = signatures()[name], predictor.signature
+    entry = Entry(
+        instructions=theirs.instructions,
+        # An optimiser gives a labelled row to every predictor. One that lacks the outputs is never sent.
+        demos=[as_demo(theirs, demo) for demo in predictor.demos if all(field in demo for field in ours.output_fields)],
+        signature=ours.__name__,
+        fingerprint=fingerprint(ours),
+        reasoning=REASONING in theirs.output_fields,
+        sampling={option: value for option, value in predictor.config.items() if option in get_args(SamplingOption)},
+    )
+    plain = entry.signature_from(ours)
+    if fingerprint(plain) != fingerprint(theirs):
+        raise _unsavable(name, "has other fields than ours")
+    if others := predictor.config.keys() - entry.sampling.keys():
+        raise _unsavable(name, f"has the option {min(others)}")
+    for number, demo in enumerate(entry.demos, 1):
+        if fault := demo_fault(theirs, demo):
+            raise SpecboundError(f"Demo {number} of {name} is not valid ({fault}). Correct it, or remove it.")
+    entry.descriptions = dict(sorted(_descriptions(theirs).items() - _descriptions(plain).items()))
+    return entry
+
+
+def _descriptions(signature: Any) -> dict[str, str]:
+    return {name: field.json_schema_extra["desc"] for name, field in signature.fields.items()}
+
+
+def _unsavable(name: str, reason: str) -> SpecboundError:
+    return SpecboundError(
+        f"A program file holds only prompts, and {name} {reason}. "
+        "Optimise and save this module with DSPy, and run it with Program(module=...)."
+    )
 
 
 def _check(entries: Mapping[str, Entry]) -> None:
@@ -129,8 +194,10 @@ def _check(entries: Mapping[str, Entry]) -> None:
             raise ValueError(f"this Specbound has no predictor {name}")
         if entry.fingerprint != fingerprint(signature):
             raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
+        if unknown := entry.descriptions.keys() - {*signature.fields, REASONING if entry.reasoning else None}:
+            raise ValueError(f"{name} describes the unknown field {min(unknown)!r}")
         for number, demo in enumerate(entry.demos, 1):
-            if fault := demo_fault(signature, demo):
+            if fault := demo_fault(entry.signature_from(signature), demo):
                 raise ValueError(f"demo {number} of {name} is not valid ({fault})")
 
 

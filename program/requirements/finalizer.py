@@ -7,6 +7,7 @@ from typing import Any
 import dspy
 
 from specbound.program.context import on_its_model
+from specbound.program.predictor import PublicModule
 from specbound.program.requirements.assembly import gathered
 from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
@@ -23,7 +24,7 @@ from specbound.signatures.source import Source
 from specbound.signatures.waiting import together
 
 
-class Finalizer(dspy.Module):
+class Finalizer(PublicModule):
     """Returns `finalized`, and the count of `repairs`. With no model configured, the filer does the work.
 
     Each part may be a module of your own with the same call. It keeps nothing between calls, so one object serves

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from specbound.program import context
+from specbound.program.predictor import REASONING
 from specbound.program.runtime.job import job_for
 from specbound.program.runtime.meter import spend_of
 from specbound.program.runtime.negotiation import Question, ask
@@ -65,8 +66,8 @@ class WholeReplies(dspy.JSONAdapter):
             ]
         messages = []
         for demo in demos:
-            if all(name in demo for name in signature.output_fields):
-                outputs = {name: demo[name] for name in signature.output_fields}
+            if all(name in demo for name in signature.output_fields if name != REASONING):
+                outputs = {name: demo[name] for name in signature.output_fields if name in demo}
                 asked = _question(signature, demo, small)
                 messages += [lm15.Message.user(asked), lm15.Message.assistant(_as_text(outputs))]
         asked = _question(signature, inputs, small)

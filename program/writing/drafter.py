@@ -48,7 +48,7 @@ class Drafter(dspy.Module):
         is_plan = contract.request_type == PLAN
         config = _sampling(inputs.get("attempt"), 1 + required // _TASKS_IN_A_SECTION if is_plan else len(write))
         if contract.response_format == "json":
-            given = {name: inputs[name] for name in inputs.keys() & self.json.signature.input_fields.keys()}
+            given = {name: inputs[name] for name in inputs.keys() & DraftJson.input_fields.keys()}
             value = self.json(
                 contract=contract, **given, narrow={"document": _json_type(contract)}, config=config
             ).document
@@ -74,7 +74,8 @@ class Editor(dspy.Module):
 def _demos(predictor: Any, name: str) -> list[Any]:
     """Those of a compile, or else the shipped example for a model that needs one."""
     example = _EXAMPLES / f"example_{name}.yaml"
-    return predictor.demos or ([read_yaml(example)] if profile().needs_examples and example.exists() else [])
+    compiled = predictor.predictors()[0].demos
+    return compiled or ([read_yaml(example)] if profile().needs_examples and example.exists() else [])
 
 
 def _sampling(attempt: int | None, sections: int) -> dict[str, Any]:

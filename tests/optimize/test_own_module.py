@@ -1,10 +1,15 @@
 """A module that was edited or optimised with DSPy is the one that runs, is scored, is compiled and is saved."""
 
+from operator import attrgetter
+
 import dspy
 import pytest
 
 import specbound
 from specbound.program import Finalizer, Pipeline, Writer
+from specbound.signatures.prompts.base import BINDING_RULES
+from specbound.signatures.prompts.requirements import WriteCriterion
+from specbound.signatures.prompts.writing import DraftSections
 from tests.optimize.support import ADVICE, CRITERIA, WRITE, compile_criteria, exported, pupil
 from tests.plausible import plausible
 
@@ -71,18 +76,32 @@ class Quoter(dspy.Module):
         return dspy.Prediction(sections={section.key: "Logs are kept [1]." for section in write})
 
 
-def with_a_new_description():
+def drafting_with(predictor):
     writer = Writer()
-    predictor = writer.drafter.draft
-    predictor.signature = predictor.signature.with_updated_fields("request", desc="The question")
+    writer.drafter.draft = predictor
     return writer
+
+
+class Signing(Pipeline):
+    def forward(self, text, **others):
+        return super().forward(f"{text} Each loan is signed for.", **others)
+
+
+def test_run_goes_through_the_pipelines_own_forward(server):
+    server.answer = plausible
+    told = []
+    program = specbound.Program(module=Signing(), **server.model, settings={"on_requirements": told.append})
+    run = program.run("Members can reserve a tool.", assume=True)
+    assert run.finalized.source.endswith("Each loan is signed for.") and told == [run.finalized] and run.written
 
 
 @pytest.mark.parametrize(
     ("module", "told"),
     [
-        (Writer(drafter=Quoter()), "writer.drafter differs"),
-        (with_a_new_description(), "writer.drafter.draft differs"),
+        (Writer(drafter=Quoter()), "writer.drafter is code of your own"),
+        (Signing(), "the pipeline is code of your own"),
+        (drafting_with(dspy.Predict(DraftSections.append("mood", dspy.OutputField()))), "draft has other fields"),
+        (drafting_with(dspy.Predict(DraftSections, api_key="sk-made-up")), "draft has the option api_key"),
         (Writer(gates=[len]), "own gates"),
     ],
 )
@@ -97,3 +116,70 @@ def test_what_a_file_would_lose_is_refused_before_any_call(server, tmp_path, mod
 def test_another_kind_of_module_is_refused():
     with pytest.raises(specbound.SpecboundError, match="not a Predict"):
         specbound.evaluate(dspy.Predict("a -> b"), model="none")
+
+
+def thoughtful(seen):
+    reply = pupil(seen)
+    return {"reasoning": "First things first."} | reply if "reasoning" in seen.fields else reply
+
+
+def replaced(make):
+    """A pipeline with a predictor of DSPy's own in every place."""
+    pipeline = Pipeline()
+    for name, ours in pipeline.named_predictors():
+        path, _, slot = name.rpartition(".")
+        setattr(attrgetter(path)(pipeline), slot, theirs := make(ours.signature))
+        theirs.predictors()[0].demos = ours.demos
+    return pipeline
+
+
+def requests_of(server, module):
+    """What a design and an answer send, when the module is called as in a notebook."""
+    server.answer = thoughtful
+    server.requests.clear()
+    module(text="Members can reserve a tool. Staff can close a branch.", assume=True)
+    module.writer(request="How long are logs kept?", evidence=["Logs are kept for 365 days."])
+    return [seen.body for seen in server.requests]
+
+
+@pytest.mark.parametrize("profile", ["small", "strong"])
+def test_a_stock_predictor_in_any_place_keeps_the_schema_and_the_binding_rules(server, caplog, profile):
+    with dspy.context(lm=specbound.lm(**server.model, settings={"profile": profile})):
+        ours = requests_of(server, Pipeline())
+        schemas = [seen.schema["properties"] for seen in server.requests]
+        assert requests_of(server, replaced(dspy.Predict)) == ours
+        thinking = requests_of(server, replaced(dspy.ChainOfThought))
+    assert all(seen.fields[0] == "reasoning" and seen.prompt.startswith(BINDING_RULES) for seen in server.requests)
+    assert [seen.schema["properties"] for seen in server.requests] == [
+        {"reasoning": {"type": "string"}} | schema for schema in schemas
+    ]
+    assert [len(body["messages"]) for body in thinking] == [len(body["messages"]) for body in ours]
+    assert not caplog.records
+
+
+def test_a_chain_of_thought_that_dspy_optimised_is_the_same_in_a_program_and_in_either_file(server, tmp_path):
+    def edited():
+        return replaced(lambda ours: dspy.ChainOfThought(ours.with_updated_fields(*list(ours.fields)[:1], desc="Ours")))
+
+    server.answer = thoughtful
+    rows = [dspy.Example(text="Clerks can export invoices as CSV.", assume=True).with_inputs("text", "assume")]
+    with dspy.context(lm=specbound.lm(**server.model)):
+        learnt = dspy.BootstrapFewShot().compile(edited().finalizer, trainset=rows)
+        pipeline, by_dspy = Pipeline(finalizer=learnt, writer=edited().writer), edited()
+        pipeline.save(tmp_path / "state.json")
+        by_dspy.load(tmp_path / "state.json")
+        assert requests_of(server, by_dspy) == requests_of(server, pipeline)
+        pipeline.writer.drafter.design.predict.config["temperature"] = 0.25
+        sent = requests_of(server, pipeline)
+        specbound.Program(module=pipeline, **server.model).save(tmp_path / "program.json")
+        assert requests_of(server, specbound.load(tmp_path / "program.json", **server.model)._pipeline) == sent
+    assert all(words in str(sent) for words in ("Clerks can export", "First things first.", ": Ours", "0.25"))
+
+
+def test_a_chain_of_thought_that_is_given_as_a_part_is_compiled_and_saved(server, tmp_path):
+    server.answer = thoughtful
+    module = Finalizer(criteria=dspy.ChainOfThought(WriteCriterion))
+    compile_criteria(server, program=module, out=tmp_path / "first.json")
+    saved = exported(compile_criteria(server, program=tmp_path / "first.json"), tmp_path)["predictors"]
+    assert all("reasoning" in seen.fields for seen in server.requests) and saved[WRITE]["demos"]
+    assert [name for name in saved if saved[name].get("reasoning")] == [WRITE]

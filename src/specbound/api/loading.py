@@ -27,7 +27,7 @@ class Loaded(Program):
 
     def __init__(self, file: ProgramFile, *, model: Any, base_url: str | None, settings: SettingsLike) -> None:
         super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
-        self._file, self._pipeline, self._deciders = file, file.candidate().pipeline(), measured_for(file, model)
+        self._file, self._pipeline, self._deciders = file, file.pipeline(), measured_for(file, model)
 
     def _as_file(self) -> ProgramFile:
         return self._file

@@ -5,11 +5,11 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeVar, cast, get_args
+from typing import Any, Literal, TypeVar, cast
 
+from specbound.api.arguments import finalizing_inputs, one_of, writing_inputs
 from specbound.api.awaiting import Events, awaitable, awaited, share_usage
 from specbound.api.existing import chosen_for, read_existing
 from specbound.api.inputs import (
@@ -20,9 +20,6 @@ from specbound.api.inputs import (
     RequestLike,
     SettingsLike,
     contract_from,
-    evidence_from,
-    request_from,
-    text_from,
 )
 from specbound.api.saving import write_program
 from specbound.api.shipped import measured_for, model_name, shipped_for
@@ -30,19 +27,16 @@ from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
 from specbound.api.warming import SAMPLE, load_gates, load_models
 from specbound.files.evidence import unread_files
-from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.masking import mask_under, masked_in
+from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
 from specbound.models.carrying import with_carried
 from specbound.program.context import profile
-from specbound.program.optimize.candidate import Candidate
-from specbound.program.optimize.modules import as_pipeline, digest_of, require_savable
-from specbound.program.optimize.program_file import ProgramFile
+from specbound.program.optimize.modules import as_pipeline, digest_of
+from specbound.program.optimize.program_file import ProgramFile, as_entries
 from specbound.program.pipeline import Pipeline
-from specbound.program.requirements.intake import as_context, as_previous, refuse_unreadable
 from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.intake import refuse_unwritable
@@ -50,13 +44,10 @@ from specbound.signatures.changes import Side, Updated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.events import announce
-from specbound.signatures.evidence import Evidence
 from specbound.signatures.outcome import is_done
 from specbound.signatures.report import Finding
-from specbound.signatures.request import CouncilRequest, as_council_request, joined
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
-from specbound.signatures.usage import Usage
 from specbound.signatures.written import OutputMode, Run, Track, Written
 from specbound.tracking.recording import open_store_meanwhile, recorded
 
@@ -86,7 +77,7 @@ class Program:
         if self._is_own_module:
             self._pipeline = as_pipeline(module)
         else:
-            self._pipeline = shipped.candidate().pipeline() if shipped else Pipeline()
+            self._pipeline = shipped.pipeline() if shipped else Pipeline()
         self._deciders: Mapping[str, bool] = measured_for(shipped, model) if shipped else {}
 
     def finalize(
@@ -101,8 +92,15 @@ class Program:
     ) -> Finalized:
         """As `specbound.finalize`."""
         chosen = self._with(settings)
-        source, finalize = _finalizing(text, chosen, context=context, answers=answers, previous=previous)
-        return self._do("finalize", source, finalize, chosen, cancelled)
+        source, inputs = finalizing_inputs(text, chosen, context=context, answers=answers, previous=previous)
+
+        def work(pipeline: Pipeline) -> Finalized:
+            given = inputs["text"]
+            finalized: Finalized = given if isinstance(given, Finalized) else pipeline.finalizer(**inputs).finalized
+            announce("requirements", finalized)
+            return finalized
+
+        return self._do("finalize", source, work, chosen, cancelled)
 
     def architect(
         self,
@@ -115,8 +113,8 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Contract:
         """As `specbound.architect`."""
-        chosen, checked_track = self._with(settings), _one_of("track", track or "QUALITY", Track)
-        query, terms, sources, _ = _to_write(request, contract, evidence, chosen)
+        chosen, checked_track = self._with(settings), one_of("track", track or "QUALITY", Track)
+        query, terms, sources, _ = writing_inputs(request, contract, evidence, chosen)
 
         def work(pipeline: Pipeline) -> Contract:
             refuse_unwritable(query, sources)
@@ -144,12 +142,12 @@ class Program:
         """As `specbound.write`."""
         chosen = self._with(settings)
         options = {
-            "track": _one_of("track", track or "QUALITY", Track),
-            "output_mode": _one_of("output_mode", output_mode, OutputMode),
+            "track": one_of("track", track or "QUALITY", Track),
+            "output_mode": one_of("output_mode", output_mode, OutputMode),
             "transparency_mode": transparency_mode,
             "council": council,
         }
-        query, terms, sources, given = _to_write(request, contract, evidence, chosen)
+        query, terms, sources, given = writing_inputs(request, contract, evidence, chosen)
         if given:
             options |= {"council": True, "transparency_mode": transparency_mode or given.transparency_mode}
             if given.output_mode and output_mode == "deliverable-only":
@@ -181,17 +179,21 @@ class Program:
         """As `specbound.run`."""
         chosen = self._with(settings)
         terms = mask_under(chosen, contract_from(contract))
-        source, finalize = _finalizing(text, chosen, context=context, answers=answers, previous=previous, assume=assume)
+        given = {"context": context, "answers": answers, "previous": previous, "assume": assume}
+        source, inputs = finalizing_inputs(text, chosen, **given)
         ensure_satisfiable(terms)
         repository = None if evidence is None else read_existing(evidence, source)
+        findings: list[Finding] = []
 
-        def work(pipeline: Pipeline) -> Run:
-            finalized, findings = finalize(pipeline), list[Finding]()
+        def before_design(finalized: Finalized) -> None:
+            announce("requirements", finalized)
             if repository is not None:
-                finalized.evidence, findings = chosen_for(finalized, repository, profile().evidence_chars * 2 // 3)
+                finalized.evidence, findings[:] = chosen_for(finalized, repository, profile().evidence_chars * 2 // 3)
             if chosen.on_requirements and is_done(finalized):
                 awaited(chosen.on_requirements(finalized))
-            run: Run = pipeline(text=finalized, contract=terms, council=council).run
+
+        def work(pipeline: Pipeline) -> Run:
+            run: Run = pipeline(**inputs, contract=terms, council=council, before_design=before_design).run
             told = run.written.report if run.written else run.finalized
             told.findings = [*told.findings, *findings]
             return run
@@ -210,7 +212,7 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Updated:
         """As `specbound.update`."""
-        side = cast(Side, _one_of("prefer", prefer, Side)) if prefer else None
+        side = cast(Side, one_of("prefer", prefer, Side)) if prefer else None
         chosen, inputs = self._with(settings), [text if isinstance(text, Path) else None]
         with holding(additions_for(chosen)), SpecFolder(Path(folder), inputs) as held:
             update = Update(held, text, answers)
@@ -232,14 +234,14 @@ class Program:
 
     def events(self, job: JobName, /, *args: Any, **arguments: Any) -> Events:
         """Do the job with that method's arguments, and give its events as they happen. The last is the result."""
-        return Events(partial(getattr(self, _one_of("job", job, JobName)), *args, **arguments))
+        return Events(partial(getattr(self, one_of("job", job, JobName)), *args, **arguments))
 
     def warm_up(self, job: JobName | None = None) -> int:
         """Load all that the job needs, or raise if the model cannot do it. Returns how many suit the model at once.
 
         The default is every job that the model can do.
         """
-        name = _one_of("job", job or ("finalize" if model_name(self._model) == "none" else "run"), JobName)
+        name = one_of("job", job or ("finalize" if model_name(self._model) == "none" else "run"), JobName)
         suited = self._load_rules(name)
         with self._job(name, self._settings) as opened:
             load_models(opened)
@@ -260,11 +262,13 @@ class Program:
         write_program(Path(path), self._as_file().text())
 
     def _as_file(self) -> ProgramFile:
-        require_savable(self._pipeline)
         settings = self._settings
         with self._job("finalize", settings) as job:
-            return ProgramFile.of(
-                replace(Candidate.uncompiled(self._pipeline), by_model=self._deciders, rules=additions_for(settings)),
+            deciders: Any = {name: "model" if by_model else "rules" for name, by_model in self._deciders.items()}
+            return ProgramFile(
+                predictors=as_entries(self._pipeline),
+                deciders=deciders,
+                rules=additions_for(settings),
                 model=job.model_name,
                 profile=job.profile.name,
                 policy=settings.policy,
@@ -325,62 +329,8 @@ def _tell_stage(on_stage: Callable[[str], object] | None, name: str) -> None:
         awaited(on_stage(name))
 
 
-def _to_write(
-    request: RequestLike, contract: ContractLike, evidence: EvidenceLike, settings: Settings
-) -> tuple[str, Contract, list[Evidence], CouncilRequest | None]:
-    """The request's text, its terms and its evidence, all masked, and the request object if it is one."""
-    terms, given = contract_from(contract), None
-    if isinstance(request, Path) and request.suffix.lower() in STRUCTURED_SUFFIXES:
-        request = read_structured(request)
-    if isinstance(request, str | Path):
-        query = text_from(request)
-    else:
-        given = as_council_request(request)
-        query, terms = given.query, joined(terms, given.terms())
-    refuse_unreadable(query)
-    ensure_satisfiable(terms)
-    # A retriever is often a service of its own, so it too gets only masked text.
-    sources = evidence_from(evidence, mask_under(settings, query))
-    return *mask_under(settings, (query, terms, sources)), given
-
-
-def _finalizing(text: BriefLike, settings: Settings, **arguments: Any) -> tuple[str, Callable[[Pipeline], Finalized]]:
-    """The request's text, masked, and the work that gives its requirements. Saved requirements need none.
-
-    A saved result that is given answers, or leave to assume them, goes on from its own request.
-    """
-    request = request_from(text, as_previous(arguments["previous"]), arguments.get("assume", False))
-    if isinstance(request, Finalized):
-        saved = mask_under(settings, request.model_copy(update={"usage": Usage()}))
-        if arguments["context"] is not None:
-            saved.context = mask_under(settings, as_context(arguments["context"]))
-            masks = masked_in(saved.context, "the context")
-            saved.findings = [*(one for one in saved.findings if one not in masks), *masks]
-        goes_on = arguments["answers"] or (arguments.get("assume") and saved.status == "needs_clarification")
-        if not goes_on:
-            return saved.source, lambda pipeline: _announced(saved)
-        if not saved.source:
-            raise SpecboundError("Answers need the request that these requirements were made from. Name that file.")
-        return _finalizing(saved.request, settings, **arguments | {"previous": saved})
-    request, arguments = mask_under(settings, (request, arguments))
-    return request.text, lambda pipeline: _announced(pipeline.finalizer(text=request, **arguments).finalized)
-
-
-def _announced(finalized: Finalized) -> Finalized:
-    announce("requirements", finalized)
-    return finalized
-
-
 def _source_of(gate: Callable[..., Any]) -> str:
     try:
         return inspect.getsource(gate)
     except (OSError, TypeError):  # It was typed at a prompt, or is an object with `__call__`.
         return code_of(gate)
-
-
-def _one_of(name: str, value: object, choices: Any) -> str:
-    allowed: tuple[str, ...] = get_args(choices)
-    for choice in allowed:
-        if choice.lower() == str(value).lower().replace("_", "-"):
-            return choice
-    raise SpecboundError(f"{name} cannot be {value!r}. Use one of: {', '.join(allowed)}.")

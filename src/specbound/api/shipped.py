@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from specbound.files.structured import read_structured
-from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.program_file import ProgramFile, as_entries, program_from
+from specbound.program.pipeline import Pipeline
 
 SHIPPED = Path(str(files("specbound.program.optimize")), "local.json")
 
@@ -21,7 +21,7 @@ def model_name(model: Any) -> str:
 
 def measured_for(file: ProgramFile, model: Any) -> dict[str, bool]:
     """Who makes each decision was measured for one model, and holds for no other."""
-    return dict(file.candidate().by_model) if file.model == model_name(model) else {}
+    return {name: by == "model" for name, by in file.deciders.items()} if file.model == model_name(model) else {}
 
 
 def shipped_for(model: Any) -> ProgramFile | None:
@@ -32,4 +32,4 @@ def shipped_for(model: Any) -> ProgramFile | None:
 def _read(path: Path) -> ProgramFile:
     """The file holds only the prompts that a compile changed, so that editing another needs no rebuild."""
     data = read_structured(path)
-    return program_from(data | {"predictors": as_entries(Candidate.uncompiled().prompts) | data["predictors"]}, path)
+    return program_from(data | {"predictors": as_entries(Pipeline()) | data["predictors"]}, path)
