@@ -7,7 +7,7 @@ import pytest
 
 import specbound
 from specbound.metrics import checking
-from specbound.metrics.review import hearing
+from specbound.metrics.review import review_pass
 from specbound.metrics.review.review import Review
 from specbound.models import open_job
 from specbound.program.reviewer import Reviewer
@@ -161,7 +161,7 @@ LONG = "".join(f"## Pier {number}\n{f'Pier {number} has its own mooring rules. '
 
 
 def test_a_long_document_is_read_in_parts_and_a_requirement_need_be_met_in_only_one(server, monkeypatch):
-    monkeypatch.setattr(hearing, "ROOM", 400)
+    monkeypatch.setattr(review_pass, "ROOM", 400)
 
     def answer(seen):
         part = tagged(seen, "document")
