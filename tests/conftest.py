@@ -14,7 +14,7 @@ def own_environment(monkeypatch, tmp_path_factory):
         if name.endswith("_API_KEY") or name.startswith("SPECBOUND_") or name == "MLFLOW_TRACKING_URI":
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
-    monkeypatch.setattr("specbound.program.runtime.meter._FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("specbound.program.runtime.sending._BACKOFF.multiplier", 0.001)
     monkeypatch.setattr("specbound.program.runtime.negotiation._habits", defaultdict(Habits))
 
 

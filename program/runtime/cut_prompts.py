@@ -6,7 +6,7 @@ from typing import Any
 
 from dspy import lm15
 
-from specbound.program.runtime.meter import RequestRefused
+from specbound.program.runtime.provider_errors import RequestRefused
 from specbound.signatures.errors import BadReply, PromptTooLong
 
 _SMALLEST_CONTEXT_TOKENS = 1024

@@ -16,10 +16,11 @@ import dspy
 from dspy import lm15
 from dspy.clients.requests import build_request
 
+from specbound.program.runtime import sending
 from specbound.program.runtime.cut_prompts import ensure_read_whole
 from specbound.program.runtime.job import Job
-from specbound.program.runtime.meter import RequestRefused
 from specbound.program.runtime.model import Model
+from specbound.program.runtime.provider_errors import RequestRefused
 from specbound.program.runtime.replies import has_thought, is_cut_off, tokens_written
 from specbound.program.runtime.reply_schema import Schema, for_claude, is_strict
 from specbound.signatures.errors import CutOff, ModelUnavailable, PromptTooLong, SpecboundError
@@ -74,7 +75,7 @@ def ask(job: Job, lm: Any, question: Question) -> Any:
     model, habits = job.model, _habits[job.model.server, lm.model]
     always_sent = model.chosen & {"temperature"}
     without = (habits.left_out | _never_sent(job, lm)) - always_sent
-    send = partial(job.meter.send, model, lm, stage=job.stage)
+    send = partial(sending.send, job, lm)
     learned: set[str] = set()
     has_guessed = False
     while True:
@@ -84,7 +85,8 @@ def ask(job: Job, lm: Any, question: Question) -> Any:
         except RequestRefused as refusal:
             if part := _part_named(refusal, request, model, without):
                 without.add(part)
-                learned |= set() if _ABOUT_THIS_SCHEMA.search(refusal.said) else {part}
+                if not _ABOUT_THIS_SCHEMA.search(refusal.said):
+                    learned.add(part)
             elif refusal.code == "rejected" and not has_guessed and {"tool", "json_schema"} & {*_parts_of(request)}:
                 # Gemini refuses a schema with large arrays, and names no cause.
                 without |= {"tool", "json_schema"}

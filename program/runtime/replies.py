@@ -47,7 +47,7 @@ def has_thought(response: Any) -> bool:
 
 
 def json_in(text: str) -> Any:
-    """The JSON object that a reply ends with. Nothing is mended by guessing."""
+    """The JSON object that a reply ends with. Nothing is repaired by guessing."""
     answer = _without_reasoning(text)
     if "{" not in answer:
         raise BadReply("the reply held no JSON object", text)
@@ -65,7 +65,7 @@ def _without_reasoning(text: str) -> str:
 def _text(response: Any) -> str:
     if not response.tool_calls:
         return response.text or ""
-    # DSPy mends broken arguments, so they are read as the server sent them.
+    # DSPy repairs broken arguments, so they are read as the server sent them.
     calls = [call for choice in _raw(response, "choices") for call in choice["message"].get("tool_calls") or ()]
     typed = [call.get("function", call).get("arguments") for call in (*calls, *_raw(response, "output"))]
     return next((one for one in typed if isinstance(one, str)), json.dumps(response.tool_calls[0].input))

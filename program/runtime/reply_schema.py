@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
+import jsonref
 import pydantic
 
 Schema = dict[str, Any]
@@ -26,18 +27,21 @@ def reply_type(signature: Any) -> tuple[type[pydantic.BaseModel], Schema]:
 def _reply_type(fields: tuple[tuple[str, Any], ...]) -> tuple[type[pydantic.BaseModel], Schema]:
     definitions: dict[str, Any] = {name: (annotation, ...) for name, annotation in fields}
     model = pydantic.create_model("Reply", **definitions)
-    whole = model.model_json_schema()
+    # Some servers follow no `$ref`.
+    whole = jsonref.replace_refs(model.model_json_schema(), loader=_refuse_outside, merge_props=True, proxies=False)
+    return model, _each_part(whole, _closed)
 
-    def closed(part: Schema) -> Schema:
-        """Strict servers want every property required and no others, and some follow no `$ref`."""
-        if "$ref" in part:
-            part = whole["$defs"][part["$ref"].rpartition("/")[2]] | part
-        if "properties" in part:
-            part = part | {"required": list(part["properties"]), "additionalProperties": False}
-        # llama.cpp obeys maxLength by cutting the text and reporting success, so length is checked after the reply.
-        return {key: part[key] for key in part if key not in {"title", "default", "$defs", "$ref", "maxLength"}}
 
-    return model, _each_part(whole, closed)
+def _refuse_outside(address: str) -> NoReturn:
+    raise ValueError(f"a schema may refer only to its own parts, not to {address}")
+
+
+def _closed(part: Schema) -> Schema:
+    """Strict servers want every property required, and no others."""
+    if "properties" in part:
+        part = part | {"required": list(part["properties"]), "additionalProperties": False}
+    # llama.cpp obeys maxLength by cutting the text and reporting success, so length is checked after the reply.
+    return {key: part[key] for key in part if key not in {"title", "default", "$defs", "maxLength"}}
 
 
 def _each_part(schema: Any, change: Callable[[Schema], Schema]) -> Any:

@@ -52,12 +52,14 @@ def merge_edits(
         if isinstance(kept, Clash):
             clashes.append(kept)
         elif kept is None:
-            edits += [Edit(before=merged.pop(theirs.id, theirs))] if theirs else []
+            if theirs:
+                edits.append(Edit(before=merged.pop(theirs.id, theirs)))
         else:
             kept = merged[kept.id] = kept.model_copy(
                 update={"by_hand": not theirs or bool(changed_fields(theirs, kept))}
             )
-            edits += [Edit(before=theirs, after=kept)] if kept.by_hand else []
+            if kept.by_hand:
+                edits.append(Edit(before=theirs, after=kept))
     if clashes:
         raise EditClash(clashes)
     return list(merged.values()), edits
@@ -112,7 +114,8 @@ def _settled(
         return Clash(id=before.id, before=before.text, edit=edit, request=request)
     if "text" in edited and not agrees:  # The request's reason and tests belong to its own wording.
         edited |= {field: getattr(mine, field) for field in _WORDING}
-        contested += _WORDING if "text" in contested else ()
+        if "text" in contested:
+            contested += _WORDING
     dropped = contested if prefer == "request" else []
     return theirs.model_copy(update={field: value for field, value in edited.items() if field not in dropped})
 

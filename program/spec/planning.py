@@ -25,18 +25,18 @@ def planned(writer: Any, spec: Spec, terms: Contract) -> Written:
 
     A task no longer counts for a requirement that made it stale.
     """
-    standing = spec.tasks or ""
-    entries = read_tasks(standing, spec.ids, spec.numbers)
+    existing = spec.tasks or ""
+    entries = read_tasks(existing, spec.ids, spec.numbers)
     served = {id_ for one in entries for id_ in one.task.requirements if f" {id_} was " not in f" {one.task.stale}"}
     contract = Contract(**terms.model_dump(include=_KEPT_TERMS))
     inputs = design_inputs(spec.finalized, contract)
     shape = {"request_type": PLAN, "required_sections": document_type(PLAN).contract.required_sections}
     contract = inputs["contract"].model_copy(update=shape)
-    if (faults := list(order_faults(standing, entries))) or served >= set(spec.ids):
+    if (faults := list(order_faults(existing, entries))) or served >= set(spec.ids):
         return Written(
             verdict="FAIL" if faults else "PASS",
-            document=None if faults else standing,
-            draft=standing,
+            document=None if faults else existing,
+            draft=existing,
             contract=contract,
             report=Report(findings=faults),
         )
@@ -50,10 +50,10 @@ def planned(writer: Any, spec: Spec, terms: Contract) -> Written:
         evidence.append(Evidence(snippet="\n".join(map(render_task, brief)), source="background", ref=SO_FAR))
     request = inputs["request"].replace("Design this system", "Plan the building of this system", 1)
     written: Written = writer(request=request, contract=contract, evidence=evidence, finalized=spec.finalized).written
-    if written.document and standing.strip():
-        end = len(standing[: entries[-1].end if entries else None].rstrip())
+    if written.document and existing.strip():
+        end = len(existing[: entries[-1].end if entries else None].rstrip())
         new = "\n" + written.document[read_tasks(written.document, spec.ids)[0].start :].rstrip()
-        written.document = standing[:end] + new.replace("\n", "\r\n" if "\r\n" in standing else "\n") + standing[end:]
+        written.document = existing[:end] + new.replace("\n", "\r\n" if "\r\n" in existing else "\n") + existing[end:]
     return written
 
 

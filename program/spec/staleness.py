@@ -66,7 +66,7 @@ class Citations:
 
 
 class Staleness:
-    """Finds what rests on the changes from `old` to `new`. A new priority leaves everything standing."""
+    """Finds what rests on the changes from `old` to `new`. A new priority makes nothing stale."""
 
     def __init__(self, old: Spec, new: Sequence[Item], changes: Diff) -> None:
         self._old = old
@@ -143,7 +143,7 @@ def with_stale_marks(old: Spec, changes: Diff) -> str:
     for entry in reversed(read_tasks(tasks, old.ids, old.numbers)):
         own = tasks[entry.start : entry.end].rstrip("\r")
         if why := [reasons[id_] for id_ in stale.get(entry.task.number, []) if reasons[id_] not in own]:
-            indent = own[: len(own) - len(own.lstrip())] + "  " * (not own.startswith("#"))
+            indent = own[: len(own) - len(own.lstrip())] + ("" if own.startswith("#") else "  ")
             end = entry.start + len(own)
             tasks = f"{tasks[:end]}{line_end}{indent}- Stale: {'; '.join(why)}{tasks[end:]}"
     return tasks
@@ -153,7 +153,7 @@ def _reason(heading: str, change: Change) -> str:
     figures = [
         f"{one.before} to {one.after}" for one in change.details if one.what == "figure" and one.before and one.after
     ]
-    return f"{change.id} was {heading.lower()}" + f" from {', '.join(figures)}" * bool(figures)
+    return f"{change.id} was {heading.lower()}" + (f" from {', '.join(figures)}" if figures else "")
 
 
 def read_alike(ours: Finalized, request: Finalized) -> Finalized:

@@ -19,7 +19,8 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
 
     def link(column: str, name: str, where: str, reference: Reference, line: int = 1) -> None:
         for links in (getattr(rows[id_], column) for id_ in reference.ids):
-            links += [name] * (name not in links)
+            if name not in links:
+                links.append(name)
         findings.extend(_faults(reference, where, line))
 
     design = Document(spec.design or "")
@@ -34,7 +35,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         if entry.task.stale:
             message, hint = (
                 f"Task {entry.task.number} is stale: {entry.task.stale}.",
-                "Mend it, and delete its Stale line.",
+                "Fix it, and delete its Stale line.",
             )
             findings.append(finding_at(spec.tasks or "", entry, "task-stale", message, hint, "warning"))
         for reference in entry.references:
@@ -61,9 +62,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
     for name in runs.broken:
         message = f"{name} failed outside any test, so the results of its tests are not known."
         severity: Severity = "warning" if tasks and not any(task.done for task in tasks) else "error"
-        findings.append(
-            Finding(code="test-failing", severity=severity, message=message, hint="Mend it, and run again.")
-        )
+        findings.append(Finding(code="test-failing", severity=severity, message=message, hint="Fix it, and run again."))
     unasked = {
         "requirement-untested": "No code or JUnit report was given." if written is None and cases is None else "",
         "test-failing": "No JUnit report was given." if cases is None else "",
@@ -127,4 +126,4 @@ def _gaps(
     claim = f", though task {', '.join(finished)} is marked done" if finished else ""
     for name in (name for name, outcome in row.results.items() if outcome == "failed"):
         message = f"The test {name} of {row.id} fails{claim}."
-        yield finding("test-failing", bool(finished) or not done, message, "Mend the code, or reopen the task.")
+        yield finding("test-failing", bool(finished) or not done, message, "Fix the code, or reopen the task.")

@@ -248,7 +248,7 @@ def test_the_summary_names_what_was_caught_and_says_that_a_sketch_is_one(server,
 
     server.answer = answer
     run_it = ["run", "-", "--no-trace", "--model", "openai/scripted", "--base-url", server.url]
-    assert "mechanism-unsound, now mended" in cli(*run_it, "--out", "a", stdin=REQUEST).out
+    assert "mechanism-unsound, now fixed" in cli(*run_it, "--out", "a", stdin=REQUEST).out
     assert "This is a sketch" in cli(*run_it, "--out", "b", "--profile", "small", stdin=REQUEST).out
 
 

@@ -88,7 +88,7 @@ def hosted(monkeypatch, loopback_only):
 )
 def test_a_limit_on_tokens_a_minute_is_waited_out(hosted, monkeypatch, name, limited, wait, as_lm):
     pauses = []
-    monkeypatch.setattr(Meter, "_pause", lambda meter, seconds: pauses.append(seconds))
+    monkeypatch.setattr(Meter, "pause", lambda meter, seconds: pauses.append(seconds))
     model = dspy.LM(name) if as_lm else name
     hosted.reply(limited, ANSWER, limited, limited, limited)
     assert (ask(model=model), pauses) == ("Logs", [wait])

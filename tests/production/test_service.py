@@ -14,7 +14,7 @@ import dspy
 import pytest
 
 import specbound
-from specbound.program.runtime import meter
+from specbound.program.runtime import meter, sending
 from tests.plausible import plausible
 from tests.scripted import Reply
 
@@ -33,10 +33,10 @@ def pauses(monkeypatch):
     asked = []
 
     def pause(self, seconds):
-        self._stop_if_due(seconds)
+        self.stop_if_due(seconds)
         asked.append(seconds)
 
-    monkeypatch.setattr(meter.Meter, "_pause", pause)
+    monkeypatch.setattr(meter.Meter, "pause", pause)
     return asked
 
 
@@ -130,7 +130,7 @@ def test_retries_obey_retry_after_and_are_counted(program, server, pauses):
 
 
 def test_backoff_grows_with_jitter(program, server, pauses, monkeypatch):
-    monkeypatch.setattr(meter, "_FIRST_PAUSE_SECONDS", 1)
+    monkeypatch.setattr(sending._BACKOFF, "multiplier", 1)
     server.answer = lambda seen: Reply("oops", status=500)
     with pytest.raises(specbound.SpecboundError) as raised:
         program.finalize(BRIEF, settings={"retries": 4})
@@ -145,7 +145,7 @@ def test_a_retry_after_past_the_deadline_is_not_waited_for(program, server, paus
 
 
 def test_programs_share_a_servers_rate_limit_and_late_jobs_take_no_turn(program, server, pauses, monkeypatch):
-    monkeypatch.setattr(meter, "_lines", {})
+    monkeypatch.setattr(sending, "_queues", {})
     hourly = {"calls_per_minute": 1 / 60}
     program.finalize(BRIEF, settings=hourly)
     assert "max_seconds" in program.finalize(BRIEF, settings=hourly | {"max_seconds": 600}).stopped_reason

@@ -58,9 +58,9 @@ def check(
 
         refuse_unmerged(text)
     chosen = as_settings(settings)
-    standing = joined(chosen.contract or Contract(), Contract(forbidden_content=chosen.policy))
+    of_settings = joined(chosen.contract or Contract(), Contract(forbidden_content=chosen.policy))
     held_to: dict[str, Any] = {
-        "contract": joined(contract_from(contract), standing),
+        "contract": joined(contract_from(contract), of_settings),
         "evidence": None if evidence is None else evidence_from(evidence, request or ""),
         "request": request,
     }

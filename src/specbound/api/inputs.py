@@ -60,6 +60,6 @@ def evidence_from(evidence: EvidenceLike, request: str) -> list[Evidence]:
     try:
         found = awaited(evidence(request))
     except Exception as error:  # It is the caller's code, and may raise anything.
-        raise SpecboundError(f"The retriever failed with {type(error).__name__}. Mend it, or pass a list.") from error
+        raise SpecboundError(f"The retriever failed with {type(error).__name__}. Fix it, or pass a list.") from error
     # DSPy's retrievers return a prediction that holds the passages.
     return as_evidence(getattr(found, "passages", found))

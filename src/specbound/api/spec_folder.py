@@ -24,7 +24,7 @@ class SpecFolder(OutputFolder):
         return {name: OwnText(text, masked[name]) for name, text in typed.items()}
 
     @cached_property
-    def standing(self) -> Spec | None:
+    def saved_spec(self) -> Spec | None:
         """The last saved requirements with the masked design and tasks, as they were before this run's first save."""
         last = last_result(self.path)
         return last and Spec(last[1], self.own[DESIGN].masked, self.own[TASKS].masked, is_ours=True)
@@ -34,14 +34,14 @@ class SpecFolder(OutputFolder):
 
     def changes_in(self, result: AnyResult) -> Diff | None:
         finalized, _ = parts(result)
-        if finalized and finalized.requirements and self.standing:
-            return mask(changes_since(self.standing, finalized))
+        if finalized and finalized.requirements and self.saved_spec:
+            return mask(changes_since(self.saved_spec, finalized))
         return None
 
     def marked_tasks(self, result: AnyResult) -> str | None:
         """`tasks.md`, masked, with the tasks that the result makes stale marked."""
         changes = self.changes_in(result)
-        return with_stale_marks(self.standing, changes) if changes and self.standing else None
+        return with_stale_marks(self.saved_spec, changes) if changes and self.saved_spec else None
 
     def files_of(self, result: AnyResult, tasks: str | None = None) -> dict[str, str]:
         """The result's files, with its tasks and its report page. What a person typed in a file stays in it."""

@@ -116,8 +116,8 @@ class Update:
         if run.written is None:
             return run
         run.written.report.findings += [*self._own_design.findings(DESIGN), *self._folder.own[TASKS].findings(TASKS)]
-        for name, standing in ((DESIGN, design), (CONTRACT, self._terms)):
-            if standing and standing.is_edited:
+        for name, saved_file in ((DESIGN, design), (CONTRACT, self._terms)):
+            if saved_file and saved_file.is_edited:
                 record_edit(run.written, name)
         if run.written.document and (tasks := self._folder.marked_tasks(run)):
             spec = Spec(finalized, run.written.document, tasks, is_ours=True)

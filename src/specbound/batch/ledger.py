@@ -94,8 +94,9 @@ class Ledger:
                 self._count(row)
 
     def _ensure_same_setup(self, row: OutputRow) -> None:
-        self.without_setup += not row.setup
-        if row.setup and (names := sorted({name for name, _ in row.setup.items() ^ self.setup.items()})):
+        if not row.setup:
+            self.without_setup += 1
+        elif names := sorted({name for name, _ in row.setup.items() ^ self.setup.items()}):
             again = "" if row.done else ", or add --retry-failed if every row failed"
             raise SpecboundError(
                 f"The row {row.id!r} in {self.path} was made with a different {' and '.join(names)}. "
@@ -105,7 +106,8 @@ class Ledger:
     def _count(self, row: OutputRow) -> None:
         self.finished.add(str(row.id))
         self.outcomes[row.outcome] += 1
-        self.undone += not row.done
+        if not row.done:
+            self.undone += 1
 
     def _read(self, line: bytes, number: int, job: JobName) -> OutputRow | None:
         """None for a blank line, and for a last line that a kill cut short."""
@@ -153,4 +155,4 @@ def _writing(path: Path) -> Iterator[None]:
     except Timeout:
         raise SpecboundError(f"Another batch is writing to {path}. Wait for it, or choose another --out.") from None
     except OSError as error:
-        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Mend that, and run it again.") from None
+        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Fix that, and run it again.") from None

@@ -57,7 +57,8 @@ def _markdown(changes: Diff) -> str:
     ]
     head = ["", "| Item | Change | Before | After | Notes |", "|---|---|---|---|---|"] if rows else []
     lines = [*head, *(f"| {' | '.join(map(markdown_text, row))} |" for row in rows)]
-    lines += ["", "### Now stale", ""] if changes.stale else []
+    if changes.stale:
+        lines += ["", "### Now stale", ""]
     for one in changes.stale:
         lines.append("- " + markdown_text(f"{one.kind.capitalize()} {one.name}: {', '.join(one.requirements)}"))
     return "\n".join([f"### Requirements: {change_counts(changes)}", *lines])

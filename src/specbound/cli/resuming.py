@@ -24,7 +24,7 @@ def read_resumption(
     It carries the hand edits of its `requirements.md`. Answers that are typed in the output folder's form count too.
     """
     given = read_answers(answers) if answers else {}
-    own = last_result(out.path) if out and out.standing else None
+    own = last_result(out.path) if out and out.saved_spec else None
     if previous:
         last: tuple[Path, Finalized] | None = previous, read_previous(previous)
     else:
@@ -40,12 +40,12 @@ def read_resumption(
     return typed | given or None, edited if is_own else with_edits_beside(*last)
 
 
-def contract_for(named: Path | None, folder: Path, standing: Terms | None) -> Contract | None:
+def contract_for(named: Path | None, folder: Path, saved_terms: Terms | None) -> Contract | None:
     """The contract that is named, or else the folder's if a person has edited it."""
     if named is None:
-        return standing.contract if standing and standing.is_edited else None
+        return saved_terms.contract if saved_terms and saved_terms.is_edited else None
     own = folder / CONTRACT
-    if standing and standing.has_waiting_edits and own.exists() and own.resolve() != named.resolve():
+    if saved_terms and saved_terms.has_waiting_edits and own.exists() and own.resolve() != named.resolve():
         raise _would_drop(own)
     return read_contract(named)
 

@@ -64,8 +64,8 @@ def run(
     inputs = file, contract, context, answers, previous, *(evidence or ())
     with holding(additions_for(settings)), open_folder(out or default_folder(file), *inputs) as folder:
         given, earlier = read_resumption(request, answers, previous, folder)
-        standing, design = last_terms(folder.path), last_design(folder.path)
-        terms = contract_for(contract, folder.path, standing)
+        saved_terms, design = last_terms(folder.path), last_design(folder.path)
+        terms = contract_for(contract, folder.path, saved_terms)
         waits = may_wait(options.model, settings)
 
         def on_requirements(finalized: Finalized) -> None:
@@ -86,7 +86,7 @@ def run(
         }
         while True:
             result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)
-            if standing and terms is standing.contract:
+            if saved_terms and terms is saved_terms.contract:
                 record_edit(result.written, CONTRACT)
             status = deliver(result, folder, as_json=options.as_json)
             found, earlier = result.finalized.requirements, result.finalized

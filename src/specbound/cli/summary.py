@@ -85,8 +85,8 @@ def _document(written: Written) -> _Rows:
         "Document",
         [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}; {reviewed(written.report)}")],
     )
-    mended = [plain(f"{finding.code}, now mended: {finding.message}") for finding, _ in caught(written)]
-    yield "Review caught", _first(mended)
+    fixed = [plain(f"{finding.code}, now fixed: {finding.message}") for finding, _ in caught(written)]
+    yield "Review caught", _first(fixed)
     yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
     yield "Errors", _listed(written.report.errors)
     warnings = [one for one in written.report.findings if one.severity == "warning"]
@@ -117,7 +117,7 @@ def _next(result: AnyResult, saved: list[Path]) -> list[Text]:
     if is_done(result) or not saved:
         return []
     if outcome(result) == "FAIL" and finalized and written and written.draft:
-        remedy = "Reword the request or mend draft.md, then run update: it goes on from this draft."
+        remedy = "Reword the request or correct draft.md, then run update: it goes on from this draft."
         return [plain(f"Read the findings in report.html. {remedy}")]
     if outcome(result) == "FAIL":
         return [plain("Read the findings in report.html. Then change the contract or evidence, or the model.")]

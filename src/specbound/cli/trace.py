@@ -61,17 +61,20 @@ def _update_page(page: Path, traced: Trace) -> None:
 
 def _matrix(traced: Trace, rows: list[TracedRequirement], *, with_tests: bool) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for title in ("Id", "Requirement", "Design", "Tasks", "Tests")[: 4 + with_tests]:
+    for title in ("Id", "Requirement", "Design", "Tasks", *(["Tests"] if with_tests else [])):
         table.add_column(title, overflow="fold")
     done = {task.number for task in traced.tasks if task.done}
     for row in rows:
-        tasks = ", ".join(number + " (done)" * (number in done) for number in row.tasks)
+        tasks = ", ".join(f"{number} (done)" if number in done else number for number in row.tasks)
         tests = Text("\n").join(
             plain(f"{name.rpartition('::')[2]} {outcome}", _COLOURS.get(outcome, ""))
             for name, outcome in (dict.fromkeys(row.tests, "") | row.results).items()
         )
         cells = [row.id, shorten(row.text, 70, placeholder="…"), shorten("; ".join(row.design), 70, placeholder="…")]
-        table.add_row(*(plain(cell or "-") for cell in (*cells, tasks)), *[tests or "-"] * with_tests)
+        shown = [plain(cell or "-") for cell in (*cells, tasks)]
+        if with_tests:
+            shown.append(tests or Text("-"))
+        table.add_row(*shown)
     return table
 
 
@@ -83,7 +86,7 @@ def _show_findings(traced: Trace, show_all: bool) -> None:
         by_hint[finding.hint].append(finding)
     for hint, findings in by_hint.items():
         for finding in findings:
-            message = finding.message + " (warning)" * (finding.severity == "warning")
+            message = finding.message + (" (warning)" if finding.severity == "warning" else "")
             console().print(plain(finding.code, f"bold {_COLOURS[finding.severity]}"), plain(message), soft_wrap=True)
         console().print(" ", plain("hint:", "cyan"), plain(hint), "\n", soft_wrap=True)
     if more := len(warnings) - len(shown):

@@ -52,8 +52,9 @@ def _show(updated: Updated, folder: Path) -> None:
         shown += [changes, summary(updated.result, [], screen.width), plain("")]
         last = f"Wrote {', '.join(updated.files) or 'nothing'} in {folder}."
         if not updated.applied:
-            shown += diagnostics(str(folder / DRAFT), written.draft, written.report) if written else []
-            last = f"Not updated: {folder} keeps its last result and your edits. Mend the cause, and update again."
+            if written:
+                shown += diagnostics(str(folder / DRAFT), written.draft, written.report)
+            last = f"Not updated: {folder} keeps its last result and your edits. Fix the cause, and update again."
         elif outcome(updated.result) == "needs_clarification":
             last += f" Fill in {ANSWERS} or correct the requirements, then update again."
         elif updated.plan and not updated.plan.document:

@@ -156,7 +156,7 @@ class OutputFolder:
             raise SpecboundError(f"Another run is using {self.path}. Wait for it, or choose another --out.") from None
         except OSError as error:
             raise SpecboundError(
-                f"{self.path} cannot be written ({error.strerror}). Mend that, or choose another --out."
+                f"{self.path} cannot be written ({error.strerror}). Fix that, or choose another --out."
             ) from None
 
 

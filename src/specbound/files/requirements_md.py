@@ -48,7 +48,8 @@ def _entry(item: Listed) -> str:
 def notes_of(item: Listed) -> list[tuple[str, str]]:
     notes = [("Target", item.target), ("Why", item.rationale), *(("Accepted when", test) for test in item.criteria)]
     notes += [("Source", said.text) for said in item.statements if one_line(said.text) != one_line(item.text)]
-    notes += [("Source", "edited by hand" if item.statements else "added by hand")] if item.by_hand else []
+    if item.by_hand:
+        notes.append(("Source", "edited by hand" if item.statements else "added by hand"))
     return [(name, shown(note)) for name, note in notes if note]
 
 
@@ -82,7 +83,8 @@ def in_own_markup(new: str, typed: str) -> str:
             if lines := by_words.get(words_of(rest)):
                 line = lines.pop(0)
                 return start + line.tick + kept + line.text
-        return start + ticks.get(words_of(label), "") * bool(label) + label + priority + text
+        tick = ticks.get(words_of(label), "") if label else ""
+        return start + tick + label + priority + text
 
     return _WRITTEN_LINE.sub(retyped, new)
 

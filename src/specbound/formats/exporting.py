@@ -159,7 +159,8 @@ def _name(item: Item) -> str:
 def _notes(item: Item, criteria: Iterable[str]) -> str:
     is_plain = item.kind in PLAIN_LISTS and item.priority == "medium" and item.id.startswith(ID_PREFIXES[item.kind])
     notes = [] if is_plain else [f"Priority: {item.priority}"]
-    notes += [f"Why: {item.rationale}"] * bool(item.rationale)
+    if item.rationale:
+        notes.append(f"Why: {item.rationale}")
     return _listed([*notes, *(f"Accepted when: {criterion}" for criterion in criteria)])
 
 

@@ -74,7 +74,7 @@ class _Tools:
     def check(self, text: str, contract: dict[str, Any] | None = None, against: str | None = None) -> str:
         """Check Markdown `text`, with no language model. `contract` may hold required_sections, forbidden_terms,
         non_goals and locked_decisions, each a list. `against` is a spec that the text is a design for: it then finds
-        uncovered requirements, unknown ids, loosened limits and contradictions. Mend each error, and check again."""
+        uncovered requirements, unknown ids, loosened limits and contradictions. Fix each error, and check again."""
         with _explained():
             return _verdict(api.check(text, contract, against=self._inside(against) if against else None))
 
@@ -107,7 +107,8 @@ class _Tools:
         `evidence` names the source folders and documents of the system that is to be changed, such as `.`."""
         flags: list[str | Path] = ["--assume"] if assume else []
         for flag, path in {"--out": out, "--answers": answers, "--context": context}.items():
-            flags += [] if path is None else [flag, self._inside(path)]
+            if path is not None:
+                flags += [flag, self._inside(path)]
         for path in [evidence] if isinstance(evidence, str) else evidence or ():
             # The reader follows no link in a folder, so one that leads outside does no harm.
             flags += ["--evidence", self._inside(path, with_links=False)]

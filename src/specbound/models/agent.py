@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import dspy
 from dspy import lm15
@@ -19,6 +19,7 @@ from jsonschema import Draft202012Validator
 from specbound.files.exchange import exchange_folder, make_private, write_private
 from specbound.files.text import read_text
 from specbound.models.agent_request import request_text
+from specbound.models.chat_server import SharedEngine
 from specbound.program.profile import Profile
 from specbound.program.runtime.model import Model
 from specbound.program.runtime.replies import json_in
@@ -33,7 +34,7 @@ _PLAIN_TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "re
 
 
 def agent_model(settings: Settings, profile: Profile) -> Model:
-    lm = dspy.LM(AGENT, engine=_Engine(exchange_folder(settings)), cache=False, num_retries=0)
+    lm = dspy.LM(AGENT, engine=_AgentEngine(exchange_folder(settings)), cache=False, num_retries=0)
     return Model(AGENT, lm, profile, explain=lambda error: getattr(error, "message", str(error)))
 
 
@@ -63,15 +64,9 @@ def _other_models(settings: Settings) -> list[Any]:
     return [choice.model for choice in (settings.fallback_model, *settings.roles.values()) if choice]
 
 
-class _Engine:
-    supports_response_schema = True
-    supported_params = frozenset({"response_format"})
-
+class _AgentEngine(SharedEngine):
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
     def complete(self, request: Any) -> Any:
         given = request.tools[0].parameters if request.tools else (request.config.response_format or {}).get("schema")
@@ -98,7 +93,7 @@ class _Engine:
             make_private(self._folder)
             write_private(path, text)
         except OSError as error:
-            message = f"Requests cannot be written in {self._folder} ({error.strerror}). Mend that, or work elsewhere."
+            message = f"Requests cannot be written in {self._folder} ({error.strerror}). Fix that, or work elsewhere."
             raise dspy.LMConfigurationError(message) from None
 
 

@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any, Self
 
 from dspy import lm15
-from dspy._vendor.lm15.transports import StdlibTransport, TransportResponse
 from dspy.clients.engines import LM15Engine
+
+from specbound.models.dspy_internals import StdlibTransport, TransportResponse
 
 _USE_NEWER_LIMIT = re.compile(r"(?i)use\W+max_completion_tokens")
 _OPENAI_CACHE_MARK = re.compile(rb'"prompt_cache_breakpoint": ?\{"mode": ?"explicit"\}')
@@ -72,17 +73,19 @@ def _message_in(raw: Any) -> str:
     return str(raw)
 
 
-class _Engine:
+class SharedEngine:
+    """A DSPy engine that takes a response schema, and that copies of a program share."""
+
     supports_response_schema = True
     supported_params = frozenset({"response_format"})
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Optimisers copy programs freely; the connections are shared."""
+        """Optimisers copy programs freely; connections and a loaded model are shared."""
         return self
 
 
-class ChatServer(_Engine):
-    """Any server with OpenAI's chat completions. DSPy would post to `/responses`, and mend broken arguments.
+class ChatServer(SharedEngine):
+    """Any server with OpenAI's chat completions. DSPy would post to `/responses`, and repair broken arguments.
 
     `other_name` is tried if the server does not know `name`, and is used from then on if it knows that.
     """
@@ -129,7 +132,7 @@ def is_unknown_model(error: Any) -> bool:
     return bool(isinstance(error, lm15.UnsupportedModelError) or error.status == 404 or is_worded)
 
 
-class Hosted(_Engine):
+class Hosted(SharedEngine):
     """DSPy's own client for a provider, on a transport that reads the whole of its errors."""
 
     def __init__(self, provider: str, base_url: str | None, key: str, *, timeout: float) -> None:
@@ -142,7 +145,7 @@ class Hosted(_Engine):
         self.complete = LM15Engine(config, model_type="auto").complete
 
 
-class InThread(_Engine):
+class InThread(SharedEngine):
     """The async form of an engine."""
 
     def __init__(self, engine: Any) -> None:

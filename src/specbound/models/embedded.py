@@ -16,7 +16,7 @@ import dspy
 import xllamacpp
 from dspy import lm15
 
-from specbound.models.chat_server import ChatServer
+from specbound.models.chat_server import ChatServer, SharedEngine
 from specbound.models.openings import fetch_opening, keep_opening, opening_name
 from specbound.models.weights import gguf_file
 from specbound.program.profile import Profile
@@ -36,11 +36,8 @@ _PATIENCE_SECONDS = 3600
 _ATTENTION = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
 
 
-class EmbeddedServer:
+class EmbeddedServer(SharedEngine):
     """A DSPy engine. llama.cpp always listens on a port, so it gets a key that only this process knows."""
-
-    supports_response_schema = True
-    supported_params = frozenset({"response_format"})
 
     def __init__(self, weights: Path) -> None:
         self._weights = weights
@@ -134,10 +131,6 @@ class EmbeddedServer:
 
     def _stop(self) -> None:
         self._server = self._client = None
-
-    def __deepcopy__(self, memo: object) -> "EmbeddedServer":
-        """Optimisers copy programs freely; the loaded model is shared."""
-        return self
 
 
 def embedded_model(name: str, profile: Profile) -> Model:

@@ -8,10 +8,9 @@ from urllib.parse import urlsplit
 
 import dspy
 from dspy import lm15
-from dspy._vendor.lm15.registry import lookup
-from dspy._vendor.lm15.router import LITELLM_PROVIDER_PREFIXES
 from dspy.clients.backend_selection import resolve
 
+from specbound.models.dspy_internals import LITELLM_PROVIDER_PREFIXES, lookup
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
 
 # DSPy's other providers use a sign-in that another program stored. So would xAI's and Azure's, if given no key.

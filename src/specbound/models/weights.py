@@ -30,7 +30,7 @@ def gguf_file(name: str) -> Path:
         return first
     try:
         target = private_folder("cache", "models") / f"{source.replace('/', '--')}.v1.gguf"
-        # A publisher's own GGUF stays in the hub's cache. Its name is noted, so that later runs need no network.
+        # A publisher's own GGUF stays in the hub's cache. Its name is written down, so that later runs need no network.
         note = target.with_suffix(".txt")
         if not target.exists() and not note.exists():
             with FileLock(target.with_name("models.lock")):

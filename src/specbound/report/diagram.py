@@ -55,7 +55,8 @@ def lay_out(mermaid: str) -> Diagram | None:
             arrows.append((found[1], found[2], found[3]))
         elif kind != "sequenceDiagram" and (found := _EDGE.fullmatch(line)):
             nodes = [(found[1], found[2] or found[3]), (found[6], found[7] or found[8])]
-            arrows += [(found[1], found[6], found[4] or found[5] or "")] if found[6] else []
+            if found[6]:
+                arrows.append((found[1], found[6], found[4] or found[5] or ""))
         else:
             return None
         names |= {key: _unescaped(name or "") or names.get(key, key) for key, name in nodes if key}
@@ -68,8 +69,10 @@ def _placed(names: dict[str, str], arrows: list[tuple[str, str, str]]) -> Diagra
     head, flows = max(map(len, boxes.values())) * _LINE_HEIGHT + 18, []
     for place, (source, target, label) in enumerate(arrows, 1):
         start, end, level = middles[source], middles[target], head + place * _ROW_HEIGHT
-        path = f"M{start} {level}H{end}" if start != end else f"M{start} {level - 5}h{_LOOP}v10H{end}"
-        badge, tip = (start + _LOOP * (start == end), level), (end, level + 5 * (start == end))
+        if start == end:
+            path, badge, tip = f"M{start} {level - 5}h{_LOOP}v10H{end}", (start + _LOOP, level), (end, level + 5)
+        else:
+            path, badge, tip = f"M{start} {level}H{end}", (start, level), (end, level)
         flows.append(Flow(names[source], names[target], _unescaped(label), path, badge, tip, end <= start))
     return Diagram(boxes, flows, len(boxes) * (_BOX_WIDTH + _BOX_GAP), head + (len(arrows) + 1) * _ROW_HEIGHT, head)
 

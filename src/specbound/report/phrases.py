@@ -55,10 +55,10 @@ def change_counts(changes: Diff) -> str:
 
 def change_notes(change: Change) -> list[str]:
     """Such as "24 hours → 48 hours" and "priority: medium → high"."""
-    notes = [
-        f"{detail.what}: " * (detail.what != "figure") + f"{detail.before or 'none'} → {detail.after or 'none'}"
-        for detail in change.details
-    ]
+    notes = []
+    for detail in change.details:
+        label = "" if detail.what == "figure" else f"{detail.what}: "
+        notes.append(f"{label}{detail.before or 'none'} → {detail.after or 'none'}")
     return [*notes, "by hand"] if change.by_hand else notes
 
 
@@ -68,14 +68,14 @@ def reviewed(report: Report) -> str:
 
 def caught(written: Written) -> list[tuple[Finding, Attempt]]:
     """What a review found in an earlier attempt and the document no longer has, each with that attempt."""
-    standing = {(one.code, one.message) for one in written.report.findings}
+    remaining = {(one.code, one.message) for one in written.report.findings}
     found = {
         (finding.code, finding.message): (finding, attempt)
         for attempt in reversed(written.attempts[:-1] if written.document else [])
         for finding in attempt.report.findings
         if attempt.report.reviewed and finding.code in get_args(FaultCode)
     }
-    return [pair for key, pair in found.items() if key not in standing]
+    return [pair for key, pair in found.items() if key not in remaining]
 
 
 def is_sketch(written: Written) -> bool:

@@ -57,7 +57,7 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
             yield Unread(f"A hidden column of {sheet.title!r} was not read.", "Unhide it if it belongs to the request.")
             continue
         if cell.data_type == "e":
-            yield Unread(f"{sheet.title}!{cell.coordinate} holds the error {cell.value}.", "Mend the formula.", "error")
+            yield Unread(f"{sheet.title}!{cell.coordinate} holds the error {cell.value}.", "Fix the formula.", "error")
         if cell.comment:
             yield Unread("A comment was not read.", "If it holds a requirement, move it into the text.")
         runs = _runs(cell)
@@ -107,7 +107,7 @@ def _shown(value: object, number_format: str) -> str:
         _digits(abs(scaled), part["digits"]) if part["digits"] else next(filter(None, part.groups()), "")
         for part in parts
     )
-    return ("-" * (value < 0) + "".join(words)).strip()
+    return (("-" if value < 0 else "") + "".join(words)).strip()
 
 
 def _applied(value: float, number_format: str) -> tuple[list[re.Match[str]], Decimal]:
@@ -123,7 +123,7 @@ def _digits(value: Decimal, pattern: str) -> str:
         return f"{value.normalize():f}"
     whole, _, decimals = pattern.rstrip(",").partition(".")
     rounded = value.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP)
-    integer, _, fraction = f"{rounded:{',' * (',' in whole)}f}".partition(".")
+    integer, _, fraction = f"{rounded:{',' if ',' in whole else ''}f}".partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
     return integer.zfill(whole.count("0")) + (f".{fraction}" if fraction else "")
 

@@ -125,7 +125,8 @@ def named_header(rows: Rows) -> int | None:
     first = next(at for at, row in enumerate(top) if _filled(row) > half)
     best = scores.index(max(scores))
     # Further down, one known word is as likely a value, such as "Task" or "No".
-    return best if scores[best] > (best > first and _filled(top[first]) >= _filled(top[best])) else None
+    needed = 2 if best > first and _filled(top[first]) >= _filled(top[best]) else 1
+    return best if scores[best] >= needed else None
 
 
 def _header(part: Table) -> int | None:
@@ -136,7 +137,7 @@ def _header(part: Table) -> int | None:
         return named
     at = max(
         range(len(rows[:_HEADER_SEARCH_ROWS])),
-        key=lambda index: _filled(rows[index]) + (not index and bool(rows[0][-1])),
+        key=lambda index: _filled(rows[index]) + (1 if index == 0 and rows[0][-1] else 0),
     )
     is_plausible = len(rows[at]) > 2 if part.is_headed is None else part.is_headed and len(rows[at]) > 1
     return at if is_plausible and rows[at + 1 :] and are_names(rows[at], 4) else None

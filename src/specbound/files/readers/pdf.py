@@ -1,4 +1,4 @@
-"""A PDF: page furniture dropped, wrapped lines joined, and headings, bullets, columns and ruled tables found."""
+"""A PDF: headers and footers dropped, wrapped lines joined, and headings, bullets, columns and ruled tables found."""
 
 import io
 import logging
@@ -75,7 +75,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     scanned = sum(not lines[0].text and lines[0].page < 0 for lines in pages if lines)
     if not any(pages) or scanned * 2 > len(pages):
         raise SpecboundError(f"{path} is a scanned PDF: its pages hold no text. Run OCR on it (ocrmypdf) first.")
-    return with_cover_aside(list(_parts(_without_furniture(pages))))
+    return with_cover_aside(list(_parts(_without_margins(pages))))
 
 
 def _page(page: Any, numbers: LineNumbers, above: _Line | None) -> list[_Line]:
@@ -217,7 +217,8 @@ def _line(row: list[Box], page: Any) -> _Line:
     for char in row:
         is_raised = char["size"] < size * 0.85 and char["bottom"] < bottom - size * 0.2
         words = raised(char["text"]) if is_raised and not char["text"].isalpha() else char["text"]
-        runs.append(Run(" " * (char["x0"] - right > size * 0.15) + words, char.get("struck", False)))
+        space = " " if char["x0"] - right > size * 0.15 else ""
+        runs.append(Run(space + words, char.get("struck", False)))
         right = char["x1"]
     return _Line(
         text=" ".join(joined(runs).split()).translate(_LIGATURES),
@@ -231,7 +232,7 @@ def _line(row: list[Box], page: Any) -> _Line:
     )
 
 
-def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
+def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     """Drop page numbers, contents entries, and what stands at the same place in the margin of many pages."""
 
     def shape(line: _Line) -> tuple[str, int]:
@@ -242,11 +243,16 @@ def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
     margins = [line for page in pages for line in page if line.in_margin]
     counts = Counter(key for line in margins for key in {shape(line), (line.text, round(line.bottom / 6))})
 
-    def is_furniture(line: _Line) -> bool:
+    def is_header_or_footer(line: _Line) -> bool:
         seen = max(counts[shape(line)], counts[line.text, round(line.bottom / 6)])
         return line.in_margin and (seen >= max(2, len(pages) / 3) or bool(_PAGE_NUMBER.fullmatch(line.text)))
 
-    return [line for page in pages for line in page if not is_furniture(line) and not _CONTENTS_ENTRY.search(line.text)]
+    return [
+        line
+        for page in pages
+        for line in page
+        if not is_header_or_footer(line) and not _CONTENTS_ENTRY.search(line.text)
+    ]
 
 
 def _parts(lines: list[_Line]) -> Iterator[Part]:
@@ -274,7 +280,8 @@ def _parts(lines: list[_Line]) -> Iterator[Part]:
         if line.page > page and not block:
             yield PAGE_BREAK
         table, page = line if line.rows else None, line.page
-        block += [line] if line.text else []
+        if line.text:
+            block.append(line)
 
 
 def _continues(block: list[_Line], line: _Line, edge: float) -> bool:

@@ -1,4 +1,4 @@
-"""HTML as a reader sees it, without the furniture of the site around it."""
+"""HTML as a reader sees it, without the menus and footers of the site around it."""
 
 import re
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from specbound.metrics.text.rules import listed
 from specbound.program.reading.structure import DEMAND
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe"}
-_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
-_FURNITURE_NAME = re.compile(
+_BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
+_BOILERPLATE_NAME = re.compile(
     r"(?i)breadcrumb|navbar|navigation|sidebar|footer|cookie|metadata|editsection|headerlink|catlinks|sitesub"
     r"|(?<![a-z])(?:toc|jump|skip|meta|byline)(?![a-z])|(?<!\S)(?:site-|page-|top-?)?(?:header|bar|menu|nav)(?!\S)"
 )
@@ -23,7 +23,7 @@ _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
 _ICONS = {"tick": "Yes", "check": "Yes", "error": "No", "cross": "No"}
 _MAX_SPAN = 100
-_LONGEST_FURNITURE = 5_000
+_LONGEST_BOILERPLATE = 5_000
 
 
 def read(data: bytes, path: Path) -> Iterator[Part]:
@@ -67,7 +67,7 @@ class _Page:
     def _element(self, element: Any, style: Run, depth: int) -> Iterator[Run | Part]:
         tag, classes = element.tag, element.get("class", "")
         css = element.get("style", "") + "".join(self.classes.get(name, "") for name in classes.split())
-        if tag in _UNSEEN or _is_furniture(element):
+        if tag in _UNSEEN or _is_boilerplate(element):
             return
         is_hidden = element.get("hidden") is not None or bool(_HIDDEN.search(css))
         if is_hidden and not DEMAND.search(element.text_content()):
@@ -113,7 +113,8 @@ class _Page:
                     part, is_first = Text("item", part.words, depth, mark), False
                 if not isinstance(part, Run):
                     yield part
-            number += child.tag == "li"
+            if child.tag == "li":
+                number += 1
 
     def _table(self, element: Any, style: Run) -> Iterator[Part]:
         """Cells by position. One merged downwards is repeated, as it applies to each of its rows."""
@@ -144,18 +145,21 @@ def _paragraphs(runs: list[Run]) -> Iterator[Text]:
         yield paragraph(runs)
 
 
-def _is_furniture(element: Any) -> bool:
+def _is_boilerplate(element: Any) -> bool:
     """What the page marks as such, or a row of short links, unless it holds the content or asks for something."""
     names = f"{element.get('id', '')} {element.get('class', '')}"
     is_beside = element.tag in ("header", "aside") and element.xpath("../main | ../article")
     is_named = (
-        is_beside or element.tag == "footer" or element.get("role") in _FURNITURE_ROLES or _FURNITURE_NAME.search(names)
+        is_beside
+        or element.tag == "footer"
+        or element.get("role") in _BOILERPLATE_ROLES
+        or _BOILERPLATE_NAME.search(names)
     )
     if not (is_named or _is_menu(element)) or re.fullmatch(r"html|body|h\d", element.tag):
         return False
     words = element.text_content()
     is_content = element.xpath(".//h1 | .//main | .//article") or re.search(r"\b(?:shall|must|should)\b", words)
-    return not is_content and len(words) < _LONGEST_FURNITURE
+    return not is_content and len(words) < _LONGEST_BOILERPLATE
 
 
 def _is_menu(element: Any) -> bool:

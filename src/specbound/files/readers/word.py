@@ -137,8 +137,9 @@ class _Reader:
                 is_ticked = any(value not in _OFF for one in box.iterfind("{*}checked") for value in one.values())
                 yield Run(TICKED if is_ticked else EMPTY, is_deleted)
             elif _name(child) == "r" and _is_prompt(child):
-                yield Run("" if _NOT_FILLED_IN in beside else _BLANK, is_deleted)
-                beside += [] if _NOT_FILLED_IN in beside else [_NOT_FILLED_IN]
+                if _NOT_FILLED_IN not in beside:
+                    yield Run(_BLANK, is_deleted)
+                    beside.append(_NOT_FILLED_IN)
             elif _name(child) == "r":
                 lineage = [*self._lineage(child, "rPr/rStyle"), *styles]
                 words = "".join(

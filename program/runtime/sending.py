@@ -1,0 +1,168 @@
+"""Sends one request to a model: in its turn, within the job's budget and the timeout, and again if that may help."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextvars import ContextVar, copy_context
+from typing import Any, cast
+
+import dspy
+from dspy import lm15
+from pyrate_limiter import GCRA, Decision, InMemoryStateStore, Rate, StateStore
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
+
+from specbound.program.runtime.job import Job
+from specbound.program.runtime.meter import Call, spend_of
+from specbound.program.runtime.model import Model
+from specbound.program.runtime.provider_errors import as_our_error, is_transient, wait_asked
+from specbound.signatures.errors import BudgetSpent
+from specbound.signatures.usage import Spend
+
+_LONGEST_PAUSE_SECONDS = 120
+_WATCH_SECONDS = 0.05
+# The size of DSPy's connection pool. A call past it would wait where nothing can take it back.
+_MOST_CALLS_AT_ONCE = 100
+_BACKOFF = wait_exponential(max=_LONGEST_PAUSE_SECONDS, multiplier=0.5)
+
+# DSPy logs advice about a cut-off reply, which a job reports in its result. The host's own calls still log it.
+_in_our_call = ContextVar("in_our_call", default=False)
+logging.getLogger("dspy.clients.lm").addFilter(lambda record: not _in_our_call.get())
+
+
+class _TooSlow(dspy.LMTimeoutError):
+    """The `timeout` setting ran out."""
+
+
+class _ServerQueue:
+    """The calls that wait for one server, across all the jobs of this process."""
+
+    def __init__(self, model: Model) -> None:
+        self.places = threading.Semaphore(model.profile.concurrent_calls if model.embedded else _MOST_CALLS_AT_ONCE)
+        self._turns: StateStore = InMemoryStateStore()
+
+    def book_turn(self, calls_per_minute: float, deadline: float | None) -> float:
+        """Return the seconds until the next free turn, and book it unless it comes after the deadline.
+
+        Booking ahead serves calls in their order. The limiter counts in whole units, which here are microseconds.
+        """
+        rates, turn = [Rate(1, max(round(60e6 / calls_per_minute), 1))], time.monotonic_ns() // 1000
+        now = turn
+        while deadline is None or turn < deadline * 1e6:
+            decision = cast(Decision, self._turns.check(GCRA(), rates, turn, 1))
+            if not decision.retry_after_ms:
+                break
+            turn += decision.retry_after_ms
+        return (turn - now) / 1e6
+
+
+_queues: dict[str, _ServerQueue] = {}
+
+
+def send(job: Job, lm: Any, request: Any) -> Any:
+    """Return the model's response, or raise `BudgetSpent`, `BadReply` or `ModelUnavailable`."""
+    timeouts = 0
+
+    def is_futile(state: RetryCallState) -> bool:
+        nonlocal timeouts
+        # A reply that takes too long twice is slow and not lost, and every try is paid for.
+        if isinstance(_error_of(state), _TooSlow):
+            timeouts += 1
+        return timeouts > 1 or (state.upcoming_sleep > _LONGEST_PAUSE_SECONDS and job.meter.deadline is None)
+
+    retrying = Retrying(
+        retry=retry_if_exception(is_transient),
+        wait=_pause_seconds,
+        stop=lambda state: is_futile(state) or state.attempt_number > job.settings.retries,
+        sleep=job.meter.pause,
+        reraise=True,
+    )
+    try:
+        return retrying(_send_once, job, lm, request)
+    except dspy.LMError as error:
+        # The original error can quote the key, so it is not chained.
+        raise as_our_error(error, job.model, job.usage) from None
+
+
+def _error_of(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
+
+
+def _pause_seconds(state: RetryCallState) -> float:
+    backoff = min(_BACKOFF(state) * random.uniform(0.5, 1.5), _LONGEST_PAUSE_SECONDS)
+    return max(wait_asked(_error_of(state)), backoff)
+
+
+def _send_once(job: Job, lm: Any, request: Any) -> Any:
+    model, meter = job.model, job.meter
+    queue = _queues.setdefault(model.server or model.name, _ServerQueue(model))
+    if per_minute := job.settings.calls_per_minute:
+        meter.pause(queue.book_turn(per_minute, meter.deadline))
+    while not queue.places.acquire(timeout=_WATCH_SECONDS):
+        meter.stop_if_due()
+    try:
+        meter.reserve(job.stage)
+    except BudgetSpent:
+        queue.places.release()
+        raise
+
+    def call() -> Any:
+        try:
+            return lm(request, cache=False)
+        finally:
+            queue.places.release()
+
+    start, response, spend, failure = time.time_ns(), None, Spend(), None
+    try:
+        # The embedded model is as slow as the machine.
+        response = _until_stopped(job, call, None if model.embedded else job.settings.timeout)
+        spend = spend_of(response, model)
+        meter.add(job.stage, spend)
+        return response
+    except Exception as error:
+        failure = type(error).__name__
+        if isinstance(error, _TooSlow):
+            failure, spend = "LMTimeoutError", _spend_of_prompt(request, model)
+            meter.add(job.stage, spend)
+        raise
+    finally:
+        if job.settings.trace:
+            meter.calls.append(Call(job.stage, model.name, start, time.time_ns(), spend, request, response, failure))
+
+
+def _until_stopped(job: Job, call: Callable[[], Any], timeout: float | None) -> Any:
+    """A socket's timeout bounds each read and not the whole reply, so a time limit needs a thread to abandon."""
+    reply: Future[Any] = Future()
+    started = time.monotonic()
+
+    def is_late() -> bool:
+        return timeout is not None and time.monotonic() - started >= timeout
+
+    def fetch() -> None:
+        _in_our_call.set(True)
+        try:
+            reply.set_result(call())
+        except BaseException as error:
+            reply.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(fetch,), daemon=True).start()
+    while not wait([reply], timeout=_WATCH_SECONDS).done:
+        job.meter.stop_if_due()
+        if is_late():
+            break
+    # The socket's timeout is as long, and may come first.
+    if not reply.done() or (isinstance(reply.exception(), dspy.LMTransportError) and is_late()):
+        raise _TooSlow(f"no whole reply within {timeout:g} s")
+    return reply.result()
+
+
+def _spend_of_prompt(request: Any, model: Model) -> Spend:
+    """A provider bills a call that was abandoned, and sends no count. Budgets get an estimate of the known part."""
+    texts = [request.system or "", *(message.text or "" for message in request.messages)]
+    usage = lm15.Usage(input_tokens=sum(map(len, texts)) // 4, output_tokens=0)
+    unseen = lm15.Response(
+        id=None, model=request.model, message=lm15.Message.assistant(""), finish_reason="error", usage=usage
+    )
+    return spend_of(unseen, model)
