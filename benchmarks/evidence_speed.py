@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from specbound.api.existing import chosen_for, read_existing
+from specbound.api.existing_system import chosen_for, read_existing
 from specbound.program.profile import PROFILES
 from specbound.signatures.evidence import FILE
 from specbound.signatures.requirements import Finalized

@@ -14,10 +14,10 @@ from specbound.program import context
 from specbound.program.predictor import REASONING
 from specbound.program.runtime.job import job_for
 from specbound.program.runtime.meter import spend_of
-from specbound.program.runtime.negotiation import Question, ask
 from specbound.program.runtime.replies import json_in, whole_text
 from specbound.program.runtime.reply_cache import Reply, reply_path, store_reply, stored_reply
 from specbound.program.runtime.reply_schema import reply_type
+from specbound.program.runtime.request_fallbacks import PromptToSend, ask
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply
 
@@ -46,7 +46,7 @@ class WholeReplies(dspy.JSONAdapter):
             note, opening = _schema_note(signature), "\n".join(_tagged(signature, inputs, lasting=True))
             # The model `agent` has a reply that would not parse written again, at no cost to the job.
             with dspy.context(specbound_parse=partial(self.parse, signature)):
-                response = ask(job, lm, Question(prompt, options, schema, note, opening))
+                response = ask(job, lm, PromptToSend(prompt, options, schema, note, opening))
             reply = Reply(text=whole_text(response), spend=spend_of(response, job.model), logprobs=response.logprobs)
             outputs = self.parse(signature, reply.text)
             if path:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
-from specbound.program.spec.runs import JoinedTest, Runs
+from specbound.program.spec.junit_matching import MatchedTest, MatchedTests
 from specbound.program.writing.task_list import finding_at, numbered_citations, order_faults, read_tasks
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.requirements import PLAIN_LISTS
@@ -44,7 +44,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
             is_record = entry.task.stale and reference.unknown and not reference.ids
             if not is_record:
                 link("tasks", entry.task.number, f"Task {entry.task.number}", reference, line)
-    runs = Runs(references, written or [], cases or [])
+    runs = MatchedTests(references, written or [], cases or [])
     for name, test in runs.tests.items():
         for reference in test.cited:
             link("tests", name, f"The test {name}", reference)
@@ -95,7 +95,7 @@ def _gaps(
     row: TracedRequirement,
     done: dict[str, bool],
     is_passive: bool,
-    tests: Mapping[str, JoinedTest] | None,
+    tests: Mapping[str, MatchedTest] | None,
     has_results: bool,
 ) -> Iterator[Finding]:
     """While a requirement's tasks are open, a missing or failing test is only work in progress."""

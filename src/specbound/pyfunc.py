@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import specbound
-from specbound.batch.rows import ARGUMENTS, JobName, Row
+from specbound.batch.rows import ARGUMENTS, InputRow, JobName
 from specbound.cli.own_gates import load_function
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.models import BUDGETS
@@ -36,7 +36,7 @@ class Model:
         try:
             if not known.keys() & {"text", "request"}:
                 raise SpecboundError("The row has no text. Give it one, in the field named text.")
-            text, arguments = Row(number, f"row {number}", known, ()).arguments()
+            text, arguments = InputRow(number, f"row {number}", known, ()).arguments()
             result = getattr(self._program, self._job)(text, **arguments, settings=settings)
         except SpecboundError as error:
             return {"result": None, "error": str(error)}

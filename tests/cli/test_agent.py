@@ -13,7 +13,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 import specbound
-from specbound.files.exchange import exchanging_in
+from specbound.files.agent_folder import exchanging_in
 from specbound.metrics.meaning import entailment
 from specbound.models import open_job
 from specbound.program.context import side_by_side, stage

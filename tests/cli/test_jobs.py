@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from specbound.cli.delivery import deliver
+from specbound.cli.output import deliver
 from specbound.signatures.written import Run
 from tests.plausible import plausible, sections
 from tests.report import samples

@@ -7,8 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from specbound.files.deliverable import deliverable_files
-from specbound.files.exports import requirements_csv
 from specbound.files.folder import OutputFolder
+from specbound.files.requirements_csv import requirements_csv
 from specbound.files.results import read_previous, result_files
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import requirements_schema

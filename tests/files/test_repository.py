@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from specbound import SpecboundError
-from specbound.api.existing import chosen_for, read_existing
+from specbound.api.existing_system import chosen_for, read_existing
 from specbound.files.repository import read_repository
 from specbound.signatures.requirements import Finalized
 

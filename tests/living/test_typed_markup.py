@@ -3,7 +3,7 @@
 import pytest
 
 from specbound import SpecboundError, update
-from specbound.files.typed_lines import words_of
+from specbound.files.requirement_lines import words_of
 from tests.living.conftest import replace
 from tests.living.test_requirements_md import SMS, edited
 

@@ -12,7 +12,7 @@ import pytest
 from dspy import lm15
 
 import specbound
-from specbound.models import four_bits, open_job, openings, weights
+from specbound.models import open_job, prefix_cache, q4_k, weights
 from specbound.models.embedded import EmbeddedServer
 from specbound.signatures.prompts.base import BINDING_RULES
 
@@ -77,7 +77,7 @@ def test_calls_that_run_together_read_their_prompt_once_and_get_their_own_replie
 
 
 def test_a_later_process_starts_from_the_kept_opening_and_mends_a_damaged_one(converted, tmp_path, monkeypatch):
-    monkeypatch.setattr(openings, "private_folder", lambda *_: tmp_path)
+    monkeypatch.setattr(prefix_cache, "private_folder", lambda *_: tmp_path)
     example = lm15.Message.user("What is the capital of Italy?"), lm15.Message.assistant("Rome.")
 
     def capital(country):
@@ -98,7 +98,7 @@ def test_four_bit_blocks_read_back_closer_than_the_plain_format():
     rows = np.random.default_rng(0).normal(size=(8, 512)).astype(np.float32)
     rows[0] = 0
     kinds = gguf.GGMLQuantizationType
-    ours = gguf.dequantize(four_bits.quantise(rows), kinds.Q4_K) - rows
+    ours = gguf.dequantize(q4_k.quantise(rows), kinds.Q4_K) - rows
     plain = gguf.dequantize(gguf.quantize(rows, kinds.Q4_0), kinds.Q4_0) - rows
     assert ours.std() < plain.std()
     assert not ours[0].any()

@@ -54,7 +54,7 @@ def check(
     """
     text, select = text_from(text), select if select is None or isinstance(select, str) else list(select)
     if isinstance(text, str) and "<<<<<<<" in text:
-        from specbound.files.own_text import refuse_unmerged  # Its masking is slow to import.
+        from specbound.files.edited_text import refuse_unmerged  # Its masking is slow to import.
 
         refuse_unmerged(text)
     chosen = as_settings(settings)
@@ -65,7 +65,7 @@ def check(
         "request": request,
     }
     if against is not None:
-        from specbound.api.against import with_spec
+        from specbound.api.spec_as_contract import with_spec
 
         held_to = with_spec(text, Path(against), **held_to)
     run = partial(checking.check, text, **held_to, select=select, gates=(*gates, *chosen.gates), meaning=meaning)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import dspy
 
-from specbound.files.grids import csv_rows
+from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse, read_structured
 from specbound.files.text import read_text
 from specbound.program.optimize.rows import Dataset, Labelled, dataset_from

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from specbound.api.arguments import finalizing_inputs, one_of, writing_inputs
 from specbound.api.awaiting import Events, awaitable, awaited, share_usage
-from specbound.api.existing import chosen_for, read_existing
+from specbound.api.existing_system import chosen_for, read_existing
 from specbound.api.inputs import (
     BriefLike,
     ContractLike,
@@ -25,14 +25,14 @@ from specbound.api.saving import write_program
 from specbound.api.shipped import measured_for, model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
-from specbound.api.warming import SAMPLE, load_gates, load_models
+from specbound.api.warm_up import SAMPLE, load_gates, load_models
 from specbound.files.evidence import unread_files
 from specbound.metrics.checking import code_of, ensure_satisfiable
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
-from specbound.models.carrying import with_carried
+from specbound.models.lm_settings import with_carried
 from specbound.program.context import profile
 from specbound.program.optimize.modules import as_pipeline, digest_of
 from specbound.program.optimize.program_file import ProgramFile, as_entries

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
+from specbound.files.edited_text import EditedText, read_merged
 from specbound.files.folder import CONTRACT, DESIGN, REPORT, REQUIREMENTS_MD, TASKS, OutputFolder
-from specbound.files.own_text import OwnText, read_merged
 from specbound.files.requirements_md import in_own_markup
 from specbound.files.results import last_result, result_files
 from specbound.metrics.text.masking import mask
@@ -16,18 +16,18 @@ from specbound.signatures.tasks import Spec
 
 class SpecFolder(OutputFolder):
     @cached_property
-    def own(self) -> dict[str, OwnText]:
+    def edited(self) -> dict[str, EditedText]:
         """The files that a person may have typed a secret into, as they were before this run's first save."""
         typed = {name: self.text_of(name) or "" for name in (DESIGN, TASKS, CONTRACT, REQUIREMENTS_MD)}
         # The reader of requirements.md must know a secret from that file alone.
         masked = mask(typed) | {REQUIREMENTS_MD: mask(typed[REQUIREMENTS_MD])}
-        return {name: OwnText(text, masked[name]) for name, text in typed.items()}
+        return {name: EditedText(text, masked[name]) for name, text in typed.items()}
 
     @cached_property
     def saved_spec(self) -> Spec | None:
         """The last saved requirements with the masked design and tasks, as they were before this run's first save."""
         last = last_result(self.path)
-        return last and Spec(last[1], self.own[DESIGN].masked, self.own[TASKS].masked, is_ours=True)
+        return last and Spec(last[1], self.edited[DESIGN].masked, self.edited[TASKS].masked, is_ours=True)
 
     def text_of(self, name: str) -> str | None:
         return read_merged(self.path / name) if (self.path / name).exists() else None
@@ -49,7 +49,7 @@ class SpecFolder(OutputFolder):
         page = report_html(result, self.changes_in(result), tasks)
         files = result_files(result) | ({TASKS: tasks} if tasks else {}) | {REPORT: page}
         for name in files.keys() & {TASKS, CONTRACT, REQUIREMENTS_MD}:
-            files[name] = self.own[name].restored(files[name])
+            files[name] = self.edited[name].restored(files[name])
         if REQUIREMENTS_MD in files:
-            files[REQUIREMENTS_MD] = in_own_markup(files[REQUIREMENTS_MD], self.own[REQUIREMENTS_MD].typed)
+            files[REQUIREMENTS_MD] = in_own_markup(files[REQUIREMENTS_MD], self.edited[REQUIREMENTS_MD].typed)
         return files

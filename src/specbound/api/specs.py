@@ -6,9 +6,9 @@ from pathlib import Path
 
 from specbound.api.inputs import request_from
 from specbound.files.answers import waiting_answers
+from specbound.files.edited_text import EditedText, read_merged
 from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, TASKS
 from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
-from specbound.files.own_text import OwnText, read_merged
 from specbound.files.results import read_previous, read_result, refuse_without_result
 from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.changes import Diff
@@ -58,7 +58,7 @@ def trace(
     `junit` is a report or a folder of them, or several of either.
     """
     from specbound.files.junit import read_reports
-    from specbound.files.suites import read_tests
+    from specbound.files.source_tests import read_tests
     from specbound.program.spec import trace as tracing
 
     spec = read_spec(Path(path))
@@ -113,7 +113,7 @@ def read_spec(path: Path) -> Spec:
     names = [design, TASKS, *([REQUIREMENTS_MD] if is_output else [])] if has_files else []
     typed = {name: read_merged(folder / name) for name in names if (folder / name).exists()}
     masked, texts = mask((read, typed))
-    warnings = [one for name, text in typed.items() for one in OwnText(text, texts[name]).findings(name)]
+    warnings = [one for name, text in typed.items() for one in EditedText(text, texts[name]).findings(name)]
     if isinstance(masked, Finalized):
         finalized, is_ours = masked, True
     else:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from specbound.api.inputs import request_from
+from specbound.api.saved_design import failed_draft, last_design, last_terms, record_edit, same_lines
 from specbound.api.spec_folder import SpecFolder
-from specbound.api.standing import failed_draft, last_design, last_terms, record_edit, same_lines
 from specbound.files.answers import waiting_answers
+from specbound.files.edited_text import EditedText
 from specbound.files.folder import (
     ANSWERS,
     CONTRACT,
@@ -19,7 +20,6 @@ from specbound.files.folder import (
     TASKS,
 )
 from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
-from specbound.files.own_text import OwnText
 from specbound.files.results import read_result, refuse_without_result
 from specbound.metrics.text.masking import mask
 from specbound.program.context import model_name, usage
@@ -55,7 +55,7 @@ class Update:
         self._design = (failed_draft(folder.path) or last_design(folder.path)) if self.designs else None
         self._terms = last_terms(folder.path) if self.designs else None
         typed = self._design.text if self._design else ""
-        self._own_design = OwnText(typed, mask([typed, *(own.typed for own in folder.own.values())])[0])
+        self._edited_design = EditedText(typed, mask([typed, *(one.typed for one in folder.edited.values())])[0])
         previous = with_hand_edits(self._finalized, folder.path / REQUIREMENTS_MD)
         self._is_edited = has_waiting_edits(self._finalized, previous)
         request = self._finalized.request if text is None else request_from(text)
@@ -81,7 +81,7 @@ class Update:
             files = self._folder.files_of(result, self._plan.document if self._plan else None)
         if self._design and DESIGN in files and written and written.document:
             # The document has its last line end as the person left it.
-            files[DESIGN] = self._own_design.restored(written.document)
+            files[DESIGN] = self._edited_design.restored(written.document)
         (self._folder.save if applied else self._folder.add)(files)
         differing = [name for name in files if name in self._folder.written]
         return Updated(applied=applied, changes=changes, files=differing, result=result, plan=self._plan)
@@ -95,7 +95,7 @@ class Update:
             and not self._is_edited
             and self._answers.items() <= {one.id: one.answer for one in saved.answers}.items()
             and not (self._terms and self._terms.has_waiting_edits)
-            and (design is None or same_lines(self._own_design.masked, design.written.document or ""))
+            and (design is None or same_lines(self._edited_design.masked, design.written.document or ""))
         )
 
     def _was_assumed(self) -> bool:
@@ -106,16 +106,19 @@ class Update:
         previous = with_models_work_kept(self._previous, model_name()) if extracts() else self._previous
         given = {"previous": previous, "answers": self._answers, "assume": assume, "prefer": prefer}
         finalized: Finalized = pipeline.finalizer(text=self._request, **given).finalized
-        finalized.findings += self._folder.own[REQUIREMENTS_MD].findings(REQUIREMENTS_MD)
+        finalized.findings += self._folder.edited[REQUIREMENTS_MD].findings(REQUIREMENTS_MD)
         if not self.designs:
-            finalized.findings += self._folder.own[TASKS].findings(TASKS)
+            finalized.findings += self._folder.edited[TASKS].findings(TASKS)
             return finalized
         design, terms = self._design, self._terms.contract if self._terms else None
-        revision = design and revision_of(self._own_design.masked, design.written, design.finalized, finalized)
+        revision = design and revision_of(self._edited_design.masked, design.written, design.finalized, finalized)
         run: Run = pipeline(text=finalized, contract=terms, revision=revision).run
         if run.written is None:
             return run
-        run.written.report.findings += [*self._own_design.findings(DESIGN), *self._folder.own[TASKS].findings(TASKS)]
+        run.written.report.findings += [
+            *self._edited_design.findings(DESIGN),
+            *self._folder.edited[TASKS].findings(TASKS),
+        ]
         for name, saved_file in ((DESIGN, design), (CONTRACT, self._terms)):
             if saved_file and saved_file.is_edited:
                 record_edit(run.written, name)
@@ -134,7 +137,7 @@ def plan_in(folder: SpecFolder, do: Callable[[str, Callable[[Pipeline], Written]
     if compare(finalized.items, with_hand_edits(finalized, folder.path / REQUIREMENTS_MD).items).groups():
         raise SpecboundError(f"{folder.path / REQUIREMENTS_MD} has been edited. Run update first, and then plan.")
     terms = last_terms(folder.path) if (folder.path / CONTRACT).exists() else None
-    design, tasks = folder.own[DESIGN], folder.own[TASKS]
+    design, tasks = folder.edited[DESIGN], folder.edited[TASKS]
     spec = Spec(mask(finalized), design.masked, tasks.masked, is_ours=True)
     contract = terms.contract if terms else Contract()
     written = do(spec.finalized.source, lambda pipeline: planned(pipeline.writer, spec, contract))

@@ -39,7 +39,7 @@ class OutputRow(Record):
     setup: dict[str, str] = Field(default_factory=dict)
 
 
-class Ledger:
+class OutputFile:
     """`outcomes` and `undone` count the rows of the input that the file holds, from this run and earlier ones."""
 
     def __init__(self, path: Path, setup: Mapping[str, Any]) -> None:
@@ -132,11 +132,11 @@ class Ledger:
 @contextmanager
 def open_ledger(
     path: Path, job: JobName, fingerprints: Fingerprints, setup: Mapping[str, Any], retry_failed: bool
-) -> Iterator[Ledger]:
+) -> Iterator[OutputFile]:
     """The lock ends with the process, however that ends."""
     if path.exists() and not path.is_file():
         raise SpecboundError(f"{path} is not a plain file. Give --out a file's name, such as results.jsonl.")
-    ledger = Ledger(path.resolve() if path.is_symlink() else path, setup)
+    ledger = OutputFile(path.resolve() if path.is_symlink() else path, setup)
     lock = FileLock(ledger.path.with_name(f".{ledger.path.name}.lock"), timeout=0)
     try:
         with _writing(path):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from specbound.files.grids import csv_rows
+from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse
 from specbound.files.text import MAX_FILE_BYTES, read_text
 from specbound.metrics.text.masking import mask
@@ -38,7 +38,7 @@ def digest(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Row:
+class InputRow:
     """`place` is "line 7" or "row 7". `key` is the id as text, since a spreadsheet cannot tell 7 from "7"."""
 
     id: str | int
@@ -96,7 +96,7 @@ def survey(path: Path, job: JobName) -> Survey:
     return Survey(fingerprints, list(ignored))
 
 
-def rows_as_surveyed(path: Path, job: JobName, fingerprints: Fingerprints) -> Iterator[Row]:
+def rows_as_surveyed(path: Path, job: JobName, fingerprints: Fingerprints) -> Iterator[InputRow]:
     """The rows again, or an error once they are not those that the survey found."""
     changed = SpecboundError(f"{path} changed while the batch was reading it. Restore it, and run the same command.")
     keys = iter(fingerprints)
@@ -111,7 +111,7 @@ def rows_as_surveyed(path: Path, job: JobName, fingerprints: Fingerprints) -> It
         raise changed
 
 
-def read_rows(path: Path, job: JobName) -> Iterator[Row]:
+def read_rows(path: Path, job: JobName) -> Iterator[InputRow]:
     for place, pairs in _table_rows(path) if path.suffix.lower() in _TABLES else _json_rows(path):
         fields: dict[str, Any] = {}
         for spelled, value in pairs:
@@ -124,7 +124,7 @@ def read_rows(path: Path, job: JobName) -> Iterator[Row]:
         if isinstance(id_, bool) or not isinstance(id_, str | int):
             raise SpecboundError(f"{path}, {place} has no id. Give it one, as text or a whole number.")
         given = {name: value for name, value in fields.items() if name in ARGUMENTS[job]}
-        yield Row(id_, place, given, tuple(name for name in fields if name not in given))
+        yield InputRow(id_, place, given, tuple(name for name in fields if name not in given))
 
 
 def _json_rows(path: Path) -> Iterator[tuple[str, list[tuple[str, Any]]]]:

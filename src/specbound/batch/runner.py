@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
-from specbound.batch.ledger import Ledger, OutputRow
-from specbound.batch.rows import JobName, Row
+from specbound.batch.ledger import OutputFile, OutputRow
+from specbound.batch.rows import InputRow, JobName
 from specbound.files.text import one_line
 from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
@@ -23,7 +23,7 @@ _MOST_OPEN_REQUESTS = 32
 class Runner:
     """`call` is a program's `finalize`, `write` or `run`. `usage` is the spend of this run."""
 
-    def __init__(self, job: JobName, call: Callable[..., Any], ledger: Ledger, on_row: Callable[[], None]) -> None:
+    def __init__(self, job: JobName, call: Callable[..., Any], ledger: OutputFile, on_row: Callable[[], None]) -> None:
         self.usage = Usage()
         self._job, self._call, self._ledger, self._on_row = job, call, ledger, on_row
         self._stopped = threading.Event()
@@ -31,7 +31,7 @@ class Runner:
         self._outages = 0
         self._open_requests: list[OpenRequest] = []
 
-    def run(self, rows: Iterable[Row], concurrency: int) -> None:
+    def run(self, rows: Iterable[InputRow], concurrency: int) -> None:
         """A fault that every row would meet stops the run. Rows cut short by that, or by Ctrl-C, stay unfinished."""
         waiting = (row for row in rows if row.key not in self._ledger.finished)
         with ThreadPoolExecutor(concurrency, "specbound") as pool:
@@ -43,7 +43,7 @@ class Runner:
         if self._open_requests:
             raise Waiting(self._open_requests)
 
-    def _work(self, waiting: Iterator[Row]) -> None:
+    def _work(self, waiting: Iterator[InputRow]) -> None:
         while not self._stopped.is_set() and len(self._open_requests) < _MOST_OPEN_REQUESTS:
             with self._lock:
                 row = next(waiting, None)
@@ -51,7 +51,7 @@ class Runner:
                 return
             self._finish(row)
 
-    def _finish(self, row: Row) -> None:
+    def _finish(self, row: InputRow) -> None:
         result, failure = None, None
         try:
             text, arguments = row.arguments()

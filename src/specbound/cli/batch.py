@@ -14,7 +14,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.usage import Usage
 
 if TYPE_CHECKING:
-    from specbound.batch.ledger import Ledger
+    from specbound.batch.ledger import OutputFile
 
 
 @with_job_options
@@ -60,7 +60,7 @@ def batch(
     return 1 if ledger.undone else 0
 
 
-def _report(ledger: "Ledger", earlier: int, usage: Usage, *, as_json: bool) -> None:
+def _report(ledger: "OutputFile", earlier: int, usage: Usage, *, as_json: bool) -> None:
     rows, outcomes = len(ledger.finished), dict(ledger.outcomes.most_common())
     if as_json:
         show_json({"rows": rows, "finished_earlier": earlier, "outcomes": outcomes, "usage": usage.model_dump()})

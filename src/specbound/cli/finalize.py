@@ -2,8 +2,8 @@
 
 from contextlib import nullcontext
 
-from specbound.cli.delivery import default_folder, deliver, open_folder
 from specbound.cli.options import AnswersFile, ContextFile, JobOptions, Out, PreviousFile, RequestFile, with_job_options
+from specbound.cli.output import default_folder, deliver, open_folder
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.files.structured import read_structured

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from specbound.cli.terminal import plain
 from specbound.files.text import printable
+from specbound.metrics.text.blocks import line_starts
 from specbound.report.phrases import without_secrets
 from specbound.signatures.report import Finding, Report
 
@@ -18,7 +19,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def diagnostics(name: str, text: str, report: Report) -> Iterator[Text]:
     """`path:line:column code message`, the words at fault, and the hint."""
-    starts = _line_starts(text)
+    starts = line_starts(text)
     text = without_secrets(text, report)
     for finding in report.findings:
         line, column = _place(starts, finding.start)
@@ -40,7 +41,7 @@ def diagnostics(name: str, text: str, report: Report) -> Iterator[Text]:
 
 
 def annotations(name: str, text: str, report: Report) -> Iterator[Text]:
-    starts = _line_starts(text)
+    starts = line_starts(text)
     for finding in report.findings:
         line, column = _place(starts, finding.start)
         last_line, last_column = _place(starts, max(finding.start, finding.end - 1))
@@ -51,10 +52,6 @@ def annotations(name: str, text: str, report: Report) -> Iterator[Text]:
         yield Text(f"::{finding.severity} {properties}::{_escaped(f'{finding.message} {finding.hint}'.strip())}")
     for skipped in report.skipped:
         yield Text(f"::notice file={_escaped(name, ':,')}::{_escaped(f'{skipped.code} not checked: {skipped.reason}')}")
-
-
-def _line_starts(text: str) -> list[int]:
-    return [0, *(found.end() for found in _LINE_END.finditer(text))]
 
 
 def _place(starts: list[int], offset: int) -> tuple[int, int]:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from specbound.api.inputs import BriefLike, request_from
+from specbound.api.saved_design import SavedDesign, SavedTerms
 from specbound.api.spec_folder import SpecFolder
-from specbound.api.standing import Design, Terms
 from specbound.files.answers import read_answers, waiting_answers
 from specbound.files.folder import ANSWERS, CONTRACT, REQUIREMENTS_MD
 from specbound.files.hand_edits import has_waiting_edits
@@ -40,7 +40,7 @@ def read_resumption(
     return typed | given or None, edited if is_own else with_edits_beside(*last)
 
 
-def contract_for(named: Path | None, folder: Path, saved_terms: Terms | None) -> Contract | None:
+def contract_for(named: Path | None, folder: Path, saved_terms: SavedTerms | None) -> Contract | None:
     """The contract that is named, or else the folder's if a person has edited it."""
     if named is None:
         return saved_terms.contract if saved_terms and saved_terms.is_edited else None
@@ -50,7 +50,7 @@ def contract_for(named: Path | None, folder: Path, saved_terms: Terms | None) ->
     return read_contract(named)
 
 
-def refuse_needless_design(design: Design, finalized: Finalized, *, names_model: bool) -> None:
+def refuse_needless_design(design: SavedDesign, finalized: Finalized, *, names_model: bool) -> None:
     """While no requirement has changed, a new design must not undo a person's work, or a chosen model's."""
     changes = compare(design.finalized.items, finalized.items, ids_hold=True)
     if any(change.before != change.after for group in changes.groups().values() for change in group):

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from rich.text import Text
 
-from specbound.api.standing import last_design, last_terms, record_edit
-from specbound.cli.delivery import default_folder, deliver, open_folder, save_requirements
+from specbound.api.saved_design import last_design, last_terms, record_edit
 from specbound.cli.options import (
     AnswersFile,
     ContextFile,
@@ -21,6 +20,7 @@ from specbound.cli.options import (
     option,
     with_job_options,
 )
+from specbound.cli.output import default_folder, deliver, open_folder, save_requirements
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import contract_for, read_resumption, refuse_needless_design
 from specbound.cli.summary import show_questions

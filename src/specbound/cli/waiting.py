@@ -9,7 +9,7 @@ from typing import Any
 from rich.text import Text
 
 from specbound.cli.terminal import console, show_json
-from specbound.files.exchange import WAITING, exchanging_in
+from specbound.files.agent_folder import WAITING, exchanging_in
 from specbound.files.text import printable
 from specbound.signatures.settings import Settings
 from specbound.signatures.waiting import OpenRequest, Waiting

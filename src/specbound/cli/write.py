@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from specbound.cli.delivery import default_folder, deliver, open_folder
 from specbound.cli.options import (
     ContractFile,
     Council,
@@ -20,6 +19,7 @@ from specbound.cli.options import (
     option,
     with_job_options,
 )
+from specbound.cli.output import default_folder, deliver, open_folder
 from specbound.cli.reading import STDIN, read_argument
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import printable

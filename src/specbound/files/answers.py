@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from specbound.files.own_text import fits_mask, read_merged
+from specbound.files.edited_text import fits_mask, read_merged
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError

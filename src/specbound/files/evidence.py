@@ -4,8 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from specbound.files.csv_rows import Rows, csv_rows
 from specbound.files.evidence_folder import relative_name, unread_warnings, walk
-from specbound.files.grids import Rows, csv_rows
 from specbound.files.passages import labelled, passages
 from specbound.files.sources import READERS, SAVE_AS, convert
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured

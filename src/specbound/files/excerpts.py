@@ -25,7 +25,7 @@ _OVERVIEW = re.compile(
 _PATH = re.compile(r"[\w./@-]+\.\w+")
 
 
-class Piece(NamedTuple):
+class Excerpt(NamedTuple):
     """`text` runs from line `first` to line `last`, counted from 1."""
 
     first: int
@@ -82,10 +82,10 @@ def _mentioned(request: str, ranks: Mapping[str, float]) -> Iterator[str]:
         yield from [name for name in ranks if f"/{name}".endswith(ending)][:1]
 
 
-def excerpt(text: str, request: str, room: int) -> list[Piece]:
+def excerpt(text: str, request: str, room: int) -> list[Excerpt]:
     """The whole text if it fits. Otherwise the pieces nearest to the request, and of equals the first."""
     if len(text) <= room:
-        return [Piece(1, text.count("\n") + 1, text)]
+        return [Excerpt(1, text.count("\n") + 1, text)]
     pieces = list(_pieces(text, min(_PIECE_CHARACTERS, room // 3)))
     found = scores(request, [piece.text for piece in pieces])
     best = sorted(range(len(pieces)), key=lambda place: -found[place])
@@ -94,39 +94,39 @@ def excerpt(text: str, request: str, room: int) -> list[Piece]:
         if (size := len(_headed(pieces[place])) + 1) <= room:
             chosen.append(place)
             room -= size
-    joined: list[Piece] = []
+    joined: list[Excerpt] = []
     for place in sorted(chosen):
         piece = pieces[place]
         if place - 1 in chosen and joined[-1].last < piece.first:
             before = joined.pop()
-            piece = Piece(before.first, piece.last, f"{before.text}\n{piece.text}")
+            piece = Excerpt(before.first, piece.last, f"{before.text}\n{piece.text}")
         joined.append(piece)
     return joined
 
 
-def shown(text: str, pieces: list[Piece]) -> str:
+def shown(text: str, pieces: list[Excerpt]) -> str:
     return text.rstrip() if pieces[0].text == text else "\n".join(map(_headed, pieces))
 
 
-def _headed(piece: Piece) -> str:
+def _headed(piece: Excerpt) -> str:
     return f"(excerpt: lines {piece.first}-{piece.last})\n{piece.text}"
 
 
-def _pieces(text: str, size: int) -> Iterator[Piece]:
+def _pieces(text: str, size: int) -> Iterator[Excerpt]:
     """A piece ends at a blank line once it is half full, so that a function or a paragraph tends to stay whole."""
     first, lines, length = 1, list[str](), 0
     for number, line in enumerate(text.split("\n"), 1):
         if lines and (length + len(line) > size or (length > size // 2 and not lines[-1].strip() and line.strip())):
-            yield Piece(first, number - 1, "\n".join(lines))
+            yield Excerpt(first, number - 1, "\n".join(lines))
             first, lines, length = number, [], 0
         if len(line) > size:
-            yield from (Piece(number, number, part) for part in wrap(line, size))
+            yield from (Excerpt(number, number, part) for part in wrap(line, size))
             first = number + 1
         else:
             lines.append(line)
             length += len(line) + 1
     if lines:
-        yield Piece(first, first + len(lines) - 1, "\n".join(lines))
+        yield Excerpt(first, first + len(lines) - 1, "\n".join(lines))
 
 
 def listing(paths: list[str], ranks: Mapping[str, float], chosen: Mapping[str, int], room: int) -> str:

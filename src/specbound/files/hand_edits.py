@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from specbound.files.own_text import fits_mask, read_merged
+from specbound.files.edited_text import fits_mask, read_merged
+from specbound.files.requirement_lines import RequirementLine, is_struck, read_lines, words_of
 from specbound.files.requirements_md import POSSIBLE, SECTIONS, notes_of, requirements_markdown, shown
-from specbound.files.typed_lines import Line, is_struck, read_lines, words_of
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.references import id_key
 from specbound.program.spec.diff import paired_by_wording
@@ -125,7 +125,7 @@ class _EditedFile:
         left_behind = {note for id_, notes in self._notes.items() if id_ not in present for note in notes}
         return [self._completed(line, item, left_behind) for line, item in typed]
 
-    def _without_orphans(self, lines: list[Line]) -> list[Line]:
+    def _without_orphans(self, lines: list[RequirementLine]) -> list[RequirementLine]:
         """The notes of a deleted first item stand under no item."""
         written = {note for notes in self._notes.values() for note in notes}
         orphans = [line for line in lines if line.is_note and _KINDS.get(line.section) in ID_PREFIXES]
@@ -134,7 +134,7 @@ class _EditedFile:
                 raise self._refusal(one.number, "is under no item", "Move it under its item")
         return [line for line in lines if line not in orphans]
 
-    def _parts(self, words: str, line: Line) -> _Parts:
+    def _parts(self, words: str, line: RequirementLine) -> _Parts:
         """An id is known by what it is, whatever markup is around it. Bold words that are no id are wording."""
         id_ = priority = ""
         while words not in self._wordings:
@@ -147,7 +147,7 @@ class _EditedFile:
                 break
         return _Parts(id_, priority, words)
 
-    def _id_in(self, word: str, rest: str, line: Line) -> str:
+    def _id_in(self, word: str, rest: str, line: RequirementLine) -> str:
         name = word.strip(_AROUND_AN_ID)
         is_bold = line.text.startswith(("**", "__"))
         is_labelled = bool(_PRIORITY.match(rest)) or (is_bold and word.endswith(":"))
@@ -158,7 +158,7 @@ class _EditedFile:
         shape = _NUMBERED.fullmatch(name)
         return name if shape and (shape[1] in self._series or is_labelled) else ""
 
-    def _typed(self, line: Line) -> Item | None:
+    def _typed(self, line: RequirementLine) -> Item | None:
         """None for an item that is struck out."""
         words, literal = line.readings()
         id_, priority, text = self._parts(words, line)
@@ -175,7 +175,7 @@ class _EditedFile:
         given = {"id": id_, "kind": _KINDS[line.section], "text": text, "priority": priority or None}
         return Item.model_validate({name: value for name, value in given.items() if value})
 
-    def _identify(self, typed: list[tuple[Line, Item]]) -> None:
+    def _identify(self, typed: list[tuple[RequirementLine, Item]]) -> None:
         """Check the ids that are written. A line with none may still be an item that is missing."""
         seen: set[str] = set()
         wordings = {item.id: item.text for _, item in typed}
@@ -201,7 +201,7 @@ class _EditedFile:
         shape = _NUMBERED.fullmatch(id_)
         return bool(shape and id_ not in self._ids and int(shape[2]) > self._saved.last_numbers.get(shape[1], 0))
 
-    def _completed(self, line: Line, typed: Item, left_behind: set[Note]) -> Item:
+    def _completed(self, line: RequirementLine, typed: Item, left_behind: set[Note]) -> Item:
         saved, own = self._known.get(typed.id, typed), self._notes.get(typed.id, [])
         notes: dict[str, list[str]] = {"Why": [], "Accepted when": []}
         for under in line.under:
@@ -249,15 +249,15 @@ class _EditedFile:
         return SpecboundError(f"{self._path}, line {number} {fault}. {remedy}. The file is left as it is.")
 
 
-def _is_status(line: Line) -> bool:
+def _is_status(line: RequirementLine) -> bool:
     return line.section == "summary" and bool(_STATUS.match(line.text))
 
 
-def _is_of_the_run(line: Line) -> bool:
+def _is_of_the_run(line: RequirementLine) -> bool:
     return line.section in _FROM_THE_RUN or _is_status(line)
 
 
-def _notes_in(line: Line) -> list[Note]:
+def _notes_in(line: RequirementLine) -> list[Note]:
     """The note in each reading of its line."""
     parts = (words.partition(":") for words in line.readings())
     return [(name.strip("*_").capitalize(), text.strip()) for name, _, text in parts]

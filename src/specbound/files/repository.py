@@ -30,7 +30,7 @@ class Repository:
     unread: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-class _Unread(Exception):
+class _NotReadable(Exception):
     """Holds the reason."""
 
 
@@ -63,7 +63,7 @@ def read_repository(given: Sequence[Path]) -> Repository:
     for name, path in sorted(files.items()):
         try:
             text = source_text(path) if name in found.named else _text_of(path, has_code)
-        except _Unread as reason:
+        except _NotReadable as reason:
             found.unread[str(reason)].append(name)
             continue
         if text.strip():
@@ -81,16 +81,16 @@ def _text_of(path: Path, has_code: bool) -> str:
     reader = READERS.get(suffix)
     is_document = reader is not None and reader != "delimited" and not (has_code and reader == "web_page")
     if suffix in SAVE_AS:
-        raise _Unread("in an old or unsupported format")
+        raise _NotReadable("in an old or unsupported format")
     try:
         if (size := path.stat().st_size) > (_LARGEST_DOCUMENT if is_document else _LARGEST_TEXT):
-            raise _Unread("too large")
+            raise _NotReadable("too large")
         data = read_bytes(path)
     except (OSError, SpecboundError):
-        raise _Unread("not readable") from None
+        raise _NotReadable("not readable") from None
     if not is_document and b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise _Unread("binary")
+        raise _NotReadable("binary")
     try:
         return source_text(path) if is_document and size else decode(data, path)
     except SpecboundError:
-        raise _Unread("empty, damaged or in need of the files extra" if is_document else "binary") from None
+        raise _NotReadable("empty, damaged or in need of the files extra" if is_document else "binary") from None

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
+from specbound.files.requirement_lines import INVITATION, read_lines, words_of
 from specbound.files.text import one_line, printable
-from specbound.files.typed_lines import INVITATION, read_lines, words_of
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import HEADINGS, Listed, by_heading, list_items
 from specbound.signatures.requirements import Finalized, Requirements

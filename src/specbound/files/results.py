@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
-from specbound.files.exports import requirements_csv
 from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
+from specbound.files.requirements_csv import requirements_csv
 from specbound.files.requirements_md import is_ours, requirements_markdown
 from specbound.files.structured import parse
 from specbound.files.text import read_text

@@ -9,7 +9,7 @@ from textwrap import indent, shorten
 
 from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
-from specbound.formats.outline import BINDING, STORY
+from specbound.formats.headed_blocks import BINDING, STORY
 from specbound.formats.task_export import renumbered
 from specbound.metrics.text.document import Document
 from specbound.program.writing.task_list import numbered_citations, read_tasks

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from specbound.formats.outline import Placed
+from specbound.formats.headed_blocks import HeadedBlock
 from specbound.signatures.source import Cell
 
 # "Requirement 1", "REQ-1", "1. Sign-in", and the first in any other language.
@@ -11,7 +11,7 @@ _REQUIREMENT = re.compile(r"(?i)(?:(?P<word>[^\W\d]+)[ -]?)?(?P<number>\d+(?:\.\
 _STORY = re.compile(r"(?i)user story\W+")
 
 
-def is_spec(placed: list[Placed]) -> bool:
+def is_spec(placed: list[HeadedBlock]) -> bool:
     listed = [one for one in placed if one.block.shape in ("item", "scenario") and _requirement(one)]
     is_named = any(one.under("requirement ?\\d") for one in listed)
     has_criteria = any(one.opening.lower().startswith("acceptance criteria") for one in placed)
@@ -20,7 +20,7 @@ def is_spec(placed: list[Placed]) -> bool:
     return (has_criteria and (is_named or is_ears)) or is_translated or any(map(_is_bug_entry, placed))
 
 
-def mark(placed: list[Placed], text: str) -> None:
+def mark(placed: list[HeadedBlock], text: str) -> None:
     for requirement, group in groupby(placed, key=_requirement):
         section = list(group)
         _number(_criteria(section), requirement)
@@ -44,18 +44,18 @@ def mark(placed: list[Placed], text: str) -> None:
                     one.set_aside()
 
 
-def _requirement(one: Placed) -> str:
+def _requirement(one: HeadedBlock) -> str:
     """The number of the requirement that a block stands under. The title of the document has none."""
     found = [named for title in one.path[1:] or one.path if (named := _REQUIREMENT.match(title))]
     own = [named for named in found if (named["word"] or "").lower().startswith("req")] or found
     return own[-1]["number"] if own else ""
 
 
-def _is_bug_entry(one: Placed) -> bool:
+def _is_bug_entry(one: HeadedBlock) -> bool:
     return "." in one.block.number and bool(one.under("bug analysis") and one.under("(?:expected|unchanged) behavio"))
 
 
-def _criteria(section: list[Placed]) -> list[Placed]:
+def _criteria(section: list[HeadedBlock]) -> list[HeadedBlock]:
     """The outermost entries of a requirement's numbered list, or else of the bullets under its criteria."""
     listed = [one for one in section if one.block.shape in ("item", "scenario") and _requirement(one)]
     named = [one for one in listed if one.under(".*acceptance criteria")]
@@ -63,7 +63,7 @@ def _criteria(section: list[Placed]) -> list[Placed]:
     return [one for one in numbered if one.block.depth <= numbered[0].block.depth and not one.under(".*notes?:?$")]
 
 
-def _number(criteria: list[Placed], requirement: str) -> None:
+def _number(criteria: list[HeadedBlock], requirement: str) -> None:
     """Where an author repeats a number or gives none, the list is shown counted, and is cited so."""
     is_counted = len({one.block.number for one in criteria} - {""}) < len(criteria)
     for place, block in enumerate((one.block for one in criteria), 1):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from specbound.files.text import read_text
-from specbound.formats.outline import Placed
+from specbound.formats.headed_blocks import HeadedBlock
 
 REQUIREMENT = re.compile(r"(?mi)^#+ *requirement: ")
 _DELTA = r"(?-i:ADDED|MODIFIED|REMOVED|RENAMED) requirements$"
@@ -22,7 +22,7 @@ def _specs_in(folder: Path) -> list[Path]:
     return [path for path in files if path.name == "spec.md" or REQUIREMENT.search(read_text(path))]
 
 
-def is_spec(placed: list[Placed]) -> bool:
+def is_spec(placed: list[HeadedBlock]) -> bool:
     headings = [one for one in placed if one.block.shape == "heading"]
     is_main = any(one.opening == "Purpose" for one in headings) and any(
         one.opening == "Requirements" for one in headings
@@ -32,7 +32,7 @@ def is_spec(placed: list[Placed]) -> bool:
     )
 
 
-def mark(placed: list[Placed], text: str) -> None:
+def mark(placed: list[HeadedBlock], text: str) -> None:
     body = None
     for one in placed:
         block, named = one.block, one.under("requirement: (.*)")

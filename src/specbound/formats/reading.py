@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
-from specbound.files.own_text import read_merged
+from specbound.files.edited_text import read_merged
 from specbound.files.results import refuse_without_result
 from specbound.files.sources import read_source
 from specbound.files.text import read_text
 from specbound.formats import kiro, openspec, speckit
-from specbound.formats.outline import outline, unwrap_export
+from specbound.formats.headed_blocks import outline, unwrap_export
 from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.program.reading.layout import laid_out
 from specbound.program.requirements.intake import refuse_unreadable

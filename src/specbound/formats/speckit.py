@@ -2,7 +2,7 @@
 
 import re
 
-from specbound.formats.outline import Placed
+from specbound.formats.headed_blocks import HeadedBlock
 
 _ENTRY = re.compile(r"\W*((?:N?FR|SC)(?:-[A-Z\d]+)*-?\d[a-z\d.]*?)\.?(?![A-Za-z\d.-])( ?[:：(\[–—-])?")
 _ANY_ENTRY = re.compile(r"\W*([A-Z]{1,6}(?:-[A-Z]+)*-\d+[a-z]?)\b")
@@ -10,7 +10,7 @@ _OF_ENTRIES = r".*(?:requirements|success criteria|outcomes|constraints|dependen
 _TEMPLATE_NOTE = re.compile(r" [*_]*\((?:mandatory|optional)\)[*_]*\Z")
 
 
-def is_spec(placed: list[Placed]) -> bool:
+def is_spec(placed: list[HeadedBlock]) -> bool:
     """By its title, or by its two series of ids where the headings are translated."""
     series = {found[1][:2] for one in placed if (found := _ENTRY.match(one.opening))}
     is_titled = any(one.under("feature specification|user scenarios") for one in placed if one.block.shape == "heading")
@@ -18,7 +18,7 @@ def is_spec(placed: list[Placed]) -> bool:
     return (bool(series) or is_exported) and (is_titled or series >= {"FR", "SC"})
 
 
-def mark(placed: list[Placed], text: str) -> None:
+def mark(placed: list[HeadedBlock], text: str) -> None:
     entry = header = None
     seen: set[str] = set()
     for one in placed:
@@ -43,7 +43,7 @@ def mark(placed: list[Placed], text: str) -> None:
         seen.update(filter(None, [label]))
 
 
-def _label(one: Placed, seen: set[str]) -> str | None:
+def _label(one: HeadedBlock, seen: set[str]) -> str | None:
     """An id that opens a line elsewhere, as in a checklist or a table of links, only refers to its entry."""
     if one.under(_OF_ENTRIES) and not one.under(".*(?:checklist|clarifications|key entities)"):
         found = _ENTRY.match(one.opening) or _ANY_ENTRY.match(one.opening)

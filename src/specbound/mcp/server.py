@@ -16,7 +16,7 @@ from mcp.types import ToolAnnotations
 
 from specbound import api
 from specbound.api import specs
-from specbound.files.exchange import WAITING, write_private
+from specbound.files.agent_folder import WAITING, write_private
 from specbound.files.folder import REQUIREMENTS_MD, RESULT
 from specbound.files.text import read_text
 from specbound.mcp.commands import run_command

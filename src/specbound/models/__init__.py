@@ -15,8 +15,8 @@ from pydantic import SecretStr
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
 from specbound.models.agent import agent_model, can_wait, waiting_as_error, with_replies_kept
-from specbound.models.carrying import ensure_held_by, ensure_none_needs_our_adapter, to_carry, with_carried
 from specbound.models.chat_server import InThread
+from specbound.models.lm_settings import ensure_held_by, ensure_none_needs_our_adapter, to_carry, with_carried
 from specbound.models.providers import Key
 from specbound.models.remote import given_model, remote_model
 from specbound.program.profile import PROFILES

@@ -16,7 +16,7 @@ import dspy
 from dspy import lm15
 from jsonschema import Draft202012Validator
 
-from specbound.files.exchange import exchange_folder, make_private, write_private
+from specbound.files.agent_folder import exchange_folder, make_private, write_private
 from specbound.files.text import read_text
 from specbound.models.agent_request import request_text
 from specbound.models.chat_server import SharedEngine

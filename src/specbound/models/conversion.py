@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from specbound.models import four_bits
+from specbound.models import q4_k
 from specbound.signatures.errors import SpecboundError
 
 _ROWS_AT_ONCE = 64
@@ -71,9 +71,9 @@ def _prepared(name: str, data: NDArray[Any], config: dict[str, Any]) -> tuple[ND
         heads = config["num_attention_heads" if "q_proj" in name else "num_key_value_heads"]
         data = data.reshape(heads, 2, -1, data.shape[1]).swapaxes(1, 2).reshape(data.shape)
     blocks = (data[row : row + _ROWS_AT_ONCE].astype(np.float32) for row in range(0, len(data), _ROWS_AT_ONCE))
-    wide = config["hidden_size"] >= _SMALLEST_WIDTH_FOR_FOUR_BITS and data.shape[1] % four_bits.BLOCK == 0
+    wide = config["hidden_size"] >= _SMALLEST_WIDTH_FOR_FOUR_BITS and data.shape[1] % q4_k.BLOCK == 0
     if wide and "layers" in name:
-        return np.concatenate([four_bits.quantise(block) for block in blocks]), gguf.GGMLQuantizationType.Q4_K
+        return np.concatenate([q4_k.quantise(block) for block in blocks]), gguf.GGMLQuantizationType.Q4_K
     kind = gguf.GGMLQuantizationType.Q8_0
     return np.concatenate([gguf.quantize(block, kind) for block in blocks]), kind
 

@@ -17,7 +17,7 @@ import xllamacpp
 from dspy import lm15
 
 from specbound.models.chat_server import ChatServer, SharedEngine
-from specbound.models.openings import fetch_opening, keep_opening, opening_name
+from specbound.models.prefix_cache import fetch_prefix, keep_prefix, prefix_name
 from specbound.models.weights import gguf_file
 from specbound.program.profile import Profile
 from specbound.program.runtime.model import Model
@@ -45,7 +45,7 @@ class EmbeddedServer(SharedEngine):
         self._turn = threading.Condition()
         self._running: dict[int, str] = {}
         self._reader = ""
-        self._opening: str | None = None
+        self._prefix: str | None = None
         self._server: Any = None
         self._client: ChatServer | None = None
         self._key = secrets.token_urlsafe(32)
@@ -62,7 +62,7 @@ class EmbeddedServer(SharedEngine):
             self._turn.wait_for(lambda: len(self._running) < _SLOTS and _are_alike(prompt, *self._running.values()))
             slot = min(set(range(_SLOTS)) - self._running.keys())
             if not self._running:
-                self._open(client, request, slot)
+                self._load_prefix(client, request, slot)
                 _read(client, request, slot)
             self._copy_state(slot, "restore" if self._running else "save")
             self._running[slot] = prompt
@@ -75,16 +75,16 @@ class EmbeddedServer(SharedEngine):
                     Path(self._scratch.name, _STATE).unlink(missing_ok=True)
                 self._turn.notify_all()
 
-    def _open(self, client: ChatServer, request: Any, slot: int) -> None:
+    def _load_prefix(self, client: ChatServer, request: Any, slot: int) -> None:
         """Puts the slot in the state of having read the request's instructions and examples."""
-        last, self._opening = self._opening, opening_name(request, self._reader)
-        if self._opening is None or self._opening == last:
+        last, self._prefix = self._prefix, prefix_name(request, self._reader)
+        if self._prefix is None or self._prefix == last:
             return
         state = Path(self._scratch.name, _STATE)
-        if not (fetch_opening(self._opening, state) and self._copy_state(slot, "restore")):
+        if not (fetch_prefix(self._prefix, state) and self._copy_state(slot, "restore")):
             _read(client, replace(request, messages=(*request.messages[:-1], lm15.Message.user("?"))), slot)
             if self._copy_state(slot, "save"):
-                keep_opening(self._opening, state)
+                keep_prefix(self._prefix, state)
 
     def _copy_state(self, slot: int, action: str) -> bool:
         """If this fails, as on a full disk, a prompt is only read twice."""

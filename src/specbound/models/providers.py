@@ -33,7 +33,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Door:
+class ProviderRoute:
     """A provider by DSPy's name for it. `address` is None for the provider's own."""
 
     provider: str
@@ -41,7 +41,7 @@ class Door:
     key: Key
 
 
-def door_for(name: str, key: Key) -> Door:
+def route_for(name: str, key: Key) -> ProviderRoute:
     """DSPy is always handed the key, so that it never looks for a credential itself."""
     prefix = re.split("[/:]", name)[0]
     if prefix.lower().replace("_", "-") in _SIGNED_IN:
@@ -56,7 +56,7 @@ def door_for(name: str, key: Key) -> Door:
             raise _signs_in(name)
         if not key.value and known.env_keys:
             key = _key_in(known.env_keys, name)
-    return Door(route.provider, None if route.declared else _address(name, prefix, route.provider), key)
+    return ProviderRoute(route.provider, None if route.declared else _address(name, prefix, route.provider), key)
 
 
 def refuse_sign_in(lm: Any) -> None:

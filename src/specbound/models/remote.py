@@ -12,7 +12,7 @@ from dspy.clients.backend_selection import resolve, select_backend
 from dspy.clients.costs import estimate_cost
 
 from specbound.models.chat_server import ChatServer, Hosted
-from specbound.models.providers import Door, Key, door_for, is_address, refuse_sign_in
+from specbound.models.providers import Key, ProviderRoute, is_address, refuse_sign_in, route_for
 from specbound.program.profile import PROFILES, Profile
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
@@ -27,7 +27,7 @@ def remote_model(name: str, base_url: str | None, key: Key, timeout: float, prof
     """Models are kept between jobs, so that they share connections."""
     if base_url:
         return _served_model(name, base_url, key, timeout, profile)
-    return _hosted_model(name, door_for(name, key), timeout, profile)
+    return _hosted_model(name, route_for(name, key), timeout, profile)
 
 
 @lru_cache(maxsize=32)
@@ -46,15 +46,17 @@ def _served_model(name: str, base_url: str, key: Key, timeout: float, profile: P
 
 
 @lru_cache(maxsize=32)
-def _hosted_model(name: str, door: Door, timeout: float, profile: Profile) -> Model:
-    if door.provider in {"gemini", "openrouter"}:
-        client: dict[str, Any] = {"engine": Hosted(door.provider, door.address, door.key.value or "", timeout=timeout)}
+def _hosted_model(name: str, route: ProviderRoute, timeout: float, profile: Profile) -> Model:
+    if route.provider in {"gemini", "openrouter"}:
+        client: dict[str, Any] = {
+            "engine": Hosted(route.provider, route.address, route.key.value or "", timeout=timeout)
+        }
     else:
-        given = {"engine": "lm15", "timeout": timeout, "api_key": door.key.value, "api_base": door.address}
+        given = {"engine": "lm15", "timeout": timeout, "api_key": route.key.value, "api_base": route.address}
         client = {option: value for option, value in given.items() if value}
     lm = dspy.LM(name, cache=False, num_retries=0, **client)
-    explain = _Explainer(name, door.key, door.address)
-    is_routed_claude = door.provider == "openrouter" and "claude" in name
+    explain = _Explainer(name, route.key, route.address)
+    is_routed_claude = route.provider == "openrouter" and "claude" in name
     model = Model(name, lm, profile, explain=explain, price=partial(_price, lm), needs_cache_mark=is_routed_claude)
     return _on_its_route(model)
 

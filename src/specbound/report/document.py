@@ -23,7 +23,7 @@ class Link:
 
 
 @dataclass
-class Document:
+class RenderedDocument:
     """`citing` maps each evidence number to the sections whose own text cites it."""
 
     html: Markup
@@ -36,7 +36,7 @@ def render_document(
     ids: Mapping[str, int],
     by_code: Sequence[tuple[int, int]],
     draw: Callable[[Diagram, str], str],
-) -> Document:
+) -> RenderedDocument:
     """`ids` gives the number of each source that is cited by id. `by_code` holds the spans that code wrote."""
     # Raw HTML stays text, an image would be fetched, and a "[1]: ..." line would vanish.
     parser = markdown_parser(html=False).enable("strikethrough").disable(["image", "reference"])
@@ -64,7 +64,7 @@ def render_document(
     env: dict[str, Any] = {}
     html = parser.renderer.render(tokens, parser.options, env)
     html = html.replace("<table>", '<div class="wide"><table>').replace("</table>", "</table></div>")
-    return Document(Markup(html), {number: list(sections) for number, sections in citing.items()})
+    return RenderedDocument(Markup(html), {number: list(sections) for number, sections in citing.items()})
 
 
 def _link_citations(

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from specbound.metrics.text.citations import cited
 from specbound.report import phrases
 from specbound.report.diagram import Diagram
-from specbound.report.document import Document, Link, render_document
+from specbound.report.document import Link, RenderedDocument, render_document
 from specbound.signatures.changes import Diff
 from specbound.signatures.items import by_heading, list_items
 from specbound.signatures.outcome import AnyResult, outcome, parts
@@ -28,7 +28,7 @@ _MATRIX = re.compile(r'(?s)(?:<section class="card" id="trace">.*?)?</main>')
 
 
 @dataclass
-class _Piece:
+class _SourcePiece:
     """A statement, or the text between two."""
 
     text: str
@@ -116,19 +116,22 @@ def _shortened(request: str) -> str:
     return line if len(line) <= _TITLE_CHARS else line[:_TITLE_CHARS].rsplit(" ", 1)[0] + "…"
 
 
-def _pieces(finalized: Finalized) -> list[_Piece]:
+def _pieces(finalized: Finalized) -> list[_SourcePiece]:
     pieces, at = [], 0
     for statement in sorted(finalized.statements, key=lambda statement: statement.start):
         start = max(at, statement.start)
-        pieces += [_Piece(finalized.source[at:start]), _Piece(finalized.source[start : statement.end], statement)]
+        pieces += [
+            _SourcePiece(finalized.source[at:start]),
+            _SourcePiece(finalized.source[start : statement.end], statement),
+        ]
         at = max(at, statement.end)
-    return [*pieces, _Piece(finalized.source[at:].rstrip())]
+    return [*pieces, _SourcePiece(finalized.source[at:].rstrip())]
 
 
-def _document(written: Written, links: dict[int, Link], ids: dict[str, int]) -> Document:
+def _document(written: Written, links: dict[int, Link], ids: dict[str, int]) -> RenderedDocument:
     text = phrases.without_secrets(written.draft, written.report)
     if written.contract.response_format == "json":
-        return Document(Markup("<pre><code>{}</code></pre>").format(text))
+        return RenderedDocument(Markup("<pre><code>{}</code></pre>").format(text))
     return render_document(text, links, ids, written.provenance.rendered, _draw)
 
 

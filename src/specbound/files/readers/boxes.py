@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from specbound.files.grids import Rows
+from specbound.files.csv_rows import Rows
 from specbound.files.readers.parts import Part, Table, Text
 
 TICKED, EMPTY = "☒", "☐"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from specbound.files.grids import csv_cells
+from specbound.files.csv_rows import csv_cells
 from specbound.files.readers.parts import Part, raised
 from specbound.files.readers.sheets import tables_on
 from specbound.files.text import decode

@@ -14,7 +14,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, raised
+from specbound.files.readers.parts import PICTURE, Part, StyledText, Text, Unread, joined, raised
 from specbound.files.readers.sheets import tables_on
 
 _FORMAT_PART = re.compile(
@@ -62,7 +62,9 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
             yield Unread("A comment was not read.", "If it holds a requirement, move it into the text.")
         runs = _runs(cell)
         is_hidden = row in sheet.row_dimensions and sheet.row_dimensions[row].hidden
-        words.setdefault(row, {})[column] = joined(Run(_unescaped(run.words), run.struck or is_hidden) for run in runs)
+        words.setdefault(row, {})[column] = joined(
+            StyledText(_unescaped(run.words), run.struck or is_hidden) for run in runs
+        )
         if isinstance(cell.value, float) and not _shows_exactly(cell.value, cell.number_format):
             message = f"{sheet.title}!{cell.coordinate} was read as {runs[0].words}, and holds {cell.value:.15g}."
             yield Unread(message, "Show more decimals if they matter.")
@@ -84,12 +86,12 @@ def _unescaped(words: str) -> str:
     return str(unescape(words)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _runs(cell: Any) -> list[Run]:
+def _runs(cell: Any) -> list[StyledText]:
     if not isinstance(cell.value, CellRichText):
-        return [Run(_shown(cell.value, cell.number_format), bool(cell.font.strike))]
+        return [StyledText(_shown(cell.value, cell.number_format), bool(cell.font.strike))]
     fonts = [getattr(part, "font", cell.font) for part in cell.value]
     return [
-        Run(raised(str(part)) if font.vertAlign == "superscript" else str(part), bool(font.strike))
+        StyledText(raised(str(part)) if font.vertAlign == "superscript" else str(part), bool(font.strike))
         for part, font in zip(cell.value, fonts, strict=True)
     ]
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from specbound.files.grids import Rows, tidy
+from specbound.files.csv_rows import Rows, tidy
 from specbound.files.text import one_line
 from specbound.program.reading.layout import laid_out
 from specbound.program.reading.marks import SUPERSCRIPT, shown_with_struck
@@ -46,7 +46,7 @@ class Unread(NamedTuple):
     severity: Severity = "warning"
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     """Words in one style."""
 
     words: str
@@ -70,7 +70,7 @@ def lowered(words: str) -> str:
     return words.translate(_SUBSCRIPT)
 
 
-def joined(runs: Iterable[Run]) -> str:
+def joined(runs: Iterable[StyledText]) -> str:
     """The runs as one text, with what is struck between `~~`."""
     pieces = []
     for is_struck, group in groupby((run for run in runs if run.words), key=lambda run: run.struck):
@@ -79,7 +79,7 @@ def joined(runs: Iterable[Run]) -> str:
     return "".join(pieces).strip()
 
 
-def paragraph(runs: list[Run]) -> Text:
+def paragraph(runs: list[StyledText]) -> Text:
     """A short line that is all bold is a heading."""
     words = joined(runs)
     is_bold = all(run.bold for run in runs if run.words.strip())

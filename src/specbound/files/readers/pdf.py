@@ -18,10 +18,10 @@ from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
 from pdfplumber.utils.text import dedupe_chars
 
-from specbound.files.grids import Rows, tidy
+from specbound.files.csv_rows import Rows, tidy
 from specbound.files.readers.cover import with_cover_aside
 from specbound.files.readers.hyphens import rejoined, words_in, wrapped
-from specbound.files.readers.parts import PAGE_BREAK, PICTURE, Part, Run, Table, Text, Unread, joined, raised
+from specbound.files.readers.parts import PAGE_BREAK, PICTURE, Part, StyledText, Table, Text, Unread, joined, raised
 from specbound.files.readers.pdf_text import Box, LineNumbers, views
 from specbound.program.reading.vocabulary import grammar
 from specbound.signatures.errors import SpecboundError
@@ -40,7 +40,7 @@ _CONTENTS_ENTRY = re.compile(r"(?:(?:\. ?){6}|……\.*)\s*(?:\d+|[ivx]+)$")
 
 
 @dataclass
-class _Line:
+class _PdfLine:
     """A line of text, or a whole table."""
 
     text: str
@@ -63,7 +63,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
         with pdfplumber.open(io.BytesIO(data)) as document:
             if len(document.pages) > MAX_PAGES:
                 raise SpecboundError(f"{path} has over {MAX_PAGES:,} pages, which is the limit. Split it.")
-            pages: list[list[_Line]] = []
+            pages: list[list[_PdfLine]] = []
             numbers = LineNumbers()
             for page in document.pages:
                 above = next((line for line in reversed(pages[-1]) if line.rows), None) if pages else None
@@ -78,20 +78,20 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     return with_cover_aside(list(_parts(_without_margins(pages))))
 
 
-def _page(page: Any, numbers: LineNumbers, above: _Line | None) -> list[_Line]:
+def _page(page: Any, numbers: LineNumbers, above: _PdfLine | None) -> list[_PdfLine]:
     """`above` is the last table of the page before."""
     number = page.page_number
     if not page.chars:
         unread = Unread(f"Page {number} is a picture, and was not read.", "Run OCR on the file (ocrmypdf).", "error")
-        return [_Line("", -number, unread=unread)] if page.images else []
+        return [_PdfLine("", -number, unread=unread)] if page.images else []
     has_picture = any(image["height"] > page.height / 8 for image in page.images)
-    lines = [_Line("", number, unread=PICTURE)] if has_picture else []
+    lines = [_PdfLine("", number, unread=PICTURE)] if has_picture else []
     for view in views(page):
-        lines += [_Line("", number, unread=view)] if isinstance(view, Unread) else _lines(*view, numbers, above)
+        lines += [_PdfLine("", number, unread=view)] if isinstance(view, Unread) else _lines(*view, numbers, above)
     return lines
 
 
-def _lines(page: Any, chars: list[Box], numbers: LineNumbers, above: _Line | None) -> list[_Line]:
+def _lines(page: Any, chars: list[Box], numbers: LineNumbers, above: _PdfLine | None) -> list[_PdfLine]:
     rules = [rule for rule in [*page.lines, *page.rects] if rule["height"] < 2 < rule["width"]]
     strikes = [rule for rule in rules[:500] if _mark_struck(rule, chars)]
     ruled = page.filter(lambda one: not any(one is rule for rule in strikes))
@@ -102,7 +102,7 @@ def _lines(page: Any, chars: list[Box], numbers: LineNumbers, above: _Line | Non
     for found in ruled.find_tables({"explicit_horizontal_lines": cuts}):
         rows = [[_cell(chars, box, page) for box in row.cells] for row in found.rows]
         widths = [column.bbox[2] - column.bbox[0] for column in found.columns]
-        table = _Line("", page.page_number, bottom=found.bbox[1], rows=rows, widths=widths)
+        table = _PdfLine("", page.page_number, bottom=found.bbox[1], rows=rows, widths=widths)
         is_inside = page.height * _MARGIN < found.bbox[1] and found.bbox[3] < page.height * (1 - _MARGIN / 2)
         if _is_table(tidy(rows), is_inside) or (above and any(map(any, rows)) and _goes_on(above, table)):
             chars = [char for char in chars if not _within(char, found.bbox)]
@@ -119,7 +119,7 @@ def _is_table(rows: Rows, is_inside: bool) -> bool:
     return len(cells) > len(rows) and (len(rows) > 1 or is_inside) and sum(map(bool, cells)) * 2 > len(cells)
 
 
-def _goes_on(above: _Line, below: _Line) -> bool:
+def _goes_on(above: _PdfLine, below: _PdfLine) -> bool:
     """Whether a table has the columns of one on an earlier page."""
     if below.page <= above.page or len(above.widths) != len(below.widths):
         return False
@@ -184,7 +184,7 @@ def _rows(chars: list[Box]) -> list[list[Box]]:
     return [sorted(row, key=lambda char: char["x0"]) for row in rows]
 
 
-def _in_reading_order(rows: list[list[Box]], page: Any) -> list[_Line]:
+def _in_reading_order(rows: list[list[Box]], page: Any) -> list[_PdfLine]:
     """Where lines of prose stand on both sides of the middle of the page, the left column comes first."""
     middle, lines = page.width / 2, []
 
@@ -207,7 +207,7 @@ def _in_reading_order(rows: list[list[Box]], page: Any) -> list[_Line]:
     return lines
 
 
-def _line(row: list[Box], page: Any) -> _Line:
+def _line(row: list[Box], page: Any) -> _PdfLine:
     # Some programs make bold by printing twice. No two letters of a word stand as close as that.
     row = dedupe_chars(row, tolerance=median(char["size"] for char in row) / 8)
     marks = [char for char in row if char["text"].strip()]
@@ -218,9 +218,9 @@ def _line(row: list[Box], page: Any) -> _Line:
         is_raised = char["size"] < size * 0.85 and char["bottom"] < bottom - size * 0.2
         words = raised(char["text"]) if is_raised and not char["text"].isalpha() else char["text"]
         space = " " if char["x0"] - right > size * 0.15 else ""
-        runs.append(Run(space + words, char.get("struck", False)))
+        runs.append(StyledText(space + words, char.get("struck", False)))
         right = char["x1"]
-    return _Line(
+    return _PdfLine(
         text=" ".join(joined(runs).split()).translate(_LIGATURES),
         page=page.page_number,
         left=marks[0]["x0"],
@@ -232,10 +232,10 @@ def _line(row: list[Box], page: Any) -> _Line:
     )
 
 
-def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
+def _without_margins(pages: list[list[_PdfLine]]) -> list[_PdfLine]:
     """Drop page numbers, contents entries, and what stands at the same place in the margin of many pages."""
 
-    def shape(line: _Line) -> tuple[str, int]:
+    def shape(line: _PdfLine) -> tuple[str, int]:
         # Only a number that moves with the page is masked: "REQ-7 ... 5 s" and "REQ-9 ... 8 s" are not one footer.
         text = re.sub(r"(?i)\bpage (?:\d+|[ivx]+)\b", "page", line.text)
         return re.sub(r"^\d+\b|\b\d+$", lambda found: str(int(found[0]) - line.page), text), round(line.bottom / 6)
@@ -243,7 +243,7 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     margins = [line for page in pages for line in page if line.in_margin]
     counts = Counter(key for line in margins for key in {shape(line), (line.text, round(line.bottom / 6))})
 
-    def is_header_or_footer(line: _Line) -> bool:
+    def is_header_or_footer(line: _PdfLine) -> bool:
         seen = max(counts[shape(line)], counts[line.text, round(line.bottom / 6)])
         return line.in_margin and (seen >= max(2, len(pages) / 3) or bool(_PAGE_NUMBER.fullmatch(line.text)))
 
@@ -255,17 +255,17 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     ]
 
 
-def _parts(lines: list[_Line]) -> Iterator[Part]:
+def _parts(lines: list[_PdfLine]) -> Iterator[Part]:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     edges = sorted(line.right for line in lines if line.text)
     words = words_in(" ".join(text for line in lines for text in (line.text, *chain(*line.rows))))
-    block: list[_Line] = []
-    table: _Line | None = None
+    block: list[_PdfLine] = []
+    table: _PdfLine | None = None
     indents: list[float] = []
     page = 1
-    for line in [*lines, _Line("", 0)]:
+    for line in [*lines, _PdfLine("", 0)]:
         if line.unread:
             yield line.unread
             continue
@@ -284,7 +284,7 @@ def _parts(lines: list[_Line]) -> Iterator[Part]:
             block.append(line)
 
 
-def _continues(block: list[_Line], line: _Line, edge: float) -> bool:
+def _continues(block: list[_PdfLine], line: _PdfLine, edge: float) -> bool:
     before = block[-1]
     ended = before.text.endswith((".", "!", "?", ":"))
     # The author did not break the line if the next word would not have fitted on it.
@@ -305,7 +305,7 @@ def _continues(block: list[_Line], line: _Line, edge: float) -> bool:
     return is_full and before.bold == line.bold and not (ended and is_apart)
 
 
-def _text(lines: list[_Line], body_size: float, indents: list[float], words: set[str]) -> Text:
+def _text(lines: list[_PdfLine], body_size: float, indents: list[float], words: set[str]) -> Text:
     """`indents` holds where the bullets of the open lists stand, and `words` those of the document."""
     text = rejoined(reduce(wrapped, (line.text for line in lines)), words)
     if bullet := _BULLET.match(text):

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from itertools import groupby
 
-from specbound.files.grids import Rows, tidy
+from specbound.files.csv_rows import Rows, tidy
 from specbound.files.readers.parts import Table, are_names, named_header
 from specbound.program.reading.structure import ID, column_role, tag_meaning
 

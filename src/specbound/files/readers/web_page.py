@@ -8,7 +8,18 @@ from typing import Any
 import lxml.html
 
 from specbound.files.readers.boxes import EMPTY, TICKED
-from specbound.files.readers.parts import PICTURE, Part, Run, Text, Unread, joined, lowered, paragraph, raised, table
+from specbound.files.readers.parts import (
+    PICTURE,
+    Part,
+    StyledText,
+    Text,
+    Unread,
+    joined,
+    lowered,
+    paragraph,
+    raised,
+    table,
+)
 from specbound.files.text import decode
 from specbound.metrics.text.rules import listed
 from specbound.program.reading.structure import DEMAND
@@ -34,7 +45,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
 def page_parts(html: str) -> Iterator[Part]:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = lxml.html.document_fromstring(html.encode(), parser)
-    return _Page(page).blocks(page, Run(""), 0)
+    return _Page(page).blocks(page, StyledText(""), 0)
 
 
 class _Page:
@@ -46,10 +57,10 @@ class _Page:
             for named in filter(None, (re.fullmatch(r"\w*\.([\w-]+)", one.strip()) for one in selectors.split(","))):
                 self.classes[named[1]] = f"{self.classes.get(named[1], '')};{rule}"
 
-    def blocks(self, element: Any, style: Run, depth: int) -> Iterator[Part]:
-        runs: list[Run] = []
+    def blocks(self, element: Any, style: StyledText, depth: int) -> Iterator[Part]:
+        runs: list[StyledText] = []
         for piece in self._content(element, style, depth):
-            if isinstance(piece, Run):
+            if isinstance(piece, StyledText):
                 runs.append(piece)
                 continue
             if not isinstance(piece, Unread):
@@ -58,13 +69,13 @@ class _Page:
             yield piece
         yield from _paragraphs(runs)
 
-    def _content(self, element: Any, style: Run, depth: int) -> Iterator[Run | Part]:
+    def _content(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
         yield style._replace(words=re.sub(r"\s+", " ", element.text or ""))
         for child in element:
             yield from self._element(child, style, depth)
             yield style._replace(words=re.sub(r"\s+", " ", child.tail or ""))
 
-    def _element(self, element: Any, style: Run, depth: int) -> Iterator[Run | Part]:
+    def _element(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
         tag, classes = element.tag, element.get("class", "")
         css = element.get("style", "") + "".join(self.classes.get(name, "") for name in classes.split())
         if tag in _UNSEEN or _is_boilerplate(element):
@@ -74,7 +85,7 @@ class _Page:
             return
         is_struck = is_hidden or tag in ("s", "del", "strike") or "line-through" in css
         is_bold = tag in ("b", "strong") or bool(re.search(r"font-weight\s*:\s*(?:bold|[6-9]00)", css))
-        style = Run("", style.struck or is_struck, style.bold or is_bold)
+        style = StyledText("", style.struck or is_struck, style.bold or is_bold)
         if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(classes.split()):
             yield Text("heading", "Footnotes", 2)
         if tag == "br":
@@ -102,7 +113,7 @@ class _Page:
             if address.startswith("http") and (words := element.text_content().strip()) and words not in address:
                 yield style._replace(words=f" ({address})")
 
-    def _list(self, element: Any, style: Run, depth: int) -> Iterator[Part]:
+    def _list(self, element: Any, style: StyledText, depth: int) -> Iterator[Part]:
         start = element.get("start", "")
         number = int(start) if start.isdecimal() else 1
         for child in element:
@@ -111,12 +122,12 @@ class _Page:
                 if isinstance(part, Text) and part.words and part.shape in ("paragraph", "heading"):
                     mark = " " if not is_first else f"{number}." if element.tag == "ol" else "-"
                     part, is_first = Text("item", part.words, depth, mark), False
-                if not isinstance(part, Run):
+                if not isinstance(part, StyledText):
                     yield part
             if child.tag == "li":
                 number += 1
 
-    def _table(self, element: Any, style: Run) -> Iterator[Part]:
+    def _table(self, element: Any, style: StyledText) -> Iterator[Part]:
         """Cells by position. One merged downwards is repeated, as it applies to each of its rows."""
         rows = element.xpath("tr | */tr")
         grid: list[dict[int, list[Part]]] = [{} for _ in rows]
@@ -131,7 +142,7 @@ class _Page:
                 while column in grid[at]:
                     column += 1
                 found = self._element(cell, style._replace(struck=style.struck or is_struck), 0)
-                parts = [part for part in found if not isinstance(part, Run)]
+                parts = [part for part in found if not isinstance(part, StyledText)]
                 for covered in grid[at : at + _span(cell, "rowspan")]:
                     covered.update({column + step: [] if step else parts for step in range(_span(cell, "colspan"))})
         for caption in element.findall("caption"):
@@ -140,7 +151,7 @@ class _Page:
         yield from table(cells, True if rows and not rows[0].xpath("td") else None)
 
 
-def _paragraphs(runs: list[Run]) -> Iterator[Text]:
+def _paragraphs(runs: list[StyledText]) -> Iterator[Text]:
     if joined(runs):
         yield paragraph(runs)
 
@@ -169,7 +180,7 @@ def _is_menu(element: Any) -> bool:
     return all(link.get("href").startswith("#") or len(link.text_content().split()) <= 3 for link in links)
 
 
-def _picture(element: Any, style: Run) -> Run | Unread:
+def _picture(element: Any, style: StyledText) -> StyledText | Unread:
     """An icon says yes or no, or stands for its emoji."""
     if element.tag == "input":
         # In a list of tasks a tick means done, and not chosen.

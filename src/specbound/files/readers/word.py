@@ -16,7 +16,7 @@ from specbound.files.readers.parts import (
     PAGE_BREAK,
     PICTURE,
     Part,
-    Run,
+    StyledText,
     Text,
     Unread,
     joined,
@@ -129,16 +129,18 @@ class _Reader:
         if element.findall(f".//{qn('w:br')}[@{qn('w:type')}='page']") or _value(element, "pPr/sectPr"):
             yield PAGE_BREAK
 
-    def _runs(self, element: Any, styles: list[Any], beside: list[Part], is_deleted: bool = False) -> Iterator[Run]:
+    def _runs(
+        self, element: Any, styles: list[Any], beside: list[Part], is_deleted: bool = False
+    ) -> Iterator[StyledText]:
         for child in element:
             if _name(child) == "oMath":
-                yield Run(_equation(child), is_deleted)
+                yield StyledText(_equation(child), is_deleted)
             elif _name(child) == "sdt" and (box := child.find("{*}sdtPr/{*}checkbox")) is not None:
                 is_ticked = any(value not in _OFF for one in box.iterfind("{*}checked") for value in one.values())
-                yield Run(TICKED if is_ticked else EMPTY, is_deleted)
+                yield StyledText(TICKED if is_ticked else EMPTY, is_deleted)
             elif _name(child) == "r" and _is_prompt(child):
                 if _NOT_FILLED_IN not in beside:
-                    yield Run(_BLANK, is_deleted)
+                    yield StyledText(_BLANK, is_deleted)
                     beside.append(_NOT_FILLED_IN)
             elif _name(child) == "r":
                 lineage = [*self._lineage(child, "rPr/rStyle"), *styles]
@@ -149,7 +151,7 @@ class _Reader:
                 shift = None if "[^" in words else _inherited(lineage, "rPr/vertAlign")
                 words = raised(words) if shift == "superscript" else lowered(words) if shift == "subscript" else words
                 is_struck = is_deleted or any(_is_on(lineage, name) for name in ("strike", "dstrike", "vanish"))
-                yield Run(words, is_struck, _is_on(lineage, "b"))
+                yield StyledText(words, is_struck, _is_on(lineage, "b"))
             elif _name(child) not in ("pPr", "moveFrom", "Fallback", "sdtPr"):
                 yield from self._runs(child, styles, beside, is_deleted or _name(child) == "del")
 

@@ -23,7 +23,7 @@ _NOTE = re.compile(r"(?i)[*_]*(why|accepted when|target|source)[*_]*:")
 
 
 @dataclass
-class Line:
+class RequirementLine:
     """A list item or paragraph with its wraps undone, and the list items under it. `tick` is its checkbox, if any."""
 
     number: int
@@ -31,7 +31,7 @@ class Line:
     text: str
     indent: int = 0
     tick: str = ""
-    under: list["Line"] = field(default_factory=list)
+    under: list["RequirementLine"] = field(default_factory=list)
 
     @property
     def is_note(self) -> bool:
@@ -60,9 +60,9 @@ def is_struck(markdown: str) -> bool:
     return bool(_STRUCK.search(markdown))
 
 
-def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[Line]:
+def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[RequirementLine]:
     """Each line with the heading above it in lower case. What stands before any is the "title" or the "summary"."""
-    lines: list[Line] = []
+    lines: list[RequirementLine] = []
     section, last = "summary", None
     text = _UNDERLINED.sub(lambda found: f"{'#' if found[2] else '##'} {found[1]}\n", text)
     for number, words in enumerate(text.splitlines(), 1):
@@ -73,14 +73,14 @@ def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[L
         elif heading := _HEADING.fullmatch(words):
             last = None
             if heading[1] == "#" and not lines:
-                lines.append(Line(number, "title", heading[2]))
+                lines.append(RequirementLine(number, "title", heading[2]))
             elif (section := words_of(heading[2]).casefold()) not in map(str.casefold, sections):
                 raise refusal(number, "is an unknown heading", f"Use one of: {', '.join(sections)}")
         elif (bullet := _BULLET.fullmatch(words)) and (section != "summary" or not words[0].isdigit()):
             if section == "summary":
                 raise refusal(number, "is under no heading", "Move it under the heading of its kind")
             tick = f"[{bullet['tick']}] " if bullet["tick"] else ""
-            last = Line(number, section, (bullet["text"] or "").strip(), len(bullet[1].expandtabs(4)), tick)
+            last = RequirementLine(number, section, (bullet["text"] or "").strip(), len(bullet[1].expandtabs(4)), tick)
             above = lines[-1] if lines and lines[-1].section == section else None
             if above and (last.indent > above.indent + 1 or last.is_note):
                 above.under.append(last)
@@ -89,7 +89,7 @@ def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[L
         elif last and (words[0].isspace() or section == "summary"):
             last.text += f" {words.strip()}"
         elif section == "summary":
-            lines.append(last := Line(number, section, words.strip()))
+            lines.append(last := RequirementLine(number, section, words.strip()))
         else:
             raise refusal(number, "is not a list item", "Start it with '- ', or indent it to go on a line")
     return lines

@@ -18,7 +18,7 @@ _OWN_WORDS = re.compile(rf"{BINDING}|Feature Specification: ")
 
 
 @dataclass
-class Placed:
+class HeadedBlock:
     """`opening` is the first of a block's words. The `path` of a heading ends with itself."""
 
     block: Block
@@ -29,11 +29,11 @@ class Placed:
     def under(self, pattern: str) -> re.Match[str] | None:
         return next(filter(None, (re.match(pattern, title, re.IGNORECASE) for title in reversed(self.path))), None)
 
-    def join(self, part: "Placed") -> None:
+    def join(self, part: "HeadedBlock") -> None:
         """Take in the block after it, as a part of the same requirement."""
         self.block.end, part.is_joined = part.block.end, True
 
-    def holds(self, part: "Placed") -> bool:
+    def holds(self, part: "HeadedBlock") -> bool:
         """Whether the block after it is indented under it, or is the list, table or code that it announces."""
         block, other = self.block, part.block
         is_sibling = other.shape == block.shape and bool(other.number) == bool(block.number)
@@ -52,18 +52,18 @@ class Placed:
             self.block.purpose = "background"
 
 
-def outline(source: Source) -> list[Placed]:
+def outline(source: Source) -> list[HeadedBlock]:
     headings: list[tuple[int, str]] = []
     placed = []
     for block in source.blocks:
         opening = shown_with_struck(source.text[block.start : min(block.end, block.start + _OPENING_CHARS)])
         if block.shape == "heading":
             headings = [*(one for one in headings if one[0] < block.depth), (block.depth, opening)]
-        placed.append(Placed(block, opening, tuple(title for _, title in headings)))
+        placed.append(HeadedBlock(block, opening, tuple(title for _, title in headings)))
     return placed
 
 
-def unwrap_export(source: Source, placed: list[Placed]) -> None:
+def unwrap_export(source: Source, placed: list[HeadedBlock]) -> None:
     """Take off what an export put around an item: its id, of whatever form, and the words that the tool insists on."""
     for one in placed:
         block = one.block

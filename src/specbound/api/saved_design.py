@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from specbound.files.edited_text import read_merged, without_marks
 from specbound.files.folder import CONTRACT, DESIGN, DRAFT, RESULT, saved_results
 from specbound.files.inputs import read_contract
-from specbound.files.own_text import read_merged, without_marks
 from specbound.files.results import read_result
 from specbound.metrics.text.masking import mask
 from specbound.signatures.contract import Contract
@@ -17,7 +17,7 @@ from specbound.signatures.requirements import Finalized
 from specbound.signatures.written import Decision, Written
 
 
-class Design(NamedTuple):
+class SavedDesign(NamedTuple):
     """`text` is not masked. `finalized` and `written` are the results that it was saved with."""
 
     path: Path
@@ -34,7 +34,7 @@ class Design(NamedTuple):
         return self.has_waiting_edits or _edit_of(DESIGN) in self.written.provenance.decisions
 
 
-class Terms(NamedTuple):
+class SavedTerms(NamedTuple):
     """`contract` is masked, and lacks the terms that came from the requirements of its day."""
 
     contract: Contract
@@ -42,25 +42,25 @@ class Terms(NamedTuple):
     is_edited: bool
 
 
-def last_design(folder: Path) -> Design | None:
+def last_design(folder: Path) -> SavedDesign | None:
     """It is under `earlier/` while a question is open."""
     for path, finalized, written in _results(folder):
         if written and written.document:
             design = path.with_name(DESIGN)
-            return Design(design, read_merged(design), finalized, written) if design.exists() else None
+            return SavedDesign(design, read_merged(design), finalized, written) if design.exists() else None
     return None
 
 
-def failed_draft(folder: Path) -> Design | None:
+def failed_draft(folder: Path) -> SavedDesign | None:
     """The draft of the folder's own result, if that failed with a design written."""
     path, finalized, written = next(_results(folder), (None, None, None))
     if path == folder / RESULT and finalized and written and not written.document and (folder / DRAFT).exists():
         is_written = any(attempt.text for attempt in written.attempts)
-        return Design(folder / DRAFT, read_merged(folder / DRAFT), finalized, written) if is_written else None
+        return SavedDesign(folder / DRAFT, read_merged(folder / DRAFT), finalized, written) if is_written else None
     return None
 
 
-def last_terms(folder: Path) -> Terms | None:
+def last_terms(folder: Path) -> SavedTerms | None:
     """Those of the last attempt at a design, whether or not it passed."""
     for path, finalized, written in _results(folder):
         if (file := path.with_name(CONTRACT)).exists():
@@ -71,7 +71,7 @@ def last_terms(folder: Path) -> Terms | None:
             continue
         waits = written is None or _differs(contract.model_dump_json(), written.contract.model_dump_json())
         was_edited = written is not None and _edit_of(CONTRACT) in written.provenance.decisions
-        return Terms(mask(_callers_terms(contract, finalized)), waits, waits or was_edited)
+        return SavedTerms(mask(_callers_terms(contract, finalized)), waits, waits or was_edited)
     return None
 
 

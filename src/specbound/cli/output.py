@@ -46,7 +46,7 @@ def deliver(result: AnyResult, folder: SpecFolder | None, *, as_json: bool, stde
             screen = console(stderr=stderr)
             screen.print(summary(result, saved, screen.width), soft_wrap=True)
     if folder and parts(result)[0]:
-        for finding in (one for name in (REQUIREMENTS_MD, TASKS) for one in folder.own[name].findings(name)):
+        for finding in (one for name in (REQUIREMENTS_MD, TASKS) for one in folder.edited[name].findings(name)):
             show_note(finding.message)
     if folder and folder.moved_to:
         show_note(f"The earlier files are in {folder.moved_to}")

@@ -49,7 +49,7 @@ Send = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
-class Question:
+class PromptToSend:
     """`schema_note` joins the prompt if the schema can be sent in no other way. Later calls may repeat `opening`."""
 
     prompt: Any
@@ -60,28 +60,28 @@ class Question:
 
 
 @dataclass
-class Habits:
+class ServerLimits:
     """What this process has learnt of one model on one server."""
 
     left_out: set[str] = field(default_factory=set)
     reply_limit: int | None = None
 
 
-_habits: defaultdict[tuple[str, str], Habits] = defaultdict(Habits)
+_server_limits: defaultdict[tuple[str, str], ServerLimits] = defaultdict(ServerLimits)
 
 
-def ask(job: Job, lm: Any, question: Question) -> Any:
+def ask(job: Job, lm: Any, question: PromptToSend) -> Any:
     """The model's response, or the reason why no form of the request got one."""
-    model, habits = job.model, _habits[job.model.server, lm.model]
+    model, limits = job.model, _server_limits[job.model.server, lm.model]
     always_sent = model.chosen & {"temperature"}
-    without = (habits.left_out | _never_sent(job, lm)) - always_sent
+    without = (limits.left_out | _never_sent(job, lm)) - always_sent
     send = partial(sending.send, job, lm)
     learned: set[str] = set()
     has_guessed = False
     while True:
         request = _request(model, lm, question, without)
         try:
-            response = _with_room(request, send, habits)
+            response = _with_room(request, send, limits)
         except RequestRefused as refusal:
             if part := _part_named(refusal, request, model, without):
                 without.add(part)
@@ -101,7 +101,7 @@ def ask(job: Job, lm: Any, question: Question) -> Any:
             learned |= {"max_tokens", "temperature"}
             without |= learned - always_sent
             continue
-        habits.left_out |= learned
+        limits.left_out |= learned
         if is_cut_off(response) and not is_limited and "max_tokens" in model.chosen:
             raise CutOff(
                 f"the reply was cut off at max_reply_tokens of {request.config.max_tokens}", response.text or ""
@@ -125,7 +125,7 @@ def _is_limited(model: Model, lm: Any, options: dict[str, Any], without: set[str
     return "max_tokens" not in model.chosen or bool(options["max_tokens"] < lm.kwargs.get("max_tokens", 0))
 
 
-def _request(model: Model, lm: Any, question: Question, without: set[str]) -> Any:
+def _request(model: Model, lm: Any, question: PromptToSend, without: set[str]) -> Any:
     options = {name: value for name, value in question.options.items() if name.removeprefix("top_") not in without}
     if not _is_limited(model, lm, options, without):
         options.pop("max_tokens", None)
@@ -140,7 +140,7 @@ def _request(model: Model, lm: Any, question: Question, without: set[str]) -> An
     return _with_cache_mark(request, question.opening) if is_marked else request
 
 
-def _with_schema(request: Any, question: Question, without: set[str], is_claude: bool) -> Any:
+def _with_schema(request: Any, question: PromptToSend, without: set[str], is_claude: bool) -> Any:
     config, schema = request.config, question.schema
     if "tool" not in without:
         tool = lm15.FunctionTool(name="reply", description="Give your answer.", parameters=schema)
@@ -169,7 +169,7 @@ def _with_cache_mark(request: Any, opening: str) -> Any:
     return replace(request, messages=(*shared, asked), config=replace(request.config, cache=cache))
 
 
-def _with_room(request: Any, send: Send, habits: Habits) -> Any:
+def _with_room(request: Any, send: Send, limits: ServerLimits) -> Any:
     """Given no limit, Groq and some gateways stop at a low one of their own. They get the highest that they take."""
     if request.config.max_tokens is not None:
         return send(request)
@@ -177,7 +177,7 @@ def _with_room(request: Any, send: Send, habits: Habits) -> Any:
     def up_to(limit: int) -> Any:
         return send(replace(request, config=replace(request.config, max_tokens=limit)))
 
-    if known := habits.reply_limit:
+    if known := limits.reply_limit:
         # With a longer prompt, the limit may no longer fit the context.
         with suppress(RequestRefused, PromptTooLong):
             return up_to(known)
@@ -187,7 +187,7 @@ def _with_room(request: Any, send: Send, habits: Habits) -> Any:
     for limit in _REPLY_LIMITS:
         if written < limit < (known or limit + 1):
             with suppress(RequestRefused, PromptTooLong):
-                response, habits.reply_limit = up_to(limit), limit
+                response, limits.reply_limit = up_to(limit), limit
                 break
     return response
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from specbound.api.inputs import evidence_from
-from specbound.api.standing import same_lines
+from specbound.api.saved_design import same_lines
 from specbound.files.evidence import read_evidence
 from specbound.files.evidence_folder import first_names, unread_warnings
-from specbound.files.excerpts import Piece, excerpt, listing, ranked, shares, shown
+from specbound.files.excerpts import Excerpt, excerpt, listing, ranked, shares, shown
 from specbound.files.repository import Repository, read_repository
 from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.errors import SpecboundError
@@ -90,7 +90,7 @@ def chosen_for(finalized: Finalized, repository: Repository, room: int) -> Exist
     return Existing(mask(evidence), mask([*findings, *_unread(repository)]))
 
 
-def _masks(name: str, pieces: list[Piece]) -> Iterator[Finding]:
+def _masks(name: str, pieces: list[Excerpt]) -> Iterator[Finding]:
     for piece in pieces:
         yield from masked_findings("\n" * (piece.first - 1) + piece.text, name)
 

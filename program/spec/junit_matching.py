@@ -16,7 +16,7 @@ _PLACEHOLDER = re.compile(r"%[psdifjo#$]|[$#]\{[^}]*\}|\$[A-Za-z_#][\w.]*")
 
 
 @dataclass
-class JoinedTest:
+class MatchedTest:
     """One that `is_lost` has no result, and the report gives cause to think that it broke."""
 
     cited: list[Reference] = field(default_factory=list)
@@ -28,7 +28,7 @@ class JoinedTest:
         return min(self.outcomes, key=_WORST_FIRST.index, default=None)
 
 
-class Runs:
+class MatchedTests:
     """`tests` holds each test by name. `broken` names the files and suites that failed, and whose tests are unknown."""
 
     def __init__(self, references: References, written: list[WrittenTest], cases: list[Case]) -> None:
@@ -36,7 +36,7 @@ class Runs:
         self._written = list({_full_name(test): test for test in written}.values())
         self._by_name: dict[tuple[str, ...], list[WrittenTest]] = defaultdict(list)
         self._templates: list[tuple[str, WrittenTest]] = []
-        self.tests: dict[str, JoinedTest] = defaultdict(JoinedTest)
+        self.tests: dict[str, MatchedTest] = defaultdict(MatchedTest)
         self.broken: list[str] = []
         for test in written:
             cited = self.tests[_full_name(test)].cited

@@ -13,7 +13,7 @@ from specbound.signatures.prompts.base import BINDING_RULES
 _MOST_KEPT = 6
 
 
-def opening_name(request: Any, reader: str) -> str | None:
+def prefix_name(request: Any, reader: str) -> str | None:
     """None without examples, and for a prompt that is not Specbound's, whose earlier turns may be a private chat."""
     *examples, _ = request.messages
     if not (examples and (request.system or "").startswith(BINDING_RULES)):
@@ -21,7 +21,7 @@ def opening_name(request: Any, reader: str) -> str | None:
     return hashlib.sha256(repr([reader, request.system, *(one.text for one in examples)]).encode()).hexdigest()
 
 
-def fetch_opening(name: str, state: Path) -> bool:
+def fetch_prefix(name: str, state: Path) -> bool:
     try:
         shutil.copyfile(kept := private_folder("cache", "openings") / name, state)
     except OSError:
@@ -31,8 +31,8 @@ def fetch_opening(name: str, state: Path) -> bool:
     return True
 
 
-def keep_opening(name: str, state: Path) -> None:
-    """The one used longest ago makes room. Where nothing can be written, an opening is only read again."""
+def keep_prefix(name: str, state: Path) -> None:
+    """The one used longest ago makes room. Where nothing can be written, a prefix is only read again."""
     with suppress(OSError):
         folder = private_folder("cache", "openings")
         with replacing(folder / name) as staged:

@@ -46,7 +46,7 @@ def fits_mask(masked: str, typed: str) -> bool:
     return len(masked) == len(typed) and all(a in (b, "\0") for a, b in zip(without_marks(masked), typed, strict=True))
 
 
-class OwnText(NamedTuple):
+class EditedText(NamedTuple):
     """Only `masked` may be passed on."""
 
     typed: str

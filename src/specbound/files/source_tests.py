@@ -47,18 +47,18 @@ _MARKER = re.compile(r"(@|marks ?= ?\[?)?(?:pytest\.)?mark\.requirement\(([^()]*
 
 
 @dataclass(eq=False)
-class _Scope:
+class _TestScope:
     """A file, a group or a single test. `said` holds its comments and markers."""
 
     name: str
-    parent: "_Scope | None" = None
+    parent: "_TestScope | None" = None
     start: int = 0
     end: int = 0
     indent: int = -1
     state: State = "runs"
     said: list[str] = field(default_factory=list)
 
-    def lineage(self) -> "list[_Scope]":
+    def lineage(self) -> "list[_TestScope]":
         """The file, the groups, and then the test itself."""
         return [*(self.parent.lineage() if self.parent else ()), self]
 
@@ -93,7 +93,7 @@ def _tests_in(path: Path, name: str, is_all_tests: bool) -> list[WrittenTest]:
     for start, words, _ in comments:
         letters[start : start + len(words)] = re.sub(r".", " ", words)
     code = "".join(letters)
-    found = _openings(code, _Scope(name, end=len(code)))
+    found = _openings(code, _TestScope(name, end=len(code)))
     starts = [test.start for test in found]
 
     def attach(position: int, words: str, *, to_next: bool) -> None:
@@ -127,7 +127,7 @@ def _is_script(path: Path) -> bool:
     return path.suffix != ".py" and bool(_TEST_PATH.search(path.stem))
 
 
-def _openings(code: str, file: _Scope) -> list[_Scope]:
+def _openings(code: str, file: _TestScope) -> list[_TestScope]:
     """The file and all that opens in it. Each runs to the next line that is indented no further than itself."""
     found = [file]
     for opening in _OPENING.finditer(code):
@@ -139,7 +139,7 @@ def _openings(code: str, file: _Scope) -> list[_Scope]:
         if code.startswith(" +", opening.end()):  # The rest of the name is worked out as it runs.
             name += "%s"
         end = closing.start() if closing else len(code)
-        found.append(_Scope(name, parent, opening.start(), end, indent, _state(code, opening) or parent.state))
+        found.append(_TestScope(name, parent, opening.start(), end, indent, _state(code, opening) or parent.state))
     return found
 
 
