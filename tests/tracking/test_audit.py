@@ -2,8 +2,7 @@ import json
 
 from specbound.cli import main
 from specbound.signatures.usage import Spend, Usage
-from specbound.tracking.audit import audit_store, summed
-from specbound.tracking.digest import Digest, Step
+from specbound.tracking.audit import AttemptCodes, JobCodes, audit_store, summed
 from tests.plausible import edit, plausible, sections
 
 
@@ -11,8 +10,8 @@ def digest(outcome, *attempts, **stages):
     usage = Usage()
     for name, spend in stages.items():
         usage.record(name, spend)
-    steps = [Step(step=step, errors=errors) for step, *errors in attempts]
-    return Digest(outcome=outcome, findings=[], attempts=steps, usage=usage)
+    steps = [AttemptCodes(step=step, errors=errors) for step, *errors in attempts]
+    return JobCodes(outcome=outcome, findings=[], attempts=steps, usage=usage)
 
 
 def test_gates_repairs_and_roles_are_summed():

@@ -1,19 +1,21 @@
 import hashlib
 import json
 import logging
+import re
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+import requests
 
 import specbound
-from specbound.tracking.audit import audit_store
-from specbound.tracking.digest import digest_in
+from specbound.tracking.audit import audit_store, codes_in
 from specbound.tracking.privacy import redactor
-from specbound.tracking.store import StoreUnavailable, experiment_id, open_store, shown_uri, tracking_uri, ui_command
-from tests.plausible import plausible
+from specbound.tracking.store import experiment_id, open_store, shown_uri, tracking_uri, ui_command
+from tests.plausible import edit, plausible
 from tests.scripted import Reply
 
 BRIEF = "Members can borrow a zither. Search must answer within 731 ms. No online payments."
@@ -43,10 +45,10 @@ def test_a_run_is_one_trace_that_both_ids_open(store, server):
     assert trace.info.token_usage["input_tokens"] == server.tokens["prompt_tokens"]
     assert len(trace.search_spans(span_type="LLM")) == len(server.requests)
     for name, spend in result.usage.stages.items():
-        assert trace.search_spans(name=name)[0].get_attribute("prompt_tokens") == spend.prompt_tokens
+        assert sum(span.get_attribute("prompt_tokens") for span in trace.search_spans(name=name)) == spend.prompt_tokens
     (root,) = trace.search_spans(name="run")
     assert root.outputs["written"]["verdict"] == "PASS"
-    assert root.outputs["finalized"]["statements"][0]["used_by"] == result.finalized.statements[0].used_by
+    assert root.outputs["finalized"]["status"] == result.finalized.status
     assert trace.search_spans(name="validate requirements")[0].outputs["repairs"] == 0
 
 
@@ -66,6 +68,25 @@ def test_every_attempt_has_its_gate_results(store, server):
     assert assessed.items() >= {("gates_passed", False), (written.report.errors[0].code, False)}
 
 
+def test_spans_are_in_the_order_of_time(store, server):
+    drafts = iter(["not JSON", {"sections": [{"title": "Steps", "text": "Page the wizard."}]}])
+
+    def answer(seen):
+        if "sections" in seen.fields:
+            return next(drafts)
+        return {"edits": [edit("wizard", "owner")]} if "edits" in seen.fields else plausible(seen)
+
+    server.answer = answer
+    contract = {"required_sections": ["Steps"], "forbidden_terms": ["wizard"]}
+    written = specbound.write("How do we page?", contract=contract, settings=TRACED, **server.model)
+    root, *spans = only_trace(store).data.spans
+    steps = sorted((span for span in spans if span.parent_id == root.span_id), key=lambda span: span.start_time_ns)
+    names = [span.name for span in steps]
+    assert all(one.end_time_ns <= following.start_time_ns for one, following in pairwise(steps))
+    assert [name for name in names if "gates" in name] == [f"gates: {one.step}" for one in written.attempts]
+    assert len(written.attempts) > 1 and not any("gates" in one and "gates" in two for one, two in pairwise(names))
+
+
 def test_by_default_no_word_or_figure_of_the_input_reaches_the_database(store, server):
     server.answer = plausible
     specbound.run(BRIEF.replace("zither", "theremin"), assume=True, settings=TRACED, **server.model)
@@ -74,9 +95,7 @@ def test_by_default_no_word_or_figure_of_the_input_reaches_the_database(store, s
     specbound.write("What is a theremin?", contract=contract, evidence=evidence, settings=TRACED, **server.model)
     assert b"theremin" not in Path(tracking_uri().removeprefix("sqlite:///")).read_bytes().lower()
     (run,) = store.search_traces(locations=[experiment_id(store)], filter_string="tags.job = 'run'")
-    finalized = run.search_spans(name="run")[0].outputs["finalized"]
-    assert finalized["statements"][1]["quantities"][0]["value"] is None
-    assert finalized["requirements"]["non_functional_requirements"][0]["target"] is None
+    assert not re.search(r"\b731\.0|731 ms", run.to_json())
 
 
 def test_stored_text_has_no_personal_data_or_keys(store, server):
@@ -117,7 +136,7 @@ def test_each_roles_spend_survives_the_wire_to_a_tracking_server(store, server):
     server.answer = plausible
     result = specbound.run(BRIEF, assume=True, council=True, settings=TRACED, **server.model)
     sent = only_trace(store).info.to_proto()
-    assert digest_in(sent.trace_metadata).usage == result.usage and "critic" in result.usage.stages
+    assert codes_in(sent.trace_metadata).usage == result.usage and "critic" in result.usage.stages
     assert "zither" not in only_trace(store).to_json()
 
 
@@ -165,17 +184,10 @@ def test_a_command_ends_without_loading_mlflow_and_its_trace_arrives(store, tmp_
     assert only_trace(store).info.trace_id == json.loads(done.stdout)["requirements"]["meta"]["trace_id"]
 
 
-def test_mlflows_certificate_settings_are_honoured(monkeypatch):
-    from mlflow.utils import rest_utils
+def test_a_certificate_that_only_mlflow_knows_is_no_outage(monkeypatch):
+    def refuse(url, **options):
+        raise requests.exceptions.SSLError
 
-    def refuse(*arguments, **options):
-        sent.append(options)
-        raise ConnectionError
-
-    sent = []
-    monkeypatch.setattr(rest_utils, "_get_http_response_with_retries", refuse)
-    monkeypatch.setenv("MLFLOW_TRACKING_SERVER_CERT_PATH", "authority.pem")
-    monkeypatch.setenv("MLFLOW_TRACKING_CLIENT_CERT_PATH", "client.pem")
-    with pytest.raises(StoreUnavailable), open_store("https://127.0.0.1:1"):
-        pass
-    assert [(one["verify"], one["cert"]) for one in sent] == [("authority.pem", "client.pem")]
+    monkeypatch.setattr(requests, "get", refuse)
+    with open_store("https://127.0.0.1:1") as client:
+        assert client.tracking_uri == "https://127.0.0.1:1"

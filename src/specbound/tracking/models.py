@@ -13,7 +13,7 @@ from typing import Any
 
 from specbound.program.optimize.program_file import ProgramFile
 from specbound.signatures.errors import SpecboundError
-from specbound.tracking.store import in_store, shown_uri
+from specbound.tracking.store import as_mlflows_store, in_store, shown_uri
 
 # What a caller may set, when it loads the model or for one prediction.
 BUDGETS = {"max_calls": "long", "max_tokens": "long", "max_cost": "double", "max_seconds": "double"}
@@ -22,7 +22,6 @@ _COLUMNS = (
     *(0, "text", "request", "context", "answers", "previous", "assume", "contract"),
     *("track", "council", "output_mode", "transparency_mode"),
 )
-_REGISTERED = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[^/]+)|/(?P<version>[^/]+))")
 
 
 def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: Mapping[str, str]) -> None:
@@ -102,13 +101,15 @@ def program_text_at(uri: str) -> str:
     """Only the model's program file is fetched, so nothing that it holds can run."""
 
     def fetch(client: Any) -> str:
-        from mlflow.artifacts import download_artifacts
+        import mlflow
         from mlflow.exceptions import MlflowException
 
         try:
-            with TemporaryDirectory() as folder:
-                source = f"{_location(client, uri.rstrip('/'))}/data/program.json"
-                path = download_artifacts(source, dst_path=folder, tracking_uri=client.tracking_uri)
+            with TemporaryDirectory() as folder, as_mlflows_store(client):
+                model = uri.rstrip("/")
+                if by_id := re.fullmatch(r"models:/([^/@]+)", model):  # MLflow takes no path after a model's id.
+                    model = client.get_logged_model(by_id[1]).artifact_location
+                path = mlflow.artifacts.download_artifacts(f"{model}/data/program.json", dst_path=folder)
                 return Path(path).read_text(encoding="utf-8")
         except MlflowException as error:
             cause = error.message.partition("\n")[0][:200].rstrip(".")
@@ -119,18 +120,3 @@ def program_text_at(uri: str) -> str:
 
     store = shown_uri()
     return in_store(fetch)
-
-
-def _location(client: Any, uri: str) -> str:
-    """MLflow would resolve such a URI in the process's own store, which need not be ours."""
-    if uri.startswith("runs:/"):
-        run, _, path = uri.removeprefix("runs:/").partition("/")
-        return f"{client.get_run(run).info.artifact_uri}/{path}"
-    if not uri.startswith("models:/"):
-        return uri
-    if not (named := _REGISTERED.fullmatch(uri)):
-        return str(client.get_logged_model(uri.removeprefix("models:/")).artifact_location)
-    name, version = named["name"], named["version"]
-    if not (version or "").isdigit():
-        version = client.get_model_version_by_alias(name, named["alias"] or version).version
-    return _location(client, client.get_model_version_download_uri(name, version))

@@ -1,27 +1,25 @@
-"""What a trace may hold of a job's text: a hash of it, or on request the text without personal data and secrets."""
+"""What MLflow may hold of a job: no text at all, or on request the text without personal data and secrets."""
 
 import hashlib
+import os
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, get_origin
-
-from pydantic import BaseModel
+from typing import Any
 
 from specbound.metrics.checking import check
 from specbound.metrics.text.document import MAX_CHARACTERS
 from specbound.metrics.text.pii import find_pii
+from specbound.signatures.settings import Settings
 
-Mask = Callable[[str], str]
+# Gives what may be stored of some plain data.
+Filter = Callable[[Any], Any]
 
-# The fields that code fills from its own vocabulary. Any other, including one added later, counts as the user's text.
-_OUR_WORDS = frozenset(
-    {"code", "step", "stage", "by", "role", "model", "prompt_version", "timestamp", "trace_id", "pii", "request_type"}
-)
-_IDS = frozenset({"id", "ref", "used_by", "statements", "requirement", "proposal"})
-_OUR_ID = re.compile(r"[A-Z]{1,4}-?\d{1,5}[a-z]?|(?:Q|req)-[\da-f]{6,12}|[a-z_]{1,30}\[\d{1,5}\]")
-_OUR_REASON = re.compile(r"max_\w+ of [\d.e+-]+ was reached|the job was cancelled")
-_OUR_KEYS = frozenset({"stages", "absent"})
-_FIGURES = frozenset({"value", "target"})
+# Code fills these fields from its own vocabulary.
+_WITHOUT_TEXT = {"status", "verdict", "step", "model", "usage", "repairs", "finish_reason", "passed", "reviewed"}
+_WITHOUT_TEXT |= {"code", "severity", "start", "end"}
+# These hold such fields, or a text whose hash is worth keeping. Any other, including one added later, is left out.
+_LOOKED_INTO = {"finalized", "written", "attempts", "report", "findings", "skipped", "text", "stopped_reason"}
+_BUDGET_REASON = re.compile(r"max_\w+ of [\d.e+-]+ was reached|the job was cancelled")
 _JSON_SPACE = re.compile(r"\\[nrt]")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\Z)", re.DOTALL)
 # A shorter key is a stand-in, such as "none", and replacing it would garble the text.
@@ -32,11 +30,45 @@ def sha256(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
 
 
-def hashed(text: str) -> str:
-    return text and f"sha256:{sha256(text)[:16]}"
+def without_text(value: Any) -> Any:
+    """Only codes, verdicts and counts. A text gives way to the start of its hash."""
+    if isinstance(value, dict):
+        kept = {name: part for name, part in value.items() if name in _WITHOUT_TEXT}
+        return kept | {name: without_text(part) for name, part in value.items() if name in _LOOKED_INTO}
+    if isinstance(value, list):
+        return [without_text(part) for part in value]
+    return value and (value if _BUDGET_REASON.fullmatch(value) else f"sha256:{sha256(value)[:16]}")
 
 
-def redactor(texts: Iterable[str], keys: Iterable[str]) -> Mask:
+def redacting(data: Any, settings: Settings) -> Filter:
+    """A filter that replaces the personal data and secrets that are anywhere in `data`, and the job's own keys."""
+    choices = [*settings.roles.values(), *filter(None, [settings.fallback_model])]
+    given = [settings.api_key, *settings.api_keys.values(), *(choice.api_key for choice in choices)]
+    keys = [key.get_secret_value() for key in given if key]
+    keys += [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
+    redact = redactor(_texts_in(data), keys)
+
+    def redacted(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {redact(str(name)): redacted(part) for name, part in value.items()}
+        if isinstance(value, list | tuple):
+            return [redacted(part) for part in value]
+        if isinstance(value, float):  # A phone number may have been read as a figure.
+            return value if redact(f"{value:.15g}") == f"{value:.15g}" else None
+        return redact(value) if isinstance(value, str) else value
+
+    return redacted
+
+
+def _texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return _texts_in(list(value.items()))
+    if isinstance(value, list | tuple):
+        return [text for part in value for text in _texts_in(part)]
+    return [value] if isinstance(value, str) else []
+
+
+def redactor(texts: Iterable[str], keys: Iterable[str]) -> Callable[[str], str]:
     """A value that is found in any text is masked in all: a model may repeat it without the label that gave it away."""
     labels = {key: "[secret]" for key in keys if len(key) >= _SHORTEST_KEY}
     for given in set(texts):
@@ -53,27 +85,3 @@ def redactor(texts: Iterable[str], keys: Iterable[str]) -> Mask:
         return by_words.get(tuple(_JSON_SPACE.sub(" ", found[0]).split()), "[secret]")
 
     return lambda text: values.sub(label_of, _PRIVATE_KEY.sub("[secret]", text[:MAX_CHARACTERS]))
-
-
-def masked(value: Any, mask: Mask, field: str = "") -> Any:
-    """A record as plain data, with `mask` applied to all that came from the user or the model."""
-    if isinstance(value, BaseModel):
-        fields = type(value).model_fields
-        names = [*fields, *type(value).model_computed_fields]
-        return {
-            name: getattr(value, name)
-            if name in fields and get_origin(fields[name].annotation) is Literal
-            else masked(getattr(value, name), mask, name)
-            for name in names
-        }
-    if isinstance(value, dict):
-        return {key if field in _OUR_KEYS else mask(str(key)): masked(part, mask) for key, part in value.items()}
-    if isinstance(value, list | tuple):
-        return [masked(part, mask, field) for part in value]
-    if isinstance(value, str):
-        is_ours = field in _OUR_WORDS or (field in _IDS and _OUR_ID.fullmatch(value)) or _OUR_REASON.fullmatch(value)
-        return value if is_ours else mask(value)
-    if field in _FIGURES and value is not None:
-        shown = f"{value:.15g}"
-        return value if mask(shown) == shown else None
-    return value

@@ -1,20 +1,19 @@
 """Writes each job to the store once it is over, so that tracing can neither slow a stage nor lose a result."""
 
 import logging
-import os
+import secrets
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.events import EventKind, EventValue, listener
 from specbound.signatures.settings import Settings
 from specbound.signatures.waiting import Waiting
 from specbound.tracking import outbox
-from specbound.tracking.privacy import Mask, hashed, redactor
-from specbound.tracking.store import StoreUnavailable, active_span, in_store, is_open, open_store, tracking_uri
-from specbound.tracking.stored_trace import nest_under, write
-from specbound.tracking.trace import JobRecord, span_tree, trace_of
+from specbound.tracking.store import StoreUnavailable, active_span, is_open, open_store, tracking_uri
+from specbound.tracking.trace import JobRecord, trace_of
 
 _REST_AFTER_FAILURE_SECONDS = 60
 
@@ -26,7 +25,14 @@ _failed_at: dict[str, float] = {}
 @contextmanager
 def recorded(name: str, text: str, settings: Settings) -> Iterator[JobRecord]:
     """The block fills in the record. It is written if the settings ask for it, also when the block raises."""
-    record = JobRecord(name, text, time.time_ns())
+    record, follower = JobRecord(name, text, time.time_ns()), listener.get()
+
+    def listen(kind: EventKind, value: EventValue) -> None:
+        record.events.append((time.time_ns(), value))
+        if follower:
+            follower(kind, value)
+
+    token = listener.set(listen)
     try:
         yield record
     except Waiting:  # The job will be made again, and is recorded once, when it ends.
@@ -35,6 +41,7 @@ def recorded(name: str, text: str, settings: Settings) -> Iterator[JobRecord]:
         record.error = error
         raise
     finally:
+        listener.reset(token)
         # After Ctrl-C there is neither, and nobody wants to wait.
         if settings.trace and (record.result is not None or record.error is not None):
             record.end_ns = time.time_ns()
@@ -58,34 +65,13 @@ def _save(record: JobRecord, settings: Settings) -> None:
     with _writing:
         if uri in _failed_at and time.monotonic() < _failed_at[uri] + _REST_AFTER_FAILURE_SECONDS:
             return
-        if parent:
-            record.trace_id = parent.trace_id
-        record.point_result_at(record.trace_id)
-        trace = trace_of(record, _mask(record, settings))
+        trace_id = parent.trace_id if parent else f"tr-{secrets.token_hex(16)}"
+        record.point_result_at(trace_id)
         try:
-            if parent:
-                nest_under(parent, trace)
-            elif not outbox.put(trace):
-                in_store(lambda client: write(client, trace))
+            outbox.send(trace_of(record, trace_id, settings), parent)
             _failed_at.pop(uri, None)
         except SpecboundError as error:
             record.point_result_at(None)
             if uri not in _failed_at:
                 logging.getLogger("specbound").warning("Results are kept, but not traced. %s", error)
             _failed_at[uri] = time.monotonic()
-
-
-def _mask(record: JobRecord, settings: Settings) -> Mask:
-    if not settings.store_text:
-        return hashed
-    texts: list[str] = []
-
-    def collect(text: str) -> str:
-        texts.append(text)
-        return text
-
-    span_tree(record, collect)
-    choices = [*settings.roles.values(), *filter(None, [settings.fallback_model])]
-    given = [settings.api_key, *settings.api_keys.values(), *(choice.api_key for choice in choices)]
-    in_environment = [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
-    return redactor(texts, [*(key.get_secret_value() for key in given if key), *in_environment])

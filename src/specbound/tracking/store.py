@@ -7,13 +7,15 @@ import logging
 import os
 import re
 import shlex
+import shutil
 import sqlite3
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from platformdirs import user_data_path
@@ -129,10 +131,25 @@ def in_store(work: Callable[[Any], Result]) -> Result:
     return done.result()
 
 
+@contextmanager
+def as_mlflows_store(client: Any) -> Iterator[None]:
+    """Point MLflow itself at the client's store for the block. Its datasets, prompts and model URIs know no other."""
+    with _opening:
+        is_there = _import_mlflow().get_tracking_uri() == client.tracking_uri
+        if not is_there:
+            os.environ["MLFLOW_TRACKING_URI"] = client.tracking_uri
+            try:
+                yield
+            finally:
+                del os.environ["MLFLOW_TRACKING_URI"]
+    if is_there:
+        yield
+
+
 def _unavailable(uri: str, cause: str) -> StoreUnavailable:
     return StoreUnavailable(
         f"The MLflow store at {_without_credentials(uri)} cannot be used ({_without_credentials(cause)[:200]}). "
-        "Mend it, or set MLFLOW_TRACKING_URI."
+        "Repair it, or set MLFLOW_TRACKING_URI."
     )
 
 
@@ -155,12 +172,11 @@ def experiment_id(client: Any, chosen: dict[str, str] | None = None) -> str:
 
 def _client(uri: str) -> Any:
     if uri.startswith(("http://", "https://")):
-        _import_mlflow()
-        from mlflow.utils.credentials import get_default_host_creds
-        from mlflow.utils.rest_utils import http_request
+        import requests
 
-        # A server that is not there is found out at once, with MLflow's own certificates and credentials.
-        http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=5, raise_on_status=False)
+        # A server that is not there is found out at once. Its certificate is for MLflow to check, by its own settings.
+        with suppress(requests.exceptions.SSLError):
+            requests.get(f"{_without_credentials(uri).rstrip('/')}/health", timeout=5)
     with _opening:
         if uri not in _clients:
             if uri == default_uri():
@@ -178,13 +194,14 @@ def _ensure_database(file: Path) -> None:
         with closing(sqlite3.connect(file)) as database:
             database.execute("PRAGMA schema_version")
         return
-    with replacing(file) as fresh:
-        _import_mlflow()
-        from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-        from mlflow.utils.logging_utils import suppress_logs
-
-        with suppress_logs("mlflow.store.db.utils", re.compile("database tables")):
-            SqlAlchemyStore(_SQLITE + fresh.as_posix(), (file.parent / "artifacts").as_uri()).engine.dispose()
+    with replacing(file) as fresh, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        mlflow, chatty = _import_mlflow(), logging.getLogger("mlflow.store.db.utils")
+        was_disabled, chatty.disabled = chatty.disabled, True
+        try:
+            mlflow.MlflowClient(f"{_SQLITE}{Path(folder).as_posix()}/new.db")
+        finally:
+            chatty.disabled = was_disabled
+        shutil.copyfile(Path(folder, "new.db"), fresh)
         if file.exists():
             fresh.unlink()
 
