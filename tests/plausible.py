@@ -112,6 +112,7 @@ def _plan(seen):
         "required_sections": [] if likeliest["name"] == "DESIGN_ARCH" else likeliest["sections"],
         "forbidden_content": [],
         "domain_terms": [],
+        "pitfalls": [],
     }
 
 

@@ -48,8 +48,8 @@ types:
       Assumptions: >-
         What the author should confirm, weightiest first: each point in the request that conflicts with another or is
         unrealistic, with your recommendation; your proposed answer to each open question; and what you took for
-        granted. The sources that begin "Assumed" are guesses from before the design. Cite every one, here or where you
-        use it, in your own words and several to a sentence, and overrule any that the request or the code answers.
+        granted. The sources that begin "Assumed" are guesses that the reader has not seen. State and cite only those
+        that the design rests on, and pass over the rest in silence.
   DESIGN_SKETCH:
     description: What a small model writes in place of a design.
     response_format: markdown

@@ -21,17 +21,17 @@ from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.evidence import EXISTING
 from specbound.signatures.prompts.writing import PlanContract
 from specbound.signatures.request import joined
-from specbound.signatures.written import Decision, Track
+from specbound.signatures.written import Decision, Proposal, Track
 
 FEWEST_SECTIONS, MOST_SECTIONS = 3, 8
-_MOST_TERMS = 8
+_MOST_TERMS, _MOST_PITFALLS = 8, 6
 _CHANGES = "Changes to the Existing System"
 _LONGEST_ENTRY = 80
 _NOT_STRUCTURE = re.compile(r"[\n`{}<>;=]")
 
 
 class Architect(dspy.Module):
-    """Returns `contract`, which holds every term of the caller's, and the `decisions` behind it."""
+    """Returns `contract`, with every term of the caller's, the `decisions` behind it, and `advice` for the writer."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,11 +46,11 @@ class Architect(dspy.Module):
         ensure_satisfiable(given)
         is_fixed = _has_structure(given) or bool(given.request_type and document_type(given.request_type).binding)
         asks_model = track == "QUALITY" and not is_fixed and decides("contract")
-        route, refused = self._route(assignment, asks_model), []
+        route, refused, pitfalls = self._route(assignment, asks_model), [], list[str]()
         planned, by = _from_type(document_type(route.outcome), assignment), "caller" if is_fixed else "template"
         if asks_model:
             try:
-                route, planned, by = *self._planned(assignment, route), model_name()
+                route, planned, pitfalls, by = *self._planned(assignment, route), model_name()
             except (BadReply, BudgetSpent) as error:
                 reason = f"The architect gave no usable plan, so the {route.outcome} template stands: {error}."
                 refused = [Decision(stage="plan", by=model_name(), outcome="refused", reason=reason)]
@@ -58,7 +58,8 @@ class Architect(dspy.Module):
         why = {"caller": "The caller set the structure.", "template": f"The {route.outcome} template."}
         outcome, reason = ", ".join(contract.required_sections), why.get(by, "The architect's plan.")
         decided = Decision(stage="architect", by=by, outcome=outcome, reason=reason)
-        return dspy.Prediction(contract=contract, decisions=[route, *refused, decided])
+        advice = [Proposal(id=f"A{n}", role="architect", text=text) for n, text in enumerate(pitfalls, 1)]
+        return dspy.Prediction(contract=contract, decisions=[route, *refused, decided], advice=advice)
 
     def _route(self, assignment: Assignment, architect_confirms: bool) -> Decision:
         """When the architect is asked anyway it also confirms the type, which saves a call."""
@@ -70,20 +71,22 @@ class Architect(dspy.Module):
         routed = self.router(request=assignment.request, evidence=assignment.evidence)
         return Decision(stage="route", by=routed.by, outcome=routed.request_type, reason=routed.reason)
 
-    def _planned(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract]:
+    def _planned(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract, list[str]]:
         is_given = bool(assignment.contract.request_type)
         names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *routable_types()]))
         likely = assignment.contract.model_copy(update={"request_type": route.outcome})
         with stage("architect"):
             narrow = {"request_type": Literal[names]}
             shown = replace(assignment, contract=likely).shown()
-            # The author's own text is all that it takes to name a design's topics.
-            shown |= {"evidence": []} if assignment.brief else {}
+            if assignment.brief:
+                # The author's own text has the requirements already.
+                shown["evidence"] = [one for one in shown["evidence"] if one.source == EXISTING]
             reply = self.plan(**shown, types=offered(names), narrow=narrow)
         if not is_given:
             route = Decision(stage="route", by=model_name(), outcome=reply.request_type, reason=reply.reason)
         kind = document_type(route.outcome)
-        return route, _from_type(kind, assignment) if kind.binding else _validated(reply, kind, assignment)
+        contract = _from_type(kind, assignment) if kind.binding else _validated(reply, kind, assignment)
+        return route, contract, reply.pitfalls[:_MOST_PITFALLS] if kind.name == DESIGN else []
 
 
 def _has_structure(contract: Contract) -> bool:

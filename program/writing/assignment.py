@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log
+from typing import Any
 
 from specbound.metrics.document_types import DESIGN, PLAN, SKETCH, document_type
 from specbound.metrics.text.citations import cited
@@ -140,7 +141,7 @@ class Assignment:
                 room -= size
         return sorted(chosen)
 
-    def shown(self, numbers: Iterable[int] | None = None) -> dict[str, object]:
+    def shown(self, numbers: Iterable[int] | None = None) -> dict[str, Any]:
         """The inputs that every writing call begins with."""
         sources = [self.sources[number] for number in (self.fitting() if numbers is None else numbers)]
         return {"request": self.brief or self.request, "contract": self.lock(sources), "evidence": sources}
@@ -185,7 +186,7 @@ class Assignment:
         """What an item says beside its text. The brief has its reason, and its tests matter only without that."""
         notes = {}
         for item in self.finalized.items if self.finalized and not self.is_sketch else ():
-            said: list[tuple[str, str]] = [("priority", item.priority if item.priority != "medium" else "")]
+            said: list[tuple[str, str]] = [("priority", "low" if item.priority == "low" else "")]
             if not self.brief:
                 tests = (one for one in item.criteria if item.text not in one)
                 said += [("why", item.rationale), *(("accepted when", one) for one in tests)]

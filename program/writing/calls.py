@@ -23,7 +23,7 @@ from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
 # A design's length in words, at these lengths of its brief.
-_BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_300, 1_500, 2_400)
+_BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_200, 1_300, 2_400)
 # A system that exists asks as much of a design as this much more brief.
 _WORDS_OF_A_SYSTEM = 1_000
 _SKETCH_SECTIONS = 4

@@ -54,16 +54,16 @@ def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draf
 
 
 def _left_to_list(draft: Draft, assignment: Assignment, finalized: Finalized) -> tuple[list[Assumption], list[str]]:
-    """The assumptions and open questions that the design does not take up in its own words.
+    """The assumptions and open questions that code lists. A writer who states the design's own has the last word.
 
-    A question is taken up with the assumption that stands in for its answer. One that blocks is always listed.
+    The others stay in the requirements. A question that blocks is always listed.
     """
     questions = assignment.contract.open_questions
+    is_stated = any(one.title == "Assumptions" for one in draft.own_sections)
+    if is_stated and not (assignment.is_sketch or assignment.by_number):
+        return [], [one for one in questions if one.startswith(BLOCKING)]
     cited = {assignment.evidence[n - 1].ref for n in assignment.cited_in(draft.words_by("model", "person"))}
-    left = [one for one in finalized.assumptions if one.id not in cited]
-    if assignment.is_sketch or assignment.by_number or left == finalized.assumptions:
-        return finalized.assumptions, questions
-    return left, [one for one in questions if one.startswith(BLOCKING) or any(one in it.reason for it in left)]
+    return [one for one in finalized.assumptions if one.id not in cited], questions
 
 
 def _opening(assignment: Assignment) -> str:

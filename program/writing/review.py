@@ -17,12 +17,18 @@ from specbound.signatures.errors import BadReply, ModelUnavailable
 from specbound.signatures.events import announce
 from specbound.signatures.prompts.writing import Fault
 from specbound.signatures.report import Finding, Report
-from specbound.signatures.review import FaultCode
+from specbound.signatures.review import CitedSource, FaultCode
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import CouncilRecord
 
 _LONGEST_WORDS = 300
 _OF_A_SKETCH = "Only a sketch is wanted: it meets a requirement by listing it under a part, and gives no mechanism."
+_OF_A_DESIGN = (
+    "Review all of it, and test each mechanism before you accept it. Trace it, as written, through concrete cases: two "
+    "at once, a retry, a crash or a slow call between two steps, late or missing input, the stated load, the first run "
+    "and recovery. Check that each state can be left, that each field and operation that a step needs is defined, and "
+    "that each promise made in one section holds in the others. Report each case that fails."
+)
 # A person needs no source for what they write, so long as it goes against none.
 _UNSOURCED = ("uncited-number", "unsupported-number", "unsupported-claim")
 
@@ -47,6 +53,7 @@ class DraftCheck:
         self.review = Review(self._ask, standing=passed, warnings=warnings, objections=objections)
         self._brief = assignment.brief if passed is None else ""
         self._model: ModelChoice | None = None
+        self._is_reviewed = False
 
     def __call__(self, draft: Draft, writer: ModelChoice | None) -> Report:
         """A section that the outline added is as required as the contract's own."""
@@ -69,6 +76,7 @@ class DraftCheck:
             brief=self._brief,
             by_model=self._standing is None,
         )
+        self._is_reviewed |= report.reviewed and not any(one.code == "not-checked" for one in report.errors)
         for finding in report.errors:
             line = draft.at(finding)
             if line and line.by == "person" and finding.code in _UNSOURCED and not finding.requirement:
@@ -88,8 +96,9 @@ class DraftCheck:
         if assignment.is_sketch:
             inputs["request"] += f"\n\n{_OF_A_SKETCH}"
         if self._brief:
-            known = {one.cite for number, one in assignment.sources.items() if assignment.is_in_brief(number)}
-            inputs["sources"] = [one for one in inputs["sources"] if one.id not in known]
+            inputs["sources"] = self._beside_the_brief(inputs)
+        if assignment.is_design and not (assignment.is_sketch or inputs["scope"]):
+            inputs["scope"] = _OF_A_DESIGN
         try:
             with using(self._model):
                 return self._reviewer(**inputs)
@@ -99,6 +108,16 @@ class DraftCheck:
             elif self._model is None:
                 raise
             raise BadReply(str(error).rstrip(".")) from None
+
+    def _beside_the_brief(self, inputs: dict[str, Any]) -> list[CitedSource]:
+        """The brief has the background. After a whole review, it also stands for the requirements not in question."""
+        assignment = self._assignment
+        known = {number for number in assignment.sources if assignment.is_in_brief(number)}
+        if self._is_reviewed:
+            in_question = [inputs["scope"], *(f"{one.concern} {one.words}" for one in inputs["doubts"])]
+            known |= {*assignment.requirements} - {*assignment.cited_in("\n".join(in_question))}
+        markers = {assignment.sources[number].cite for number in known}
+        return [one for one in inputs["sources"] if one.id not in markers]
 
 
 def actions(report: Report) -> list[str]:

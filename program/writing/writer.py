@@ -78,7 +78,7 @@ class Writer(dspy.Module):
         if standing:
             assignment = replace(assignment, by_number=standing.cites_by_number, design_template=standing.template)
         announce("contract", planned.contract)
-        calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor)
+        calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor, planned.get("advice", []))
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
         attempts = (
             self._with_council(calls, provenance)
@@ -103,7 +103,7 @@ class Writer(dspy.Module):
         record = provenance.council = sitting.record
         check = self._check(calls, council=record)
         attempts = Attempts(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
-        calls.advice = [*record.proposals, *record.objections]
+        calls.advice = [*calls.advice, *record.proposals, *record.objections]
         if sitting.stopped_reason or not record.proposals:
             causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
             attempts.stopped_reason = sitting.stopped_reason or f"No specialist made a proposal. {causes}".strip()

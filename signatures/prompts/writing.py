@@ -94,9 +94,9 @@ class RouteRequest(dspy.Signature):
 class PlanContract(dspy.Signature):
     """You are the architect. Choose the type of document that the request calls for, and fix its structure.
 
-    Go by what is asked, not by its topic. Choose the fewest sections, from 3 to 8, that answer it in full, starting
-    from the type's own. A design keeps its type's sections, so give only its topics: the 2 or 3 problems of this
-    very system that are hardest to get right, each of which needs a section to itself.
+    Go by what is asked, not by its topic. For a design, the type's sections are kept, so give only its topics: the 2 or
+    3 problems of this very system that are hardest to get right. For any other type, give the fewest sections, from 3
+    to 8, that answer the request in full, starting from the type's own.
     A heading is a few plain words: no code, no choice of technology, no figure, and no term that the contract forbids.
     """
 
@@ -108,6 +108,10 @@ class PlanContract(dspy.Signature):
     request_type: str = dspy.OutputField(desc="The name of a type")
     response_format: Literal["markdown", "json", "hybrid"] = dspy.OutputField(desc="json only if the request says so")
     required_sections: list[str] = dspy.OutputField(desc="Headings")
+    pitfalls: list[str] = dspy.OutputField(
+        desc="Only for a design: up to 6 ways in which a plausible design would let these users or this team down, the "
+        "costliest first. Each is one concrete case, as someone who has run such a system would tell it, with no remedy"
+    )
     forbidden_content: list[str] = dspy.OutputField(desc="Kinds of content that would be unsafe, if any")
     domain_terms: list[str] = dspy.OutputField(desc="The key terms of the request, as it spells them")
 
@@ -145,9 +149,10 @@ class DraftDesign(DraftSections):
     too much, say so and recommend a way out. A routine requirement needs only a clause, but to repeat a requirement is
     not to meet it. Define every component, table, state and operation that you rely on, under one name.
 
-    Write for a reader who has not seen the list of requirements: short plain paragraphs, numbered steps for a
-    sequence, tables for parallel facts. Say each thing once, and never "I". Meet every source of the kind
-    `requirement`, and cite it once, as [FR-3] or [FR-3, NFR-1], before the full stop of the passage that meets it.
+    Write for a reader who has seen only the request: short paragraphs of plain, whole sentences, numbered steps for a
+    sequence, tables for parallel facts. A rule that cannot be followed on one reading is too intricate, so choose a
+    simpler one. To keep to the length, drop minor points. Say each thing once, and never "I". Meet every source of the
+    kind `requirement`, and cite it once, as [FR-3] or [FR-3, NFR-1], before the full stop of the passage that meets it.
 
     Keep the author's figures, names and conditions, and state nothing about their organisation or systems that they
     did not. Timeouts, sizes and estimates are yours to choose, and need no source. Where the author gives a load, a

@@ -11,6 +11,7 @@ PLAN = {
     "required_sections": ["Answer", "Details", "Limits"],
     "forbidden_content": [],
     "domain_terms": ["demurrage", "blockchain"],
+    "pitfalls": [],
 }
 QUESTION = "What is demurrage?"
 
