@@ -11,7 +11,7 @@ from pathlib import Path
 from sklearn.metrics import accuracy_score, f1_score
 
 import specbound
-from benchmarks.fit_classifiers import examples, rows
+from benchmarks.fit_filer import rows
 from specbound.models import open_job
 from specbound.program.reading.segmenting import passage_at
 from specbound.program.requirements.conflicts.finder import ConflictFinder
@@ -27,7 +27,7 @@ def kinds(texts):
 
 
 def filing(split):
-    texts, wanted = zip(*examples("filing", split), strict=True)
+    texts, wanted = zip(*((row["text"], row["kind"]) for row in rows("statements", split)), strict=True)
     found = kinds(texts)
     lost = sum(got == "background" != kind for got, kind in zip(found, wanted, strict=True))
     return (

@@ -3,7 +3,7 @@
 import json
 import re
 
-from specbound.program.writing.router import route_by_rules
+from specbound.program.writing.router import classified
 from tests.requirements.scripted import requirements_reply
 
 
@@ -159,7 +159,7 @@ def plausible(seen):
     if "required_sections" in fields:
         return _plan(seen)
     if "request_type" in fields:
-        return {"reason": "By its wording.", "request_type": route_by_rules(tagged(seen, "request"))[0]}
+        return {"reason": "By its wording.", "request_type": classified(tagged(seen, "request"))[0]}
     if "rulings" in fields:
         return review(seen)
     if "edits" in fields:

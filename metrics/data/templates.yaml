@@ -2,7 +2,7 @@
 # `guidance` what each section is for. Sections stand in the order of `guidance`.
 types:
   STATUS_METRIC:
-    description: A current figure, or its trend.
+    description: A measured figure as it stands now, or its trend.
     response_format: hybrid
     required_sections: [Current Value, Data Source]
     optional_sections: [Metric Overview, Trend Analysis]
@@ -68,7 +68,7 @@ types:
       Verification: How the result is confirmed.
       Related Policies: Other rules that bear on the request.
   KNOWLEDGE_QA:
-    description: A fact, definition or explanation.
+    description: A fact, definition or explanation, or a figure that is fixed by a rule, such as a fee, limit or target.
     response_format: markdown
     required_sections: [Answer, Evidence]
     optional_sections: [Related Information]

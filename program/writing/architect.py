@@ -15,7 +15,7 @@ from specbound.metrics.text.words import WORD, content_stems, find_term
 from specbound.program.context import decides, model_name, on_its_model, settings, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.router import Router, offered, route_by_rules
+from specbound.program.writing.router import Router, offered, classified
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.evidence import EXISTING
@@ -66,7 +66,7 @@ class Architect(dspy.Module):
         if given := assignment.contract.request_type:
             return Decision(stage="route", by="caller", outcome=given, reason="It was given.")
         if architect_confirms:
-            request_type, reason = route_by_rules(assignment.request, assignment.evidence)
+            request_type, reason = classified(assignment.request, assignment.evidence)
             return Decision(stage="route", by="rules", outcome=request_type, reason=reason)
         routed = self.router(request=assignment.request, evidence=assignment.evidence)
         return Decision(stage="route", by=routed.by, outcome=routed.request_type, reason=routed.reason)

@@ -54,16 +54,18 @@ def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draf
 
 
 def _left_to_list(draft: Draft, assignment: Assignment, finalized: Finalized) -> tuple[list[Assumption], list[str]]:
-    """The assumptions and open questions that code lists. A writer who states the design's own has the last word.
+    """The assumptions and open questions that code lists, after those that the design cites.
 
-    The others stay in the requirements. A question that blocks is always listed.
+    A writer who states the design's own assumptions has the last word on guesses, and the others stay in the
+    requirements. What a person has settled, or must settle first, is always listed.
     """
     questions = assignment.contract.open_questions
-    is_stated = any(one.title == "Assumptions" for one in draft.own_sections)
-    if is_stated and not (assignment.is_sketch or assignment.by_number):
-        return [], [one for one in questions if one.startswith(BLOCKING)]
     cited = {assignment.evidence[n - 1].ref for n in assignment.cited_in(draft.words_by("model", "person"))}
-    return [one for one in finalized.assumptions if one.id not in cited], questions
+    left = [one for one in finalized.assumptions if one.id not in cited]
+    if assignment.is_sketch or assignment.by_number or all(one.title != "Assumptions" for one in draft.own_sections):
+        return left, questions
+    settled = [one for one in left if any(answer.id in one.reason for answer in finalized.answers)]
+    return settled, [one for one in questions if one.startswith(BLOCKING)]
 
 
 def _opening(assignment: Assignment) -> str:

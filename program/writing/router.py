@@ -1,82 +1,58 @@
-"""Chooses the type of answer that a request calls for."""
+"""Chooses the type of document that a request calls for: by a strong model, or else by a fitted classifier."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
+from itertools import pairwise
 from typing import Any, Literal
 
 import dspy
+import numpy as np
 
 from specbound.metrics.document_types import document_type, routable_types
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.rules import read_yaml
 from specbound.metrics.text.words import find_term
-from specbound.program.classifier import Classifier, plain, read_cues, whole_words
 from specbound.program.context import decides, model_name, stage
 from specbound.program.predictor import BoundPredict
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.prompts.writing import RouteRequest, TypeOffered
 
-# What is asked stands at the start or the end of a long request; the middle is material, full of stray cues.
-_EDGE = 400
+# What is asked stands at the start or the end of a long request. The middle is material.
+_EDGE = 200
 _ROWS_READ = 20
-# About the weight of one plain cue phrase.
-_LEAN = 2.0
+_LEAN = 2.0  # In log-odds.
 _LIKE_AN_OWN_TYPE = 0.5
 
 
 @cache
-def _rules() -> Any:
-    return read_yaml(Path(__file__).parent / "data" / "routing.yaml")
+def _fitted() -> Any:
+    """What `benchmarks/fit_router.py` fits. Each weight has one number for each of the `types`."""
+    return json.loads(files("specbound.program").joinpath("data/routing.json").read_text(encoding="utf-8"))
 
 
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    return whole_words(_rules()[name])
+def word_features(text: str) -> list[str]:
+    words = ["^", *re.findall(r"\w+|\?", text.lower()), "$"]
+    return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
 
 
-@cache
-def _classifier() -> Classifier:
-    prior = {label: float(score) for label, score in _rules()["prior"].items()}
-    return Classifier("routing", prior, read_cues(_rules()["cues"]))
-
-
-def route_by_rules(request: str, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
-    """The request's type and the reason, by cue phrases, the kind of evidence, and the encoder."""
-    classifier = _classifier()
-    text = plain(request)
+def classified(request: str, evidence: Sequence[Evidence] = ()) -> tuple[str, str]:
+    """The request's type and the reason, with no language model."""
+    text, fitted = " ".join(request.split()), _fitted()
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]} … {text[-_EDGE:]}"
     if own := _own_type(text):
         return own
-    leaning = _leaning(evidence)
-    scores = classifier.scores([text])[0] + [leaning.get(label, 0) for label in classifier.prior]
-    shares = classifier.shares(scores)
-    chosen = max(shares, key=shares.__getitem__)
-    found = (cue.pattern.search(text) for cue in classifier.cues if cue.label == chosen and cue.weight > 0)
-    cues = ", ".join(f'"{match[0].strip(".?!:, ")}"' for match in found if match)
-    may_be_plain = chosen == "STATUS_METRIC" or (chosen == "STATUS_SUMMARY" and not _speaks_of_progress(text))
-    if may_be_plain and _asks_what_documents_say(text, evidence):
-        return "KNOWLEDGE_QA", "Chosen by rules: the request asks for a standing fact, and has documents for it."
-    grounds = f"the request says {cues}" if cues else "no cue phrase points to it"
-    grounds += ", and the evidence is of that kind" if chosen in leaning else ""
-    return chosen, f"Chosen by rules with confidence {shares[chosen]:.2f}: {grounds}."
-
-
-def _speaks_of_progress(text: str) -> bool:
-    """The word "summarise" does not count, as it is also said of a document."""
-    cues = (cue.pattern for cue in _classifier().cues if cue.label == "STATUS_SUMMARY")
-    return any(not _pattern("standing").fullmatch(match[0]) for cue in cues for match in cue.finditer(text))
-
-
-def _asks_what_documents_say(text: str, evidence: Sequence[Evidence]) -> bool:
-    if not evidence or any(source.source == "db" for source in evidence):
-        return False
-    return bool(_pattern("standing").search(text) and not _pattern("live").search(text))
+    words, leaning = [fitted["words"][one] for one in word_features(text) if one in fitted["words"]], _leaning(evidence)
+    scores = encode([text])[0] @ fitted["encoder"] + np.sum(words, axis=0) / np.sqrt(len(words)) + fitted["bias"]
+    scores += [leaning.get(name, 0) for name in fitted["types"]]
+    chosen, confidence = fitted["types"][scores.argmax()], 1 / np.exp(scores - scores.max()).sum()
+    grounds = ", and the evidence is of that kind" if chosen in leaning else ""
+    return chosen, f"Chosen by the classifier with confidence {confidence:.2f}{grounds}."
 
 
 def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:
@@ -93,17 +69,16 @@ def _leaning(evidence: Sequence[Evidence]) -> dict[str, float]:
 
 def _own_type(text: str) -> tuple[str, str] | None:
     """One of the user's types, if the request names it, or is much like its description or an example."""
-    shipped = _classifier().prior
-    own = [document_type(name) for name in routable_types() if name not in shipped]
+    own = [document_type(name) for name in routable_types() if name not in _fitted()["types"]]
     for kind in own:
         if find_term(text, kind.name.replace("_", " ")):
-            return kind.name, "Chosen by rules: the request names this type."
+            return kind.name, "The request names this type."
     likes = [(kind.name, words) for kind in own for words in (kind.description, *kind.examples) if words]
     likeness = encode(words for _, words in likes) @ encode([text])[0] if likes else None
     if likeness is None or likeness.max() < _LIKE_AN_OWN_TYPE:
         return None
     name, words = likes[likeness.argmax()]
-    return name, f'Chosen by rules: the request is like "{words}".'
+    return name, f'The request is like "{words}".'
 
 
 def offered(names: Iterable[str]) -> list[TypeOffered]:
@@ -118,7 +93,7 @@ def offered(names: Iterable[str]) -> list[TypeOffered]:
 
 
 class Router(dspy.Module):
-    """Returns `request_type`, `reason` and `by`. Rules decide when the model's reply cannot be used."""
+    """Returns `request_type`, `reason` and `by`. The classifier decides when the model's reply cannot be used."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -134,5 +109,5 @@ class Router(dspy.Module):
                     return dspy.Prediction(request_type=reply.request_type, reason=reply.reason, by=model_name())
             except (BadReply, BudgetSpent) as error:
                 unusable = f"The model's reply could not be used ({error}). "
-            request_type, reason = route_by_rules(request, evidence)
+            request_type, reason = classified(request, evidence)
             return dspy.Prediction(request_type=request_type, reason=unusable + reason, by="rules")

@@ -50,10 +50,10 @@ def test_a_persons_edit_outranks_the_authors_text(server):
     server.answer = plausible
     finalized = specbound.finalize(BRIEF, model="none")
     finalized.edits.append({"before": finalized.items.pop(1).model_dump()})
-    finalized.items[0].priority, finalized.items[0].rationale = "high", "queues are long"
+    finalized.items[0].priority, finalized.items[0].rationale = "low", "queues are long"
     specbound.run(finalized.model_dump_json(warnings=False), **server.model)
     assert not any("save a plant" in seen.question for seen in server.requests)
-    assert all(words in server.requests[1].question for words in ("4,000 plants", "priority: high", "queues are long"))
+    assert all(words in server.requests[1].question for words in ("4,000 plants", "priority: low", "queues are long"))
 
 
 def test_a_diagram_is_delivered_as_it_was_written(server):
@@ -142,9 +142,9 @@ def test_only_a_small_models_design_is_called_a_sketch(server, settings):
 
 @pytest.mark.parametrize(
     ("own", "listed"),
-    [("Nothing more.", [0, 1]), ("Guests are assumed to stay [AS-1].", [1]), ("Both stay [AS-1, AS-2].", [])],
+    [("", [0, 1]), ("Guests are assumed to stay [AS-1].", []), ("The catalogue is small.", [])],
 )
-def test_code_lists_only_the_assumptions_and_questions_that_the_design_leaves_out(server, own, listed):
+def test_code_lists_guesses_and_questions_only_if_the_design_states_no_assumptions(server, own, listed):
     asked = [
         {"question": f"How long do {who} stay?", "default": f"{who} stay all day.", "severity": "optional"}
         for who in ("Guests", "Guides")
@@ -154,3 +154,12 @@ def test_code_lists_only_the_assumptions_and_questions_that_the_design_leaves_ou
     document = specbound.run("Visitors can search the catalogue.", **server.model).written.document
     for field in ("question", "default"):
         assert [place for place, one in enumerate(asked) if one[field].rstrip(".") in document] == listed
+
+
+def test_the_architects_pitfalls_reach_the_writer_and_the_first_review_traces_each_mechanism(server):
+    pitfall = "Two visitors save the last place at once."
+    server.answer = lambda seen: plausible(seen) | ({"pitfalls": [pitfall]} if "pitfalls" in seen.fields else {})
+    assert specbound.run(specbound.finalize(BRIEF, model="none"), **server.model).written.verdict == "PASS"
+    _, drafted, reviewed = server.requests
+    assert pitfall in tagged(drafted, "advice")
+    assert "concrete cases" in tagged(reviewed, "scope") and pitfall not in reviewed.question

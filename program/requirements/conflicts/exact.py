@@ -1,5 +1,6 @@
 """Conflicts that need no reading: the same words with another figure or with a "not", and three named opposites."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,7 +10,6 @@ from typing import NamedTuple
 from specbound.metrics.text.quantities import Figure, is_roughly_equal, read_quantities
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, is_negated, negation_spans, stem
-from specbound.program.classifier import plain, whole_words
 from specbound.program.reading.marks import blanked
 from specbound.program.requirements.data_files import table
 from specbound.signatures.requirements import Statement
@@ -30,7 +30,7 @@ class Clash(NamedTuple):
 
 
 def exact_clashes(statements: Sequence[Statement]) -> Iterator[Clash]:
-    texts = {at: plain(one.text) for at, one in enumerate(statements) if one.kind != "non_goal"}
+    texts = {at: _plain(one.text) for at, one in enumerate(statements) if one.kind != "non_goal"}
     yield from _disagreeing_figures(texts)
     yield from _denials(texts)
     yield from _named_opposites(texts)
@@ -86,9 +86,20 @@ def _denials(texts: dict[int, str]) -> Iterator[Clash]:
 
 def _named_opposites(texts: dict[int, str]) -> Iterator[Clash]:
     for row in table("conflicts")["opposites"]:
-        rule, breach, unless = (whole_words(row.get(name, "(?!)")) for name in ("rule", "breach", "unless"))
+        rule, breach, unless = (_whole_words(row.get(name, "(?!)")) for name in ("rule", "breach", "unless"))
         ruled = [at for at, text in texts.items() if rule.search(text) and not is_negated(rule.sub("", text))]
         broken = [at for at, text in texts.items() if ruled and breach.search(text) and not is_negated(text)]
         sides = ([at for at in side if not unless.search(texts[at])] for side in (ruled, broken))
         for pair in islice((pair for pair in product(*sides) if pair[0] != pair[1]), _MOST_PAIRS):
             yield Clash(min(pair), max(pair), row["reason"], is_flat=False, is_named=True)
+
+
+def _plain(text: str) -> str:
+    """The text on one line, with straight apostrophes and no emphasis marks."""
+    return " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split())
+
+
+def _whole_words(patterns: str) -> re.Pattern[str]:
+    """Compiles a data file's pattern. Line breaks are layout, and so are the spaces of a spaced " | "."""
+    joined = re.sub(r" \|[ \n]", "|", patterns.strip()).replace("\n", "")
+    return re.compile(rf"(?<!\w)(?:{joined})(?!\w)", re.IGNORECASE)
