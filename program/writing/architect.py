@@ -15,7 +15,7 @@ from specbound.metrics.text.words import WORD, content_stems, find_term
 from specbound.program.context import decides, model_name, on_its_model, settings, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.router import Router, offered, classified
+from specbound.program.writing.router import Router, classified, offered
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.evidence import EXISTING

@@ -10,6 +10,7 @@ from specbound.metrics.checking import Gate
 from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.text.masking import mask
 from specbound.program.context import on_its_model, settings, usage
+from specbound.program.predictor import PublicModule
 from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
@@ -30,7 +31,7 @@ from specbound.signatures.requirements import Finalized
 from specbound.signatures.written import CouncilRecord, OutputMode, Provenance, Revision, Track
 
 
-class Writer(dspy.Module):
+class Writer(PublicModule):
     """Returns `written`. One writer and the council share the contract, the drafter, the gates, the reviewer and
     the editor.
 
@@ -88,9 +89,6 @@ class Writer(dspy.Module):
         written = written_from(calls, attempts, provenance, output_mode, transparency_mode)
         written.usage = usage().since(spent_before)
         return dspy.Prediction(written=written)
-
-    async def aforward(self, **inputs: Any) -> dspy.Prediction:
-        return await dspy.asyncify(self.forward)(**inputs)
 
     def _alone(self, calls: WriterCalls, provenance: Provenance, standing: Standing | None) -> Attempts:
         attempts = Attempts(calls, self._check(calls, standing), standing)
