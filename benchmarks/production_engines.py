@@ -60,7 +60,7 @@ def main():
     with TemporaryDirectory() as folder:
         os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{folder}/mlflow.db"
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        compiled = specbound.compile(optimizer="fewshot", stage="route", **server.model)
+        compiled = specbound.compile(optimizer="fewshot", stage="criteria", max_calls=40, **server.model)
         with open_store() as client:
             model = client.download_artifacts(compiled.report.run_id, "model", folder)
         rows = engine(model, server)

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from specbound.metrics.text.comparison import new_figures
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, content_stems, is_negated, stem
@@ -14,7 +12,7 @@ from specbound.signatures.requirements import Requirements
 
 Labelled = Mapping[str, Any]
 
-_FIELDS = {
+FIELDS = {
     "functional": "functional_requirements",
     "non_functional": "non_functional_requirements",
     "constraint": "constraints",
@@ -60,30 +58,10 @@ def shared_words(one: str, other: str) -> float:
     return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
-def items_by_field(requirements: Requirements | Labelled) -> dict[str, list[str]]:
-    """The text of each item, by its kind. A mapping may name the lists by kind, and give plain texts in them."""
-    given = to_jsonable_python(requirements)
-    lists = {kind: given.get(name) or given.get(kind) or [] for kind, name in _FIELDS.items()}
-    return {
-        kind: [one if isinstance(one, str) else one["description"] for one in items] for kind, items in lists.items()
-    }
-
-
-def corrected_items(corrected: Any) -> dict[str, list[str]]:
-    """The items of requirements that a person has corrected: a `Requirements`, a whole result, or such a mapping."""
-    given = to_jsonable_python(corrected)
-    try:
-        items = items_by_field(given.get("requirements") or given)
-    except (AttributeError, KeyError, TypeError):
-        items = {}
-    if not any(items.values()):
-        raise ValueError(f"give lists of items under {', '.join(_FIELDS.values())}")
-    return items
-
-
 def score_facts(requirements: Requirements | None, facts: Sequence[Labelled], source: str) -> FactScore:
     """Score a result against a row of `requests.jsonl`. A fact is kept when one item holds all of its key words."""
-    fields = items_by_field(requirements) if requirements else {}
+    lists = {kind: getattr(requirements, name) for kind, name in FIELDS.items()} if requirements else {}
+    fields = {kind: [getattr(one, "description", one) for one in items] for kind, items in lists.items()}
     lost, misfiled = [], []
     for fact in facts:
         found = {name for name, items in fields.items() if any(holds(item, fact["words"]) for item in items)}

@@ -4,7 +4,7 @@ The API, or a model from `specbound.lm`, puts a `Host` in DSPy's context, to cou
 Modules keep no state of their own.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import copy_context
@@ -32,8 +32,6 @@ class Host(Protocol):
     def settings(self) -> Settings: ...
     @property
     def usage(self) -> Usage: ...
-    @property
-    def deciders(self) -> Mapping[str, bool]: ...
     def at_stage(self, name: str) -> AbstractContextManager[object]: ...
     def on_model(self, choice: ModelChoice) -> AbstractContextManager[object]: ...
 
@@ -60,8 +58,7 @@ def profile() -> Profile:
 
 def decides(decision: Decision) -> bool:
     """Whether the language model makes this decision, in place of rules and the small models."""
-    measured = host.deciders if (host := _host()) else {}
-    return has_model() and measured.get(decision, decision in profile().decides)
+    return has_model() and decision in profile().decides
 
 
 def settings() -> Settings:

@@ -16,7 +16,7 @@ ROWS = {
     for path in sorted(FOLDER.glob("*.jsonl"))
 }
 SPLITS = {"train", "dev", "test"}
-TEXT_FIELDS = {"text", "first", "second", "before", "sentence", "requirement", "request", "goal", "snippet"}
+TEXT_FIELDS = {"text", "first", "second", "requirement", "request", "snippet"}
 
 
 def texts(value):
@@ -86,19 +86,13 @@ def test_a_request_holds_the_words_of_its_facts():
             assert holds(row["text"], fact["words"]), (row["id"], fact)
 
 
-def test_a_reworded_item_holds_its_words():
-    for row in ROWS["wording"]:
-        for item in row["items"]:
-            assert holds(item["text"], item["words"]), (row["id"], item)
-
-
 def test_a_criterion_holds_its_words():
     for row in ROWS["criteria"]:
         assert holds(" ".join([row["given"], row["when"], row["then"]]), row["words"]), row["id"]
 
 
 def test_contracts_and_evidence_are_valid():
-    for row in ROWS["writing"] + ROWS["sections"]:
+    for row in ROWS["writing"]:
         as_contract(row.get("contract"))
         assert all(item.source and item.ref for item in as_evidence(row["evidence"])), row["id"]
 
@@ -123,14 +117,3 @@ def test_a_trap_is_never_in_evidence_that_the_answer_needs():
             else:
                 assert trap["kind"] == "near-non-goal", row["id"]
                 assert any(holds(goal, trap["words"]) for goal in row["contract"]["non_goals"]), row["id"]
-
-
-def test_an_ideal_section_rewords_its_sources_and_adds_no_figure():
-    for row in ROWS["sections"]:
-        snippets = dict(enumerate((item["snippet"] for item in row["evidence"]), 1))
-        for line, words in zip(row["passage"], row["words"], strict=True):
-            sentence, source = line["sentence"], snippets[line["source"]]
-            assert sentence != source, row["id"]
-            assert holds(sentence, words), (row["id"], words)
-            assert holds(source, words), (row["id"], words)
-            assert figures(sentence) <= figures(source), row["id"]

@@ -1,5 +1,6 @@
 """Holds every call of a compile to its budget, and stops the compile at an outage instead of scoring it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -73,21 +74,21 @@ class _Halting(WholeReplies):
             return [{"proposed_instruction": inputs["basic_instruction"]}]
 
 
-def teacher_lm(teacher: Model) -> Any:
-    """The teacher as optimisers take it. It gets the student's very calls, so its replies fit as demos."""
-    lm = teacher.lm.copy()
-    lm.teacher = teacher
+def lm_of(model: Model) -> Any:
+    """A teacher or judge as DSPy takes it. A teacher gets the student's very calls, so its replies fit as demos."""
+    lm = model.lm.copy()
+    lm.specbound_model = model
     return lm
 
 
 def _model_of(lm: Any) -> Model:
     job = current_job()
-    is_own = lm.model == job.lm.model
-    return getattr(lm, "teacher", None) or (job.model if is_own else job.connect(ModelChoice(model=lm)))
+    is_own = job.lm is not None and lm.model == job.lm.model
+    return getattr(lm, "specbound_model", None) or (job.model if is_own else job.connect(ModelChoice(model=lm)))
 
 
 @contextmanager
-def allowing(ceiling: float) -> Iterator[Allowance]:
+def allowing(ceiling: float = math.inf) -> Iterator[Allowance]:
     """Run the block until the job has made this many calls. A spent budget ends it quietly; an outage raises."""
     allowance = Allowance(ceiling)
     try:

@@ -1,4 +1,4 @@
-"""All that a compile can change, as plain data: each predictor's prompt, who makes each decision, and fitted rules."""
+"""All that a compile can change, as plain data: each predictor's prompt."""
 
 import hashlib
 import json
@@ -29,7 +29,7 @@ class Prompt(Record):
 
     @classmethod
     def of(cls, predictor: Any) -> "Prompt":
-        """Optimisers give a labelled row to every predictor, and SIMBA makes a demo of a repair. Neither is kept."""
+        """Optimisers give a labelled row to every predictor, and some make a demo of a repair. Neither is kept."""
         first_tries = [demo for demo in predictor.demos if not (demo.get("augmented") and demo.get("attempt"))]
         demos = [as_demo(predictor.signature, demo) for demo in first_tries]
         fitting = [demo for demo in demos if not demo_fault(predictor.signature, demo)]
@@ -38,14 +38,13 @@ class Prompt(Record):
 
 @dataclass(frozen=True)
 class Candidate:
-    """`prompts` has every predictor, by its path in the pipeline. `by_model` is False where rules make a decision.
+    """`prompts` has every predictor, by its path in the pipeline.
 
     `base` is a user's own pipeline, which takes the prompts in place of ours. `model` stands in for the job's.
     `label` tells apart two that differ only in those.
     """
 
     prompts: Mapping[str, Prompt]
-    by_model: Mapping[str, bool] = field(default_factory=dict)
     rules: Additions = field(default_factory=dict)
     base: Pipeline | None = None
     model: ModelChoice | None = None
@@ -58,6 +57,14 @@ class Candidate:
 
     def with_prompts(self, prompts: Mapping[str, Prompt]) -> "Candidate":
         return replace(self, prompts={**self.prompts, **prompts})
+
+    def with_prompts_of(self, module: Any) -> "Candidate":
+        """From a module that names its predictors by their paths in the pipeline."""
+        return self.with_prompts({name: Prompt.of(predictor) for name, predictor in module.named_predictors()})
+
+    def __deepcopy__(self, memo: Any) -> "Candidate":
+        """It never changes, so the copies that an optimiser makes of a module can share it."""
+        return self
 
     def changed_from(self, other: "Candidate") -> list[str]:
         return [name for name, prompt in self.prompts.items() if prompt != other.prompts[name]]
@@ -76,7 +83,7 @@ class Candidate:
     @cached_property
     def key(self) -> str:
         """The same in every process, for the same prompts."""
-        return digest([self.prompts, sorted(self.by_model.items()), self.rules, self.label])
+        return digest([self.prompts, self.rules, self.label])
 
 
 def as_demo(signature: Any, values: Any) -> Demo:

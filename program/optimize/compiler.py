@@ -3,19 +3,17 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, texts_in
 from specbound.program.optimize.copied_names import copied_names
-from specbound.program.optimize.filer import refitted
 from specbound.program.optimize.optimizers import Search, name_of, optimise
-from specbound.program.optimize.reports import Comparison, Compilation, DeciderScores, Trial
+from specbound.program.optimize.reports import Comparison, Compilation, Trial
 from specbound.program.optimize.rows import Dataset
 from specbound.program.optimize.scoreboard import Scoreboard
-from specbound.program.optimize.stages import DECISIONS
 from specbound.program.runtime.job import current_job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BadReply
@@ -44,31 +42,30 @@ class Compiler:
     def __post_init__(self) -> None:
         self._job, self._stage = current_job(), self.board.stage
         self._cap = math.inf if self._job.settings.max_calls is None else self._job.settings.max_calls
-        self._is_decision = self._stage.name in DECISIONS
         self._train, self._dev, self._test = (self._stage.examples(self.data[one]) for one in ("train", "dev", "test"))
 
     def compile(self) -> tuple[Candidate, Compilation]:
         started = time.monotonic()
+        copying = self.board.score_of_copying(self._test or self._dev)
         trials, dev = self._search()
         # A tie goes to the earlier, so a prompt changes only for a gain.
         winner = max(trials, key=lambda one: round(self._mean(one, dev), 9), default=self.baseline)
         test = self._tested(winner)
         lost = bool(test) and self._mean(winner, test) < self._mean(self.baseline, test)
         chosen = self.baseline if lost and not self.keep_dev_winner else winner
-        deciders = self._decider_scores(chosen, trials, dev)
         self._note_faults(chosen, trials, dev + test)
-        measured = {name: scores.chosen == "model" for name, scores in deciders.items()}
-        return replace(chosen, by_model={**chosen.by_model, **measured}), Compilation(
+        return chosen, Compilation(
             stage=self._stage.name,
             optimizer=name_of(self.optimizer),
-            metric=getattr(self.board.metric, "__name__", type(self.board.metric).__name__),
+            metric=self.board.metric_name,
             seed=self.seed,
             teacher=self.teacher.name if self.teacher else None,
+            judge=self.board.judge_name,
+            copying=copying,
             data=self.data.digests,
             learnt_from=self.data.input_digests("train", "dev"),
             improved=chosen.key != self.baseline.key,
             changed=chosen.changed_from(self.baseline),
-            deciders=deciders,
             dev=self._compared(winner, dev),
             test=self._compared(winner, test),
             copied_names=self._copied(chosen),
@@ -88,15 +85,6 @@ class Compiler:
     def _left(self) -> float:
         return self._cap - self._job.usage.calls
 
-    def _by_model(self, candidate: Candidate) -> bool:
-        return candidate.by_model.get(self._stage.name, self._stage.name in self._job.profile.decides)
-
-    def _decided(self, *, by_model: bool) -> Candidate:
-        """The baseline, with the stage's decision, if it is one, given to the model or to the rules."""
-        if not self._is_decision or self._by_model(self.baseline) == by_model:
-            return self.baseline
-        return replace(self.baseline, by_model={**self.baseline.by_model, self._stage.name: by_model})
-
     def _sample(self, label: str, pair: list[Candidate], rows: list[Any], calls: float, first: int) -> list[Any]:
         """Score the first rows, and then as many as the calls should last for: half a row's calls would be wasted."""
         pair, ceiling = list({one.key: one for one in pair}.values()), self._job.usage.calls + calls
@@ -110,9 +98,7 @@ class Compiler:
 
     def _search(self) -> tuple[list[Candidate], list[Any]]:
         """Every candidate that was scored on the whole sample of dev, with the baseline first; and that sample."""
-        # A decision's prompt can be improved only while the model makes it.
-        start, dev = self._decided(by_model=True), []
-        known = [self.baseline, start, self._decided(by_model=False)]
+        known, dev = [self.baseline], []
         rounds = _ROUNDS_EMBEDDED if self._job.model.embedded else _ROUNDS_WITHOUT_A_CAP
         with allowing(self._cap) as allowance:
             share = self._cap * _FOR_THE_BASELINE
@@ -121,20 +107,17 @@ class Compiler:
                 kept_back = min(self._left * _FOR_TEST, 2 * len(self._test) * cost / _SAFE_SHARE)
                 allowance.ceiling -= kept_back
                 rounds = max(1, min(_MOST_ROUNDS, int((self._left - kept_back) / cost / len(dev))))
-            self._optimise(Search(self.board, start, self._train, dev, rounds, self.teacher, self.seed))
+            self._optimise(dev, rounds)
         trials = [one for one in self.board.candidates.copy().values() if dev and self.board.done([one], dev) == dev]
         if allowance.spent:
-            is_new = any(one not in known for one in trials)
-            found = "This is the best program so far" if is_new else "No new prompt was scored on dev"
+            found = "This is the best program so far" if trials[1:] else "No new prompt was scored on dev"
             self.notes.append(f"The search stopped, as {allowance.spent}. {found}.")
         return trials, dev
 
-    def _optimise(self, search: Search) -> None:
-        known = len(self.board.candidates)
-        if self._stage.part is None:
-            for candidate in refitted(self.baseline, self.data["train"]):
-                search.try_out(candidate)
-        elif not self.board.called():
+    def _optimise(self, dev: list[Any], rounds: int) -> None:
+        known, is_ours = len(self.board.candidates), isinstance(self.optimizer, str)
+        search = Search(self.board, self.baseline, self._train, dev, rounds, self.teacher, self.seed, is_quiet=is_ours)
+        if not self.board.called():
             self.notes.append("The stage made no model call on these rows, so there was no prompt to improve.")
         else:
             self.board.report(f"{name_of(self.optimizer)} on {', '.join(self.board.called())}")
@@ -163,16 +146,6 @@ class Compiler:
         score, changed = round(self._mean(one, dev), 4), one.changed_from(self.baseline)
         return Trial(score=score, changed=changed, copied_names=self._copied(one), chosen=one.key == chosen.key)
 
-    def _decider_scores(self, chosen: Candidate, trials: list[Candidate], dev: list[Any]) -> dict[str, DeciderScores]:
-        """The rules and the model, each at its best. Empty unless both were scored."""
-        sides = [
-            [round(self._mean(one, dev), 4) for one in trials if self._by_model(one) == by] for by in (False, True)
-        ]
-        if not (self._is_decision and all(sides)):
-            return {}
-        by: Any = "model" if self._by_model(chosen) else "rules"
-        return {self._stage.name: DeciderScores(n=len(dev), rules=max(sides[0]), model=max(sides[1]), chosen=by)}
-
     def _copied(self, candidate: Candidate) -> list[str]:
         pairs = [
             (candidate.prompts[name], self.baseline.prompts[name]) for name in candidate.changed_from(self.baseline)
@@ -185,7 +158,7 @@ class Compiler:
             self.notes.append(f"A new instruction copies names from the training texts: {', '.join(names)}. Read it.")
         elif names := sorted({name for one in trials for name in self._copied(one)}):
             self.notes.append(f"A candidate that lost had copied names from the training texts: {', '.join(names)}.")
-        attempts = [self.board.attempts[chosen.key, row.id] for row in rows]
+        attempts = [self.board.runs[chosen.key, row.id] for row in rows]
         calls, unusable = sum(len(one.called) for one in attempts), sum(one.unusable for one in attempts)
         if unusable > calls / 2:
             self.notes.append(f"{unusable} of {calls} replies could not be used. Check the model and its server.")

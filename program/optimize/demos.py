@@ -1,45 +1,47 @@
-"""Which of a run's calls may become demos."""
+"""A team's finished documents as demos of the drafter."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import dspy
 
 from specbound.metrics.checking import parse
-from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, was_repaired
-from specbound.metrics.text.words import WORD
-from specbound.program.context import profile
-from specbound.program.optimize.candidate import texts_in
+from specbound.program.optimize.candidate import Candidate, Prompt, as_demo
+from specbound.program.optimize.conversions import writing_row
+from specbound.program.writing.outline import CLOSING
+from specbound.signatures.errors import BudgetSpent
 from specbound.signatures.sections import Section
 
-_SHARE_OF_A_USED_REPLY = 0.9
+
+class _FinishedDocument(dspy.Adapter):
+    """Answers the drafter from a finished document, in place of a model, and stops the writer at any other call."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        sections = parse(text).sections
+        level = 2 if any(one.level == 2 for one in sections) else min((one.level for one in sections), default=0)
+        self.sections = {one.title: text[one.body_start : one.end].strip() for one in sections if one.level == level}
+        # Code writes the closing sections, so the drafter must not learn to.
+        self.sections = {title: body for title, body in self.sections.items() if body and title not in CLOSING}
+        self.sections = self.sections or {"Answer": text.strip()}
+
+    def __call__(self, lm: Any, lm_kwargs: Any, signature: Any, demos: Any, inputs: dict[str, Any]) -> Any:
+        if "write" not in inputs or inputs.get("attempt"):
+            raise BudgetSpent("only the first draft is needed")
+        titles = [task.title for task in inputs["write"] if task.title in self.sections]
+        return [{"sections": [Section(title=title, text=self.sections[title]) for title in titles]}]
 
 
-def calls_to_learn_from(gold: Any, prediction: Any, trace: list[Any], score: float) -> list[Any]:
-    """The calls of a run that was good at the first attempt. A finished document answers the drafter's calls itself."""
-    if answered := [call for call in (_answered(one, gold.get("document", "")) for one in trace) if call]:
-        return answered
-    if score < GOOD_ENOUGH_FOR_A_DEMO or was_repaired(trace):
-        return []
-    if profile().name != "small":
-        return list(trace)
-    # Code refuses a small model's replies one by one, and the run can still score well.
-    kept = _words(prediction)
-    return [call for call in trace if len(_words(call[2]) & kept) >= _SHARE_OF_A_USED_REPLY * len(_words(call[2]))]
-
-
-def _answered(call: Any, finished: str) -> Any:
-    """A call of the drafter with the document's sections as its reply, if the document has them all."""
-    predictor, inputs, _ = call
-    if not (finished and inputs.get("write")) or was_repaired([call]):
-        return None
-    document, sections = parse(finished), []
-    for task in inputs["write"]:
-        if found := document.sections_named(task.title):
-            sections.append(Section(title=task.title, text=finished[found[0].body_start : found[0].end].strip()))
-        elif not task.optional:
-            return None
-    return predictor, inputs, dspy.Prediction(sections=sections)
-
-
-def _words(outputs: Any) -> set[str]:
-    return set(WORD.findall(" ".join(texts_in(outputs)).lower()))
+def with_finished_documents(candidate: Candidate, rows: Sequence[Any]) -> Candidate:
+    """The writer itself makes each demo's inputs, so that they are shown as a real call's are. No model is called."""
+    pipeline, prompts = candidate.pipeline(), dict(candidate.prompts)
+    names = {id(predictor): name for name, predictor in pipeline.named_predictors()}
+    for row in (writing_row(row) if "text" in row else row for row in rows if row.get("document")):
+        adapter, trace = _FinishedDocument(row["document"]), list[Any]()
+        contract = {**row["contract"], "required_sections": list(adapter.sections)}
+        with dspy.context(adapter=adapter, trace=trace):
+            pipeline.writer(request=row["request"], evidence=row["evidence"], contract=contract, track="FAST")
+        for predictor, inputs, outputs in (call for call in trace if call[2].get("sections")):
+            name, demo = names[id(predictor)], as_demo(predictor.signature, {**inputs, **outputs})
+            prompts[name] = Prompt(instructions=prompts[name].instructions, demos=[*prompts[name].demos, demo])
+    return candidate.with_prompts(prompts)

@@ -5,9 +5,9 @@ import inspect
 import io
 import random
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
@@ -18,10 +18,11 @@ from typing import Any
 import dspy
 from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
-from specbound.metrics.stage_metrics import GOOD_ENOUGH_FOR_A_DEMO, Metric
-from specbound.program.optimize.budget import teacher_lm
+from specbound.metrics.stage_metrics import Metric
+from specbound.program.optimize.budget import lm_of
 from specbound.program.optimize.candidate import Candidate, Demo, texts_in
-from specbound.program.optimize.scoreboard import Scoreboard, with_prompts_of
+from specbound.program.optimize.demos import with_finished_documents
+from specbound.program.optimize.scoreboard import Scoreboard, StageModule
 from specbound.program.runtime.job import current_job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
@@ -29,7 +30,7 @@ from specbound.signatures.errors import SpecboundError
 _MOST_DEMOS = 4
 _MOST_ROWS_BOOTSTRAPPED = 32
 # Demos are read on every call, and a small model has a short context.
-_DEMO_CHARACTERS = {"small": 2_400, "strong": 16_000}
+_DEMO_CHARACTERS = {"small": 2_400, "strong": 60_000}
 _MIPRO_CHOICES = 4
 _GEPA_BATCH = 3
 _SIMBA_BATCH = 6
@@ -48,6 +49,7 @@ class Search:
     rounds: int
     teacher: Model | None
     seed: int
+    is_quiet: bool
 
     @property
     def metric(self) -> Metric:
@@ -55,15 +57,19 @@ class Search:
 
     @property
     def teacher_lm(self) -> Any:
-        return teacher_lm(self.teacher) if self.teacher else current_job().lm
+        return lm_of(self.teacher) if self.teacher else current_job().lm
 
     def fit(self, optimizer: Any, start: Candidate | None = None, **arguments: Any) -> Candidate:
         """Give the optimiser the rows and the seed, as far as its `compile` takes them."""
         start, takes = start or self.start, inspect.signature(optimizer.compile).parameters
         offered = {"valset": self.dev, "seed": self.seed, "eval_kwargs": {}}
         given = {"trainset": self.train} | {name: offered[name] for name in offered.keys() & takes} | arguments
-        work = partial(optimizer.compile, self.board.module(start, only=self.board.called()), **given)
-        return with_prompts_of(_interruptibly(work), start, self.board.stage.prefix)
+        work = partial(optimizer.compile, StageModule(self.board.stage, start, self.board.called()), **given)
+        with ExitStack() as stack:
+            if self.is_quiet:  # The optimisers print bars and logs that have no switch.
+                stack.enter_context(redirect_stdout(io.StringIO()))
+                stack.enter_context(redirect_stderr(io.StringIO()))
+            return start.with_prompts_of(_interruptibly(work))
 
     def try_out(self, candidate: Candidate) -> Candidate:
         self.board.run(f"candidate {len(self.board.candidates)} on dev", [candidate], self.dev)
@@ -82,6 +88,7 @@ def _interruptibly(work: Callable[[], Any]) -> Any:
 def _fewshot(search: Search) -> None:
     """Labels cost no call, so they are tried first."""
     known, labelled = len(search.board.candidates), search.fit(dspy.LabeledFewShot(k=len(search.train)))
+    labelled = with_finished_documents(labelled, search.train[:_MOST_ROWS_BOOTSTRAPPED])
     search.try_out(_with_demos(search, [labelled], 0))
     search.board.report("gathering demos")
     optimizer = dspy.BootstrapFewShot(
@@ -145,17 +152,12 @@ def _simba(search: Search) -> None:
     best, size = search.start, min(_SIMBA_BATCH, len(search.train), max(len(search.dev) // 2, 3))
     for step in range(search.rounds):
         batch = [search.train[(step * size + place) % len(search.train)] for place in range(size)]
+        # It adds only rules: it would take a demo from the better of two samples even when both had failed.
         optimizer = dspy.SIMBA(
-            metric=search.metric, bsize=size, num_candidates=2, max_steps=1, prompt_model=search.teacher_lm
+            metric=search.metric, bsize=size, num_candidates=2, max_steps=1, max_demos=0, prompt_model=search.teacher_lm
         )
-        optimizer.strategies[0] = _only_if_good(optimizer.strategies[0])
         found = search.try_out(search.fit(optimizer, best, trainset=batch, seed=search.seed + step))
         best = max([best, found], key=lambda one: fmean(search.board.scores(one, search.dev)))
-
-
-def _only_if_good(append_a_demo: Callable[..., bool]) -> Callable[..., bool]:
-    """SIMBA takes its demo from the best of its samples, even when that one failed."""
-    return lambda runs, *args, **more: runs[0]["score"] >= GOOD_ENOUGH_FOR_A_DEMO and append_a_demo(runs, *args, **more)
 
 
 OPTIMIZERS: dict[str, Callable[[Search], None]] = {"fewshot": _fewshot, "mipro": _mipro, "gepa": _gepa, "simba": _simba}
@@ -182,8 +184,7 @@ def optimise(optimizer: Any, search: Search) -> None:
     # A reply that cannot be used scores 0, and there may be any number of those.
     with dspy.context(num_threads=current_job().profile.concurrent_calls, max_errors=sys.maxsize):
         if isinstance(optimizer, str):
-            with _quietly(search.board):
-                OPTIMIZERS[name_of(optimizer)](search)
+            OPTIMIZERS[name_of(optimizer)](search)
             return
         own, metric = copy.copy(optimizer), search.board.watching(metric_of(optimizer) or search.board.metric)
         for name in vars(own).keys() & _METRIC_ATTRIBUTES:
@@ -191,20 +192,3 @@ def optimise(optimizer: Any, search: Search) -> None:
         if search.teacher and hasattr(own, "teacher_settings"):
             own.teacher_settings = {"lm": search.teacher_lm} | (own.teacher_settings or {})
         search.try_out(search.fit(own))
-
-
-@contextmanager
-def _quietly(board: Scoreboard) -> Iterator[None]:
-    """The optimisers print bars and logs that have no switch. Our own progress still gets through."""
-    report, out, err = board.report, sys.stdout, sys.stderr
-
-    def report_aloud(message: str) -> None:
-        with redirect_stdout(out), redirect_stderr(err):
-            report(message)
-
-    board.report = report_aloud
-    try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            yield
-    finally:
-        board.report = report

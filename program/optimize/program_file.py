@@ -53,7 +53,7 @@ class ProgramFile(Record):
     """`compiles` has the scores of each compile that led to this program, oldest first.
 
     `gates` holds only names. `retired` and `retired_rules` keep the prompts and word lists of an earlier release that
-    nothing can use any more.
+    nothing can use any more, and `deciders` its choices between the rules and the model.
     """
 
     format: str = FORMAT
@@ -63,7 +63,9 @@ class ProgramFile(Record):
     model: str
     profile: Literal["small", "strong"]
     compiles: list[Summary] = Field(default_factory=list)
-    deciders: dict[Literal["file", "conflict", "route", "contract", "policy"], Literal["rules", "model"]]
+    deciders: dict[Literal["file", "conflict", "route", "contract", "policy"], Literal["rules", "model"]] = Field(
+        default_factory=dict, exclude_if=not_
+    )
     rules: Additions = Field(default_factory=dict)
     policy: list[str] = Field(default_factory=list)
     contract: Contract | None = None
@@ -74,8 +76,7 @@ class ProgramFile(Record):
 
     @classmethod
     def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
-        deciders = {name: "model" if by_model else "rules" for name, by_model in candidate.by_model.items()}
-        own = {"deciders": deciders, "rules": candidate.rules, "predictors": as_entries(candidate.pipeline())}
+        own = {"rules": candidate.rules, "predictors": as_entries(candidate.pipeline())}
         return cls.model_validate(own | fields)
 
     def pipeline(self) -> Pipeline:
@@ -88,8 +89,7 @@ class ProgramFile(Record):
         return pipeline
 
     def candidate(self) -> Candidate:
-        by_model = {str(name): by == "model" for name, by in self.deciders.items()}
-        return replace(Candidate.uncompiled(self.pipeline()), by_model=by_model, rules=self.rules)
+        return replace(Candidate.uncompiled(self.pipeline()), rules=self.rules)
 
     def text(self) -> str:
         return self.model_dump_json(indent=2) + "\n"

@@ -1,9 +1,10 @@
 """What a compile or an evaluation reports, as data and in words. Words give scores as points out of 100."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import ceil, sqrt
+from operator import not_
 from statistics import fmean, stdev
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -57,18 +58,23 @@ class Comparison(Record):
     def is_proven(self) -> bool:
         return self.n >= _FEWEST_ROWS_FOR_PROOF and (self.gain.low or 0) > 0
 
+    @property
+    def rows_needed(self) -> int | None:
+        """How many rows would be enough, if these are too few: for any proof, or for that of a gain of this size."""
+        if self.is_proven or (self.gain.mean <= 0 and self.n >= _FEWEST_ROWS_FOR_PROOF):
+            return None
+        if self.n < _FEWEST_ROWS_FOR_PROOF or self.gain.low is None:
+            return _FEWEST_ROWS_FOR_PROOF
+        # The margin shrinks with the root of the count.
+        return max(self.n + 1, ceil(self.n * (1 - self.gain.low / self.gain.mean) ** 2))
+
     def in_words(self, first: str = "baseline", second: str = "compiled") -> str:
         means = f"{first} {100 * self.baseline.mean:.1f}, {second} {100 * self.compiled.mean:.1f}"
         return f"{means}, gain {self.gain.in_words('+')}, n={self.n}"
 
-
-class DeciderScores(Record):
-    """The rules and the model on the same `n` dev rows, and which of them makes the decision in the program."""
-
-    n: int
-    rules: float
-    model: float
-    chosen: Literal["rules", "model"]
+    def too_few(self) -> list[str]:
+        needed = self.rows_needed
+        return [f"Too few test rows to prove a gain: at least {needed} are needed, not {self.n}"] if needed else []
 
 
 class Summary(Record):
@@ -82,13 +88,15 @@ class Summary(Record):
     metric: str = ""
     seed: int = 0
     teacher: str | None = None
+    judge: str | None = None
     data: dict[str, str] = Field(description="A digest of each split")
     learnt_from: list[str] | None = Field(default=None, description="A digest of each train and dev row's input")
     improved: bool = Field(description="False when the baseline stayed")
     changed: list[str] = Field(description="The predictors with a new prompt")
-    deciders: dict[str, DeciderScores] = Field(default_factory=dict)
+    deciders: dict[str, Any] = Field(default_factory=dict, exclude_if=not_, description="Only in an earlier file")
     dev: Comparison | None
     test: Comparison | None
+    copying: float | None = Field(default=None, description="What a copy of the input scores, on a sample of rows")
     copied_names: list[str] = Field(default_factory=list, description="From training texts, in a new instruction")
     calls: int
     seconds: float
@@ -104,13 +112,15 @@ class Trial(Record):
 
 
 class Scored(Record):
-    """One row under the program, and under the baseline if there is one. `feedback` can quote the row."""
+    """One row under the program, and under the baseline if there is one. The texts can quote the row."""
 
     id: str
     split: str
     score: float
     baseline: float | None = None
     feedback: str
+    output: str = ""
+    baseline_output: str | None = None
 
 
 class Compilation(Summary):
@@ -140,9 +150,7 @@ class Compilation(Summary):
             f"Dev: {self.dev.in_words() if self.dev else 'not scored, n=0'}",
             f"Test: {self.test.in_words() if self.test else 'not scored, n=0'}",
         ]
-        for name, one in self.deciders.items():
-            scores = f"rules {100 * one.rules:.1f}, model {100 * one.model:.1f}, n={one.n}"
-            lines.append(f"The decision {name} goes to the {one.chosen} (dev: {scores})")
+        lines += [*(self.test.too_few() if self.test else []), _scoring_in_words(self.judge, self.copying)]
         return lines + [f"New prompt for {name}" for name in self.changed] + [f"Note: {note}" for note in self.notes]
 
     def _verdict(self) -> str:
@@ -158,6 +166,11 @@ class Compilation(Summary):
         return "The compiled program won on dev, but the test rows do not prove a gain."
 
 
+def _scoring_in_words(judge: str | None, copying: float | None) -> str:
+    copy = "" if copying is None else f"; copying the input scores {100 * copying:.1f}"
+    return f"Judge: {judge or 'none'}{copy}"
+
+
 class Evaluation(Record):
     """A program's score on `n` rows of a split. `rows` has the worst first.
 
@@ -168,11 +181,18 @@ class Evaluation(Record):
     stage: str
     split: str
     model: str
+    metric: str = ""
+    judge: str | None = None
     n: int
     score: Estimate | None
     comparison: Comparison | None = None
+    copying: float | None = None
     rows: list[Scored]
     left_out: int = 0
     stopped_reason: str | None = None
+    notes: list[str] = Field(default_factory=list)
     usage: Usage
     run_id: str | None = None
+
+    def scoring_in_words(self) -> list[str]:
+        return [_scoring_in_words(self.judge, self.copying), *(f"Note: {note}" for note in self.notes)]

@@ -1,6 +1,6 @@
-"""Labelled rows: what each dataset's rows hold, and their division into train, dev and test."""
+"""Labelled rows: what a row of each stage holds, and their division into train, dev and test."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
@@ -9,16 +9,17 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, field_v
 
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.metrics.document_types import document_type
-from specbound.metrics.labels import corrected_items
+from specbound.metrics.requirement_lists import read_items
 from specbound.metrics.text.masking import each_text, mask
 from specbound.metrics.text.pii import redact
 from specbound.program.optimize.candidate import digest
+from specbound.program.optimize.conversions import criterion_rows, upgraded, writing_row
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.contract import as_contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.record import Record
-from specbound.signatures.requirements import Kind, Status
+from specbound.signatures.requirements import Status
 
 Row = dict[str, Any]
 Split = Literal["train", "dev", "test"]
@@ -48,11 +49,11 @@ Text = Annotated[str, AfterValidator(_not_blank)]
 Words = Annotated[list[Text], Field(min_length=1)]
 
 
-class _Part(Record):
+class _RowPart(Record):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-class Labelled(_Part):
+class Labelled(_RowPart):
     """`inputs` names the fields that the program is given; the others are labels."""
 
     inputs: ClassVar[tuple[str, ...]]
@@ -68,31 +69,37 @@ class Labelled(_Part):
     def _in_any_case(cls, split: Any) -> Any:
         return split.strip().lower() or None if isinstance(split, str) else split
 
-
-class _WithEvidence(Labelled):
-    evidence: list[Evidence] = Field(default_factory=list)
-
-    @field_validator("evidence", mode="before")
     @classmethod
-    def _from_snippets(cls, given: Any) -> list[Evidence]:
-        with _as_field_fault():
-            return as_evidence([given] if isinstance(given, str) else given)
+    def from_request(cls, row: Row) -> list[Row]:
+        """The rows of this kind that a labelled request holds."""
+        return [row]
 
 
-class Fact(_Part):
+class Fact(_RowPart):
     words: Words
-    field: Literal["functional", "non_functional", "constraint", "dependency", "non_goal"]
+    field: Literal["functional", "non_functional", "constraint", "dependency", "non_goal"] | None = None
+
+
+class LabelledQuestion(_RowPart):
+    model_config = ConfigDict(extra="allow")
+
+    question: Text
 
 
 class RequestRow(Labelled):
     inputs = ("text",)
 
     text: Text
-    facts: list[Fact] | None = None
     requirements: Any = None
+    criteria: dict[str, Text] | None = None
+    questions: list[Text | LabelledQuestion] | None = None
+    document: Text | None = None
+    facts: list[Fact] | None = None
     conflict: bool | None = None
     status: list[Status] = Field(default_factory=list)
     shape: str = ""
+    # The passages that ask for something, on which the shipped classifier is fitted.
+    asks: Any = Field(default=None, exclude=True)
 
     @field_validator("status", mode="before")
     @classmethod
@@ -101,21 +108,16 @@ class RequestRow(Labelled):
 
     @field_validator("requirements")
     @classmethod
-    def _as_items(cls, corrected: Any) -> Any:
-        return corrected and corrected_items(corrected)
+    def _as_items(cls, given: Any) -> Any:
+        if given and not (items := read_items(given)):
+            raise ValueError("give lists of items under functional, non_functional, constraints, non_goals and so on")
+        return given and {"items": [item.model_dump(include={"id", "kind", "text", "criteria"}) for item in items]}
 
-
-class Worded(_Part):
-    text: Text
-    words: Words
-
-
-class WordingRow(Labelled):
-    inputs = ("before", "sentence")
-
-    sentence: Text
-    before: str = ""
-    items: list[Worded] = Field(min_length=1)
+    @model_validator(mode="after")
+    def _criteria_have_items(self) -> Self:
+        if unknown := (self.criteria or {}).keys() - {item.id for item in read_items(self.requirements)}:
+            raise ValueError(f"criteria: there is no requirement {min(unknown)}")
+        return self
 
 
 class CriterionRow(Labelled):
@@ -123,54 +125,41 @@ class CriterionRow(Labelled):
 
     requirement: Text
     words: list[Text] = Field(default_factory=list)
-    given: str = ""
-    when: str = ""
-    then: str = ""
+    given: Text | None = None
+    when: Text | None = None
+    then: Text | None = None
 
-
-class StatementRow(Labelled):
-    inputs = ("text",)
-
-    text: Text
-    kind: Kind
-
-
-class PairRow(Labelled):
-    inputs = ("first", "second")
-
-    first: Text
-    second: Text
-    conflict: bool
-    why: str = ""
-
-
-class RoutingRow(Labelled):
-    inputs = ("request",)
-
-    request: Text
-    request_type: str
-
-    @field_validator("request_type")
+    @field_validator("given", "when", "then", mode="before")
     @classmethod
-    def _is_known(cls, name: str) -> str:
-        with _as_field_fault():
-            return document_type(name).name
+    def _blank_is_absent(cls, part: Any) -> Any:
+        return part or None
+
+    @classmethod
+    def from_request(cls, row: Row) -> list[Row]:
+        return criterion_rows(row)
 
 
-class Mistake(_Part):
+class Mistake(_RowPart):
     kind: Literal["doc-figure", "missing-figure", "near-non-goal"]
     words: Words
 
 
-class WritingRow(_WithEvidence):
+class WritingRow(Labelled):
     inputs = ("request", "evidence", "contract")
 
     request: Text
-    facts: list[Words] = Field(default_factory=list)
-    document: Text | None = None
+    evidence: list[Evidence] = Field(default_factory=list)
     contract: dict[str, Any] = Field(default_factory=dict)
+    document: Text | None = None
+    facts: list[Words] = Field(default_factory=list)
     traps: list[Mistake] = Field(default_factory=list)
     request_type: str = ""
+
+    @field_validator("evidence", mode="before")
+    @classmethod
+    def _from_snippets(cls, given: Any) -> list[Evidence]:
+        with _as_field_fault():
+            return as_evidence([given] if isinstance(given, str) else given)
 
     @field_validator("contract", mode="before")
     @classmethod
@@ -181,26 +170,9 @@ class WritingRow(_WithEvidence):
                 document_type(contract.request_type)
         return dict(given) if isinstance(given, Mapping) else contract.model_dump(exclude_defaults=True)
 
-
-class Cited(_Part):
-    source: int = Field(ge=1)
-    sentence: Text
-
-
-class SectionRow(_WithEvidence):
-    inputs = ("goal", "section", "evidence")
-
-    goal: Text
-    section: Text
-    passage: list[Cited] = Field(min_length=1)
-    words: list[Words] = Field(min_length=1)
-
-    @model_validator(mode="after")
-    def _cites_its_evidence(self) -> Self:
-        for cited in self.passage:
-            if cited.source > len(self.evidence) or not self.evidence[cited.source - 1].snippet.strip():
-                raise ValueError(f"passage: there is no evidence number {cited.source}")
-        return self
+    @classmethod
+    def from_request(cls, row: Row) -> list[Row]:
+        return [writing_row(row)]
 
 
 @dataclass(frozen=True)
@@ -221,6 +193,9 @@ class Dataset:
     def input_digests(self, *splits: Split) -> list[str]:
         return [key for key, row in self.rows if row["split"] in splits]
 
+    def only(self, is_wanted: Callable[[Row], bool]) -> "Dataset":
+        return replace(self, rows=[(key, row) for key, row in self.rows if is_wanted(row)])
+
     def for_compiling(self) -> "Dataset":
         """Train rows become demos, so their personal data goes. If chance left dev empty, train lends it a row."""
         rows = [(key, each_text(row, redact) if row["split"] == "train" else dict(row)) for key, row in self.rows]
@@ -235,9 +210,7 @@ def dataset_from(records: Iterable[tuple[str, Any]], shape: type[Labelled], orig
     rows: list[tuple[str, Row]] = []
     ids: dict[str, str] = {}
     inputs: dict[str, tuple[str, Row]] = {}
-    for place, record in records:
-        row = _checked(record, shape, f"{origin}, {place}", own_labels)
-        row["id"] = row["id"] or place
+    for place, row in _rows_of(records, shape, origin, own_labels):
         key = digest([" ".join(str(row[name]).casefold().split()) for name in shape.inputs])
         if (first := ids.setdefault(row["id"], place)) != place:
             raise SpecboundError(f"{origin}, {place}: id: {row['id']!r} is also on {first}. Give each row its own.")
@@ -251,9 +224,25 @@ def dataset_from(records: Iterable[tuple[str, Any]], shape: type[Labelled], orig
             )
         rows.append((key, row))
     if not rows:
-        raise SpecboundError(f"{origin} holds no rows. Give one JSON object on each line, or a CSV table.")
+        raise SpecboundError(f"{origin} holds no rows for this stage. Give a JSON object on each line, or a CSV table.")
     dealt = [(key, row | {"split": row["split"] or _DEAL[int(key, 16) % len(_DEAL)]}) for key, row in rows]
     return Dataset(origin, sorted(dealt, key=lambda pair: pair[0]), names_splits=rows[0][1]["split"] is not None)
+
+
+def _rows_of(
+    records: Iterable[tuple[str, Any]], shape: type[Labelled], origin: str, own_labels: bool
+) -> Iterator[tuple[str, Row]]:
+    """A labelled request serves every stage."""
+    for place, record in records:
+        where, record = f"{origin}, {place}", upgraded(record)
+        is_request = isinstance(record, Mapping) and "text" in record and shape.inputs[0] not in record
+        row = _checked(record, RequestRow if is_request else shape, where, own_labels)
+        row["id"] = row["id"] or place
+        if not is_request:
+            yield place, row
+            continue
+        own = {name: value for name, value in row.items() if name not in RequestRow.model_fields}
+        yield from ((place, _checked(one | own, shape, where, own_labels)) for one in shape.from_request(row))
 
 
 def _checked(record: Any, shape: type[Labelled], where: str, own_labels: bool) -> Row:

@@ -1,36 +1,29 @@
-"""Hands a stage's real module to DSPy, and keeps every score, so that a search which is stopped loses none."""
+"""Runs a stage on rows and keeps every score, so that a search which is stopped loses none."""
 
 import inspect
-import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from statistics import fmean
-from types import MethodType
 from typing import Any
 
 import dspy
 from dspy.utils.callback import BaseCallback
 
-from specbound.metrics.stage_metrics import Metric
-from specbound.metrics.text.rules import holding
-from specbound.program.context import using
-from specbound.program.optimize.budget import Halt
-from specbound.program.optimize.candidate import Candidate, Prompt
-from specbound.program.optimize.demos import calls_to_learn_from
+from specbound.metrics.judge import NO_JUDGE
+from specbound.metrics.stage_metrics import Metric, is_fit_for_a_demo
+from specbound.program.context import side_by_side, stage, using
+from specbound.program.optimize.budget import Halt, allowing, lm_of
+from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.reports import Scored
-from specbound.program.optimize.stages import Stage
-from specbound.program.runtime.job import current_job
-from specbound.signatures.errors import BadReply, SpecboundError
-from specbound.signatures.waiting import AGENT, together
+from specbound.program.optimize.stages import Stage, output_text
+from specbound.program.runtime.model import Model
+from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 
-_ROWS_AT_ONCE = 8
-
-# DSPy logs the mean of each block of rows, which would pass for a result.
-logging.getLogger("dspy.evaluate.evaluate").addFilter(lambda record: not dspy.settings.get("specbound_job"))
+# The rows on which a copy of the input is scored. Each costs a judge a call.
+_COPIES, _COPIES_JUDGED = 30, 3
 
 
-class _Calls(BaseCallback):
+class _PredictorCalls(BaseCallback):
     """The predictors that one row called. DSPy's trace leaves out those whose reply could not be used."""
 
     def __init__(self) -> None:
@@ -46,142 +39,151 @@ class _Calls(BaseCallback):
 
 
 @dataclass(frozen=True)
-class Attempt:
+class RowRun:
     """One row under one candidate. `called` has a predictor's path for each call."""
 
     candidate: Candidate
     called: list[str]
     unusable: int
+    output: str
     score: float = 0
     feedback: str = ""
+
+
+class StageModule(dspy.Module):
+    """What an optimiser is given: it runs one stage of `pipeline`, and lists `only` these of its predictors."""
+
+    def __init__(self, stage: Stage, start: Candidate, only: Collection[str] = ()) -> None:
+        super().__init__()
+        self.pipeline, self.stage, self.start, self.only = start.pipeline(), stage, start, only
+
+    def named_parameters(self) -> list[tuple[str, Any]]:
+        return [(name, one) for name, one in self.pipeline.named_parameters() if name in self.only]
+
+    def forward(self, **inputs: Any) -> dspy.Prediction:
+        calls = _PredictorCalls()
+        try:
+            with dspy.context(callbacks=[*dspy.settings.callbacks, calls]), using(self.start.model):
+                prediction = self.stage.module(self.pipeline)(**inputs)
+        except BadReply as bad:
+            prediction = dspy.Prediction(unusable=f"The reply could not be used: {bad.reason}.")
+        except Exception as error:  # A full disk or a gate that raises says nothing about the prompt.
+            raise Halt(error) from None
+        paths = {id(predictor): name for name, predictor in self.pipeline.named_predictors()}
+        called = [paths[id(one)] for one in calls.predictors.values() if id(one) in paths]
+        # The metric is not told which module ran, so the prediction says it, outside its fields.
+        prediction._run = RowRun(self.start.with_prompts_of(self), called, calls.unusable, output_text(prediction))
+        return prediction
 
 
 @dataclass
 class Scoreboard:
     stage: Stage
     metric: Metric
+    judge: Model | None
     report: Callable[[str], None]
-    attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)
+    runs: dict[tuple[str, str], RowRun] = field(default_factory=dict)
     # Those that have met a dev row, in the order in which they came.
     candidates: dict[str, Candidate] = field(default_factory=dict)
 
-    def module(self, candidate: Candidate, only: Collection[str] | None = None) -> Any:
-        """The stage's own module, with these prompts. With `only`, an optimiser finds no other predictor in it."""
-        stage, prefix = self.stage, self.stage.prefix
-        module = stage.module(candidate.pipeline())
+    @property
+    def metric_name(self) -> str:
+        return getattr(self.metric, "__name__", type(self.metric).__name__)
 
-        def named_parameters(self: Any) -> list[tuple[str, Any]]:
-            return [pair for pair in type(self).named_parameters(self) if only is None or prefix + pair[0] in only]
-
-        def forward(self: Any, **inputs: Any) -> Any:
-            paths = {id(predictor): prefix + name for name, predictor in type(self).named_parameters(self)}
-            calls, job = _Calls(), replace(current_job(), deciders=candidate.by_model, stage=stage.name)
-            callbacks = [*dspy.settings.callbacks, calls]
-            try:
-                with (
-                    holding(candidate.rules),
-                    dspy.context(specbound_job=job, callbacks=callbacks),
-                    using(candidate.model),
-                ):
-                    prediction = type(self).forward(self, **inputs)
-            except BadReply as bad:
-                prediction = dspy.Prediction(unusable=f"The reply could not be used: {bad.reason}.")
-            except Exception as error:  # A full disk or a gate that raises says nothing about the prompt.
-                raise Halt(error) from None
-            called = [paths[id(one)] for one in calls.predictors.values() if id(one) in paths]
-            prediction._attempt = Attempt(with_prompts_of(self, candidate, prefix), called, calls.unusable)
-            return prediction
-
-        # Bound to the instance, so that they follow each copy that an optimiser makes.
-        module.named_parameters, module.forward = MethodType(named_parameters, module), MethodType(forward, module)
-        return module
+    @property
+    def judge_name(self) -> str | None:
+        return self.judge.name if self.judge else None
 
     def watching(self, metric: Metric) -> Metric:
-        """The metric, made to stop the compile when it raises. Its scores are kept if it is the one that judges."""
+        """The metric, made to stop the compile when it raises. Its scores are kept if it is the one that decides."""
 
         def watched(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
-            with holding(pred._attempt.candidate.rules):
-                result = _scored(metric, gold, pred, trace, pred_name, pred_trace)
             if trace is not None and pred_name is None:
-                # Bootstrapping makes a demo of each call left in the trace, and takes even a scored 0 for a yes.
-                trace[:] = calls_to_learn_from(gold, pred, trace, result.score)
-                return bool(trace)
+                # Bootstrapping would take even a scored 0 for a yes.
+                return is_fit_for_a_demo(self._scored(metric, gold, pred, trace).score, trace)
+            result = self._scored(metric, gold, pred, trace, pred_name, pred_trace)
             if metric is self.metric and pred_name is None:
-                self._keep(gold, replace(pred._attempt, score=result.score, feedback=result.feedback))
+                candidate = pred._run.candidate
+                self.runs.setdefault((candidate.key, gold.id), replace(pred._run, **result))
+                if gold.split == "dev":
+                    self.candidates.setdefault(candidate.key, candidate)
             return result
 
         return watched
 
-    def _keep(self, row: Any, attempt: Attempt) -> None:
-        candidate = attempt.candidate
-        self.attempts.setdefault((candidate.key, row.id), attempt)
-        if row.split == "dev":
-            self.candidates.setdefault(candidate.key, candidate)
-
     def run(self, label: str, candidates: Sequence[Candidate], rows: Sequence[Any]) -> None:
-        """The candidates take turns on a few rows at a time, so a stop leaves them with the same rows done."""
-        size = _ROWS_AT_ONCE if len(candidates) == 1 else max(1, min(_ROWS_AT_ONCE, len(rows) // 4))
-        threads, modules = current_job().profile.concurrent_calls, [self.module(one) for one in candidates]
-        if current_job().model_name == AGENT:
-            # DSPy gives up a block at its first wait, so each row is a block, and all of them wait together.
-            size, threads = 1, 1
+        """The candidates take turns row by row, so a stop leaves them with the same rows done."""
+        modules, metric = {one.key: StageModule(self.stage, one) for one in candidates}, self.watching(self.metric)
 
-        def score(first: int, candidate: Candidate, module: Any) -> None:
-            if block := [row for row in rows[first : first + size] if not self.done([candidate], [row])]:
-                self.report(f"{label}, row {first + 1} of {len(rows)}")
-                dspy.Evaluate(devset=block, num_threads=threads, timeout=0)(module, self.watching(self.metric))
+        def score(turn: tuple[int, str]) -> None:
+            self.report(f"{label}, row {turn[0] + 1} of {len(rows)}")
+            with dspy.context(trace=[]):
+                metric(row := rows[turn[0]], modules[turn[1]](**row.inputs()))
 
-        turns = list(zip(candidates, modules, strict=True))
-        together(partial(score, first, *turn) for first in range(0, len(rows), size) for turn in turns)
+        turns = [(place, key) for place, row in enumerate(rows) for key in modules if (key, row.id) not in self.runs]
+        side_by_side(score, turns)
+
+    def score_of_copying(self, rows: Sequence[Any]) -> float | None:
+        """What the stage's metric gives a copy of the input. A user's metric is given only real predictions."""
+        sample, scores = rows[: _COPIES_JUDGED if self.judge else _COPIES], []
+        if self.metric is self.stage.metric:
+            with allowing():
+                copies = [(row, dspy.Prediction(**self.stage.copy(row))) for row in sample]
+                scores = side_by_side(lambda pair: self._scored(self.metric, *pair).score, copies)
+        return round(fmean(scores), 4) if scores else None
 
     def done(self, candidates: Sequence[Candidate], rows: Sequence[Any]) -> list[Any]:
         """The rows that every one of the candidates has been scored on."""
-        return [row for row in rows if all((one.key, row.id) in self.attempts for one in candidates)]
+        return [row for row in rows if all((one.key, row.id) in self.runs for one in candidates)]
 
     def scores(self, candidate: Candidate, rows: Sequence[Any]) -> list[float]:
-        return [self.attempts[candidate.key, row.id].score for row in rows]
+        return [self.runs[candidate.key, row.id].score for row in rows]
 
     def scored(self, candidate: Candidate, baseline: Candidate | None, rows: Sequence[Any]) -> list[Scored]:
-        return [
-            Scored(
-                id=row.id,
-                split=row.split,
-                score=round(self.attempts[candidate.key, row.id].score, 4),
-                baseline=round(self.attempts[baseline.key, row.id].score, 4) if baseline else None,
-                feedback=self.attempts[candidate.key, row.id].feedback,
+        scored = []
+        for row in rows:
+            run = self.runs[candidate.key, row.id]
+            one = Scored(
+                id=row.id, split=row.split, score=round(run.score, 4), feedback=run.feedback, output=run.output
             )
-            for row in rows
-        ]
+            if before := baseline and self.runs[baseline.key, row.id]:
+                one.baseline, one.baseline_output = round(before.score, 4), before.output
+            scored.append(one)
+        return scored
 
     def called(self) -> list[str]:
         """The predictors that the stage has really used."""
-        return sorted({name for attempt in self.attempts.copy().values() for name in attempt.called})
+        return sorted({name for run in self.runs.copy().values() for name in run.called})
 
     def calls_per_row(self) -> float:
-        return fmean([len(attempt.called) for attempt in self.attempts.copy().values()] or [0])
+        judgements = 0 if not self.judge else 1 if self.stage.part else 2
+        return fmean([len(run.called) for run in self.runs.copy().values()] or [0]) + judgements
+
+    def _scored(self, metric: Metric, gold: Any, pred: Any, *optional: Any) -> Any:
+        """Any DSPy metric's result as a score with feedback. Most take only two or three of the five arguments."""
+        if "unusable" in pred:
+            return dspy.Prediction(score=0.0, feedback=pred.unusable)
+        try:
+            with dspy.context(specbound_judge=lm_of(self.judge) if self.judge else NO_JUDGE), stage("judge"):
+                result = metric(*_as_many_as_it_takes(metric, (gold, pred, *optional)))
+            score = float(result["score"] if isinstance(result, dict | dspy.Prediction) else result)
+            if not 0 <= score <= 1:
+                raise ValueError(f"a score is from 0 to 1, not {score}")
+        except (Exception, Halt) as error:
+            raise Halt(_with_row(error.cause if isinstance(error, Halt) else error, gold.id)) from None
+        told = result.get("feedback") if isinstance(result, dict | dspy.Prediction) else None
+        return dspy.Prediction(score=score, feedback=str(told or f"It scored {score:.2f}."))
 
 
-def with_prompts_of(module: Any, candidate: Candidate, prefix: str) -> Candidate:
-    return candidate.with_prompts({prefix + name: Prompt.of(one) for name, one in module.named_predictors()})
-
-
-def _scored(metric: Metric, gold: Any, pred: Any, *optional: Any) -> Any:
-    """Any DSPy metric's result as a score with feedback. Most take only two or three of the five arguments."""
-    if "unusable" in pred:
-        return dspy.Prediction(score=0.0, feedback=pred.unusable)
-    try:
-        result = metric(*_as_many_as_it_takes(metric, (gold, pred, *optional)))
-        score = float(result["score"] if isinstance(result, dict | dspy.Prediction) else result)
-        if not 0 <= score <= 1:
-            raise ValueError(f"a score is from 0 to 1, not {score}")
-    except Exception as error:
-        stopped = SpecboundError(
-            f"The metric failed on the row {gold.id!r} ({type(error).__name__}: {error}). Mend it."
-        )
-        stopped.__cause__ = error
-        raise Halt(stopped) from None
-    told = result.get("feedback") if isinstance(result, dict | dspy.Prediction) else None
-    return dspy.Prediction(score=score, feedback=str(told or f"It scored {score:.2f}."))
+def _with_row(error: Exception, id_: str) -> Exception:
+    if isinstance(error, BudgetSpent):
+        return error
+    if isinstance(error, SpecboundError):
+        error.args = (f"The row {id_!r} could not be scored. {error}",)
+        return error
+    stopped = SpecboundError(f"The metric failed on the row {id_!r} ({type(error).__name__}: {error}). Correct it.")
+    stopped.__cause__ = error
+    return stopped
 
 
 def _as_many_as_it_takes(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, ...]:

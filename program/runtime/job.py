@@ -3,9 +3,9 @@
 Modules keep no state between calls. They find the job in DSPy's context, which also reaches the optimisers' workers.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import dspy
@@ -25,8 +25,6 @@ class Job:
     settings: Settings
     meter: Meter
     connect: Callable[[ModelChoice], Model]
-    # What compilation measured: True where the language model beat the rules and the encoder.
-    deciders: Mapping[str, bool] = field(default_factory=dict)
     stage: str = "other"
 
     @property
@@ -52,7 +50,7 @@ class Job:
         return dspy.context(specbound_job=replace(self, stage=name))  # type: ignore[no-any-return]
 
     def on_model(self, choice: ModelChoice) -> AbstractContextManager[object]:
-        job = replace(self, model=self.connect(choice), deciders={})
+        job = replace(self, model=self.connect(choice))
         return dspy.context(specbound_job=job, lm=job.lm)  # type: ignore[no-any-return]
 
 

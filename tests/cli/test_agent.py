@@ -177,16 +177,16 @@ def test_the_rows_of_a_batch_wait_together(finish, tmp_path):
 
 
 def test_the_rows_of_an_evaluation_wait_together(finish):
-    done, rounds = finish("eval", "--stage", "route", "--limit", "10")
-    assert [len(one) for one in rounds] == [10] and done.json["n"] == 10
+    done, rounds = finish("eval", "--stage", "criteria", "--limit", "10")
+    assert len(rounds[0]) == 10 and (done.json["n"], done.json["judge"]) == (10, "agent")
 
 
 def test_a_compile_goes_on_from_its_replies(finish, tmp_path):
     splits = ["train", "train", "dev", "dev", "test", "test"]
-    rows = [{"request": f"Design a system for {n} ferries.", "request_type": "DESIGN_ARCH"} for n in range(2, 8)]
+    rows = [{"requirement": f"Clerks can book {n} ferries."} for n in range(2, 8)]
     lines = [json.dumps(row | {"split": split}) for row, split in zip(rows, splits, strict=True)]
     (tmp_path / "rows.jsonl").write_text("\n".join(lines))
-    done, rounds = finish("compile", "--stage", "route", "--data", "rows.jsonl", "--out", "program.json")
+    done, rounds = finish("compile", "--stage", "criteria", "--data", "rows.jsonl", "--out", "program.json")
     assert done.status == 0 and rounds and specbound.load("program.json", model="agent")
 
 

@@ -29,7 +29,28 @@ def right_criterion(seen):
     return {name: row[name] for name in POOR}
 
 
+def judgement(seen, grade=10, **fields):
+    """A judge's answer with this grade throughout, or None if the request is not for a judge."""
+    given = {"reason": "So it reads.", "grade": grade}
+    if "rubric" in seen.fields:
+        return {
+            "faults": [],
+            "rubric": dict.fromkeys(["coverage", "soundness", "substance", "clarity"], given),
+        } | fields
+    if "wrong" in seen.fields:
+        return {"wrong": [], "missing": [], "criteria": given, "questions": given} | fields
+    return {"quality": given} if "quality" in seen.fields else None
+
+
+def with_tests(reply):
+    """An extraction in which each item has a criterion."""
+    test = "Given an invoice, when a clerk exports it, then a file is saved."
+    return reply | {"items": [item | {"criterion": test} for item in reply["items"]]} if "items" in reply else reply
+
+
 def pupil(seen, advice=ADVICE):
+    if judged := judgement(seen, 0 if "quokka" in seen.question else 10):
+        return judged
     if {"new_instruction", "proposed_instruction"} & set(seen.fields):
         return {seen.fields[0]: advice}
     if "module_advice" in seen.fields:

@@ -71,18 +71,18 @@ def test_the_help_names_every_stage():
 
 def test_the_rebuild_keeps_what_is_proven_and_resumes(server, tmp_path, capsys):
     def rebuild():
-        runs = ["section:fewshot", "criteria:gepa", "--teacher", "openai/teacher", "--teacher-base-url", server.url]
+        runs = ["write:fewshot", "criteria:gepa", "--teacher", "openai/teacher", "--teacher-base-url", server.url]
         folders = ["--data", str(tmp_path), "--work", str(tmp_path / "work"), "--out", str(tmp_path / "local.json")]
         compile_local.main([*runs, *folders, "--model", "openai/scripted", "--base-url", server.url])
         return capsys.readouterr().out, len(server.requests)
 
     server.answer = pupil
     as_jsonl(tmp_path / "criteria.jsonl", CRITERIA)
-    as_jsonl(tmp_path / "sections.jsonl", sections := shipped("sections", 2, 1, 1))
+    as_jsonl(tmp_path / "writing.jsonl", tasks := shipped("writing", 2, 1, 1))
     assert rebuild() == rebuild()
     assert list(json.loads((tmp_path / "local.json").read_text())["predictors"]) == [WRITE]
     assert {seen.fields[0] for seen in server.requests if seen.body["model"] == "teacher"} == {"new_instruction"}
-    assert sections[-1]["goal"] in (tmp_path / "work" / "section-fewshot.md").read_text()
+    assert tasks[-1]["id"] in (tmp_path / "work" / "write-fewshot.pairs.jsonl").read_text()
 
 
 def test_the_ten_rows_in_the_docs_compile(cli, server, tmp_path):

@@ -100,11 +100,12 @@ def test_a_fingerprint_follows_the_fields_and_not_the_wording():
     assert fingerprint(plain) not in {fingerprint(dspy.Signature(other)) for other in others}
 
 
-def test_another_model_gets_a_warning_and_none_of_the_deciders(saved, server, tmp_path, caplog):
+def test_another_model_and_stored_deciders_get_a_warning(saved, server, tmp_path, caplog):
     saved["deciders"] = {"route": "rules"}
     server.answer = pupil
     load(saved, tmp_path, model="openai/other", base_url=server.url).write("How do refunds work?", track="FAST")
     assert "compiled for openai/scripted, not openai/other" in caplog.text
+    assert "chooses the rules or the model" in caplog.text
     assert server.requests[0].fields == ["reason", "request_type"]
 
 

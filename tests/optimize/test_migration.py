@@ -25,7 +25,7 @@ def test_each_prompt_is_carried_over_or_kept_and_named(tmp_path, caplog):
         is_carried = entry["instructions"] in in_use and f"demo-{number:02}" in in_use
         assert is_carried != (new["retired"].get(name) == entry), name
         assert is_carried or name in caplog.text
-    assert new["compiles"][0]["test"] == old["compiles"][0]["test"] and new["deciders"] == old["deciders"]
+    assert new["compiles"][0]["test"] == old["compiles"][0]["test"] and new.get("deciders", {}) == old["deciders"]
     assert saved_again(tmp_path / "again.json", tmp_path) == new
 
 

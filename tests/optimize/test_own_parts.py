@@ -7,8 +7,7 @@ import pytest
 
 import specbound
 from specbound.program.optimize.rows import SPLITS
-from specbound.program.requirements.criteria import CriterionWriter
-from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, as_jsonl, compile_criteria, exported, pupil
+from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, compile_criteria, exported, pupil
 from tests.scripted import Reply
 
 QUIET = {"trace": False, "profile": "small"}
@@ -40,7 +39,7 @@ def test_a_metric_that_fails_stops_the_compile_with_its_row(server, optimizer, f
     assert repr(calls[11]) in str(stopped.value)
 
 
-def test_an_optimiser_object_is_given_the_real_module(server):
+def test_an_optimiser_object_is_given_the_stage_with_only_the_predictors_that_it_calls(server):
     class Watched(dspy.BootstrapFewShot):
         def compile(self, student, *, trainset):
             seen.extend([student, trainset])
@@ -49,7 +48,7 @@ def test_an_optimiser_object_is_given_the_real_module(server):
     seen, server.answer = [], pupil
     optimizer = Watched(max_labeled_demos=0)
     report = compile_criteria(server, optimizer, data=UNLABELLED, teacher="openai/teacher").report
-    assert type(seen[0]) is CriterionWriter and {row.split for row in seen[1]} == {"train"}
+    assert [name for name, _ in seen[0].named_predictors()] == [WRITE] and {row.split for row in seen[1]} == {"train"}
     assert (report.optimizer, report.changed, optimizer.metric) == ("Watched", [WRITE], None)
 
 
@@ -108,37 +107,6 @@ def test_evaluate_never_calls_a_training_row_a_test_row(server, tmp_path):
     assert by_file.comparison.gain.mean == compiled.report.test.gain.mean
 
 
-def test_the_filer_is_refitted_with_no_model_and_the_export_holds_it(cli, tmp_path):
-    things = [
-        "invoice",
-        "payslip",
-        "roster",
-        "ledger",
-        "catalogue",
-        "timetable",
-        "receipt",
-        "contract",
-        "manifest",
-        "permit",
-        "survey",
-        "refund",
-    ]
-    rows = [
-        {"text": f"Auditors can {verb} each {thing}.", "kind": "constraint"}
-        for thing in things
-        for verb in ("read", "export")
-    ]
-    rows += [{"text": f"Clerks can print each {thing}.", "kind": "functional"} for thing in things]
-    flags = ["--model", "none", "--no-trace", "--json"]
-    done = cli(
-        "compile", "--stage", "file", "--data", as_jsonl(tmp_path / "rows.jsonl", rows), "--out", "p.json", *flags
-    )
-    assert done.json["test"]["baseline"]["mean"] < done.json["test"]["compiled"]["mean"] == 1
-    text = "Auditors can read each order. Clerks can print each order."
-    assert len(specbound.load("p.json", model="none").finalize(text).requirements.constraints) == 1
-    assert not specbound.finalize(text, model="none").requirements.constraints
-
-
 @pytest.mark.parametrize("profile", ["small", "strong"])
 def test_a_finished_document_becomes_a_demo_that_is_shown_as_a_call_is(server, profile):
     rows = [
@@ -175,7 +143,10 @@ def test_an_optimiser_that_takes_any_call_of_a_run_makes_no_demo_of_a_repair(ser
         return {"sections": [{"title": "Cause", "text": "Ask the wizard."}]}
 
     contract = {"required_sections": ["Cause"], "forbidden_terms": ["wizard"]}
-    rows = [{"split": split, "request": f"Why did {split} stop?", "contract": contract} for split in SPLITS]
+    rows = [
+        {"split": split, "request": f"Why did {split} stop?", "contract": contract, "facts": [["disk"]]}
+        for split in SPLITS
+    ]
     server.answer = right_once_repaired
     compile_criteria(server, TakesEveryCall(), stage="write", data=rows)
     demos = [seen.prompt.removesuffix(seen.question) for seen in server.requests if len(seen.body["messages"]) > 2]

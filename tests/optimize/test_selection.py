@@ -16,6 +16,7 @@ from tests.optimize.support import (
     pupil,
     right_criterion,
     shipped,
+    with_tests,
 )
 from tests.plausible import plausible
 from tests.scripted import Reply, ScriptedServer
@@ -99,7 +100,7 @@ def test_at_the_cap_the_best_so_far_is_tested(server):
 
 def test_the_whole_program_fits_its_cap_on_the_default_data(server):
     server.answer = lambda seen: "rubbish"
-    report = specbound.compile(optimizer="fewshot", max_calls=200, settings=QUIET, **server.model).report
+    report = specbound.compile(judge="none", max_calls=200, settings=QUIET, **server.model).report
     assert report.stage == "all" and report.changed == [] and report.test.n > 0
     assert report.calls == len(server.requests) <= 200
 
@@ -138,7 +139,9 @@ def test_the_teacher_gives_the_demos_and_only_its_right_answers_count(server, tm
     failed = {row["requirement"] for row in CRITERIA[:6:2]}
 
     def answer(seen):
-        fails = seen.body["model"] == "teacher" and any(text in seen.question for text in failed)
+        fails = (
+            seen.body["model"] == "teacher" and "then" in seen.fields and any(text in seen.question for text in failed)
+        )
         return POOR if fails else pupil(seen)
 
     server.answer = answer
@@ -172,7 +175,7 @@ def test_a_repaired_extraction_never_becomes_a_demo(server):
 
     def taught_extractions(first_reply):
         server.requests.clear()
-        server.answer = lambda seen: plausible(seen) | (first_reply if "title" in seen.fields else {})
+        server.answer = lambda seen: with_tests(pupil(seen)) | (first_reply if "title" in seen.fields else {})
         specbound.compile(optimizer="fewshot", stage="finalize", data=rows, settings=QUIET, **server.model)
         return [seen for seen in server.requests if len(seen.body["messages"]) > 2]
 
@@ -187,7 +190,7 @@ def test_a_small_models_refused_reply_never_becomes_a_demo(server):
     ]
     server.answer = lambda seen: POOR if "then" in seen.fields else plausible(seen)
     report = compile_criteria(server, stage="finalize", data=rows).report
-    assert WRITE in report.predictors and report.dev.baseline.mean == 1
+    assert WRITE in report.predictors
     assert not any("quokka" in seen.prompt for seen in server.requests)
 
 
@@ -213,43 +216,21 @@ def test_what_counts_as_a_copied_name(instruction, names):
     assert copied_names(instruction, "Write JSON.", texts) == names
 
 
-@pytest.mark.parametrize(("profile", "knows", "chosen"), [("small", True, "model"), ("strong", False, "rules")])
-def test_the_better_decider_is_recorded_and_used(server, tmp_path, profile, knows, chosen):
-    wanted = "HOWTO_POLICY" if knows else "DESIGN_ARCH"
-    rows = [{"request": f"Design a system for depot {number}.", "request_type": wanted} for number in range(10)]
-    server.answer = lambda seen: (
-        {"reason": "So.", "request_type": "HOWTO_POLICY"} if seen.fields[-1] == "request_type" else plausible(seen)
-    )
-    compiled = compile_criteria(server, stage="route", data=rows, settings={"profile": profile})
-    assert compiled.report.deciders["route"].model_dump() == {
-        "n": 2,
-        "rules": not knows,
-        "model": knows,
-        "chosen": chosen,
-    }
-    assert exported(compiled, tmp_path)["deciders"] == {"route": chosen}
-    loaded = specbound.load(tmp_path / "program.json", **server.model)
-    assert loaded.write("Design a system for a depot.", track="FAST").contract.request_type == wanted
-
-
 @pytest.mark.parametrize(
     ("stage", "dataset", "profile", "predictor"),
     [
         ("all", "requests", "strong", "writer.drafter.design"),
         ("write", "writing", "strong", "writer.drafter.draft"),
         ("write", "writing", "small", "writer.drafter.draft"),
-        ("council", "writing", "strong", "writer.council.advise"),
-        ("section", "sections", "small", "writer.drafter.draft"),
-        ("wording", "wording", "strong", "finalizer.extractor.extract"),
-        ("conflict", "pairs", "small", "finalizer.conflicts.judge"),
+        ("finalize", "requests", "strong", "finalizer.extractor.extract"),
     ],
 )
 def test_each_stage_compiles_the_predictors_that_it_calls(server, stage, dataset, profile, predictor):
     server.answer = plausible
-    data = shipped(dataset, 1, 12 if stage == "conflict" else 1, 1)
+    data = shipped(dataset, 1, 1, 1)
     report = compile_criteria(server, stage=stage, data=data, settings={"profile": profile}).report
     assert predictor in report.predictors and report.test.n == 1
-    assert any(".council." in name for name in report.predictors) == (stage == "council")
+    assert not any(".council." in name for name in report.predictors)
     assert {name for trial in report.trials for name in trial.changed} <= set(report.predictors)
 
 
@@ -259,11 +240,11 @@ def test_the_compiled_program_keeps_no_budget_and_a_later_compile_builds_on_it(s
     demos = exported(first, tmp_path)["predictors"][WRITE]["demos"]
     assert first._settings.max_calls is None
     second = compile_criteria(
-        server, stage="section", data=shipped("sections", 1, 1, 1), program=tmp_path / "program.json"
+        server, stage="write", data=shipped("writing", 1, 1, 1), program=tmp_path / "program.json"
     )
     saved = exported(second, tmp_path)
     assert saved["predictors"][WRITE]["demos"] == demos
-    assert [one["stage"] for one in saved["compiles"]] == ["criteria", "section"]
+    assert [one["stage"] for one in saved["compiles"]] == ["criteria", "write"]
 
 
 def test_progress_names_the_step_and_the_calls(server):

@@ -6,7 +6,7 @@ import pytest
 import specbound
 from specbound.metrics import document_metric, requirements_metric
 from specbound.program import Finalizer, Pipeline, Writer
-from tests.optimize.support import ADVICE, pupil
+from tests.optimize.support import ADVICE, judgement, pupil, with_tests
 from tests.plausible import plausible, sections
 
 TEXT = {"text": "Clerks can export invoices."}
@@ -28,7 +28,7 @@ ASKED = {
     ],
 )
 def test_bootstrap_evaluate_save_and_load(server, tmp_path, module, metric, inputs, labels, labelled):
-    server.answer = plausible
+    server.answer = lambda seen: judgement(seen) or with_tests(plausible(seen))
     rows = [dspy.Example(inputs | labels if labelled else inputs).with_inputs(*inputs)]
     with dspy.context(lm=specbound.lm(**server.model)):
         compiled = dspy.BootstrapFewShot(metric).compile(module(), trainset=rows)
@@ -72,29 +72,6 @@ def test_a_stock_search_runs_on_the_writer(server, name):
         before, after = (dspy.Evaluate(devset=rows, metric=document_metric)(one).score for one in (Writer(), compiled))
     # SIMBA learns only where samples differ, and these never do.
     assert type(compiled) is Writer and (after == before if name == "simba" else after > before)
-
-
-def test_a_finished_document_is_a_label(server):
-    server.answer = plausible
-    with dspy.context(lm=specbound.lm(**server.model)):
-        prediction = Writer()(**ASKED)
-    same, other = (
-        document_metric(dspy.Example(document=text), prediction)
-        for text in ("## Answer\nInvoices are kept for 7 years.", "## Answer\nAuditors sign each ledger in spring.")
-    )
-    assert same.score > 0.7 > 0.2 > other.score and "Auditors sign each ledger" in other.feedback
-
-
-def test_a_source_that_the_finished_document_leaves_out_costs(server):
-    server.answer = plausible
-    evidence = [*ASKED["evidence"], specbound.Evidence(snippet="The car park is closed on Friday.")]
-    with dspy.context(lm=specbound.lm(**server.model)):
-        prediction = Writer()(request=ASKED["request"], evidence=evidence)
-    both, one = (
-        document_metric(dspy.Example(facts=[["7", "years"]], document=f"We keep them {cites}."), prediction)
-        for cites in ("[1, 2]", "[1]")
-    )
-    assert one.score == both.score / 2 > 0 and "Source [2] does not belong" in one.feedback
 
 
 def test_a_module_sends_the_same_prompts_after_dspys_own_save_and_load(server, tmp_path):

@@ -195,6 +195,7 @@ def compile(
     data: str | Path | Iterable[Any] | None = None,
     metric: Callable[..., Any] | None = None,
     teacher: Any = None,
+    judge: Any = None,
     max_calls: int | None = None,
     seed: int = 0,
     keep_dev_winner: bool = False,
@@ -207,11 +208,11 @@ def compile(
     """Optimise the prompts on train rows, choose on dev, and report on test.
 
     `optimizer` is a name or one of DSPy's objects. `program` is a file or a module to start from, and `out` a file
-    to save to.
+    to save to. `judge` scores the outputs; by default it is the teacher, or else the model if that is a strong one.
     """
     from specbound.api.compiling import Task
 
-    task = Task(stage, data, metric, program, model, base_url, _capped(settings, max_calls))
+    task = Task(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
     return task.compile(optimizer, teacher, seed, keep_dev_winner, out)
 
 
@@ -221,6 +222,7 @@ def evaluate(
     stage: str | None = None,
     data: str | Path | Iterable[Any] | None = None,
     metric: Callable[..., Any] | None = None,
+    judge: Any = None,
     against: "ProgramLike" = None,
     split: str = "test",
     limit: int | None = None,
@@ -232,7 +234,7 @@ def evaluate(
     """Score a program on one split of the rows, alone or `against` another. The result has the worst rows first."""
     from specbound.api.compiling import Task
 
-    task = Task(stage, data, metric, program, model, base_url, _capped(settings, max_calls))
+    task = Task(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
     return task.evaluate(against, split, limit)
 
 

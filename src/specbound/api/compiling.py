@@ -1,7 +1,6 @@
 """Compiling a program, and scoring one."""
 
 import logging
-import math
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -19,10 +18,11 @@ from specbound.api.datasets import DataLike, dataset_for
 from specbound.api.loading import Loaded, read_program, settings_under
 from specbound.api.program import Program
 from specbound.api.saving import write_program
-from specbound.api.shipped import measured_for, shipped_for
+from specbound.api.shipped import shipped_for
 from specbound.disk import private_folder
 from specbound.metrics.checking import code_of
 from specbound.metrics.document_types import additions_for, document_types, gates_for
+from specbound.metrics.judge import NO_JUDGE
 from specbound.metrics.stage_metrics import Metric
 from specbound.metrics.text.rules import additions_in_force, holding
 from specbound.models import open_job
@@ -35,12 +35,13 @@ from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Estimate, Evaluation
 from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
-from specbound.program.optimize.stages import WITHOUT_A_MODEL, Stage, stage_named
+from specbound.program.optimize.stages import STAGES, Stage, stage_named
 from specbound.program.pipeline import Pipeline
 from specbound.program.runtime.job import Job
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
+from specbound.signatures.waiting import AGENT
 from specbound.tracking.runs import log_compile, log_evaluation
 
 # In place of a file: the prompts as the source has them, without the shipped program.
@@ -68,6 +69,7 @@ class Task:
     stage: str | None
     data: DataLike
     metric: Metric | None
+    judge: Any
     program: ProgramLike
     model: Any
     base_url: str | None
@@ -97,15 +99,20 @@ class Task:
             require_savable(self.base)
         if out:
             write_program(Path(out), None)
-        with self._measuring(stage) as (job, board, data):
-            if job.lm is None and stage.part is not None:
+        with self._opened(stage) as (job, data):
+            if job.lm is None:
                 raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
+            taught_by = None if teacher is None else self._connected(job, teacher, "teacher")
+            if taught_by and taught_by.lm is None:
+                raise SpecboundError("The model 'none' cannot teach. Name another teacher, or leave it out.")
+            board = self._scoreboard(job, stage, taught_by)
+            data, notes = _scorable(data, board)
             data, baseline = data.for_compiling(), self._candidate(self.file, self.base)
             _require_rows(data, SPLITS if data.names_splits else SPLITS[:2])
-            taught_by = _teacher(job, teacher, self.base_url)
             # The replies go last: until the program is saved and logged, they are all that a rerun has.
             with _resumable(job, [stage.name, name, seed, data.digests, baseline.key]):
-                chosen, report = Compiler(board, data, optimizer, baseline, taught_by, seed, keep_dev_winner).compile()
+                compiler = Compiler(board, data, optimizer, baseline, taught_by, seed, keep_dev_winner, notes)
+                chosen, report = compiler.compile()
                 file = self._exported(chosen, report)
                 if out:
                     write_program(Path(out), file.text())
@@ -121,15 +128,19 @@ class Task:
             raise SpecboundError(f"split cannot be {split!r}. Use one of: {', '.join(SPLITS)}.")
         against = _bound(against)
         files = [self.file, *([self._file_at(against)] if against else [])]
-        compiles = self.file.compiles if self.program and self.file else []
-        stage = stage_named(self.stage or (compiles[-1].stage if compiles else None))
-        with self._measuring(stage) as (job, board, data):
-            if job.lm is None and stage.name not in WITHOUT_A_MODEL:
+        compiled = (
+            [one.stage for one in self.file.compiles if one.stage in STAGES] if self.program and self.file else []
+        )
+        stage = stage_named(self.stage or (compiled[-1] if compiled else None))
+        with self._opened(stage) as (job, data):
+            if job.lm is None and stage.name != "finalize":
                 raise SpecboundError(f"The model 'none' cannot run the stage {stage.name}. Add --stage finalize.")
+            board = self._scoreboard(job, stage, None)
+            data, notes = _scorable(data, board)
             split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
             candidates, examples = [self._candidate(self.file, self.base)], stage.examples(rows[:limit])
             candidates += [self._rival(against, files[1])] if against else []
-            with allowing(math.inf) as allowance:
+            with allowing() as allowance:
                 board.run(split, candidates, examples)
             done, other = board.done(candidates, examples), candidates[-1] if against else None
             scores = board.scores(candidates[0], done)
@@ -137,6 +148,10 @@ class Task:
                 stage=stage.name,
                 split=split,
                 model=job.model_name,
+                metric=board.metric_name,
+                judge=board.judge_name,
+                copying=board.score_of_copying(done),
+                notes=notes,
                 n=len(done),
                 score=Estimate.of(scores) if scores else None,
                 comparison=Comparison.of(board.scores(other, done), scores) if other else None,
@@ -168,11 +183,8 @@ class Task:
         return replace(candidate, label="against") if candidate.base or self.base else candidate
 
     def _candidate(self, file: ProgramFile | None, base: Pipeline | None) -> Candidate:
-        """Programs that are compared share one set of rules, but each has the filer that it was fitted with."""
-        shared = {name: added for name, added in additions_in_force().items() if name != "fitted"}
-        rules: dict[str, Any] = shared | {"fitted": file.rules.get("fitted", {}) if file else {}}
-        start = file.candidate() if file else Candidate.uncompiled(base)
-        return replace(start, by_model=measured_for(file, self.model) if file else {}, rules=rules)
+        """Programs that are compared share one set of rules."""
+        return replace(file.candidate() if file else Candidate.uncompiled(base), rules=additions_in_force())
 
     def _exported(self, chosen: Candidate, report: Compilation) -> ProgramFile:
         # The shipped program's scores are another model's, so they are not passed on.
@@ -190,7 +202,7 @@ class Task:
         )
 
     @contextmanager
-    def _measuring(self, stage: Stage) -> Iterator[tuple[Job, Scoreboard, Dataset]]:
+    def _opened(self, stage: Stage) -> Iterator[tuple[Job, Dataset]]:
         """A job with no fallback model, whose work would pass for the prompt's. The rows are checked first."""
         with holding(additions_for(self.settings)):
             data = dataset_for(stage, self.data, own_labels=self.metric is not None)
@@ -198,7 +210,25 @@ class Task:
                 gates_for(kind, self.settings.gates)
         inner = self.settings.model_copy(update={"fallback_model": None, "on_stage": None, "trace": False})
         with open_job(model=self.model, base_url=self.base_url, settings=inner) as job:
-            yield job, Scoreboard(stage, self.metric or stage.metric, self._progress(job)), data
+            yield job, data
+
+    def _scoreboard(self, job: Job, stage: Stage, teacher: Model | None) -> Scoreboard:
+        """The judge is the one named, else the teacher, else the job's model if it is strong."""
+        judge = teacher or (job.model if job.lm and job.profile.name == "strong" else None)
+        if self.judge is not None:
+            judge = None if self.judge == NO_JUDGE else self._connected(job, self.judge, "judge")
+        return Scoreboard(
+            stage, self.metric or stage.metric, judge if judge and judge.lm else None, self._progress(job)
+        )
+
+    def _connected(self, job: Job, model: Any, role: str) -> Model:
+        """A bare name is looked for on the student's server, so that no training text goes to another unasked."""
+        if isinstance(model, str) and self.base_url and model.partition(":")[0] not in {"local", "none", AGENT}:
+            key = job.settings.api_key or SecretStr(os.environ.get("SPECBOUND_API_KEY", ""))
+            model = ModelChoice(model=model, base_url=self.base_url, api_key=key)
+        if isinstance(model, Mapping) and not {"model"} <= model.keys() <= ModelChoice.model_fields.keys():
+            raise SpecboundError(f"A {role} is a model, or an object with {', '.join(ModelChoice.model_fields)}.")
+        return job.connect(ModelChoice.model_validate(model))
 
     def _progress(self, job: Job) -> Callable[[str], None]:
         show, cap = self.settings.on_stage or (lambda message: None), self.settings.max_calls
@@ -236,19 +266,19 @@ def _rows_to_score(data: Dataset, split: str, files: list[ProgramFile]) -> tuple
     return name, rows, len(offered) - len(rows)
 
 
-def _teacher(job: Job, teacher: Any, base_url: str | None) -> Model | None:
-    """A bare name is looked for on the student's server, so that no training text goes to another unasked."""
-    if teacher is None:
-        return None
-    if isinstance(teacher, str) and base_url and teacher.partition(":")[0] not in {"local", "none"}:
-        key = job.settings.api_key or SecretStr(os.environ.get("SPECBOUND_API_KEY", ""))
-        teacher = ModelChoice(model=teacher, base_url=base_url, api_key=key)
-    if isinstance(teacher, Mapping) and not {"model"} <= teacher.keys() <= ModelChoice.model_fields.keys():
-        raise SpecboundError(f"A teacher is a model, or an object with {', '.join(ModelChoice.model_fields)}.")
-    connected = job.connect(ModelChoice.model_validate(teacher))
-    if connected.lm is None:
-        raise SpecboundError("The model 'none' cannot teach. Name another teacher, or leave it out.")
-    return connected
+def _scorable(data: Dataset, board: Scoreboard) -> tuple[Dataset, list[str]]:
+    """Without a judge, our metrics can score only the rows that have a label. The note says how many went."""
+    stage = board.stage
+    if board.judge or board.metric not in [one.metric for one in STAGES.values()]:
+        return data, []
+    labelled = data.only(lambda row: any(row.get(name) for name in stage.labels))
+    if not labelled.rows:
+        raise SpecboundError(
+            f"There is no judge, and no row of {data.name} has a label, so a good output would score no higher than "
+            f"junk. Name a strong model with --judge, or give the rows one of: {', '.join(stage.labels)}."
+        )
+    left = len(data.rows) - len(labelled.rows)
+    return labelled, [f"{left} rows have no label, and were left out as there is no judge."] if left else []
 
 
 @contextmanager

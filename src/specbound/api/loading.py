@@ -6,7 +6,7 @@ from typing import Any
 
 from specbound.api.inputs import SettingsLike
 from specbound.api.program import Program
-from specbound.api.shipped import measured_for, model_name
+from specbound.api.shipped import model_name
 from specbound.files.structured import parse
 from specbound.files.text import one_line, printable, read_text
 from specbound.metrics.checking import code_of
@@ -27,7 +27,7 @@ class Loaded(Program):
 
     def __init__(self, file: ProgramFile, *, model: Any, base_url: str | None, settings: SettingsLike) -> None:
         super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
-        self._file, self._pipeline, self._deciders = file, file.pipeline(), measured_for(file, model)
+        self._file, self._pipeline = file, file.pipeline()
 
     def _as_file(self) -> ProgramFile:
         return self._file
@@ -45,7 +45,7 @@ def read_program(path: str | Path, model: Any) -> ProgramFile:
     file = program_from(parse(text, "JSON", path), path)
     if file.model != model_name(model):
         _log.warning(
-            "%s was compiled for %s, not %s. Its prompts are used; its scores and measured decisions do not apply.",
+            "%s was compiled for %s, not %s. Its prompts are used; its scores do not apply.",
             path,
             printable(one_line(file.model)),
             model_name(model),
@@ -56,9 +56,13 @@ def read_program(path: str | Path, model: Any) -> ProgramFile:
             path,
             printable(", ".join(file.retired)),
         )
+    if file.deciders:
+        _log.warning("%s chooses the rules or the model for some decisions. The model's profile now does that.", path)
     if gone := [f"{name}.yaml: {key}" for name, added in file.retired_rules.items() for key in added]:
         _log.warning(
-            "%s extends word lists that are no longer used: %s. They stay in it.", path, printable(", ".join(gone))
+            "%s extends word lists or weights that are no longer used: %s. They stay in it.",
+            path,
+            printable(", ".join(gone)),
         )
     return file
 

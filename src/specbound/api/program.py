@@ -22,7 +22,7 @@ from specbound.api.inputs import (
     contract_from,
 )
 from specbound.api.saving import write_program
-from specbound.api.shipped import measured_for, model_name, shipped_for
+from specbound.api.shipped import model_name, shipped_for
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
 from specbound.api.warm_up import SAMPLE, load_gates, load_models
@@ -78,7 +78,6 @@ class Program:
             self._pipeline = as_pipeline(module)
         else:
             self._pipeline = shipped.pipeline() if shipped else Pipeline()
-        self._deciders: Mapping[str, bool] = measured_for(shipped, model) if shipped else {}
 
     def finalize(
         self,
@@ -264,10 +263,8 @@ class Program:
     def _as_file(self) -> ProgramFile:
         settings = self._settings
         with self._job("finalize", settings) as job:
-            deciders: Any = {name: "model" if by_model else "rules" for name, by_model in self._deciders.items()}
             return ProgramFile(
                 predictors=as_entries(self._pipeline),
-                deciders=deciders,
                 rules=additions_for(settings),
                 model=job.model_name,
                 profile=job.profile.name,
@@ -290,9 +287,7 @@ class Program:
     @contextmanager
     def _job(self, name: str, settings: Settings, cancelled: threading.Event | None = None) -> Iterator[Job]:
         settings = settings.model_copy(update={"on_stage": partial(_tell_stage, settings.on_stage)})
-        with open_job(
-            model=self._model, base_url=self._base_url, settings=settings, deciders=self._deciders, cancelled=cancelled
-        ) as job:
+        with open_job(model=self._model, base_url=self._base_url, settings=settings, cancelled=cancelled) as job:
             if job.lm is None and name != "finalize":
                 raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
             share_usage(job.meter.usage)

@@ -19,11 +19,6 @@ def model_name(model: Any) -> str:
     return f"local:{Path(name.removeprefix('local:')).name}" if name.lower().endswith(".gguf") else name
 
 
-def measured_for(file: ProgramFile, model: Any) -> dict[str, bool]:
-    """Who makes each decision was measured for one model, and holds for no other."""
-    return {name: by == "model" for name, by in file.deciders.items()} if file.model == model_name(model) else {}
-
-
 def shipped_for(model: Any) -> ProgramFile | None:
     return _read(SHIPPED) if model_name(model) == "local" else None
 

@@ -11,7 +11,7 @@ from specbound.cli.terminal import console, plain, show_json, show_note
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.store import ui_command
 
-_STAGES = "all, finalize, write, council, wording, criteria, section, file, conflict or route"
+_STAGES = "all, finalize, write or criteria"
 Stage = Annotated[str | None, option("--stage", metavar="NAME", help=f"One of {_STAGES}.")]
 Data = Annotated[
     Path | None, option("--data", metavar="PATH", help="Rows, as JSONL or CSV. Default: the shipped rows.")
@@ -19,9 +19,30 @@ Data = Annotated[
 Metric = Annotated[
     str | None, option("--metric", metavar="FILE.py:NAME", help="A DSPy metric of your own, in place of the stage's.")
 ]
+Judge = Annotated[
+    str | None,
+    option(
+        "--judge",
+        metavar="NAME",
+        help="A strong model to score the outputs; none scores by labels alone.",
+        panel="Model",
+    ),
+]
+JudgeBaseUrl = Annotated[
+    str | None,
+    option("--judge-base-url", metavar="URL", help="The judge's server. Default: --base-url.", panel="Model"),
+]
 ReplyCache = Annotated[
     Path | None, option("--reply-cache", metavar="DIR", help="Keep the model's replies here, and reuse them.")
 ]
+
+
+def on_server(role: str, model: str | None, base_url: str | None) -> str | dict[str, str] | None:
+    if not base_url:
+        return model
+    if not model:
+        raise SpecboundError(f"--{role}-base-url names no model. Add --{role}.")
+    return {"model": model, "base_url": base_url}
 
 
 @with_job_options
@@ -39,6 +60,8 @@ def compile(
     teacher_base_url: Annotated[
         str | None, option(metavar="URL", help="The teacher's server. Default: --base-url.", panel="Model")
     ] = None,
+    judge: Judge = None,
+    judge_base_url: JudgeBaseUrl = None,
     metric: Metric = None,
     seed: Annotated[int, option(metavar="N", help="For the optimiser's random choices. Default: 0.")] = 0,
     keep_dev_winner: Annotated[
@@ -49,8 +72,6 @@ def compile(
     reply_cache: ReplyCache = None,
 ) -> int:
     """Improve the prompts on labelled rows, test the gain, and export the program. The same command resumes it."""
-    if teacher_base_url and not teacher:
-        raise SpecboundError("--teacher-base-url names no model. Add --teacher.")
     if data and data.exists() and out.exists() and out.samefile(data):
         raise SpecboundError(f"{data} is the data, and the program would be written there. Choose another --out.")
     compiled = api.compile(
@@ -61,7 +82,8 @@ def compile(
         seed=seed,
         keep_dev_winner=keep_dev_winner,
         out=out,
-        teacher={"model": teacher, "base_url": teacher_base_url} if teacher_base_url else teacher,
+        teacher=on_server("teacher", teacher, teacher_base_url),
+        judge=on_server("judge", judge, judge_base_url),
         program=options.program,
         model=options.model,
         base_url=options.base_url,

@@ -6,7 +6,7 @@ import typer
 from rich.text import Text
 
 from specbound import api
-from specbound.cli.compile import Data, Metric, ReplyCache, Stage
+from specbound.cli.compile import Data, Judge, JudgeBaseUrl, Metric, ReplyCache, Stage, on_server
 from specbound.cli.options import JobOptions, option, with_job_options
 from specbound.cli.own_gates import load_function
 from specbound.cli.terminal import console, plain, show_json, show_note
@@ -34,6 +34,8 @@ def eval(
     fail_under: Annotated[
         float | None, typer.Option(min=0, max=100, metavar="POINTS", help="Exit 1 under this score, out of 100.")
     ] = None,
+    judge: Judge = None,
+    judge_base_url: JudgeBaseUrl = None,
     metric: Metric = None,
     reply_cache: ReplyCache = None,
 ) -> int:
@@ -47,6 +49,7 @@ def eval(
         stage=stage,
         data=data,
         metric=load_function(metric, "--metric") if metric else None,
+        judge=on_server("judge", judge, judge_base_url),
         split=split,
         limit=limit,
         model=options.model,
@@ -73,6 +76,8 @@ def _show(result: "Evaluation", against: str | None, worst: int) -> None:
     lines = [plain(f"Stage {result.stage} on {result.split}: {score}, n={result.n}", "bold")]
     if result.comparison:
         lines.append(plain(f"Against {against}: {result.comparison.in_words('that', 'this')}"))
+        lines += map(plain, result.comparison.too_few())
+    lines += map(plain, result.scoring_in_words())
     if result.left_out:
         lines.append(plain(f"Left out, as the program has learnt from them: {result.left_out} rows"))
     lines.append(plain(f"{result.model}: {spend_counts(result.usage)}", "dim"))

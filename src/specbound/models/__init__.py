@@ -132,14 +132,13 @@ def open_job(
     model: Any = None,
     base_url: str | None = None,
     settings: Settings | Mapping[str, Any] | None = None,
-    deciders: Mapping[str, bool] | None = None,
     cancelled: threading.Event | None = None,
 ) -> Iterator[Job]:
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
     settings = with_carried(model, as_settings(settings))
     chosen = _main_model(model, base_url, settings)
     kept = with_replies_kept(chosen.name, settings)
-    job = Job(chosen, kept, Meter(settings, cancelled), partial(connect, settings=settings), deciders or {})
+    job = Job(chosen, kept, Meter(settings, cancelled), partial(connect, settings=settings))
     with _under_way(job, adapter=WholeReplies(), disable_history=True, trace=[]):
         yield job
 

@@ -86,7 +86,7 @@ class _AgentEngine(SharedEngine):
         question = [request.system, [one.text for one in request.messages], request.config.temperature, schema]
         key = hashlib.sha256(json.dumps(question).encode()).hexdigest()[:12]
         name = f"{re.sub(r'[^A-Za-z0-9]+', '-', stage)}-{key}"
-        return OpenRequest(self._folder / f"{name}.md", self._folder / f"{name}.json", stage == "review")
+        return OpenRequest(self._folder / f"{name}.md", self._folder / f"{name}.json", stage in ("review", "judge"))
 
     def _put(self, path: Path, text: str) -> None:
         try:

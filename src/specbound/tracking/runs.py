@@ -30,9 +30,6 @@ def log_compile(
     parameters |= {f"data.{split}": key for split, key in report.data.items()}
     figures = report.usage.model_dump(exclude={"stages"}) | {"improved": report.improved}
     figures |= _compared("dev.", report.dev) | _compared("test.", report.test)
-    for name, decider in report.deciders.items():
-        parameters[f"decider.{name}"] = decider.chosen
-        figures |= {f"decider.{name}.{key}": value for key, value in decider.model_dump(exclude={"chosen"}).items()}
 
     def fill(client: Any, experiment: str, run: str) -> None:
         _log_figures(client, run, parameters, figures, [trial.score for trial in report.trials])

@@ -1,0 +1,81 @@
+"""The score of a document, whichever module wrote it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from specbound.metrics.checking import check
+from specbound.metrics.judge import Score, judged_document
+from specbound.metrics.likeness import earned, like_the_label, lowered
+from specbound.metrics.scoring import as_document, feedback, sources_in
+from specbound.metrics.writing_labels import cited_sources, own_sentences, score_text
+from specbound.signatures.contract import as_contract
+from specbound.signatures.evidence import Evidence, as_evidence
+from specbound.signatures.report import Report
+
+LABELS = ("document", "facts")
+# What is left of a score after each kind of fault.
+_FAILED = 0.5
+_FURTHER_ERROR = 0.9
+_REPAIRED = 0.95
+_ALL_COPIED = 0.2
+
+
+def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
+    written = pred.get("written")
+    text = written.draft if written else as_document(pred.get("document"))
+    if not text.strip():
+        return Score(0, [(written and written.stopped_reason) or "No document was written."])
+    request = row.get("request") or row.get("text") or (written.provenance.request if written else "")
+    if written:
+        contract, evidence, rendered = written.contract, written.evidence, written.provenance.rendered
+        faults = [
+            _gates_passed(written.report, text, written.verdict == "PASS"),
+            Score(_REPAIRED ** max(len(written.attempts) - 1, 0), ["The first draft had to be repaired."]),
+        ]
+    else:
+        contract, evidence, rendered = as_contract(row.get("contract")), as_evidence(sources_in(row)["evidence"]), []
+        report = check(text, contract, evidence=evidence, request=request, meaning=False, by_model=True)
+        faults = [_gates_passed(report, text, report.passed)]
+    sentences, given = own_sentences(text, rendered), own_sentences(copied_document(request, evidence))
+    exact = score_text(
+        sentences, {"evidence": [{"snippet": one} for one in given], "traps": row.get("traps", [])}, _facts(row)
+    )
+    scores = [judged_document(judge, text, request, contract, evidence)] if judge else []
+    if finished := row.get("document"):
+        scores.append(like_the_label(sentences, own_sentences(finished), given, "document says"))
+        # A pipeline numbers its own sources, so only those of a row can be compared.
+        if row.get("evidence"):
+            faults.append(_no_stray_sources(cited_sources(text, rendered), cited_sources(finished), evidence))
+    if exact.facts:
+        scores.append(Score(exact.score, [exact.feedback] if exact.score < 1 else []))
+    if exact.traps_taken:
+        faults.append(Score(0, [f"This must not be stated: {words}." for words in exact.traps_taken]))
+    # Some quoting does no harm, so the cost rises steeply with the share.
+    copied = (exact.copied / max(exact.sentences, 1)) ** 3
+    faults.append(Score(1 - (1 - _ALL_COPIED) * copied, [f"{exact.copied} of {exact.sentences} sentences are copied."]))
+    return lowered(earned(scores), faults)
+
+
+def copied_document(request: str, evidence: Sequence[Evidence]) -> str:
+    """The request and its sources, with nothing added but their numbers."""
+    sources = (f"{one.snippet.strip().rstrip('.')} [{n}]." for n, one in enumerate(evidence, 1) if one.snippet.strip())
+    return "\n\n".join([request, *sources])
+
+
+def _gates_passed(report: Report, text: str, passed: bool) -> Score:
+    """A warning costs nothing: the more a design decides, the more of them it gets."""
+    value = 1 if passed else _FAILED * _FURTHER_ERROR ** max(len(report.errors) - 1, 0)
+    return Score(value, [feedback(Report(findings=report.errors), text) if report.errors else "It did not pass."])
+
+
+def _facts(row: Mapping[str, Any]) -> list[list[str]]:
+    """A request's facts are records, and a design need not state its non-goals."""
+    facts = [fact if isinstance(fact, Mapping) else {"words": fact} for fact in row.get("facts", [])]
+    return [fact["words"] for fact in facts if fact.get("field") != "non_goal"]
+
+
+def _no_stray_sources(used: set[int], wanted: set[int], evidence: Sequence[Evidence]) -> Score:
+    """Otherwise, to retell every source would be the best answer to any request."""
+    required = {number for number, one in enumerate(evidence, 1) if one.source == "requirement"}
+    stray = sorted(used - wanted - required) if wanted else []
+    return Score(1 - len(stray) / max(len(used), 1), [f"Source [{n}] does not belong here." for n in stray])
