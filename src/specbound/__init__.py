@@ -23,6 +23,8 @@ from specbound.signatures.written import Run, Written
 
 if TYPE_CHECKING:
     from specbound.api.compiling import Compiled
+    from specbound.api.corrections import corrections
+    from specbound.api.datasets import store_rows
     from specbound.api.program import Program
     from specbound.models import lm
 
@@ -48,6 +50,7 @@ __all__ = [
     "architect",
     "check",
     "compile",
+    "corrections",
     "diff",
     "evaluate",
     "export",
@@ -56,6 +59,7 @@ __all__ = [
     "load",
     "plan",
     "run",
+    "store_rows",
     "trace",
     "update",
     "write",
@@ -72,7 +76,13 @@ os.environ.setdefault("GOMP_SPINCOUNT", "300")
 Result.render_with(notebook_html)
 
 # These need DSPy, which takes over a second to import.
-_ON_FIRST_USE = {"Compiled": "specbound.api.compiling", "Program": "specbound.api.program", "lm": "specbound.models"}
+_ON_FIRST_USE = {
+    "Compiled": "specbound.api.compiling",
+    "Program": "specbound.api.program",
+    "corrections": "specbound.api.corrections",
+    "lm": "specbound.models",
+    "store_rows": "specbound.api.datasets",
+}
 
 
 def __getattr__(name: str) -> Any:

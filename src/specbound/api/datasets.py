@@ -1,5 +1,6 @@
-"""The rows for a stage: the shipped ones, a JSONL or CSV file, or a list."""
+"""Labelled rows from wherever they are: the shipped ones, a file, a list, a DataFrame or an MLflow dataset."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
@@ -7,39 +8,100 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import dspy
+from pydantic import BaseModel
 
 from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse, read_structured
 from specbound.files.text import read_text
-from specbound.program.optimize.rows import Dataset, Labelled, dataset_from
-from specbound.program.optimize.stages import Stage
+from specbound.metrics.text.masking import mask
+from specbound.program.optimize.rows import Dataset, dataset_from
+from specbound.program.optimize.stages import STAGES, Stage
+from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.settings import Settings
+from specbound.tracking.datasets import DATASET_URI, merge_rows, records_in, rows_from
+from specbound.tracking.store import experiment_id, in_store
 
 DataLike: TypeAlias = str | Path | Iterable[Any] | None
 
 _TABLES = (".csv", ".tsv")
-_TEXT_FIELDS = {"document"}
+_TEXT_FIELDS = {"document", "given", "when", "then"} | {
+    name for stage in STAGES.values() for name, field in stage.shape.model_fields.items() if field.annotation is str
+}
 
 
 def dataset_for(stage: Stage, data: DataLike, *, own_labels: bool = False) -> Dataset:
-    """A folder stands for the file in it that is named like the shipped one."""
-    if data is None or isinstance(data, str | Path):
-        name = f"{stage.dataset}.jsonl"
-        path = Path(str(files("specbound.datasets") / name) if data is None else data)
-        path = path / name if path.is_dir() else path
-        origin, records = str(path), _table(path, stage.shape) if path.suffix.lower() in _TABLES else _lines(path)
-    elif isinstance(data, Iterable):
-        origin, records = "data", ((f"row {number}", _as_record(row)) for number, row in enumerate(data, 1))
-    else:
-        raise SpecboundError(f"data is a path or a list of rows, not {type(data).__name__}.")
-    return dataset_from(records, stage.shape, origin, own_labels)
+    """The rows for a stage, checked. A folder stands for the file in it that is named like the shipped one."""
+    if data is None or (isinstance(data, str | Path) and Path(data).is_dir()):
+        data = Path(str(files("specbound.datasets") if data is None else data), f"{stage.dataset}.jsonl")
+    origin, records = _records(data)
+    # Corrections hold both kinds of row, and one for `write` alone has no request to finalize.
+    kept = [one for one in records if "request" in stage.shape.inputs or not _is_for_write(one[1])] or records
+    if len(kept) < len(records):
+        logging.getLogger("specbound").warning("Rows for the stage write are left out: %d.", len(records) - len(kept))
+    return dataset_from(kept, stage.shape, origin, own_labels)
+
+
+def store_rows(data: DataLike, name: str) -> Any:
+    """Add rows to the MLflow evaluation dataset of this name, and return it. Secrets and personal data are replaced.
+
+    `data` is anything that `compile` takes. A row whose input is there already updates that row's labels.
+    """
+    origin, records = _records(data)
+    for place, row in records:
+        if not (isinstance(row, Mapping) and any(row.get(field) for field in ("text", "request", "requirement"))):
+            raise SpecboundError(f"{origin}, {place}: a row must be an object with text, request or requirement.")
+    if not records:
+        raise SpecboundError(f"{origin} holds no rows, so nothing was stored.")
+    rows = mask([row for _, row in records])
+    return in_store(lambda client: merge_rows(client, experiment_id(client), name, rows, Settings(), with_text=True))
+
+
+def _records(data: Any) -> tuple[str, list[tuple[str, Any]]]:
+    """Where the rows come from, and each one with its place there."""
+    origin = "data"
+    if isinstance(data, str | Path) and Path(data).as_posix().startswith(DATASET_URI):
+        origin = Path(data).as_posix()
+        data = records_in(origin)
+    elif isinstance(data, str | Path):
+        return str(data), list(_table(Path(data)) if Path(data).suffix.lower() in _TABLES else _lines(Path(data)))
+    elif hasattr(data, "merge_records"):
+        origin, data = DATASET_URI + data.name, records_in(data)
+    elif hasattr(data, "to_dict") or hasattr(data, "df"):  # A DataFrame, or the dataset that `mlflow.data` made of one.
+        data = _frame(data if hasattr(data, "columns") else data.df)
+    if not isinstance(data, Iterable) or isinstance(data, Mapping):
+        raise SpecboundError(f"data is a path, a list of rows, a DataFrame or a dataset, not {type(data).__name__}.")
+    rows = list(map(_as_record, data))
+    if all(isinstance(row, Mapping) and isinstance(row.get("inputs"), Mapping) for row in rows):
+        rows = rows_from(rows)
+    return origin, [(f"row {number}", row) for number, row in enumerate(rows, 1)]
+
+
+def _is_for_write(row: Any) -> bool:
+    return isinstance(row, Mapping) and "request" in row and "text" not in row
+
+
+def _frame(frame: Any) -> Iterator[dict[str, Any]]:
+    """An empty cell is left out, and one that holds text is read as in a CSV file."""
+    for number, cells in enumerate(frame.astype(object).where(frame.notna(), None).to_dict("records"), 1):
+        yield {name: _typed(name, cell, f"data, row {number}") for name, cell in cells.items() if cell is not None}
 
 
 def _as_record(row: Any) -> Any:
-    """A path stands for what its file holds."""
+    """A row as plain data. A path stands for what its file holds."""
     if not isinstance(row, Mapping | dspy.Example):
         return row
-    return {name: _contents(value) if isinstance(value, Path) else value for name, value in row.items()}
+    return {name: _contents(value) if isinstance(value, Path) else _plain(value) for name, value in row.items()}
+
+
+def _plain(value: Any) -> Any:
+    """Records and arrays as dicts and lists. Anything else is a label for a metric of the user's, and stays."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_defaults=isinstance(value, Contract))
+    if isinstance(value, dict):
+        return {name: _plain(part) for name, part in value.items()}
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 def _contents(path: Path) -> Any:
@@ -52,20 +114,21 @@ def _lines(path: Path) -> Iterator[tuple[str, Any]]:
             yield f"line {number}", parse(line, "JSON", f"{path}, line {number},")
 
 
-def _table(path: Path, shape: type[Labelled]) -> Iterator[tuple[str, Any]]:
+def _table(path: Path) -> Iterator[tuple[str, Any]]:
     header, *rows = csv_rows(read_text(path), path) or [[]]
     names = [name.lower().replace(" ", "_") for name in header]
     if twice := [name for name in names if names.count(name) > 1]:
         raise SpecboundError(f"{path} has the column {twice[0]!r} twice. Keep one.")
-    texts = _TEXT_FIELDS | {name for name, field in shape.model_fields.items() if field.annotation is str}
     for number, cells in enumerate(rows, 2):
         given = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell]
         where = f"{path}, row {number}"
-        yield f"row {number}", {name: cell if name in texts else _typed(name, cell, where) for name, cell in given}
+        yield f"row {number}", {name: _typed(name, cell, where) for name, cell in given}
 
 
-def _typed(name: str, cell: str, where: str) -> Any:
+def _typed(name: str, cell: Any, where: str) -> Any:
     """A cell holds a list or an object as JSON. Key words may also stand between semicolons or commas."""
+    if name in _TEXT_FIELDS or not isinstance(cell, str):
+        return cell
     if cell.startswith(("[", "{")):
         return parse(cell, "JSON", f"{where}: {name}")
     return re.split(r"\s*;\s*|,(?!\d)\s*", cell) if name == "words" else cell

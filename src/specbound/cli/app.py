@@ -20,6 +20,7 @@ COMMANDS = [
     "export",
     "skill",
     "mcp",
+    "corrections",
     "compile",
     "eval",
     "batch",
