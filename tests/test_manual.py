@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 # gates.md holds documents to be judged, some of them with code, and has a test of its own.
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if page.name != "gates.md"]
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
-OWN_TESTS = {"compiling.md", "production.md", "tracing.md"}
+OWN_TESTS = {"compiling.md", "mlflow.md", "production.md", "tracing.md"}
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import dspy
 import pytest
 
 import specbound
+from specbound.tracking.datasets import records_in
 from specbound.tracking.store import open_store, tracking_uri
 from tests.optimize.support import CRITERIA, WRITE, as_jsonl, compile_criteria, exported, pupil
 
@@ -29,10 +30,15 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
         artifacts = Path(client.download_artifacts(report.run_id, "", tmp_path))
         versions = [one.template for one in client.search_prompt_versions(f"specbound.{WRITE}")]
         logged = client.get_logged_model(run.outputs.model_outputs[0].model_id)
+    records = records_in(f"datasets:/{run.inputs.dataset_inputs[0].dataset.name}")
     assert (run.info.status, logged.status, logged.source_run_id) == ("FINISHED", "READY", report.run_id)
     assert WRITE in logged.tags["mlflow.linkedPrompts"] == run.data.tags["mlflow.linkedPrompts"]
-    assert {one.dataset.name for one in run.inputs.dataset_inputs} == {"data-train", "data-dev", "data-test"}
-    assert specbound.load(report.model_uri, **server.model)._file == compiled._file
+    assert run.info.run_name == "compile specbound: criteria by criterion_metric"
+    assert len(records) == len(CRITERIA)
+    for uri in (report.model_uri, logged.model_uri):
+        assert specbound.load(uri, **server.model)._file == compiled._file
+    with pytest.raises(specbound.SpecboundError, match="logged without its text"):
+        compile_criteria(server, data=records)
     (wheel,) = [line for line in (artifacts / "model" / "requirements.txt").read_text().split() if "specbound" in line]
     with zipfile.ZipFile(artifacts / "model" / wheel) as packed:
         assert {"specbound/pyfunc.py", "specbound/metrics/data/units.yaml", "pytest_specbound/__init__.py"} <= {
@@ -47,7 +53,7 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert json.loads((artifacts / "model" / "data" / "program.json").read_text()) == program
 
     files = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".whl"]
-    everything = repr(run) + "".join(path.read_text(encoding="utf-8") for path in files)
+    everything = repr(run) + repr(records) + "".join(path.read_text(encoding="utf-8") for path in files)
     held_out = [row["requirement"] for row in CRITERIA if row["split"] != "train"]
     assert not [text for text in (KEY, PAST_INPUT, "127.0.0.1", *held_out) if text in everything]
     assert not [path for path in files if path.suffix in {".pkl", ".py", ".db"}]
@@ -65,6 +71,28 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert program["predictors"][WRITE]["demos"][-1]["requirement"] in server.requests[0].prompt
     assert model.predict({"text": "Clerks export invoices.", "context": {"notes": "Urgent."}})[0]["result"]["status"]
     assert model.predict(["Clerks export invoices."])[0]["result"]["status"] == answers[0]["result"]["status"]
+
+
+@pytest.mark.parametrize("chosen_by", ["store_text", "a dataset"])
+def test_each_rows_output_before_and_after_is_logged_redacted_where_text_was_chosen(server, tmp_path, chosen_by):
+    private = " Mail <b>ana.lima@example.org</b>; the password is Tr0ub4dor-made-up."
+    rows = [row | {"requirement": row["requirement"] + private} for row in CRITERIA]
+    data = specbound.store_rows(rows, tmp_path.name) if chosen_by == "a dataset" else rows
+    server.answer, settings = pupil, {"trace": True, "store_text": chosen_by == "store_text"}
+    compiled = compile_criteria(server, data=data, max_calls=45, settings=settings, out=tmp_path / "rules.v2.json")
+    with open_store() as client:
+        run = client.get_run(compiled.report.run_id)
+        table, page = (
+            Path(client.download_artifacts(run.info.run_id, f"examples.{kind}", tmp_path)).read_text()
+            for kind in ("json", "html")
+        )
+    name = run.inputs.dataset_inputs[0].dataset.name
+    assert run.info.run_name.startswith("compile rules.v2:") and (name == tmp_path.name) == (chosen_by == "a dataset")
+    shown = dict(zip(json.loads(table)["columns"], json.loads(table)["data"][0], strict=True))
+    assert "quokka" in shown["baseline_output"] and shown["output"] == compiled.report.rows[0].output
+    for logged in (table, page, repr(records_in(f"datasets:/{name}"))):
+        assert "[email]" in logged and "ana.lima" not in logged and "Tr0ub4dor" not in logged
+    assert "<b>" not in page
 
 
 @pytest.mark.parametrize("variable", ["MLFLOW_TRACKING_URI", "XDG_DATA_HOME"])

@@ -15,7 +15,7 @@ from pydantic import SecretStr
 
 from specbound.api.awaiting import awaited
 from specbound.api.datasets import DataLike, dataset_for
-from specbound.api.loading import Loaded, read_program, settings_under
+from specbound.api.loading import Loaded, name_at, read_program, settings_under
 from specbound.api.program import Program
 from specbound.api.saving import write_program
 from specbound.api.shipped import shipped_for
@@ -54,8 +54,8 @@ _ONLY_WHILE_COMPILING = {"max_calls", "max_tokens", "max_cost", "max_seconds", "
 class Compiled(Loaded):
     """The program that a compile chose, ready to call. `report` has the scores; printing it gives them in words."""
 
-    def __init__(self, file: ProgramFile, report: Compilation, **bound: Any) -> None:
-        super().__init__(file, **bound)
+    def __init__(self, file: ProgramFile, name: str, report: Compilation, **bound: Any) -> None:
+        super().__init__(file, name, **bound)
         self.report = report
 
     def __repr__(self) -> str:
@@ -80,6 +80,9 @@ class Task:
             raise SpecboundError(f"A metric is a function of an example and a prediction, not {self.metric!r}.")
         self.stage, self.program = self.stage or stage_of(self.program), _bound(self.program)
         self.base = _module_in(self.program)
+        self.name = (
+            self.program._name if isinstance(self.program, Program) else name_at(str(self.program or "specbound"))
+        )
         if isinstance(bound := self.program, Program):
             self.settings = bound._with(self.settings)
             if self.model is None:
@@ -99,6 +102,7 @@ class Task:
             require_savable(self.base)
         if out:
             write_program(Path(out), None)
+            self.name = name_at(out)
         with self._opened(stage) as (job, data):
             if job.lm is None:
                 raise SpecboundError("The model 'none' has no prompts to compile. Name a model, such as local.")
@@ -118,9 +122,9 @@ class Task:
                     write_program(Path(out), file.text())
                 if self.is_logged:
                     board.report("logging to MLflow")
-                    log_compile(report, baseline, file, data, store_text=self.settings.store_text)
+                    log_compile(report, baseline, file, data, self.name, self.settings)
         kept = {name: getattr(self.settings, name) for name in self.settings.model_fields_set - _ONLY_WHILE_COMPILING}
-        return Compiled(file, report, model=self.model, base_url=self.base_url, settings=kept)
+        return Compiled(file, self.name, report, model=self.model, base_url=self.base_url, settings=kept)
 
     def evaluate(self, against: ProgramLike, split: str, limit: int | None) -> Evaluation:
         """With no stage, a program from a file is scored on the one that it was last compiled for."""
@@ -161,7 +165,7 @@ class Task:
                 usage=job.usage,
             )
         if self.is_logged:
-            log_evaluation(result, data.name, rows[:limit], store_text=self.settings.store_text)
+            log_evaluation(result, data.name, rows[:limit], self.name, self.settings)
         return result
 
     def _file_at(self, program: ProgramLike) -> ProgramFile | None:

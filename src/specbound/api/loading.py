@@ -1,6 +1,7 @@
 """A program from an exported file, or from MLflow."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,11 @@ _log = logging.getLogger("specbound")
 class Loaded(Program):
     """The program in a file that has been checked. Settings add to what it holds, and take nothing away."""
 
-    def __init__(self, file: ProgramFile, *, model: Any, base_url: str | None, settings: SettingsLike) -> None:
+    def __init__(
+        self, file: ProgramFile, name: str, *, model: Any, base_url: str | None, settings: SettingsLike
+    ) -> None:
         super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
-        self._file, self._pipeline = file, file.pipeline()
+        self._file, self._name, self._pipeline = file, name, file.pipeline()
 
     def _as_file(self) -> ProgramFile:
         return self._file
@@ -37,6 +40,12 @@ class Loaded(Program):
 
     def _with(self, settings: SettingsLike) -> Settings:
         return settings_under(self._file, super()._with(settings), self._model)
+
+
+def name_at(path: str | Path) -> str:
+    """What a program goes by: the name of its file, or of its registered model."""
+    registered = re.match(r"models:/([^/@]+)", str(path))
+    return registered[1] if registered else Path(path).stem
 
 
 def read_program(path: str | Path, model: Any) -> ProgramFile:

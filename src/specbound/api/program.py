@@ -50,6 +50,7 @@ from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.settings import Settings, as_settings
 from specbound.signatures.written import OutputMode, Run, Track, Written
 from specbound.tracking.recording import open_store_meanwhile, recorded
+from specbound.tracking.runs import log_program
 
 Result = TypeVar("Result", Finalized, Written, Run, Contract)
 JobName = Literal["finalize", "write", "run"]
@@ -73,6 +74,8 @@ class Program:
         given = with_carried(model, as_settings(settings))
         # Read now, so that no later change to a folder or to the process's rules alters this program.
         self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
+        # What MLflow's runs call it.
+        self._name = "specbound" if module is None else type(module).__name__
         self._is_own_module, shipped = module is not None, shipped_for(model)
         if self._is_own_module:
             self._pipeline = as_pipeline(module)
@@ -259,6 +262,15 @@ class Program:
     def save(self, path: str | Path) -> None:
         """Write one JSON file for `specbound.load`. It holds the prompts' demos, and no key or server."""
         write_program(Path(path), self._as_file().text())
+
+    def log(self, name: str | None = None) -> str:
+        """Log the program as an MLflow model, in a run of its own. Returns the URI for `mlflow.register_model`."""
+        return log_program(self._as_file(), name or self._name)
+
+    @property
+    def module(self) -> Pipeline:
+        """A copy of the program's DSPy module, to read or edit."""
+        return as_pipeline(self._pipeline)
 
     def _as_file(self) -> ProgramFile:
         settings = self._settings

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
@@ -24,12 +24,13 @@ _COLUMNS = (
 )
 
 
-def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: Mapping[str, str]) -> None:
-    """Among the run's artifacts as `model`, and as a logged model that the run put out."""
+def log_model(client: Any, experiment: str, run: str, file: ProgramFile, name: str) -> str:
+    """Among the run's artifacts as `model`, and as a logged model that the run put out. Returns that one's id."""
     import mlflow.pyfunc
     from mlflow.entities import LoggedModelOutput
 
-    logged = client.create_logged_model(experiment, "model", run, dict(tags), {"compiled_for": file.model}).model_id
+    plain = re.sub(r"[^\w -]", "_", name)  # MLflow refuses a dot or a quote in a model's name.
+    logged: str = client.create_logged_model(experiment, plain, run, params={"compiled_for": file.model}).model_id
     with TemporaryDirectory() as folder:
         program, model = Path(folder, "program.json"), Path(folder, "model")
         program.write_bytes(file.text().encode("utf-8"))
@@ -41,7 +42,7 @@ def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: M
             mlflow_model=mlflow.models.Model(run_id=run, model_id=logged, signature=_signature()),
             model_config={"model": "", "base_url": "", "job": "finalize", "gates": [], "settings": {}}
             | dict.fromkeys(BUDGETS),
-            pip_requirements=[wheel.as_posix() + "[local]" * (file.model.partition(":")[0] == "local")],
+            pip_requirements=[wheel.as_posix() + ("[local]" if file.model.partition(":")[0] == "local" else "")],
             # Otherwise MLflow copies the project files of the working directory into the model.
             uv_project_path=folder,
         )
@@ -51,6 +52,7 @@ def log_model(client: Any, experiment: str, run: str, file: ProgramFile, tags: M
         client.log_model_artifacts(logged, str(model))
     client.finalize_logged_model(logged, "READY")
     client.log_outputs(run, [LoggedModelOutput(logged, 0)])
+    return logged
 
 
 def _signature() -> Any:

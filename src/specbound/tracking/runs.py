@@ -1,74 +1,101 @@
-"""One MLflow run for each compile or evaluation. A compile's has its prompts and its model."""
+"""One MLflow run for each compile, evaluation or logged program."""
 
 import json
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+from jinja2 import Template
 
 from specbound.program.optimize.candidate import Candidate, Prompt, digest
 from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Evaluation, Scored
-from specbound.program.optimize.rows import SPLITS, Dataset, Row
+from specbound.program.optimize.rows import Dataset, Row
+from specbound.signatures.settings import Settings
+from specbound.tracking.datasets import DATASET_URI, dataset_named, merge_rows
 from specbound.tracking.models import log_model
-from specbound.tracking.store import StoreUnavailable, active_run, chosen_experiment, experiment_id, in_store
+from specbound.tracking.privacy import redacting
+from specbound.tracking.store import (
+    StoreUnavailable,
+    active_run,
+    as_mlflows_store,
+    chosen_experiment,
+    experiment_id,
+    in_store,
+)
 
-# MLflow's pages list a prompt under the experiments that this tag names.
-_PROMPT_EXPERIMENTS = "_mlflow_experiment_ids"
-_LINKED_PROMPTS = "mlflow.linkedPrompts"
-_CONTEXTS = {"train": "training", "dev": "validation"}
+_TABLE_PAGE = """<meta charset="utf-8"><style>
+table { border-collapse: collapse; font: 13px sans-serif }
+td, th { border: 1px solid #ccc; padding: 6px; text-align: left; vertical-align: top; white-space: pre-wrap }
+</style><table><tr>{% for name in table %}<th>{{ name | replace("_", " ") }}</th>{% endfor %}</tr>
+{% for line in lines %}<tr>{% for name in table %}<td>{{ line[name] }}</td>{% endfor %}</tr>
+{% endfor %}</table>"""
 
 
 def log_compile(
-    report: Compilation, baseline: Candidate, file: ProgramFile, data: Dataset, *, store_text: bool
+    report: Compilation, baseline: Candidate, file: ProgramFile, data: Dataset, program: str, settings: Settings
 ) -> None:
     """Sets the report's `run_id` and `model_uri`."""
     parameters = report.model_dump(
-        include={"stage", "optimizer", "metric", "seed", "model", "profile", "teacher", "max_calls"}
+        include={"stage", "optimizer", "metric", "judge", "seed", "model", "profile", "teacher", "max_calls"}
     )
     parameters |= {f"data.{split}": key for split, key in report.data.items()}
-    figures = report.usage.model_dump(exclude={"stages"}) | {"improved": report.improved}
+    figures = report.usage.model_dump(exclude={"stages"}) | {"improved": report.improved, "copying": report.copying}
     figures |= _compared("dev.", report.dev) | _compared("test.", report.test)
 
     def fill(client: Any, experiment: str, run: str) -> None:
         _log_figures(client, run, parameters, figures, [trial.score for trial in report.trials])
-        _log_rows(client, run, data.name, {split: data[split] for split in SPLITS}, report.rows, store_text)
-        client.set_tag(run, "mlflow.note.content", "\n\n".join(report.model_copy(update={"notes": []}).in_words()))
+        _log_rows(client, experiment, run, data.name, [row for _, row in data.rows], report.rows, settings)
+        client.set_tag(run, "mlflow.note.content", "  \n".join(report.model_copy(update={"notes": []}).in_words()))
         client.log_dict(run, report.usage.model_dump(), "usage.json")
+        model = log_model(client, experiment, run, file, program)
         for name in report.predictors:
-            client.log_text(run, _as_text(baseline.prompts[name]), f"prompts/before/{name}.txt")
-            client.log_text(run, _as_text(file.predictors[name]), f"prompts/after/{name}.txt")
-        # The client's own method for this looks for the run in the host's default store.
-        linked = json.dumps(_register_prompts(client, experiment, report, baseline, file))
-        client.set_tag(run, _LINKED_PROMPTS, linked)
-        log_model(client, experiment, run, file, tags={_LINKED_PROMPTS: linked})
+            before, after = _as_text(baseline.prompts[name]), _as_text(file.predictors[name])
+            client.log_text(run, before, f"prompts/before/{name}.txt")
+            client.log_text(run, after, f"prompts/after/{name}.txt")
+            with as_mlflows_store(client):
+                _prompt_version(client, experiment, name, before, "Baseline")
+                used = _prompt_version(client, experiment, name, after, f"By {report.optimizer} for {report.model}")
+                client.link_prompt_version_to_run(run, used)
+                client.link_prompt_version_to_model(used.name, str(used.version), model)
 
-    name = f"compile {report.stage} ({report.optimizer})"
-    report.run_id = _logged(name, report.seconds, fill, "The program is kept, but the compile is not logged.")
-    report.model_uri = report.run_id and f"runs:/{report.run_id}/model"
+    try:
+        report.run_id = _new_run(f"compile {program}: {report.stage} by {report.metric}", report.seconds, fill)
+        report.model_uri = f"runs:/{report.run_id}/model"
+    except StoreUnavailable as error:
+        logging.getLogger("specbound").warning("The program is kept, but the compile is not logged. %s", error)
 
 
-def log_evaluation(result: Evaluation, source: str, rows: Sequence[Row], *, store_text: bool) -> None:
+def log_evaluation(result: Evaluation, source: str, rows: Sequence[Row], program: str, settings: Settings) -> None:
     """Sets the result's `run_id`."""
-    score = result.score.model_dump() if result.score else {}
-    figures = {
-        "score": score.get("mean"),
-        "score_low": score.get("low"),
-        "score_high": score.get("high"),
-        "n": result.n,
-    }
-    figures |= result.usage.model_dump(exclude={"stages"}) | _compared("against.", result.comparison)
+    figures = result.usage.model_dump(exclude={"stages"}) | {"n": result.n, "copying": result.copying}
+    if score := result.score:
+        figures |= {"score": score.mean, "score_low": score.low, "score_high": score.high}
 
     def fill(client: Any, experiment: str, run: str) -> None:
-        _log_figures(client, run, result.model_dump(include={"stage", "split", "model"}), figures)
-        _log_rows(client, run, source, {result.split: rows}, result.rows, store_text)
+        parameters = result.model_dump(include={"stage", "split", "model", "metric", "judge"})
+        _log_figures(client, run, parameters, figures | _compared("against.", result.comparison))
+        _log_rows(client, experiment, run, source, rows, result.rows, settings)
 
-    result.run_id = _logged(f"eval {result.stage} ({result.split})", 0, fill, "The scores are kept, but not logged.")
+    try:
+        result.run_id = _new_run(f"eval {program}: {result.stage} by {result.metric}", 0, fill)
+    except StoreUnavailable as error:
+        logging.getLogger("specbound").warning("The scores are kept, but not logged. %s", error)
 
 
-def _logged(name: str, seconds: float, fill: Callable[[Any, str, str], None], if_not: str) -> str | None:
-    """The id of a new run, below the host's if it has one. A store that fails costs only a warning."""
+def log_program(file: ProgramFile, program: str) -> str:
+    """The URI of a new model of the program."""
+    run = _new_run(
+        f"log {program}", 0, lambda client, experiment, run: log_model(client, experiment, run, file, program)
+    )
+    return f"runs:/{run}/model"
+
+
+def _new_run(name: str, seconds: float, fill: Callable[[Any, str, str], object]) -> str:
+    """The id of a run that `fill` has filled, below the host's if it has one."""
     parent, chosen, start = active_run(), chosen_experiment(), int((time.time() - seconds) * 1000)
 
     def log(client: Any) -> str:
@@ -82,11 +109,7 @@ def _logged(name: str, seconds: float, fill: Callable[[Any, str, str], None], if
             client.set_terminated(run, status)
         return run
 
-    try:
-        return in_store(log)
-    except StoreUnavailable as error:
-        logging.getLogger("specbound").warning("%s %s", if_not, error)
-        return None
+    return in_store(log)
 
 
 def _compared(prefix: str, scores: Comparison | None) -> dict[str, Any]:
@@ -105,40 +128,51 @@ def _log_figures(
     now = int(time.time() * 1000)
     metrics = [Metric(name, float(value), now, 0) for name, value in figures.items() if value is not None]
     metrics += [Metric("trial_score", score, now, step) for step, score in enumerate(trials)]
-    client.log_batch(run, metrics, [Param(name, str(value)) for name, value in parameters.items()])
+    client.log_batch(run, metrics, [Param(name, str(value)) for name, value in parameters.items() if value is not None])
 
 
 def _log_rows(
-    client: Any, run: str, source: str, splits: Mapping[str, Sequence[Row]], scored: Sequence[Scored], store_text: bool
+    client: Any,
+    experiment: str,
+    run: str,
+    source: str,
+    rows: Sequence[Row],
+    scored: Sequence[Scored],
+    settings: Settings,
 ) -> None:
-    """A dataset is logged by name, size and digest. Feedback quotes the rows, so it is stored only on request."""
-    from mlflow.entities import Dataset, DatasetInput, InputTag
+    """Text is logged on request, or if the rows are in this store already, or are the shipped ones."""
+    from mlflow.entities import Dataset, DatasetInput
 
-    name, inputs = Path(source).stem, []
-    for split, rows in splits.items():
-        where, size = json.dumps({"uri": Path(source).name}), json.dumps({"num_rows": len(rows)})
-        dataset = Dataset(f"{name}-{split}", digest(rows), "local", where, profile=size)
-        inputs += [DatasetInput(dataset, [InputTag("mlflow.data.context", _CONTEXTS.get(split, split))])] * bool(rows)
-    client.log_inputs(run, inputs)
-    if scored:
-        columns = ["id", "split", "baseline", "score", *["feedback"] * store_text]
-        client.log_table(run, {column: [getattr(row, column) for row in scored] for column in columns}, "examples.json")
+    is_stored, name = source.startswith(DATASET_URI), source.removeprefix(DATASET_URI)
+    with as_mlflows_store(client):
+        dataset = dataset_named(experiment, name) if is_stored else None
+    with_text = settings.store_text or dataset is not None or Path(source).parent == files("specbound.datasets")
+    if dataset is None:
+        name = f"{Path(name).stem}-{digest(rows)[:8]}{'' if with_text else '-without-text'}"
+        dataset = merge_rows(client, experiment, name, rows, settings, with_text=with_text)
+    used = Dataset(dataset.name, dataset.digest, dataset.source_type, dataset.source.to_json(), profile=dataset.profile)
+    client.log_inputs(run, [DatasetInput(used)])
+    inputs = {row["id"]: row.get("text") or row.get("request") or row.get("requirement") for row in rows}
+    columns = ["id", "split", "baseline", "score"]
+    if with_text:
+        columns += ["input", "baseline_output", "output", "feedback"]
+    lines = [row.model_dump() | {"input": inputs.get(row.id)} for row in scored]
+    if with_text:
+        lines = [redacting(line, settings)(line) for line in lines]
+    if lines:
+        table = {name: [line[name] for line in lines] for name in columns if lines[0][name] is not None}
+        client.log_table(run, table, "examples.json")
+        client.log_text(run, Template(_TABLE_PAGE, autoescape=True).render(table=table, lines=lines), "examples.html")
 
 
-def _register_prompts(
-    client: Any, experiment: str, report: Compilation, baseline: Candidate, file: ProgramFile
-) -> list[dict[str, str]]:
-    """The prompt before and the prompt after each get a version, unless the registry already has that text."""
-    used = []
-    for predictor in report.predictors:
-        name = f"specbound.{predictor}"
-        known = {one.template: one for one in client.search_prompt_versions(name)} if client.get_prompt(name) else {}
-        made = f"Compiled by {report.optimizer} for {report.model}"
-        for prompt, message in ((baseline.prompts[predictor], "Baseline"), (file.predictors[predictor], made)):
-            if (text := _as_text(prompt)) not in known:
-                known[text] = client.register_prompt(name, text, message, {_PROMPT_EXPERIMENTS: f",{experiment},"})
-        used.append({"name": name, "version": str(known[text].version)})
-    return used
+def _prompt_version(client: Any, experiment: str, predictor: str, text: str, message: str) -> Any:
+    """The registry's version of the predictor's prompt that has this text, added if there is none."""
+    name = f"specbound.{predictor}"
+    known = client.search_prompt_versions(name) if client.get_prompt(name) else []
+    # MLflow's pages list a prompt under the experiments that this tag names.
+    listed = {"_mlflow_experiment_ids": f",{experiment},"}
+    same = next((one for one in known if one.template == text), None)
+    return same or client.register_prompt(name, text, message, listed)
 
 
 def _as_text(prompt: Prompt) -> str:
