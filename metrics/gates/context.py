@@ -90,10 +90,15 @@ class CheckContext:
 
     def nearest(self, words: str, least: float) -> list[Sentence]:
         """The few statements that are most like the words, and at least this like them."""
-        texts = [self.said(sentence) for sentence in self.statements]
-        alike = self.models(words).relevance([words], texts)[0] if texts else []
-        ranked = sorted(range(len(texts)), key=lambda place: -alike[place])
-        return [self.statements[place] for place in ranked[:_MOST_NEAREST] if alike[place] >= least]
+        if not self.statements:
+            return []
+        alike = self.models(words).encode([words])[0] @ self._statement_vectors.T
+        ranked = (-alike).argsort(kind="stable")[:_MOST_NEAREST]
+        return [self.statements[place] for place in ranked if alike[place] >= least]
+
+    @cached_property
+    def _statement_vectors(self) -> Any:
+        return self.models().encode(map(self.said, self.statements))
 
     @cached_property
     def _is_readable(self) -> bool:

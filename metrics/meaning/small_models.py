@@ -13,7 +13,8 @@ from specbound.metrics.meaning.entailment import fetch_model, relate
 class SmallModels:
     """Making one fetches both models, so that a failure comes before any judging."""
 
-    relate, likeness, links = staticmethod(relate), staticmethod(matching.likeness), staticmethod(matching.links)
+    encode, relate = staticmethod(encode), staticmethod(relate)
+    likeness, links = staticmethod(matching.likeness), staticmethod(matching.links)
 
     def __init__(self) -> None:
         encode([""])
