@@ -95,7 +95,8 @@ def _run_shipped(context: CheckContext) -> _Coded:
                 for fault in gate(context):
                     faults.append((code, fault))
             except CannotJudge as error:
-                context.unjudged += [] if context.has_reviewer else [(code, str(error))]
+                if not context.has_reviewer:
+                    context.unjudged.append((code, str(error)))
     return faults
 
 

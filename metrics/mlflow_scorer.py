@@ -45,7 +45,7 @@ def gate_scorer(
         why = feedback(report, text) if answered else "There is no answer."
         return [
             Feedback(name="gates_passed", value=answered and report.passed, rationale=why),
-            Feedback(name="gates_score", value=graded(report) * answered),
+            Feedback(name="gates_score", value=graded(report) if answered else 0.0),
         ]
 
     return scorer(score, name="gates")

@@ -1,5 +1,5 @@
 # A request is in a domain if it holds one of `phrases`, or one of `verbs` closely followed by one of `objects`.
-# A need is met by a section named after it, or by one of its `terms` in a heading or a sentence that does not deny it.
+# A need is met by a section named after it, or by one of its `terms` in a heading or a sentence.
 # `titles` count only in a heading. With `fence: code` a block of code meets it, and with `fence: shell` a command.
 
 # A verb does not reach its object across one of these.
@@ -8,8 +8,6 @@ breaks: [that, which, who, with, using, on, in, for, and, to, by, about, app, to
 # Before one of these, an object only describes something else: "code review", "API client".
 heads: [review, of conduct, style, client, key, call, gateway, schedule, booking, owner, freeze, center, centre, team,
   report, description]
-# A sentence with one of these meets no need.
-put_off: [tbd, todo, out of scope, not covered, not defined, to be defined, to be decided]
 
 domains:
   incident management:

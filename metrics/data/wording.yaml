@@ -24,16 +24,16 @@ severity_labels: [p, prio, priority, sev, severity]
 not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
 
 # The parts of a writing pipeline. A request that names one of them may have it described.
-pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, guardian, council, director,
-  architect agent, writer agent, drafting agent, answer generator, agent]
+pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, guardian, council,
+  architect agent, writer agent, drafting agent, other agent, answer generator]
 pipeline_terms: [system prompt, context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs,
   judge check, repair loop, repair attempt, repair pass, repair round, repair attempts, quality gate, quality gates,
   completeness gate, lexicon gate,
   greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content, domain_terms, evidence block]
+# A sentence with a role and one of these is a warning, and a doubt for the reviewer.
 pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
   merged, combined, found, recommended, asked, said, argued, scored, reviewed, drafted, wrote, chose, decided, concluded,
-  accepted, passed]
-draft_faults: [failed, lacked, omitted, missed, violated, used, had, contained, did not, was rejected, was missing]
+  accepted, passed, draft, drafts, feedback, objection, objections, critique]
 # A request about one of these may have prompts and agents described, and a text about a build may speak of gates.
 model_topics: [llm, llms, multi-agent, language model, language models, chatbot, ai agent, ai agents, ai assistant, rag]
 build_topics: [ci, ci/cd, merge, merges, release, releases, deploy, deploys, deployment, pull request, pull requests]
@@ -46,7 +46,8 @@ self_talk: [as an ai, as a language model, as a large language model, i am an ai
   as requested in the prompt, per the prompt, per the system prompt, the prompt asked, the prompt asks me,
   the prompt told, the prompt instructs, the prompt instructed, as the prompt says, as the prompt requires,
   the prompt said, here is the revised, here is the corrected, here is the repaired,
-  "here's the revised", "here's the corrected", this revised draft, this corrected draft]
+  "here's the revised", "here's the corrected", this revised draft, this corrected draft,
+  "as the synthesizer, i", "as the synthesiser, i"]
 
 # A label ends in one of these names, in any spelling: "DB password", `db_password` and `dbPassword` are one label.
 secret_names: [secret, token, api key, access key, secret key, private key, account key, signing key, encryption key,

@@ -2,20 +2,17 @@
 
 import re
 
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.plain_text import CODE, plainly
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases
-from specbound.metrics.text.words import find_folded, is_plural
+from specbound.metrics.text.spans import Span
+from specbound.metrics.text.words import find_folded
 from specbound.signatures.contract import Contract
+from specbound.signatures.report import Severity
 
 _STOP = r"(?= ?(?:[,!.:;—–，！。]|- |[^\w\s'\"/()&+=`-]|$))"
-_WORK = r"(?:drafts?|answers?|outputs?|responses?|versions?|document|feedback|objections?|findings|critique|proposals?)"
-_THIS = (
-    r"(?:this|the final|the above|the following) (?:answer|response|document|draft|version|design|text|revision|plan)"
-)
-_EARLIER = r"(?:previous|earlier|first|last|prior|initial|original|second|revised) draft"
-_GATE = r"(?:(?:quality|contract|lexicon|completeness) (?:gates?|checks?)|gates? [a-e]\b|(?:all|the|every|a) gates?)"
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 
 
 def _any(key: str) -> str:
@@ -37,6 +34,11 @@ def _chat() -> re.Pattern[str]:
     )
 
 
+@from_rules
+def _roles() -> re.Pattern[str]:
+    return re.compile(rf"\b{_any('pipeline_roles')}s?\b")
+
+
 def _greeting_in(words: str, folded: str) -> Span | None:
     hello = _hello().match(folded)
     if not hello:
@@ -50,13 +52,8 @@ def _greeting_in(words: str, folded: str) -> Span | None:
 
 
 def _greets(request: str) -> bool:
-    """People greet more loosely than documents do: "hey can you design a cache"."""
-    opening = " ".join(plainly(request[:200]).split())
-    if _greeting_in(opening, fold(opening)):
-        return True
-    hello = _hello().match(fold(opening))
-    following = fold(opening[hello.end() :]).split()[:1] if hello else []
-    return hello is not None and hello[1] not in ("greetings", "morning") and not any(map(is_plural, following))
+    """People greet more loosely than documents do, as in "hey can you design a cache", so the first word is enough."""
+    return bool(_hello().match(fold(" ".join(plainly(request[:200]).split()))))
 
 
 def greeting(context: CheckContext) -> Faults:
@@ -83,54 +80,13 @@ def greeting(context: CheckContext) -> Faults:
             return
 
 
-@from_rules
-def _self_talk() -> re.Pattern[str]:
-    """What is a leak whatever the document is about."""
-    role = _any("pipeline_roles")
-    did = "(?:merged|combined|revised|rewrote|rewritten|repaired|removed|fixed|corrected|synthesi[sz]ed|regenerated)"
-    return re.compile(
-        rf"\b(?:{_any('self_talk')}\b|as (?:the|your) {role}, (?:i|we)\b(?! want| need)"
-        rf"|i(?: have|'ve)? {did}\b[^.\n]{{0,40}}?\b(?:{_WORK}|forbidden terms?|sections?|gates?)\b"
-        rf"|{_THIS} [^.\n]{{0,40}}?\b(?:{_GATE}|{_EARLIER}|{role}s?'?s? {_WORK}|(?:merged|synthesi[sz]ed) from)"
-        rf"|{role}s? (?:\w+ ){{1,3}}{_THIS}\b)"
-    )
-
-
-@from_rules
-def _pipeline_talk() -> re.Pattern[str]:
-    """What is a leak unless the document was asked to describe such a pipeline."""
-    role = either(listed("wording", "pipeline_roles") - {"agent", "director"})
-    # "The council approved" may be a leak, and "the city council approved" is none.
-    one = rf"(?:^|(?<=[,:;] )|(?:the|our|all|both|each|two|three|other|and) )(?:{role}|agent [a-e1-9])"
-    said, lacked = _any("pipeline_verbs"), _any("draft_faults")
-    return re.compile(
-        rf"\b(?:{_any('pipeline_terms')}\b|the synthesi[sz]er\b|{one}(?: agent)?s? (?:has |have |all )?{said}\b"
-        rf"|{one}(?:'s|s'|s)? {_WORK}\b|agents'? (?:drafts|outputs)|(?:other|three|all) agents {said}"
-        rf"|(?:feedback|drafts?|objections?) (?:from|of|by) (?:the |all |each )?(?:\w+ )?{role}s?\b"
-        rf"|{_EARLIER} (?:\w+ )?{lacked}|(?:draft \d|attempt \d of \d) (?:of \d|failed)"
-        rf"|(?:passed|failed|to pass|to satisfy) (?:the )?{_GATE}|{_GATE} (?:have |has )?(?:passed|failed|flagged))"
-    )
-
-
-@from_rules
-def _cues() -> frozenset[str]:
-    """Every leak holds one of these words, so most sentences need no closer look."""
-    entries = (entry for key in ("pipeline_roles", "pipeline_terms", "self_talk") for entry in listed("wording", key))
-    last_words = {re.findall(r"[a-z]+", entry)[-1] for entry in entries if re.search("[a-z]", entry)} - {"to"}
-    words = last_words | {"i", "prompt", "draft", "attempt", "gate", "check", "merged", "synthesized", "synthesised"}
-    return frozenset(words | {word + "s" for word in words})
-
-
-def _is_asked_for(context: CheckContext, sentence: Sentence, talk: str) -> bool:
+def _is_asked_for(context: CheckContext, sentence: Sentence, term: str) -> bool:
     """Whether the request, contract or evidence speaks of the same part of a pipeline."""
     asked = context.shared(_asked_words)
-    parts = [*listed("wording", "pipeline_roles"), *listed("wording", "pipeline_terms"), "draft", "gate"]
-    if any(find_folded(talk, part) and find_folded(asked, part) for part in parts):
-        return True
-    if phrases("wording", "model_topics").search(asked):
+    if find_folded(asked, term.removesuffix("s")) or phrases("wording", "model_topics").search(asked):
         return True
     # Build pipelines have quality gates too.
-    return "gate" in talk and bool(phrases("wording", "build_topics").search(sentence.folded + " " + asked))
+    return "gate" in term and bool(phrases("wording", "build_topics").search(f"{sentence.folded} {asked}"))
 
 
 def _asked_words(context: CheckContext) -> str:
@@ -141,35 +97,44 @@ def _asked_words(context: CheckContext) -> str:
 
 
 def _in_asked_section(context: CheckContext, sentence: Sentence) -> bool:
-    titles = [title for title in context.contract.required_sections if _pipeline_talk().search(fold(title))]
-    asked = {section for title in titles for section in context.document.sections_named(title)}
-    return bool(sentence.section and asked.intersection(sentence.section.lineage()))
+    """Whether the contract requires a section on the pipeline, such as "Judge check", and the sentence is in it."""
+    sections = sentence.section.lineage() if sentence.section else ()
+    terms = phrases("wording", "pipeline_terms")
+    return any(one.heading in context.required_headings and terms.search(one.key) for one in sections)
+
+
+def _leak_in(context: CheckContext, sentence: Sentence) -> tuple[re.Match[str], Severity] | None:
+    words = fold(context.document.prose[sentence.low : sentence.high])
+    # A quoted message, such as a template, is not the writer's own voice.
+    if found := phrases("wording", "self_talk").search(_QUOTED.sub(lambda quote: CODE * len(quote[0]), words)):
+        return found, "error"
+    for found in phrases("wording", "pipeline_terms").finditer(words):
+        if not _is_asked_for(context, sentence, found[0]):
+            return found, "error"
+    for found in _roles().finditer(words):
+        if phrases("wording", "pipeline_verbs").search(words) and not _is_asked_for(context, sentence, found[0]):
+            return found, "warning"
+    return None
 
 
 def pipeline_leak(context: CheckContext) -> Faults:
     """The document talks of the drafts, agents, prompts or gates that made it.
 
-    Runs when there is a request or a contract. Such words are free in their ordinary sense, in a section that the
-    contract requires for them, and where the request or evidence is itself about such a system. With no request, the
-    document's title tells what it is about.
+    Runs when there is a request or a contract. A set phrase such as "my previous draft" or "system prompt" is an error.
+    A critic, judge or specialist who seems to have had a say is a warning, or an error on a reviewer's word. These
+    words are free in a section that the contract requires for them, and where the request or evidence has them too.
+    With no request, the document's title stands in for it.
 
     given: {request: Design a blog}
-    flagged: "The critic objected to the first draft, so comments are now moderated."
+    flagged: "The critic objected to my first draft, so comments are now moderated."
     accepted: "Editors save a draft, and a support agent reviews it."
     """
     if not (context.request or context.contract != Contract() or "pipeline-leak" in context.named):
         return
-    document = context.document
-    for sentence in filter(
-        lambda sentence: not _cues().isdisjoint(re.findall(r"[a-z]+", sentence.folded)), context.body
-    ):
-        words = fold(document.prose[sentence.low : sentence.high])
-        # A quoted message, such as a template, is not the writer's own voice.
-        leak = _self_talk().search(re.sub(r'"[^"]*"|“[^”]*”', lambda quote: CODE * len(quote[0]), words))
-        talks = (talk for talk in _pipeline_talk().finditer(words) if not _is_asked_for(context, sentence, talk[0]))
-        leak = leak or next(talks, None)
-        if leak and not _in_asked_section(context, sentence):
-            message = f"{quoted(sentence.text[leak.start() : leak.end()])} talks of how the document was made."
-            yield GateFault(
-                message, "Remove it, and keep only what the reader asked for.", context.span(sentence, leak.span())
-            )
+    for sentence in context.body:
+        if (leak := _leak_in(context, sentence)) and not _in_asked_section(context, sentence):
+            found, severity = leak
+            verb = "talks" if severity == "error" else "may talk"
+            message = f"{quoted(sentence.text[found.start() : found.end()])} {verb} of how the document was made."
+            hint = "Remove it, and keep only what the reader asked for."
+            yield GateFault(message, hint, context.span(sentence, found.span()), severity)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from specbound.metrics.gates.context import CheckContext
 from specbound.metrics.gates.number_labels import is_proposal
+from specbound.metrics.text.comparison import overlap
 from specbound.metrics.text.date_arithmetic import date_follows
 from specbound.metrics.text.dates import DateOrVersion, read_dates
 from specbound.metrics.text.document import Sentence
@@ -25,12 +26,14 @@ def _dates_of(context: CheckContext, sentence: Sentence) -> list[DateOrVersion]:
 def wrong_dates(context: CheckContext) -> Iterator[tuple[Sentence, DateOrVersion, bool]]:
     """Each that a sentence cites evidence for in vain, and whether it is surely wrong."""
     founded: list[DateOrVersion] = []
-    for sentence in context.body if context.evidence else ():
+    for sentence in context.body:
         if not (cited := context.known(sentence.cited)) or not re.search(r"\d", context.said(sentence)):
             continue
         dates, sources = _dates_of(context, sentence), [context.sources[number - 1] for number in cited]
-        stated = [dated for source in sources for dated in source.dates] if dates else []
-        given = [dated for source in context.given for dated in source.dates] if dates else []
+        if not dates:
+            continue
+        stated = [dated for source in sources for dated in source.dates]
+        given = [dated for source in context.given for dated in source.dates]
         for dated in dates:
             has_rival = any(one.is_like(dated) and not any(map(one.gives, dates)) for one in stated)
             is_free = (
@@ -50,10 +53,7 @@ def _restates(context: CheckContext, sentence: Sentence, dated: DateOrVersion, s
     months = content_stems(" ".join(listed("numbers", "months")))
     stems = content_stems(context.said(sentence).replace(sentence.text[dated.start : dated.end], "")) - months
     alike = (
-        one
-        for source in sources
-        for one in source.sentences
-        if 2 * len(stems & content_stems(one)) >= len(stems | content_stems(one) - months)
+        one for source in sources for one in source.sentences if overlap(stems, content_stems(one) - months) >= 0.5
     )
     return any(dated.is_like(other) for one in alike for other in read_dates(one, []))
 

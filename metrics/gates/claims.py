@@ -1,7 +1,8 @@
 """Where each figure of a document comes from: its citation, the request, other figures, its writer, or nowhere."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from specbound.metrics.gates.attribution import (
@@ -10,13 +11,13 @@ from specbound.metrics.gates.attribution import (
     restated_instead,
     row_named_instead,
 )
-from specbound.metrics.gates.context import CheckContext, Span
+from specbound.metrics.gates.context import CheckContext
 from specbound.metrics.gates.number_labels import is_label, is_proposal
 from specbound.metrics.text.arithmetic import sums_in
 from specbound.metrics.text.blocks import ListItem, TextBlock
 from specbound.metrics.text.comparison import is_about
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.quantities import Figure
+from specbound.metrics.text.quantities import Figure, counting
 from specbound.metrics.text.rules import listed
 from specbound.metrics.text.snippets import (
     CellIndex,
@@ -28,6 +29,7 @@ from specbound.metrics.text.snippets import (
     said_of,
     with_title_unit,
 )
+from specbound.metrics.text.spans import Span
 from specbound.metrics.text.units import COUNT
 from specbound.metrics.text.words import content_stems
 
@@ -136,6 +138,11 @@ def _is_left_open(context: CheckContext, sentence: Sentence, figure: Figure) -> 
     return is_asked and not any(source.gives(figure) for source in context.sources)
 
 
+def _locked_figures(context: CheckContext) -> Callable[[Figure], bool]:
+    """Whether a locked decision gives a figure. There may be hundreds of them, so each figure is sought once."""
+    return cache(lambda figure: any(source.gives(figure) for source in context.given[1:]))
+
+
 def _claims_of(
     context: CheckContext, sentence: Sentence, figures: list[Figure], earlier: list[Claim]
 ) -> Iterator[Claim]:
@@ -164,7 +171,9 @@ def _claims_of(
             claim.instead = _misplaced(context, claim, earlier)
             is_wrong = claim.instead or has_other_unit_word(sentence.text, inside, sources)
             claim.basis = "misplaced" if is_wrong else "stated"
-        elif any(source.gives(figure) for source in context.given[1:]):
+        elif context.shared(_locked_figures)(
+            counting(figure.number, figure.unit)._replace(noun=figure.noun, per=figure.per)
+        ):
             claim.basis = "given"
         elif (instead := restated_instead(described, _reported_facts(context, cited))) and (
             cited or not is_proposal(context, sentence, typed.start)
@@ -181,7 +190,8 @@ def claims_as_cited(context: CheckContext) -> list[Claim]:
     """Every figure that the author wrote, before any is derived."""
     found: list[Claim] = []
     for sentence, figures in context.document.figures.items():
-        found += [] if context.is_rendered(sentence) else list(_claims_of(context, sentence, figures, found))
+        if not context.is_rendered(sentence):
+            found += list(_claims_of(context, sentence, figures, found))
     return found
 
 

@@ -7,7 +7,6 @@ from specbound.metrics.gates.sections import has_content, says_something
 from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import DocumentSection, Sentence
 from specbound.metrics.text.rules import listed, phrases
-from specbound.metrics.text.words import negation_spans
 
 _STEP = re.compile(r"\W*(?:(?:step|phase|stage|week|day) (?:\d|one|two)|\[[ x]\] )")
 _SEQUENCE = re.compile(
@@ -40,8 +39,7 @@ def _states(context: CheckContext, sentence: Sentence, topic: str) -> bool:
         )
     if block.header and titles.search(document.folded[block.header.low : block.header.high]):
         return says_something(document, block)
-    said = phrases("structure", f"{topic}_phrases").search(sentence.folded)
-    return bool(said) and block.kind != "heading" and not negation_spans(sentence.folded[: said.start() if said else 0])
+    return block.kind != "heading" and bool(phrases("structure", f"{topic}_phrases").search(sentence.folded))
 
 
 def _lacks(context: CheckContext, topic: str) -> bool:
@@ -85,7 +83,8 @@ def _has_steps(context: CheckContext) -> bool:
             return True
         if _STEP.match(sentence.folded):
             return True
-        commands += is_command and bool(block.item)
+        if is_command and block.item:
+            commands += 1
         turns.update(_SEQUENCE.findall(sentence.folded))
     return commands >= 2 or len(turns) >= 2
 

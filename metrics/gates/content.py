@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from specbound.metrics.gates.claims import rests_outside_database
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
 from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.gates.files import language_of, programming_languages
 from specbound.metrics.gates.secrets import secrets_of
@@ -13,6 +13,7 @@ from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed
+from specbound.metrics.text.spans import Span
 from specbound.metrics.text.words import find_folded
 
 _Spans = Iterator[Span]

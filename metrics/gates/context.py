@@ -13,6 +13,7 @@ from specbound.metrics.text.document import Document, Sentence
 from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.snippets import Snippet, snippet_of
+from specbound.metrics.text.spans import Span
 from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 _MOST_NEAREST = 4
 _T = TypeVar("_T")
-Span: TypeAlias = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,9 @@ def _lacking_figures(context: CheckContext, number: int, about: Iterable[Sentenc
     """The first of a requirement's figures that is nowhere, unless the document may have a better one."""
     wanted = [one for one in context.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
     wanted = [one for one in wanted if not is_written(context, one) and number not in context.shared(_breached)]
-    near = Snippet("\n\n".join({context.document.words_of(one.block): 0 for one in about} if wanted else ()))
+    if not wanted:
+        return
+    near = Snippet("\n\n".join(dict.fromkeys(context.document.words_of(one.block) for one in about)))
     for figure in wanted:
         written = near.figures if figure.comparator == "=" else context.shared(written_by_kind).get(figure.kind, [])
         like = (one for one in written if same_measure(one, figure) and one.unit == figure.unit)
@@ -122,9 +124,10 @@ def requirement_uncovered(context: CheckContext) -> Faults:
         found = context.shared(coverage_by_meaning)
     except CannotJudge:
         # A reviewer goes through the requirements anyway, so only a gap in the author's own habit is worth a doubt.
-        for number in uncited if cites_most or not context.has_reviewer else ():
-            message = f"Nothing cites {context.marker(number)}"
-            yield _fault(context, number, message, "error" if cites_most else "warning")
+        if cites_most or not context.has_reviewer:
+            for number in uncited:
+                message = f"Nothing cites {context.marker(number)}"
+                yield _fault(context, number, message, "error" if cites_most else "warning")
         raise
     series = {_series(context, number) for number in context.known(cited)}
     absent = [number for number in uncited if found[number].likeness < _ABSENT]

@@ -177,7 +177,9 @@ class _DerivationSearch:
         unread = [counting(float(one)) for one in _ATTACHED.findall(claim.sentence.text)]
         operands = _distinct([*unread, *self.near[:_MOST_IN_TWO_STEPS], *self.sums[-_MOST_IN_TWO_STEPS:]])
         is_periodic = any(one.per or one.kind == "duration" for one in (claim.figure, *operands))
-        constants = [*([100] if unread else []), *(_PERIODS if is_periodic else [])]
+        constants = list(_PERIODS) if is_periodic else []
+        if unread:
+            constants.append(100)
         return len(operands) > 2 and follows_in_two_steps(self.shown, operands, constants)
 
 
@@ -214,7 +216,9 @@ def _derive(context: CheckContext, found: list[Claim]) -> None:
         for claim in waiting:
             search(claim).settle()
         left = [claim for claim in waiting if claim.basis != "derived"]
-        waiting = left if len(left) < len(waiting) else []
+        if len(left) == len(waiting):
+            break
+        waiting = left
     for claim in (claim for claim in found if claim.basis == "unfounded"):
         last = search(claim)
         is_intricate = len(claim.cited) > _MOST_SOURCES or (len(last.near) > _FEW_OPERANDS and last.takes_two_steps())

@@ -8,8 +8,9 @@ from specbound.metrics.gates.content import forbids, is_implementation
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.gates.sections import has_content
-from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
-from specbound.metrics.text.words import find_folded, negation_spans
+from specbound.metrics.text.document import Sentence
+from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+from specbound.metrics.text.words import find_folded, is_negated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
@@ -75,7 +76,7 @@ def _domains_of(request: str) -> list[_Domain]:
     return [
         domain
         for domain in _domains()
-        if any(not negation_spans(asked[max(0, cue.start() - 12) : cue.end()]) for cue in domain.cue.finditer(asked))
+        if any(not is_negated(asked[max(0, cue.start() - 12) : cue.end()]) for cue in domain.cue.finditer(asked))
     ]
 
 
@@ -89,29 +90,19 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     return found
 
 
-def _is_used(context: CheckContext, term: str) -> bool:
-    """Whether the term stands in code, or in a sentence that neither denies it nor puts it off."""
+def _mentions(context: CheckContext, need: Need) -> list[Sentence]:
     document = context.document
-    for low, _ in find_folded(document.folded, term):
-        sentence = document.sentence_at(low)
-        if sentence is None and any(block.low <= low < block.high for block in context.code):
-            return True
-        if sentence and not context.is_rendered(sentence) and sentence.block.kind != "heading":
-            before = re.split(r"[,;:]", sentence.folded[: low - sentence.low])[-1]
-            is_put_off = phrases("domains", "put_off").search(sentence.folded)
-            if not is_put_off and not negation_spans(before[-24:]):
-                return True
-    return False
+    found = (document.sentence_at(low) for term in need.terms for low, _ in find_folded(document.folded, term))
+    return [one for one in found if one and not context.is_rendered(one) and one.block.kind != "heading"]
 
 
-def _is_met(context: CheckContext, need: Need) -> bool:
+def _has_its_own_place(context: CheckContext, need: Need) -> bool:
+    """Whether a block of code or a section meets the need."""
     document = context.document
-    for block in context.code if need.fence else ():
-        is_shell = language_of(block) in listed("structure", "shell_languages")
-        if is_shell or (need.fence == "code" and is_implementation(document, block)):
-            return True
+    if need.fence and any(language_of(block) in listed("structure", "shell_languages") for block in context.code):
+        return True
     if need.fence == "code":
-        return False
+        return any(is_implementation(document, block) for block in context.code)
     titles = (need.name, *need.titles, *need.terms)
     for section in document.sections:
         # A title such as "Severity framework" meets no need by itself.
@@ -119,19 +110,27 @@ def _is_met(context: CheckContext, need: Need) -> bool:
         is_named = not is_title and any(find_folded(section.key, title) for title in titles)
         if is_named and not context.is_rendered(section.heading) and has_content(context, section):
             return True
-    return any(_is_used(context, term) for term in need.terms)
+    return any(find_folded(document.folded[one.low : one.high], term) for one in context.code for term in need.terms)
 
 
 def domain_incomplete(context: CheckContext) -> Faults:
     r"""With `completeness`, something that the request's domain needs is absent.
 
     The shipped domains are incident management, code deliverable, API design and data migration. You can add your own.
+    A sentence that names the need meets it, and a reviewer rules on one that may deny it.
 
     given: {contract: {completeness: true}, request: Plan the database migration}
-    flagged: "Copy the rows and compare checksums. There is no rollback."
+    flagged: "Copy the rows and compare checksums."
     accepted: "Copy the rows and compare checksums. If they differ, switch back."
     """
-    for need in domain_needs(context.request, context.contract) if context.contract.completeness else ():
-        if not _is_met(context, need):
-            message = f'A document on {need.domain} needs "{need.name}", and this one lacks it.'
-            yield GateFault(message, f'Add a section "{need.name}". {need.hint}', section=need.name)
+    if not context.contract.completeness:
+        return
+    for need in domain_needs(context.request, context.contract):
+        if _has_its_own_place(context, need):
+            continue
+        message, hint = f'A document on {need.domain} needs "{need.name}"', f'Add a section "{need.name}". {need.hint}'
+        if not (mentions := _mentions(context, need)):
+            yield GateFault(f"{message}, and this one lacks it.", hint, section=need.name)
+        elif all(is_negated(sentence.text) for sentence in mentions):
+            span = context.span(mentions[0])
+            yield GateFault(f"{message}, and this one may only deny it.", hint, span, severity=None, section=need.name)

@@ -101,8 +101,9 @@ def file_count(context: CheckContext) -> Faults:
     files = {name: block for name, block in _files(context.document).items() if not context.is_rendered(block)}
     if len(files) != wanted:
         names = f" ({', '.join(list(files)[:20])})" if files else ""
+        asked = "1 file" if wanted == 1 else f"{wanted} files"
         yield GateFault(
-            f"The contract asks for {wanted} file{'s' * (wanted != 1)}, and the document has {len(files)}{names}.",
+            f"The contract asks for {asked}, and the document has {len(files)}{names}.",
             "Give each file as one fenced block, under a heading that is its name.",
             context.span(list(files.values())[wanted]) if len(files) > wanted else (0, 0),
         )

@@ -115,8 +115,8 @@ def _most_like(context: CheckContext, sentence: Sentence, otherwise: int) -> int
     return max(cited, key=lambda n: _share_in(context.said(sentence), context.sources[n - 1].text), default=otherwise)
 
 
-def _designed(context: CheckContext) -> Iterator[Verdict]:
-    """A design adds the means to its requirements, so it need only not go against them."""
+def _design_pairs(context: CheckContext) -> Iterator[tuple[Sentence, int, str, str]]:
+    """Each sentence that is about a requirement, the requirement's number, and the words of both to compare."""
     about = {number: one.sentences[:1] for number, one in context.shared(coverage_by_meaning).items()}
     for number, sentences in (context.shared(citing) | about).items():
         if number not in context.sources_of("requirement"):
@@ -126,17 +126,28 @@ def _designed(context: CheckContext) -> Iterator[Verdict]:
             if not sentence.citations and number != _most_like(context, sentence, number):
                 continue
             wanted = max(source.sentences, key=lambda one: _share_in(context.said(sentence), one))
-            claim, models = _as_typed_in(wanted, context.said(sentence)), context.models(wanted)
-            if models.relevance([claim], [wanted]).max() < _SAME_MATTER or sentence in context.shared(_worked_out):
-                continue
-            if (opposition := models.opposition([(wanted, claim)])[0]) >= _OPPOSED:
-                # A design often states a rule from its other side, in words that then leave much of the rule out.
-                is_restated = _share_in(claim, wanted) >= _RESTATES and _share_in(wanted, claim) >= _COVERS_A_RULE
-                is_sure = is_restated and opposition >= _SURELY_OPPOSED
-                yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
+            claim = _as_typed_in(wanted, context.said(sentence))
+            is_same_matter = context.models(wanted).relevance([claim], [wanted]).max() >= _SAME_MATTER
+            if is_same_matter and sentence not in context.shared(_worked_out):
+                yield sentence, number, wanted, claim
+
+
+def _designed(context: CheckContext) -> Iterator[Verdict]:
+    """A design adds the means to its requirements, so it need only not go against them."""
+    if not (pairs := list(_design_pairs(context))):
+        return
+    oppositions = context.models().opposition((wanted, claim) for _, _, wanted, claim in pairs)
+    for (sentence, number, wanted, claim), opposition in zip(pairs, oppositions, strict=True):
+        if opposition >= _OPPOSED:
+            # A design often states a rule from its other side, in words that then leave much of the rule out.
+            is_restated = _share_in(claim, wanted) >= _RESTATES and _share_in(wanted, claim) >= _COVERS_A_RULE
+            is_sure = is_restated and opposition >= _SURELY_OPPOSED
+            yield Verdict(sentence, [number], wanted, "reversed" if is_sure else "opposed")
 
 
 def _verdicts(context: CheckContext) -> list[Verdict]:
+    if not context.evidence:
+        return []
     found = list(_designed(context))
     for sentence in (one for one in context.statements if not context.designs_in(one)):
         cited = context.known(sentence.cited)
@@ -162,7 +173,7 @@ def contradicted_claim(context: CheckContext) -> Faults:
     flagged: "The buyer pays the supplier a penalty for late delivery [1]."
     accepted: "If a delivery is late, the buyer gets a penalty from the supplier [1]."
     """
-    for verdict in context.shared(_verdicts) if context.evidence else ():
+    for verdict in context.shared(_verdicts):
         cited = context.markers(verdict.cited)
         if verdict.fault == "reversed":
             yield replace(_fault(context, verdict, f"This goes against {cited}."), severity="error")
@@ -180,7 +191,7 @@ def unsupported_claim(context: CheckContext) -> Faults:
     flagged: "Reception keeps each visitor's passport [1]."
     accepted: "Guests register at the front desk [1]."
     """
-    for verdict in context.shared(_verdicts) if context.evidence else ():
+    for verdict in context.shared(_verdicts):
         is_reported = verdict.fault == "reversed" or context.designs_in(verdict.sentence)
         if not (is_reported and context.runs("contradicted-claim")):
             yield _fault(context, verdict, f"{context.markers(verdict.cited)} does not bear out this sentence.")

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from specbound.metrics.gates.context import GateFault, Span
+from specbound.metrics.gates.context import GateFault
 from specbound.metrics.text.document import Document
+from specbound.metrics.text.spans import Span
 
 _COMMENT = re.compile(r"<!-- *specbound: *ignore +(?P<code>[\w-]+)(?P<rest>[^\n]{0,300}?)-->")
 
@@ -29,10 +30,10 @@ class IgnoreComment(NamedTuple):
 
 def ignore_comments(document: Document) -> list[IgnoreComment]:
     """A comment reaches the paragraph, item or row that it stands in, or else the next. One in code is only text."""
-    found = []
-    comments = list(_COMMENT.finditer(document.hidden)) if "specbound:" in document.text else []
-    spans = [document.lines_of(block) for block in document.blocks if document.words_of(block)] if comments else []
-    for comment in comments:
+    if "specbound:" not in document.text:
+        return []
+    found, spans = [], [document.lines_of(block) for block in document.blocks if document.words_of(block)]
+    for comment in _COMMENT.finditer(document.hidden):
         after = bisect_left(spans, document.hidden_span(*comment.span())[1], key=lambda span: span[1])
         found.append(
             IgnoreComment(comment["code"].lower(), spans[after] if after < len(spans) else (0, 0), comment["rest"])

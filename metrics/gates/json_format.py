@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.text.blocks import MAX_NESTING
+from specbound.metrics.text.spans import Span
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
@@ -67,7 +68,9 @@ def schema_validator(schema: dict[str, Any]) -> Any:
     return kind(schema, registry=Registry())
 
 
-def _schema_faults(schema: dict[str, Any], value: Any) -> list[tuple[tuple[str | int, ...], str]]:
+def _schema_faults(schema: dict[str, Any] | None, value: Any) -> list[tuple[tuple[str | int, ...], str]]:
+    if not schema:
+        return []
     from referencing.exceptions import Unresolvable
 
     try:
@@ -107,8 +110,8 @@ def invalid_json(context: CheckContext) -> Faults:
             message, span = _syntax_fault(error)
             yield GateFault(message, "Give one JSON value and nothing else: no fence, comment or trailing comma.", span)
             return
-        places = {block.path: block for block in document.blocks} if schema else {}
-        for path, message in _schema_faults(schema, value) if schema else ():
+        places = {block.path: block for block in document.blocks}
+        for path, message in _schema_faults(schema, value):
             span = document.lines_of(places[path]) if path in places else (0, 0)
             yield GateFault(message, "Change the value to meet json_schema.", span)
     elif context.contract.response_format == "hybrid":
@@ -126,7 +129,7 @@ def _hybrid_faults(context: CheckContext) -> Faults:
             message, span = _syntax_fault(error)
             yield GateFault(message, "Correct the JSON in this block.", context.span(block, span))
         else:
-            attempts.append((_schema_faults(schema, value) if schema else [], block))
+            attempts.append((_schema_faults(schema, value), block))
     if schema and not fences:
         yield GateFault("There is no json block to meet json_schema.", "Add the data in a fenced block marked json.")
     if attempts:

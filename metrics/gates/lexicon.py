@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span, quoted
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed, phrases
+from specbound.metrics.text.spans import Span, outside
 from specbound.metrics.text.words import find_folded
 
 _LABEL = re.compile(r"([^\W\d_][^\d]{0,30}?)([ _-]?)(\d{1,3})")
@@ -16,7 +17,9 @@ def _prefixes(families: dict[str, dict[int, str]]) -> Iterator[tuple[str, dict[i
     scale = listed("wording", "severity_labels")
     for prefix, family in families.items():
         yield prefix, family, family
-        for other in sorted(scale - families.keys()) if prefix in scale else ():
+        if prefix not in scale:
+            continue
+        for other in sorted(scale - families.keys()):
             if other.startswith(prefix) or prefix.startswith(other):
                 yield other, family, family
             elif not any(other[0] == one[0] for one in families):
@@ -30,7 +33,8 @@ def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, 
     for term in allowed:
         if label := _LABEL.fullmatch(fold(term)):
             families.setdefault(label[1], {})[int(label[3])] = term
-            spaced |= {label[1]} if label[2] or len(label[1]) > 1 else set()
+            if label[2]:
+                spaced.add(label[1])
     for prefix, family, numbers in _prefixes(families):
         gap = "[ _-]?" if prefix in spaced or len(prefix) > 1 else ""
         pattern = rf"{re.escape(prefix)}(?<![a-z\d].{{{len(prefix)}}}){gap}(0|[1-9]\d{{0,2}})s?(?![a-z\d]|\.\d)"
@@ -42,12 +46,6 @@ def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, 
             )
             if int(match[1]) not in numbers and not is_other_name:
                 yield match.span(), list(family.values())
-
-
-def outside_allowed(spans: list[Span], allowed: Iterable[Span]) -> list[Span]:
-    """Drop each use of a term that is part of a longer, allowed one, as "Lead" is of "Comms Lead"."""
-    inside = {position for start, end in allowed for position in range(start, end)}
-    return [(start, end) for start, end in spans if start not in inside or end - 1 not in inside]
 
 
 def longer_terms(term: str, allowed: Iterable[str]) -> list[str]:
@@ -71,7 +69,7 @@ def forbidden_term(context: CheckContext) -> Faults:
             allowed = [
                 span for other in longer_terms(term, context.contract.allowed_terms) for span in document.find(other)
             ]
-            for span in outside_allowed(spans, allowed):
+            for span in outside(spans, allowed):
                 yield GateFault(f"{quoted(term)} is a forbidden term.", "Remove it, or use an allowed term.", span)
 
 

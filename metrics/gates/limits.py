@@ -128,10 +128,11 @@ def _share(context: CheckContext, claim: Claim, fact: SourceFigure) -> float:
 
 def breaches(context: CheckContext) -> list[Breach]:
     """Each figure that has no source, in a sentence that cites a limit or has its words, and that does not keep it."""
-    limits = list(_limits(context))
+    if not (limits := list(_limits(context))):
+        return []
     unsourced = ("chosen", "proposed", "unfounded")
     free: dict[tuple[str, object], list[Claim]] = {}
-    for claim in (one for one in context.shared(claims) if one.basis in unsourced) if limits else ():
+    for claim in (one for one in context.shared(claims) if one.basis in unsourced):
         for key in (*claim.sentence.cited, *context.stems(claim.sentence)):
             free.setdefault((claim.figure.kind, key), []).append(claim)
     found: dict[Claim, Breach] = {}

@@ -101,6 +101,13 @@ def unsupported_number(context: CheckContext) -> Faults:
     flagged: "The Team plan has 250 seats [1]."
     accepted: "Business has 210 more seats than Team [1]."
     """
+    yield from _wrong_figures(context)
+    if context.is_design:
+        yield from _replaced_figures(context)
+    yield from _wrong_dates(context)
+
+
+def _wrong_figures(context: CheckContext) -> Faults:
     for claim in _claims(context):
         figure, cited = quoted(claim.figure.text), context.markers(claim.cited)
         if claim.basis == "miscalculated":
@@ -120,12 +127,18 @@ def unsupported_number(context: CheckContext) -> Faults:
                 yield _doubt(claim, message, hint, "warning" if claim.is_loose else "error")
         elif claim.basis == "derived" and claim.is_loose and not claim.is_small_count:
             yield _doubt(claim, f"The figure {figure} may not follow from the evidence.", "Work it out again.", None)
-    for claim, wanted, _, number, severity in context.shared(breaches) if context.is_design else ():
+
+
+def _replaced_figures(context: CheckContext) -> Faults:
+    for claim, wanted, _, number, severity in context.shared(breaches):
         if number is not None and number in claim.sentence.cited:
             message = (
                 f"This gives {quoted(claim.figure.text)} where {context.marker(number)} has {quoted(wanted.text)}."
             )
             yield GateFault(message, "Keep to that figure.", claim.span, severity, context.id_of(number), is_doubt=True)
+
+
+def _wrong_dates(context: CheckContext) -> Faults:
     for sentence, dated, is_sure in wrong_dates(context):
         typed, cited = quoted(sentence.text[dated.start : dated.end]), context.markers(context.known(sentence.cited))
         yield GateFault(
@@ -166,7 +179,9 @@ def wrong_source(context: CheckContext) -> Faults:
     flagged: "Velocity is 42 points [1]."
     accepted: "Velocity is 40 points [2]."
     """
-    judged = _claims(context) if context.is_status else []
+    if not context.is_status:
+        return
+    judged = _claims(context)
     measured = {one.sentence for one in judged if one.basis in FOUNDED and not rests_outside_database(context, one)}
     for claim in judged:
         if rests_outside_database(context, claim) and not claim.is_small_count:

@@ -5,9 +5,10 @@ from typing import Any
 
 from specbound.metrics.gates.content import literal_phrases
 from specbound.metrics.gates.json_format import schema_validator, wants_json
-from specbound.metrics.gates.lexicon import longer_terms, outside_allowed, sibling_labels
+from specbound.metrics.gates.lexicon import longer_terms, sibling_labels
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold
+from specbound.metrics.text.spans import outside
 from specbound.metrics.text.words import find_term
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
@@ -26,7 +27,7 @@ def _clashes(contract: Contract) -> Iterator[tuple[str, str]]:
     for term in filter(plainly, contract.forbidden_terms):
         longer = longer_terms(term, contract.allowed_terms)
         for demand, words in demanded:
-            if outside_allowed(find_term(words, term), [span for other in longer for span in find_term(words, other)]):
+            if outside(find_term(words, term), [span for other in longer for span in find_term(words, other)]):
                 yield demand, f"forbidden_terms holds {term!r}"
         for allowed in contract.allowed_terms:
             if allowed not in longer and find_term(allowed, term):
@@ -35,8 +36,9 @@ def _clashes(contract: Contract) -> Iterator[tuple[str, str]]:
         for phrase in literal_phrases(contract.forbidden_content):
             if find_term(words, phrase):
                 yield demand, f"forbidden_content holds {phrase!r}"
-        for _, family in sibling_labels(fold(words), contract.allowed_terms if contract.strict_lexicon else ()):
-            yield demand, f"strict_lexicon allows only {', '.join(family)}"
+        if contract.strict_lexicon:
+            for _, family in sibling_labels(fold(words), contract.allowed_terms):
+                yield demand, f"strict_lexicon allows only {', '.join(family)}"
 
 
 def ensure_satisfiable(contract: Contract | Mapping[str, Any] | None) -> None:

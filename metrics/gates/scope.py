@@ -16,7 +16,9 @@ _PROVIDES, _OPPOSED = 0.5, 0.9
 def _under_its_heading(context: CheckContext, sentence: Sentence) -> str:
     """A bullet under "Out of scope" or "Rejected" means nothing without that title."""
     section, words = sentence.section, context.said(sentence)
-    leads = [*([section.title] if section and sentence.block.item else []), *context.document.lead_ins(sentence.block)]
+    leads = list(context.document.lead_ins(sentence.block))
+    if section and sentence.block.item:
+        leads.insert(0, section.title)
     return ": ".join([*(lead.rstrip(":") for lead in leads), words])
 
 
@@ -76,9 +78,8 @@ def decision_violated(context: CheckContext) -> Faults:
     for decision in (" ".join(one.text.split()) for one in context.given[1:] if one.text not in required):
         # Limits are left to code, which can compare figures.
         near = [one for one in context.nearest(decision, _LIKE_A_DECISION) if one not in context.document.figures]
-        pairs = [(decision, _under_its_heading(context, one)) for one in near]
-        for sentence, opposition in zip(near, context.models().opposition(pairs) if near else (), strict=True):
-            if opposition >= _OPPOSED:
+        for sentence in near:
+            if context.models().opposition([(decision, _under_its_heading(context, sentence))])[0] >= _OPPOSED:
                 message = f"This seems to go against the locked decision {quoted(decision)}."
                 hint = "Keep to the decision, or raise the change as an open question."
                 yield GateFault(message, hint, context.span(sentence), "warning")

@@ -1,19 +1,22 @@
 """Keys and passwords that are written out."""
 
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault, Span
+import re
+
+from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.secrets import find_secrets, outermost
+from specbound.metrics.text.spans import Span
 
 
 def _is_plain(value: str) -> bool:
-    return plainly(value) == value
+    return plainly(value) == value and not re.search(r"&#\w+;", value)
 
 
 def secrets_of(context: CheckContext) -> list[tuple[Span, str]]:
     """The spans of every secret, in the text as it is written or as it is shown."""
     document = context.document
     shown = [(document.span(*span), kind) for span, kind in find_secrets(document.plain)]
-    # An invisible character makes any word look random, so such a value is judged only as it is shown.
+    # An entity or invisible character makes any word look random, so such a value is judged only as it is shown.
     written = [(span, kind) for span, kind in find_secrets(document.text) if _is_plain(document.text[slice(*span)])]
     return outermost([*written, *shown])
 

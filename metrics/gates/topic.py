@@ -73,8 +73,9 @@ def _sections_with_other_words(context: CheckContext) -> Iterator[tuple[Document
 
 
 def _unrelated(context: CheckContext) -> Iterator[GateFault]:
-    suspects = list(_sections_with_other_words(context))
-    stated = [one for source in context.sources[:200] for one in source.sentences[:3]] if suspects else []
+    if not (suspects := list(_sections_with_other_words(context))):
+        return
+    stated = [one for source in context.sources[:200] for one in source.sentences[:3]]
     for section, sentences in suspects:
         title, texts = section.title if section else "", [context.said(one) for one in sentences]
         anchors = [context.request, f"{context.request} {title}", title, *stated, *rules("structure")["concerns"]]

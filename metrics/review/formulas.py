@@ -40,5 +40,7 @@ def formula_fault(formula: str, figure: Figure | DateOrVersion, context: CheckCo
         return "" if date_from(value, figure.kind).gives(figure) else f"it gives another {figure.kind}"
     shown = as_rounded(figure, is_rough=True)
     # A count of whole things is rounded up or down, and a share may be given as a fraction.
-    values = [value, math.floor(value), math.ceil(value), *([100 * value] if figure.kind == "share" else [])]
+    values = [value, math.floor(value), math.ceil(value)]
+    if figure.kind == "share":
+        values.append(100 * value)
     return "" if any(map(shown.holds, values)) else f"it comes to {value:,.6g}"

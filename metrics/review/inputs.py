@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from specbound.metrics.gates.content import left_to_a_reviewer
-from specbound.metrics.gates.context import CheckContext, Span
+from specbound.metrics.gates.context import CheckContext
 from specbound.metrics.text.plain_text import without_embedded_files
+from specbound.metrics.text.spans import Span, overlaps
 from specbound.signatures.contract import Contract
 from specbound.signatures.review import CitedSource
 
@@ -33,14 +34,10 @@ def sources_of(context: CheckContext) -> dict[int, CitedSource]:
     }
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
 def sources_for(context: CheckContext, spans: Sequence[Span], room: int) -> list[int]:
     """What these parts cite, whatever its size. Then, as far as there is room, the requirements and the rest."""
     sources, required = context.shared(sources_of), context.sources_of("requirement")
-    inside = (one for one in context.body if one.cited and any(_overlap(context.span(one), span) for span in spans))
+    inside = (one for one in context.body if one.cited and any(overlaps(context.span(one), span) for span in spans))
     chosen = {number for sentence in inside for number in sentence.cited if number in sources}
     room -= sum(len(sources[number].text) for number in chosen)
     for number in sorted(sources.keys() - chosen, key=lambda number: (number not in required, number)):

@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from itertools import accumulate
 
-from specbound.metrics.gates.context import Span
 from specbound.metrics.text.citations import with_markers_as
 from specbound.metrics.text.rules import fold
+from specbound.metrics.text.spans import Span
 from specbound.metrics.text.words import UNSPACED
 
 _TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")

@@ -7,13 +7,14 @@ from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from specbound.metrics.gates.context import CheckContext, GateFault, Span, quoted
+from specbound.metrics.gates.context import CheckContext, GateFault, quoted
 from specbound.metrics.review.formulas import formula_fault
 from specbound.metrics.review.inputs import halves, sources_for, sources_of, terms_of, text_of
 from specbound.metrics.review.quotes import Quotable
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.spans import Span, overlaps
 from specbound.signatures.errors import BadReply, BudgetSpent, CutOff, PromptTooLong
 from specbound.signatures.report import Skipped
 from specbound.signatures.review import Doubt, ReviewedFault, Ruling
@@ -100,7 +101,7 @@ class ReviewPass:
         return [span for span in spans if not self._context.is_rendered((span[0], span[1] - 1))], gone
 
     def is_changed(self, span: Span) -> bool:
-        return self._earlier is None or any(low < span[1] and span[0] < high for low, high in self._changes[0])
+        return self._earlier is None or any(overlaps(span, changed) for changed in self._changes[0])
 
     def _place(self, quote: str) -> Span | None:
         """Of several places, one that the author wrote comes first, and then one that is new."""
@@ -164,7 +165,8 @@ class ReviewPass:
             scopes.append(_EXCERPT)
         else:
             document, numbers = text_of(context, part), sources_for(context, [part], ROOM >> splits)
-            scopes += [_A_PART] if part != (0, len(self._text)) else []
+            if part != (0, len(self._text)):
+                scopes.append(_A_PART)
             if self._earlier is not None:
                 added = [f"+ {self._text[start:end].strip()}" for start, end in self._changes[0]]
                 gone = [f"- {line[:_LONGEST_WORDS]}" for line in self._changes[1]]

@@ -61,7 +61,7 @@ def _values(figure: Figure) -> set[float]:
 
 def _is_right(formula: str, operands: list[Figure], result: Figure, is_rough: bool) -> bool:
     decimals = len(f"{result.number:.10f}".rstrip("0").partition(".")[2])
-    slack = max(0.5 * 10**-decimals / (abs(result.number) or 1), _ROUNDING * is_rough) + 1e-9
+    slack = max(0.5 * 10**-decimals / (abs(result.number) or 1), _ROUNDING if is_rough else 0) + 1e-9
     # Terms are added in one unit, whereas a factor may be in any.
     is_mixed = (
         "*" not in formula

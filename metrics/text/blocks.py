@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
@@ -16,17 +15,6 @@ from specbound.signatures.errors import SpecboundError
 
 MAX_NESTING = 100
 BOLD_LEVEL = 7
-# Each of these rules is tried on every line, so a text that cannot hold its block is parsed without it.
-_TRIGGERS = {
-    "table": r"\|",
-    "fence": "```|~~~",
-    "code": r"    |\t",
-    "blockquote": ">",
-    "html_block": "<",
-    "reference": r"\]:",
-    "hr": r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:[\r\n]|\Z)",
-    "lheading": r"[-=][ \t]*+(?:[\r\n]|\Z)",
-}
 _FRONT_MATTER = re.compile(r"---[ \t]*(?:\r\n?|\n)[\w-]+:(?:[^\r\n]*+(?:\r\n?|\n)){1,200}?---[ \t]*(?![^\r\n])")
 _BOLD_LINE = re.compile(
     r"(?:[^\w\s*_<]{1,3} ?|\d[\d.]{0,8} )?"
@@ -48,7 +36,7 @@ class ListItem:
 
 @dataclass(eq=False, slots=True)
 class TextBlock:
-    """`low` and `high` bound the block in the visible text, and `start` and `end` its lines in the source.
+    """`low` and `high` bound the block in the plain text, and `start` and `end` its lines in the source.
 
     A row has `cells`, and below the first a `header`. A fence has `info`. JSON has `path`.
     """
@@ -76,10 +64,7 @@ def line_starts(text: str) -> list[int]:
     return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
 
 
-@cache
-def _parser(unneeded: tuple[str, ...]) -> MarkdownIt:
-    parser = markdown_parser(maxNesting=MAX_NESTING + 2, inline_definitions=True)
-    return parser.disable(["inline", "text_join", *unneeded])
+_BLOCK_PARSER = markdown_parser(maxNesting=MAX_NESTING + 2, inline_definitions=True).disable(["inline", "text_join"])
 
 
 def _too_deep() -> SpecboundError:
@@ -98,7 +83,7 @@ class _MarkdownReader:
         if front := _FRONT_MATTER.match(body):
             self.plain_text.hidden.append(front.span())
             body = re.sub(r"[^\r\n]", "", front[0]) + body[front.end() :]
-        tokens = _parser(tuple(rule for rule, sign in _TRIGGERS.items() if not re.search(sign, body))).parse(body)
+        tokens = _BLOCK_PARSER.parse(body)
         leads: list[TextBlock | None] = []
         for index, token in enumerate(tokens):
             if token.level > MAX_NESTING:
@@ -166,7 +151,7 @@ class _MarkdownReader:
         lines, done = content.split("\n"), 0
         # In a list, only a numbered title heads a section, or a line that is not indented under its item.
         can_head = not self.items or (len(self.items) == 1 and self.items[0].is_ordered)
-        for number, line in enumerate(lines) if "**" in content or "__" in content or "</" in content else ():
+        for number, line in enumerate(lines):
             if not _BOLD_LINE.fullmatch(line.strip()):
                 continue
             is_outdented = bool(self.items) and number > 0 and self.text.startswith(line, self.lines[first + number])
@@ -207,7 +192,7 @@ class _MarkdownReader:
         if block.info:
             self.plain_text.hidden.append(self._line(first))
         content = token.content.rstrip("\n")
-        self.plain_text.add(content, self._origins(content, first + is_fence), is_code=True)
+        self.plain_text.add(content, self._origins(content, first + 1 if is_fence else first), is_code=True)
         self._close(block, last)
 
     def _add_html(self, content: str, first: int, last: int) -> None:

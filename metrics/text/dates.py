@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+from specbound.metrics.text.spans import Span, overlaps
 
 # The start of "9-11 am" has its "am" later.
 _TIME = re.compile(
@@ -80,9 +81,11 @@ def _times_in(folded: str) -> Iterator[DateOrVersion]:
         hour = int(match["hour"] or match["hours"] or (0 if match["named"] == "midnight" else 12))
         # Without "am" or "pm", 5:30 is either.
         is_either = not match["half"] and not match["named"] and 0 < hour <= 12 and not match[0].startswith("0")
-        hours = [hour % 12 + 12 * (match["half"] == "p")] if match["half"] else [hour % 24, (hour + 12) % 24]
+        if match["half"]:
+            hour = hour % 12 + (12 if match["half"] == "p" else 0)
+        hours = (hour, hour + 12) if is_either else (hour,)
         minute = int(match["minute"] or match["minutes"] or 0)
-        yield DateOrVersion("time", *match.span(), tuple((one, minute) for one in hours[: 1 + is_either]))
+        yield DateOrVersion("time", *match.span(), tuple((one % 24, minute) for one in hours))
 
 
 def _versions_in(text: str, folded: str) -> Iterator[DateOrVersion]:
@@ -95,11 +98,11 @@ def _versions_in(text: str, folded: str) -> Iterator[DateOrVersion]:
             yield DateOrVersion("version", *match.span("number"), (parts,), name if is_named else "")
 
 
-def read_dates(text: str, taken: list[tuple[int, int]]) -> list[DateOrVersion]:
+def read_dates(text: str, taken: list[Span]) -> list[DateOrVersion]:
     """The dates, times and versions of a text, outside the spans that figures or citations have `taken`."""
     folded, dates, taken = fold(text), [], list(taken)
     for dated in (*_dates_in(text, folded), *_times_in(folded), *_versions_in(text, folded)):
-        if not any(start < dated.end and dated.start < end for start, end in taken):
+        if not any(overlaps((dated.start, dated.end), span) for span in taken):
             dates.append(dated)
             taken.append((dated.start, dated.end))
     return dates

@@ -44,7 +44,7 @@ def as_rounded(figure: Figure, *, is_rough: bool = False) -> RoundedFigure:
         zeros = len(str(round(number))) - len(str(round(number)).rstrip("0"))
         slack = max(slack, min(_ROUGH * number, 0.5 * 10**zeros))
     # "More than 13 months" may be 13.9. A half is rounded up.
-    below, above = (1 + (figure.comparator == sign) for sign in "<>")
+    below, above = (2 if figure.comparator == sign else 1 for sign in "<>")
     return RoundedFigure(figure, number - slack * below * (1 + 1e-6), number + slack * above * (1 - 1e-6))
 
 

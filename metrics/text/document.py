@@ -138,8 +138,10 @@ class Document:
 
     def code_of(self, block: TextBlock) -> str:
         """A code block's content as typed, with the invisible characters that `plain` leaves out."""
+        if block.high == block.low:
+            return ""
         lines, low = [], block.low
-        for line in self.plain[block.low : block.high].split("\n") if block.high > block.low else ():
+        for line in self.plain[block.low : block.high].split("\n"):
             start = self.span(low, low)[0]
             lines.append(typed[0] if line and (typed := _LINE.match(self.text, start)) else "")
             low += len(line) + 1
@@ -152,8 +154,9 @@ class Document:
     def span(self, low: int, high: int) -> tuple[int, int]:
         """The span in `text` of `plain[low:high]`."""
         origin = self._plain_text.origin
-        last = max(low, high - 1)
-        return self._in_text(origin(low), self._plain_text.ends.get(last) or origin(last) + (high > low))
+        if high <= low:
+            return self._in_text(origin(low), origin(low))
+        return self._in_text(origin(low), self._plain_text.ends.get(high - 1) or origin(high - 1) + 1)
 
     def _in_text(self, start: int, end: int) -> tuple[int, int]:
         start, end = min(start, len(self._clean)), min(end, len(self._clean))
@@ -201,14 +204,17 @@ class Document:
     @cached_property
     def _run_in_by_key(self) -> dict[str, list[DocumentSection]]:
         """Sections whose text starts on the line of their title: `## Summary: on track` or `**Summary:** on track`."""
+        if self.is_json:
+            return {}
         found = []
-        for section in () if self.is_json else self.sections:
+        for section in self.sections:
             if cut := _AFTER_TITLE.search(self.plain, section.heading.low + 1, section.heading.high):
                 rest = [] if cut[0] == " (" else [replace(section.heading, kind="paragraph", low=cut.end())]
                 title = self.plain[section.heading.low : cut.start()]
                 found.append(replace(section, title=title, key=title_key(title), blocks=[*rest, *section.blocks]))
         for place, block in enumerate(self.blocks):
-            found += self._bold_run_ins(block, place) if block.kind == "paragraph" else ()
+            if block.kind == "paragraph":
+                found += self._bold_run_ins(block, place)
         by_key: dict[str, list[DocumentSection]] = {}
         for section in found:
             by_key.setdefault(section.key.replace(" ", ""), []).append(section)
@@ -225,7 +231,8 @@ class Document:
         for (title, low, found), after in zip_longest(titles, titles[1:]):
             heading = replace(block, kind="heading", low=low, high=low + len(title), level=BOLD_LEVEL)
             body = [replace(block, low=heading.high + 1, high=after[1] if after else block.high)]
-            body += [] if after else following
+            if not after:
+                body += following
             last = after[2].start() if after else end
             parent = self.section_of[block]
             yield DocumentSection(
@@ -251,8 +258,10 @@ class Document:
         numbers: dict[str, list[int]] = {}
         for number, one in enumerate(self._evidence, 1):
             numbers.setdefault(one.ref or "", []).append(number)
+        if not any(numbers):
+            return
         required = {one.ref for one in self._evidence if one.ref and one.source == "requirement"}
-        for found in References(filter(None, numbers)).find(self.prose) if any(numbers) else ():
+        for found in References(filter(None, numbers)).find(self.prose):
             before = self.prose[max(0, found.start - 80) : found.start + 1]
             is_bracketed = before.rfind("[") > before.rfind("]")
             ids = [id_ for id_ in found.ids if is_bracketed or id_ in required]

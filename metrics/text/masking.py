@@ -108,7 +108,9 @@ def masked_findings(text: str, where: str = "") -> list[Finding]:
     for match in MASKED.finditer(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         place = {} if where else {"start": match.start(), "end": match.end(), "line": line}
-        findings.append(_finding(match, f"line {line}{where and ' of '}{where}").model_copy(update=place))
+        findings.append(
+            _finding(match, f"line {line} of {where}" if where else f"line {line}").model_copy(update=place)
+        )
     return findings
 
 

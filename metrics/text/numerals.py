@@ -88,7 +88,9 @@ def _from_words(spelled: str) -> float:
         else:
             group += float(small.get(word) or {"half": 0.5, "quarter": 0.25, "twice": 2}.get(word, 0))
     value = total + group or float(whole != "zero")
-    return value + float("0." + "".join(small[word] for word in decimals.split())) + spelled.endswith("and a half") / 2
+    if spelled.endswith("and a half"):
+        value += 0.5
+    return value + float("0." + "".join(small[word] for word in decimals.split()))
 
 
 def numerals(folded: str) -> Iterator[Numeral]:
@@ -119,7 +121,9 @@ def continues_list(folded: str, name: Numeral, numeral: Numeral, noun: str) -> b
 def _is_status_code(folded: str, numeral: Numeral, counts: bool) -> bool:
     if folded[numeral.start : numeral.end] not in listed("numbers", "status_codes"):
         return False
-    if phrases("numbers", "status_names").match(folded, numeral.end + 1 + folded.startswith(" (", numeral.end)):
+    if phrases("numbers", "status_names").match(
+        folded, numeral.end + (2 if folded.startswith(" (", numeral.end) else 1)
+    ):
         return True
     before = re.findall(r"[a-z]+", folded[max(0, numeral.start - 40) : numeral.start].rpartition("\n")[2])
     cues = listed("numbers", "status_cues")

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from specbound.metrics.text.columns import cells
 from specbound.metrics.text.rules import listed
 from specbound.metrics.text.secret_values import is_harmless, words_of
+from specbound.metrics.text.spans import replaced
 
 # The kinds that are masked where text comes in, and what stands in the place of each of their characters.
 MARKS = {"card_number": "▰", "national_id": "▬"}
@@ -177,8 +178,8 @@ def find_pii(text: str, kinds: Container[str] | None = None) -> Iterator[tuple[i
     plain = text.translate(str.maketrans("\n\u00a0\u202f\u2009\u2010\u2011\u2013", "    ---"))
     taken = bytearray(len(text))
     columns = cache(lambda: {cell.start: cell.column for cell in cells(text)})
-    for kind, pattern, confirms in _DETECTORS:
-        for match in pattern.finditer(plain) if kinds is None or kind in kinds else ():
+    for kind, pattern, confirms in (one for one in _DETECTORS if kinds is None or one.kind in kinds):
+        for match in pattern.finditer(plain):
             start, end = match.span("value" if "value" in pattern.groupindex else 0)
             if any(taken[start:end]) or not confirms(plain[start:end]) or is_harmless(text[start:end]):
                 continue
@@ -196,9 +197,7 @@ def _names_another_number(label: str, kind: str) -> bool:
     names = [word for word in words if word not in _NUMBER_WORDS]
     if not names:
         return False
-    if names[-1] in listed("wording", "number_names") or names[-1].removesuffix("s") in listed(
-        "wording", "number_names"
-    ):
+    if {names[-1], names[-1].removesuffix("s")} & listed("wording", "number_names"):
         return True
     if kind != "card_number" or not listed("wording", "card_names").isdisjoint(words):
         return False
@@ -212,8 +211,4 @@ def pii_kinds(text: str) -> list[str]:
 
 def redact(text: str) -> str:
     """Replace each piece of personal data with its kind in brackets, such as `[email]`."""
-    pieces, position = [], 0
-    for start, end, kind in sorted(find_pii(text)):
-        pieces += [text[position:start], f"[{kind}]"]
-        position = end
-    return "".join([*pieces, text[position:]])
+    return replaced(text, (((start, end), f"[{kind}]") for start, end, kind in sorted(find_pii(text))))

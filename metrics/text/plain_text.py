@@ -1,8 +1,7 @@
-"""Text as a reader sees it, with the place in the source that each character came from."""
+"""Plain text: what a reader sees, with the place in the source that each character came from."""
 
 import re
 import unicodedata
-from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 
@@ -10,15 +9,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from specbound.metrics.text.rules import listed
+from specbound.metrics.text.spans import replaced_with_origins
 
 # Stands for each character of code in `PlainText.prose`.
 CODE = "`"
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*_`<&\\~]|\]\(")
-# Most markup is a code span or a few bold words between spaces, which need no parser.
-_WORDS = r"(?:[^*_`<&\\~\]]|\](?!\())"
-_SIMPLE = re.compile(rf"(?:{_WORDS}++|`[^`]++`(?!`)|(?<!\S)\*\*(?=\w){_WORDS}++(?<!\s)\*\*(?=[\s.,:;]|\Z))*+")
-_SIMPLE_RUN = re.compile(r"`([^`]+)`|[^*`]+")
 # The bytes of an image in a `data:` address, on one line or wrapped.
 _EMBEDDED_FILE = re.compile(
     r"(?<=;base64,)[A-Za-z\d+/=%]{40,}+(?:\s++[A-Za-z\d+/=]{40,}+)*+(?:\s++[A-Za-z\d+/=]++(?=[)\"']))?"
@@ -54,16 +50,9 @@ def plainly(text: str) -> str:
 
 def plainly_with_origins(text: str) -> tuple[str, Sequence[int]]:
     """`plainly`, and for each of its characters and its end the offset in the text."""
-    pieces, origins, position = [], array("i"), 0
-    for match in _UNUSUAL.finditer(text) if not text.isascii() or "\0" in text or ";base64," in text else ():
-        seen = _seen(match[0])
-        pieces += [text[position : match.start()], seen]
-        origins.extend([*range(position, match.start()), *[match.start()] * len(seen)])
-        position = match.end()
-    if not pieces:
+    if text.isascii() and "\0" not in text and ";base64," not in text:
         return text, range(len(text) + 1)
-    origins.extend(range(position, len(text) + 1))
-    return "".join([*pieces, text[position:]]), origins
+    return replaced_with_origins(text, [(match.span(), _seen(match[0])) for match in _UNUSUAL.finditer(text)])
 
 
 class PlainText:
@@ -115,7 +104,7 @@ class PlainText:
             text = text.lstrip()
             origins = origins[len(origins) - len(text) :]
         text, position = text.replace("\n", " "), 0
-        for space in _LOOSE_SPACE.finditer(text) if "  " in text or not text.isprintable() else ():
+        for space in _LOOSE_SPACE.finditer(text):
             start = space.start()
             self.add(text[position:start] + " ", origins[position : start + 1], is_code=is_code)
             position = space.end()
@@ -132,11 +121,6 @@ class PlainText:
         """Add inline Markdown without its markup."""
         if not _MARKUP.search(content):
             self.add_words(content, origins)
-            return
-        if _SIMPLE.fullmatch(content):
-            for run in _SIMPLE_RUN.finditer(content):
-                start, end = run.span(run.lastindex or 0)
-                self.add_words(content[start:end], origins[start:end], is_code=bool(run[1]))
             return
         tokens: list[Token] = []
         _INLINE.inline.parse(content, _INLINE, {}, tokens)

@@ -15,6 +15,7 @@ from specbound.metrics.text.numerals import (
     numerals,
 )
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+from specbound.metrics.text.spans import replaced_with_origins
 from specbound.metrics.text.units import COUNT, Unit, currency_before, reported, spellings, unit_at
 from specbound.signatures.quantity import Comparator, Quantity
 
@@ -146,7 +147,8 @@ def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
     currency = currency_before(text, folded, numeral.start)
     number, end = _magnitude(text, folded, numeral, bool(currency))
     unit, start = currency or (COUNT, numeral.start)
-    end += text.startswith("+", end)
+    if text.startswith("+", end):
+        end += 1
     noun = ""
     if not currency and not _TIMES.match(text, end) and (measured := unit_at(text, folded, end)):
         unit, end = spellings()["min"] if text[end : measured[1]] == "m" else measured[0], measured[1]
@@ -274,15 +276,10 @@ def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
     `generous` also takes every number that only might be one, for looking a figure up in its source.
     """
     spaced = _SPACES.sub(" ", text)
-    pieces, origin, position = [], list[int](), 0
-    for wrap in _WRAP.finditer(spaced):
-        pieces += [spaced[position : wrap.start()], " "]
-        origin += range(position, wrap.start() + 1)
-        position = wrap.end()
-    figures = read_unwrapped("".join([*pieces, spaced[position:]]), generous=generous)
-    if spaced == text and not pieces:
+    unwrapped, origin = replaced_with_origins(spaced, [(wrap.span(), " ") for wrap in _WRAP.finditer(spaced)])
+    figures = read_unwrapped(unwrapped, generous=generous)
+    if unwrapped == text:
         return figures
-    origin += range(position, len(text))
     return [
         figure._replace(
             text=text[origin[figure.start] : origin[figure.end - 1] + 1],

@@ -80,7 +80,7 @@ class References:
         self._named = {_words(name): id_ for name, id_ in names.items() if not _place(name)}
         self._is_numbered = any(not place.prefix for place in self._placed)
         shapes = filter(None, map(_SHAPE.fullmatch, names))
-        prefixes = {shape["prefix"] for shape in shapes if shape["prefix"]}.union(_USUAL_PREFIXES if ids else ())
+        prefixes = {shape["prefix"] for shape in shapes if shape["prefix"]}.union(_USUAL_PREFIXES)
         one = rf"(?:{'|'.join(map(re.escape, sorted(prefixes))) or '(?!)'})[-_‑]?{_NUMBER}"
         dotted = rf"(?=\d+\.\d){_NUMBER}" if self._is_numbered else "(?!)"
         numbered = rf"{_WORD} (?P<numbers>{dotted}(?:(?:{_THROUGH}|{_JOINT}){dotted})*)"
@@ -97,12 +97,14 @@ class References:
 
     def find(self, text: str) -> list[Reference]:
         """Every citation in the text, in order."""
+        if not self._exact:
+            return []
         text = self.without_other_specs(text)
         found: list[Reference] = []
-        for label in _LABELLED.finditer(text) if self._exact else ():
+        for label in _LABELLED.finditer(text):
             found += self._listed(label["list"], label.start("list"))
         rest = _without(text, found)
-        for bracket in _BRACKETED.finditer(rest) if self._named else ():
+        for bracket in _BRACKETED.finditer(rest):
             name = bracket[1] or bracket[2]
             if id_ := self._named.get(_words(name)) or self._named.get(_words(_LINES.sub("", name))):
                 found.append(Reference(*bracket.span(), (id_,)))

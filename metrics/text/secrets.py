@@ -7,8 +7,9 @@ from typing import TypeAlias
 from specbound.metrics.text import secret_values as values
 from specbound.metrics.text.secret_labels import labelled
 from specbound.metrics.text.secret_values import Certainty
+from specbound.metrics.text.spans import Span, replaced_with_origins
 
-_Found: TypeAlias = tuple[tuple[int, int], str]
+_Found: TypeAlias = tuple[Span, str]
 
 # Emphasis, escapes and padding, which can stand between a name and its value.
 _MARKUP = re.compile(
@@ -71,11 +72,9 @@ def _found(text: str, most: Certainty) -> list[_Found]:
     """Markup can hide a secret, and one can hold an asterisk, so the text is read with and without it."""
     text = re.sub(r"\r(?!\n)", "\n", text)
     found = list(_written_out(text, most))
-    bare = _MARKUP.sub("", text).replace("\u00a0", " ")
-    if bare != text and (hidden := list(_written_out(bare, most))):
-        dropped = {at for match in _MARKUP.finditer(text) for at in range(*match.span())}
-        place = [at for at in range(len(text)) if at not in dropped]
-        found += [((place[start], place[end - 1] + 1), kind) for (start, end), kind in hidden]
+    bare, origin = replaced_with_origins(text, [(markup.span(), "") for markup in _MARKUP.finditer(text)])
+    if (bare := bare.replace("\u00a0", " ")) != text:
+        found += [((origin[start], origin[end - 1] + 1), kind) for (start, end), kind in _written_out(bare, most)]
     return [((start, end), kind) for (start, end), kind in outermost(found) if not values.is_harmless(text[start:end])]
 
 

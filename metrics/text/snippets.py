@@ -122,7 +122,9 @@ class CellIndex:
     def __init__(self, cells: list[SourceFigure]) -> None:
         self._cells = cells
         self._by_key: dict[float | str, list[SourceFigure]] = {}
-        for cell in cells if len(cells) > _FEW_CELLS else ():
+        if len(cells) <= _FEW_CELLS:
+            return
+        for cell in cells:
             for key in {abs(cell.figure.number), cell.figure.amount}.union(*cell.labels):
                 self._by_key.setdefault(key, []).append(cell)
 

@@ -7,6 +7,7 @@ import unicodedata
 import Stemmer
 
 from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
+from specbound.metrics.text.spans import outside
 
 # Scripts that put no spaces between words, or attach particles to them: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -99,11 +100,9 @@ def negation_spans(text: str) -> list[tuple[int, int]]:
     """The words that deny something. "Not only" and "no more than" deny nothing."""
     folded = fold(text)
     found = [match.span() for match in phrases("words", "negations").finditer(folded)]
-    if found:
-        harmless = phrases("words", "false_negations").finditer(folded)
-        covered = {position for match in harmless for position in range(*match.span())}
-        found = [span for span in found if span[0] not in covered]
-    return found
+    if not found:
+        return []
+    return outside(found, (match.span() for match in phrases("words", "false_negations").finditer(folded)))
 
 
 def is_negated(text: str) -> bool:

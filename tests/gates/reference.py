@@ -1,6 +1,7 @@
 """Builds docs/gates.md from the gates' docstrings: make gates-page"""
 
 import inspect
+import json
 import re
 from pathlib import Path
 
@@ -20,6 +21,8 @@ unless its gate says otherwise.
 Code fails a document only on what is exact: structure, terms, citations and figures. What words mean is for
 [a reviewer](review.md). With none, two small embedded models raise a few warnings, and
 [the benchmarks](benchmarks/gates.md) show what they miss.
+
+Each example gives arguments of `check`, a text that the gate flags and one that it accepts. The gates are:
 """
 
 
@@ -30,20 +33,25 @@ def described():
         yield code, description, yaml.safe_load(example)
 
 
-def fenced(text, language):
-    fence = "````" if "```" in text else "```"
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+def example_block(example):
+    """The arguments of `check` that the example needs, with a text that is flagged and one that is not."""
+    fields = {**example.get("given", {}), "flagged": example["flagged"], "accepted": example["accepted"]}
+    text = "\n".join(f"{name}: {one_line(value)}" for name, value in fields.items())
+    return f"```yaml\n{text}\n```"
+
+
+def one_line(value):
+    if isinstance(value, str) or "\\n" in repr(value):
+        return json.dumps(value, ensure_ascii=False)
+    return yaml.safe_dump(value, default_flow_style=True, sort_keys=False, allow_unicode=True, width=1000).strip()
 
 
 def page():
-    rows = [f"| [`{code}`](#{code}) | {description.splitlines()[0]} |" for code, description, _ in described()]
-    rows += [f"| `{code}` | {description} Only a reviewer finds this. |" for code, description in BY_REVIEW.items()]
-    parts = [OPENING.rstrip(), "\n".join(["| Code | Finds that |", "|---|---|", *rows])]
+    parts = [OPENING.rstrip(), ", ".join(f"[`{code}`](#{code})" for code in GATES) + "."]
     for code, description, example in described():
-        parts += [f"## {code}", description]
-        if "given" in example:
-            parts += ["Given:", fenced(yaml.safe_dump(example["given"], sort_keys=False, width=110), "yaml")]
-        parts += ["Flagged:", fenced(example["flagged"], "text"), "Accepted:", fenced(example["accepted"], "text")]
+        parts += [f"## {code}", description, example_block(example)]
+    rows = [f"| `{code}` | {description} |" for code, description in BY_REVIEW.items()]
+    parts += ["## Found only by a reviewer", "\n".join(["| Code | Finds that |", "|---|---|", *rows])]
     return "\n\n".join(parts) + "\n"
 
 

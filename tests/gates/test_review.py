@@ -126,7 +126,7 @@ def test_a_reviewer_cannot_clear_what_is_exact(server):
 
 
 def test_a_reviewer_outranks_a_list_of_words(server):
-    given = {"text": "## Cast\nThe critic objected to the first draft of the play.", "request": "Sum up the notes"}
+    given = {"text": "## Cast\nThe critic objected to my first draft of the play.", "request": "Sum up the notes"}
     assert not specbound.check(**given).passed
     assert checked(server, finding(verdict="sound"), **given, evidence=None).passed
 
@@ -230,3 +230,20 @@ def test_after_an_edit_a_minor_fault_stands_until_the_reviewer_clears_it(server,
         loop = Review(Reviewer())
         *_, last = (checking.check(text, evidence=REQUIRED, review=loop) for text in (DESIGN, DESIGN + "\nIt logs.\n"))
     assert found(last) == [("mechanism-unsound", "warning", "A job mails")] * stands
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "unreviewed"),
+    [
+        ("domain-incomplete", "Copy the rows and compare checksums. There is no rollback.", []),
+        ("pipeline-leak", "The critic objected to the order of the tables.", ["warning"]),
+    ],
+)
+@pytest.mark.parametrize("verdict", ["fault", "sound"])
+def test_only_a_reviewer_fails_what_a_word_merely_suggests(server, code, text, unreviewed, verdict):
+    given = {"contract": {"completeness": True}, "request": "Plan the database migration", "select": [code]}
+
+    report = checked(server, finding(verdict=verdict), text=text, evidence=None, **given)
+
+    assert [one.severity for one in specbound.check(text, **given).findings] == unreviewed
+    assert [one.code for one in report.errors] == ([code] if verdict == "fault" else [])

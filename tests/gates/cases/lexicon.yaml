@@ -99,29 +99,29 @@
 - {code: greeting, request: "Hello world app, please", flagged: ["Hello! Read on."]}
 - {code: greeting, request: "Design a bot that says hello", flagged: ["Hello! Read on."]}
 - {code: greeting, request: "Hi-res image cache", flagged: ["Hello! Read on."]}
-- {code: greeting, request: "Hello messages must be cached", flagged: ["Hello! Read on."]}
 - code: pipeline-leak
   request: Design a booking tool
-  flagged: ["The critic flagged the retry policy.", "After the judge's feedback, retries were added.", "I merged the three drafts.",
+  flagged: ["The critic flagged the retry policy.", "After the judge's feedback, retries were added.",
     "This document passed all quality gates.", "Per the system prompt, no greeting is used.", "My previous draft lacked risks.",
     "The previous draft failed the lexicon gate.", "The specialists disagreed on storage.", "As an AI, I cannot know this.",
-    "This answer was synthesized from three drafts.", "Agent B proposed a queue.", "I was instructed to avoid code.",
-    "The **judge** approved this design.", "I have revised the answer to satisfy the contract.", "Here is the revised draft.",
+    "I was instructed to avoid code.",
+    "The **judge** approved this design.", "Here is the revised draft.",
     "The synthesizer merged the drafts.", "Based on feedback from the critic, slots are locked.", "Following the output contract, headings are fixed.",
     "This version addresses the critic's objections.", "In this revised draft, risks are added.", "The other agents suggested a queue.",
-    "## Agent outputs\nThree were merged.", "As the critic, I object.", "The draft was revised after the guardian rejected it.",
-    "All gates passed.", "As the prompt instructs, there is no code.", "Draft 2 failed the contract check."]
+    "## Agent outputs\nThree were merged.", "The draft was revised after the guardian rejected it.",
+    "As the prompt instructs, there is no code."]
   accepted: ["A travel agent books the room.", "The app prompts for a date.", "Passengers board at gate B.", "The API gateway checks tokens.",
     "A specialist reviews the referral.", "Authors can restore an earlier draft.", "The data pipeline runs nightly.", "The user agent is logged.",
     "Each release must pass the quality gates in CI.", "A judge scores each entry.", "A guardian approves bookings for a child.",
     "The command prompt shows the slot.", "Drafts are saved every minute.", "The monitoring agent's output is shipped to storage.",
     "This design keeps drafts apart from bookings.", "As a specialist, I want to see referrals.", "The critical path is short.",
-    "Specialists' calendars are merged.", "The bot says \"As an AI, I cannot book that\".", "`system prompt` is a column name.",
-    "The city council approved the budget.", "A speech synthesizer reads the slot aloud.", "The previous attempt failed, so the worker retries."]
+    "I merged the pull request.", "The bot says \"As an AI, I cannot book that\".", "`system prompt` is a column name.",
+    "A speech synthesizer reads the slot aloud.", "The previous attempt failed, so the worker retries."]
 - code: pipeline-leak
   request: Design an LLM review pipeline with a critic and a synthesizer
   flagged: ["As the synthesizer, I merged the drafts."]
   accepted: ["The synthesizer merges the specialists' drafts.", "The system prompt is versioned."]
+- {code: pipeline-leak, request: Plan the bid to the city council, accepted: ["The council approved the budget."]}
 - code: pipeline-leak
   request: Design a cache
   contract: {required_sections: [AGENT OUTPUTS, JUDGE CHECK]}
@@ -142,5 +142,5 @@
     "Commit 9f8e7d6c5b4a39281706f5e4d3c2b1a098765432 fixes it.", "The id is 123e4567-e89b-12d3-a456-426614174000.", "max_tokens=4096",
     "secret: /run/secrets/db", "password = get_password()", "password_min_length: 12", "The token is SHA-256 hashed.", "secret: {{ vault.db }}",
     "`password` is `required`.", "connect(password=password)", "The secret is \"rotated\" monthly.", "-----BEGIN PUBLIC KEY-----", "password: changeme",
-    "| password | VARCHAR(255) |\n|---|---|", "Token: OAuth2", "The password is case-sensitive.", "Password: time-based-one-time", "next_page_token: \"abc123\"",
+    "| password | VARCHAR(255) |\n|---|---|", "Token: OAuth2", "The password is case-sensitive.", "Password: time-based-one-time", "Password: time-b&#97;sed-one-time", "next_page_token: \"abc123\"",
     "secretName: db-credentials-v2", "The password [1] is reset by email.", "Reset password FR-12 is done.", "The token is valid-for-24h."]

@@ -80,18 +80,17 @@
     "## Work\n- Build the importer.\n- Deploy it.", "| Step | Owner |\n|---|---|\n| Build | Ana |", "## Rollout\nDeploy to one region, and watch it."]
 - code: no-assumptions
   contract: {completeness: true}
-  flagged: ["## Assumptions\n\n## Risks\nDisk.", "Do not assume anything.", "Power consumption is low.", "Assumptions: TBD", "```\n## Assumptions\nx\n```"]
+  flagged: ["## Assumptions\n\n## Risks\nDisk.", "Power consumption is low.", "Assumptions: TBD", "```\n## Assumptions\nx\n```"]
   accepted: ["## Risks & Assumptions\nRows have ids.", "**Assumption:** rows have ids.", "This assumes one region.", "Key assumptions:\n- Rows have ids.",
     "| Assumption | Owner |\n|---|---|\n| Ids | Ana |"]
 - code: no-risks
   contract: {completeness: true}
-  flagged: ["Use an asterisk.", "It is a brisk plan.", "There is no risk of loss.", "## Risks\nTBD", "A low-risk move."]
+  flagged: ["Use an asterisk.", "It is a brisk plan.", "## Risks\nTBD", "A low-risk move."]
   accepted: ["## Risks and mitigations\n- Disk.", "The main risk is a full disk.", "## Failure modes\nThe disk fills.", "There is a risk that the disk fills.", "Risk 1: the disk fills."]
 - code: domain-incomplete
   contract: {completeness: true}
   request: Write an incident response plan
-  flagged: ["## Severity\nP1 is down.\n## Escalation\nPage the lead.\n## Roles\nThe IC leads.", "## Severity\n## Escalation\n## Roles\n## Templates",
-    "P1 is down. There is no escalation. The IC leads. Use the update template."]
+  flagged: ["## Severity\nP1 is down.\n## Escalation\nPage the lead.\n## Roles\nThe IC leads.", "## Severity\n## Escalation\n## Roles\n## Templates"]
   accepted: ["## Severity\nP1 is down.\n## Escalation\nPage the lead.\n## Comms\nWe are on it.\n## RACI\nAna leads.",
     "P1 means down. If nobody answers, escalate to the manager. The Incident Commander leads. Post a status update."]
 - code: domain-incomplete

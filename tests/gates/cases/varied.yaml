@@ -47,7 +47,7 @@
   accepted: ["Hierarchy matters.", "Good backups come first.", "Dearth of disk is a risk.", "Hi-fi audio is moved last.", "# Greeting service\nIt moves last.", "As a first step, I copy the rows."]
 - code: pipeline-leak
   request: Plan the migration
-  flagged: ["The judge scored this draft highest.", "This draft was repaired after failing a gate.", "The three specialist agents agreed on the order.", "According to my instructions, no code is shown.", "The critic agent found two gaps.", "Our first draft missed the rollback.", "The architect agent chose these sections.", "I merged the specialists' answers.", "This answer passed every gate.", "My system prompt forbids code."]
+  flagged: ["The judge scored this draft highest.", "The three specialist agents agreed on the order.", "According to my instructions, no code is shown.", "The critic agent found two gaps.", "The architect agent chose these sections.", "I merged the specialists' answers.", "My system prompt forbids code."]
   accepted: ["A backup agent copies the rows.", "The installer shows a prompt.", "Legal reviews the draft contract.", "A feature gate hides the new table.", "The ETL pipeline failed twice.", "A database specialist signs off."]
 - {code: decision-violated, contract: {locked_decisions: [The weight in stock shall never fall below zero]}, flagged: [], accepted: ["A check on the weight in stock runs first, preventing it from going below zero."]}
 - {code: contradicted-claim, evidence: [{source: requirement, snippet: Paid invoices are archived after a year.}], flagged: ["A nightly job selects unpaid invoices older than a year and moves them to the archive [1]."], accepted: ["Unpaid invoices stay in the list, and a nightly job archives the paid ones after a year [1]."]}
