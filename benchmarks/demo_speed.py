@@ -1,7 +1,7 @@
 """Times the demo's command on an idle machine, and beside one busy process: python -m benchmarks.demo_speed [CHECKOUT]
 
-With the path of another checkout, that one's demo is timed in the same run. The models must be downloaded already.
-It empties the cache of prompt openings, so that the first of this checkout's runs is as a newcomer's.
+With the path of another checkout, installed in its own `.venv`, that one's demo is timed in the same run. The models
+must be downloaded already. It empties the cache of prompt prefixes, so that the first run is as a newcomer's.
 """
 
 import os
@@ -17,11 +17,11 @@ from specbound.disk import private_folder
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def timed(label, checkout):
+def timed(label, checkout=ROOT, python=sys.executable):
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "specbound", "run", "examples/tool-library.md", "--assume", "--out", folder]
+        command = [python, "-m", "specbound", "run", "examples/tool-library.md", "--assume", "--out", folder]
         started = time.monotonic()
-        demo = subprocess.Popen(command, cwd=checkout, env=os.environ | {"PYTHONPATH": str(checkout / "src")})
+        demo = subprocess.Popen(command, cwd=checkout)
         _, status, used = os.wait4(demo.pid, 0)
     seconds, processor = time.monotonic() - started, used.ru_utime + used.ru_stime
     outcome = f"exit {os.waitstatus_to_exitcode(status)} in {seconds:.0f} s"
@@ -30,12 +30,13 @@ def timed(label, checkout):
 
 if __name__ == "__main__":
     for other in sys.argv[1:]:
-        timed(other, Path(other).resolve())
+        checkout = Path(other).resolve()
+        timed(other, checkout, checkout / ".venv/bin/python")
     shutil.rmtree(private_folder("cache", "openings"))
-    timed("first run", ROOT)
-    timed("idle", ROOT)
+    timed("first run")
+    timed("idle")
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
-            timed("beside one busy process", ROOT)
+            timed("beside one busy process")
         finally:
             busy.kill()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import dspy
@@ -28,7 +28,8 @@ class BoundPredict(dspy.Predict):
 
     def forward(self, narrow: Mapping[str, Any] | None = None, **inputs: Any) -> dspy.Prediction:
         signature = dspy.ensure_signature(inputs.pop("signature", self.signature))
-        signature = signature.with_instructions(f"{BINDING_RULES}\n\n{signature.instructions}")
+        descriptions = tuple(field.json_schema_extra.get("desc") for field in signature.fields.values())
+        signature = _with_binding_rules(signature, signature.instructions, descriptions)
         for name, annotation in (narrow or {}).items():
             signature = signature.with_updated_fields(name, type_=annotation)
         if REASONING in signature.output_fields and (limit := inputs.get("config", {}).get("max_tokens")):
@@ -49,6 +50,12 @@ class BoundPredict(dspy.Predict):
         self.lm: Any = self.lm or lm
         self.demos: list[Any] = [{**demo, **typed_inputs(self.signature, demo)} for demo in self.demos]
         return self
+
+
+@lru_cache(maxsize=256)
+def _with_binding_rules(signature: Any, instructions: str, descriptions: tuple[str, ...]) -> Any:
+    """Making a signature is a fifth of a short job's work. The texts are in the key, as they can be edited in place."""
+    return signature.with_instructions(f"{BINDING_RULES}\n\n{instructions}")
 
 
 class PublicModule(dspy.Module):

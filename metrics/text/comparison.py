@@ -5,7 +5,8 @@ from collections.abc import Iterable, Set
 from itertools import zip_longest
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.units import unit_named
+from specbound.metrics.text.rules import from_rules
+from specbound.metrics.text.units import Unit, unit_named
 from specbound.metrics.text.words import WORD, content_stems
 
 # Words that a requirement may gain or lose without changing what it asks.
@@ -38,8 +39,8 @@ def is_about(stems: Set[str], topics: Iterable[str]) -> bool:
     return any(share_in(content_stems(topic), stems) >= 0.5 for topic in topics)
 
 
-def new_figures(text: str, source: str) -> list[str]:
-    """The numbers of `text` that the source does not have, as typed and with the same unit."""
+def _figures_in(source: str) -> tuple[set[tuple[float, Unit, Unit | None]], set[float], set[str]]:
+    """Each figure with its unit and period, the numbers of those, and every run of digits."""
     stated = read_quantities(source)
     known = {(figure.number, figure.unit, figure.per) for figure in stated}
     # In "5,500 changes of tenant a year" the period stands too far from its figure to be read with it.
@@ -47,8 +48,17 @@ def new_figures(text: str, source: str) -> list[str]:
         rest = _CLAUSE_END.split(source[figure.end : following.start if following else None], maxsplit=1)[0]
         periods = filter(None, map(unit_named, WORD.findall(rest.lower()))) if figure.per is None else ()
         known |= {(figure.number, figure.unit, period) for period in periods}
-    digits = set(_DIGITS.findall(source))
-    numbers = {number for number, _, _ in known}
+    return known, {number for number, _, _ in known}, set(_DIGITS.findall(source))
+
+
+# Many texts in a row are compared with one long source.
+_source_figures = from_rules(_figures_in, most=64)
+_source_stems = from_rules(content_stems, most=64)
+
+
+def new_figures(text: str, source: str) -> list[str]:
+    """The numbers of `text` that the source does not have, as typed and with the same unit."""
+    known, numbers, digits = _source_figures(source)
     changed = [
         figure.text
         for figure in read_quantities(text)
@@ -59,5 +69,4 @@ def new_figures(text: str, source: str) -> list[str]:
 
 
 def new_names(text: str, source: str) -> list[str]:
-    known = content_stems(source) | _FILLER
-    return [name for name in _NAME.findall(text) if not content_stems(name) <= known]
+    return [name for name in _NAME.findall(text) if not content_stems(name) - _FILLER <= _source_stems(source)]

@@ -53,9 +53,9 @@ def additions_in_force() -> Additions:
     return additions
 
 
-def from_rules(function: Callable[_P, _T]) -> Callable[_P, _T]:
+def from_rules(function: Callable[_P, _T], most: int = 20_000) -> Callable[_P, _T]:
     """Remember what a function derives from the rules, apart for each set of rules."""
-    remembered = lru_cache(maxsize=20_000)(lambda _, *args, **named: function(*args, **named))
+    remembered = lru_cache(maxsize=most)(lambda _, *args, **named: function(*args, **named))
 
     @wraps(function)
     def under_the_rules(*args: _P.args, **named: _P.kwargs) -> _T:

@@ -1,7 +1,5 @@
 """`python -m specbound`."""
 
-import sys
+from specbound.cli import run_process
 
-from specbound.cli import main
-
-sys.exit(main())
+run_process()

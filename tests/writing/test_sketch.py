@@ -49,7 +49,7 @@ def test_each_requirement_stands_under_one_part_and_what_is_made_up_is_dropped(s
 
 def test_a_sketch_is_updated_with_no_call_of_the_writer(server, tmp_path):
     with SpecFolder(tmp_path) as folder:
-        folder.save(folder.files_of(specbound.run(REQUEST, settings=SMALL, **server.model)))
+        folder.save(folder.files_of(specbound.run(REQUEST, settings=SMALL, **server.model), None))
     before = (tmp_path / "design.md").read_text(encoding="utf-8")
     server.requests.clear()
     request = REQUEST.replace("24", "48").replace(

@@ -38,15 +38,14 @@ class SpecFolder(OutputFolder):
             return mask(changes_since(self.saved_spec, finalized))
         return None
 
-    def marked_tasks(self, result: AnyResult) -> str | None:
-        """`tasks.md`, masked, with the tasks that the result makes stale marked."""
-        changes = self.changes_in(result)
+    def marked_tasks(self, changes: Diff | None) -> str | None:
+        """`tasks.md`, masked, with the tasks that these changes make stale marked."""
         return with_stale_marks(self.saved_spec, changes) if changes and self.saved_spec else None
 
-    def files_of(self, result: AnyResult, tasks: str | None = None) -> dict[str, str]:
+    def files_of(self, result: AnyResult, changes: Diff | None, tasks: str | None = None) -> dict[str, str]:
         """The result's files, with its tasks and its report page. What a person typed in a file stays in it."""
-        tasks = tasks or self.marked_tasks(result) or None
-        page = report_html(result, self.changes_in(result), tasks)
+        tasks = tasks or self.marked_tasks(changes) or None
+        page = report_html(result, changes, tasks)
         files = result_files(result) | ({TASKS: tasks} if tasks else {}) | {REPORT: page}
         for name in files.keys() & {TASKS, CONTRACT, REQUIREMENTS_MD}:
             files[name] = self.edited[name].restored(files[name])

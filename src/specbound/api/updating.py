@@ -50,6 +50,7 @@ class Update:
     def __init__(self, folder: SpecFolder, text: str | Path | None, answers: Mapping[str, str] | None) -> None:
         self._folder, self._saved = folder, _saved_in(folder)
         self._plan: Written | None = None
+        self._changes: Diff | None = None
         self._finalized = self._saved.finalized if isinstance(self._saved, Run) else self._saved
         self.designs = isinstance(self._saved, Run)
         self._design = (failed_draft(folder.path) or last_design(folder.path)) if self.designs else None
@@ -74,17 +75,17 @@ class Update:
             result = do(lambda pipeline: self._work(pipeline, assume or self._was_assumed(), prefer))
         except EditClash as error:
             return Updated(applied=False, clashes=error.clashes, result=self._saved)
-        changes, written = self._folder.changes_in(result) or Diff(), parts(result)[1]
+        changes, written = self._changes or self._folder.changes_in(result), parts(result)[1]
         applied = not (is_done(self._saved) and outcome(result) in ("FAIL", "needs_human_review"))
         files = {DRAFT: written.draft} if written and written.draft else {}
         if applied:
-            files = self._folder.files_of(result, self._plan.document if self._plan else None)
+            files = self._folder.files_of(result, changes, self._plan.document if self._plan else None)
         if self._design and DESIGN in files and written and written.document:
             # The document has its last line end as the person left it.
             files[DESIGN] = self._edited_design.restored(written.document)
         (self._folder.save if applied else self._folder.add)(files)
         differing = [name for name in files if name in self._folder.written]
-        return Updated(applied=applied, changes=changes, files=differing, result=result, plan=self._plan)
+        return Updated(applied=applied, changes=changes or Diff(), files=differing, result=result, plan=self._plan)
 
     def _is_in_step(self) -> bool:
         saved, design = self._finalized, self._design
@@ -122,7 +123,8 @@ class Update:
         for name, saved_file in ((DESIGN, design), (CONTRACT, self._terms)):
             if saved_file and saved_file.is_edited:
                 record_edit(run.written, name)
-        if run.written.document and (tasks := self._folder.marked_tasks(run)):
+        self._changes = self._folder.changes_in(run)
+        if run.written.document and (tasks := self._folder.marked_tasks(self._changes)):
             spec = Spec(finalized, run.written.document, tasks, is_ours=True)
             self._plan, run.usage = planned(pipeline.writer, spec, terms or Contract()), usage()
         return run

@@ -1,8 +1,10 @@
 """The command line. Exit status: 0 done, 1 needs a person, 2 could not run, 3 waits for the agent, 130 interrupted."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 import typer
 
@@ -11,6 +13,15 @@ from specbound.cli.terminal import show_error
 from specbound.signatures.changes import EditClash
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.outbox import traces_stored_afterwards
+
+
+def run_process() -> NoReturn:
+    """The `specbound` program. The process is ours alone, so its garbage collector may be set for one short job."""
+    # By default it scans everything that DSPy loaded again and again, for a fifth of a large job's time.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # Nor need it do so once more on the way out.
+    sys.exit(status)
 
 
 def main(args: Sequence[str] | None = None) -> int:

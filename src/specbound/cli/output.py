@@ -59,7 +59,7 @@ def save_requirements(folder: SpecFolder, finalized: Finalized) -> None:
 
 
 def _save(result: AnyResult, folder: SpecFolder, saved: list[Path]) -> None:
-    files = folder.files_of(result)
+    files = folder.files_of(result, folder.changes_in(result))
     _, written = parts(result)
     try:
         if written and written.document and written.contract.file_count:
