@@ -46,7 +46,7 @@ class Allowance(BaseCallback):
     def on_lm_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
         if not dspy.settings.get("specbound_counted"):
             with self.one_call():
-                current_job().meter.reserve("propose")
+                current_job().budget.reserve("propose")
 
     def on_lm_end(self, call_id: str, outputs: Any, exception: BaseException | None = None) -> None:
         if dspy.settings.get("specbound_counted"):
@@ -54,7 +54,7 @@ class Allowance(BaseCallback):
         if isinstance(exception, Exception):
             raise Halt(SpecboundError(f"The optimiser's own model failed ({type(exception).__name__}). Check it."))
         if isinstance(outputs, dspy.lm15.Response):
-            current_job().meter.book("propose", outputs)
+            current_job().budget.book("propose", outputs)
 
 
 class _Halting(WholeReplies):

@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from specbound.program import context
 from specbound.program.predictor import REASONING
 from specbound.program.runtime.job import job_for
-from specbound.program.runtime.meter import spend_of
+from specbound.program.runtime.job_budget import spend_of
 from specbound.program.runtime.replies import json_in, whole_text
 from specbound.program.runtime.reply_cache import Reply, reply_path, store_reply, stored_reply
 from specbound.program.runtime.reply_schema import reply_type
@@ -40,7 +40,7 @@ class WholeReplies(dspy.JSONAdapter):
             texts = [prompt.system, *(message.text for message in prompt.messages)]
             path = reply_path(folder, job.model.server, job.model.name, lm.model, texts, sampling, schema)
         if path and (reply := stored_reply(path)):
-            job.meter.replay(job.stage, path, reply.spend)
+            job.budget.replay(job.stage, path, reply.spend)
             outputs = self.parse(signature, reply.text)
         else:
             note, opening = _schema_note(signature), "\n".join(_tagged(signature, inputs, lasting=True))
@@ -51,7 +51,7 @@ class WholeReplies(dspy.JSONAdapter):
             outputs = self.parse(signature, reply.text)
             if path:
                 store_reply(path, reply)
-                job.meter.counted.add(path)
+                job.budget.counted.add(path)
         return [outputs | ({"logprobs": reply.logprobs} if reply.logprobs else {})]
 
     def format(self, signature: Any, demos: list[Any], inputs: dict[str, Any]) -> Any:

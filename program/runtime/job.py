@@ -12,7 +12,7 @@ import dspy
 
 from specbound.program import context
 from specbound.program.profile import Profile
-from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.job_budget import JobBudget
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings, carried_by
@@ -23,7 +23,7 @@ from specbound.signatures.usage import Usage
 class Job:
     model: Model
     settings: Settings
-    meter: Meter
+    budget: JobBudget
     connect: Callable[[ModelChoice], Model]
     stage: str = "other"
 
@@ -42,7 +42,7 @@ class Job:
     @property
     def usage(self) -> Usage:
         """The spend so far."""
-        return self.meter.usage()
+        return self.budget.usage()
 
     def at_stage(self, name: str) -> AbstractContextManager[object]:
         if self.settings.on_stage and name != self.stage:
@@ -68,4 +68,4 @@ def job_for(lm: Any) -> Job:
         return job
     model = getattr(lm, "opened", None) or Model(lm.model, lm, context.profile())
     settings = carried_by(lm).model_copy(update={"retries": 0})
-    return Job(model, settings, Meter(settings), lambda choice: model)
+    return Job(model, settings, JobBudget(settings), lambda choice: model)

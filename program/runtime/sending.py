@@ -15,7 +15,7 @@ from pyrate_limiter import GCRA, Decision, InMemoryStateStore, Rate, StateStore
 from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
 
 from specbound.program.runtime.job import Job
-from specbound.program.runtime.meter import Call, spend_of
+from specbound.program.runtime.job_budget import RecordedCall, spend_of
 from specbound.program.runtime.model import Model
 from specbound.program.runtime.provider_errors import as_our_error, is_transient, wait_asked
 from specbound.signatures.errors import BudgetSpent
@@ -70,13 +70,13 @@ def send(job: Job, lm: Any, request: Any) -> Any:
         # A reply that takes too long twice is slow and not lost, and every try is paid for.
         if isinstance(_error_of(state), _TooSlow):
             timeouts += 1
-        return timeouts > 1 or (state.upcoming_sleep > _LONGEST_PAUSE_SECONDS and job.meter.deadline is None)
+        return timeouts > 1 or (state.upcoming_sleep > _LONGEST_PAUSE_SECONDS and job.budget.deadline is None)
 
     retrying = Retrying(
         retry=retry_if_exception(is_transient),
         wait=_pause_seconds,
         stop=lambda state: is_futile(state) or state.attempt_number > job.settings.retries,
-        sleep=job.meter.pause,
+        sleep=job.budget.pause,
         reraise=True,
     )
     try:
@@ -96,7 +96,7 @@ def _pause_seconds(state: RetryCallState) -> float:
 
 
 def _send_once(job: Job, lm: Any, request: Any) -> Any:
-    model, meter = job.model, job.meter
+    model, meter = job.model, job.budget
     queue = _queues.setdefault(model.server or model.name, _ServerQueue(model))
     if per_minute := job.settings.calls_per_minute:
         meter.pause(queue.book_turn(per_minute, meter.deadline))
@@ -129,7 +129,9 @@ def _send_once(job: Job, lm: Any, request: Any) -> Any:
         raise
     finally:
         if job.settings.trace:
-            meter.calls.append(Call(job.stage, model.name, start, time.time_ns(), spend, request, response, failure))
+            meter.calls.append(
+                RecordedCall(job.stage, model.name, start, time.time_ns(), spend, request, response, failure)
+            )
 
 
 def _until_stopped(job: Job, call: Callable[[], Any], timeout: float | None) -> Any:
@@ -149,7 +151,7 @@ def _until_stopped(job: Job, call: Callable[[], Any], timeout: float | None) -> 
 
     threading.Thread(target=copy_context().run, args=(fetch,), daemon=True).start()
     while not wait([reply], timeout=_WATCH_SECONDS).done:
-        job.meter.stop_if_due()
+        job.budget.stop_if_due()
         if is_late():
             break
     # The socket's timeout is as long, and may come first.

@@ -13,7 +13,7 @@ from dspy._vendor.lm15.transports import StdlibTransport
 import specbound
 from specbound.cli import main
 from specbound.models import open_job
-from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.job_budget import JobBudget
 from specbound.signatures.errors import CutOff, PromptTooLong
 from tests.plausible import plausible
 from tests.production.providers import Provider
@@ -88,7 +88,7 @@ def hosted(monkeypatch, loopback_only):
 )
 def test_a_limit_on_tokens_a_minute_is_waited_out(hosted, monkeypatch, name, limited, wait, as_lm):
     pauses = []
-    monkeypatch.setattr(Meter, "pause", lambda meter, seconds: pauses.append(seconds))
+    monkeypatch.setattr(JobBudget, "pause", lambda meter, seconds: pauses.append(seconds))
     model = dspy.LM(name) if as_lm else name
     hosted.reply(limited, ANSWER, limited, limited, limited)
     assert (ask(model=model), pauses) == ("Logs", [wait])

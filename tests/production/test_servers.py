@@ -11,7 +11,7 @@ import pytest
 import specbound
 from specbound.models import open_job
 from specbound.program.predictor import BoundPredict
-from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.job_budget import JobBudget
 from specbound.signatures.errors import BadReply, CutOff, ModelUnavailable, PromptTooLong
 from tests.scripted import Reply
 
@@ -110,7 +110,7 @@ def quota_error(message):
 @pytest.mark.parametrize("route", ["name", "base_url", "dspy.LM"])
 def test_geminis_wait_is_read_from_the_body(server, monkeypatch, route):
     pauses = []
-    monkeypatch.setattr(Meter, "pause", lambda meter, seconds: pauses.append(seconds))
+    monkeypatch.setattr(JobBudget, "pause", lambda meter, seconds: pauses.append(seconds))
     monkeypatch.setenv("GEMINI_API_KEY", "made-up")
     monkeypatch.setenv("GEMINI_BASE_URL", server.url)
     error = quota_error("You exceeded your current quota." + (" Please retry in 36.0s." if route == "dspy.LM" else ""))

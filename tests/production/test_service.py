@@ -14,7 +14,7 @@ import dspy
 import pytest
 
 import specbound
-from specbound.program.runtime import meter, sending
+from specbound.program.runtime import job_budget, sending
 from tests.plausible import plausible
 from tests.scripted import Reply
 
@@ -36,7 +36,7 @@ def pauses(monkeypatch):
         self.stop_if_due(seconds)
         asked.append(seconds)
 
-    monkeypatch.setattr(meter.Meter, "pause", pause)
+    monkeypatch.setattr(job_budget.JobBudget, "pause", pause)
     return asked
 
 
@@ -193,7 +193,9 @@ def test_no_input_outlives_its_job(server):
     assert not any(module.history for _, module in program._pipeline.named_sub_modules())
     time.sleep(0.1)
     gc.collect()
-    assert not [one for one in gc.get_objects() if type(one) is meter.Meter and one._settings.run_id == "short-lived"]
+    assert not [
+        one for one in gc.get_objects() if type(one) is job_budget.JobBudget and one._settings.run_id == "short-lived"
+    ]
 
 
 HOST = """

@@ -302,7 +302,7 @@ class Program:
         with open_job(model=self._model, base_url=self._base_url, settings=settings, cancelled=cancelled) as job:
             if job.lm is None and name != "finalize":
                 raise SpecboundError(f"The model 'none' can only finalize. Name a model for {name}, such as local.")
-            share_usage(job.meter.usage)
+            share_usage(job.budget.usage)
             yield job
 
     def _with(self, settings: SettingsLike) -> Settings:
@@ -327,7 +327,7 @@ class Program:
                 record.result = result = work(self._pipeline)
                 return result
             finally:
-                record.calls, record.usage = list(job.meter.calls), job.usage
+                record.calls, record.usage = list(job.budget.calls), job.usage
 
 
 def _tell_stage(on_stage: Callable[[str], object] | None, name: str) -> None:

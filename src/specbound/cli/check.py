@@ -10,9 +10,9 @@ import typer
 from specbound import api
 from specbound.cli.findings import annotations, diagnostics
 from specbound.cli.options import ContractFile, EvidencePath, Gates, JobOptions, Json, option
-from specbound.cli.own_gates import load_gates
 from specbound.cli.reading import STDIN, read_argument
 from specbound.cli.terminal import console, plain, show_error, show_json
+from specbound.cli.user_functions import load_gates
 from specbound.files.evidence import unread_files
 from specbound.files.inputs import read_contract, read_evidence
 from specbound.report.phrases import counted, finding_counts, reviewed

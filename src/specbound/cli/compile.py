@@ -6,8 +6,8 @@ from typing import Annotated
 from specbound import api
 from specbound.api.inputs import contract_from
 from specbound.cli.options import ContractFile, JobOptions, Policy, option, with_job_options
-from specbound.cli.own_gates import load_function
 from specbound.cli.terminal import console, plain, show_json, show_note
+from specbound.cli.user_functions import load_function
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.store import ui_command
 

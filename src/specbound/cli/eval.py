@@ -8,8 +8,8 @@ from rich.text import Text
 from specbound import api
 from specbound.cli.compile import Data, Judge, JudgeBaseUrl, Metric, ReplyCache, Stage, on_server
 from specbound.cli.options import JobOptions, option, with_job_options
-from specbound.cli.own_gates import load_function
 from specbound.cli.terminal import console, plain, show_json, show_note
+from specbound.cli.user_functions import load_function
 from specbound.report.phrases import spend_counts
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.store import ui_command

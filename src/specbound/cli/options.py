@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 import specbound
-from specbound.cli.own_gates import load_gates
 from specbound.cli.terminal import stage_printer
+from specbound.cli.user_functions import load_gates
 from specbound.files.structured import read_structured
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings, as_settings

@@ -22,7 +22,7 @@ from specbound.models.remote import given_model, remote_model
 from specbound.program.profile import PROFILES
 from specbound.program.runtime.adapter import WholeReplies
 from specbound.program.runtime.job import Job
-from specbound.program.runtime.meter import Meter
+from specbound.program.runtime.job_budget import JobBudget
 from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Prices, Settings, as_settings
@@ -138,7 +138,7 @@ def open_job(
     settings = with_carried(model, as_settings(settings))
     chosen = _main_model(model, base_url, settings)
     kept = with_replies_kept(chosen.name, settings)
-    job = Job(chosen, kept, Meter(settings, cancelled), partial(connect, settings=settings))
+    job = Job(chosen, kept, JobBudget(settings, cancelled), partial(connect, settings=settings))
     with _under_way(job, adapter=WholeReplies(), disable_history=True, trace=[]):
         yield job
 
@@ -150,7 +150,7 @@ def _job_under_dspy(lm: Any) -> AbstractContextManager[None]:
     if not isinstance(adapter, WholeReplies):
         ensure_none_needs_our_adapter(settings, adapter)
         model = replace(model, lm=lm)
-    return _under_way(Job(model, settings, Meter(settings), partial(connect, settings=settings)), adapter=adapter)
+    return _under_way(Job(model, settings, JobBudget(settings), partial(connect, settings=settings)), adapter=adapter)
 
 
 @contextmanager
@@ -166,4 +166,4 @@ def _under_way(job: Job, **dspy_settings: Any) -> Iterator[None]:
         error.usage = job.usage
         raise
     finally:
-        job.meter.close()
+        job.budget.close()

@@ -13,7 +13,7 @@ from typing import Any
 from dspy.clients.call_result import response_text
 
 from specbound.program.optimize.modules import digest_of
-from specbound.program.runtime.meter import Call
+from specbound.program.runtime.job_budget import RecordedCall
 from specbound.signatures.contract import Contract
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Report
@@ -38,7 +38,7 @@ class JobRecord:
     end_ns: int = 0
     model: str = ""
     pipeline: Any = None
-    calls: list[Call] = field(default_factory=list)
+    calls: list[RecordedCall] = field(default_factory=list)
     events: list[tuple[int, Any]] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     result: Finalized | Written | Run | Contract | None = None
@@ -179,15 +179,15 @@ def _verdicts(job: JobRecord) -> Iterator[tuple[str, int, dict[str, Any]]]:
         yield f"gates: {attempt.step}", moment, attempt.model_dump()
 
 
-def _stages(calls: list[Call], verdicts: list[int]) -> Iterable[list[Call]]:
+def _stages(calls: list[RecordedCall], verdicts: list[int]) -> Iterable[list[RecordedCall]]:
     """The calls of each stage between two verdicts. Stages that run side by side have theirs interleaved."""
-    stages: dict[tuple[str, int], list[Call]] = defaultdict(list)
+    stages: dict[tuple[str, int], list[RecordedCall]] = defaultdict(list)
     for call in sorted(calls, key=attrgetter("start_ns")):
         stages[call.stage, bisect(verdicts, call.start_ns)].append(call)
     return stages.values()
 
 
-def _exchange(call: Call) -> dict[str, Any]:
+def _exchange(call: RecordedCall) -> dict[str, Any]:
     turns = [("system", call.request.system), *((message.role, message.text) for message in call.request.messages)]
     sides: dict[str, Any] = {"inputs": {"messages": [{"role": role, "content": text} for role, text in turns if text]}}
     if response := call.response:

@@ -13,7 +13,7 @@ from specbound.signatures.usage import Spend, Usage
 
 
 @dataclass(frozen=True)
-class Call:
+class RecordedCall:
     """One request and what came of it, kept only while tracing."""
 
     stage: str
@@ -26,11 +26,11 @@ class Call:
     error: str | None
 
 
-class Meter:
+class JobBudget:
     """The spend of one job. Its stages may call from many threads. `counted` names the stored replies in it."""
 
     def __init__(self, settings: Settings, cancelled: threading.Event | None = None) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[RecordedCall] = []
         self.counted: set[Hashable] = set()
         self._is_closed = False
         self._settings = settings
