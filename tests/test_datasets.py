@@ -7,8 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from specbound.api.shipped_rows import labelled_briefs
+from specbound.metrics.requirement_lists import RequirementList
+from specbound.program.optimize.conversions import criterion_rows
 from specbound.signatures.contract import as_contract
 from specbound.signatures.evidence import as_evidence
+from specbound.signatures.requirements import citable
 
 FOLDER = Path(__file__).parent.parent / "datasets"
 ROWS = {
@@ -16,7 +20,7 @@ ROWS = {
     for path in sorted(FOLDER.glob("*.jsonl"))
 }
 SPLITS = {"train", "dev", "test"}
-TEXT_FIELDS = {"text", "first", "second", "requirement", "request", "snippet"}
+TEXT_FIELDS = {"text", "first", "second", "requirement", "question", "request", "snippet"}
 
 
 def texts(value):
@@ -69,7 +73,8 @@ def test_no_text_is_repeated_across_splits():
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("statements", 600), ("pairs", 200), ("requests", 80), ("routing", 135), ("writing", 60)]
+    ("name", "least"),
+    [("statements", 600), ("pairs", 200), ("requests", 80), ("routing", 135), ("writing", 60), ("brief_labels", 60)],
 )
 def test_minimum_size(name, least):
     assert len(ROWS[name]) >= least
@@ -84,6 +89,18 @@ def test_a_request_holds_the_words_of_its_facts():
     for row in ROWS["requests"]:
         for fact in row["facts"]:
             assert holds(row["text"], fact["words"]), (row["id"], fact)
+
+
+@pytest.mark.parametrize("brief", labelled_briefs(), ids=lambda brief: brief["id"])
+def test_a_labelled_brief_is_whole(brief):
+    source = next(row for row in ROWS["briefs"] if row["id"] == brief["id"])
+    assert (brief["domain"], brief["split"]) == (source["domain"], source["split"])
+    label = RequirementList.from_fields(brief)
+    assert len(criterion_rows(brief)) == len(label.testable) == len(brief["criteria"]) and len(label.questions) == 3
+    if "document" in brief:
+        assert set(re.findall(r"\b(?:FR|NFR|CON|DEP)-\d+", brief["document"])) == {
+            one.id for one in citable(label.items)
+        }
 
 
 def test_a_criterion_holds_its_words():

@@ -98,8 +98,6 @@ class RequestRow(Labelled):
     conflict: bool | None = None
     status: list[Status] = Field(default_factory=list)
     shape: str = ""
-    # The passages that ask for something, on which the shipped classifier is fitted.
-    asks: Any = Field(default=None, exclude=True)
 
     @field_validator("status", mode="before")
     @classmethod
