@@ -38,7 +38,9 @@ def requirements_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
     if any(row.get(name) for name in LABELS):
         scores.append(_by_labels(found, row, request))
     plain = " ".join(request.split())
-    invented = [figure for item in found.items if not item.by_hand for figure in new_figures(item.text, plain)]
+    figures = (figure for item in found.items if not item.by_hand for figure in new_figures(item.text, plain))
+    # One in words, such as "a day" for "daily", may only be a rewording.
+    invented = [figure for figure in figures if any(map(str.isdigit, figure))]
     faults = [
         Score(_INVENTED ** len(invented), [f"These figures are invented: {', '.join(invented)}."]),
         Score(_REPAIRED ** (pred.get("repairs") or 0), ["The first reply had to be repaired."]),
