@@ -6,7 +6,6 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
-from statistics import fmean
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import Figure, counting
@@ -143,7 +142,7 @@ def totals(cells: Sequence[SourceFigure]) -> Iterator[Figure]:
             yield column[0].figure._replace(number=math.fsum(numbers))
             yield counting(len(numbers))._replace(noun="rows")
             if label is None:
-                yield column[0].figure._replace(number=fmean(numbers))
+                yield column[0].figure._replace(number=math.fsum(numbers) / len(numbers))
 
 
 def weighted_totals(cells: Sequence[SourceFigure]) -> Iterator[float]:

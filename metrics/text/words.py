@@ -13,9 +13,7 @@ from specbound.metrics.text.spans import outside
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W_{UNSPACED}]"
 WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*(?:\+\+|#)?|[^\W_]")
-_IS_LETTER = re.compile(_LETTER).match
-_JOINED_BEFORE = re.compile(rf"{_LETTER}_{{0,2}}\Z").search
-_JOINED_AFTER = re.compile(rf"_{{0,2}}{_LETTER}|\+\+|#(?!\w)").match
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _STEMMING = threading.Lock()
 
@@ -75,6 +73,19 @@ def _term_pattern(term: str, wrapped: bool) -> re.Pattern[str]:
     return re.compile("".join(re.escape(word) + gap for word in leading) + either([last, *_plurals(last)]))
 
 
+def _is_letter(character: str) -> bool:
+    return character.isalnum() and not _UNSPACED_LETTER.match(character)
+
+
+def _is_part_of_a_word(folded: str, start: int, end: int) -> bool:
+    """Underscores join words too, and "C" is only a part of "C++" and "C#"."""
+    before, after = folded[max(0, start - 3) : start], folded[end : end + 3]
+    if (_is_letter(folded[start]) or folded[start] == ".") and _is_letter(before.rstrip("_")[-1:]):
+        return True
+    goes_on = _is_letter(after.lstrip("_")[:1]) or re.match(r"\+\+|#(?!\w)", after)
+    return _is_letter(folded[end - 1]) and bool(goes_on)
+
+
 def find_term(text: str, term: str) -> list[tuple[int, int]]:
     """The spans where a term or its plural stands as a whole word, in any case. C++ and .NET are terms too."""
     return find_folded(fold(text), term, wrapped=True) if term.strip() else []
@@ -85,10 +96,7 @@ def find_folded(folded: str, term: str, *, wrapped: bool = False) -> list[tuple[
     spans, position, search = [], 0, _term_pattern(term, wrapped).search
     while match := search(folded, position):
         start, end = match.span()
-        joined_before = (_IS_LETTER(folded, start) or folded[start] == ".") and _JOINED_BEFORE(
-            folded, max(0, start - 3), start
-        )
-        if joined_before or (_IS_LETTER(folded, end - 1) and _JOINED_AFTER(folded, end)):
+        if _is_part_of_a_word(folded, start, end):
             position = start + 1
         else:
             spans.append((start, end))

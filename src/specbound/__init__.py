@@ -5,8 +5,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from specbound.api import architect, check, compile, evaluate, finalize, load, plan, run, update, write
-from specbound.api.specs import diff, export, trace
-from specbound.report import notebook_html
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.events import Event
@@ -26,6 +24,7 @@ if TYPE_CHECKING:
     from specbound.api.corrections import corrections
     from specbound.api.datasets import store_rows
     from specbound.api.program import Program
+    from specbound.api.specs import diff, export, trace
     from specbound.models import lm
 
 __all__ = [
@@ -73,19 +72,24 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # Beside other work, the embedded model's threads would spin away their turn while they wait for each other.
 os.environ.setdefault("GOMP_SPINCOUNT", "300")
 
-Result.render_with(notebook_html)
+Result.render_with(lambda result: import_module("specbound.report").notebook_html(result))
 
-# These need DSPy, which takes over a second to import.
+# These are slow to import, and `check` needs none of them. DSPy alone takes over a second.
 _ON_FIRST_USE = {
     "Compiled": "specbound.api.compiling",
     "Program": "specbound.api.program",
     "corrections": "specbound.api.corrections",
+    "diff": "specbound.api.specs",
+    "export": "specbound.api.specs",
     "lm": "specbound.models",
     "store_rows": "specbound.api.datasets",
+    "trace": "specbound.api.specs",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "report":
+        return import_module("specbound.report")
     if name not in _ON_FIRST_USE:
         raise AttributeError(f"module 'specbound' has no attribute {name!r}")
     return getattr(import_module(_ON_FIRST_USE[name]), name)

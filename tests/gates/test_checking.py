@@ -212,8 +212,9 @@ def test_a_section_named_after_each_need_meets_its_domain():
 
 def test_checking_loads_no_heavy_library():
     code = (
-        "import sys; from specbound.metrics.checking import check; check('It is 5 km [1].', evidence=['It is 5 km']);"
-        "print(*{'dspy', 'mlflow', 'pint', 'jsonschema', 'numpy'} & {*sys.modules})"
+        "import sys, specbound; specbound.check('It is 5 km [1].', evidence=['It is 5 km']);"
+        "print(*{'dspy', 'mlflow', 'filelock', 'jsonschema', 'numpy', 'specbound.report'} & {*sys.modules});"
+        "specbound.report.report_html"
     )
 
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

@@ -9,8 +9,6 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from specbound.disk import remove_leftovers, replacing
 from specbound.signatures.errors import SpecboundError
 
@@ -40,6 +38,8 @@ class OutputFolder:
     """
 
     def __init__(self, path: Path, inputs: Iterable[Path | None] = ()) -> None:
+        from filelock import FileLock  # Slow to import, and `check` needs only this module's names of files.
+
         self.path = path
         self.moved_to: Path | None = None
         self.has_saved = False
@@ -150,6 +150,8 @@ class OutputFolder:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
+        from filelock import Timeout
+
         try:
             yield
         except Timeout:
