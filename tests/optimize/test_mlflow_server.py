@@ -1,4 +1,4 @@
-"""The whole way on a real tracking server: own type and gate, compile, register, and load by alias elsewhere."""
+"""The whole way on a real tracking server, from corrections or a team's own type to a load by alias elsewhere."""
 
 import json
 import os
@@ -13,7 +13,9 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.living.conftest import replace
 from tests.optimize.support import POSTMORTEM, SECTIONS, pupil
+from tests.optimize.test_own_module import thoughtful
 
 ROOT = Path(__file__).parents[2]
 # MLflow's fluent calls change the whole process, so the team and the service each have their own.
@@ -74,10 +76,47 @@ served = mlflow.pyfunc.load_model(uri, model_config=config)
 results += [answer["result"] for answer in served.predict(rows, params={"max_calls": 99})]
 print(json.dumps([*results, served.predict(rows[:1], params={"max_calls": 0})[0]["result"]]))
 """
+CORRECTING = """
+import json, sys, dspy, mlflow, specbound
+from specbound.metrics import requirements_metric
+
+model, folders = json.loads(sys.argv[2]), sys.argv[3]
+mlflow.set_tracking_uri(sys.argv[1])
+mlflow.set_experiment("requests")
+traced = specbound.finalize("Pilots log each flight.", settings={"trace": True, "store_text": True}, **model)
+reader = mlflow.entities.AssessmentSource("HUMAN", "reader")
+mlflow.log_feedback(trace_id=traced.requirements.meta.trace_id, name="good", value=True, source=reader)
+dataset = specbound.store_rows(specbound.corrections(folders, traces=True), "corrections")
+
+module = specbound.Program(**model).module.finalizer
+module.extractor.extract = dspy.ChainOfThought(module.extractor.extract.signature)
+rows = [dspy.Example(one.inputs | one.expectations).with_inputs("text") for one in dataset.to_df().itertuples()]
+def likeness(gold, pred, trace=None):
+    return requirements_metric(gold, pred, judge="none").score
+optimizer = dspy.BootstrapFewShot(likeness, metric_threshold=0.05, max_bootstrapped_demos=2)
+with dspy.context(lm=specbound.lm(**model)):
+    learnt = specbound.Program(module=optimizer.compile(module, trainset=rows), **model)
+compiled = specbound.compile(program=module, data=dataset, optimizer=optimizer, **model)
+assert mlflow.get_run(compiled.report.run_id).inputs.dataset_inputs[0].dataset.name == "corrections"
+for alias, uri in (("compiled", compiled.report.model_uri), ("live", learnt.log())):
+    version = mlflow.register_model(uri, "requests").version
+    mlflow.MlflowClient().set_registered_model_alias("requests", alias, version)
+learnt.finalize("Guests can book a room.")
+print(len(rows))
+"""
+LOADING = """
+import json, sys, specbound
+
+model = json.loads(sys.argv[2])
+compiled = specbound.load("models:/requests@compiled", **model)
+assert "reasoning" in compiled.module.finalizer.extractor.extract.signature.fields
+specbound.load("models:/requests@live", **model).finalize("Guests can book a room.")
+"""
 
 
-@pytest.fixture
-def tracking_server(tmp_path):
+@pytest.fixture(scope="module")
+def tracking_server(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("mlflow")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -95,13 +134,36 @@ def tracking_server(tmp_path):
             os.killpg(process.pid, signal.SIGTERM)
 
 
-def test_from_a_teams_own_type_to_an_alias_in_a_service(server, tracking_server):
-    def run(script, **variables):
-        command = [sys.executable, "-c", script, tracking_server, json.dumps(server.model)]
+@pytest.fixture
+def run(server, tracking_server):
+    """Runs a script in a new process, and gives what it printed."""
+
+    def in_a_process(script, *arguments, **variables):
+        command = [sys.executable, "-c", script, tracking_server, json.dumps(server.model), *arguments]
         done = subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-3000:]
         return done.stdout
 
+    return in_a_process
+
+
+def test_from_edited_folders_to_an_alias_in_a_new_process(server, tracking_server, run, cli, tmp_path):
+    server.answer = thoughtful
+    things = ["invoice", "payslip", "roster", "ledger", "receipt", "permit", "survey", "refund", "manifest", "quote"]
+    for thing in things:
+        brief = f"Clerks can export each {thing}. Auditors can read each {thing}."
+        cli("finalize", "-", "--model", "none", "--no-trace", "--out", f"out/{thing}", stdin=brief)
+        if thing != "quote":
+            replace(tmp_path / "out" / thing / "requirements.md", "Clerks can export", "Clerks can download")
+    assert run(CORRECTING, tmp_path / "out").split()[-1] == "10"
+    before_saving = server.requests[-1]
+    assert before_saving.fields[0] == "reasoning" and "Auditors can read" in before_saving.prompt
+    server.requests.clear()
+    run(LOADING, MLFLOW_TRACKING_URI=tracking_server)
+    assert [seen.body for seen in server.requests] == [before_saving.body]
+
+
+def test_from_a_teams_own_type_to_an_alias_in_a_service(server, tracking_server, run):
     server.answer = pupil
     run(TEAM)
     assert any(POSTMORTEM["guidance"]["Why"] in seen.prompt for seen in server.requests)
