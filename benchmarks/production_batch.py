@@ -26,6 +26,11 @@ def text(number):
     return f"Members of branch B{number} can borrow a tool. Keep logs {number + 365} days."
 
 
+def answered(seen):
+    """A title with no word of the request would be dropped, and the encoder would be run to find another."""
+    return plausible(seen) | {"title": "Tool loans at a branch"}
+
+
 class Batch:
     """The real command, in a process of its own."""
 
@@ -56,7 +61,7 @@ def faulty(given):
     chance = random.Random(0)
 
     def answer(seen):
-        good = json.dumps(plausible(seen))
+        good = json.dumps(answered(seen))
         faults = {
             "429": Reply("busy", status=429, headers={"Retry-After": 1}),
             "500": Reply("oops", status=500),
@@ -122,7 +127,7 @@ def throughput(folder, rows=12):
 
         def slow(seen, arrivals=arrivals):
             arrivals.append(time.time())
-            return Reply(plausible(seen), delay=DELAY_SECONDS)
+            return Reply(answered(seen), delay=DELAY_SECONDS)
 
         batch = Batch(folder, rows * concurrency, slow)
         summary, _ = batch.finish("--concurrency", concurrency)
@@ -134,7 +139,7 @@ def throughput(folder, rows=12):
 def memory(folder, rows=10_000):
     used = []
     for count in (rows // 10, rows):
-        batch = Batch(folder, count, plausible)
+        batch = Batch(folder, count, answered)
         batch.server.requests = deque(maxlen=0)
         summary, process = batch.finish()
         used.append((process.ru_maxrss, process.ru_utime + process.ru_stime))

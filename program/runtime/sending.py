@@ -96,14 +96,14 @@ def _pause_seconds(state: RetryCallState) -> float:
 
 
 def _send_once(job: Job, lm: Any, request: Any) -> Any:
-    model, meter = job.model, job.budget
+    model, budget = job.model, job.budget
     queue = _queues.setdefault(model.server or model.name, _ServerQueue(model))
     if per_minute := job.settings.calls_per_minute:
-        meter.pause(queue.book_turn(per_minute, meter.deadline))
+        budget.pause(queue.book_turn(per_minute, budget.deadline))
     while not queue.places.acquire(timeout=_WATCH_SECONDS):
-        meter.stop_if_due()
+        budget.stop_if_due()
     try:
-        meter.reserve(job.stage)
+        budget.reserve(job.stage)
     except BudgetSpent:
         queue.places.release()
         raise
@@ -119,17 +119,17 @@ def _send_once(job: Job, lm: Any, request: Any) -> Any:
         # The embedded model is as slow as the machine.
         response = _until_stopped(job, call, None if model.embedded else job.settings.timeout)
         spend = spend_of(response, model)
-        meter.add(job.stage, spend)
+        budget.add(job.stage, spend)
         return response
     except Exception as error:
         failure = type(error).__name__
         if isinstance(error, _TooSlow):
             failure, spend = "LMTimeoutError", _spend_of_prompt(request, model)
-            meter.add(job.stage, spend)
+            budget.add(job.stage, spend)
         raise
     finally:
         if job.settings.trace:
-            meter.calls.append(
+            budget.calls.append(
                 RecordedCall(job.stage, model.name, start, time.time_ns(), spend, request, response, failure)
             )
 

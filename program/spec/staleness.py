@@ -168,7 +168,7 @@ def read_alike(ours: Finalized, request: Finalized) -> Finalized:
     gone = [item for item in ours.items if lost.intersection(item.statements)]
     fresh = [item for item in request.items if not known.issuperset(now[id_] for id_ in item.statements)]
     earlier = {after.id: before for before, after in paired_by_wording(gone, fresh)}
-    items, taken = [item for item in ours.items if item not in gone], {item.id for item in ours.items}
+    items, taken = [item for item in ours.items if lost.isdisjoint(item.statements)], {item.id for item in ours.items}
     for item in fresh:
         series = item.id.rstrip("0123456789")
         free = next(id_ for id_ in chain([item.id], (f"{series}{n}" for n in count(1))) if id_ not in taken)

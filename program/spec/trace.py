@@ -1,8 +1,10 @@
 """Follows the written links from each requirement to its design sections, tasks, tests and their results."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from specbound.metrics.text.blocks import BOLD_LEVEL
+from specbound.metrics.text.blocks import BOLD_LEVEL, line_starts
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
 from specbound.program.spec.junit_matching import MatchedTest, MatchedTests
@@ -25,9 +27,11 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
 
     design = Document(spec.design or "")
     sections = [one for one in design.sections if one.level < BOLD_LEVEL]
+    design_lines, task_lines = line_starts(design.text), line_starts(spec.tasks or "")
     for reference in design_citations(design, spec):
-        section = next((one.title for one in reversed(sections) if one.start <= reference.start), "(opening)")
-        line = design.text.count("\n", 0, reference.start) + 1
+        above = bisect_right(sections, reference.start, key=lambda section: section.start)
+        section = sections[above - 1].title if above else "(opening)"
+        line = bisect_right(design_lines, reference.start)
         link("design", section, f"Line {line} of the design", reference, line)
     entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers, spec.name)
     findings += order_faults(spec.tasks or "", entries)
@@ -39,7 +43,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
             )
             findings.append(finding_at(spec.tasks or "", entry, "task-stale", message, hint, "warning"))
         for reference in entry.references:
-            line = (spec.tasks or "").count("\n", 0, reference.start) + 1
+            line = bisect_right(task_lines, reference.start)
             # A task that is marked stale stays as a record of work on a requirement that has since gone.
             is_record = entry.task.stale and reference.unknown and not reference.ids
             if not is_record:
@@ -55,10 +59,13 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
     tasks = [entry.task for entry in entries]
     # A constraint or dependency is often kept by doing nothing.
     passive = {item.id for item in spec.finalized.items if item.kind in PLAIN_LISTS}
+    done: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+    for task in tasks:
+        for id_ in task.requirements:
+            done[id_][task.number] = task.done
+    tests = None if written is None and cases is None else runs.tests
     for row in rows.values():
-        done = {task.number: task.done for task in tasks if row.id in task.requirements}
-        tests = None if written is None and cases is None else runs.tests
-        findings += _gaps(row, done, row.id in passive, tests, has_results=cases is not None)
+        findings += _gaps(row, done[row.id], row.id in passive, tests, has_results=cases is not None)
     for name in runs.broken:
         message = f"{name} failed outside any test, so the results of its tests are not known."
         severity: Severity = "warning" if tasks and not any(task.done for task in tasks) else "error"

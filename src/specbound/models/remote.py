@@ -62,7 +62,7 @@ def _hosted_model(name: str, route: ProviderRoute, timeout: float, profile: Prof
 
 
 def given_model(lm: Any, profile: str | None) -> Model:
-    """The copy leaves retries to the meter, which counts them, and keeps our prompts out of the user's history."""
+    """The copy leaves retries to the job, which counts them, and keeps our prompts out of the user's history."""
     copy = lm.copy(num_retries=0)
     if isinstance(opened := getattr(lm, "opened", None), Model):
         return replace(opened, lm=copy, profile=PROFILES[profile] if profile else opened.profile)
