@@ -6,8 +6,8 @@ from statistics import fmean
 from typing import Any
 
 from specbound.metrics.judge import Score, judged_criterion
-from specbound.metrics.labels import holds, score_criterion, shared_words
-from specbound.metrics.likeness import COPY_SCORE, earned, likeness, lowered
+from specbound.metrics.labels import holds, score_criterion
+from specbound.metrics.likeness import COPY_SCORE, earned, likeness, lowered, shared_words
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.words import content_stems
 from specbound.metrics.writing_labels import is_copied
@@ -62,7 +62,7 @@ def _own_share(parts: Sequence[str], requirement: str) -> float:
 
 
 def _not_a_copy(parts: Sequence[str], requirement: str) -> Score:
-    repeats = any(shared_words(one, other) > _SAME_WORDS for one, other in combinations(parts, 2))
+    repeats = any(shared_words([one], [other]).item() > _SAME_WORDS for one, other in combinations(parts, 2))
     copies = any(is_copied(requirement, [part]) and is_copied(part, [requirement]) for part in parts)
     rambles = len(" ".join(parts).split()) > _MOST_GROWTH * max(len(requirement.split()), 10)
     advice = "Give a starting state, an action and a result, briefly. Do not just repeat the requirement's words."

@@ -7,7 +7,7 @@ from typing import Any
 
 from specbound.metrics.text.comparison import new_figures
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.words import WORD, content_stems, is_negated, stem
+from specbound.metrics.text.words import WORD, is_negated, stem
 from specbound.signatures.requirements import Requirements
 
 Labelled = Mapping[str, Any]
@@ -50,12 +50,6 @@ def holds(text: str, words: Sequence[str]) -> bool:
         return (word == "not" and is_negated(text)) or all(stem(part) in stems for part in WORD.findall(word))
 
     return all(has(fold(word)) for word in words)
-
-
-def shared_words(one: str, other: str) -> float:
-    """From 0 to 1, by the content words and figures that two texts share. Saying more lowers it, as does less."""
-    first, second = (content_stems(text) | set(re.findall(r"\d+(?:[.,]\d+)*", text)) for text in (one, other))
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
 def score_facts(requirements: Requirements | None, facts: Sequence[Labelled], source: str) -> FactScore:

@@ -1,5 +1,6 @@
 """How near an output comes to a team's own finished work, beyond what a copy of the input would give."""
 
+import re
 from collections.abc import Sequence
 from math import prod
 from statistics import fmean
@@ -8,21 +9,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specbound.metrics.judge import Score
-from specbound.metrics.labels import shared_words
 from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.words import content_stems
 
 # The most that a copy of the input scores, unless the label is itself such a copy.
 COPY_SCORE = 0.2
+NOTHING_TO_GO_BY = "There is no judge and no label, so nothing can raise this score."
 # Two texts on one subject come this near by chance, and two good wordings of one point this near.
 _UNRELATED, _SAME_POINT = 0.25, 0.8
 _WORTH_TELLING, _MOST_TOLD = 0.6, 12
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def likeness(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float64]:
     """From 0 to 1, with a row for each text. Half of it is meaning, and half is shared words and figures."""
-    words = np.array([[shared_words(text, other) for other in others] for text in texts])
-    both = (encode(texts) @ encode(others).T + words.reshape(len(texts), len(others))) / 2
+    both = (encode(texts) @ encode(others).T + shared_words(texts, others)) / 2
     return np.asarray(np.interp(both, [_UNRELATED, _SAME_POINT], [0, 1]))
+
+
+def shared_words(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.float64]:
+    """From 0 to 1, by the content words and figures that two texts share. Saying more lowers it, as does less."""
+    rows, columns = ([content_stems(text) | {*_NUMBER.findall(text)} for text in side] for side in (texts, others))
+    shares = [2 * len(one & other) / (len(one) + len(other) or 1) for one in rows for other in columns]
+    return np.array(shares).reshape(len(rows), len(columns))
 
 
 def beyond_copying(value: float, copied: float) -> float:
@@ -56,7 +65,7 @@ def like_the_label(written: Sequence[str], label: Sequence[str], given: Sequence
 def earned(scores: Sequence[Score]) -> Score:
     """The mean of what the judge and the labels gave. With neither, nothing shows that it is better than a copy."""
     if not scores:
-        return Score(COPY_SCORE, ["There is no judge and no label, so nothing can raise this score."])
+        return Score(COPY_SCORE, [NOTHING_TO_GO_BY])
     return Score(fmean(one.value for one in scores), [reason for one in scores for reason in one.reasons])
 
 

@@ -4,6 +4,7 @@ Each gives a `score` from 0 to 1 and `feedback`. While bootstrapping, it says on
 `judge` is a `dspy.LM`, or "none" for labels alone. By default it is the current model, if that is a strong one.
 """
 
+import warnings
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ import dspy
 from specbound.metrics.criterion_scores import criterion_score
 from specbound.metrics.document_scores import document_score
 from specbound.metrics.judge import Score, judge_for
+from specbound.metrics.likeness import NOTHING_TO_GO_BY
 from specbound.metrics.requirement_scores import requirements_score
 
 Metric: TypeAlias = Callable[..., Any]
@@ -68,7 +70,9 @@ def _fields(gold: Any) -> dict[str, Any]:
 
 
 def _result(score: Score, trace: Sequence[Any] | None, pred_name: Any) -> Any:
+    if NOTHING_TO_GO_BY in score.reasons:
+        warnings.warn(f"{NOTHING_TO_GO_BY} Give the metric a judge, or the example a label.", stacklevel=1)
     # GEPA passes a trace too, but with the name of a predictor.
     if trace is not None and pred_name is None:
         return is_fit_for_a_demo(score.value, trace)
-    return dspy.Prediction(score=float(score.value), feedback="\n".join(score.reasons) or "It is right.")
+    return dspy.Prediction(score=float(score.value), feedback="\n".join(dict.fromkeys(score.reasons)) or "It is right.")

@@ -98,11 +98,11 @@ class Compiler:
 
     def _search(self) -> tuple[list[Candidate], list[Any]]:
         """Every candidate that was scored on the whole sample of dev, with the baseline first; and that sample."""
-        known, dev = [self.baseline], []
+        dev: list[Any] = []
         rounds = _ROUNDS_EMBEDDED if self._job.model.embedded else _ROUNDS_WITHOUT_A_CAP
         with allowing(self._cap) as allowance:
             share = self._cap * _FOR_THE_BASELINE
-            dev = self._sample("baseline on dev", known, self._dev[:_MOST_DEV_ROWS], share, _FEWEST_DEV_ROWS)
+            dev = self._sample("baseline on dev", [self.baseline], self._dev[:_MOST_DEV_ROWS], share, _FEWEST_DEV_ROWS)
             if (cost := self.board.calls_per_row()) and self._cap < math.inf:
                 kept_back = min(self._left * _FOR_TEST, 2 * len(self._test) * cost / _SAFE_SHARE)
                 allowance.ceiling -= kept_back
@@ -158,7 +158,7 @@ class Compiler:
             self.notes.append(f"A new instruction copies names from the training texts: {', '.join(names)}. Read it.")
         elif names := sorted({name for one in trials for name in self._copied(one)}):
             self.notes.append(f"A candidate that lost had copied names from the training texts: {', '.join(names)}.")
-        attempts = [self.board.runs[chosen.key, row.id] for row in rows]
-        calls, unusable = sum(len(one.called) for one in attempts), sum(one.unusable for one in attempts)
+        runs = [self.board.runs[chosen.key, row.id] for row in rows]
+        calls, unusable = sum(len(one.called) for one in runs), sum(one.unusable for one in runs)
         if unusable > calls / 2:
             self.notes.append(f"{unusable} of {calls} replies could not be used. Check the model and its server.")

@@ -50,7 +50,8 @@ def upgraded(record: Any) -> Any:
         case {"text": text, "kind": str(kind)}:
             return _shared(record) | {"text": text, "requirements": {kind: [text]}}
         case {"first": str(first), "second": str(second), "conflict": conflict}:
-            return _shared(record) | {"text": f"{first} {second}", "conflict": conflict}
+            status = [] if conflict else ["ok", "partially_ok"]
+            return _shared(record) | {"text": f"{first} {second}", "conflict": conflict, "status": status}
         case {"goal": goal, "section": section, "words": words}:
             task = {"request": goal, "evidence": record.get("evidence"), "contract": {"required_sections": [section]}}
             return _shared(record) | task | {"facts": words}

@@ -1,6 +1,7 @@
 """A team's finished documents as demos of the drafter."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import dspy
@@ -9,7 +10,7 @@ from specbound.metrics.checking import parse
 from specbound.program.optimize.candidate import Candidate, Prompt, as_demo
 from specbound.program.optimize.conversions import writing_row
 from specbound.program.writing.outline import CLOSING
-from specbound.signatures.errors import BudgetSpent
+from specbound.signatures.errors import BudgetSpent, SpecboundError
 from specbound.signatures.sections import Section
 
 
@@ -36,12 +37,14 @@ def with_finished_documents(candidate: Candidate, rows: Sequence[Any]) -> Candid
     """The writer itself makes each demo's inputs, so that they are shown as a real call's are. No model is called."""
     pipeline, prompts = candidate.pipeline(), dict(candidate.prompts)
     names = {id(predictor): name for name, predictor in pipeline.named_predictors()}
-    for row in (writing_row(row) if "text" in row else row for row in rows if row.get("document")):
+    for row in (writing_row(row) if "text" in row else row for row in rows):
         adapter, trace = _FinishedDocument(row["document"]), list[Any]()
         contract = {**row["contract"], "required_sections": list(adapter.sections)}
-        with dspy.context(adapter=adapter, trace=trace):
+        # A document whose headings break the row's own contract makes no demo.
+        with dspy.context(adapter=adapter, trace=trace), suppress(SpecboundError):
             pipeline.writer(request=row["request"], evidence=row["evidence"], contract=contract, track="FAST")
         for predictor, inputs, outputs in (call for call in trace if call[2].get("sections")):
-            name, demo = names[id(predictor)], as_demo(predictor.signature, {**inputs, **outputs})
+            answered = [task for task in inputs["write"] if task.title in adapter.sections]
+            name, demo = names[id(predictor)], as_demo(predictor.signature, {**inputs, **outputs, "write": answered})
             prompts[name] = Prompt(instructions=prompts[name].instructions, demos=[*prompts[name].demos, demo])
     return candidate.with_prompts(prompts)

@@ -30,7 +30,7 @@ from specbound.signatures.errors import SpecboundError
 _MOST_DEMOS = 4
 _MOST_ROWS_BOOTSTRAPPED = 32
 # Demos are read on every call, and a small model has a short context.
-_DEMO_CHARACTERS = {"small": 2_400, "strong": 60_000}
+_DEMO_CHARACTERS = {"small": 2_400, "strong": 40_000}
 _MIPRO_CHOICES = 4
 _GEPA_BATCH = 3
 _SIMBA_BATCH = 6
@@ -88,7 +88,9 @@ def _interruptibly(work: Callable[[], Any]) -> Any:
 def _fewshot(search: Search) -> None:
     """Labels cost no call, so they are tried first."""
     known, labelled = len(search.board.candidates), search.fit(dspy.LabeledFewShot(k=len(search.train)))
-    labelled = with_finished_documents(labelled, search.train[:_MOST_ROWS_BOOTSTRAPPED])
+    room = _DEMO_CHARACTERS[current_job().profile.name]
+    finished = [row for row in search.train if 0 < len(row.get("document", "")) < room]
+    labelled = with_finished_documents(labelled, finished[:_MOST_ROWS_BOOTSTRAPPED])
     search.try_out(_with_demos(search, [labelled], 0))
     search.board.report("gathering demos")
     optimizer = dspy.BootstrapFewShot(

@@ -73,8 +73,7 @@ class Comparison(Record):
         return f"{means}, gain {self.gain.in_words('+')}, n={self.n}"
 
     def too_few(self) -> list[str]:
-        needed = self.rows_needed
-        return [f"Too few test rows to prove a gain: at least {needed} are needed, not {self.n}"] if needed else []
+        return [_too_few(self.rows_needed, self.n)] if self.rows_needed else []
 
 
 class Summary(Record):
@@ -150,7 +149,8 @@ class Compilation(Summary):
             f"Dev: {self.dev.in_words() if self.dev else 'not scored, n=0'}",
             f"Test: {self.test.in_words() if self.test else 'not scored, n=0'}",
         ]
-        lines += [*(self.test.too_few() if self.test else []), _scoring_in_words(self.judge, self.copying)]
+        lines += self.test.too_few() if self.test else [_too_few(_FEWEST_ROWS_FOR_PROOF, 0)]
+        lines.append(_scoring_in_words(self.judge, self.copying))
         return lines + [f"New prompt for {name}" for name in self.changed] + [f"Note: {note}" for note in self.notes]
 
     def _verdict(self) -> str:
@@ -164,6 +164,10 @@ class Compilation(Summary):
         if self.test.is_proven:
             return "The compiled program is better on the test rows."
         return "The compiled program won on dev, but the test rows do not prove a gain."
+
+
+def _too_few(needed: int, count: int) -> str:
+    return f"Too few test rows to prove a gain: at least {needed} are needed, not {count}"
 
 
 def _scoring_in_words(judge: str | None, copying: float | None) -> str:

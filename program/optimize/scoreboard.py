@@ -11,7 +11,7 @@ from dspy.utils.callback import BaseCallback
 
 from specbound.metrics.judge import NO_JUDGE
 from specbound.metrics.stage_metrics import Metric, is_fit_for_a_demo
-from specbound.program.context import side_by_side, stage, using
+from specbound.program.context import side_by_side, stage, usage, using
 from specbound.program.optimize.budget import Halt, allowing, lm_of
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.reports import Scored
@@ -92,7 +92,9 @@ class Scoreboard:
 
     @property
     def judge_name(self) -> str | None:
-        return self.judge.name if self.judge else None
+        """None also under a user's metric that has never asked the judge."""
+        is_asked = self.metric is self.stage.metric or "judge" in usage().stages
+        return self.judge.name if self.judge and is_asked else None
 
     def watching(self, metric: Metric) -> Metric:
         """The metric, made to stop the compile when it raises. Its scores are kept if it is the one that decides."""
@@ -156,7 +158,7 @@ class Scoreboard:
         return sorted({name for run in self.runs.copy().values() for name in run.called})
 
     def calls_per_row(self) -> float:
-        judgements = 0 if not self.judge else 1 if self.stage.part else 2
+        judgements = 0 if not self.judge_name else 1 if self.stage.part else 2
         return fmean([len(run.called) for run in self.runs.copy().values()] or [0]) + judgements
 
     def _scored(self, metric: Metric, gold: Any, pred: Any, *optional: Any) -> Any:

@@ -168,7 +168,8 @@ def test_a_finished_design_ranks_other_designs():
 
 
 def test_with_no_judge_and_no_label_nothing_scores_above_a_copy():
-    assert document(FINISHED).score <= 0.2 and "no judge and no label" in document(FINISHED).feedback
+    with pytest.warns(UserWarning, match="no judge and no label"):
+        assert document(FINISHED).score <= 0.2
 
 
 def test_key_words_earn_little_when_they_are_copied():

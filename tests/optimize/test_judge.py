@@ -109,7 +109,7 @@ def test_under_plain_dspy_the_current_strong_model_judges_any_text(server):
     server.answer = partial(judgement, grade=8, faults=[FAULT])
     with dspy.context(lm=specbound.lm(**server.model), trace=(trace := [])):
         scored = document_metric(TASK, ANSWER)
-        assert document_metric(TASK, ANSWER, judge="none").score <= 0.2
+        assert document_metric(dspy.Example(TASK, facts=[["code"]]), ANSWER, judge="none").score == 1
     assert scored.score == pytest.approx(0.8 * 0.9) and "No source says so." in scored.feedback
     assert len(server.requests) == 1 and not trace
     assert document_metric(TASK, ANSWER, judge=specbound.lm(**server.model)).score == scored.score

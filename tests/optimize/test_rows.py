@@ -20,6 +20,16 @@ def test_the_shipped_rows_are_valid(stage):
     assert all(STAGES[stage].examples(data[split][:2]) for split in SPLITS)
 
 
+@pytest.mark.parametrize("stage", STAGES)
+def test_copying_the_input_scores_under_30_on_the_shipped_rows(stage):
+    chosen = STAGES[stage]
+    rows = [row for row in dataset_for(chosen, None)["dev"] if any(row.get(name) for name in chosen.labels)]
+    briefs = [row for row in rows if row["id"].startswith("b0")]
+    assert len(briefs) >= 6
+    for row in chosen.examples(briefs[:2] + rows[:4]):
+        assert chosen.metric(row, dspy.Prediction(**chosen.copy(row))).score < 0.3, row.id
+
+
 def test_labelled_criteria_fit_as_demos():
     signature, stage = signatures()[WRITE], STAGES["criteria"]
     examples = stage.examples(dataset_for(stage, None)["train"])

@@ -210,9 +210,9 @@ def compile(
     `optimizer` is a name or one of DSPy's objects. `program` is a file or a module to start from, and `out` a file
     to save to. `judge` scores the outputs; by default it is the teacher, or else the model if that is a strong one.
     """
-    from specbound.api.compiling import Task
+    from specbound.api.compiling import CompileTask
 
-    task = Task(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
+    task = CompileTask(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
     return task.compile(optimizer, teacher, seed, keep_dev_winner, out)
 
 
@@ -232,9 +232,9 @@ def evaluate(
     settings: SettingsLike = None,
 ) -> "Evaluation":
     """Score a program on one split of the rows, alone or `against` another. The result has the worst rows first."""
-    from specbound.api.compiling import Task
+    from specbound.api.compiling import CompileTask
 
-    task = Task(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
+    task = CompileTask(stage, data, metric, judge, program, model, base_url, _capped(settings, max_calls))
     return task.evaluate(against, split, limit)
 
 

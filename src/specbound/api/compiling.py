@@ -63,7 +63,7 @@ class Compiled(Loaded):
 
 
 @dataclass
-class Task:
+class CompileTask:
     """What a compile and an evaluation both start from."""
 
     stage: str | None

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import dspy
 from pydantic import BaseModel
 
+from specbound.api.shipped_rows import shipped_rows
 from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse, read_structured
 from specbound.files.text import read_text
@@ -32,8 +33,11 @@ _TEXT_FIELDS = {"document", "given", "when", "then"} | {
 
 def dataset_for(stage: Stage, data: DataLike, *, own_labels: bool = False) -> Dataset:
     """The rows for a stage, checked. A folder stands for the file in it that is named like the shipped one."""
-    if data is None or (isinstance(data, str | Path) and Path(data).is_dir()):
-        data = Path(str(files("specbound.datasets") if data is None else data), f"{stage.dataset}.jsonl")
+    name = f"{stage.dataset}.jsonl"
+    if data is None:
+        return dataset_from(shipped_rows(stage), stage.shape, str(files("specbound.datasets") / name), own_labels)
+    if isinstance(data, str | Path) and Path(data).is_dir():
+        data = Path(data, name)
     origin, records = _records(data)
     # Corrections hold both kinds of row, and one for `write` alone has no request to finalize.
     kept = [one for one in records if "request" in stage.shape.inputs or not _is_for_write(one[1])] or records
