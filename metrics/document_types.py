@@ -28,7 +28,7 @@ class _Notes(Record):
 
 @dataclass(frozen=True)
 class DocumentType:
-    """`description` and `examples` route a request here, and `guidance` says what each heading is for.
+    """A kind of document. `description` and `examples` route a request here, and `guidance` explains each heading.
 
     A `binding` type has a user's sections, which no model may change. `gates` holds the codes of a user's gates.
     """
@@ -44,7 +44,7 @@ class DocumentType:
 
 @from_rules
 def document_types() -> dict[str, DocumentType]:
-    """By name, in upper case."""
+    """Every type by its name, in upper case."""
     own, types = additions_in_force().get("templates", {}).get("types", {}), {}
     for name, keys in rules("templates")["types"].items():
         if not isinstance(keys, dict):
@@ -81,7 +81,7 @@ def document_type(name: str) -> DocumentType:
 
 
 def gates_for(kind: DocumentType, gates: Iterable[Gate]) -> list[Gate]:
-    """A gate that some type names holds for those types alone, and any other for every document."""
+    """The gates that hold for a type: those that it names, and those that no type names."""
     given = list(gates)
     if missing := [code for code in kind.gates if code not in (*CODES, *map(code_of, given))]:
         raise SpecboundError(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from specbound.metrics.text.language import is_surely_english
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.snippets import Snippet, SourceFigure, is_bare
+from specbound.metrics.text.snippets import Snippet, SourceFigure
 from specbound.metrics.text.units import COUNT, unit_named
 from specbound.metrics.text.words import UNSPACED, WORD, content_stem, stem
 
@@ -82,7 +82,7 @@ def cells_named(claim: DescribedFigure, cells: Sequence[SourceFigure]) -> list[S
     for cell in cells:
         words = WORD.findall(fold(cell.column))
         title = set(map(content_stem, [word for word in words if not unit_named(word)] or words)) - {""}
-        is_alike = cell.figure.kind == claim.figure.kind or (is_bare(cell.figure) and claim.figure.kind != "share")
+        is_alike = cell.figure.kind == claim.figure.kind or (cell.figure.is_bare and claim.figure.kind != "share")
         if title and is_alike and title <= claim.about:
             columns.setdefault((cell.table, cell.column), []).append(cell)
     column = next(iter(columns.values())) if len(columns) == 1 else []
@@ -91,7 +91,7 @@ def cells_named(claim: DescribedFigure, cells: Sequence[SourceFigure]) -> list[S
 
 
 def has_other_unit_word(sentence: str, figure: Figure, sources: Sequence[Snippet]) -> bool:
-    """In another language the unit is unknown, so the word after the number must be the same as in the source."""
+    """Whether, in a language whose units are unknown, the word after the number differs from the source's."""
 
     def word_after(text: str, start: int) -> str:
         found = _UNIT_WORD.match(text, start)

@@ -52,7 +52,7 @@ def _greeting_in(words: str, folded: str) -> Span | None:
 
 
 def _greets(request: str) -> bool:
-    """People greet more loosely than documents do, as in "hey can you design a cache", so the first word is enough."""
+    """Whether the request opens with a greeting, however loosely: "hey can you design a cache"."""
     return bool(_hello().match(fold(" ".join(plainly(request[:200]).split()))))
 
 

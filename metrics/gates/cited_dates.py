@@ -27,9 +27,9 @@ def wrong_dates(context: CheckContext) -> Iterator[tuple[Sentence, DateOrVersion
     """Each that a sentence cites evidence for in vain, and whether it is surely wrong."""
     founded: list[DateOrVersion] = []
     for sentence in context.body:
-        if not (cited := context.known(sentence.cited)) or not re.search(r"\d", context.said(sentence)):
+        if not (cited := context.known(sentence.cited)) or not re.search(r"\d", sentence.uncited):
             continue
-        dates, sources = _dates_of(context, sentence), [context.sources[number - 1] for number in cited]
+        dates, sources = _dates_of(context, sentence), context.numbered_sources(cited)
         if not dates:
             continue
         stated = [dated for source in sources for dated in source.dates]
@@ -37,7 +37,9 @@ def wrong_dates(context: CheckContext) -> Iterator[tuple[Sentence, DateOrVersion
         for dated in dates:
             has_rival = any(one.is_like(dated) and not any(map(one.gives, dates)) for one in stated)
             is_free = (
-                dated.kind == "version" or context.designs_in(sentence) or is_proposal(context, sentence, sentence.low)
+                dated.kind == "version"
+                or context.is_design_choice(sentence)
+                or is_proposal(context, sentence, sentence.low)
             )
             typed = sentence.text[dated.start : dated.end]
             is_named = dated.kind == "date" and typed.isdigit() and any(typed in one.text for one in context.sources)
@@ -45,21 +47,21 @@ def wrong_dates(context: CheckContext) -> Iterator[tuple[Sentence, DateOrVersion
             if is_stated or _follows(context, sentence, dated, founded):
                 founded.append(dated)
             elif has_rival or not is_free:
-                yield sentence, dated, (_restates if is_free else _is_settled)(context, sentence, dated, sources)
+                yield sentence, dated, (_restates if is_free else _is_surely_wrong)(context, sentence, dated, sources)
 
 
 def _restates(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
     """Whether a sentence of the sources has another date, time or version in much the same words."""
     months = content_stems(" ".join(listed("numbers", "months")))
-    stems = content_stems(context.said(sentence).replace(sentence.text[dated.start : dated.end], "")) - months
+    stems = content_stems(sentence.uncited.replace(sentence.text[dated.start : dated.end], "")) - months
     alike = (
         one for source in sources for one in source.sentences if overlap(stems, content_stems(one) - months) >= 0.5
     )
     return any(dated.is_like(other) for one in alike for other in read_dates(one, []))
 
 
-def _is_settled(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
-    """A date may follow from rules that code cannot apply, such as "the end of the next month". These cannot."""
+def _is_surely_wrong(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
+    """Whether no rule that code cannot apply, such as "the end of the next month", could give the date."""
     starts = [one for source in (*context.given, *sources) for one in source.dates if dated.is_like(one)]
     is_just_off = date_follows(dated, starts, context.document.figures.get(sentence, ()), _JUST_OFF_DAYS)
     has_no_start = not any(dated.is_like(one) for source in (*context.given, *context.sources) for one in source.dates)
@@ -69,7 +71,7 @@ def _is_settled(context: CheckContext, sentence: Sentence, dated: DateOrVersion,
 def _follows(context: CheckContext, sentence: Sentence, dated: DateOrVersion, founded: list[DateOrVersion]) -> bool:
     if dated.kind == "version":
         return False
-    sources = [*context.given, *(context.sources[number - 1] for number in context.known(sentence.cited))]
+    sources = [*context.given, *context.numbered_sources(context.known(sentence.cited))]
     (_, *month_and_day), *_ = dated.readings
     # A rule may name a day of every month.
     if dated.kind == "date" and any(re.search(rf"\b{month_and_day[1]}(?:st|nd|rd|th)\b", one.text) for one in sources):

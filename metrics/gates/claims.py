@@ -23,10 +23,8 @@ from specbound.metrics.text.snippets import (
     CellIndex,
     Snippet,
     SourceFigure,
-    is_bare,
-    is_year,
     names_in,
-    said_of,
+    stems_around,
     with_title_unit,
 )
 from specbound.metrics.text.spans import Span
@@ -65,7 +63,7 @@ class Claim:
 
     @property
     def is_small_count(self) -> bool:
-        """As in "two reasons", which counts what the writer has to say as often as anything in a source."""
+        """Whether it is like "two reasons", which may count the writer's points and nothing in a source."""
         return self.figure.in_words and self.figure.unit is COUNT and not self.figure.per and self.figure.number <= 12
 
 
@@ -83,7 +81,7 @@ def _passage(block: TextBlock) -> TextBlock | ListItem:
 def cited_for(context: CheckContext, sentence: Sentence) -> list[int]:
     """The evidence that a sentence cites. One that cites nothing may rest on its paragraph's, or on its lead-in's."""
     block, cited = sentence.block, context.shared(_citations_by_passage)
-    if not sentence.cited and block.kind == "value" and not context.stems(sentence):
+    if not sentence.cited and block.kind == "value" and not sentence.stems:
         # A number in JSON has nowhere to carry a marker, so it may rest on any of the evidence.
         return context.known(range(1, len(context.evidence) + 1))
     return context.known(sentence.cited or cited[_passage(block)] or cited.get(block.lead or block, []))
@@ -92,7 +90,7 @@ def cited_for(context: CheckContext, sentence: Sentence) -> list[int]:
 def _gives(source: Snippet, claim: DescribedFigure, typed: Figure) -> bool:
     if source.gives(claim.figure) or source.gives(typed):
         return True
-    return is_bare(claim.figure) and source.gives_number(typed.number, claim.about)
+    return claim.figure.is_bare and source.gives_number(typed.number, claim.about)
 
 
 def _all_cells(context: CheckContext) -> CellIndex:
@@ -109,7 +107,7 @@ def _other_row(context: CheckContext, claim: DescribedFigure, givers: list[Sourc
 
 def _misplaced(context: CheckContext, claim: Claim, earlier: list[Claim]) -> SourceFigure | None:
     """What the sources give to the sentence's subject, if they give the claimed figure only to something else."""
-    sources = [context.sources[number - 1] for number in claim.cited]
+    sources = context.numbered_sources(claim.cited)
     facts = [fact for source in sources for fact in source.facts]
     givers = [cell for source in sources for cell in source.index.giving(claim.figure)]
     if not givers or any(fact.gives(claim.figure) for fact in facts):
@@ -131,9 +129,9 @@ def _reported_facts(context: CheckContext, cited: list[int]) -> list[SourceFigur
 
 
 def _is_left_open(context: CheckContext, sentence: Sentence, figure: Figure) -> bool:
-    """What the author has left open is not the designer's to choose."""
+    """Whether the figure answers an open question, which is not the designer's to do."""
     header = context.document.words_of(sentence.block.header) if sentence.block.header else ""
-    said = context.stems(sentence) | content_stems(header)
+    said = sentence.stems | content_stems(header)
     is_asked = is_about(said, context.contract.open_questions)
     return is_asked and not any(source.gives(figure) for source in context.sources)
 
@@ -148,19 +146,19 @@ def _claims_of(
 ) -> Iterator[Claim]:
     """The figures of one sentence, with the basis that needs no search."""
     document, cited = context.document, cited_for(context, sentence)
-    sources, sums = [context.sources[number - 1] for number in cited], list(sums_in(document.folded, figures))
+    sources, sums = context.numbered_sources(cited), list(sums_in(document.folded, figures))
     results = {one.result: one.is_right for one in sums}
     operands = (one for each in sums for one in each.operands if one.kind in ("count", "factor", "duration"))
     factors = [one for one in operands if f"{one.number:g}" in listed("numbers", "conversions") and not one.noun]
     own = [one._replace(start=one.start - sentence.low, end=one.end - sentence.low) for one in figures]
-    names = names_in(context.said(sentence))
+    names = names_in(sentence.uncited)
     for typed, inside in zip(figures, own, strict=True):
-        is_named_year = is_year(typed) and any(typed.text[:4] in one.text for one in (*context.given, *sources))
+        is_named_year = typed.is_year and any(typed.text[:4] in one.text for one in (*context.given, *sources))
         if typed in factors or is_named_year or is_label(context, sentence, typed):
             continue
         title = document.column_title(sentence.block, typed.start)
         figure = next(with_title_unit(typed, title), typed) if title else typed
-        about = said_of(document.prose[sentence.low : sentence.high], inside, own) | content_stems(title)
+        about = stems_around(document.prose[sentence.low : sentence.high], inside, own) | content_stems(title)
         described = DescribedFigure(figure, about, names | names_in(title), figures)
         backing = [number for number, source in zip(cited, sources, strict=True) if _gives(source, described, typed)]
         claim = Claim(typed, described, sentence, document.span(typed.start, typed.end), cited, backing)
@@ -181,7 +179,7 @@ def _claims_of(
             claim.basis, claim.instead = "misplaced", instead
         elif _gives(context.given[0], described, typed):
             claim.basis = "given"
-        elif context.designs_in(sentence) and not _is_left_open(context, sentence, figure):
+        elif context.is_design_choice(sentence) and not _is_left_open(context, sentence, figure):
             claim.basis = "chosen"
         yield claim
 

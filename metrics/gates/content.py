@@ -41,14 +41,14 @@ def _code(context: CheckContext) -> _Spans:
 
 
 def _unsourced_figures(context: CheckContext) -> _Spans:
-    """With evidence, the gates on figures report these."""
+    """The figures with no source, unless `uncited-number` reports them."""
     if not (context.evidence or context.is_status) or not context.runs("uncited-number"):
         unfounded = (claim for claim in context.shared(claims) if claim.basis == "unfounded")
         yield from (claim.span for claim in unfounded if not claim.is_small_count)
 
 
 def _document_figures(context: CheckContext) -> _Spans:
-    """In a status, `wrong-source` reports these."""
+    """The figures that rest on no database, unless `wrong-source` reports them."""
     if not (context.is_status and context.runs("wrong-source")):
         yield from (claim.span for claim in context.shared(claims) if rests_outside_database(context, claim))
 
@@ -118,8 +118,8 @@ def _word_for_word(context: CheckContext, phrase: str) -> _Spans:
 def _seeming(context: CheckContext, description: str) -> _Spans:
     """The entailment model must agree in two wordings. What the evidence says in as many words is not the writer's."""
     for sentence in context.nearest(description, _LIKE):
-        words = context.said(sentence)
-        if not any(context.sources[number - 1].has_sentence(words) for number in context.known(sentence.cited)):
+        words = sentence.uncited
+        if not any(source.has_sentence(words) for source in context.numbered_sources(context.known(sentence.cited))):
             (holds,) = context.models().relate([(words, f"This text contains {description}.")])
             if (
                 holds.entails >= _HOLDS

@@ -14,7 +14,6 @@ from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.snippets import Snippet, snippet_of
 from specbound.metrics.text.spans import Span
-from specbound.metrics.text.words import content_stems
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import EXISTING, Evidence
@@ -98,7 +97,7 @@ class CheckContext:
 
     @cached_property
     def _statement_vectors(self) -> Any:
-        return self.models().encode(map(self.said, self.statements))
+        return self.models().encode(sentence.uncited for sentence in self.statements)
 
     @cached_property
     def _is_readable(self) -> bool:
@@ -123,8 +122,8 @@ class CheckContext:
         is_named = (self.contract.request_type or "").startswith("DESIGN")
         return is_named or (not self.is_status and bool(self.sources_of("requirement", "background")))
 
-    def designs_in(self, sentence: Sentence) -> bool:
-        """Unless the document is of a design's type, it only reports what it cites from other evidence."""
+    def is_design_choice(self, sentence: Sentence) -> bool:
+        """Whether a sentence designs. Outside a design's type, one that cites other evidence only reports it."""
         kinds = {self.evidence[number - 1].source for number in self.known(sentence.cited)}
         is_report = bool(kinds) and kinds.isdisjoint(("requirement", "background"))
         return self.is_design and (not is_report or (self.contract.request_type or "").startswith("DESIGN"))
@@ -163,9 +162,9 @@ class CheckContext:
 
     @cached_property
     def statements(self) -> list[Sentence]:
-        """Those of them that say something, and are no heading or question."""
-        sentences = (one for one in self.body if one.block.kind != "heading" and not self.said(one).endswith("?"))
-        return [one for one in sentences if self.stems(one)]
+        """The author's sentences that say something, and are no heading or question."""
+        sentences = (one for one in self.body if one.block.kind != "heading" and not one.uncited.endswith("?"))
+        return [one for one in sentences if one.stems]
 
     @cached_property
     def code(self) -> list[TextBlock]:
@@ -185,6 +184,9 @@ class CheckContext:
     def given(self) -> list[Snippet]:
         """The request and the locked decisions, whose figures need no citation."""
         return [snippet_of(text) for text in (self.request, *self.contract.locked_decisions)]
+
+    def numbered_sources(self, numbers: Iterable[int]) -> list[Snippet]:
+        return [self.sources[number - 1] for number in numbers]
 
     def sources_of(self, *kinds: str) -> dict[int, Snippet]:
         """The evidence whose source is one of these kinds, by its number."""
@@ -208,17 +210,6 @@ class CheckContext:
 
     def markers(self, numbers: Iterable[int]) -> str:
         return ", ".join(map(self.marker, numbers))
-
-    def said(self, sentence: Sentence) -> str:
-        """A sentence without its citations."""
-        if (key := (CheckContext.said, sentence)) not in self._shared:
-            self._shared[key] = self.document.uncited(sentence)
-        return cast(str, self._shared[key])
-
-    def stems(self, sentence: Sentence) -> frozenset[str]:
-        if (key := (CheckContext.stems, sentence)) not in self._shared:
-            self._shared[key] = content_stems(self.said(sentence))
-        return cast(frozenset[str], self._shared[key])
 
     def span(self, part: TextBlock | Sentence, within: Span | None = None) -> Span:
         """The span in the text of a part, or of a span of its own words."""

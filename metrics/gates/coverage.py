@@ -37,7 +37,7 @@ def citing(context: CheckContext) -> dict[int, list[Sentence]]:
 
 
 def _code_passages(context: CheckContext) -> Iterator[str]:
-    """Much of a design is said in diagrams, schemas and the comments of sample code."""
+    """The code blocks, a few lines at a time: much of a design is said in diagrams and schemas."""
     for block in context.code:
         lines = [line.strip() for line in context.document.words_of(block).split("\n") if re.search("[a-z]{3}", line)]
         yield from (" ".join(lines[first : first + _CODE_LINES]) for first in range(0, len(lines), _CODE_LINES))
@@ -49,7 +49,7 @@ def coverage_by_meaning(context: CheckContext) -> dict[int, Coverage]:
     if required.keys() <= context.shared(citing).keys():
         return {}
     texts, sentences = [source.text for source in required.values()], context.statements
-    passages = [*map(context.said, sentences), *_code_passages(context)]
+    passages = [*(one.uncited for one in sentences), *_code_passages(context)]
     models, found = context.models(*texts), {}
     for number, scores, linked in zip(
         required, models.likeness(texts, passages), models.links(texts, passages), strict=True
@@ -98,9 +98,9 @@ def _lacking_figures(context: CheckContext, number: int, about: Iterable[Sentenc
 
 def _has_nothing_behind_it(context: CheckContext, number: int) -> bool:
     source, sentences = context.sources[number - 1], context.shared(citing)[number]
-    if any(source.stems & context.stems(one) or one in context.document.figures for one in sentences):
+    if any(source.stems & one.stems or one in context.document.figures for one in sentences):
         return False
-    texts = [text for one in sentences for text in (context.said(one), context.document.words_of(one.block))]
+    texts = [text for one in sentences for text in (one.uncited, context.document.words_of(one.block))]
     return bool(context.models(source.text).likeness([source.text], texts).max() < _UNRELATED)
 
 

@@ -17,7 +17,7 @@ from specbound.metrics.text.date_arithmetic import spans_between
 from specbound.metrics.text.dates import read_dates
 from specbound.metrics.text.derivation import as_rounded, follows, follows_in_two_steps, totals, weighted_totals
 from specbound.metrics.text.quantities import Figure, counting, supports
-from specbound.metrics.text.snippets import CellIndex, SourceFigure, is_bare, is_year
+from specbound.metrics.text.snippets import CellIndex, SourceFigure
 
 # With more operands the search would be slow, and would find anything.
 _MOST_OPERANDS, _MOST_IN_TWO_STEPS, _MOST_NEIGHBOURS, _REACH, _ROUNDS = 60, 14, 20, 100, 4
@@ -36,14 +36,14 @@ class _CitedFigures:
     """The figures of some sources and of the request, and what their tables come to."""
 
     def __init__(self, context: CheckContext, numbers: Iterable[int]) -> None:
-        sources = [context.sources[number - 1] for number in numbers]
+        sources = context.numbered_sources(numbers)
         self.cells = [cell for source in sources for cell in source.cells]
         self.index = sources[0].index if len(sources) == 1 else CellIndex(self.cells)
         self.dates = [dated for source in (*context.given, *sources) for dated in source.dates]
-        read = (one for source in (*sources, *context.given) for one in source.readings if not is_year(one))
+        read = (one for source in (*sources, *context.given) for one in source.readings if not one.is_year)
         first = {(one.start, one.text): one for one in reversed(list(read))}
         # Unlike a cell, a bare number in a sentence does not stand for an amount of just anything.
-        self.prose = [one._replace(noun="times") if is_bare(one) else one for one in reversed(first.values())]
+        self.prose = [one._replace(noun="times") if one.is_bare else one for one in reversed(first.values())]
         tables = [self.cells, *(source.cells for source in sources if sources[1:])]
         self.totals = _distinct(total for cells in tables for total in totals(cells))[:_MOST_OPERANDS]
         self.weighted = list(weighted_totals(self.cells))
@@ -120,7 +120,7 @@ class _DerivationSearch:
         return any(follows(self.shown, [counting(number), one]) for number in loose for one in others)
 
     def _is_equal_by_chance(self, instead: SourceFigure) -> bool:
-        """A figure that a source gives to something else may yet be worked out for this."""
+        """Whether a figure that a source gives to something else can also be worked out for this."""
         figure = self.claim.figure
         if not self.claim.backing:
             is_worked = self.is_total or (self.shown.is_precise and follows(self.shown, self.near))
@@ -129,7 +129,7 @@ class _DerivationSearch:
         return follows(self.shown, [one for one in (*self.beside, *row) if one.number != figure.number])
 
     def _passed_over(self) -> SourceFigure | None:
-        """What the sentence names in a table, if this is close to it and owes it nothing, and it is given nowhere."""
+        """The cell or total that the sentence names, if the figure is just off it and does not follow from it."""
         claim, shown = self.claim, self.shown
         is_whole = len(self.cells) == len(self.cited.cells)
         named = cells_named(claim.described, self.cells) if claim.sentence.cited and not claim.is_small_count else []
@@ -161,7 +161,7 @@ class _DerivationSearch:
     def _follows_loosely(self) -> bool:
         """Whether it repeats or follows from any figure of the document."""
         claim, shown, figures = self.claim, self.shown, [one.figure for one in self.founded]
-        if any(supports(one, claim.figure) or (is_bare(claim.figure) and shown.holds(one.number)) for one in figures):
+        if any(supports(one, claim.figure) or (claim.figure.is_bare and shown.holds(one.number)) for one in figures):
             return True
         sources = self.context.sources[:_REACH]
         if claim.sentence.cited and shown.is_precise and any(source.gives(claim.figure) for source in sources):
@@ -184,7 +184,7 @@ class _DerivationSearch:
 
 
 def _likely_instead(context: CheckContext, claim: Claim) -> SourceFigure | None:
-    sources = (context.sources[number - 1] for number in context.known(claim.sentence.cited))
+    sources = context.numbered_sources(context.known(claim.sentence.cited))
     return likely_instead(claim.described, [fact for source in sources for fact in source.facts])
 
 

@@ -41,7 +41,7 @@ def _file_names(words: str, language: str) -> list[str]:
 
 
 def _could_hold(block: TextBlock, name: str) -> bool:
-    """A shell session or its output under "app.py" is not that file."""
+    """Whether the block could be that file. A shell session or its output under "app.py" is not."""
     language, extension = language_of(block), name.lower().rpartition(".")[2]
     shells = listed("structure", "shell_languages")
     if language in shells:

@@ -75,26 +75,26 @@ def _drops_a_condition(context: CheckContext, source: str, claim: str) -> bool:
 
 
 def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Verdict | None:
-    """A sentence that reports its sources must follow from the nearest sentence there, or from the nearest few."""
-    sources = [context.sources[number - 1] for number in cited]
+    """The fault of a sentence that follows neither from its sources' nearest sentence nor from the nearest few."""
+    sources = context.numbered_sources(cited)
     if any(source.rows or not source.sentences for source in sources) or sentence.block.kind == "row":
         # The entailment model cannot read a table, but a sentence that rests on one has a word or figure from it.
-        is_linked = sentence in context.document.figures or any(one.stems & context.stems(sentence) for one in sources)
-        is_unrelated = not is_linked and sentence.citations and len(context.stems(sentence)) > 2
+        is_linked = sentence in context.document.figures or any(one.stems & sentence.stems for one in sources)
+        is_unrelated = not is_linked and sentence.citations and len(sentence.stems) > 2
         return Verdict(sentence, cited, sources[0].text, "unsupported") if is_unrelated else None
     stated = [dated for source in sources for dated in source.dates]
-    has_own_date = any(not any(one.gives(dated) for one in stated) for dated in read_dates(context.said(sentence), []))
+    has_own_date = any(not any(one.gives(dated) for one in stated) for dated in read_dates(sentence.uncited, []))
     if has_own_date or sentence in context.shared(_worked_out):
         return None
-    one, few = _nearest(context, context.said(sentence), cited)
-    claim, models = _as_typed_in(few, context.said(sentence)), context.models()
+    one, few = _nearest(context, sentence.uncited, cited)
+    claim, models = _as_typed_in(few, sentence.uncited), context.models()
     (closely,) = models.relate([(one, claim)])
     if closely.entails >= 0.5:
         return Verdict(sentence, cited, one, "unsupported") if _drops_a_condition(context, one, claim) else None
     (widely,) = models.relate([(few, claim)])
     if widely.entails >= (0.9 if closely.contradicts >= _OPPOSED else _FOLLOWS):
         return None
-    new = context.stems(sentence).difference(context.given[0].stems, *(source.stems for source in sources))
+    new = sentence.stems.difference(context.given[0].stems, *(source.stems for source in sources))
     # A figure that the sources give elsewhere shows that this sentence of theirs is about something else.
     is_on_it = sentence not in context.document.figures or _has_figures_of(claim, one)
     is_restated = is_on_it and _share_in(claim, one) >= _RESTATES and _share_in(one, claim) >= _COVERS
@@ -105,14 +105,14 @@ def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Ve
         return Verdict(sentence, cited, few, "opposed")
     if claim.endswith(":"):
         return None  # A lead-in claims nothing by itself.
-    is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(context.stems(sentence))
+    is_unfounded = widely.entails < 0.05 and len(new) >= _NEW_WORDS * len(sentence.stems)
     return Verdict(sentence, cited, few, "unsupported") if is_unfounded or (not new and widely.entails < 0.15) else None
 
 
 def _most_like(context: CheckContext, sentence: Sentence, otherwise: int) -> int:
-    """A line of citations after a paragraph speaks for all of it, and not for each of its sentences."""
+    """The cited source that is most like a sentence, for citations that speak for a whole paragraph."""
     cited = context.known(sentence.cited)
-    return max(cited, key=lambda n: _share_in(context.said(sentence), context.sources[n - 1].text), default=otherwise)
+    return max(cited, key=lambda n: _share_in(sentence.uncited, context.sources[n - 1].text), default=otherwise)
 
 
 def _design_pairs(context: CheckContext) -> Iterator[tuple[Sentence, int, str, str]]:
@@ -122,18 +122,18 @@ def _design_pairs(context: CheckContext) -> Iterator[tuple[Sentence, int, str, s
         if number not in context.sources_of("requirement"):
             continue
         source = context.sources[number - 1]
-        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(context.said(one))):
+        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(one.uncited)):
             if not sentence.citations and number != _most_like(context, sentence, number):
                 continue
-            wanted = max(source.sentences, key=lambda one: _share_in(context.said(sentence), one))
-            claim = _as_typed_in(wanted, context.said(sentence))
+            wanted = max(source.sentences, key=lambda one: _share_in(sentence.uncited, one))
+            claim = _as_typed_in(wanted, sentence.uncited)
             is_same_matter = context.models(wanted).relevance([claim], [wanted]).max() >= _SAME_MATTER
             if is_same_matter and sentence not in context.shared(_worked_out):
                 yield sentence, number, wanted, claim
 
 
 def _designed(context: CheckContext) -> Iterator[Verdict]:
-    """A design adds the means to its requirements, so it need only not go against them."""
+    """The sentences of a design that go against their requirement. To add the means is no fault."""
     if not (pairs := list(_design_pairs(context))):
         return
     oppositions = context.models().opposition((wanted, claim) for _, _, wanted, claim in pairs)
@@ -149,9 +149,9 @@ def _verdicts(context: CheckContext) -> list[Verdict]:
     if not context.evidence:
         return []
     found = list(_designed(context))
-    for sentence in (one for one in context.statements if not context.designs_in(one)):
+    for sentence in (one for one in context.statements if not context.is_design_choice(one)):
         cited = context.known(sentence.cited)
-        if cited and not any(context.sources[number - 1].has_sentence(context.said(sentence)) for number in cited):
+        if cited and not any(source.has_sentence(sentence.uncited) for source in context.numbered_sources(cited)):
             found += filter(None, [_reported(context, sentence, cited)])
     return found
 
@@ -177,7 +177,7 @@ def contradicted_claim(context: CheckContext) -> Faults:
         cited = context.markers(verdict.cited)
         if verdict.fault == "reversed":
             yield replace(_fault(context, verdict, f"This goes against {cited}."), severity="error")
-        elif verdict.fault == "opposed" and context.designs_in(verdict.sentence):
+        elif verdict.fault == "opposed" and context.is_design_choice(verdict.sentence):
             yield _fault(context, verdict, f"This seems to go against {cited}.")
 
 
@@ -192,6 +192,6 @@ def unsupported_claim(context: CheckContext) -> Faults:
     accepted: "Guests register at the front desk [1]."
     """
     for verdict in context.shared(_verdicts):
-        is_reported = verdict.fault == "reversed" or context.designs_in(verdict.sentence)
+        is_reported = verdict.fault == "reversed" or context.is_design_choice(verdict.sentence)
         if not (is_reported and context.runs("contradicted-claim")):
             yield _fault(context, verdict, f"{context.markers(verdict.cited)} does not bear out this sentence.")

@@ -12,7 +12,7 @@ _COMMENT = re.compile(r"<!-- *specbound: *ignore +(?P<code>[\w-]+)(?P<rest>[^\n]
 
 
 class IgnoreComment(NamedTuple):
-    """`lines` is the span that it reaches. `rest` is what follows the code: a requirement, a section or a reason."""
+    """A comment that silences `code` in the span `lines`. `rest` names a requirement, a section or a reason."""
 
     code: str
     lines: Span
@@ -29,7 +29,7 @@ class IgnoreComment(NamedTuple):
 
 
 def ignore_comments(document: Document) -> list[IgnoreComment]:
-    """A comment reaches the paragraph, item or row that it stands in, or else the next. One in code is only text."""
+    """The comments outside code. Each reaches the paragraph, item or row that it stands in, or else the next."""
     if "specbound:" not in document.text:
         return []
     found, spans = [], [document.lines_of(block) for block in document.blocks if document.words_of(block)]

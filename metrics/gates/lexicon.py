@@ -7,7 +7,7 @@ from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quo
 from specbound.metrics.text.plain_text import plainly
 from specbound.metrics.text.rules import fold, listed, phrases
 from specbound.metrics.text.spans import Span, outside
-from specbound.metrics.text.words import find_folded
+from specbound.metrics.text.words import find_folded, split_camel_case
 
 _LABEL = re.compile(r"([^\W\d_][^\d]{0,30}?)([ _-]?)(\d{1,3})")
 
@@ -106,11 +106,7 @@ def domain_terms_unused(context: CheckContext) -> Faults:
     document = context.document
     code = (document.folded[block.low : block.high] for block in context.code)
     written = "\n".join([*(sentence.folded for sentence in context.body), *code])
-    spellings = (
-        spelling
-        for term in terms
-        for spelling in (term, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", term), term.replace(" ", ""))
-    )
+    spellings = (spelling for term in terms for spelling in (term, split_camel_case(term), term.replace(" ", "")))
     if not any(find_folded(written, spelling) for spelling in spellings):
         hint = f"Where they fit, use the domain's own words: {', '.join(terms)}."
         yield GateFault("None of the domain terms appears.", hint, severity="warning")

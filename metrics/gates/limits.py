@@ -27,7 +27,7 @@ _AMOUNT = attrgetter("amount")
 
 
 class Breach(NamedTuple):
-    """`number` is that of the evidence that sets the limit, if any does. `statement` is the sentence that sets it."""
+    """A figure that breaks the limit in `statement`. `number` is that of the limit's evidence, if it has any."""
 
     claim: Claim
     wanted: Figure
@@ -43,7 +43,7 @@ def keeps_to(figure: Figure, wanted: Figure) -> bool:
 
 
 def _as_meant(fact: SourceFigure, statement: str) -> SourceFigure:
-    """ "At least every 5 minutes" and "up to 24 hours before" point the other way than their comparators."""
+    """The figure without a comparator that points the wrong way: "at least every 5 minutes", "up to a day before"."""
     figure = fact.figure
     is_turned = statement[: figure.start].endswith("every ") or statement.startswith(" before", figure.end)
     return replace(fact, figure=figure._replace(comparator="=")) if is_turned else fact
@@ -91,7 +91,7 @@ def is_written(context: CheckContext, wanted: Figure) -> bool:
 
 def _is_opposed(context: CheckContext, statement: str, wanted: Figure, claim: Claim) -> bool:
     """The entailment model tells a figure that is adopted from one that is refused. It cannot convert units."""
-    figure, words = claim.figure, context.said(claim.sentence)
+    figure, words = claim.figure, claim.sentence.uncited
     if figure.unit != wanted.unit:
         converted = f"{figure.number * figure.unit.size / wanted.unit.size:.10g}"
         words = words.replace(figure.text, re.sub(r"[\d.,]+", converted, wanted.text, count=1))
@@ -104,7 +104,7 @@ def _is_opposed(context: CheckContext, statement: str, wanted: Figure, claim: Cl
 def _severity(
     context: CheckContext, claim: Claim, fact: SourceFigure, statement: str, is_cited: bool
 ) -> Severity | None:
-    """A figure that is only asked for may be bettered, so to differ from it is surely wrong only in like words."""
+    """How sure a breach is. A figure that is only asked for may be bettered, so an error needs like words."""
     share = _share(context, claim, fact)
     is_bound = fact.figure.comparator != "="
     is_like_limit = is_bound and claim.figure.comparator[0] == fact.figure.comparator[0]
@@ -123,7 +123,7 @@ def _severity(
 
 
 def _share(context: CheckContext, claim: Claim, fact: SourceFigure) -> float:
-    return share_in(fact.about, context.stems(claim.sentence))
+    return share_in(fact.about, claim.sentence.stems)
 
 
 def breaches(context: CheckContext) -> list[Breach]:
@@ -133,7 +133,7 @@ def breaches(context: CheckContext) -> list[Breach]:
     unsourced = ("chosen", "proposed", "unfounded")
     free: dict[tuple[str, object], list[Claim]] = {}
     for claim in (one for one in context.shared(claims) if one.basis in unsourced):
-        for key in (*claim.sentence.cited, *context.stems(claim.sentence)):
+        for key in (*claim.sentence.cited, *claim.sentence.stems):
             free.setdefault((claim.figure.kind, key), []).append(claim)
     found: dict[Claim, Breach] = {}
     for fact, statement, number in limits:

@@ -6,7 +6,6 @@ from specbound.metrics.gates.context import CheckContext
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import Figure
 from specbound.metrics.text.rules import either, listed, phrases
-from specbound.metrics.text.snippets import is_bare
 
 _OUTLINE = re.compile(r"\d\d?(?:\.\d\d?)+\.? [A-Z]")
 _NUMBERED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(\d\d?(?:\.\d\d?)?)(?=(:| [-–—] )|\Z)")
@@ -23,7 +22,7 @@ def is_label(context: CheckContext, sentence: Sentence, figure: Figure) -> bool:
         return figure.number == len(
             re.split(r",(?: and| or)? | and | or ", document.folded[figure.end : sentence.high])
         )
-    if block.kind not in ("row", "value") or not is_bare(figure):
+    if block.kind not in ("row", "value") or not figure.is_bare:
         return False
     # A round number is as likely a count as a status code.
     is_status_code = figure.text in listed("numbers", "status_codes") and (

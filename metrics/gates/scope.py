@@ -14,8 +14,8 @@ _PROVIDES, _OPPOSED = 0.5, 0.9
 
 
 def _under_its_heading(context: CheckContext, sentence: Sentence) -> str:
-    """A bullet under "Out of scope" or "Rejected" means nothing without that title."""
-    section, words = sentence.section, context.said(sentence)
+    """The sentence after its title and lead-ins: a bullet under "Out of scope" means nothing without them."""
+    section, words = sentence.section, sentence.uncited
     leads = list(context.document.lead_ins(sentence.block))
     if section and sentence.block.item:
         leads.insert(0, section.title)
@@ -23,7 +23,7 @@ def _under_its_heading(context: CheckContext, sentence: Sentence) -> str:
 
 
 def _things_in(non_goal: str) -> list[str]:
-    """A non-goal may be a whole sentence, such as "We do not want payments". The thing is then what follows."""
+    """What a non-goal excludes. In a sentence such as "We do not want payments", that follows the negation."""
     words = " ".join(snippet_of(non_goal).text.split()).rstrip(".")
     if not (denials := negation_spans(words)):
         return [words[:1].lower() + words[1:]]

@@ -47,7 +47,7 @@ def _repeated(context: CheckContext) -> Iterator[GateFault]:
     """One sentence over and over, or one text under heading after heading. "No data is recorded" may well recur."""
     bodies: Counter[str] = Counter()
     for section, sentences in context.shared(_by_section).items():
-        said = [one for one in sentences if one.block.kind == "paragraph" and len(context.stems(one)) >= _FEWEST_STEMS]
+        said = [one for one in sentences if one.block.kind == "paragraph" and len(one.stems) >= _FEWEST_STEMS]
         times: Counter[str] = Counter()
         for sentence in (one for one in said if not one.block.lead or not one.block.lead.item):
             times[sentence.folded] += 1
@@ -67,7 +67,7 @@ def _sections_with_other_words(context: CheckContext) -> Iterator[tuple[Document
     terms = [context.request, *context.contract.domain_terms, *context.contract.locked_decisions]
     known = content_stems(" ".join(terms)).union(*(source.stems for source in context.sources))
     for section, sentences in context.shared(_by_section).items():
-        said = frozenset().union(*(context.stems(one) for one in sentences))
+        said = frozenset().union(*(one.stems for one in sentences))
         if len(said) >= _FEWEST_STEMS and 5 * len(said & known) < len(said):
             yield section, sentences[:_MOST_READ]
 
@@ -77,7 +77,7 @@ def _unrelated(context: CheckContext) -> Iterator[GateFault]:
         return
     stated = [one for source in context.sources[:200] for one in source.sentences[:3]]
     for section, sentences in suspects:
-        title, texts = section.title if section else "", [context.said(one) for one in sentences]
+        title, texts = section.title if section else "", [one.uncited for one in sentences]
         anchors = [context.request, f"{context.request} {title}", title, *stated, *rules("structure")["concerns"]]
         likeness = context.models(*texts).relevance([*texts, " ".join(texts)], anchors).max()
         if likeness < _RELATED:

@@ -10,7 +10,7 @@ from specbound.signatures.errors import SpecboundError
 
 
 def fetch(repository: str, filename: str) -> Path:
-    """A file that is already here is used without asking the hub, so that later runs need no network.
+    """The path of a model's file. One that is already here is used without asking the hub.
 
     A pinned file must have its hash. It is sought at its revision, and then on the main branch, which is all that
     some mirrors serve.

@@ -1,7 +1,6 @@
 """Which passages deal with which requirements, when nothing is cited."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -9,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specbound.metrics.meaning.encoder import encode
-from specbound.metrics.text.words import content_stems
+from specbound.metrics.text.words import content_stems, split_camel_case
 
 # A link needs this score, and this share of the best that its two ends reach with anything.
 _LEAST, _SHARE_OF_BEST = 0.15, 0.75
-_INSIDE_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
 def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: bool = False) -> NDArray[np.float32]:
-    """A row for each requirement. Half of it is meaning, and half is shared words, as names matter in a design.
+    """How like each requirement is to each passage: half by meaning, and half by shared words such as names.
 
     `centred` leaves out the meaning that all the texts have in common, which is the system that they are about.
     """
-    texts = [_INSIDE_A_NAME.sub(" ", text) for text in (*requirements, *passages)]
+    texts = [split_camel_case(text).replace("_", " ") for text in (*requirements, *passages)]
     vectors, count = encode(texts), len(requirements)
     if centred:
         vectors = np.subtract(vectors, vectors.mean(axis=0), dtype=np.float32)

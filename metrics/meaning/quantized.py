@@ -49,7 +49,7 @@ def tensors(outliers: Mapping[str, NDArray[np.int64]]) -> Iterator[tuple[str, ND
 
 
 def stored_graph() -> Path:
-    """The graph is written last, so an interrupted run leaves nothing that a later one trusts."""
+    """The path of the stored model. Its graph is written last, so an interrupted run leaves nothing to trust."""
     from filelock import FileLock
 
     try:

@@ -11,7 +11,7 @@ from specbound.metrics.meaning.entailment import fetch_model, relate
 
 
 class SmallModels:
-    """Making one fetches both models, so that a failure comes before any judging."""
+    """Both models. They are fetched at once, so that a failure comes before any judging."""
 
     encode, relate = staticmethod(encode), staticmethod(relate)
     likeness, links = staticmethod(matching.likeness), staticmethod(matching.links)

@@ -18,6 +18,8 @@ def _tokens(text: str) -> list[re.Match[str]]:
 
 
 class Quotable:
+    """A text, prepared for finding quotes in it."""
+
     def __init__(self, text: str) -> None:
         self._tokens = _tokens(text)
         self._words = "".join(f" {token[0]}" for token in self._tokens) + " "

@@ -42,7 +42,7 @@ class Review:
         return {point.fault.requirement or "" for point in self._open if point.code == OBJECTION}
 
     def of(self, context: CheckContext, doubts: Sequence[tuple[str, GateFault]]) -> ReviewOutcome:
-        """A doubt that was cleared is not raised again while its words stand, nor one in the `standing` text."""
+        """Review a version. No doubt is raised on words that were cleared or reviewed before."""
         review_pass = ReviewPass(self._reviewer, context, self._text, self._is_excerpted)
 
         def key(point: PendingFault) -> tuple[str, str, str]:

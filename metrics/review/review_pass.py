@@ -51,7 +51,7 @@ class PendingFault(NamedTuple):
 
 @dataclass
 class ReviewOutcome:
-    """`unsettled` holds what got no ruling that code could accept, and `unread` why some text was not read."""
+    """The rulings of a pass. `unsettled` got none that code could accept, and `unread` says why text was not read."""
 
     upheld: list[PendingFault] = field(default_factory=list)
     cleared: list[PendingFault] = field(default_factory=list)
@@ -61,7 +61,7 @@ class ReviewOutcome:
 
 
 class ReviewPass:
-    """With the `earlier` text that was reviewed, only what differs from it may have a new fault."""
+    """Reviews one version of a document. Given an `earlier` one, only what differs may have a new fault."""
 
     def __init__(
         self, reviewer: Callable[..., Any], context: CheckContext, earlier: str | None, is_excerpted: bool
@@ -104,12 +104,12 @@ class ReviewPass:
         return self._earlier is None or any(overlaps(span, changed) for changed in self._changes[0])
 
     def _place(self, quote: str) -> Span | None:
-        """Of several places, one that the author wrote comes first, and then one that is new."""
+        """The span of a quote. Of several, one that the author wrote comes first, and then one that is new."""
         places = self._quotable.find(quote)
         return min(places, key=lambda one: (self._context.is_rendered(one), not self.is_changed(one)), default=None)
 
     def _read(self, part: Span, points: list[PendingFault], splits: int) -> list[ReviewOutcome]:
-        """A part that is too long for the model is read in halves."""
+        """Review a part, in halves if it is too long for the model."""
         own = [one for one in points if one.fault.span == _NOWHERE or part[0] <= one.fault.span[0] < part[1]]
         is_long = not self._is_excerpted and len(text_of(self._context, part)) > ROOM
         try:
@@ -130,7 +130,7 @@ class ReviewPass:
         return ReviewOutcome(unsettled=points, unread=[f"The reviewer did not read lines {first} to {last}: {error}."])
 
     def _reviewed(self, part: Span, points: list[PendingFault], splits: int) -> ReviewOutcome:
-        """What code cannot accept of the first answer is asked for once more."""
+        """Ask the reviewer, and once more for whatever code cannot accept of the first answer."""
         outcome, context = ReviewOutcome(), self._context
         inputs = self._inputs(part, points, splits, outcome)
         try:
@@ -199,7 +199,7 @@ class ReviewPass:
     def _ruled(
         self, points: list[PendingFault], rulings: Sequence[Ruling], outcome: ReviewOutcome
     ) -> list[PendingFault]:
-        """Books each ruling, and returns the points that still need one. Of two on one point, the harsher holds."""
+        """Record each ruling, and return the points that still need one. Of two on one point, the harsher holds."""
         by_number = {one.doubt: one for one in sorted(rulings, key=lambda one: one.verdict == "fault")}
         left = []
         for number, point in enumerate(points, 1):
@@ -231,7 +231,7 @@ class ReviewPass:
         return left
 
     def _reported(self, reported: ReviewedFault, outcome: ReviewOutcome) -> list[PendingFault]:
-        """Books a fault whose quote or requirement is there, and returns any other, to be asked about."""
+        """Record a fault whose quote or requirement is there, and return any other, to be asked about."""
         context, is_absent = self._context, reported.code == _UNCOVERED
         named = (
             n for n in context.sources_of("requirement") if reported.source.strip(" []") in (str(n), context.id_of(n))
@@ -271,7 +271,7 @@ def _too_many(context: CheckContext, unshown: list[int]) -> str:
 
 
 def _joined(outcomes: list[ReviewOutcome]) -> ReviewOutcome:
-    """Something is absent from the document only if it is absent from every part."""
+    """One outcome for all parts. Something is absent only if it is absent from every part."""
 
     def absent(points: list[PendingFault]) -> Iterator[tuple[tuple[str, ...], PendingFault]]:
         for one in (one for one in points if one.fault.span == _NOWHERE):

@@ -54,7 +54,7 @@ def evaluate_formula(typed: str) -> tuple[float, list[float]] | None:
 
 
 def _values(figure: Figure) -> set[float]:
-    """A writer may work with a figure as typed, or in the first unit of its kind."""
+    """The values that a writer may compute with: as typed, or in the first unit of its kind."""
     in_seconds = figure.amount / 1000 if figure.kind == "duration" else figure.amount
     return {figure.number, figure.number / 100} if figure.kind == "share" else {figure.number, in_seconds}
 

@@ -36,8 +36,9 @@ class ListItem:
 
 @dataclass(eq=False, slots=True)
 class TextBlock:
-    """`low` and `high` bound the block in the plain text, and `start` and `end` its lines in the source.
+    """A heading, paragraph, table row, block of code or JSON value.
 
+    `low` and `high` bound it in the plain text, and `start` and `end` its lines in the source.
     A row has `cells`, and below the first a `header`. A fence has `info`. JSON has `path`.
     """
 
@@ -115,7 +116,7 @@ class _MarkdownReader:
         return self.blocks[-1] if self.blocks else None
 
     def _origins(self, content: str, first: int) -> Sequence[int]:
-        """Each line of a block's content ends a line of the source, after the marks of quotes and lists."""
+        """The offset in the source of each character of a block, past the marks of quotes and lists."""
         start, end = self._line(first)
         start = self.text.rfind(content.partition("\n")[0], start, end)
         if start >= 0 and self.text.startswith(content, start):

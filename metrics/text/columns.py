@@ -13,7 +13,7 @@ _LONGEST_NAME = 60
 
 
 class TableCell(NamedTuple):
-    """`column` is empty in a table's first row. `row` holds the cells of its row, of which it is number `at`."""
+    """Cell number `at` of `row`, under the title `column`, which is empty in a table's first row."""
 
     start: int
     text: str

@@ -19,7 +19,7 @@ _VERSION = re.compile(
 
 
 class DateOrVersion(NamedTuple):
-    """`readings` holds each thing that the words may mean: 03/05 has two. A part that is not given is None."""
+    """A date, clock time or version. 03/05 has two `readings`, and a part that is not given is None."""
 
     kind: Literal["date", "time", "version"]
     start: int

@@ -9,7 +9,7 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import Figure, counting
-from specbound.metrics.text.snippets import SourceFigure, is_bare
+from specbound.metrics.text.snippets import SourceFigure
 from specbound.metrics.text.units import COUNT
 
 # After "about" or "over", zeros at the end of a figure may stand for this share of it.
@@ -35,7 +35,7 @@ class RoundedFigure(NamedTuple):
 
 
 def as_rounded(figure: Figure, *, is_rough: bool = False) -> RoundedFigure:
-    """ "2.9 million" stands for 2,850,000 to 2,950,000."""
+    """The figure with the values that round to it: "2.9 million" stands for 2,850,000 to 2,950,000."""
     number, digits = abs(figure.number), re.search(r"\d[\d,]*(?:\.(\d+))?", figure.text)
     typed = float(digits[0].replace(",", "")) if digits else number
     slack = 0.5 * 10 ** -len((digits and digits[1]) or "") * (number / typed if typed else 1)
@@ -56,7 +56,7 @@ def _in_unit_of(claim: Figure, figure: Figure) -> float | None:
         )
     if figure.kind == claim.kind or figure.unit.kind == claim.unit.kind:
         return figure.number * figure.unit.size / claim.unit.size
-    if is_bare(claim) and figure.kind != "share":
+    if claim.is_bare and figure.kind != "share":
         return figure.number
     is_unitless = figure.unit is COUNT and not figure.noun and claim.kind != "share"
     return figure.number if is_unitless or (figure.kind, claim.kind) == ("working_time", "duration") else None
@@ -87,7 +87,7 @@ def _ratios(operands: Sequence[Figure]) -> Iterator[float]:
 def _one_step(claim: Figure, operands: Sequence[Figure]) -> Iterator[float]:
     terms = _terms(claim, operands)
     # A number with no unit may be a sum of anything, but is not simply another thing's amount.
-    yield from _terms(claim, (one for one in operands if one.unit is COUNT)) if is_bare(claim) else terms
+    yield from _terms(claim, (one for one in operands if one.unit is COUNT)) if claim.is_bare else terms
     for one, other in combinations(terms, 2):
         yield from (one + other, one - other)
     if claim.kind == "share":

@@ -14,7 +14,7 @@ from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.words import WORD, find_folded
+from specbound.metrics.text.words import WORD, content_stems, find_folded, split_camel_case
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
 
@@ -71,7 +71,7 @@ class Citation:
     unknown_ids: tuple[str, ...] = ()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Sentence:
     """A sentence, heading or table row. Its offsets, and those of its figures, are into `Document.plain`."""
 
@@ -84,10 +84,24 @@ class Sentence:
     citations: list[Citation]
     cited: list[int]
 
+    @cached_property
+    def uncited(self) -> str:
+        """Its words without its citations."""
+        text = self.text
+        for citation in reversed(self.citations):
+            text = f"{text[: citation.low - self.low]}\0{text[citation.high - self.low :]}"
+        label = r"(?:(?i:validates|requirements?):? )*"
+        return re.sub(rf" ?[(\[]?{label}\0(?:(?:[\s,;\[\]]|and)*\0)*[)\]]?", "", text).strip(" |")
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return content_stems(self.uncited)
+
 
 class Document:
-    """`plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`.
+    """Parsed Markdown or JSON.
 
+    `plain` is what a reader sees, a block to a line; `prose` masks its code; `span` leads back to `text`.
     With `evidence`, a citation by id is read as the number of the evidence that has it as its `ref`. If none of it
     `is_numbered` for the author, a number in brackets is no citation.
     """
@@ -189,7 +203,7 @@ class Document:
     def _sections_by_key(self) -> dict[str, list[DocumentSection]]:
         by_key: dict[str, list[DocumentSection]] = {}
         for section in self.sections:
-            key = title_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", section.title)) if self.is_json else section.key
+            key = title_key(split_camel_case(section.title)) if self.is_json else section.key
             for spelled in {section.key, key, _PART.sub("", key)}:
                 by_key.setdefault(spelled.replace(" ", ""), []).append(section)
         return by_key
@@ -254,7 +268,7 @@ class Document:
                 yield Citation(start, end, (int(self.prose[start:end]),), is_link=True)
 
     def _citations_by_id(self) -> Iterator[Citation]:
-        """A requirement may be named in passing. Other evidence is cited only in brackets, as "S3" is a product too."""
+        """Citations by id. Only a requirement's may stand outside brackets, as "S3" is a product too."""
         numbers: dict[str, list[int]] = {}
         for number, one in enumerate(self._evidence, 1):
             numbers.setdefault(one.ref or "", []).append(number)
@@ -271,14 +285,6 @@ class Document:
                 yield Citation(
                     found.start, found.end, tuple(n for id_ in ids for n in numbers[id_]), unknown_ids=unknown
                 )
-
-    def uncited(self, sentence: Sentence) -> str:
-        """A sentence's words without its citations."""
-        text = sentence.text
-        for citation in reversed(sentence.citations):
-            text = f"{text[: citation.low - sentence.low]}\0{text[citation.high - sentence.low :]}"
-        label = r"(?:(?i:validates|requirements?):? )*"
-        return re.sub(rf" ?[(\[]?{label}\0(?:(?:[\s,;\[\]]|and)*\0)*[)\]]?", "", text).strip(" |")
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -302,13 +308,13 @@ class Document:
         return sentences
 
     def _lend_citations(self, sentences: list[Sentence]) -> None:
-        """A line of nothing but citations, as "Source: [1]", stands for the paragraph, task or table before it."""
+        """Give the citations of a line such as "Source: [1]" to the paragraph, task or table before it."""
         rows: dict[TextBlock | None, list[Sentence]] = {}
         for place, sentence in enumerate(sentences):
             rows.setdefault(sentence.block.header, []).append(sentence)
             if not (place and sentence.cited):
                 continue
-            last, words = sentences[place - 1].block, self.uncited(sentence)
+            last, words = sentences[place - 1].block, sentence.uncited
             is_under_table = last.header is not None and sentence.block.kind == "paragraph"
             if is_under_table and (_CITATION_LABEL.match(words.lstrip("( ")) or len(WORD.findall(words)) < 4):
                 covered = rows[last.header]

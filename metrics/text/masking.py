@@ -130,7 +130,7 @@ def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def each_text(value: Any, change: Callable[[str], str]) -> Any:
-    """What holds no changed text is returned itself, so a record still knows which of its fields were given."""
+    """Change every text in a value. An unchanged record is returned itself, and so still knows its given fields."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, BaseModel):

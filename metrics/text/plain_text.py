@@ -131,7 +131,7 @@ class PlainText:
             position = self._add_token(token, content, origins, position, in_code)
 
     def _add_token(self, token: Token, content: str, origins: Sequence[int], position: int, in_code: bool) -> int:
-        """Inline tokens carry no offsets, so each is found again in the content, from `position` on."""
+        """Add an inline token, and return its end. Tokens carry no offsets, so it is sought from `position` on."""
         if token.type == "link_close":
             self.links[next(reversed(self.links))] = self.length
         if token.type in ("link_close", "image"):

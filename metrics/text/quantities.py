@@ -67,6 +67,15 @@ class Figure(NamedTuple):
         return self.number * self.unit.size * (1000 / self.per.size if self.per and is_rate else 1)
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it has no unit, period or counted noun."""
+        return self.unit is COUNT and not self.per and not self.noun
+
+    @property
+    def is_year(self) -> bool:
+        return self.unit is COUNT and bool(re.match(r"(?:19|20)\d\d(?![\d.,]\d|\d)", self.text))
+
+    @property
     def key(self) -> tuple[str, float]:
         """What two spellings of one figure share, such as "one day" and "24 hours"."""
         return self.kind, self.amount
@@ -89,7 +98,7 @@ def counting(number: float, unit: Unit = COUNT) -> Figure:
 
 
 def is_roughly_equal(one: Figure, other: Figure) -> bool:
-    """In different units, figures may differ by rounding: "one month" and "30 days", or "1 GB" and "1024 MB"."""
+    """Whether two figures differ only by the rounding of a conversion, as "one month" and "30 days" do."""
     return math.isclose(one.amount, other.amount, rel_tol=1e-9 if one.unit == other.unit else 0.035)
 
 
@@ -216,11 +225,10 @@ def _join(text: str, folded: str, first: Figure, second: Figure) -> list[Figure]
         number = first.number * first.unit.size / second.unit.size + second.number
         whole = first._replace(text=text[first.start : second.end], end=second.end, number=number, unit=second.unit)
         return [_compared(folded, whole)]
-    is_bare = first.unit is COUNT and not first.noun and not first.per
     is_range = _RANGE_GAP.fullmatch(gap) and (gap != " and " or is_between)
-    if not is_range and not (is_bare and gap in (" or ", "/")):
+    if not is_range and not (first.is_bare and gap in (" or ", "/")):
         return None
-    if is_bare or (first.unit == second.unit and not first.per):
+    if first.is_bare or (first.unit == second.unit and not first.per):
         magnitude = re.match(r"\W*([\d.]+) ?(?:[kmb]n?\b|[a-z]+(?:lion|sand))", second.text.lower())
         scale = second.number / (float(magnitude[1]) or 1) if magnitude and first.number <= float(magnitude[1]) else 1
         first = first._replace(number=first.number * scale, unit=second.unit, noun=second.noun, per=second.per)

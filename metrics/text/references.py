@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from specbound.metrics.text.spans import replaced
+
 _NUMBER = r"\d{1,9}(?:\.\d{1,9})*+[a-z]?(?![^\W_])"
 _SHAPE = re.compile(rf"(?:(?P<prefix>[A-Za-z][\w-]{{0,40}}?)[-_ ]?)??(?P<number>{_NUMBER})")
 _THROUGH = r" ?(?:[-–—…]|\.\.\.?) ?| (?:to|through|thru) "
@@ -172,13 +174,10 @@ class References:
 
 
 def _holds(group: _Place, place: _Place) -> bool:
-    """Requirement 3 holds the criteria 3.1 and 3.2."""
+    """Whether an id is in a group, as the criterion 3.1 is in requirement 3."""
     is_under = place.numbers[: len(group.numbers)] == group.numbers and group.letter in ("", place.letter)
     return place.prefix == group.prefix and is_under
 
 
 def _without(text: str, references: list[Reference]) -> str:
-    letters = list(text)
-    for reference in references:
-        letters[reference.start : reference.end] = " " * (reference.end - reference.start)
-    return "".join(letters)
+    return replaced(text, (((one.start, one.end), " " * (one.end - one.start)) for one in sorted(references)))

@@ -70,7 +70,7 @@ def _json_rows(text: str) -> tuple[list[Row], str]:
 
 
 def _flattened(value: Any, above: Row, depth: int) -> Iterator[Row]:
-    """An object is a row. Each of a list or mapping of objects is one too, under the name of its place."""
+    """The rows of a JSON value: one for each object, under the name of its place."""
     if isinstance(value, list):
         for part in value:
             yield from _flattened(part, above, depth + 1)

@@ -17,7 +17,7 @@ Label = Literal["password", "key", "maybe", "pin"]
 
 
 class Certainty(IntEnum):
-    """A likely secret is masked, and only a certain one fails a document."""
+    """How sure a find is. A likely secret is masked, and only a certain one fails a document."""
 
     CERTAIN = 0
     LIKELY = 1
@@ -50,7 +50,7 @@ def words_of(name: str) -> list[str]:
 
 @from_rules
 def _names() -> dict[str, Label]:
-    """By their letters alone, so that "api key" is also `apikey`."""
+    """The names of secrets by their letters alone, so that "api key" is also `apikey`."""
     lists: dict[str, Label] = {"key_hints": "maybe", "secret_names": "key", "password_hints": "password"}
     named = {"".join(words_of(name)): kind for key, kind in lists.items() for name in listed("wording", key)}
     return named | {"pin": "pin", "pincode": "pin", "pinnumber": "pin", "pass": "maybe"}
@@ -126,7 +126,7 @@ def _method_words() -> frozenset[str]:
 
 
 def _is_method(value: str) -> bool:
-    """ "Argon2id" and "AES-256-GCM" name methods. "Shadow2024" only begins like one."""
+    """Whether it names a method, as "Argon2id" and "AES-256-GCM" do. "Shadow2024" only begins like one."""
     words = [word for word in words_of(value.lower()) if not word.isdigit()]
     return bool(words) and words[0] in _method_words() and set(words) <= {*_method_words(), "id", "i", "v"}
 
@@ -140,12 +140,12 @@ def describes(value: str) -> bool:
 
 
 def is_mixed(value: str) -> bool:
-    """Letters with digits or signs, which no word has."""
+    """Whether it has letters with digits or signs, which no word has."""
     return " " not in value and bool(re.search(r"[^\W\d_]", value) and re.search(r"\d|[!@#$%^*&]\w|\w[@#$%^]", value))
 
 
 def is_made_up(value: str) -> bool:
-    """A product's name has a digit or two, as "Auth0" and "Office365" do. A password has a sign, a year or several."""
+    """Whether it has a sign, a year or several digits, unlike a product's name such as "Auth0"."""
     is_marked = re.search(
         r"[!@#$%^&]|123|^[A-Za-z][a-z]+\d{4}|(?:[a-zA-Z]\d.*){3}|[a-z]\d+[a-z]{3}|[a-z]-\w+-\d", value
     )
@@ -153,7 +153,7 @@ def is_made_up(value: str) -> bool:
 
 
 def is_random(value: str) -> bool:
-    """Long, and changing between digits, capitals and small letters as no name does."""
+    """Whether it is long, and changes between digits, capitals and small letters as no name does."""
     changes = len(re.findall(r"\d[A-Za-z]|[a-z][A-Z](?![a-z]{3})", value))
     return len(value) >= 16 and " " not in value and changes >= 3
 

@@ -50,7 +50,7 @@ _AFTER_USER = re.compile(
 
 
 def outermost(found: Iterable[_Found]) -> list[_Found]:
-    """In order, and none inside another."""
+    """The finds in order, without those inside another."""
     kept: list[_Found] = []
     for span, kind in sorted(found, key=lambda entry: (entry[0][0], -entry[0][1])):
         if not kept or span[0] >= kept[-1][0][1]:
@@ -69,7 +69,7 @@ def find_likely_secrets(text: str) -> list[_Found]:
 
 
 def _found(text: str, most: Certainty) -> list[_Found]:
-    """Markup can hide a secret, and one can hold an asterisk, so the text is read with and without it."""
+    """The secrets in the text with and without its markup, which can hide one or be part of one."""
     text = re.sub(r"\r(?!\n)", "\n", text)
     found = list(_written_out(text, most))
     bare, origin = replaced_with_origins(text, [(markup.span(), "") for markup in _MARKUP.finditer(text)])

@@ -40,9 +40,9 @@ def with_title_unit(figure: Figure, title: str) -> Iterator[Figure]:
     """A bare number as its title has it: 500 under "Timeout (ms)", "timeout_ms" or "Requests per second"."""
     if figure.unit is COUNT and not figure.per:
         units, rates, _ = _unit_hints()
-        yield from (figure._replace(per=spellings()[period]) for period in set(rates.findall(title)))
+        yield from (figure._replace(per=spellings()[period]) for period in dict.fromkeys(rates.findall(title)))
         if not figure.noun:
-            named = (unit_named(spelling) for spelling in set(units.findall(title)))
+            named = (unit_named(spelling) for spelling in dict.fromkeys(units.findall(title)))
             yield from (figure._replace(unit=unit) for unit in named if unit)
 
 
@@ -50,15 +50,7 @@ def _wording(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
 
 
-def is_bare(figure: Figure) -> bool:
-    return figure.unit is COUNT and not figure.per and not figure.noun
-
-
-def is_year(figure: Figure) -> bool:
-    return figure.unit is COUNT and bool(re.match(r"(?:19|20)\d\d(?![\d.,]\d|\d)", figure.text))
-
-
-def said_of(sentence: str, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
+def stems_around(sentence: str, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
     """The stems of the words that go with a figure. Between two figures of one kind, a comma or "and" divides them."""
     alike = [one for one in figures if one.kind == figure.kind]
     start = max((one.end for one in alike if one.end <= figure.start), default=0)
@@ -90,14 +82,14 @@ class SourceFigure:
     labels: tuple[frozenset[str], ...] = ()
 
     def gives(self, claim: Figure) -> bool:
-        """A cell may leave its unit to the reader, and so may a figure that is taken from one."""
-        is_loose = self.column and ((is_bare(self.figure) and claim.kind != "share") or claim.unit is COUNT)
+        """Whether it is the claimed figure. A cell may leave its unit out, and so may a figure taken from one."""
+        is_loose = self.column and ((self.figure.is_bare and claim.kind != "share") or claim.unit is COUNT)
         is_equal = claim.number in (self.figure.number, abs(self.figure.number))
         return supports(self.figure, claim) or bool(is_loose and is_equal)
 
 
 def _facts_of(row: Row, is_keyed: bool) -> Iterator[SourceFigure]:
-    """A row that `is_keyed` has a number for a name, such as a year or a week."""
+    """The figures of a row. One that `is_keyed` has a number for a name, such as a year or a week."""
     figures, labels = [], []
     for place, (title, value) in enumerate(row):
         if place == 0 and is_keyed:
@@ -163,7 +155,7 @@ class Snippet:
 
     @cached_property
     def sentences(self) -> list[str]:
-        """Those outside its rows."""
+        """The sentences outside its rows."""
         # Text that was copied from a page often lacks the space after a full stop.
         parts = re.split(r"\n(?=\s*(?:[-+#|•]|\d+[.)] ))|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )", self._parts[1])
         return [" ".join(sentence.split()) for part in parts for sentence in split_sentences(part)]
@@ -191,7 +183,7 @@ class Snippet:
         """The figures of each sentence that has any."""
         found = {sentence: read_quantities(sentence) for sentence in self.sentences}
         return {
-            sentence: [SourceFigure(one, said_of(sentence, one, figures)) for one in figures]
+            sentence: [SourceFigure(one, stems_around(sentence, one, figures)) for one in figures]
             for sentence, figures in found.items()
             if figures
         }
@@ -230,7 +222,7 @@ class Snippet:
                 readings.append(figure._replace(number=1 / figure.number, unit=COUNT, per=figure.unit))
             if figure.per and figure.unit is COUNT and figure.number and figure.noun in ("", "times"):
                 readings.append(figure._replace(number=1 / figure.number, unit=figure.per, per=None))
-        for period, adverb in set(_unit_hints()[2].findall(folded)):
+        for period, adverb in dict.fromkeys(_unit_hints()[2].findall(folded)):
             unit = spellings()[period or rules("units")["periods"][adverb]]
             readings += [Figure("", 0, 0, 1, unit), Figure("", 0, 0, 1, COUNT, per=unit)]
         return readings

@@ -44,6 +44,10 @@ def content_stems(text: str) -> frozenset[str]:
     return frozenset(filter(None, map(content_stem, WORD.findall(fold(text)))))
 
 
+def split_camel_case(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+
+
 def is_plural(word: str) -> bool:
     """Whether a folded word has the form of a plural. So has a verb such as "returns"."""
     if word in rules("words")["irregular_plurals"].values():
@@ -78,7 +82,7 @@ def _is_letter(character: str) -> bool:
 
 
 def _is_part_of_a_word(folded: str, start: int, end: int) -> bool:
-    """Underscores join words too, and "C" is only a part of "C++" and "C#"."""
+    """Whether the span is only part of a word, as "id" is of "user_id" and "C" of "C++"."""
     before, after = folded[max(0, start - 3) : start], folded[end : end + 3]
     if (_is_letter(folded[start]) or folded[start] == ".") and _is_letter(before.rstrip("_")[-1:]):
         return True

@@ -2,9 +2,11 @@ import pint
 import pytest
 
 from specbound.metrics.checking import parse
-from specbound.metrics.text.quantities import read_quantities, supports
+from specbound.metrics.text.quantities import counting, read_quantities, supports
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.snippets import with_title_unit
+from specbound.metrics.text.units import unit_named
 from specbound.metrics.text.words import content_stems, find_term, is_negated
 
 DAY = 86_400_000
@@ -116,3 +118,10 @@ def test_sections_nest_and_slice_the_text():
     assert text[sections[1].start : sections[1].end] == "## 1. *Risks*\r\nB.\r\n\r\n**Disk**\r\n\r\nC.\r\n"
     assert text[sections[3].body_start : sections[3].end] == "D."
     assert [one.parent for one in sections] == [None, sections[0], sections[1], sections[0]]
+
+
+def test_a_title_with_several_units_is_read_in_its_own_order():
+    """The order of a set differs between processes, and so would the findings and the reviewer's prompt."""
+    readings = with_title_unit(counting(5), "size (kb) (mb) (gb) (tb) (ms) (km)")
+
+    assert [one.unit for one in readings] == [unit_named(name) for name in ("kb", "mb", "gb", "tb", "ms", "km")]
