@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from specbound.api.existing_system import chosen_for, read_existing
+from specbound.api.existing_system import choose_evidence, read_existing
 from specbound.program.profile import PROFILES
 from specbound.signatures.evidence import FILE
 from specbound.signatures.requirements import Finalized
@@ -34,7 +34,7 @@ def main():
         folder, began = Path(find_spec(package).origin).parent, time.process_time()
         repository = read_existing(folder, request)
         finalized = Finalized(status="ok", source=request, requirements=None)
-        evidence, _ = chosen_for(finalized, repository, PROFILES["strong"].evidence_chars * 2 // 3)
+        evidence, _ = choose_evidence(finalized, repository, PROFILES["strong"].evidence_chars * 2 // 3)
         seconds, megabytes = time.process_time() - began, sum(map(len, repository.texts.values())) / 10**6
         found = sum(FILE + name in {one.ref for one in evidence} for name in to_change)
         print(

@@ -26,7 +26,7 @@ _LASTING = ("request", "contract", "evidence", "sources")
 
 
 class WholeReplies(dspy.JSONAdapter):
-    """DSPy's own adapters accept cut-off JSON and may call twice in silence. This one raises `BadReply`."""
+    """An adapter that raises `BadReply` for a partial reply. DSPy's own accept cut-off JSON, and may call twice."""
 
     def __call__(
         self, lm: Any, lm_kwargs: dict[str, Any], signature: Any, demos: list[Any], inputs: dict[str, Any]
@@ -55,7 +55,7 @@ class WholeReplies(dspy.JSONAdapter):
         return [outputs | ({"logprobs": reply.logprobs} if reply.logprobs else {})]
 
     def format(self, signature: Any, demos: list[Any], inputs: dict[str, Any]) -> Any:
-        """What changes least comes first, and the schema last, so that calls share as long an opening as they can."""
+        """Build the prompt. What changes least comes first, so that calls share as long a prefix as they can."""
         small = context.profile().name == "small"
         system = [signature.instructions]
         if not small:

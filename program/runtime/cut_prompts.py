@@ -16,10 +16,11 @@ _PADDING = "\n" + "0 " * 32
 
 
 def ensure_read_whole(request: Any, response: Any, send: Callable[[Any], Any] | None) -> None:
-    """Ollama drops what passes its context size with no error, and counts only what it kept.
+    """Raise `PromptTooLong` if the server read only a part of the prompt.
 
-    That count is the context size, or half of it and a few tokens. As a whole prompt can have such a count by chance,
-    a doubt is settled by one short call with a longer prompt: a server that cuts counts no more than before.
+    Ollama drops what passes its context size with no error, and counts only what it kept.
+    That count is the context size, or half of it and a few tokens. As a whole prompt can have such a count by chance, a
+    doubt is settled by one short call with a longer prompt: a server that cuts counts no more than before.
     """
     read = response.usage.input_tokens or 0
     if read < _SMALLEST_CONTEXT_TOKENS:

@@ -51,7 +51,7 @@ class JobBudget:
             self.counted.add(key)
 
     def close(self) -> None:
-        """The job is over, so a thread of its own that is still at work sends nothing more."""
+        """End the job, so that a thread of its own that is still at work sends nothing more."""
         self._is_closed = True
 
     def reserve(self, stage: str) -> None:

@@ -9,7 +9,7 @@ from specbound.program.profile import Profile
 
 @dataclass(frozen=True)
 class Model:
-    """`lm` is None for the model "none"."""
+    """A language model, with its profile, its price and the wording of its errors. `lm` is None for "none"."""
 
     name: str
     lm: Any

@@ -19,7 +19,7 @@ _WAIT_IN_WORDS = re.compile(r"retry in (\d+(?:\.\d+)?)s\b")
 
 
 class RequestRefused(ModelUnavailable):
-    """The server took the request itself amiss. `said` is its message, which may quote a key and is never shown."""
+    """The server rejected the request itself. `said` is its message, which may quote a key and is never shown."""
 
     said = ""
 

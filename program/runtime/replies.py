@@ -30,7 +30,7 @@ def whole_text(response: Any) -> str:
 
 
 def is_cut_off(response: Any) -> bool:
-    """DSPy hides a cut behind "tool_call", so the server's own word is read too."""
+    """Whether the reply met the length limit. DSPy hides that behind "tool_call", so the raw reason is read too."""
     reasons = {response.finish_reason, *(choice.get("finish_reason") for choice in _raw(response, "choices"))}
     return bool(reasons & {"length", "model_length"})
 

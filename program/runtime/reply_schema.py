@@ -71,7 +71,7 @@ def is_strict(part: Any) -> bool:
 
 
 def for_claude(schema: Schema) -> Schema | None:
-    """Claude refuses bounds, so they become words in a description. None where it cannot take the schema at all."""
+    """The schema with its bounds as words, as Claude refuses them. None where Claude cannot take it at all."""
     return worded if is_strict(worded := _each_part(schema, _bounds_in_words)) else None
 
 

@@ -50,7 +50,10 @@ Send = Callable[[Any], Any]
 
 @dataclass(frozen=True)
 class PromptToSend:
-    """`schema_note` joins the prompt if the schema can be sent in no other way. Later calls may repeat `opening`."""
+    """A prompt, with its options and the schema of its reply.
+
+    `schema_note` joins the prompt if the schema can be sent in no other way. Later calls may repeat `opening`.
+    """
 
     prompt: Any
     options: dict[str, Any]

@@ -15,7 +15,10 @@ _STILL_THE_SAME = 0.5
 
 
 def compare(old: Sequence[Item], new: Sequence[Item], *, ids_hold: bool = False) -> Diff:
-    """Items are paired by id. Unless `ids_hold`, a text that has moved to another id shows that ids mean nothing."""
+    """Find the items that were added, removed and changed.
+
+    Items are paired by id. Unless `ids_hold`, a text that has moved to another id shows that ids mean nothing.
+    """
     old_ids, new_ids = {(item.id, item.text) for item in old}, {(item.id, item.text) for item in new}
     if ids_hold or {text for _, text in old_ids - new_ids}.isdisjoint(text for _, text in new_ids - old_ids):
         by_id = {item.id: item for item in old}
@@ -35,7 +38,7 @@ def compare(old: Sequence[Item], new: Sequence[Item], *, ids_hold: bool = False)
 
 
 def paired_by_wording(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:
-    """The same words first, and then the most alike, in the order of `new`."""
+    """Pair old and new items: the same words first, and then the most alike. Pairs are in the order of `new`."""
     waiting: dict[str, list[Item]] = defaultdict(list)
     for item in old:
         waiting[item.text].append(item)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from specbound.program.spec.merging import SINGLE_LINES, as_requested, changed_fields
-from specbound.program.spec.staleness import Dropped, signs_in
+from specbound.program.spec.staleness import DroppedWording, stems_and_figures
 from specbound.signatures.requirements import (
     ID_PREFIXES,
     Edit,
@@ -57,8 +57,8 @@ def _without_outdated_criteria(was: Item, now: Item) -> Item:
     """A test of "24 hours" that was left under "48 hours" would contradict it."""
     if was.text == now.text or not was.criteria:
         return now
-    dropped = Dropped(was.text, signs_in(now.text))
-    outdated = [test for test in was.criteria if was.text in test or dropped.is_in(signs_in(test))]
+    dropped = DroppedWording(was.text, stems_and_figures(now.text))
+    outdated = [test for test in was.criteria if was.text in test or dropped.is_in(stems_and_figures(test))]
     criteria = [test for test in now.criteria if test not in outdated]
     return now.model_copy(update={"criteria": criteria})
 
@@ -68,8 +68,8 @@ def unless_outdated(summary: str, previous: Finalized | None, items: Sequence[It
     replaced = [edit.before.text for edit in previous.edits if edit.before] if previous and summary else []
     if not replaced:
         return summary
-    present, said = {sign for item in items for sign in signs_in(item.text)}, signs_in(summary)
-    return "" if any(Dropped(text, present).is_in(said) for text in replaced) else summary
+    present, said = {sign for item in items for sign in stems_and_figures(item.text)}, stems_and_figures(summary)
+    return "" if any(DroppedWording(text, present).is_in(said) for text in replaced) else summary
 
 
 def _overview_edits(recorded: Sequence[OverviewEdit], was: Overview, now: Overview) -> list[OverviewEdit]:

@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"%[psdifjo#$]|[$#]\{[^}]*\}|\$[A-Za-z_#][\w.]*")
 
 @dataclass
 class MatchedTest:
-    """One that `is_lost` has no result, and the report gives cause to think that it broke."""
+    """A test with its results. One that `is_lost` has none, and the report gives cause to think that it broke."""
 
     cited: list[Reference] = field(default_factory=list)
     outcomes: set[Outcome] = field(default_factory=set)
@@ -29,7 +29,10 @@ class MatchedTest:
 
 
 class MatchedTests:
-    """`tests` holds each test by name. `broken` names the files and suites that failed, and whose tests are unknown."""
+    """The tests in the code, matched with their results in the reports.
+
+    `tests` holds each test by name. `broken` names the files and suites that failed, and whose tests are unknown.
+    """
 
     def __init__(self, references: References, written: list[WrittenTest], cases: list[Case]) -> None:
         self._references = references

@@ -20,9 +20,10 @@ from specbound.signatures.written import Written
 _KEPT_TERMS = {"forbidden_terms", "forbidden_content", "glossary", "locked_decisions", "non_goals", "style_rules"}
 
 
-def planned(writer: Any, spec: Spec, terms: Contract) -> Written:
-    """`document` is the spec's tasks as they stand, followed by new ones for each requirement that has none.
+def plan_tasks(writer: Any, spec: Spec, terms: Contract) -> Written:
+    """Have the writer add tasks for each requirement that has none.
 
+    `document` is the spec's tasks as they stand, followed by new ones for each requirement that has none.
     A task no longer counts for a requirement that made it stale.
     """
     existing = spec.tasks or ""

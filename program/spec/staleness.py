@@ -20,23 +20,26 @@ OPENING = "(opening)"
 _MOST_CAUSES = 10
 
 
-def signs_in(text: str) -> frozenset[Hashable]:
+def stems_and_figures(text: str) -> frozenset[Hashable]:
     """The stems and the figures of a text. One day and 24 hours are the same figure."""
     return content_stems(text) | {figure.key for figure in read_quantities(text)}
 
 
-class Dropped:
+class DroppedWording:
     """The figures and words of an earlier wording that are not among the signs of the present wordings."""
 
     def __init__(self, earlier: str, present: Set[Hashable]) -> None:
-        self.signs = signs_in(earlier) - present
+        self.signs = stems_and_figures(earlier) - present
         self._subject = content_stems(earlier)
         names = content_stems(" ".join(new_names(earlier, "")))
         self.earlier = earlier
         self.telling = self.signs - (self._subject - names)
 
     def is_in(self, line: Set[Hashable]) -> bool:
-        """A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording."""
+        """Whether a line still holds what was dropped.
+
+        A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording.
+        """
         return bool(self.telling & line or (self.signs & line and len(self._subject & line) > 1))
 
 
@@ -71,8 +74,8 @@ class Staleness:
     def __init__(self, old: Spec, new: Sequence[Item], changes: Diff) -> None:
         self._old = old
         self.citations = Citations(old)
-        asked = {sign for item in new if item.kind != "non_goal" for sign in signs_in(item.text)}
-        self._dropped: dict[str, Dropped] = {}
+        asked = {sign for item in new if item.kind != "non_goal" for sign in stems_and_figures(item.text)}
+        self._dropped: dict[str, DroppedWording] = {}
         self._cited_as: dict[str, str] = {}
         # A changed acceptance criterion changes what it takes to finish a task.
         self._retested = {
@@ -87,7 +90,7 @@ class Staleness:
                 self._cited_as[was.get("id", change.id)] = change.id
                 # What a non-goal now names must go from the design, as must what a requirement no longer says.
                 gone = change.after if change.kind == "non_goal" else change.before
-                self._dropped[change.id] = Dropped(gone or "", asked)
+                self._dropped[change.id] = DroppedWording(gone or "", asked)
         self._places = {id_: place for place, id_ in enumerate(self._dropped)}
         self._losers: dict[Hashable, list[str]] = defaultdict(list)
         for id_, dropped in self._dropped.items():
@@ -98,7 +101,7 @@ class Staleness:
         """The changes that a text cites, and others whose earlier wording it still holds."""
         found = {self._cited_as[id_] for id_ in cited if id_ in self._cited_as}
         explained = {sign for id_ in found for sign in self._dropped[id_].signs}
-        for line in map(signs_in, text.splitlines()) if self._losers else ():
+        for line in map(stems_and_figures, text.splitlines()) if self._losers else ():
             for sign in (line & self._losers.keys()) - explained:
                 holders = (id_ for id_ in self._losers[sign] if self._dropped[id_].is_in(line))
                 found.update(islice(holders, _MOST_CAUSES))
@@ -107,7 +110,7 @@ class Staleness:
     def lost_in(self, line: str, cited: Collection[str]) -> str:
         """In words, the changed item that a line cites while it still holds a figure or a name which that has lost."""
         for id_ in sorted(self._cited_as[one] for one in cited if one in self._cited_as):
-            if self._dropped[id_].telling & signs_in(line):
+            if self._dropped[id_].telling & stems_and_figures(line):
                 return f'It still goes by the earlier wording of {id_}: "{self._dropped[id_].earlier}"'
         return ""
 

@@ -15,7 +15,7 @@ from specbound.signatures.tasks import Case, Spec, Trace, TracedRequirement, Wri
 
 
 def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case] | None = None) -> Trace:
-    """Tests are judged only when the code or a report of its results is given."""
+    """Link each requirement to its sections, tasks and tests. Tests are judged only if code or a report is given."""
     rows = {cited.id: TracedRequirement(id=cited.id, text=cited.text) for cited in spec.finalized.cited()}
     references, findings = References(rows, spec.name), list[Finding]()
 
@@ -83,7 +83,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
 
 
 def design_citations(design: Document, spec: Spec) -> list[Reference]:
-    """By id and by number, with their spans in the text."""
+    """The design's citations, by id and by number, with their spans in the text."""
     found = References(spec.ids, spec.name).find(design.plain)
     by_id = [Reference(*design.span(one.start, one.end), one.ids, one.unknown, one.unread) for one in found]
     return sorted([*by_id, *(numbered_citations(design, spec.numbers) if spec.numbers else ())])

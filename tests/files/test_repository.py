@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from specbound import SpecboundError
-from specbound.api.existing_system import chosen_for, read_existing
+from specbound.api.existing_system import choose_evidence, read_existing
 from specbound.files.repository import read_repository
 from specbound.signatures.requirements import Finalized
 
@@ -21,7 +21,7 @@ def made(folder, files):
 
 def chosen(given, request=REQUEST, room=40_000):
     finalized = Finalized(status="ok", source=request, requirements=None)
-    evidence, findings = chosen_for(finalized, read_existing(given, request), room)
+    evidence, findings = choose_evidence(finalized, read_existing(given, request), room)
     return {one.ref: one for one in evidence}, " ".join(one.message for one in findings)
 
 

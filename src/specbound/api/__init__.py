@@ -65,16 +65,16 @@ def check(
         "request": request,
     }
     if against is not None:
-        from specbound.api.spec_as_contract import with_spec
+        from specbound.api.spec_as_contract import check_arguments_for
 
-        held_to = with_spec(text, Path(against), **held_to)
+        held_to = check_arguments_for(text, Path(against), **held_to)
     run = partial(checking.check, text, **held_to, select=select, gates=(*gates, *chosen.gates), meaning=meaning)
     if model is None and base_url is None and settings is None:
         report = run()
     else:
-        from specbound.api.reviewing import checked_by
+        from specbound.api.reviewing import check_with_model
 
-        report = checked_by(run, model, base_url, chosen)
+        report = check_with_model(run, model, base_url, chosen)
     if isinstance(evidence, Path) and not select:
         report.findings += unread_files(evidence)
     return report

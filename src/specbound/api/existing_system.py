@@ -9,7 +9,7 @@ from specbound.api.inputs import evidence_from
 from specbound.api.saved_design import same_lines
 from specbound.files.evidence import read_evidence
 from specbound.files.evidence_folder import first_names, unread_warnings
-from specbound.files.excerpts import Excerpt, excerpt, listing, ranked, shares, shown
+from specbound.files.excerpts import Excerpt, allot_characters, excerpt, list_files, rank_files, shown
 from specbound.files.repository import Repository, read_repository
 from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.errors import SpecboundError
@@ -22,13 +22,16 @@ _LIST_SHARE = 0.12
 _OF_RECORDS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 
 
-class Existing(NamedTuple):
+class ChosenEvidence(NamedTuple):
     evidence: list[Evidence]
     findings: list[Finding]
 
 
 def read_existing(given: Any, request: str) -> Repository:
-    """Records have no paths. They go by `EV-1` and so on, as a number would shift when a requirement is added."""
+    """Read the paths and records that `run` is given as evidence.
+
+    Records have no paths. They go by `EV-1` and so on, as a number would shift when a requirement is added.
+    """
     if isinstance(given, str):
         raise SpecboundError("Evidence must be a Path, or a list. Write Path(...) for a file or a folder.")
     if isinstance(given, Path):
@@ -62,18 +65,23 @@ def _records_in(path: Path) -> list[Evidence]:
     return []
 
 
-def chosen_for(finalized: Finalized, repository: Repository, room: int) -> Existing:
-    """At most `room` characters. A file is masked whole before it is cut, as a cut could part a key from its label."""
+def choose_evidence(finalized: Finalized, repository: Repository, room: int) -> ChosenEvidence:
+    """Choose at most `room` characters of evidence.
+
+    A file is masked whole before it is cut, as a cut could part a key from its label.
+    """
     # Saved requirements have no source, and a person may have added to them.
     items = [item.text for item in finalized.items if item.by_hand or not finalized.source]
     request = "\n".join([finalized.source, *items, *finalized.context.existing_systems, finalized.context.notes])
-    ranks = ranked(repository, request)
+    ranks = rank_files(repository, request)
     # The request is often saved in the folder, and would match itself best.
     copies = [name for name in ranks if len(repository.texts[name]) < 2 * len(request)]
     for name in (name for name in copies if same_lines(repository.texts[name], finalized.request)):
         del ranks[name]
     list_room = int(room * _LIST_SHARE) if repository.paths else 0
-    sizes = shares(repository, ranks, request, room - min(list_room, sum(len(path) + 4 for path in repository.paths)))
+    sizes = allot_characters(
+        repository, ranks, request, room - min(list_room, sum(len(path) + 4 for path in repository.paths))
+    )
     texts = mask({name: repository.texts[name] for name in sizes})
     pieces = {name: excerpt(texts[name], request, size) for name, size in sizes.items()}
     paths = set(repository.paths)
@@ -82,12 +90,12 @@ def chosen_for(finalized: Finalized, repository: Repository, room: int) -> Exist
         for name, found in pieces.items()
     ]
     if paths:
-        names = listing(repository.paths, ranks, sizes, list_room)
+        names = list_files(repository.paths, ranks, sizes, list_room)
         evidence.insert(0, Evidence(snippet=names, source=EXISTING, ref=_LIST, inventory="\n".join(repository.paths)))
     findings = [finding for name, found in pieces.items() for finding in _masks(name, found)]
     parts = [name for name, size in sizes.items() if size < len(texts[name])]
     findings += _left_out([name for name in ranks if name not in sizes], parts, len(sizes), room)
-    return Existing(mask(evidence), mask([*findings, *_unread(repository)]))
+    return ChosenEvidence(mask(evidence), mask([*findings, *_unread(repository)]))
 
 
 def _masks(name: str, pieces: list[Excerpt]) -> Iterator[Finding]:

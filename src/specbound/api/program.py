@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from specbound.api.arguments import finalizing_inputs, one_of, writing_inputs
 from specbound.api.awaiting import Events, awaitable, awaited, share_usage
-from specbound.api.existing_system import chosen_for, read_existing
+from specbound.api.existing_system import choose_evidence, read_existing
 from specbound.api.inputs import (
     BriefLike,
     ContractLike,
@@ -32,7 +32,7 @@ from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import holding
 from specbound.models import open_job
-from specbound.models.lm_settings import with_carried
+from specbound.models.lm_settings import with_lm_settings
 from specbound.program.context import profile
 from specbound.program.optimize.modules import as_pipeline, digest_of
 from specbound.program.optimize.program_file import ProgramFile, as_entries
@@ -71,7 +71,7 @@ class Program:
         """`module` is a `Pipeline`, `Finalizer` or `Writer` that you have edited or optimised."""
         self._model = model
         self._base_url = base_url
-        given = with_carried(model, as_settings(settings))
+        given = with_lm_settings(model, as_settings(settings))
         # Read now, so that no later change to a folder or to the process's rules alters this program.
         self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
         # What MLflow's runs call it.
@@ -190,7 +190,9 @@ class Program:
         def before_design(finalized: Finalized) -> None:
             announce("requirements", finalized)
             if repository is not None:
-                finalized.evidence, findings[:] = chosen_for(finalized, repository, profile().evidence_chars * 2 // 3)
+                finalized.evidence, findings[:] = choose_evidence(
+                    finalized, repository, profile().evidence_chars * 2 // 3
+                )
             if chosen.on_requirements and is_done(finalized):
                 awaited(chosen.on_requirements(finalized))
 

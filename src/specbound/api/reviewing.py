@@ -10,7 +10,7 @@ from specbound.signatures.report import Report
 from specbound.signatures.settings import Settings
 
 
-def checked_by(check: Callable[..., Report], model: Any, base_url: str | None, settings: Settings) -> Report:
+def check_with_model(check: Callable[..., Report], model: Any, base_url: str | None, settings: Settings) -> Report:
     if model is None and base_url:
         raise SpecboundError("A server was given and no model. Name the model that is to review.")
     if model in (None, "none"):

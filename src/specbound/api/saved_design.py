@@ -18,7 +18,7 @@ from specbound.signatures.written import Decision, Written
 
 
 class SavedDesign(NamedTuple):
-    """`text` is not masked. `finalized` and `written` are the results that it was saved with."""
+    """A design file as a person left it, unmasked, with the results that it was saved with."""
 
     path: Path
     text: str
@@ -35,7 +35,7 @@ class SavedDesign(NamedTuple):
 
 
 class SavedTerms(NamedTuple):
-    """`contract` is masked, and lacks the terms that came from the requirements of its day."""
+    """A folder's contract, masked, without the terms that came from the requirements of its day."""
 
     contract: Contract
     has_waiting_edits: bool
@@ -43,7 +43,7 @@ class SavedTerms(NamedTuple):
 
 
 def last_design(folder: Path) -> SavedDesign | None:
-    """It is under `earlier/` while a question is open."""
+    """The last design that passed. It is under `earlier/` while a question is open."""
     for path, finalized, written in _results(folder):
         if written and written.document:
             design = path.with_name(DESIGN)
@@ -61,7 +61,7 @@ def failed_draft(folder: Path) -> SavedDesign | None:
 
 
 def last_terms(folder: Path) -> SavedTerms | None:
-    """Those of the last attempt at a design, whether or not it passed."""
+    """The contract of the last attempt at a design, whether or not it passed."""
     for path, finalized, written in _results(folder):
         if (file := path.with_name(CONTRACT)).exists():
             contract = read_contract(file)
@@ -76,7 +76,7 @@ def last_terms(folder: Path) -> SavedTerms | None:
 
 
 def record_edit(written: Written | None, name: str) -> None:
-    """Once a result has taken in a person's edits to a file, only this shows that they made any."""
+    """Record that a person edited this file. Once a result has taken the edits in, nothing else shows it."""
     if written:
         written.provenance.decisions.append(_edit_of(name))
 

@@ -14,10 +14,13 @@ from specbound.signatures.request import joined
 _WRITTEN_BY_CODE = ("Trace", "Acceptance Criteria", "Out of Scope", "Recorded Assumptions", "Open Questions")
 
 
-def with_spec(
+def check_arguments_for(
     text: str, path: Path, contract: Contract, evidence: list[Evidence] | None, request: str | None
 ) -> dict[str, Any]:
-    """`[n]` cites the caller's evidence if there is any, and otherwise the requirements of a folder of ours."""
+    """The arguments of `check` that hold a design to a spec.
+
+    `[n]` cites the caller's evidence if there is any, and otherwise the requirements of a folder of ours.
+    """
     spec = read_spec(path)
     finalized, cited = spec.finalized, spec.finalized.cited()
     required = [Evidence(snippet="", source="retired")] * cited[-1].number

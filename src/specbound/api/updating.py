@@ -27,7 +27,7 @@ from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.request import extracts
 from specbound.program.requirements.reruns import with_models_work_kept
 from specbound.program.spec.diff import compare
-from specbound.program.spec.planning import planned
+from specbound.program.spec.planning import plan_tasks
 from specbound.program.spec.revising import revision_of
 from specbound.program.spec.trace import trace
 from specbound.report.page import with_trace
@@ -67,7 +67,10 @@ class Update:
         self.text = as_source(self._request).text
 
     def apply(self, do: Callable[[Callable[[Pipeline], Any]], Result], assume: bool, prefer: Side | None) -> Updated:
-        """`do` runs the work that it is given as one job. A failure never takes the place of a finished result."""
+        """Make the update and save it.
+
+        `do` runs the work that it is given as one job. A failure never takes the place of a finished result.
+        """
         awaits_answers = outcome(self._saved) == "needs_clarification" and not assume
         if self._is_in_step() and (is_done(self._saved) or awaits_answers):
             return Updated(result=self._saved)
@@ -126,7 +129,7 @@ class Update:
         self._changes = self._folder.changes_in(run)
         if run.written.document and (tasks := self._folder.marked_tasks(self._changes)):
             spec = Spec(finalized, run.written.document, tasks, is_ours=True)
-            self._plan, run.usage = planned(pipeline.writer, spec, terms or Contract()), usage()
+            self._plan, run.usage = plan_tasks(pipeline.writer, spec, terms or Contract()), usage()
         return run
 
 
@@ -142,7 +145,7 @@ def plan_in(folder: SpecFolder, do: Callable[[str, Callable[[Pipeline], Written]
     design, tasks = folder.edited[DESIGN], folder.edited[TASKS]
     spec = Spec(mask(finalized), design.masked, tasks.masked, is_ours=True)
     contract = terms.contract if terms else Contract()
-    written = do(spec.finalized.source, lambda pipeline: planned(pipeline.writer, spec, contract))
+    written = do(spec.finalized.source, lambda pipeline: plan_tasks(pipeline.writer, spec, contract))
     written.report.findings += [*design.findings(DESIGN), *tasks.findings(TASKS)]
     if written.attempts and written.document:
         page, traced = folder.text_of(REPORT), trace(spec._replace(tasks=written.document))

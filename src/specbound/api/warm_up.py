@@ -11,7 +11,7 @@ _DOCUMENT = "# Loans\n\n## Limits\n\nA member may hold 3 tools [1].\n\n| Step | 
 
 
 def load_models(job: Job) -> None:
-    """The small models, and each language model that the job names. Only the embedded one has anything to load."""
+    """Load the small models, and the embedded language model if the job names it."""
     encode([SAMPLE])
     relate([(SAMPLE, "Members can borrow tools.")])
     others = [choice for choice in (job.settings.fallback_model, *job.settings.roles.values()) if choice]

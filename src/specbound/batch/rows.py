@@ -39,7 +39,7 @@ def digest(value: Any) -> str:
 
 @dataclass(frozen=True)
 class InputRow:
-    """`place` is "line 7" or "row 7". `key` is the id as text, since a spreadsheet cannot tell 7 from "7"."""
+    """A row of a batch. `place` is "line 7" or "row 7". `key` is the id as text, as a sheet cannot tell 7 from "7"."""
 
     id: str | int
     place: str
@@ -52,7 +52,7 @@ class InputRow:
 
     @property
     def fingerprint(self) -> str:
-        """Of the masked row: beside the rest of its text, a hash would let a short secret be guessed."""
+        """A hash of the masked row. Unmasked, a short secret could be guessed from it and the rest of the text."""
         return digest(mask(self.given))
 
     def arguments(self) -> tuple[Any, dict[str, Any]]:
@@ -65,8 +65,9 @@ class InputRow:
 
 @dataclass(frozen=True)
 class Survey:
-    """`fingerprints` tells, by id, whether a row has changed since its result was written.
+    """What a first pass over the input found.
 
+    `fingerprints` tells, by id, whether a row has changed since its result was written.
     Version 0.1 hashed a row before masking, so a row with a secret has two.
     """
 

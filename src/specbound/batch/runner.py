@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
-from specbound.batch.ledger import OutputFile, OutputRow
+from specbound.batch.output_file import OutputFile, OutputRow
 from specbound.batch.rows import InputRow, JobName
 from specbound.files.text import one_line
 from specbound.metrics.text.masking import mask
@@ -21,7 +21,7 @@ _MOST_OPEN_REQUESTS = 32
 
 
 class Runner:
-    """`call` is a program's `finalize`, `write` or `run`. `usage` is the spend of this run."""
+    """Calls a program's `finalize`, `write` or `run` for each row. `usage` is the spend of this run."""
 
     def __init__(self, job: JobName, call: Callable[..., Any], ledger: OutputFile, on_row: Callable[[], None]) -> None:
         self.usage = Usage()
@@ -32,7 +32,10 @@ class Runner:
         self._open_requests: list[OpenRequest] = []
 
     def run(self, rows: Iterable[InputRow], concurrency: int) -> None:
-        """A fault that every row would meet stops the run. Rows cut short by that, or by Ctrl-C, stay unfinished."""
+        """Do the unfinished rows.
+
+        A fault that every row would meet stops the run. Rows cut short by that, or by Ctrl-C, stay unfinished.
+        """
         waiting = (row for row in rows if row.key not in self._ledger.finished)
         with ThreadPoolExecutor(concurrency, "specbound") as pool:
             try:

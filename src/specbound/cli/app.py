@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from specbound.cli.waiting import able_to_wait
+from specbound.cli.waiting import exit_when_waiting
 
 # Each name is a module of this package with a function of the same name.
 COMMANDS = [
@@ -30,7 +30,7 @@ COMMANDS = [
 
 
 def build_app(asked: str) -> typer.Typer:
-    """Only the command that was asked for is loaded, so that `check` pays for no other."""
+    """Build the command line with only the command that was asked for, so that `check` pays for no other."""
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -40,7 +40,7 @@ def build_app(asked: str) -> typer.Typer:
     )
     app.callback()(_root)
     for name in [asked] if asked in COMMANDS else COMMANDS:
-        app.command(name)(able_to_wait(getattr(import_module(f"specbound.cli.{name}"), name)))
+        app.command(name)(exit_when_waiting(getattr(import_module(f"specbound.cli.{name}"), name)))
     return app
 
 

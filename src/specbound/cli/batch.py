@@ -14,7 +14,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.signatures.usage import Usage
 
 if TYPE_CHECKING:
-    from specbound.batch.ledger import OutputFile
+    from specbound.batch.output_file import OutputFile
 
 
 @with_job_options
@@ -34,7 +34,7 @@ def batch(
     policy: Policy = None,
 ) -> int:
     """Do one job on every row of a file. The same command resumes it. Budgets hold for each row."""
-    from specbound.batch.ledger import open_ledger
+    from specbound.batch.output_file import open_output
     from specbound.batch.runner import Runner
 
     found = survey(file, job)
@@ -47,7 +47,7 @@ def batch(
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(*columns, console=screen, transient=True, disable=options.quiet or not screen.is_terminal)
-    with open_ledger(out, job, found.fingerprints, program.setup(), retry_failed) as ledger, bar:
+    with open_output(out, job, found.fingerprints, program.setup(), retry_failed) as ledger, bar:
         earlier = len(ledger.finished)
         if ledger.without_setup:
             show_note(

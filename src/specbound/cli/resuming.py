@@ -51,7 +51,7 @@ def contract_for(named: Path | None, folder: Path, saved_terms: SavedTerms | Non
 
 
 def refuse_needless_design(design: SavedDesign, finalized: Finalized, *, names_model: bool) -> None:
-    """While no requirement has changed, a new design must not undo a person's work, or a chosen model's."""
+    """Refuse a new design that would undo a person's work, or a chosen model's, when no requirement has changed."""
     changes = compare(design.finalized.items, finalized.items, ids_hold=True)
     if any(change.before != change.after for group in changes.groups().values() for change in group):
         return

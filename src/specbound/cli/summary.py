@@ -72,7 +72,7 @@ def _questions(finalized: Finalized) -> list[Text]:
 
 
 def show_questions(finalized: Finalized) -> None:
-    """Before a design is paid for, so that its author can stop and answer first."""
+    """Print the open questions before a design is paid for, so that the author can stop and answer first."""
     if is_done(finalized) and (questions := _questions(finalized)):
         show_note(f"The design assumes answers to these. To give your own, stop it and fill in {ANSWERS}.")
         for question in questions:

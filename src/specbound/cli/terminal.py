@@ -33,7 +33,7 @@ def show_note(message: str) -> None:
 
 
 def show_json(data: Any) -> None:
-    """ASCII only, so it is the same in every encoding and holds no control code."""
+    """Print JSON in ASCII, so that it is the same in every encoding and holds no control code."""
     print(json.dumps(data, indent=2))
 
 

@@ -9,7 +9,7 @@ from specbound.signatures.errors import SpecboundError
 
 
 def load_gates(names: list[str] | None) -> list[Callable[..., Any]]:
-    """Each name is `FILE.py:FUNCTION` or `MODULE:FUNCTION`."""
+    """Load the gates that are named as `FILE.py:FUNCTION` or `MODULE:FUNCTION`."""
     return [load_function(name, "--gate") for name in names or []]
 
 

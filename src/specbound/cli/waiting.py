@@ -17,7 +17,7 @@ from specbound.signatures.waiting import OpenRequest, Waiting
 _INPUTS = ("file", "files", "request", "data")
 
 
-def able_to_wait(command: Callable[..., int]) -> Callable[..., int]:
+def exit_when_waiting(command: Callable[..., int]) -> Callable[..., int]:
     @functools.wraps(command)
     def run(**given: Any) -> int:
         try:
@@ -31,7 +31,7 @@ def able_to_wait(command: Callable[..., int]) -> Callable[..., int]:
 
 
 def may_wait(model: str | None, settings: Settings) -> bool:
-    """Such a command asks nothing on the terminal, and saves nothing until it has its whole result."""
+    """Whether the command may stop to wait for the agent. It then asks nothing, and saves only a whole result."""
     from specbound.api.shipped import model_name
     from specbound.models.agent import can_wait
 

@@ -36,7 +36,7 @@ def exchange_folder(settings: Settings) -> Path:
 
 @contextmanager
 def exchanging_in(folder: Path) -> Iterator[None]:
-    """For the command line, whose process this is. Replies are kept until their command comes to a result."""
+    """Keep this process's requests and replies in the folder, until its command comes to a result."""
     global _of_command
     folder = folder.absolute()
     _of_command = exchange = _Exchange(folder)

@@ -27,7 +27,7 @@ def read_merged(path: Path) -> str:
 
 
 def refuse_unmerged(text: str) -> None:
-    """A document may show a merge marker in a code block, and nowhere else."""
+    """Refuse a document that has a merge marker outside a code block."""
     markers = [marker.start() for marker in _MERGE_MARKER.finditer(text)]
     document = parse(text if markers else "")
     shown = [document.lines_of(block) for block in document.blocks if block.kind == "code"]
@@ -47,7 +47,7 @@ def fits_mask(masked: str, typed: str) -> bool:
 
 
 class EditedText(NamedTuple):
-    """Only `masked` may be passed on."""
+    """A file's text as it was typed, and masked. Only `masked` may be passed on."""
 
     typed: str
     masked: str

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from textwrap import wrap
 from typing import NamedTuple
 
-from specbound.files.ranking import scores
+from specbound.files.ranking import bm25_scores
 from specbound.files.repository import Repository, is_code
 
 _USUAL_FILES = 10
@@ -26,17 +26,17 @@ _PATH = re.compile(r"[\w./@-]+\.\w+")
 
 
 class Excerpt(NamedTuple):
-    """`text` runs from line `first` to line `last`, counted from 1."""
+    """A part of a file, from line `first` to line `last`, counted from 1."""
 
     first: int
     last: int
     text: str
 
 
-def ranked(repository: Repository, request: str) -> dict[str, float]:
+def rank_files(repository: Repository, request: str) -> dict[str, float]:
     """Each file's score, the best first."""
     names = list(repository.texts)
-    by_text, by_path = scores(request, list(repository.texts.values())), scores(request, names)
+    by_text, by_path = bm25_scores(request, list(repository.texts.values())), bm25_scores(request, names)
     weighed = {
         name: (of_text + _PATH_WEIGHT * of_path) * _weight(name)
         for name, of_text, of_path in zip(names, by_text, by_path, strict=True)
@@ -48,7 +48,7 @@ def _weight(name: str) -> float:
     return 1.0 if is_code(name) and not _TEST.search(name) else _SIDE_WEIGHT
 
 
-def shares(repository: Repository, ranks: Mapping[str, float], request: str, room: int) -> dict[str, int]:
+def allot_characters(repository: Repository, ranks: Mapping[str, float], request: str, room: int) -> dict[str, int]:
     """How many characters to show of each file. Those that a person named come first, and then the overview."""
     sizes = {name: len(repository.texts[name]) for name in ranks}
     if sum(size + len(name) for name, size in sizes.items()) <= room:
@@ -87,7 +87,7 @@ def excerpt(text: str, request: str, room: int) -> list[Excerpt]:
     if len(text) <= room:
         return [Excerpt(1, text.count("\n") + 1, text)]
     pieces = list(_pieces(text, min(_PIECE_CHARACTERS, room // 3)))
-    found = scores(request, [piece.text for piece in pieces])
+    found = bm25_scores(request, [piece.text for piece in pieces])
     best = sorted(range(len(pieces)), key=lambda place: -found[place])
     chosen = []
     for place in best:
@@ -129,7 +129,7 @@ def _pieces(text: str, size: int) -> Iterator[Excerpt]:
         yield Excerpt(first, first + len(lines) - 1, "\n".join(lines))
 
 
-def listing(paths: list[str], ranks: Mapping[str, float], chosen: Mapping[str, int], room: int) -> str:
+def list_files(paths: list[str], ranks: Mapping[str, float], chosen: Mapping[str, int], room: int) -> str:
     """A line for each folder. If not all names fit: those chosen, then the top level, then the nearest to them."""
     near = {_folder(name) for name in chosen}
 

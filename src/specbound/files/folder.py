@@ -31,10 +31,11 @@ _NAMES = (*_DOCUMENTS, REQUIREMENTS, REQUIREMENTS_MD, "requirements.csv", REPORT
 
 
 class OutputFolder:
-    """Use it in a `with` block, which keeps other runs out. Nothing in the folder changes until a save.
+    """Saves a result's files, all of them or none.
 
-    `inputs` are the files that the run reads: they stay where they are until a new file needs the name.
-    A save never undoes an edit that was made since the block began.
+    Use it in a `with` block, which keeps other runs out. Nothing in the folder changes until a save.
+    `inputs` are the files that the run reads: they stay where they are until a new file needs the name. A save never
+    undoes an edit that was made since the block began.
     """
 
     def __init__(self, path: Path, inputs: Iterable[Path | None] = ()) -> None:

@@ -51,7 +51,7 @@ def with_hand_edits(saved: Finalized, path: Path) -> Finalized:
 
 
 def has_waiting_edits(saved: Finalized, edited: Finalized) -> bool:
-    """The order of the items is no edit."""
+    """Whether `edited` has edits that the saved result lacks. The order of the items is no edit."""
     was, now = ({item.id: item for item in one.items} for one in (saved, edited))
     return was != now or saved.overview_edits != edited.overview_edits
 

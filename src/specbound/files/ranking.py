@@ -15,7 +15,7 @@ _WORD = re.compile(r"[A-Z]?[a-zß-öø-ɏ]+|[A-Z]+(?![a-z])|[\u3040-\u9fff]|[^\W
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 
 
-def scores(request: str, texts: Sequence[str]) -> list[float]:
+def bm25_scores(request: str, texts: Sequence[str]) -> list[float]:
     """BM25. A word that the request repeats counts for more, and one that most texts have for little."""
     wanted = _stems(request)
     shared = [{stem: count for stem, count in _stems(text).items() if stem in wanted} for text in texts]

@@ -19,8 +19,9 @@ _LARGEST_TEXT, _LARGEST_DOCUMENT = 1_000_000, 20_000_000
 
 @dataclass
 class Repository:
-    """`paths` names all that exists and is not ignored. A folder that was not entered ends in a slash.
+    """The files of an existing system.
 
+    `paths` names all that exists and is not ignored. A folder that was not entered ends in a slash.
     `named` holds the files that the caller gave one by one, and `unread` the paths under each reason.
     """
 
@@ -31,7 +32,7 @@ class Repository:
 
 
 class _NotReadable(Exception):
-    """Holds the reason."""
+    """A file is passed over, for the reason that is the message."""
 
 
 def is_code(name: str) -> bool:
@@ -39,7 +40,7 @@ def is_code(name: str) -> bool:
 
 
 def read_repository(given: Sequence[Path]) -> Repository:
-    """Paths are relative to the one folder that is given, or to the folder that holds all that is."""
+    """Read files and folders. Paths are relative to the one folder given, or to the folder that holds them all."""
     for path in given:
         if not path.exists():
             raise SpecboundError(f"{path} does not exist. Check the path.")

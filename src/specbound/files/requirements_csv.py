@@ -14,7 +14,7 @@ _COLUMNS = ["ID", "Kind", "Requirement", "Priority", "Target", "Rationale", "Acc
 
 
 def requirements_csv(finalized: Finalized) -> str:
-    """It opens with a byte-order mark, without which Excel misreads UTF-8."""
+    """The requirements as CSV, with a byte-order mark, without which Excel misreads UTF-8."""
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)

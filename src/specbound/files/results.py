@@ -81,7 +81,7 @@ def last_result(folder: Path) -> tuple[Path, Finalized] | None:
 
 
 def refuse_without_result(folder: Path) -> None:
-    """Our Markdown does not say what was deleted, or what each `[n]` cites, so it is not read on its own."""
+    """Refuse our `requirements.md` without its `result.json`, which alone says what was deleted or what `[n]` cites."""
     page = folder / REQUIREMENTS_MD
     if page.is_file() and not (folder / RESULT).exists() and is_ours(read_text(page)):
         raise SpecboundError(

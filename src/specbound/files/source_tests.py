@@ -64,7 +64,7 @@ class _TestScope:
 
 
 def read_tests(folder: Path) -> Iterator[WrittenTest]:
-    """Hidden folders, environments, installed packages and links are passed over."""
+    """Find the tests in a folder. Hidden folders, environments, installed packages and links are passed over."""
     if not folder.is_dir():
         raise SpecboundError(f"{folder} is not a folder. Name the folder that holds the tests.")
     for parent, folders, files in os.walk(folder):

@@ -43,7 +43,7 @@ _NOT_TEXT = re.compile(rb"(?is)<(script|style|svg)\b.*?(?:</\1|\Z)|<[^<>]*+>|\s\
 
 
 def read_source(path: Path, longest: int | None = None) -> Source:
-    """Text and Markdown come back as they are, and other kinds as Markdown of at most `longest` characters."""
+    """Read a file: text and Markdown as they are, and other kinds as Markdown of at most `longest` characters."""
     source = convert(path, longest)
     if not source.text.strip():
         raise SpecboundError(f"{path} is empty. Give a file with text in it.")

@@ -19,7 +19,7 @@ _STAGED = ".specbound-export"
 
 
 def destination(tool: str, slug: str, out: Path | None) -> Path:
-    """`out` itself, unless it is a project that uses the tool."""
+    """The folder to export to: `out` itself, unless it is a project that uses the tool."""
     if tool not in _HOMES:
         raise SpecboundError(f"There is no export to {tool!r}. Choose speckit, kiro or openspec.")
     mark, home = _HOMES[tool]
@@ -31,7 +31,10 @@ def destination(tool: str, slug: str, out: Path | None) -> Path:
 
 
 def write_new(target: Path, files: Mapping[str, str]) -> None:
-    """A new folder arrives whole. In one that exists each file does, and a second try adds those that are missing."""
+    """Write the files, and overwrite none.
+
+    A new folder arrives whole. In one that exists each file does, and a second try adds those that are missing.
+    """
     contents = {name: text.encode("utf-8", "replace") for name, text in files.items()}
     is_new = not os.path.lexists(target)
     staged = target.with_name(f"{_STAGED}-{target.name}") if is_new else target / _STAGED

@@ -19,7 +19,7 @@ _OWN_WORDS = re.compile(rf"{BINDING}|Feature Specification: ")
 
 @dataclass
 class HeadedBlock:
-    """`opening` is the first of a block's words. The `path` of a heading ends with itself."""
+    """A block with the headings above it. `opening` is its first words. A heading's `path` ends with itself."""
 
     block: Block
     opening: str
@@ -42,7 +42,7 @@ class HeadedBlock:
         return other.shape not in ("heading", "field") and (other.depth > block.depth or is_announced or is_code)
 
     def set_aside(self) -> None:
-        """Beside its requirements a spec only describes, unless a heading names another kind of item."""
+        """Mark the block as background, unless a heading names another kind of item."""
         meanings = {section_meaning(title) for title in self.path}
         if "dependency" in meanings or self.under(r"(?:assumptions|dependencies)\b"):
             self.block.purpose = "assumption"

@@ -11,7 +11,7 @@ _TEMPLATE_NOTE = re.compile(r" [*_]*\((?:mandatory|optional)\)[*_]*\Z")
 
 
 def is_spec(placed: list[HeadedBlock]) -> bool:
-    """By its title, or by its two series of ids where the headings are translated."""
+    """Whether this is Spec Kit's: by its title, or by its two series of ids where the headings are translated."""
     series = {found[1][:2] for one in placed if (found := _ENTRY.match(one.opening))}
     is_titled = any(one.under("feature specification|user scenarios") for one in placed if one.block.shape == "heading")
     is_exported = is_titled and any(one.opening.startswith("Priority: ") for one in placed)

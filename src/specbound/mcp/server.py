@@ -35,7 +35,7 @@ _INSTRUCTIONS = (
 
 
 def build_server(root: Path, model_flags: Sequence[str] = ()) -> MCPServer:
-    """`model_flags` go to each command that calls a model. The agent cannot choose a model or a server."""
+    """Build the server. `model_flags` go to each command that calls a model, so the agent cannot choose one."""
     tools = _Tools(root.resolve(), [*model_flags, "--no-trace"])
     server = MCPServer("specbound", instructions=_INSTRUCTIONS, log_level="WARNING")
     reading: list[Callable[..., Any]] = [tools.requirements, tools.check, tools.trace, tools.diff]

@@ -16,7 +16,12 @@ from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.rules import holding
 from specbound.models.agent import agent_model, can_wait, waiting_as_error, with_replies_kept
 from specbound.models.chat_server import InThread
-from specbound.models.lm_settings import ensure_held_by, ensure_none_needs_our_adapter, to_carry, with_carried
+from specbound.models.lm_settings import (
+    ensure_none_needs_our_adapter,
+    refuse_own_terms,
+    settings_for_lm,
+    with_lm_settings,
+)
 from specbound.models.providers import Key
 from specbound.models.remote import given_model, remote_model
 from specbound.program.profile import PROFILES
@@ -58,7 +63,7 @@ def _opened(choice: ModelChoice, settings: Settings, is_main: bool) -> Model:
     name = choice.model
     if isinstance(name, dspy.BaseLM):
         if not is_main:
-            ensure_held_by(settings, name)
+            refuse_own_terms(settings, name)
         return given_model(name, choice.profile)
     if not isinstance(name, str):
         raise SpecboundError(f"A model is a name or a dspy.LM, not {type(name).__name__}.")
@@ -113,7 +118,7 @@ def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | M
 
     Each call of one of Specbound's modules on it is a job under those settings. The default is the embedded model.
     """
-    settings = to_carry(with_carried(model, as_settings(settings)))
+    settings = settings_for_lm(with_lm_settings(model, as_settings(settings)))
     opened = _main_model(model, base_url, settings)
     if opened.lm is None:
         return None
@@ -135,7 +140,7 @@ def open_job(
     cancelled: threading.Event | None = None,
 ) -> Iterator[Job]:
     """Run DSPy modules on this model, leaving the host's own DSPy settings as they were."""
-    settings = with_carried(model, as_settings(settings))
+    settings = with_lm_settings(model, as_settings(settings))
     chosen = _main_model(model, base_url, settings)
     kept = with_replies_kept(chosen.name, settings)
     job = Job(chosen, kept, JobBudget(settings, cancelled), partial(connect, settings=settings))

@@ -44,7 +44,10 @@ def can_wait(main: object, settings: Settings) -> bool:
 
 
 def with_replies_kept(main: str, settings: Settings) -> Settings:
-    """Each exchange starts the job again. Another model in it must then say the same, and be paid once."""
+    """Turn on the reply cache if the agent shares a job with another model.
+
+    Each exchange starts the job again. Another model in it must then say the same, and be paid once.
+    """
     if settings.reply_cache or not can_wait(main, settings) or not _other_models(settings):
         return settings
     make_private(folder := exchange_folder(settings))
@@ -53,7 +56,7 @@ def with_replies_kept(main: str, settings: Settings) -> Settings:
 
 @contextmanager
 def waiting_as_error() -> Iterator[None]:
-    """At the edge of a job, where the caller must be able to catch it."""
+    """Turn a missing reply into `Waiting` at the edge of a job, where the caller must be able to catch it."""
     try:
         yield
     except Unanswered as stop:

@@ -39,7 +39,7 @@ class _Transport(StdlibTransport):
 
 
 class _OpenRouterTransport(_Transport):
-    """DSPy marks a prompt for the cache as OpenAI does, and OpenRouter takes Anthropic's mark."""
+    """Puts Anthropic's cache mark, which OpenRouter takes, in place of OpenAI's, which DSPy sends."""
 
     def stream(self, request: Any) -> Any:
         body = _OPENAI_CACHE_MARK.sub(b'"cache_control":{"type":"ephemeral"}', request.body)
@@ -127,7 +127,7 @@ class ChatServer(SharedEngine):
 
 
 def is_unknown_model(error: Any) -> bool:
-    """OpenRouter and LiteLLM's proxy answer an unknown name with HTTP 400."""
+    """Whether the server does not know the name. OpenRouter and LiteLLM's proxy say so with HTTP 400."""
     is_worded = re.search(r"(?i)not a valid model|invalid model", error.message)
     return bool(isinstance(error, lm15.UnsupportedModelError) or error.status == 404 or is_worded)
 

@@ -52,7 +52,10 @@ class EmbeddedServer(SharedEngine):
         self._scratch = TemporaryDirectory(prefix="specbound-", ignore_cleanup_errors=True)
 
     def complete(self, request: Any) -> Any:
-        """Calls with nearly the same prompt run together. The first reads it, and the others copy that slot's state."""
+        """Answer a request.
+
+        Calls with nearly the same prompt run together. The first reads it, and the others copy that slot's state.
+        """
         url, key = self.address()
         client = self._client = self._client or ChatServer(
             "local", url, key, timeout=_PATIENCE_SECONDS, use_proxy=False
@@ -144,7 +147,7 @@ def embedded_model(name: str, profile: Profile) -> Model:
 
 @cache
 def server_for(weights: Path) -> EmbeddedServer:
-    """Loaded at its first call, and kept for the life of the process."""
+    """The one server for these weights. It loads at its first call, and is kept for the life of the process."""
     return EmbeddedServer(weights)
 
 

@@ -17,7 +17,7 @@ _IN_PROMPTS = ("policy", "contract", "specialists")
 _ADDED_UP = ("gates", "policy", "harmless")
 
 
-def to_carry(settings: Settings) -> Settings:
+def settings_for_lm(settings: Settings) -> Settings:
     refused = _given(settings, *_ONLY_IN_THE_API)
     if inspect.iscoroutinefunction(settings.on_stage):
         refused.append("an async on_stage")
@@ -33,7 +33,7 @@ def to_carry(settings: Settings) -> Settings:
     return settings.model_copy(update=update)
 
 
-def with_carried(lm: Any, settings: Settings) -> Settings:
+def with_lm_settings(lm: Any, settings: Settings) -> Settings:
     """A job's settings over those of its main model. The gates, policy and harmless values of both hold."""
     carried = carried_by(lm)
     taken = set(_given(carried, *carried.model_fields_set)) - set(_given(settings, *settings.model_fields_set))
@@ -44,8 +44,8 @@ def with_carried(lm: Any, settings: Settings) -> Settings:
     return settings.model_copy(update=update) if update else settings
 
 
-def ensure_held_by(settings: Settings, lm: Any) -> None:
-    """A model for one role or part cannot bring terms of its own into a job that is under way."""
+def refuse_own_terms(settings: Settings, lm: Any) -> None:
+    """Refuse a role's model that brings terms of its own into a job that is under way."""
     carried = carried_by(lm)
     if other := [
         name for name in _given(carried, *_OF_A_WHOLE_JOB) if getattr(carried, name) != getattr(settings, name)

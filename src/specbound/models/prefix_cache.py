@@ -14,7 +14,10 @@ _MOST_KEPT = 6
 
 
 def prefix_name(request: Any, reader: str) -> str | None:
-    """None without examples, and for a prompt that is not Specbound's, whose earlier turns may be a private chat."""
+    """The cache key of a prompt's prefix.
+
+    None without examples, and for a prompt that is not Specbound's, whose earlier turns may be a private chat.
+    """
     *examples, _ = request.messages
     if not (examples and (request.system or "").startswith(BINDING_RULES)):
         return None
@@ -32,7 +35,7 @@ def fetch_prefix(name: str, state: Path) -> bool:
 
 
 def keep_prefix(name: str, state: Path) -> None:
-    """The one used longest ago makes room. Where nothing can be written, a prefix is only read again."""
+    """Store a prefix, and drop the one used longest ago. Where nothing can be written, it is only read again."""
     with suppress(OSError):
         folder = private_folder("cache", "openings")
         with replacing(folder / name) as staged:

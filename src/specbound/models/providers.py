@@ -42,7 +42,7 @@ class ProviderRoute:
 
 
 def route_for(name: str, key: Key) -> ProviderRoute:
-    """DSPy is always handed the key, so that it never looks for a credential itself."""
+    """Find a model's provider, address and key. DSPy is always handed the key, so that it never looks for one."""
     prefix = re.split("[/:]", name)[0]
     if prefix.lower().replace("_", "-") in _SIGNED_IN:
         raise _signs_in(name)
@@ -60,7 +60,7 @@ def route_for(name: str, key: Key) -> ProviderRoute:
 
 
 def refuse_sign_in(lm: Any) -> None:
-    """A user's own `dspy.LM` may use their cloud identity, but not a chat program's subscription."""
+    """Refuse a user's `dspy.LM` that would use a chat program's subscription. A cloud identity is fine."""
     provider = provider_of(lm) if isinstance(lm.engine, str) else None
     if provider in _SIGNED_IN or (provider == "xai" and not (lm.kwargs.get("api_key") or os.getenv("XAI_API_KEY"))):
         raise _signs_in(lm.model)

@@ -24,7 +24,7 @@ _KEY_SHAPES = re.compile(r"\b(?:sk|key|gsk|xai)[-_][\w*.-]{6,}|\bAIza[\w-]{20,}|
 
 
 def remote_model(name: str, base_url: str | None, key: Key, timeout: float, profile: Profile) -> Model:
-    """Models are kept between jobs, so that they share connections."""
+    """Open a hosted or served model. Models are kept between jobs, so that they share connections."""
     if base_url:
         return _served_model(name, base_url, key, timeout, profile)
     return _hosted_model(name, route_for(name, key), timeout, profile)
@@ -62,7 +62,7 @@ def _hosted_model(name: str, route: ProviderRoute, timeout: float, profile: Prof
 
 
 def given_model(lm: Any, profile: str | None) -> Model:
-    """The copy leaves retries to the job, which counts them, and keeps our prompts out of the user's history."""
+    """Wrap a copy of a user's `dspy.LM`. The job does its retries, and our prompts stay out of the user's history."""
     copy = lm.copy(num_retries=0)
     if isinstance(opened := getattr(lm, "opened", None), Model):
         return replace(opened, lm=copy, profile=PROFILES[profile] if profile else opened.profile)

@@ -17,7 +17,7 @@ _BOX_WIDTH, _BOX_GAP, _LINE_CHARS, _LINE_HEIGHT, _ROW_HEIGHT, _LOOP = 132, 14, 1
 
 
 class Flow(NamedTuple):
-    """`path` is in SVG's notation, and `badge` is where its number stands."""
+    """An arrow. `path` is in SVG's notation, and `badge` is where its number stands."""
 
     source: str
     target: str
@@ -29,7 +29,7 @@ class Flow(NamedTuple):
 
 
 class Diagram(NamedTuple):
-    """`boxes` holds the lines of each part's name, by the middle of its column."""
+    """A diagram that is laid out. `boxes` holds the lines of each part's name, by the middle of its column."""
 
     boxes: dict[int, list[str]]
     flows: list[Flow]
@@ -41,7 +41,7 @@ class Diagram(NamedTuple):
 
 
 def lay_out(mermaid: str) -> Diagram | None:
-    """None unless every line is a plain node or arrow: a picture with a part missing would mislead."""
+    """Lay out a diagram, or return None unless every line is a plain node or arrow: a partial picture would mislead."""
     kind, *lines = [line.strip() for line in mermaid.splitlines() if line.strip()] or [""]
     if len(lines) > _MOST_LINES or not kind.startswith(("flowchart", "graph", "sequenceDiagram")):
         return None

@@ -24,7 +24,7 @@ class Link:
 
 @dataclass
 class RenderedDocument:
-    """`citing` maps each evidence number to the sections whose own text cites it."""
+    """A document's HTML. `citing` maps each evidence number to the sections whose own text cites it."""
 
     html: Markup
     citing: dict[int, list[Link]] = field(default_factory=dict)
@@ -37,7 +37,10 @@ def render_document(
     by_code: Sequence[tuple[int, int]],
     draw: Callable[[Diagram, str], str],
 ) -> RenderedDocument:
-    """`ids` gives the number of each source that is cited by id. `by_code` holds the spans that code wrote."""
+    """Render Markdown as HTML.
+
+    `ids` gives the number of each source that is cited by id. `by_code` holds the spans that code wrote.
+    """
     # Raw HTML stays text, an image would be fetched, and a "[1]: ..." line would vanish.
     parser = markdown_parser(html=False).enable("strikethrough").disable(["image", "reference"])
     tokens = parser.parse(text)

@@ -54,7 +54,7 @@ def change_counts(changes: Diff) -> str:
 
 
 def change_notes(change: Change) -> list[str]:
-    """Such as "24 hours → 48 hours" and "priority: medium → high"."""
+    """What differs in an item, such as "24 hours → 48 hours" and "priority: medium → high"."""
     notes = []
     for detail in change.details:
         label = "" if detail.what == "figure" else f"{detail.what}: "

@@ -15,7 +15,7 @@ _BOX_LAST = re.compile(f"(?P<words>[^{_BOXES}\\s:?][^{_BOXES}\n:?]*?) *(?P<box>{
 
 
 def with_choices(parts: Iterable[Part]) -> Iterator[Part]:
-    """A list in which no box is ticked is a checklist, and stays as it is."""
+    """Strike the options that were not ticked. A list with no tick is a checklist, and stays as it is."""
     parts = (part for part in parts if not isinstance(part, Text) or part.words)
     for has_boxes, group in groupby(parts, key=lambda part: isinstance(part, Text) and bool(_BOX.search(part.words))):
         if not has_boxes:

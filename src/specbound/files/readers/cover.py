@@ -14,7 +14,10 @@ _SET_ASIDE = Unread("The cover was read as background.", "If it holds a requirem
 
 
 def with_cover_aside(parts: list[Part]) -> Iterator[Part]:
-    """The cover is a first page of short lines. With no page break, it is the names between the title and a heading."""
+    """Mark the cover as background.
+
+    The cover is a first page of short lines. With no page break, it is the names between the title and a heading.
+    """
     end = _first_page(parts) or _title_block(parts)
     has_body = any(isinstance(part, Table) or (isinstance(part, Text) and part.words) for part in parts[end:])
     lines = [_lines(part) if has_body and _is_brief(part) else [] for part in parts[:end]]

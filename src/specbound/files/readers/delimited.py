@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from specbound.files.csv_rows import csv_cells
-from specbound.files.readers.parts import Part, raised
+from specbound.files.readers.parts import Part, superscript
 from specbound.files.readers.sheets import tables_on
 from specbound.files.text import decode
 
@@ -18,7 +18,7 @@ _JIRA_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\[~[^\]\n]*\]", "@someone"),
     (r"\[([^|\]\n]*)\|([^|\]\n]*)[^\]\n]*\]", r"[\1](\2)"),
     (r"(?<!\S)-(?=\w)([^\n]{1,500}?)(?<![\s-])-(?![^\s.,;])", r"~~\1~~"),
-    (r"\^([^\s^]+)\^", lambda found: raised(found[1])),
+    (r"\^([^\s^]+)\^", lambda found: superscript(found[1])),
 ]
 
 

@@ -14,7 +14,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from specbound.files.readers.parts import PICTURE, Part, StyledText, Text, Unread, joined, raised
+from specbound.files.readers.parts import PICTURE, Part, StyledText, Text, Unread, joined, superscript
 from specbound.files.readers.sheets import tables_on
 
 _FORMAT_PART = re.compile(
@@ -91,7 +91,7 @@ def _runs(cell: Any) -> list[StyledText]:
         return [StyledText(_shown(cell.value, cell.number_format), bool(cell.font.strike))]
     fonts = [getattr(part, "font", cell.font) for part in cell.value]
     return [
-        StyledText(raised(str(part)) if font.vertAlign == "superscript" else str(part), bool(font.strike))
+        StyledText(superscript(str(part)) if font.vertAlign == "superscript" else str(part), bool(font.strike))
         for part, font in zip(cell.value, fonts, strict=True)
     ]
 

@@ -24,7 +24,7 @@ def words_in(text: str) -> set[str]:
 
 
 def rejoined(text: str, elsewhere: Container[str]) -> str:
-    """The document's own spelling decides, and then a vocabulary."""
+    """Join the words that line ends divided. The document's own spelling decides, and then a vocabulary."""
 
     def whole(found: re.Match[str]) -> str:
         head, tail = found[1], found[3]

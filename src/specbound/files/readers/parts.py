@@ -22,7 +22,10 @@ _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Text(NamedTuple):
-    """`mark` is an item's bullet or number, and `depth` its nesting or a heading's level. `plain` is text as typed."""
+    """A heading, paragraph or list item.
+
+    `mark` is an item's bullet or number, and `depth` its nesting or a heading's level. `plain` is text as typed.
+    """
 
     shape: Literal["heading", "paragraph", "item", "aside", "plain"]
     words: str
@@ -32,7 +35,7 @@ class Text(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`is_headed` is None where the file does not say whether the first row names the columns."""
+    """Rows of cells. `is_headed` is None where the file does not say whether the first row names the columns."""
 
     rows: Rows
     is_headed: bool | None = None
@@ -59,14 +62,14 @@ PAGE_BREAK = Text("plain", "")
 PICTURE = Unread("A picture was not read.", "If it holds requirements, add them as text.")
 
 
-def raised(words: str) -> str:
-    """A superscript must not run into the figure before it. That of "1st" may."""
+def superscript(words: str) -> str:
+    """Write a superscript so that it does not run into the figure before it. That of "1st" may."""
     if re.fullmatch(r"[-+−]?[\d\s]*", words):
         return words.translate(SUPERSCRIPT)
     return words if re.fullmatch(r"st|nd|rd|th|TM|\W+", words.strip()) else f"^({words})"
 
 
-def lowered(words: str) -> str:
+def subscript(words: str) -> str:
     return words.translate(_SUBSCRIPT)
 
 
@@ -80,7 +83,7 @@ def joined(runs: Iterable[StyledText]) -> str:
 
 
 def paragraph(runs: list[StyledText]) -> Text:
-    """A short line that is all bold is a heading."""
+    """The runs as a paragraph, or as a heading if they are one short line in bold."""
     words = joined(runs)
     is_bold = all(run.bold for run in runs if run.words.strip())
     if is_bold and len(words) <= 80 and "\n" not in words and not words.endswith("."):

@@ -21,8 +21,18 @@ from pdfplumber.utils.text import dedupe_chars
 from specbound.files.csv_rows import Rows, tidy
 from specbound.files.readers.cover import with_cover_aside
 from specbound.files.readers.hyphens import rejoined, words_in, wrapped
-from specbound.files.readers.parts import PAGE_BREAK, PICTURE, Part, StyledText, Table, Text, Unread, joined, raised
-from specbound.files.readers.pdf_text import Box, LineNumbers, views
+from specbound.files.readers.parts import (
+    PAGE_BREAK,
+    PICTURE,
+    Part,
+    StyledText,
+    Table,
+    Text,
+    Unread,
+    joined,
+    superscript,
+)
+from specbound.files.readers.pdf_text import Box, LineNumbers, upright_views
 from specbound.program.reading.vocabulary import grammar
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.source import BOLD_DEPTH
@@ -86,7 +96,7 @@ def _page(page: Any, numbers: LineNumbers, above: _PdfLine | None) -> list[_PdfL
         return [_PdfLine("", -number, unread=unread)] if page.images else []
     has_picture = any(image["height"] > page.height / 8 for image in page.images)
     lines = [_PdfLine("", number, unread=PICTURE)] if has_picture else []
-    for view in views(page):
+    for view in upright_views(page):
         lines += [_PdfLine("", number, unread=view)] if isinstance(view, Unread) else _lines(*view, numbers, above)
     return lines
 
@@ -216,7 +226,7 @@ def _line(row: list[Box], page: Any) -> _PdfLine:
     runs, right = [], row[0]["x0"]
     for char in row:
         is_raised = char["size"] < size * 0.85 and char["bottom"] < bottom - size * 0.2
-        words = raised(char["text"]) if is_raised and not char["text"].isalpha() else char["text"]
+        words = superscript(char["text"]) if is_raised and not char["text"].isalpha() else char["text"]
         space = " " if char["x0"] - right > size * 0.15 else ""
         runs.append(StyledText(space + words, char.get("struck", False)))
         right = char["x1"]

@@ -20,7 +20,7 @@ _LONGEST_LABEL = 100  # Characters. Less than this at a right angle is a stamp, 
 _EDGE = 0.07  # The share of a page's height, at the top and at the bottom, that holds no numbered line.
 
 
-def views(page: Any) -> Iterator[tuple[Any, list[Box]] | Unread]:
+def upright_views(page: Any) -> Iterator[tuple[Any, list[Box]] | Unread]:
     """The page turned each way in which it holds text, with the characters that are then upright."""
     by_turn: defaultdict[int | None, list[Box]] = defaultdict(list)
     for char in page.chars:

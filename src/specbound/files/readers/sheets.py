@@ -11,7 +11,7 @@ _MOST_TITLE_ROWS = 2
 
 
 def tables_on(rows: Rows, marked: Container[int] = ()) -> Iterator[Table]:
-    """`rows` has the sheet's empty rows and columns too. `marked` are the rows that are styled as headers."""
+    """Find the tables on a sheet, given with its empty rows and columns. `marked` are the rows styled as headers."""
     width = max(map(len, rows), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
     starts = list(_starts(rows, marked))

@@ -15,9 +15,9 @@ from specbound.files.readers.parts import (
     Text,
     Unread,
     joined,
-    lowered,
     paragraph,
-    raised,
+    subscript,
+    superscript,
     table,
 )
 from specbound.files.text import decode
@@ -201,7 +201,7 @@ def _shifted(element: Any, is_raised: bool) -> str:
     words = str(element.text_content())
     if element.xpath("(.//a | ancestor::a)[contains(@href, '#')]") or re.fullmatch(r"\[\w+\]", words.strip()):
         return f"[^{re.sub(r'[^0-9a-z]', '', words)[:20] or 'note'}]"
-    return raised(words) if is_raised else lowered(words)
+    return superscript(words) if is_raised else subscript(words)
 
 
 def _span(cell: Any, name: str) -> int:

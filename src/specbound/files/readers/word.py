@@ -20,9 +20,9 @@ from specbound.files.readers.parts import (
     Text,
     Unread,
     joined,
-    lowered,
     paragraph,
-    raised,
+    subscript,
+    superscript,
     table,
 )
 
@@ -149,7 +149,13 @@ class _Reader:
                     for one in child
                 )
                 shift = None if "[^" in words else _inherited(lineage, "rPr/vertAlign")
-                words = raised(words) if shift == "superscript" else lowered(words) if shift == "subscript" else words
+                words = (
+                    superscript(words)
+                    if shift == "superscript"
+                    else subscript(words)
+                    if shift == "subscript"
+                    else words
+                )
                 is_struck = is_deleted or any(_is_on(lineage, name) for name in ("strike", "dstrike", "vanish"))
                 yield StyledText(words, is_struck, _is_on(lineage, "b"))
             elif _name(child) not in ("pPr", "moveFrom", "Fallback", "sdtPr"):
@@ -255,5 +261,5 @@ def _equation(element: Any) -> str:
     words = str(element.text or "") if name == "t" else "".join(inner)
     if name == "f":
         return "/".join(part if part.isalnum() else f"({part})" for part in inner)
-    shapes = {"sup": raised(words), "sub": words and f"_{words}", "d": f"({words})", "rad": f"√({words})"}
+    shapes = {"sup": superscript(words), "sub": words and f"_{words}", "d": f"({words})", "rad": f"√({words})"}
     return shapes.get(name, words)

@@ -22,8 +22,9 @@ _OPENING = b'{"format_version": 1, "id": '
 
 
 class OutputRow(Record):
-    """`outcome` is the result's verdict or status, or "error". `done` says that no person is needed.
+    """One line of a batch's output.
 
+    `outcome` is the result's verdict or status, or "error". `done` says that no person is needed.
     `setup` holds a hash of each choice that shaped the result, such as the model. Version 0.1 wrote none.
     """
 
@@ -40,7 +41,7 @@ class OutputRow(Record):
 
 
 class OutputFile:
-    """`outcomes` and `undone` count the rows of the input that the file holds, from this run and earlier ones."""
+    """A batch's output. `outcomes` and `undone` count the input's rows in it, from this run and earlier ones."""
 
     def __init__(self, path: Path, setup: Mapping[str, Any]) -> None:
         self.path = path
@@ -130,10 +131,10 @@ class OutputFile:
 
 
 @contextmanager
-def open_ledger(
+def open_output(
     path: Path, job: JobName, fingerprints: Fingerprints, setup: Mapping[str, Any], retry_failed: bool
 ) -> Iterator[OutputFile]:
-    """The lock ends with the process, however that ends."""
+    """Lock the output file and learn what is finished. The lock ends with the process, however that ends."""
     if path.exists() and not path.is_file():
         raise SpecboundError(f"{path} is not a plain file. Give --out a file's name, such as results.jsonl.")
     ledger = OutputFile(path.resolve() if path.is_symlink() else path, setup)
