@@ -1,4 +1,4 @@
-"""Score filing and the search for conflicts: python -m benchmarks.decisions_quality [--split dev] [--data FOLDER]
+"""Scores kinds and conflicts: python -m benchmarks.decisions_quality [--split dev] [--data FOLDER]
 
 FOLDER holds the public sets `promise_exp.jsonl` and `conflict_documents.jsonl`; see docs/benchmarks/requirements.md.
 """
@@ -11,11 +11,11 @@ from pathlib import Path
 from sklearn.metrics import accuracy_score, f1_score
 
 import specbound
-from benchmarks.fit_filer import rows
+from benchmarks.classifier_quality import kind_of
+from benchmarks.fit_statements import rows
 from specbound.models import open_job
-from specbound.program.reading.segmenting import passage_at
+from specbound.program.reading.passages import lone_passage
 from specbound.program.requirements.conflicts.finder import ConflictFinder
-from specbound.program.requirements.filing import file_alone
 
 
 def public_rows(path):
@@ -23,15 +23,15 @@ def public_rows(path):
 
 
 def kinds(texts):
-    return [file_alone(text).kind for text in texts]
+    return [kind_of(text) for text in texts]
 
 
-def filing(split):
+def statements(split):
     texts, wanted = zip(*((row["text"], row["kind"]) for row in rows("statements", split)), strict=True)
     found = kinds(texts)
     lost = sum(got == "background" != kind for got, kind in zip(found, wanted, strict=True))
     return (
-        f"filing, n={len(texts)}: accuracy {accuracy_score(wanted, found):.3f}, "
+        f"statements, n={len(texts)}: accuracy {accuracy_score(wanted, found):.3f}, "
         f"macro-F1 {f1_score(wanted, found, average='macro'):.3f}, "
         f"{lost} of {sum(kind != 'background' for kind in wanted)} requirements filed as background"
     )
@@ -42,7 +42,7 @@ def pairs(split):
     for row in rows("pairs", split):
         texts = [row["first"], row["second"]]
         statements = [
-            passage_at(text, 0, len(text), text).statement.model_copy(update={"id": f"S{number}", "kind": kind})
+            lone_passage(text).statement.model_copy(update={"id": f"S{number}", "kind": kind})
             for number, (text, kind) in enumerate(zip(texts, kinds(texts), strict=True))
         ]
         found = ConflictFinder()(statements=statements).verdicts
@@ -88,7 +88,7 @@ if __name__ == "__main__":
     parser.add_argument("--reply-cache", help="a folder of replies to reuse")
     parser.add_argument("--data", type=Path)
     given = parser.parse_args()
-    print(filing(given.split))
+    print(statements(given.split))
     with open_job(model=given.model, settings={"reply_cache": given.reply_cache}):
         print(pairs(given.split))
     if given.data:

@@ -5,17 +5,23 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import fit_filer, fit_router
-from benchmarks.fit_filer import rows
+from benchmarks import fit_router, fit_statements
+from benchmarks.fit_statements import rows
 from specbound.metrics.meaning.encoder import REPOSITORY
 
 # How each is fitted, and on which datasets.
-CLASSIFIERS = {"filing": (fit_filer.fit_filer, fit_filer.DATASETS), "routing": (fit_router.fit, fit_router.DATASETS)}
+CLASSIFIERS = {
+    "statements": (fit_statements.fit, fit_statements.DATASETS),
+    "routing": (fit_router.fit, fit_router.DATASETS),
+}
 
 
 def fingerprint(name):
     """Changes with anything that the weights were fitted from."""
     fitted_on = [rows(dataset, "train") for dataset in CLASSIFIERS[name][1]]
+    for row in (row for dataset in fitted_on for row in dataset):
+        for label in ("requirements", "criteria", "questions", "document"):  # Only a compile reads these.
+            row.pop(label, None)
     return hashlib.sha256(json.dumps([REPOSITORY, fitted_on]).encode()).hexdigest()
 
 

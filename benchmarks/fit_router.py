@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from benchmarks.fit_filer import rows
+from benchmarks.fit_statements import rows
 from specbound.metrics.meaning.encoder import DIMENSIONS, encode
 from specbound.program.writing.router import classified, word_features
 

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.fit_classifiers import rows
+from benchmarks.fit_statements import rows
 from specbound.formats.reading import read_request
 from specbound.models import open_job
 from specbound.program.requirements.finalizer import Finalizer

@@ -16,9 +16,12 @@ _MOST_THREADS, _MOST_REMEMBERED = 8, 30_000
 
 
 class Network:
-    """Each text runs alone, so nothing is spent on padding and no result depends on its neighbours."""
+    """Each text runs alone, so nothing is spent on padding and no result depends on its neighbours.
 
-    def __init__(self, repository: str, graph: Path) -> None:
+    `inner` names the state of an inner layer. That keeps a sentence's tense and mood, which the last layer drops.
+    """
+
+    def __init__(self, repository: str, graph: Path, inner: str) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -29,14 +32,24 @@ class Network:
         options = onnxruntime.SessionOptions()
         # With a pool of its own, idle threads would spin and take a core from the language model.
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(graph), options)
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(graph.parent))
+        self._session = onnxruntime.InferenceSession(graph.read_bytes() + _as_output(inner), options)
 
     def tokens(self, text: str) -> list[int]:
         """With the model's marks for the start and the end."""
         return list(self._tokenizer.encode(text.encode(errors="replace").decode()).ids)
 
     def run(self, **inputs: Any) -> Any:
-        return self._session.run(None, inputs)[0]
+        """The model's own output, and the inner state."""
+        return self._session.run(None, inputs)
+
+
+def _as_output(name: str) -> bytes:
+    """Protocol Buffers merge what is appended, so these bytes add one output to an ONNX file."""
+    message = name.encode()
+    for field in (1, 12, 7):  # ValueInfoProto.name, GraphProto.output and ModelProto.graph.
+        message = bytes([field << 3 | 2, len(message)]) + message
+    return message
 
 
 def loaded_once(load: Callable[[], Network]) -> Callable[[], Network]:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from specbound.metrics.text.quantities import read_quantities
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Kind, Priority, Statement
 
 Role = Literal["content", "heading", "aside", "answer", "reply", "criterion", "assumption"]
 QUOTED = "the quoted mail"
+_SHORTEST_SPOKEN_ASK = 3  # Words.
 
 
 @dataclass
@@ -54,6 +56,29 @@ class Passage:
         return self.role in ("answer", "reply")
 
     @property
+    def is_marked_as_asked(self) -> bool:
+        """Whether the author's layout says that it asks for something. That outranks the classifier."""
+        label = self.statement.label or ""
+        is_named = bool(label) and not label[0].isdigit()
+        return bool(self.kind or self.is_one_item or self.target or is_named or self.role == "answer")
+
+    @property
+    def is_small_talk(self) -> bool:
+        """Whether it is a spoken question, or a reply too short to ask for anything."""
+        return bool(self.speaker) and (self.text.endswith("?") or len(self.text.split()) < _SHORTEST_SPOKEN_ASK)
+
+    @property
     def is_readable(self) -> bool:
         """Whether it may ask for something."""
         return self.kind != "background"
+
+
+def passage_at(source: str, start: int, end: int) -> Passage:
+    """A span of the source as a passage, with nothing known of its layout."""
+    text = source[start:end]
+    quantities = [figure.quantity for figure in read_quantities(text)]
+    return Passage(Statement(id="", start=start, end=end, text=text, quantities=quantities), text)
+
+
+def lone_passage(text: str) -> Passage:
+    return passage_at(text, 0, len(text))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.words import is_negated
 from specbound.program.reading import structure
 from specbound.program.reading.findings import warning
 from specbound.program.reading.language import mark_foreign
 from specbound.program.reading.layout import laid_out
-from specbound.program.reading.marks import blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
+from specbound.program.reading.marks import GONE, blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
 from specbound.program.reading.passages import QUOTED, Passage, Role
 from specbound.program.reading.plain_lines import OUTLINE
 from specbound.program.reading.run_ins import label_length, section_openings
@@ -39,6 +40,8 @@ _QUOTING = re.compile(r"(?m)^.{5,160} wrote:\s*$")
 _RESTORE = "If it still holds, restore it."
 _CARD_DEPTH = PLAIN_DEPTH + 1
 _LONGEST_LEAD_IN = 300
+_RUN_ON, _WHOLE_ENTRY = 15, 4  # Words.
+_JOINT = re.compile(r"; | [-–—]{1,2} |, (?:and so|and|but|so) ")
 _LONGEST_ENTRY = 10_000
 _SHORT_TEXT, _SHORT_ENTRY = 60, 20  # Blocks.
 
@@ -54,11 +57,6 @@ class _Words(NamedTuple):
 def segment(text: str | Source) -> list[Passage]:
     """Every statement of the text, in order and not yet numbered."""
     return _Segmenter(laid_out(as_source(text))).read()
-
-
-def passage_at(source: str, start: int, end: int, text: str) -> Passage:
-    quantities = [figure.quantity for figure in read_quantities(text)]
-    return Passage(Statement(id="", start=start, end=end, text=source[start:end], quantities=quantities), text)
 
 
 class _Segmenter:
@@ -196,7 +194,7 @@ class _Segmenter:
 
     def _open_section(self, block: Block) -> None:
         title = shown_with_struck(self._typed(block)).removeprefix(block.number).lstrip(". ")
-        name, tags = without_tags(title)
+        name, tags = without_tags(title, is_heading=True)
         meaning = "criteria" if _SCENARIO_HEADING.match(name) else section_meaning(name or title)
         tested = self.scopes.tested(is_adjacent=block.depth >= BOLD_DEPTH) if meaning == "criteria" else None
         self._close_sections(block.depth)
@@ -230,7 +228,8 @@ class _Segmenter:
             return
         meaning = section_meaning(lead.text)
         tested = self.scopes.tested(is_adjacent=True) if meaning == "criteria" else None
-        scope = Scope(block.depth if is_nested else -1, lead, Entry(tags=[tag_meaning(lead.text)]), meaning, tested)
+        tags = [tag_meaning(lead.text), *without_tags(lead.text.rstrip(":"), is_heading=True)[1]]
+        scope = Scope(block.depth if is_nested else -1, lead, Entry(tags=tags), meaning, tested)
         self.scopes.lead_ins = [*(self.scopes.lead_ins if block.shape == "item" else []), scope]
         self.scopes.after_list = False
         if not lead.statement.label and len(lead.text.split()) <= 4 and not re.search(r"\d", lead.text):
@@ -368,6 +367,8 @@ class _Segmenter:
         if spans[1:] and (length := label_length(typed)) >= spans[0][1]:
             spans[:2] = [(spans[0][0], spans[1][1])]
             plain = plain[:length].replace(".", ":") + plain[length:]
+        if spans and plain.rstrip(f" {GONE}").endswith(":"):
+            spans[-1:] = _cut_run_on(flat, *spans[-1])
         passages: list[Passage] = []
         number = block.number if "." in block.number else None
         for first, last in spans:
@@ -456,6 +457,13 @@ def _leads(text: str, following: Block) -> bool:
     )
 
 
+def _cut_run_on(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Of a long lead-in, only the last clause belongs to each entry. The rest is a statement of its own."""
+    joints = list(_JOINT.finditer(text, start, end)) if len(text[start:end].split()) > _RUN_ON else []
+    joints = [one for one in joints if HAS_MODAL.search(" ".join(text[one.end() : end].split()[1:]))]
+    return [(start, joints[-1].start()), (joints[-1].end(), end)] if joints else [(start, end)]
+
+
 def _make_criterion(passage: Passage, tested: Passage | None) -> None:
     passage.role, passage.kind, passage.is_one_item = "criterion", "background", False
     passage.criterion_of = (tested.criterion_of or tested.statement) if tested else None
@@ -479,7 +487,9 @@ def _join_lead_in(lead: Passage, passage: Passage) -> None:
     is_open = _OPEN_LEAD_IN.search(lead.text)
     is_heading = structure.is_named_section(lead.text) or tag_meaning(lead.text) or not _demands(lead)
     is_sentence = is_story(text) or HAS_MODAL.search(" ".join(words[:5]))
-    if not (is_heading or is_sentence):
+    # A long sentence that only announces its list would drown each entry, unless the entry is a mere fragment.
+    only_announces = len(lead.text.split()) > _RUN_ON and not is_open and not is_negated(lead.text)
+    if not (is_heading or is_sentence or (only_announces and len(words) >= _WHOLE_ENTRY)):
         rest = text[0].lower() + text[1:] if is_open and words[0][1:].islower() else text
         passage.text, passage.lead_in = f"{lead.text.rstrip(':') if is_open else lead.text} {rest}", lead.statement
 

@@ -69,6 +69,10 @@ def is_named_section(text: str) -> bool:
     return is_known or section_name(text) in grammar("headings")
 
 
+def is_illustration(heading: str) -> bool:
+    return bool(re.search(rules("structure")["illustration"], heading, re.IGNORECASE))
+
+
 def _column_name(column: str) -> str:
     unwrapped = re.sub(r"(?i)^custom field \((.*)\)$", r"\1", column)
     return name_of(re.sub(r"(?<=[a-z])(?=[A-Z][a-z]+\b(?<!CoW)|ID)", " ", unwrapped))
@@ -124,7 +128,7 @@ def _tag_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(leading), re.compile(trailing)
 
 
-def without_tags(text: str) -> tuple[str, list[str]]:
+def without_tags(text: str, *, is_heading: bool = False) -> tuple[str, list[str]]:
     """The text without a tag such as "Must:" or "(P2)" at either end, and what the tags mean."""
     leading, trailing = _tag_patterns()
     tags = []
@@ -133,16 +137,17 @@ def without_tags(text: str) -> tuple[str, list[str]]:
     found = leading.match(text)
     if found and not (found[2] and (tag_meaning(found[2]) == "withdrawn" or found.end() == len(text))):
         text, tags = text[found.end() :], [found[found.lastindex or 0]]
-    # So does "rows that fail (invalid)", unless the word is set off by a capital.
-    if (found := trailing.search(text, max(0, len(text) - 60))) and not (
-        found[2]
-        and found[2].islower()
-        and tag_meaning(found[2]) == "withdrawn"
-        and found.start()
-        and text[found.start() - 1] != "."
-    ):
+    found = trailing.search(text, max(0, len(text) - 60))
+    if found and (is_heading or not _is_remark(found)):
         text, tags = text[: found.start()], [found[found.lastindex or 0], *tags]
     return text, [tag_meaning(tag) for tag in tags]
+
+
+def _is_remark(found: re.Match[str]) -> bool:
+    """Whether a word in brackets tells of the words before it, as in "extras (nice to haves)" or "rows (invalid)"."""
+    tag, before = found[2] or "", found.string[: found.start()]
+    is_plural = tag.lower().endswith("haves")
+    return is_plural or (tag.islower() and tag_meaning(tag) == "withdrawn" and before[-1:] not in ("", "."))
 
 
 def prefix_of(label: str) -> str:

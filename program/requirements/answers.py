@@ -9,8 +9,7 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
 from specbound.program.reading.findings import shortened, warning
-from specbound.program.reading.passages import Passage
-from specbound.program.reading.segmenting import passage_at
+from specbound.program.reading.passages import Passage, passage_at
 from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern
 from specbound.program.requirements.data_files import table
 from specbound.signatures.report import Finding
@@ -63,7 +62,7 @@ def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, 
         answered.records.append(Answer(id=id_, question=question.question if question else "", answer=answer))
         offset, answered.source = len(answered.source), answered.source + words
         for start, end in sentence_spans(words):
-            passage = passage_at(answered.source, offset + start, offset + end, words[start:end])
+            passage = passage_at(answered.source, offset + start, offset + end)
             if id_.startswith(REPLY):
                 passage.role, passage.statement.heading = "reply", "The author's reply to the questions"
             else:

@@ -9,7 +9,7 @@ from specbound.metrics.text.masking import MASKED
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, content_stems, stem
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.identity import Known, last_numbers, numbered
+from specbound.program.requirements.ids import Known, last_numbers, numbered
 from specbound.program.requirements.qualities import is_checkable, measure
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (

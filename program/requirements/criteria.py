@@ -9,8 +9,8 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.context import has_model, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.requirements.data_files import table
+from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
-from specbound.program.requirements.small_jobs import replies_to
 from specbound.program.requirements.verification import invented_result
 from specbound.signatures.prompts.requirements import WriteCriterion
 from specbound.signatures.requirements import Extraction

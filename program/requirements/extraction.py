@@ -1,4 +1,4 @@
-"""Makes items of statements. A strong model does so in one call for each part, with one repair; else the filer does."""
+"""Makes items of statements. A strong model does so with one call and one repair for each part."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,13 +12,9 @@ from specbound.program.context import decides, has_model, model_name, side_by_si
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import needs_person, shortened, warning
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.beyond_filing import beyond_the_filer
-from specbound.program.requirements.filing import Filed, as_written
-from specbound.program.requirements.proposals import overview_in, questions_on
-from specbound.program.requirements.questions import question_id
-from specbound.program.requirements.request import Request, extracts
-from specbound.program.requirements.reruns import digest
-from specbound.program.requirements.showing import (
+from specbound.program.requirements.classifier_limits import beyond_the_classifier
+from specbound.program.requirements.classifying import as_written
+from specbound.program.requirements.prompt_inputs import (
     chunks,
     fits_one_call,
     guesses_in,
@@ -26,17 +22,20 @@ from specbound.program.requirements.showing import (
     with_nearest,
     with_neighbours,
 )
+from specbound.program.requirements.proposals import overview_in, questions_on
+from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.reruns import digest
 from specbound.program.requirements.verification import Verified, Verifier, is_declared
 from specbound.signatures.errors import CutOff, PromptTooLong
 from specbound.signatures.prompts.requirements import ExtractRequirements, NumberedStatement, RepairRequirements
-from specbound.signatures.requirements import Extraction, Question
+from specbound.signatures.requirements import Extraction
 
 _SMALLEST_CHUNK = 1_500
 _FEW = 10  # Statements.
 _KEPT_CONFIDENCE = 0.5
 
 
-class _Part(NamedTuple):
+class _ChunkResult(NamedTuple):
     """What came of one chunk. `shown` holds the statements that the model saw side by side."""
 
     extraction: Extraction
@@ -47,8 +46,8 @@ class _Part(NamedTuple):
 class Extractor(dspy.Module):
     """Returns `extraction`; `shown`, the groups of statements that the model saw together; and the count of `repairs`.
 
-    Whatever the model skips, garbles or never reads is kept as the filer makes it. `extract` and `repair` may be any
-    modules with the signatures `ExtractRequirements` and `RepairRequirements`.
+    Whatever the model skips, garbles or never reads is kept as the classifier makes it. `extract` and `repair` may be
+    any modules with the signatures `ExtractRequirements` and `RepairRequirements`.
     """
 
     def __init__(self, extract: dspy.Module | None = None, repair: dspy.Module | None = None) -> None:
@@ -66,16 +65,16 @@ class Extractor(dspy.Module):
                 parts = side_by_side(partial(self._read, request, sees_all), chunks(changed) if is_due else [])
         else:
             with stage("file"):
-                filed = _filed(request, changed)
-            filed.findings = beyond_the_filer(request.passages, done)
-            parts = [_Part(filed, [], 0)]
+                classified = _classified(request, changed)
+            classified.findings = beyond_the_classifier(request.passages, done)
+            parts = [_ChunkResult(classified, [], 0)]
         joined = _with_earlier(request, [part.extraction for part in parts], changed)
         joined.model = model_name() if extracts() or (has_model() and not done) else earlier.model
         joined.digests = {one.id: digest(one) for one in request.passages}
         shown = [group for part in parts for group in part.shown]
         return dspy.Prediction(extraction=joined, shown=shown, repairs=sum(part.repairs for part in parts))
 
-    def _read(self, request: Request, sees_all: bool, chunk: list[Passage]) -> _Part:
+    def _read(self, request: Request, sees_all: bool, chunk: list[Passage]) -> _ChunkResult:
         ids = dict.fromkeys(passage.id for passage in chunk)
         is_edit = bool(request.earlier.read) and len(chunk) <= _FEW and not any(one.is_answer for one in chunk)
         if is_edit and len(request.passages) > 3 * _FEW:
@@ -110,12 +109,12 @@ class Extractor(dspy.Module):
             overview = overview_in(replies[-1], shown, request.context.text)
             overview.withdrawn = _withdrawals(replies[-1], shown)
             kept = _kept(settled.best.value, request, chunk, settled.stopped_reason)
-            return _Part(_joined([overview, kept]), [compared], repairs)
+            return _ChunkResult(_joined([overview, kept]), [compared], repairs)
         bad = [trial.bad_reply for trial in settled.trials if trial.bad_reply]
         if can_shrink and not settled.stopped_reason and isinstance(bad[0], PromptTooLong | CutOff):
             return self._read_halves(request, chunk)
         cause = settled.stopped_reason or "; ".join(dict.fromkeys(one.reason for one in bad))
-        return _Part(_unread(request, chunk, cause), [], repairs)
+        return _ChunkResult(_unread(request, chunk, cause), [], repairs)
 
     def _repaired(self, first: Verified, shown: list[Passage], verifier: Verifier) -> Verified:
         """The repair takes the place of every item of a statement, so that none stands beside its replacement."""
@@ -133,7 +132,7 @@ class Extractor(dspy.Module):
             findings=[*(one for one in first.findings if one.start not in starts), *second.findings],
         )
 
-    def _read_halves(self, request: Request, chunk: list[Passage]) -> _Part:
+    def _read_halves(self, request: Request, chunk: list[Passage]) -> _ChunkResult:
         middle = (len(chunk) + 1) // 2
         first = self._read(request, False, chunk[:middle])
         if not chunk[middle:]:
@@ -141,9 +140,9 @@ class Extractor(dspy.Module):
         if first.extraction.read:
             second = self._read(request, False, chunk[middle:])
         else:
-            second = _Part(_unread(request, chunk[middle:], "a smaller part had failed too"), [], 0)
+            second = _ChunkResult(_unread(request, chunk[middle:], "a smaller part had failed too"), [], 0)
         joined = _joined([first.extraction, second.extraction]).model_copy(update={"summary": ""})
-        return _Part(joined, first.shown + second.shown, first.repairs + second.repairs)
+        return _ChunkResult(joined, first.shown + second.shown, first.repairs + second.repairs)
 
 
 def _joined(parts: Sequence[Extraction]) -> Extraction:
@@ -193,20 +192,14 @@ def _withdrawals(reply: dspy.Prediction, shown: Sequence[Passage]) -> dict[str, 
     }
 
 
-def _filed(request: Request, passages: Sequence[Passage]) -> Extraction:
-    """What the filer makes of these statements."""
-    filing, statements = request.filing, {one.id: one.statement for one in passages}
-    filed = Extraction(
-        items=[item for item in filing.items if item.statements[0] in statements],
-        doubted=[id_ for id_ in filing.doubted if id_ in statements],
+def _classified(request: Request, passages: Sequence[Passage]) -> Extraction:
+    """What the classifier makes of these statements."""
+    whole, ids = request.classified, {one.id for one in passages}
+    return Extraction(
+        items=[item for item in whole.items if item.statements[0] in ids],
+        doubted=[id_ for id_ in whole.doubted if id_ in ids],
+        questions=[one for one in whole.questions if one.statements[0] in ids],
     )
-    for said in (statements[id_] for id_ in filing.taking_back if id_ in statements):
-        question = f'Does "{shortened(said.text, 300)}" take back something that was said before it?'
-        context = "Only a strong model follows a change of mind. Delete what no longer holds from requirements.md."
-        filed.questions.append(
-            Question(id=question_id(said.text), question=question, context=context, statements=[said.id])
-        )
-    return filed
 
 
 def _kept(verified: Verified, request: Request, chunk: list[Passage], stopped_reason: str | None) -> Extraction:
@@ -215,15 +208,15 @@ def _kept(verified: Verified, request: Request, chunk: list[Passage], stopped_re
     kept.items = [item for item in verified.items if item.statements[0] not in verified.faults]
     used = {id_ for item in kept.items for id_ in item.statements}
     if not decides("file"):
-        kinds = {item.statements[0]: item.kind for item in request.filing.items}
+        kinds = {item.statements[0]: item.kind for item in request.classified.items}
         kept.items = [one.model_copy(update={"kind": kinds.get(one.statements[0], one.kind)}) for one in kept.items]
-    by_filer = [one for one in chunk if is_declared(one) and one.id not in used and one.id not in verified.faults]
+    to_classify = [one for one in chunk if is_declared(one) and one.id not in used and one.id not in verified.faults]
     for passage in chunk:
         faults = verified.faults.get(passage.id)
         if faults and (proposed := verified.proposals.get(passage.id)):
-            kept.items.append(as_written(passage, Filed(proposed[0].kind, _KEPT_CONFIDENCE)))
+            kept.items.append(as_written(passage, proposed[0].kind, _KEPT_CONFIDENCE))
         elif faults:
-            by_filer.append(passage)
+            to_classify.append(passage)
         cause = shortened(stopped_reason or faults[0], 300).rstrip(".") if faults else ""
         message = f"The model's version of {passage.id} was refused: {cause}."
         if faults and (passage.speaker or stopped_reason):
@@ -235,12 +228,12 @@ def _kept(verified: Verified, request: Request, chunk: list[Passage], stopped_re
             message = f"The model's version of {passage.id} stands, though {shortened(doubts[0], 400)}."
             kept.findings.append(warning("reading-doubted", message, "Compare the two.", passage.statement))
         kept.read.append(passage.id)
-    return _joined([kept, _filed(request, by_filer)]) if by_filer else kept
+    return _joined([kept, _classified(request, to_classify)]) if to_classify else kept
 
 
 def _unread(request: Request, chunk: list[Passage], cause: str) -> Extraction:
     first, last = chunk[0].statement, chunk[-1].statement
     span = f"characters {first.start} to {last.end} ({first.id} to {last.id})"
-    hint = "This part was filed with no language model, in the author's words. Review it, or run again."
+    hint = "This part was classified with no language model, in the author's words. Review it, or run again."
     unread = needs_person("unread", f"The model did not read {span}: {cause.rstrip('.')}.", hint, first, last.end)
-    return _filed(request, chunk).model_copy(update={"findings": [unread]})
+    return _classified(request, chunk).model_copy(update={"findings": [unread]})

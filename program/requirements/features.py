@@ -1,4 +1,4 @@
-"""What the filer sees of a statement: its words, its headings, its form and its neighbours."""
+"""What the classifier sees of a statement: its words, its headings, its form and its neighbours."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.meaning.encoder import encode, encode_with_inner
+from specbound.metrics.meaning.entailment import inner_states
+from specbound.metrics.text.words import is_negated
 from specbound.program.reading.passages import Passage
 
 Rows = NDArray[np.float32]
@@ -16,18 +18,25 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 _LONGEST = 600  # Characters. The opening of a statement tells what it is.
 _SHORT_REQUEST, _MANY_IDS = 20, 20  # Statements.
 _ENDS = 2
+_HYPOTHESIS = "This is a requirement."
 FORM = "form: "
 
 
 def sentence_vectors(passages: Sequence[Passage]) -> Rows:
-    return encode(one.text[:_LONGEST].replace("’", "'") for one in passages)
+    return encode(_opening(one.text) for one in passages)
 
 
 def vectors(passages: Sequence[Passage]) -> Rows:
-    """For each, the encoder's vectors of its text, its nearest heading and the heading above that."""
+    """For each, the encoder's two vectors of its text, and one each of its nearest heading and the heading above."""
     paths = [_headings(one) for one in passages]
     above = (encode(path[at] for path in paths) * [[bool(path[at])] for path in paths] for at in (0, 1))
-    return np.hstack([sentence_vectors(passages), *above], dtype=np.float32)
+    return np.hstack([encode_with_inner(_opening(one.text) for one in passages), *above], dtype=np.float32)
+
+
+def entailment_vectors(passages: Sequence[Passage]) -> Rows:
+    """For each, how the entailment model reads it under its heading. That takes ten times as long as `vectors`."""
+    headed = (f"{_headings(one)[0].rstrip(':')}: {_opening(one.text)}".removeprefix(": ") for one in passages)
+    return np.array(inner_states((text, _HYPOTHESIS) for text in headed))
 
 
 def is_plain_request(passages: Sequence[Passage]) -> bool:
@@ -45,7 +54,7 @@ def marks(passages: Sequence[Passage]) -> list[list[str]]:
 
 
 def neighbourhood(passages: Sequence[Passage], odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each statement's own log-odds of asking, with the chances of those beside it and of the rest of its section."""
+    """Each statement's own log-odds of asking, with the leaning of its neighbours and of the rest of its section."""
     leaning = np.tanh(odds / 2)
     places = [id(one.under[-1]) if one.under else 0 for one in passages]
     _, section, sizes = np.unique(places, return_inverse=True, return_counts=True)
@@ -56,6 +65,10 @@ def neighbourhood(passages: Sequence[Passage], odds: NDArray[np.float64]) -> NDA
     return np.column_stack([odds, before, after, others, others * is_entry])
 
 
+def _opening(text: str) -> str:
+    return text[:_LONGEST].replace("’", "'")
+
+
 def _headings(passage: Passage) -> tuple[str, str]:
     """A document's title tells its subject, and nothing of what a statement is."""
     texts = [one.text[:_LONGEST] for one in passage.under] if passage.section else []
@@ -64,7 +77,7 @@ def _headings(passage: Passage) -> tuple[str, str]:
 
 
 def _tokens(text: str) -> list[str]:
-    return [re.sub(r"\d+", "0", token) for token in _TOKEN.findall(text[:_LONGEST].lower().replace("’", "'"))]
+    return [re.sub(r"\d+", "0", token) for token in _TOKEN.findall(_opening(text).lower())]
 
 
 def _word_marks(passage: Passage) -> list[str]:
@@ -87,6 +100,8 @@ def _form(passage: Passage) -> list[str]:
         "describes": passage.describes,
         "no heading": not passage.section,
         "limit": any(one.comparator != "=" for one in passage.statement.quantities),
+        "negated": is_negated(passage.text),
+        "excluded": passage.is_excluded,
         "emphasised": passage.statement.text[:1] in "*_[",
     }
     units = sorted({f"in {one.unit}" for one in passage.statement.quantities})

@@ -13,10 +13,10 @@ from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
 from specbound.program.requirements.criteria import CriterionWriter, with_criteria
 from specbound.program.requirements.extraction import Extractor
-from specbound.program.requirements.identity import identified
-from specbound.program.requirements.outcome import conclude
+from specbound.program.requirements.ids import identified
 from specbound.program.requirements.overview import Summarizer, with_summary
 from specbound.program.requirements.request import Request, extracts, read_request, statements_in_force
+from specbound.program.requirements.result import conclude
 from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
 from specbound.signatures.requirements import Context, Edit, Extraction, Finalized, Item
@@ -25,7 +25,7 @@ from specbound.signatures.waiting import together
 
 
 class Finalizer(PublicModule):
-    """Returns `finalized`, and the count of `repairs`. With no model configured, the filer does the work.
+    """Returns `finalized`, and the count of `repairs`. With no model configured, the classifier does the work.
 
     Each part may be a module of your own with the same call. It keeps nothing between calls, so one object serves
     many threads.

@@ -19,8 +19,8 @@ from specbound.program.reading.passages import Passage
 from specbound.program.reading.structure import is_named_section, section_name
 from specbound.program.reading.vocabulary import HAS_MODAL, grammar
 from specbound.program.requirements.data_files import table
+from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
-from specbound.program.requirements.small_jobs import replies_to
 from specbound.signatures.prompts.requirements import Summarize
 from specbound.signatures.requirements import Extraction, Item
 

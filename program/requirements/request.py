@@ -12,8 +12,8 @@ from specbound.program.reading.passages import Passage
 from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import with_answers
 from specbound.program.requirements.assembly import items_by_statement
-from specbound.program.requirements.filing import Filing, file_passages
-from specbound.program.requirements.identity import numbered_statements
+from specbound.program.requirements.classifying import classify
+from specbound.program.requirements.ids import numbered_statements
 from specbound.program.requirements.intake import as_answers, as_context, as_previous, refuse_unreadable
 from specbound.program.requirements.questions import possible_questions
 from specbound.program.requirements.reruns import carried_over, earlier_questions, rekeyed
@@ -36,12 +36,12 @@ class Request:
     earlier: Extraction
 
     @cached_property
-    def filing(self) -> Filing:
-        """A statement that gave an item before still does once it is reworded, unless it has moved."""
+    def classified(self) -> Extraction:
+        """What the classifier makes of it. A statement that gave an item before still does, unless it has moved."""
         headings = {one.id: one.statement.heading for one in self.passages}
         before = self.previous.statements if self.previous else []
         asking = {one.id for one in before if one.kind != "background" and headings.get(one.id) == one.heading}
-        return file_passages(self.passages, asking)
+        return classify(self.passages, asking)
 
 
 def extracts() -> bool:

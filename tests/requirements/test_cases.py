@@ -33,7 +33,7 @@ def test_case(case):
 
 
 def test_nearly_every_statement_gets_its_kind():
-    """The filer is fitted, so no one sentence is promised."""
+    """The classifier is fitted, so no one sentence is promised."""
     filed = [
         (kind, next(one.kind for one in finalize(case["text"]).statements if phrase in one.text))
         for case in CASES

@@ -172,3 +172,48 @@ def test_a_tag_on_a_line_of_its_own_holds_for_its_list(form, label, kind, priori
     text = "Members can reserve a tool.\n\n" + form.format(label, "Members can rate a tool.")
     last = finalize(text).items[-1]
     assert (last.kind, last.priority if priority else None) == (kind, priority)
+
+
+def test_only_the_last_clause_of_a_run_on_lead_in_is_repeated():
+    history = "The desk is only staffed on two days a week and people keep turning up to find it shut"
+    assert content(f"{history}, so members should be able to:\n- renew a loan\n- report a fault\n") == [
+        history,
+        "members should be able to:",
+        "members should be able to renew a loan",
+        "members should be able to report a fault",
+    ]
+
+
+def test_a_long_lead_in_that_only_announces_its_list_is_not_repeated():
+    lead_in = "We asked around at the last open day and here is what people think that the new site should offer:"
+    entries = ["Renewing a loan from a phone", "A calendar of the repair evenings"]
+    assert content(f"{lead_in}\n- {entries[0]}\n- {entries[1]}\n")[1:] == entries
+
+
+def test_a_long_lead_in_keeps_its_condition():
+    lead_in = "When a tool comes back late, damaged or without one of its listed parts, the volunteer on duty must"
+    assert content(f"{lead_in}:\n- write a note on the loan\n")[-1] == f"{lead_in} write a note on the loan"
+
+
+@pytest.mark.parametrize(
+    ("text", "last", "priority"),
+    [
+        ("Members can sort wishes into needs and extras (nice to haves).", "(nice to haves).", "medium"),
+        ("Members can rate a tool (nice to have).", "a tool", "low"),
+        ("## Extras (nice to haves)\n- Members can rate a tool.", "a tool.", "low"),
+        ("Some further ideas came up (nice to haves):\n- Members can rate a tool.", "a tool.", "low"),
+    ],
+)
+def test_a_tag_in_the_plural_holds_only_for_a_list(text, last, priority):
+    item = finalize(text).items[-1]
+    assert (item.text.endswith(last), item.priority) == (True, priority)
+
+
+def test_a_clause_keeps_its_number_whatever_its_kind():
+    tender = (
+        "4.1 Residents shall be able to book a collection.\n\n4.2 The service shall comply with the GDPR.\n\n"
+        "4.3 Payments shall go through the council's existing Stripe account.\n"
+    )
+    first = finalize(tender)
+    assert [one.id for one in first.items] == ["FR-4.1", "CON-4.2", "DEP-4.3"]
+    assert [one.id for one in finalize(tender, previous=first).items] == ["FR-4.1", "CON-4.2", "DEP-4.3"]

@@ -5,9 +5,5 @@ labels:
   low: >-
     could, could have, could-have, could haves, could-haves, nice to have, nice-to-have, nice to haves, nice-to-haves,
     low, lowest, minor, trivial, optional, desirable, stretch, p3, p4
-# Tried in this order, so "should ideally" is low and "is critical and should" is high.
-wording:
-  low: nice to have, nice-to-have, would be nice, if possible, if time allows, ideally, could
-  high: must, shall, has to, have to, need, needs, required, critical, essential, never, cannot
 # These labels take the item out of scope.
 excluded: won't, won't have, won’t, won’t have, wont have, will not have, wont, won't have this time, out of scope, deferred

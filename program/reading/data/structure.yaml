@@ -39,6 +39,9 @@ sections:
   constraint: (\w+ )?constraints
   dependency: (\w+ )?dependencies
 
+# In a formal specification, what stands under a heading that holds this only illustrates the requirements.
+illustration: use[- ]?cases?\b|stimulus|\bexamples?\b|template|^appendix(?!.*requirements)
+
 # Within a role, an earlier name wins.
 columns:
   id: >-

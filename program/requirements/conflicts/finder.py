@@ -11,7 +11,7 @@ from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import shortened
 from specbound.program.requirements.conflicts.exact import exact_clashes
 from specbound.program.requirements.conflicts.suspects import MOST_SEARCHED, suspect_pairs
-from specbound.program.requirements.small_jobs import replies_to
+from specbound.program.requirements.optional_calls import replies_to
 from specbound.signatures.errors import PromptTooLong
 from specbound.signatures.prompts.requirements import CompareItems, NumberedStatement, ProposedConflict
 from specbound.signatures.report import Skipped

@@ -30,12 +30,12 @@ def text_from(text: str | Path) -> str:
 def request_from(given: BriefLike, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
     """A request as it is read, or what it holds if it is a result or a file of ours."""
     from specbound.formats.reading import read_request
-    from specbound.program.requirements.adoption import adopted
+    from specbound.program.requirements.saved import result_of_saved
 
     if isinstance(given, Finalized):
         return given
     if isinstance(given, Requirements):
-        return adopted(given, previous, assume)
+        return result_of_saved(given, previous, assume)
     source = read_request(given)
     saved = saved_requirements(source.text, given if isinstance(given, Path) else "The request")
     if not isinstance(saved, Requirements):
@@ -43,7 +43,7 @@ def request_from(given: BriefLike, previous: Finalized | None = None, assume: bo
     # The result beside it also knows the author's words, the answers and the citation numbers.
     last = last_result(given.parent) if isinstance(given, Path) else None
     beside = last[1] if last else None
-    return beside if beside and beside.requirements == saved else adopted(saved, previous or beside, assume)
+    return beside if beside and beside.requirements == saved else result_of_saved(saved, previous or beside, assume)
 
 
 def contract_from(contract: ContractLike) -> Contract:

@@ -14,8 +14,7 @@ from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.changes import Diff
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import parts
-from specbound.signatures.requirements import Extraction, Finalized
-from specbound.signatures.source import Source
+from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec, Trace
 from specbound.signatures.written import Run
 
@@ -101,6 +100,7 @@ def exported(folder: Path, tool: str, out: Path | None) -> tuple[list[Path], lis
 def read_spec(path: Path) -> Spec:
     """An output folder with its hand edits, a tool's folder, or any request. It is masked, and loads no DSPy."""
     from specbound.formats.reading import spec_files, tool_of
+    from specbound.program.requirements.classifying import items_without_model
 
     folder = path if path.is_dir() else path.parent
     is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (folder / RESULT).is_file()
@@ -117,7 +117,7 @@ def read_spec(path: Path) -> Spec:
     if isinstance(masked, Finalized):
         finalized, is_ours = masked, True
     else:
-        finalized, is_ours = _by_rule(masked), False
+        finalized, is_ours = items_without_model(masked), False
         warnings += masked_findings(masked.text, path.name)
     if not finalized.cited():
         raise SpecboundError(f"{path} holds no requirements. Name an output folder, a spec folder or a request.")
@@ -133,17 +133,3 @@ def _with_edits(folder: Path) -> tuple[Finalized, Path | None]:
     if has_waiting_edits(saved, edited):
         return edited, folder / REQUIREMENTS_MD
     return edited, folder / ANSWERS if waiting_answers(folder / ANSWERS, saved) else None
-
-
-def _by_rule(source: Source) -> Finalized:
-    """The items alone, as `finalize` gives them with no model."""
-    from specbound.program.reading.segmenting import segment
-    from specbound.program.requirements.assembly import gathered
-    from specbound.program.requirements.filing import file_passages
-    from specbound.program.requirements.identity import identified, numbered_statements
-
-    passages = numbered_statements(segment(source), None)
-    extraction = Extraction(items=file_passages(passages).items)
-    items = identified(gathered(extraction, passages), passages, None)
-    statements = [passage.statement for passage in passages]
-    return Finalized(status="ok", source=source.text, requirements=None, statements=statements, items=items)

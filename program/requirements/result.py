@@ -15,10 +15,10 @@ from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.assembly import items_by_statement, lists_of
 from specbound.program.requirements.clarifying import Clarified
-from specbound.program.requirements.identity import citation_numbers, identified_assumptions, last_numbers, request_id
+from specbound.program.requirements.ids import citation_numbers, identified_assumptions, last_numbers, request_id
 from specbound.program.requirements.overview import fitted_title, own_title, stakeholders_of, summary_of
+from specbound.program.requirements.prompt_inputs import chunks
 from specbound.program.requirements.request import Request
-from specbound.program.requirements.showing import chunks
 from specbound.program.spec.edits import unless_outdated
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.prompts.requirements import PROMPT_VERSION

@@ -1,16 +1,15 @@
-"""Texts that the filer cannot read, as it takes one English sentence at a time."""
+"""Texts that the classifier cannot read, as it takes one English sentence at a time."""
 
 from collections.abc import Collection, Sequence
 
 from specbound.program.reading.findings import needs_person
 from specbound.program.reading.passages import QUOTED, Passage
-from specbound.program.requirements.filing import is_chatter
 from specbound.signatures.report import Finding
 
 _STRAY_SHARE = 0.05
 
 
-def beyond_the_filer(passages: Sequence[Passage], read: Collection[str]) -> list[Finding]:
+def beyond_the_classifier(passages: Sequence[Passage], read: Collection[str]) -> list[Finding]:
     """`read` holds the statements that a language model has read before."""
     readable = [one for one in passages if one.is_readable]
     unread = [one for one in readable if one.id not in read]
@@ -33,7 +32,7 @@ def _foreign_text(passages: list[Passage], of: int) -> list[Finding]:
 def _discussion(passages: list[Passage]) -> list[Finding]:
     spoken = [passage for passage in passages if passage.speaker]
     speakers = {passage.speaker for passage in spoken}
-    exchanges = sum(map(is_chatter, spoken))
+    exchanges = sum(one.is_small_talk for one in spoken)
     if len(speakers) < 2 or (QUOTED not in speakers and exchanges < max(2, len(spoken) / 10)):
         return []
     message = "The text is a discussion, and only a strong model can follow what was agreed in it."

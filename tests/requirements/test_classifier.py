@@ -1,14 +1,13 @@
-"""The filer, which needs no language model. Its floors are on rows that it was not fitted on."""
+"""The classifier, which needs no language model. Its floors are on rows that it was not fitted on."""
 
 from collections import Counter
 
 import pytest
 
 import specbound
-from benchmarks.filer_quality import counts
-from benchmarks.fit_filer import rows
+from benchmarks.classifier_quality import counts, kind_of
+from benchmarks.fit_statements import rows
 from specbound.cli import main
-from specbound.program.requirements.filing import file_alone
 from tests.requirements.support import finalize, functional
 
 BRIEF = """# Seed swap
@@ -25,7 +24,7 @@ Packets must be labelled with a barcode.
 
 def test_held_out_statements_get_their_kind():
     held_out = rows("statements", "dev")
-    assert sum(file_alone(row["text"]).kind == row["kind"] for row in held_out) >= 0.85 * len(held_out)
+    assert sum(kind_of(row["text"]) == row["kind"] for row in held_out) >= 0.85 * len(held_out)
 
 
 def test_held_out_briefs_lose_little_and_are_never_blocked():

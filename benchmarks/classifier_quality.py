@@ -1,4 +1,4 @@
-"""Scores `finalize` with no model on the long briefs: python -m benchmarks.filer_quality [SPLIT...]
+"""Scores `finalize` with no model on the long briefs: python -m benchmarks.classifier_quality [SPLIT...]
 
 An item is wrong if its statements touch no labelled passage. An ask is kept if an item or a criterion uses it.
 """
@@ -7,8 +7,9 @@ import sys
 from collections import Counter
 
 import specbound
-from benchmarks.fit_filer import label_at, rows
-from specbound.program.requirements.filing import alone, filing_scores, shipped_layers
+from benchmarks.fit_statements import label_at, rows
+from specbound.program.reading.passages import lone_passage
+from specbound.program.requirements.classifier import shipped_classifier
 
 
 def counts(row):
@@ -37,7 +38,14 @@ def counts(row):
 
 
 def takes_back(row):
-    return bool(filing_scores([alone(row["text"])])[1][0] > shipped_layers().takes_back_above)
+    [scores] = shipped_classifier()([lone_passage(row["text"])])
+    return bool(scores.takes_back > 0)
+
+
+def kind_of(text):
+    """The kind of one sentence that stands in no document."""
+    [scores] = shipped_classifier()([lone_passage(text)])
+    return scores.kind if scores.asks > 0 else "background"
 
 
 if __name__ == "__main__":

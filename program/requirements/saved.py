@@ -1,11 +1,11 @@
 """Requirements that were saved on their own, as a result that a design can rest on."""
 
-from specbound.program.requirements.identity import Known, citation_numbers, last_numbers, numbered
+from specbound.program.requirements.ids import Known, citation_numbers, last_numbers, numbered
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Finalized, Requirements, Status
 
 
-def adopted(found: Requirements, previous: Finalized | None, assume: bool) -> Finalized:
+def result_of_saved(found: Requirements, previous: Finalized | None, assume: bool) -> Finalized:
     """They are taken as they are. Only the numbers that the file does not hold come from `previous`."""
     status: Status = "needs_human_review" if found.contradiction else "ok"
     if status == "ok" and any(question.severity == "blocking" for question in found.clarifications):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specbound.metrics.meaning.encoder import encode
@@ -72,7 +72,8 @@ def identified(items: list[Item], passages: list[Passage], previous: Finalized |
     earlier = [
         Known(one.id, one.text, "".join(one.statements[:1])) for one in (as_requested(previous) if previous else [])
     ]
-    written = _with_letters([item.id or _written_id(item, by_id[item.statements[0]], previous) for item in items])
+    had_ids = {one.source for one in earlier} if previous else None
+    written = _with_letters([item.id or _written_id(item, by_id[item.statements[0]], had_ids) for item in items])
     new = [
         Known(id_, item.text, "".join(item.statements[:1]), ID_PREFIXES[item.kind])
         for id_, item in zip(written, items, strict=True)
@@ -116,14 +117,14 @@ def numbered(
     return ids
 
 
-def _written_id(item: Item, passage: Passage, previous: Finalized | None) -> str:
-    label = passage.statement.label
-    if not label or (item.kind in PLAIN_LISTS and label[0].isdigit()):
-        return ""
-    if not label[0].isdigit():
+def _written_id(item: Item, passage: Passage, had_ids: Collection[str] | None) -> str:
+    """The author's id for an item. `had_ids` are the statements behind the items of the last run, if there was one."""
+    label = passage.statement.label or ""
+    if not label[:1].isdigit():
         return label
     # A list's numbers move when an entry is added, so they only start the ids off. Bare, they would read as figures.
-    return ID_PREFIXES[item.kind] + label if passage.is_one_item or previous is None else ""
+    is_fixed = had_ids is None or (passage.is_one_item and not (item.kind in PLAIN_LISTS and passage.id in had_ids))
+    return ID_PREFIXES[item.kind] + label if is_fixed else ""
 
 
 def _with_letters(labels: list[str]) -> list[str]:

@@ -1,0 +1,132 @@
+"""Makes items with no language model: one, in the author's words, for each statement that asks for something."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from math import inf
+
+from specbound.program.reading.findings import shortened
+from specbound.program.reading.passages import Passage, lone_passage
+from specbound.program.reading.segmenting import segment
+from specbound.program.reading.structure import is_illustration, prefix_meaning
+from specbound.program.requirements.assembly import gathered
+from specbound.program.requirements.classifier import KINDS, Classified, shipped_classifier
+from specbound.program.requirements.features import is_plain_request
+from specbound.program.requirements.ids import identified, numbered_statements
+from specbound.program.requirements.questions import question_id
+from specbound.signatures.requirements import Extraction, Finalized, Item, Kind, Priority, Question
+from specbound.signatures.source import Source
+
+_SURE_OF_KIND = 0.7
+_CLEAR, _AGAINST_PROSE = 1, 4  # In log-odds.
+_SHORT_TEXT, _LONG_TEXT, _MANY_MARKED, _SHORT_SECTION = 20, 100, 20, 4  # Statements.
+# The key words by which authors mark a requirement and its rank, as in RFC 2119 and MoSCoW.
+_SHALL, _MUST, _COULD = (re.compile(rf"(?i)\b(?:{words})\b") for words in ("shall", "shall|must", "could"))
+
+
+def classifiable(passages: Sequence[Passage]) -> list[Passage]:
+    """The statements that may ask for something. A lead-in is left out, as each entry under it repeats its words."""
+    lead_ins = {id(one.lead_in) for one in passages if one.lead_in}
+    return [one for one in passages if one.is_readable and (one.is_one_item or id(one.statement) not in lead_ins)]
+
+
+def classify(passages: Sequence[Passage], known_to_ask: Collection[str] = ()) -> Extraction:
+    """Gives the items, the doubted statements, and a question for each statement that seems to take one back."""
+    found, said = Extraction(), classifiable(passages)
+    against_each = _template_weights(said) | _formal_weights(said)
+    # A short text has few chances of a false alarm, so there less is enough.
+    least_to_take_back = -_CLEAR if len(said) <= _SHORT_TEXT else 0
+    for passage, scores in zip(said, shipped_classifier()(said), strict=True):
+        if passage.is_small_talk:
+            continue
+        is_asked = passage.is_marked_as_asked or passage.foreign or passage.id in known_to_ask
+        against = against_each.get(passage.id, 0)
+        if is_asked or scores.asks > against:
+            found.items.append(as_written(passage, _kind(passage, scores), round(float(scores.kinds.max()), 3)))
+        elif scores.may_ask > (0 if passage.describes and against < inf else against):
+            found.doubted.append(passage.id)
+        if scores.takes_back > least_to_take_back and passage is not said[0]:
+            found.questions.append(_change_of_mind(passage))
+    # A heading such as "Alternatives considered" outweighs the words under it, but a clear demand there is shown.
+    set_aside = [one for one in passages if one.role == "content" and not (one.is_readable or one.withdrawn)]
+    alone = shipped_classifier()([lone_passage(one.text) for one in set_aside])
+    found.doubted += [one.id for one, scores in zip(set_aside, alone, strict=True) if scores.asks > _CLEAR]
+    return found
+
+
+def items_without_model(source: Source) -> Finalized:
+    """The statements and items alone, as `finalize` gives them with no language model."""
+    passages = numbered_statements(segment(source), None)
+    items = identified(gathered(classify(passages), passages), passages, None)
+    statements = [passage.statement for passage in passages]
+    return Finalized(status="ok", source=source.text, requirements=None, statements=statements, items=items)
+
+
+def as_written(passage: Passage, kind: Kind, confidence: float) -> Item:
+    return Item(
+        kind=kind,
+        text=passage.text,
+        statements=passage.sources,
+        priority=_priority(passage.text),
+        rationale=passage.rationale,
+        confidence=confidence,
+    )
+
+
+def _priority(text: str) -> Priority:
+    if _MUST.search(text):
+        return "high"
+    return "low" if _COULD.search(text) else "medium"
+
+
+def _template_weights(said: Sequence[Passage]) -> dict[str, float]:
+    """By id, the log-odds that count against what a short form, such as a ticket, has under "Environment" or the like.
+
+    Nearly all of a short text is taken to ask, which does not hold of these.
+    """
+    described = [one for one in said if one.describes] if is_plain_request(said) else []
+    return {one.id: _AGAINST_PROSE for one in described if all(q.comparator == "=" for q in one.statement.quantities)}
+
+
+def _formal_weights(said: Sequence[Passage]) -> dict[str, float]:
+    """By id, the log-odds that count against a statement of a long specification that marks its requirements.
+
+    The use cases and explanations of such a text read like requirements, and outnumber them.
+    """
+    if len(said) <= _LONG_TEXT or sum(bool(one.is_one_item or _SHALL.search(one.text)) for one in said) < _MANY_MARKED:
+        return {}
+    sizes, against = Counter(one.section for one in said), {}
+    for one in said:
+        if any(is_illustration(heading.text) for heading in one.under) and not _SHALL.search(one.text):
+            against[one.id] = inf
+        elif _MUST.search(one.text) and not one.describes:
+            against[one.id] = -inf
+        elif one.listed and not (one.continues or one.is_row):
+            against[one.id] = -_CLEAR if sizes[one.section] <= _SHORT_SECTION else 0
+        elif sizes[one.section] > _SHORT_SECTION:
+            against[one.id] = _AGAINST_PROSE
+    return against
+
+
+def _kind(passage: Passage, scores: Classified) -> Kind:
+    """An entry with an id stays a requirement, unless the classifier is sure of another kind."""
+    if passage.kind or passage.target:
+        return passage.kind or "non_functional"
+    if passage.is_excluded:
+        return "non_goal"
+    label = passage.statement.label or ""
+    is_declared = prefix_meaning(label) or label.islower() or "SHALL" in passage.text
+    is_unsure = scores.kinds.max() < _SURE_OF_KIND
+    if passage.foreign or (passage.is_one_item and is_declared) or (is_unsure and (passage.is_one_item or label)):
+        return KINDS[int(scores.kinds[:2].argmax())]
+    return scores.kind
+
+
+def _change_of_mind(passage: Passage) -> Question:
+    text = passage.statement.text
+    return Question(
+        id=question_id(text),
+        question=f'Does "{shortened(text, 300)}" take back something that was said before it?',
+        context="Only a strong model follows a change of mind. Delete what no longer holds from requirements.md.",
+        statements=[passage.id],
+    )
