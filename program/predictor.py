@@ -73,8 +73,7 @@ class PublicModule(dspy.Module):
         return super().__call__(*args, **inputs)
 
     async def aforward(self, **inputs: Any) -> dspy.Prediction:
-        bind_predictors(self)
-        return await dspy.asyncify(self.forward)(**inputs)
+        return await dspy.asyncify(self)(**inputs)
 
     def dump_state(self, json_mode: bool = True) -> Any:
         """The state of every predictor. DSPy's own leaves out a part that an optimiser has compiled."""
@@ -89,17 +88,20 @@ def is_predictor(value: Any) -> bool:
     return isinstance(value, dspy.Predict | dspy.ChainOfThought)
 
 
-def parts_of(module: Any) -> Iterator[Any]:
-    """The module, and each one below it. `named_sub_modules` would also search their call histories."""
-    yield module
-    for part in list(vars(module).values()):
+def parts_of(module: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """The module and each one below it, by path.
+
+    `named_sub_modules` would also search call histories, and the candidates that an optimiser leaves on its result.
+    """
+    yield path, module
+    for name, part in list(vars(module).items()):
         if isinstance(part, dspy.Module):
-            yield from parts_of(part)
+            yield from parts_of(part, f"{path}.{name}" if path else name)
 
 
 def bind_predictors(module: Any) -> None:
     """Make each plain predictor a `BoundPredict`, in place, since an optimiser knows a predictor by its identity."""
-    for predictor in (one for part in parts_of(module) for one in part.predictors() if type(one) is dspy.Predict):
+    for predictor in (one for _, part in parts_of(module) for one in part.predictors() if type(one) is dspy.Predict):
         if (field := predictor.signature.output_fields.get(REASONING)) and field.annotation is dspy.Reasoning:
             # As text, it is part of the reply's schema for every model.
             predictor.signature = predictor.signature.with_updated_fields(REASONING, type_=str)

@@ -52,4 +52,4 @@ def digest_of(pipeline: Any) -> str:
         (name, one.signature.dump_state(), [dict(demo) for demo in one.demos], one.config)
         for name, one in pipeline.named_predictors()
     ]
-    return digest([prompts, [type(part).__qualname__ for part in parts_of(pipeline)]])
+    return digest([prompts, [type(part).__qualname__ for _, part in parts_of(pipeline)]])

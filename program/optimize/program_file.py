@@ -15,7 +15,7 @@ from specbound.program.optimize.candidate import Candidate, Prompt, as_demo, dem
 from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
-from specbound.program.predictor import REASONING, typed_inputs
+from specbound.program.predictor import REASONING, parts_of, typed_inputs
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
@@ -146,9 +146,11 @@ def as_entries(pipeline: Pipeline) -> dict[str, Entry]:
     """Every predictor of a pipeline. A change that a file cannot hold is refused, and named."""
     if getattr(pipeline.writer, "gates", ()):
         raise SpecboundError("A program file cannot hold a Writer's own gates. Give them in the setting gates.")
-    ours, theirs = ({name: type(part) for name, part in one.named_sub_modules()} for one in (Pipeline(), pipeline))
+    ours, theirs = (
+        {name: type(part) for name, part in [*parts_of(one), *one.named_predictors()]} for one in (Pipeline(), pipeline)
+    )
     if changed := [name for name in ours | theirs if ours.get(name) != theirs.get(name)]:
-        raise _unsavable(changed[0].removeprefix("self.").replace("self", "the pipeline"), "is code of your own")
+        raise _unsavable(changed[0] or "the pipeline", "is code of your own")
     return {name: _entry(name, predictor) for name, predictor in pipeline.named_predictors()}
 
 

@@ -92,12 +92,13 @@ module = specbound.Program(**model).module.finalizer
 module.extractor.extract = dspy.ChainOfThought(module.extractor.extract.signature)
 rows = [dspy.Example(one.inputs | one.expectations).with_inputs("text") for one in dataset.to_df().itertuples()]
 def likeness(gold, pred, trace=None):
-    return requirements_metric(gold, pred, judge="none").score
-optimizer = dspy.BootstrapFewShot(likeness, metric_threshold=0.05, max_bootstrapped_demos=2)
+    return True if trace else requirements_metric(gold, pred, judge="none").score
+optimizer = dspy.BootstrapFewShot(likeness, max_bootstrapped_demos=2)
 with dspy.context(lm=specbound.lm(**model)):
     learnt = specbound.Program(module=optimizer.compile(module, trainset=rows), **model)
 compiled = specbound.compile(program=module, data=dataset, optimizer=optimizer, **model)
 assert mlflow.get_run(compiled.report.run_id).inputs.dataset_inputs[0].dataset.name == "corrections"
+assert len(compiled.report.trials) > 1
 for alias, uri in (("compiled", compiled.report.model_uri), ("live", learnt.log())):
     version = mlflow.register_model(uri, "requests").version
     mlflow.MlflowClient().set_registered_model_alias("requests", alias, version)

@@ -183,3 +183,14 @@ def test_a_chain_of_thought_that_is_given_as_a_part_is_compiled_and_saved(server
     saved = exported(compile_criteria(server, program=tmp_path / "first.json"), tmp_path)["predictors"]
     assert all("reasoning" in seen.fields for seen in server.requests) and saved[WRITE]["demos"]
     assert [name for name in saved if saved[name].get("reasoning")] == [WRITE]
+
+
+def test_a_chain_of_thought_that_is_given_as_the_drafter_writes_every_kind_but_json(server, tmp_path):
+    server.answer = thoughtful
+    specbound.Program(module=Writer(drafter=dspy.ChainOfThought(DraftSections)), **server.model).save(
+        tmp_path / "p.json"
+    )
+    program = specbound.load(tmp_path / "p.json", **server.model)
+    assert program.run("Members can reserve a tool.", assume=True).written.verdict == "PASS"
+    assert program.write("How long are logs kept?", evidence=["Logs are kept for 365 days."]).verdict == "PASS"
+    assert [seen.fields for seen in server.requests if "sections" in seen.fields] == [["reasoning", "sections"]] * 2

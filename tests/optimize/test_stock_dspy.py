@@ -53,7 +53,7 @@ OPTIMIZERS = {
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_a_stock_search_runs_on_the_writer(server, name):
+def test_a_stock_search_runs_on_the_writer(server, tmp_path, name):
     def answer(seen):
         if not seen.fields:
             return f"```\n{ADVICE}\n```"
@@ -70,6 +70,9 @@ def test_a_stock_search_runs_on_the_writer(server, name):
         optimizer, options = OPTIMIZERS[name](lm)
         compiled = optimizer.compile(Writer(), trainset=rows, **options)
         before, after = (dspy.Evaluate(devset=rows, metric=document_metric)(one).score for one in (Writer(), compiled))
+    specbound.Program(module=compiled, **server.model).save(tmp_path / "program.json")
+    loaded = specbound.load(tmp_path / "program.json", **server.model).module.writer
+    assert loaded.drafter.draft.signature.instructions == compiled.drafter.draft.signature.instructions
     # SIMBA learns only where samples differ, and these never do.
     assert type(compiled) is Writer and (after == before if name == "simba" else after > before)
 

@@ -108,6 +108,7 @@ def test_a_persons_feedback_on_a_trace_becomes_a_row(store, server, caplog):
 
 ROWS = [
     {"id": "a", "text": "Clerks export invoices.", "requirements": {"functional": ["Clerks export invoices."]}},
+    {"id": "c", "text": "Make it better.", "facts": [], "questions": []},
     {"id": "b", "text": "[Urgent] Buyers rate sellers.", "facts": [{"words": ["rate"], "field": "functional"}]},
 ]
 
@@ -116,7 +117,7 @@ def test_a_dataframe_gives_the_rows_that_a_list_gives(tmp_path):
     import mlflow.data
 
     frame = pandas.DataFrame(ROWS)
-    arrays = pandas.DataFrame([ROWS[0], ROWS[1] | {"facts": numpy.array(ROWS[1]["facts"])}])
+    arrays = pandas.DataFrame([*ROWS[:2], ROWS[2] | {"facts": numpy.array(ROWS[2]["facts"])}])
     as_json = [{name: one if isinstance(one, str) else json.dumps(one) for name, one in row.items()} for row in ROWS]
     pandas.DataFrame(as_json).to_csv(tmp_path / "rows.csv", index=False)
     read = pandas.read_csv(tmp_path / "rows.csv")
@@ -133,7 +134,7 @@ def test_stored_rows_come_back_redacted_and_mlflows_own_store_is_left_alone(stor
     private = {"id": "b", "text": "Mail ana.lima@example.org. The password is Tr0ub4dor-made-up."}
     specbound.store_rows([ROWS[0] | {"requirements": {"functional": ["Clerks export."]}}, private], name)
     stored = str(rows := rows_for("finalize", f"datasets:/{name}"))
-    assert sorted(row["id"] for row in rows) == ["a", "b", "b (2)"] and "'Clerks export.'" in stored
+    assert sorted(row["id"] for row in rows) == ["a", "b", "b (2)", "c"] and "'Clerks export.'" in stored
     assert "[email]" in stored and "ana.lima" not in stored and "Tr0ub4dor" not in stored
     assert "MLFLOW_TRACKING_URI" not in os.environ and not list(tmp_path.iterdir())
 

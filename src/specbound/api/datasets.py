@@ -21,7 +21,7 @@ from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings
 from specbound.tracking.datasets import DATASET_URI, merge_rows, records_in, rows_from
-from specbound.tracking.store import experiment_id, in_store
+from specbound.tracking.store import experiment_id, open_store
 
 DataLike: TypeAlias = str | Path | Iterable[Any] | None
 
@@ -58,7 +58,8 @@ def store_rows(data: DataLike, name: str) -> Any:
     if not records:
         raise SpecboundError(f"{origin} holds no rows, so nothing was stored.")
     rows = mask([row for _, row in records])
-    return in_store(lambda client: merge_rows(client, experiment_id(client), name, rows, Settings(), with_text=True))
+    with open_store() as client:
+        return merge_rows(client, experiment_id(client), name, rows, Settings(), with_text=True)
 
 
 def _records(data: Any) -> tuple[str, list[tuple[str, Any]]]:

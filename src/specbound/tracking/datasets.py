@@ -7,7 +7,7 @@ from typing import Any
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings
 from specbound.tracking.privacy import redacting, sha256
-from specbound.tracking.store import as_mlflows_store, experiment_id, in_store, shown_uri
+from specbound.tracking.store import as_mlflows_store, experiment_id, open_store, shown_uri
 
 DATASET_URI = "datasets:/"
 _INPUTS = ("text", "request", "evidence", "contract", "requirement")
@@ -26,9 +26,9 @@ def merge_rows(
 
     records = []
     for row in rows:
-        given = {field: value for field, value in row.items() if value not in (None, "", [], {})}
+        given = {field: value for field, value in row.items() if value not in (None, "")}
         tags = {field: str(given.pop(field)) for field in _TAGS if field in given}
-        inputs = {field: given.pop(field) for field in _INPUTS if field in given}
+        inputs = {field: value for field in _INPUTS if (value := given.pop(field, None))}
         given.pop("format_version", None)
         record = {"inputs": inputs, "expectations": given, "tags": tags}
         if not with_text:
@@ -50,16 +50,13 @@ def dataset_named(experiment: str, name: str) -> Any:
 
 def records_in(dataset: Any) -> list[dict[str, Any]]:
     """The records of an evaluation dataset, or of the one that a `datasets:/NAME` names."""
-
-    def read(client: Any) -> Any:
+    with open_store() as client:
+        if not isinstance(dataset, str):
+            return list(dataset.to_df().to_dict("records"))
         with as_mlflows_store(client):
-            if not isinstance(dataset, str):
-                return dataset.to_df()
             if found := dataset_named(experiment_id(client), dataset.removeprefix(DATASET_URI)):
-                return found.to_df()
-        raise SpecboundError(f"There is no {dataset} in this experiment of {shown_uri()}. Check both names.")
-
-    return list(in_store(read).to_dict("records"))
+                return records_in(found)
+    raise SpecboundError(f"There is no {dataset} in this experiment of {shown_uri()}. Check both names.")
 
 
 def rows_from(records: list[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from specbound.signatures.settings import Settings
 Filter = Callable[[Any], Any]
 
 # Code fills these fields from its own vocabulary.
-_WITHOUT_TEXT = {"status", "verdict", "step", "model", "usage", "repairs", "finish_reason", "passed", "reviewed"}
+_WITHOUT_TEXT = {"status", "verdict", "step", "model", "repairs", "finish_reason", "passed", "reviewed"}
 _WITHOUT_TEXT |= {"code", "severity", "start", "end"}
 # These hold such fields, or a text whose hash is worth keeping. Any other, including one added later, is left out.
 _LOOKED_INTO = {"finalized", "written", "attempts", "report", "findings", "skipped", "text", "stopped_reason"}

@@ -148,7 +148,10 @@ def _log_rows(
         dataset = dataset_named(experiment, name) if is_stored else None
     with_text = settings.store_text or dataset is not None or Path(source).parent == files("specbound.datasets")
     if dataset is None:
-        name = f"{Path(name).stem}-{digest(rows)[:8]}{'' if with_text else '-without-text'}"
+        splits = ", ".join(
+            split for split in ("train", "dev", "test", "all") if any(row["split"] == split for row in rows)
+        )
+        name = f"{Path(name).stem}: {splits} ({digest(rows)[:8]}{'' if with_text else ', without text'})"
         dataset = merge_rows(client, experiment, name, rows, settings, with_text=with_text)
     used = Dataset(dataset.name, dataset.digest, dataset.source_type, dataset.source.to_json(), profile=dataset.profile)
     client.log_inputs(run, [DatasetInput(used)])
