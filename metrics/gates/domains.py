@@ -1,8 +1,8 @@
 """A document holds what its request's domain needs."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+
+from pydantic import ValidationError
 
 from specbound.metrics.gates.content import forbids, is_implementation
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault
@@ -13,10 +13,10 @@ from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 from specbound.metrics.text.words import find_folded, is_negated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.record import Record
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Record):
     """One thing that a domain asks of a document. A section titled `name`, with content, meets it."""
 
     domain: str
@@ -27,31 +27,19 @@ class Need:
     fence: str = ""
 
 
-@dataclass(frozen=True)
-class _Domain:
-    cue: re.Pattern[str]
+class _Domain(Record):
+    phrases: tuple[str, ...] = ()
+    verbs: tuple[str, ...] = ()
+    objects: tuple[str, ...] = ()
     needs: list[Need]
 
-
-def _words(entry: dict[str, Any], key: str) -> list[str]:
-    words = entry.get(key, [])
-    if not isinstance(words, list):
-        raise TypeError(key)
-    return [fold(word) for word in words]
-
-
-def _cue(entry: dict[str, Any]) -> re.Pattern[str]:
-    cues, verbs, objects = (either(_words(entry, key)) for key in ("phrases", "verbs", "objects"))
-    breaks, heads = (either(listed("domains", key)) for key in ("breaks", "heads"))
-    between = rf"(?: for| to| of)?(?: (?!{breaks}\b)[\w.+#'/-]+){{0,4}}?"
-    return re.compile(rf"\b(?:{cues}s?\b|{verbs}{between} {objects}s?\b(?! {heads}s?\b))")
-
-
-def _need(domain: str, name: str, entry: dict[str, Any]) -> Need:
-    if not entry.keys() <= {"hint", "terms", "titles", "fence"}:
-        raise KeyError(name)
-    terms, titles = tuple(_words(entry, "terms")), tuple(_words(entry, "titles"))
-    return Need(domain, name, entry["hint"], terms, titles, entry.get("fence", ""))
+    def is_asked_for(self, request: str) -> bool:
+        cues, verbs, objects = (either(map(fold, words)) for words in (self.phrases, self.verbs, self.objects))
+        breaks, heads = (either(listed("domains", key)) for key in ("breaks", "heads"))
+        between = rf"(?: for| to| of)?(?: (?!{breaks}\b)[\w.+#'/-]+){{0,4}}?"
+        asked = " ".join(fold(request).split())
+        found = re.finditer(rf"\b(?:{cues}s?\b|{verbs}{between} {objects}s?\b(?! {heads}s?\b))", asked)
+        return any(not is_negated(asked[max(0, cue.start() - 12) : cue.end()]) for cue in found)
 
 
 @from_rules
@@ -59,11 +47,11 @@ def _domains() -> list[_Domain]:
     domains = []
     for domain, entry in rules("domains")["domains"].items():
         try:
-            if not {"needs"} < entry.keys() <= {"phrases", "verbs", "objects", "needs"}:
-                raise KeyError(domain)
-            needs = [_need(domain, name, need) for name, need in entry["needs"].items()]
-            domains.append(_Domain(_cue(entry), needs))
-        except (AttributeError, KeyError, TypeError):
+            needs = [Need(domain=domain, name=name, **need) for name, need in entry["needs"].items()]
+            domains.append(_Domain(**entry | {"needs": needs}))
+            if not (domains[-1].phrases or domains[-1].verbs):
+                raise KeyError("phrases")
+        except (AttributeError, KeyError, TypeError, ValidationError):
             raise SpecboundError(
                 f"domains.yaml: give {domain!r} a list of `phrases`, and `needs` that each have a `hint` and a list of"
                 " `terms`."
@@ -71,21 +59,12 @@ def _domains() -> list[_Domain]:
     return domains
 
 
-def _domains_of(request: str) -> list[_Domain]:
-    asked = " ".join(fold(request).split())
-    return [
-        domain
-        for domain in _domains()
-        if any(not is_negated(asked[max(0, cue.start() - 12) : cue.end()]) for cue in domain.cue.finditer(asked))
-    ]
-
-
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     """What a document for this request needs. A contract that forbids code lifts the need for any."""
     no_code = contract is not None and forbids(contract.forbidden_content, "code")
     found = []
-    for domain in _domains_of(request):
-        if not (no_code and any(need.fence == "code" for need in domain.needs)):
+    for domain in _domains():
+        if domain.is_asked_for(request) and not (no_code and any(need.fence == "code" for need in domain.needs)):
             found += domain.needs
     return found
 
