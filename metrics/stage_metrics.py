@@ -59,10 +59,10 @@ def pipeline_metric(
     return _result(Score(value, reasons), trace, pred_name)
 
 
-def is_fit_for_a_demo(score: float, trace: Sequence[Any]) -> bool:
+def is_fit_for_a_demo(score: float, trace: Sequence[Any], least: float | None = None) -> bool:
     """A good run that needed no repair. Every predictor of ours is given the `attempt` that it is to repair."""
     was_repaired = any(inputs.get("attempt") is not None for _, inputs, _ in trace)
-    return score >= _GOOD_ENOUGH_FOR_A_DEMO and not was_repaired
+    return score >= (_GOOD_ENOUGH_FOR_A_DEMO if least is None else least) and not was_repaired
 
 
 def _fields(gold: Any) -> dict[str, Any]:

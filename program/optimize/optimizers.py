@@ -188,7 +188,8 @@ def optimise(optimizer: Any, search: Search) -> None:
         if isinstance(optimizer, str):
             OPTIMIZERS[name_of(optimizer)](search)
             return
-        own, metric = copy.copy(optimizer), search.board.watching(metric_of(optimizer) or search.board.metric)
+        own = copy.copy(optimizer)
+        metric = search.board.watching(metric_of(own) or search.board.metric, getattr(own, "metric_threshold", None))
         for name in vars(own).keys() & _METRIC_ATTRIBUTES:
             setattr(own, name, metric)
         if search.teacher and hasattr(own, "teacher_settings"):

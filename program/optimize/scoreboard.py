@@ -96,13 +96,13 @@ class Scoreboard:
         is_asked = self.metric is self.stage.metric or "judge" in usage().stages
         return self.judge.name if self.judge and is_asked else None
 
-    def watching(self, metric: Metric) -> Metric:
+    def watching(self, metric: Metric, least_for_a_demo: float | None = None) -> Metric:
         """The metric, made to stop the compile when it raises. Its scores are kept if it is the one that decides."""
 
         def watched(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
             if trace is not None and pred_name is None:
                 # Bootstrapping would take even a scored 0 for a yes.
-                return is_fit_for_a_demo(self._scored(metric, gold, pred, trace).score, trace)
+                return is_fit_for_a_demo(self._scored(metric, gold, pred, trace).score, trace, least_for_a_demo)
             result = self._scored(metric, gold, pred, trace, pred_name, pred_trace)
             if metric is self.metric and pred_name is None:
                 candidate = pred._run.candidate

@@ -7,7 +7,7 @@ import pytest
 
 import specbound
 from specbound.program.optimize.rows import SPLITS
-from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, compile_criteria, exported, pupil
+from tests.optimize.support import CRITERIA, UNLABELLED, WRITE, compile_criteria, exported, pupil, right_criterion
 from tests.scripted import Reply
 
 QUIET = {"trace": False, "profile": "small"}
@@ -50,6 +50,15 @@ def test_an_optimiser_object_is_given_the_stage_with_only_the_predictors_that_it
     report = compile_criteria(server, optimizer, data=UNLABELLED, teacher="openai/teacher").report
     assert [name for name, _ in seen[0].named_predictors()] == [WRITE] and {row.split for row in seen[1]} == {"train"}
     assert (report.optimizer, report.changed, optimizer.metric) == ("Watched", [WRITE], None)
+
+
+@pytest.mark.parametrize(("threshold", "has_demos"), [(0.1, True), (0.3, False), (None, False)])
+def test_an_optimisers_own_threshold_decides_what_becomes_a_demo(server, threshold, has_demos):
+    server.answer = right_criterion
+    optimizer = dspy.BootstrapFewShot(lambda gold, pred: 0.2, metric_threshold=threshold, max_labeled_demos=0)
+    compile_criteria(server, optimizer, data=UNLABELLED)
+    shown = " ".join(seen.prompt.removesuffix(seen.question) for seen in server.requests)
+    assert any(row["requirement"] in shown for row in CRITERIA) == has_demos
 
 
 def own_gepa(server):
