@@ -34,6 +34,8 @@ pipeline_terms: [system prompt, context pack, lexicon lock, output contract, arc
 pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
   merged, combined, found, recommended, asked, said, argued, scored, reviewed, drafted, wrote, chose, decided, concluded,
   accepted, passed, draft, drafts, feedback, objection, objections, critique]
+# A sentence with "draft" and one of these is a doubt for the reviewer.
+draft_faults: [failed, lacked, omitted, missed, violated, used, had, contained, did not, was rejected, was missing]
 # A request about one of these may have prompts and agents described, and a text about a build may speak of gates.
 model_topics: [llm, llms, multi-agent, language model, language models, chatbot, ai agent, ai agents, ai assistant, rag]
 build_topics: [ci, ci/cd, merge, merges, release, releases, deploy, deploys, deployment, pull request, pull requests]

@@ -103,7 +103,7 @@ def _in_asked_section(context: CheckContext, sentence: Sentence) -> bool:
     return any(one.heading in context.required_headings and terms.search(one.key) for one in sections)
 
 
-def _leak_in(context: CheckContext, sentence: Sentence) -> tuple[re.Match[str], Severity] | None:
+def _leak_in(context: CheckContext, sentence: Sentence) -> tuple[re.Match[str], Severity | None] | None:
     words = fold(context.document.prose[sentence.low : sentence.high])
     # A quoted message, such as a template, is not the writer's own voice.
     if found := phrases("wording", "self_talk").search(_QUOTED.sub(lambda quote: CODE * len(quote[0]), words)):
@@ -114,6 +114,8 @@ def _leak_in(context: CheckContext, sentence: Sentence) -> tuple[re.Match[str], 
     for found in _roles().finditer(words):
         if phrases("wording", "pipeline_verbs").search(words) and not _is_asked_for(context, sentence, found[0]):
             return found, "warning"
+    if (draft := re.search(r"\bdraft\b", words)) and phrases("wording", "draft_faults").search(words):
+        return None if _is_asked_for(context, sentence, draft[0]) else (draft, None)
     return None
 
 

@@ -9,7 +9,7 @@ from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.gates.sections import has_content
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
+from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
 from specbound.metrics.text.words import find_folded, is_negated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -96,7 +96,7 @@ def domain_incomplete(context: CheckContext) -> Faults:
     r"""With `completeness`, something that the request's domain needs is absent.
 
     The shipped domains are incident management, code deliverable, API design and data migration. You can add your own.
-    A sentence that names the need meets it, and a reviewer rules on one that may deny it.
+    A sentence that names the need meets it, and a reviewer rules on one that may deny or defer it.
 
     given: {contract: {completeness: true}, request: Plan the database migration}
     flagged: "Copy the rows and compare checksums."
@@ -110,6 +110,8 @@ def domain_incomplete(context: CheckContext) -> Faults:
         message, hint = f'A document on {need.domain} needs "{need.name}"', f'Add a section "{need.name}". {need.hint}'
         if not (mentions := _mentions(context, need)):
             yield GateFault(f"{message}, and this one lacks it.", hint, section=need.name)
-        elif all(is_negated(sentence.text) for sentence in mentions):
+        elif all(is_negated(one.text) or phrases("domains", "put_off").search(one.folded) for one in mentions):
             span = context.span(mentions[0])
-            yield GateFault(f"{message}, and this one may only deny it.", hint, span, severity=None, section=need.name)
+            yield GateFault(
+                f"{message}, and this one may only deny or defer it.", hint, span, severity=None, section=need.name
+            )
