@@ -68,6 +68,10 @@ def write_inputs(count, seed):
     Path("answer.md").write_text("# Roles and records\n\n" + "\n".join(sections))
     Path("rows.jsonl").write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(texts)))
     Path("small.md").write_text("# Office records\n\n" + "".join(f"- {text}\n" for text in texts[:5]))
+    few = [{"id": n, "text": text} for n, text in enumerate(texts[: max(count // 10, 10)])]
+    Path("few.jsonl").write_text("".join(json.dumps(row) + "\n" for row in few))
+    labelled = [row | {"requirements": {"functional": [row["text"]]}} for row in few]
+    Path("labelled.jsonl").write_text("".join(json.dumps(row) + "\n" for row in labelled))
     _write_code(texts)
     _write_spec_kit(Path("old"), [*texts, "Staff can sign in."])
     # Every item is reworded, and one wording moves to another id, so that `diff` must pair them by their words.
@@ -97,15 +101,17 @@ def _write_spec_kit(folder, texts):
 class TimedJob(NamedTuple):
     """`call` takes the model's arguments, and returns whether the job succeeded. In `command`, MODEL stands for them.
 
-    One that `needs_spec` works on `spec/`, a fresh copy of the folder that `run` wrote.
+    `setup` is a command that is run first, untimed. Each timing gets a fresh copy of its `written/` as `spec/`.
     """
 
     command: str | None
     call: Callable | None
-    needs_spec: bool = False
+    setup: str | None = None
 
 
 REQUEST, EVIDENCE = Path("request.md"), Path("evidence.json")
+RUN = "run request.md --assume --out written MODEL"
+ROWS = {"stage": "finalize", "data": "labelled.jsonl"}
 JOBS = {
     "finalize, no model": TimedJob(
         "finalize request.md --out out --model none --no-trace",
@@ -125,9 +131,9 @@ JOBS = {
     "update": TimedJob(
         "update spec changed.md MODEL",
         lambda model: specbound.update("spec", Path("changed.md"), **model).applied,
-        True,
+        RUN,
     ),
-    "plan": TimedJob("plan spec MODEL", lambda model: specbound.plan("spec", **model).document, True),
+    "plan": TimedJob("plan spec MODEL", lambda model: specbound.plan("spec", **model).document, RUN),
     "architect": TimedJob(None, lambda model: specbound.architect(QUESTION, evidence=EVIDENCE, **model)),
     "write": TimedJob(
         "write QUESTION --evidence evidence.json --out out MODEL",
@@ -140,7 +146,7 @@ JOBS = {
     "check --against": TimedJob(
         "check spec/design.md --against spec",
         lambda model: specbound.check(Path("spec/design.md"), against="spec").passed,
-        True,
+        RUN,
     ),
     "diff": TimedJob("diff old new", lambda model: specbound.diff("old", "new").changed),
     "trace": TimedJob(
@@ -148,9 +154,19 @@ JOBS = {
         lambda model: specbound.trace("old", code="code", junit="junit.xml").passed,
     ),
     "export": TimedJob(
-        "export spec --to speckit --out out", lambda model: specbound.export("spec", to="speckit", out="out"), True
+        "export spec --to speckit --out out", lambda model: specbound.export("spec", to="speckit", out="out"), RUN
     ),
     "batch": TimedJob("batch rows.jsonl --out out/rows.jsonl MODEL", None),
+    "eval": TimedJob(
+        "eval --stage finalize --data labelled.jsonl --split train MODEL",
+        lambda model: specbound.evaluate(**ROWS, split="train", **model).score,
+    ),
+    "compile": TimedJob(
+        "compile --stage finalize --data labelled.jsonl --out out/program.json MODEL",
+        lambda model: specbound.compile(**ROWS, **model),
+    ),
+    "corrections": TimedJob("corrections spec", None, RUN),
+    "audit": TimedJob("audit", None, "batch few.jsonl --out traced.jsonl --model none"),
 }
 
 
@@ -166,7 +182,9 @@ def time_command(command, model):
     flags = ["--model", model["model"], "--base-url", model["base_url"], "--no-trace", "--quiet"]
     words = [word for part in command.split() for word in {"MODEL": flags, "QUESTION": [QUESTION]}.get(part, [part])]
     before = sum(os.times()[2:4])
-    done = subprocess.run([sys.executable, "-m", "specbound", *words], capture_output=True, text=True)
+    here = {"MLFLOW_TRACKING_URI": f"sqlite:///{Path('mlflow.db').absolute()}"}
+    command_line = [sys.executable, "-m", "specbound", *words]
+    done = subprocess.run(command_line, capture_output=True, text=True, env=os.environ | here)
     assert done.returncode in (0, 1), f"{command}: {done.stderr}"
     return Timing(sum(os.times()[2:4]) - before, done.returncode == 0)
 
@@ -182,8 +200,8 @@ def time_job(name, count, model, with_command):
     job = JOBS[name]
     with TemporaryDirectory() as folder, chdir(folder):
         write_inputs(count, seed=f"{name} {count}")
-        if job.needs_spec:
-            time_command("run request.md --assume --out written MODEL", model)
+        if job.setup:
+            time_command(job.setup, model)
         forms = [(time_command, with_command and job.command), (time_call, job.call)]
         return [_afresh(timer, form, model) if form else None for timer, form in forms]
 

@@ -1,6 +1,7 @@
 import socket
 
 import dspy
+import pydantic
 import pytest
 
 from specbound import SpecboundError
@@ -14,6 +15,25 @@ KEY = "very-secret-value-123"
 def ask(question="What is kept?", **model):
     with open_job(**model):
         return dspy.Predict("question -> answer")(question=question).answer
+
+
+def test_the_schema_that_is_sent_has_every_reference_written_out(server):
+    class Owner(pydantic.BaseModel):
+        name: str
+
+    class Rota(pydantic.BaseModel):
+        first: Owner = pydantic.Field(description="On call")
+        by_day: dict[str, Owner]
+        pair: tuple[Owner, Owner]
+
+    owner = {"name": "Desk"}
+    server.reply(rota={"first": owner, "by_day": {"Monday": owner}, "pair": [owner, owner]})
+    with open_job(**server.model):
+        dspy.Predict(dspy.Signature({"rota": (Rota, dspy.OutputField())}))()
+    rota = server.requests[0].schema["properties"]["rota"]["properties"]
+    assert (rota["first"]["description"], rota["first"]["required"]) == ("On call", ["name"])
+    for part in (rota["by_day"]["additionalProperties"], *rota["pair"]["prefixItems"]):
+        assert list(part["properties"]) == ["name"]
 
 
 def test_the_schema_goes_to_chat_completions_with_the_named_providers_key(server, monkeypatch):
