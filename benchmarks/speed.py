@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import specbound
+from benchmarks import dense_design
 from tests.plausible import plausible
 from tests.scripted import Reply, ScriptedServer
 
@@ -68,6 +69,9 @@ def write_inputs(count, seed):
     Path("answer.md").write_text("# Roles and records\n\n" + "\n".join(sections))
     Path("rows.jsonl").write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(texts)))
     Path("small.md").write_text("# Office records\n\n" + "".join(f"- {text}\n" for text in texts[:5]))
+    Path("dense.md").write_text(dense_design.document(count * 1000 // 15))
+    Path("dense.json").write_text(json.dumps(dense_design.EVIDENCE))
+    Path("contract.json").write_text(json.dumps(dense_design.CONTRACT))
     few = [{"id": n, "text": text} for n, text in enumerate(texts[: max(count // 10, 10)])]
     Path("few.jsonl").write_text("".join(json.dumps(row) + "\n" for row in few))
     labelled = [row | {"requirements": {"functional": [row["text"]]}} for row in few]
@@ -143,6 +147,10 @@ JOBS = {
         "check answer.md --evidence evidence.json",
         lambda model: specbound.check(Path("answer.md"), evidence=EVIDENCE).passed,
     ),
+    "check --contract": TimedJob(
+        "check dense.md --contract contract.json --evidence dense.json",
+        lambda model: specbound.check(Path("dense.md"), Path("contract.json"), evidence=Path("dense.json")).passed,
+    ),
     "check --against": TimedJob(
         "check spec/design.md --against spec",
         lambda model: specbound.check(Path("spec/design.md"), against="spec").passed,
@@ -165,7 +173,7 @@ JOBS = {
         "compile --stage finalize --data labelled.jsonl --out out/program.json MODEL",
         lambda model: specbound.compile(**ROWS, **model),
     ),
-    "corrections": TimedJob("corrections spec", None, RUN),
+    "corrections": TimedJob("corrections spec", lambda model: specbound.corrections("spec") == [], RUN),
     "audit": TimedJob("audit", None, "batch few.jsonl --out traced.jsonl --model none"),
 }
 

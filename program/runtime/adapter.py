@@ -1,4 +1,4 @@
-"""The DSPy adapter of every job: one counted call for each prediction, and no reply is mended by guessing."""
+"""The DSPy adapter of every job: one counted call for each prediction, and no reply is repaired by guessing."""
 
 import json
 from functools import partial
@@ -31,7 +31,7 @@ class WholeReplies(dspy.JSONAdapter):
     def __call__(
         self, lm: Any, lm_kwargs: dict[str, Any], signature: Any, demos: list[Any], inputs: dict[str, Any]
     ) -> list[dict[str, Any]]:
-        job, options, schema = job_for(lm), lm_kwargs, reply_type(signature)[1]
+        job, options, schema = job_for(lm), lm_kwargs, reply_type(signature).schema
         lm = job.lm if context.is_taken_up(lm) and dspy.settings.get("specbound_job") else lm
         prompt = self.format(signature, demos, inputs)
         path = None
@@ -77,13 +77,13 @@ class WholeReplies(dspy.JSONAdapter):
 
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
         try:
-            return dict(reply_type(signature)[0].model_validate(json_in(completion)))
+            return dict(reply_type(signature).model.model_validate(json_in(completion)))
         except ValidationError as error:
             raise BadReply(f"the reply does not follow the schema ({first_fault(error)})", completion) from None
 
 
 def _schema_note(signature: Any) -> str:
-    return f"Reply with one JSON object that follows this schema:\n{_as_text(reply_type(signature)[1])}"
+    return f"Reply with one JSON object that follows this schema:\n{_as_text(reply_type(signature).text)}"
 
 
 def _as_text(value: Any) -> str:

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import jsonref
 import pydantic
+from pydantic_core import to_jsonable_python
 
 Schema = dict[str, Any]
 
@@ -18,18 +19,26 @@ _STRICT_KEYWORDS = _STRUCTURE | _NUMBER_BOUNDS | {"title", "description", "forma
 _FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
 
-def reply_type(signature: Any) -> tuple[type[pydantic.BaseModel], Schema]:
-    """A model of the signature's outputs, and its schema with every reference written out."""
+class ReplyType(NamedTuple):
+    """A signature's outputs as a model, its schema with every reference written out, and that schema as text."""
+
+    model: type[pydantic.BaseModel]
+    schema: Schema
+    text: str
+
+
+def reply_type(signature: Any) -> ReplyType:
     return _reply_type(tuple((name, field.rebuild_annotation()) for name, field in signature.output_fields.items()))
 
 
 @lru_cache(maxsize=256)
-def _reply_type(fields: tuple[tuple[str, Any], ...]) -> tuple[type[pydantic.BaseModel], Schema]:
+def _reply_type(fields: tuple[tuple[str, Any], ...]) -> ReplyType:
     definitions: dict[str, Any] = {name: (annotation, ...) for name, annotation in fields}
     model = pydantic.create_model("Reply", **definitions)
     # Some servers follow no `$ref`.
     whole = jsonref.replace_refs(model.model_json_schema(), loader=_refuse_outside, merge_props=True, proxies=False)
-    return model, _each_part(whole, _closed)
+    schema = _each_part(whole, _closed)
+    return ReplyType(model, schema, json.dumps(to_jsonable_python(schema, fallback=str), ensure_ascii=False))
 
 
 def _refuse_outside(address: str) -> NoReturn:

@@ -1,14 +1,4 @@
-"""Times `check` with every gate on: python benchmarks/gates_speed.py"""
-
-import os
-import statistics
-import subprocess
-import sys
-import time
-
-from markdown_it import MarkdownIt
-
-from specbound.metrics.checking import check
+"""A design of any length that is dense with tables and figures, and a contract that turns on nearly every gate."""
 
 THINGS = ["slot", "invoice", "reminder", "patient", "report", "room", "referral", "note", "waiting list", "receipt"]
 EVIDENCE = [
@@ -58,46 +48,10 @@ HTTP 409, reads the record again and repeats its change.
 """
 
 
-def document(size: int) -> str:
+def document(size):
     text, part = OPENING, 0
     while len(text) < size:
         index = part % len(THINGS)
         part += 1
         text += SECTION.format(part=part, thing=THINGS[index], seconds=index + 2, cited=index + 1, retries=index + 2)
     return text
-
-
-def run(text: str) -> float:
-    started = time.process_time()
-    report = check(text, CONTRACT, evidence=EVIDENCE, request="Design a booking tool for a dental clinic")
-    spent = time.process_time() - started
-    assert report.passed, report.errors
-    return spent * 1000
-
-
-def parse_only(text: str) -> float:
-    """A yardstick for the machine: the Markdown parser with no gate."""
-    parser, started = MarkdownIt("commonmark").enable("table"), time.process_time()
-    parser.parse(text)
-    return (time.process_time() - started) * 1000
-
-
-def cold_start() -> float:
-    code = "import specbound; specbound.check('It waits 30 s [1].', evidence=['It waits 30 s.'], request='Plan it')"
-    before = sum(os.times()[2:4])
-    subprocess.run([sys.executable, "-c", code], check=True)
-    return (sum(os.times()[2:4]) - before) * 1000
-
-
-def main() -> None:
-    small, large = document(10_000), document(100_000)
-    run(small)
-    rounds = [(run(small), run(large)) for _ in range(15)]
-    short, long = (statistics.median(times) for times in zip(*rounds, strict=True))
-    print(f"10 kB: {short:.1f} ms; 100 kB: {long:.0f} ms, {long / short:.1f} times that (CPU time, median of 15)")
-    print(f"markdown-it-py alone on the 10 kB: {statistics.median(parse_only(small) for _ in range(15)):.1f} ms")
-    print(f"first report, new process: {statistics.median(cold_start() for _ in range(5)):.0f} ms (CPU, median of 5)")
-
-
-if __name__ == "__main__":
-    main()
