@@ -81,9 +81,11 @@ def _borne_out(steps: list[Line], assignment: Assignment) -> list[Line]:
         likeness = vectors @ encode([words])[0]
         nearest = required[int(likeness.argmax())]
         own_words = quoted(nearest, assignment.contract)
+        if nearest in told:
+            continue
         if words == own_words or relate([(nearest, words)])[0].entails >= _FOLLOWS:
             lines.append(line)
-        elif (likeness.max() >= _SAME_SUBJECT and nearest not in told) or (line is last and not told):
+        elif likeness.max() >= _SAME_SUBJECT or (line is last and not told):
             lines.append(Line(line.text.replace(words, own_words)))
         else:
             continue

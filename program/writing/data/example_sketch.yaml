@@ -15,21 +15,24 @@ write: |-
 sections:
   - title: Components
     text: |-
-      - **Reading intake**: receives the sensors' temperatures [FR-1, NFR-1].
-      - **Frost warnings**: holds the warning levels, and phones the grower [FR-2, FR-3].
-      - **Season export**: gives advisers the readings [FR-4].
+      - **Reading intake**: receives the sensors' temperatures, and owns the Reading records [FR-1, NFR-1].
+      - **Frost warnings**: compares readings with warning levels, phones the grower, and owns the Field and Warning records [FR-2, FR-3].
+      - **Season export**: gives advisers the Reading records of a season [FR-4].
   - title: Data
     text: |-
-      - **Field**: name, grower, warning level.
-      - **Reading**: field, time, temperature.
-      - **Warning**: field, time, whether the call was answered.
+      - **Grower**: id, name, phone number.
+      - **Field**: id, grower id, name, warning level.
+      - **Reading**: id, field id, time measured, time received, temperature.
+      - **Warning**: id, field id, reading id, time, status (calling, answered or unanswered).
   - title: Main Flow
     text: |-
-      1. The grower sets the warning level of a field in Frost warnings.
-      2. A sensor reports the field's temperature to Reading intake.
-      3. Frost warnings phones the grower if the field nears freezing.
+      1. The grower sets the warning level of each field.
+      2. Sensors report the temperature of each field every 10 minutes.
+      3. When a field nears freezing, the grower is phoned.
+      4. Advisers download a season's readings.
   - title: Decisions to Make
     text: |-
-      - Where are readings held while the signal is down, so that none is lost?
-      - What happens when the grower does not answer the call?
-      - How is a broken sensor told from a field that is warm?
+      - **Lost signal**: while the signal is down, do readings wait on each sensor, or at one hub in the orchard?
+      - **No answer**: if the grower does not answer the call, is it repeated, or is someone else phoned?
+      - **Silent sensor**: if a sensor stops reporting, is the grower phoned, or only shown a notice?
+      - **Who sees what**: may an adviser download every grower's readings, or only those of growers who agree?
