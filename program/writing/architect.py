@@ -24,7 +24,7 @@ from specbound.signatures.request import joined
 from specbound.signatures.written import Decision, Proposal, Track
 
 FEWEST_SECTIONS, MOST_SECTIONS = 3, 8
-_MOST_TERMS, _MOST_PITFALLS = 8, 6
+_MOST_TERMS, _MOST_PITFALLS = 8, 5
 _CHANGES = "Changes to the Existing System"
 _LONGEST_ENTRY = 80
 _NOT_STRUCTURE = re.compile(r"[\n`{}<>;=]")

@@ -23,10 +23,13 @@ from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
 # A design's length in words, at these lengths of its brief.
-_BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_200, 1_300, 2_400)
+_BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_150, 1_300, 2_400)
 # A system that exists asks as much of a design as this much more brief.
 _WORDS_OF_A_SYSTEM = 1_000
 _SKETCH_SECTIONS = 4
+# Left to itself, an editor answers each fault with a further mechanism.
+_WORDS_OF_A_REPAIR = 25
+_GROWTH = "The document may grow by at most {} words. Replace a rule that fails, rather than adding one to patch it."
 
 
 @dataclass
@@ -105,6 +108,7 @@ class WriterCalls:
             by_hand=[line.text.strip() for line in draft.lines if line.by == "person" and line.text.strip()],
             changes=list(changes),
             faults=list(faults),
+            length=_GROWTH.format(_WORDS_OF_A_REPAIR * len(faults)) if assignment.is_design and not changes else "",
             attempt=attempt or None,
         )
         return _read(list[TextEdit], reply.edits)

@@ -109,7 +109,7 @@ class PlanContract(dspy.Signature):
     response_format: Literal["markdown", "json", "hybrid"] = dspy.OutputField(desc="json only if the request says so")
     required_sections: list[str] = dspy.OutputField(desc="Headings")
     pitfalls: list[str] = dspy.OutputField(
-        desc="Only for a design: up to 6 ways in which a plausible design would let these users or this team down, the "
+        desc="Only for a design: up to 5 ways in which a plausible design would let these users or this team down, the "
         "costliest first. Each is one concrete case, as someone who has run such a system would tell it, with no remedy"
     )
     forbidden_content: list[str] = dspy.OutputField(desc="Kinds of content that would be unsafe, if any")
@@ -143,6 +143,7 @@ class DraftDesign(DraftSections):
     """Write the design that a tech lead would take into review, and that the team could build from.
 
     Decide things, and choose the simplest design that works for this team, budget and load, on what they already have.
+    Start from the way that such systems are usually built, and depart from it only where a requirement forces you to.
     Think as an expert in their field: what its users and its data really need, and what will go wrong in practice.
     Spend your words on what is hard here, and say exactly how it works. Guard against the failures that would do real
     harm, and name a small risk instead of building machinery for it. Where the request conflicts with itself or asks
@@ -214,5 +215,6 @@ class EditDocument(dspy.Signature):
         default=[],
     )
     faults: list[Fault] = dspy.InputField(default=[])
+    length: str = dspy.InputField(default="")
     attempt: int | None = dspy.InputField(desc="Which repair this is", default=None)
     edits: list[TextEdit] = dspy.OutputField(desc="Code applies them in order. None, if nothing needs to change")
