@@ -45,16 +45,16 @@ class Block(Record):
 class Source(Record):
     """`text` is Markdown or plain text, and every span points into it. Its `blocks` are found when none are given.
 
-    What the author struck or hid stands between `~~`. `furniture` spans what stands inside blocks and is no part of
+    What the author struck or hid stands between `~~`. `ignored` spans what stands inside blocks and is no part of
     them, such as a page header in the middle of a sentence.
     """
 
     text: str
     blocks: list[Block] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
-    furniture: list[tuple[int, int]] = Field(default_factory=list)
+    ignored: list[tuple[int, int]] = Field(default_factory=list)
 
 
 def as_source(text: str | Source) -> Source:
     # Broken characters are refused with a message of our own, so they must get this far.
-    return text if isinstance(text, Source) else Source.model_construct(text=text)
+    return text if isinstance(text, Source) else Source.model_construct(text=text, blocks=[], findings=[], ignored=[])

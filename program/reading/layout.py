@@ -1,4 +1,4 @@
-"""Lays a text out in blocks: sets page furniture aside, takes what Markdown marks, and reads the rest by its lines."""
+"""Lays a text out in blocks: sets page headers aside, takes what Markdown marks, and reads the rest by its lines."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ _PROPERTIES = re.compile(
 )
 _WHOLLY_FENCED = re.compile(r"\s*+(```\w*)\r?\n(?:(?!```).)*+(```)\s*", re.DOTALL)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*+(?:> ?)++(?!=|\d++(?![.)] ))|\A\ufeff")
-_PAGE_FURNITURE_REACH = 6
+_PAGE_HEADER_REACH = 6
 _PROPERTIES_REACH = 10_000
 
 
@@ -29,18 +29,18 @@ def laid_out(source: Source, known: Sequence[Block] | None = None) -> Source:
     """The source with its blocks. `known` are the headings, tables and asides that a file's own format marks."""
     if source.blocks:
         return source
-    furniture = (
-        _furniture(source.text) if known is None else [found.span() for found in _QUOTE_MARK.finditer(source.text)]
+    ignored = (
+        _ignored_spans(source.text) if known is None else [found.span() for found in _QUOTE_MARK.finditer(source.text)]
     )
-    text = blanked(source.text, furniture)
+    text = blanked(source.text, ignored)
     known = list(_markdown_blocks(text)) if known is None else known
     blocks = line_blocks(text, 0, sorted([*known, *_properties(text)], key=lambda block: block.start))
     if len(blocks) == 1 and blocks[0].shape == "heading":
         blocks[0].shape = "paragraph"
-    return source.model_copy(update={"blocks": blocks, "furniture": furniture})
+    return source.model_copy(update={"blocks": blocks, "ignored": ignored})
 
 
-def _furniture(text: str) -> list[tuple[int, int]]:
+def _ignored_spans(text: str) -> list[tuple[int, int]]:
     """Quote marks, a fence around the whole text, and page headers with the blank lines around them."""
     spans = [found.span() for found in _QUOTE_MARK.finditer(text)]
     if fenced := _WHOLLY_FENCED.fullmatch(text):
@@ -48,7 +48,7 @@ def _furniture(text: str) -> list[tuple[int, int]]:
     lines = lines_of(text)
     patterns = [re.sub(r"\d+", "0", line.text) for line in lines]
     numbers = [index for index, line in enumerate(lines) if len(line.text) < 120 and _PAGE_NUMBER.search(line.text)]
-    reach = range(-_PAGE_FURNITURE_REACH, _PAGE_FURNITURE_REACH + 1)
+    reach = range(-_PAGE_HEADER_REACH, _PAGE_HEADER_REACH + 1)
     near = {index + step for index in numbers for step in reach if 0 <= index + step < len(lines)}
     seen = Counter(patterns[index] for index in near)
 

@@ -13,7 +13,7 @@ from specbound.program.reading.structure import (
     tag_meaning,
     without_tags,
 )
-from specbound.program.reading.vocabulary import HAS_MODAL, either, grammar, is_verb
+from specbound.program.reading.vocabulary import HAS_MODAL, either, grammar
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Cell, Shape
 
 _LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")
@@ -54,7 +54,7 @@ FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _PAST_CONTENTS = 100  # Blocks.
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     start: int
     text: str
     indent: int
@@ -78,18 +78,18 @@ def line_blocks(text: str, offset: int = 0, known: Sequence[Block] = ()) -> list
     return _with_scenarios(reader.blocks, text, offset)
 
 
-def lines_of(text: str, offset: int = 0) -> list[Line]:
+def lines_of(text: str, offset: int = 0) -> list[TextLine]:
     lines = []
     for found in _LINE.finditer(text):
         indent = len(found[0]) - len(found[0].lstrip())
-        lines.append(Line(offset + found.start() + indent, found[0].strip(), indent))
+        lines.append(TextLine(offset + found.start() + indent, found[0].strip(), indent))
     return lines
 
 
 class _LineReader:
     """Gathers lines into blocks, whatever the line wrapping."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[TextLine]) -> None:
         self.blocks: list[Block] = []
         # The length of a full line, by the longer lines, so that one unwrapped address does not set it.
         lengths = sorted(len(line.text) for line in lines if line.text)
@@ -106,7 +106,7 @@ class _LineReader:
         if is_marked and self.blocks[-1].shape == "heading":
             self.marked_depth = 0 if block.number else block.depth
 
-    def add_line(self, line: Line, following: list[str]) -> None:
+    def add_line(self, line: TextLine, following: list[str]) -> None:
         text = line.text
         if not text or _RULE.fullmatch(text) or text.startswith(("```", "~~~")):
             self.above = ""
@@ -167,7 +167,7 @@ class _LineReader:
         is_cut = is_prose and not FINISHED.search(self.above) and not last.number and last.shape == "paragraph"
         return bool(is_cut and re.match(r"(?!1\.)\d+\.(?!\d)", text))
 
-    def _turn(self, line: Line) -> Block | None:
+    def _turn(self, line: TextLine) -> Block | None:
         if not self.is_talk or not (turn := _TURN.match(line.text)) or _MAIL_HEADER.match(line.text):
             return None
         self.speaker = turn["name"]
@@ -175,7 +175,7 @@ class _LineReader:
             return Block(shape="aside", start=line.start, end=line.end)
         return Block(shape="paragraph", start=line.start + turn.end(), end=line.end)
 
-    def _continues(self, line: Line, following: list[str]) -> bool:
+    def _continues(self, line: TextLine, following: list[str]) -> bool:
         """Whether a line is the hard-wrapped rest of the line above, rather than the next entry of a bare list."""
         above, text, last = self.above, line.text, self.blocks[-1]
         is_full = len(above) >= 0.7 * self.width
@@ -210,7 +210,7 @@ def _is_predicate(text: str, above: str) -> bool:
     )
 
 
-def _is_conversation(lines: list[Line]) -> bool:
+def _is_conversation(lines: list[TextLine]) -> bool:
     """Whether people take turns. "Admin: can ban users" opens with a name too, but nobody is spoken to."""
     turns = [
         (turn["name"], line.text[turn.end() :] or following.text)
@@ -225,7 +225,7 @@ def _is_conversation(lines: list[Line]) -> bool:
     return 1 < len(names) < len(turns) <= spoken * 3 and is_most
 
 
-def _marked(line: Line, following: list[str]) -> Block | None:
+def _marked(line: TextLine, following: list[str]) -> Block | None:
     """The block that a line opens by its own marks."""
     bullet = BULLET.match(line.text)
     skipped = bullet.end() if bullet and bullet.end() < len(line.text) else 0
@@ -309,13 +309,13 @@ def is_short(text: str) -> bool:
 
 
 def _is_afterthought(text: str) -> bool:
-    return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text)) or text.split()[0].lower() in grammar(
-        "verbs"
-    )
+    return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text))
 
 
 def _is_signature(text: str) -> bool:
-    return len(text.split()) <= 10 and not HAS_MODAL.search(text) and not _is_afterthought(text)
+    """A name, a title or an address has at most one long word in lower case."""
+    is_prose = len(re.findall(r"(?<!\S)[a-z]{4,}[.,]?(?!\S)", text)) > 1 or HAS_MODAL.search(text)
+    return len(text.split()) <= 10 and not is_prose and not _is_afterthought(text)
 
 
 def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
@@ -332,7 +332,7 @@ def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
         bool(BULLET.match(below)) or len(below.split()) > 6 or below.endswith(".") or is_named_section(below)
     )
     stands_alone = not following[0] or bool(BULLET.match(below))
-    is_name = not is_verb(words[0]) and (is_first or (len(words) <= 5 and ":" not in text))
+    is_name = is_first or (len(words) <= 5 and ":" not in text)
     return (opens_section and (is_title or (stands_alone and is_name))) or (
         is_first and is_title and len(words) > 1 and is_name
     )

@@ -4,7 +4,6 @@ import re
 
 from specbound.metrics.text.words import is_negated
 from specbound.program.reading.structure import is_named_section, section_meaning, tag_meaning
-from specbound.program.reading.vocabulary import HAS_MODAL, bare, is_verb
 
 _NAME = r"[A-Za-z][A-Za-z'’&/-]*+(?: [A-Za-z'’&/-]++){0,3}"
 _STRESSED = rf"(?P<mark>\*{{1,3}}|_{{1,2}})(?P<stressed>{_NAME})(?:\.(?P=mark)|(?P=mark)\.)\s++(?=\S)"
@@ -30,9 +29,8 @@ def _names_section(found: re.Match[str]) -> bool:
 
 
 def label_length(typed: str) -> int:
-    """The length of an opening that only names a topic, or 0. "**Encrypt backups.**" asks for something."""
+    """The length of an one-word opening, which only names a topic, or 0. "**Encrypt backups.**" asks for something."""
     if not (found := _RUN_IN.match(typed)) or not (name := found["stressed"]):
         return 0
-    first, *rest = name.split()
-    asks = HAS_MODAL.search(name) or is_negated(name) or rest[1:] or (rest and is_verb(bare(first)))
+    asks = " " in name or is_negated(name)
     return 0 if asks else found.end()

@@ -19,7 +19,7 @@ def is_story(text: str) -> bool:
 
 
 @dataclass
-class Entry:
+class TextEntry:
     """What the author set apart as one thing: a section, a row, or a block with the fields under it.
 
     `tags` are what `tag_meaning` gives. In an entry that `is_requirement`, the first statement is `main`.
@@ -68,7 +68,7 @@ class Scope:
 
     depth: int
     passage: Passage
-    entry: Entry
+    entry: TextEntry
     meaning: str = ""
     tested: Passage | None = None
     is_open: bool = True  # A paragraph after its list is no longer one of the things that it names.

@@ -1,57 +1,37 @@
 """Cuts a request into statements, and reads what its structure says of each: id, priority, kind and purpose."""
 
 import re
-from collections import Counter
 from itertools import pairwise, zip_longest
-from typing import NamedTuple
 
-from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.sentences import sentence_spans
-from specbound.metrics.text.words import is_negated
 from specbound.program.reading import structure
-from specbound.program.reading.findings import warning
+from specbound.program.reading.block_text import BlockText, Labels, sentences_of, text_of
+from specbound.program.reading.finishing import finished, mark_replies, warn_of_struck
 from specbound.program.reading.language import mark_foreign
 from specbound.program.reading.layout import laid_out
-from specbound.program.reading.marks import GONE, blanked, on_one_line, shown, shown_with_struck, struck_spans, unmarked
-from specbound.program.reading.passages import QUOTED, Passage, Role
-from specbound.program.reading.plain_lines import OUTLINE
-from specbound.program.reading.run_ins import label_length, section_openings
-from specbound.program.reading.scopes import Entry, Scope, Scopes, is_story
+from specbound.program.reading.lead_ins import OPEN_LEAD_IN, join_lead_in, opens_list
+from specbound.program.reading.marks import blanked, shown, shown_with_struck, struck_spans
+from specbound.program.reading.passages import Passage, Role
+from specbound.program.reading.run_ins import section_openings
+from specbound.program.reading.scopes import Scope, Scopes, TextEntry
 from specbound.program.reading.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
 from specbound.program.reading.tables import Row, read_table
-from specbound.program.reading.vocabulary import HAS_MODAL, bare, grammar, is_verb
+from specbound.program.reading.vocabulary import HAS_MODAL
 from specbound.signatures.requirements import Statement
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, as_source
 
 _REQUIREMENT_HEADING = re.compile(r"(?i)requirement: *")
 _SCENARIO_HEADING = re.compile(r"(?i)scenario(?: outline| \d+)?: *")
 _USE_CASE = re.compile(r"(?i)uc[-_ ]?\d|use case(?: [\w.-]+)?:|use case \d")
-_OPEN_LEAD_IN = re.compile(
-    r"(?i)\b(?:to|not|never|can|cannot|can't|may|must|shall|should|will|won't|be)(?: [a-z]+ly)?:?\Z"
-)
 _TEXT_FIELD = re.compile(r"(?i)\A(?:description|requirement|user story|statement): ")
-_DOT_AND_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d,.]?\d)")
 _INLINE_CRITERION = re.compile(
     r"(?i)(?:acceptance(?: criteri\w+| test)?|accepted when|ac ?\d*): |(?=given\b.+\bthen\b)"
 )
 _OF_QUESTIONS = re.compile(r"(?i)edge case|question|faq")
 _SCENARIO_ROW = re.compile(r"(?i)\bwhen: .*; then: ")
-_QUOTING = re.compile(r"(?m)^.{5,160} wrote:\s*$")
-_RESTORE = "If it still holds, restore it."
 _CARD_DEPTH = PLAIN_DEPTH + 1
 _LONGEST_LEAD_IN = 300
-_RUN_ON, _WHOLE_ENTRY = 15, 4  # Words.
-_JOINT = re.compile(r"; | [-–—]{1,2} |, (?:and so|and|but|so) ")
 _LONGEST_ENTRY = 10_000
 _SHORT_TEXT, _SHORT_ENTRY = 60, 20  # Blocks.
-
-
-class _Words(NamedTuple):
-    """A block's words, without the id and the tags around them."""
-
-    text: str
-    label: str | None
-    tags: list[str]
 
 
 def segment(text: str | Source) -> list[Passage]:
@@ -61,17 +41,15 @@ def segment(text: str | Source) -> list[Passage]:
 
 class _Segmenter:
     def __init__(self, source: Source) -> None:
-        self.source, self.text = source, blanked(source.text, source.furniture)
-        openings = (shown_with_struck(self.text[one.start : min(one.end, one.start + 60)]) for one in source.blocks)
-        labels = filter(None, map(LABEL.match, openings))
-        self.prefixes = Counter(structure.prefix_of(label[label.lastgroup or 0]) for label in labels)
+        self.source, self.text = source, blanked(source.text, source.ignored)
+        self.labels = Labels(source.blocks, self.text)
         ids = sum(one.shape == "field" and structure.column_role(one.cells[0].name) == "id" for one in source.blocks)
         self.has_cards = ids > sum(one.shape == "heading" for one in source.blocks)
         self.scopes = Scopes()
-        self.found: list[tuple[Passage, list[Entry]]] = []
-        self.entry: Entry | None = None  # The next fields belong to it.
-        self.row: Entry | None = None
-        self.growing: Block | None = None  # The block of the last passage, while a list under it may join it.
+        self.found: list[tuple[Passage, list[TextEntry]]] = []
+        self.entry: TextEntry | None = None  # The next fields belong to it.
+        self.row: TextEntry | None = None
+        self.joinable: Block | None = None  # The block of the last passage, while a list under it may join it.
 
     def read(self) -> list[Passage]:
         blocks = self.source.blocks
@@ -88,9 +66,9 @@ class _Segmenter:
                 table = []
         self._close_sections(0)
         found = sorted((one for one in self.found if one[0].text), key=lambda one: one[0].statement.start)
-        passages = [self._finished(passage, entries) for passage, entries in found]
+        passages = [finished(passage, entries, self.source.text) for passage, entries in found]
         mark_foreign(passages)
-        _mark_replies(passages, self.source)
+        mark_replies(passages, self.source)
         return passages
 
     def _typed(self, block: Block) -> str:
@@ -109,15 +87,16 @@ class _Segmenter:
             self._add_prose(block, following)
 
     def _add_prose(self, block: Block, following: Block | None) -> None:
-        if re.search(r"[^\W_]", (words := self._words(block)).text) and not self._grew(block, words):
+        words = text_of(block, self._typed(block), self.labels)
+        if re.search(r"[^\W_]", words.text) and not self._joined_to_last(block, words):
             self.scopes.enter(block)
             if self._is_use_case_field(block, words.text):
                 self._new(block.start, block.end, words.text, "aside")
                 return
             passages = self._add_criterion(block, words) or self._add_statements(block, words)
-            self.growing = None if "withdrawn" in words.tags else block
-            self._note_struck(block, [] if "withdrawn" in words.tags else passages)
-            if following and passages[-1].role == "content" and _leads(passages[-1].text, following):
+            self.joinable = None if "withdrawn" in words.tags else block
+            warn_of_struck(block, self._typed(block), [] if "withdrawn" in words.tags else passages)
+            if following and passages[-1].role == "content" and opens_list(passages[-1].text, following):
                 self._open_list(passages[-1], block, following)
 
     def _is_use_case_field(self, block: Block, text: str) -> bool:
@@ -149,7 +128,7 @@ class _Segmenter:
         for (start, middle), (end, _) in pairwise([*spans, (block.end, 0)]):
             name = shown(self.text[start:middle]).rstrip(".:")
             heading = self._new(start, part(start, middle).end, name, "heading")
-            scope = Scope(-1, heading, Entry(tags=[tag_meaning(name)]), section_meaning(name))
+            scope = Scope(-1, heading, TextEntry(tags=[tag_meaning(name)]), section_meaning(name))
             self.scopes.lead_ins, self.scopes.after_list = [scope], False
             self._add_prose(part(middle, end), following if end == block.end else None)
             self.scopes.lead_ins = [one for one in self.scopes.lead_ins if one is not scope]
@@ -161,36 +140,8 @@ class _Segmenter:
         entries = [*filter(None, [self.entry, self.row]), *(scope.entry for scope in reversed(self.scopes.open))]
         passage.under = tuple(scope.passage for scope in (*self.scopes.headings, *self.scopes.lead_ins))
         self.found.append((passage, entries))
-        self.growing = None
+        self.joinable = None
         return passage
-
-    def _words(self, block: Block) -> _Words:
-        """What is struck is left out, unless nothing else is asked: then it is what the author withdrew."""
-        typed = self._typed(block)
-        label, text = self._label(shown(typed))
-        text, tags = without_tags(text)
-        struck = struck_spans(typed)
-        opens_struck = struck and not re.search(r"\w", self._label(shown(typed[: struck[0][0]]))[1])
-        if opens_struck and (
-            re.fullmatch(r"\W*(?:\(.*\)\W*)?", text) or tag_meaning(text.strip("-–— ").split()[0]) == "withdrawn"
-        ):
-            label, text = self._label(shown_with_struck(typed))
-            # A template's comments only tell how to fill it in.
-            text, tags = "" if typed.startswith("<!--") and not DEMAND.search(text) else text, ["withdrawn"]
-        elif label and tag_meaning(text) == "withdrawn":
-            tags = ["withdrawn"]
-        if block.label and not label:
-            label, text = block.label, text.removeprefix(f"{block.label} ")
-        return _Words(text, label, tags)
-
-    def _label(self, text: str) -> tuple[str | None, str]:
-        """ "S3: files go here" and "AES-256 Encryption" open with names. An id is in a series, or is marked."""
-        if not (found := LABEL.match(text)) or tag_meaning(label := found[found.lastgroup or 0]):
-            return None, text
-        is_marked = found["bracketed"] or found["tag"] or "-" in (found["marked"] or "")
-        if is_marked or self.prefixes[structure.prefix_of(label)] > 1 or structure.is_usual_id(label):
-            return None if found["tag"] else label, text[found.end() :]
-        return None, text
 
     def _open_section(self, block: Block) -> None:
         title = shown_with_struck(self._typed(block)).removeprefix(block.number).lstrip(". ")
@@ -199,14 +150,14 @@ class _Segmenter:
         tested = self.scopes.tested(is_adjacent=block.depth >= BOLD_DEPTH) if meaning == "criteria" else None
         self._close_sections(block.depth)
         named = _REQUIREMENT_HEADING.match(name)
-        label, name = self._label(name[named.end() :] if named else name)
+        label, name = self.labels.split(name[named.end() :] if named else name)
         # "Q1: Goals" and "M2: Launch" are a series too, but of sections.
         label = label if label and (named or "-" in label or structure.is_usual_id(label)) else block.label
-        is_title = not (self.found or named or block.label) and self.prefixes[structure.prefix_of(label or "")] == 1
+        is_title = not (self.found or named or block.label) and self.labels.in_series(label or "") == 1
         if label and is_title and not structure.is_usual_id(label) and len(self.source.blocks) > _SHORT_ENTRY:
             label = None  # It is the document's own number.
         tags += [tag_meaning(title)] if tag_meaning(title) != "withdrawn" else []
-        self.entry = Entry(label, name, tags, is_requirement=bool(named or label))
+        self.entry = TextEntry(label, name, tags, is_requirement=bool(named or label))
         passage = self._new(block.start, block.end, title, "heading")
         meaning = meaning if shown(self._typed(block)) else "withdrawn"
         self.scopes.headings.append(Scope(block.depth, passage, self.entry, meaning, tested))
@@ -229,7 +180,7 @@ class _Segmenter:
         meaning = section_meaning(lead.text)
         tested = self.scopes.tested(is_adjacent=True) if meaning == "criteria" else None
         tags = [tag_meaning(lead.text), *without_tags(lead.text.rstrip(":"), is_heading=True)[1]]
-        scope = Scope(block.depth if is_nested else -1, lead, Entry(tags=tags), meaning, tested)
+        scope = Scope(block.depth if is_nested else -1, lead, TextEntry(tags=tags), meaning, tested)
         self.scopes.lead_ins = [*(self.scopes.lead_ins if block.shape == "item" else []), scope]
         self.scopes.after_list = False
         if not lead.statement.label and len(lead.text.split()) <= 4 and not re.search(r"\d", lead.text):
@@ -245,7 +196,7 @@ class _Segmenter:
             return
         if role == "id" and following and self._opens_card(block, following):
             self._close_sections(_CARD_DEPTH)
-            self.entry, self.scopes.recent = Entry(), []
+            self.entry, self.scopes.recent = TextEntry(), []
             card = self._new(block.start, block.end, value, "aside")
             self.scopes.headings.append(Scope(_CARD_DEPTH, card, self.entry))
         else:
@@ -265,7 +216,7 @@ class _Segmenter:
         lead_ins = self.scopes.lead_ins
         for row in rows:
             self.entry = self.row = row.entry
-            self.growing = None
+            self.joinable = None
             if row.entry:
                 self.scopes.recent = []
             for block, following in zip_longest(row.blocks, row.blocks[1:]):
@@ -283,34 +234,33 @@ class _Segmenter:
                     _make_criterion(passage, self.scopes.open[-1].tested if self.scopes.open else None)
             self.scopes.lead_ins = lead_ins
         self._close_sections(PLAIN_DEPTH + 1)
-        self.entry = self.row = self.growing = None
+        self.entry = self.row = self.joinable = None
         self.scopes.after_list = True
 
-    def _grew(self, block: Block, words: _Words) -> bool:
+    def _joined_to_last(self, block: Block, words: BlockText) -> bool:
         """Joins a block to the passage before it, if it is a part of that and nothing in its own right."""
-        if not (parent := self.growing) or block.shape == "scenario" or block.purpose not in (None, parent.purpose):
+        if not (parent := self.joinable) or block.shape == "scenario" or block.purpose not in (None, parent.purpose):
             return False
         last, text = self.found[-1][0], words.text
         if words.label or words.tags or "." in block.number or section_meaning(text) or len(last.text) > _LONGEST_ENTRY:
             return False
         is_nested = block.shape == "item" and parent.shape == "item" and block.depth > parent.depth
-        leads = _leads(self._typed(parent).rstrip("*_ "), block)
+        leads = opens_list(self._typed(parent).rstrip("*_ "), block)
         if last.is_one_item or last.role == "criterion" or (self.row and self.row.main is last):
             is_sibling = parent.shape == "item" and bool(block.number) == bool(parent.number)
             is_listed = (block.shape == "item" or self.row) and leads and not is_sibling
             is_part = is_listed or (parent.shape == "item" and block.depth > parent.depth)
         else:
             is_phrase = len(text.split()) <= 5 and not (HAS_MODAL.search(text) or re.search(r"[\d:]", text))
-            goes_on = text.split()[0] in grammar("prepositions") | grammar("conditions")
-            is_part = is_nested and not leads and (goes_on or (is_phrase and not is_verb(bare(text.split()[0]))))
+            is_part = is_nested and not leads and (is_phrase or (text[0].islower() and not HAS_MODAL.search(text)))
         if is_part:
-            is_open = last.text[-1] in ".,:;" or _OPEN_LEAD_IN.search(last.text[-40:])
+            is_open = last.text[-1] in ".,:;" or OPEN_LEAD_IN.search(last.text[-40:])
             last.text += (" " if is_open else ": " if last.statement.end == parent.end else "; ") + text
             last.statement.end = block.end
-            self._note_struck(block, [last])
+            warn_of_struck(block, self._typed(block), [last])
         return bool(is_part)
 
-    def _add_criterion(self, block: Block, words: _Words) -> list[Passage]:
+    def _add_criterion(self, block: Block, words: BlockText) -> list[Passage]:
         is_named = words.label is not None and structure.prefix_of(words.label).upper() == "AC"
         if block.purpose not in (None, "criterion") or (words.label and not is_named):
             return []
@@ -327,17 +277,17 @@ class _Segmenter:
             return []
         scenario = _SCENARIO_HEADING.match(self.scopes.nearest)
         name = self.scopes.nearest[scenario.end() :] if scenario else ""
-        self.entry = Entry(tags=words.tags) if words.tags else self.entry
+        self.entry = TextEntry(tags=list(words.tags)) if words.tags else self.entry
         passage = self._new(block.start, block.end, f"{name}: {words.text}" if name else words.text, "criterion")
         passage.criterion_of, passage.statement.label = tested.statement if tested else None, words.label
         return [passage]
 
-    def _add_statements(self, block: Block, words: _Words) -> list[Passage]:
+    def _add_statements(self, block: Block, words: BlockText) -> list[Passage]:
         section = self.scopes.requirement
         outer = self.row or (section.entry if section else None)
         is_own = not self.row and (words.label or "withdrawn" in words.tags)
         is_main = outer and not outer.is_filled and not is_own and block.purpose != "background"
-        self.entry = entry = outer if outer and is_main else Entry()
+        self.entry = entry = outer if outer and is_main else TextEntry()
         entry.label, entry.tags = entry.label or words.label, [*words.tags, *entry.tags]
         if outer and (is_main or words.label):
             outer.is_filled = True
@@ -346,7 +296,7 @@ class _Segmenter:
             entry.main.is_one_item = bool(entry.label or not self.row) and not words.text.endswith("?")
             passages = [entry.main]
         else:
-            passages = self._sentences(block) or [self._new(block.start, block.end, words.text)]
+            passages = self._add_sentences(block) or [self._new(block.start, block.end, words.text)]
         for passage in passages:
             passage.listed, passage.speaker = block.shape != "paragraph" or bool(self.row), block.speaker
             self._place(passage, block)
@@ -358,31 +308,11 @@ class _Segmenter:
         self.entry = entry if is_own else outer or entry
         return passages
 
-    def _sentences(self, block: Block) -> list[Passage]:
-        typed = self._typed(block)
-        visible = blanked(typed, struck_spans(typed))
-        # Blank lines inside a block are only where a page header was, and "1." after a colon ends no sentence.
-        flat, plain = re.sub(r"[\r\n\f]", " ", visible), unmarked(visible)
-        spans = sentence_spans(re.sub(r"(?<= \d)\.|(?<= \d\d)\.", ")", flat) if ": 1. " in flat else flat)
-        if spans[1:] and (length := label_length(typed)) >= spans[0][1]:
-            spans[:2] = [(spans[0][0], spans[1][1])]
-            plain = plain[:length].replace(".", ":") + plain[length:]
-        if spans and plain.rstrip(f" {GONE}").endswith(":"):
-            spans[-1:] = _cut_run_on(flat, *spans[-1])
+    def _add_sentences(self, block: Block) -> list[Passage]:
         passages: list[Passage] = []
-        number = block.number if "." in block.number else None
-        for first, last in spans:
-            text = on_one_line(plain[first:last])
-            if not passages or last == spans[-1][1]:
-                text = without_tags(text if passages else self._label(text)[1])[0]
-            # A PDF's numbered clauses often run together in one paragraph.
-            if (clause := OUTLINE.match(text)) and clause[0].count(".") > 1:
-                number, text = clause[0].rstrip(". "), text[clause.end() :]
-            if re.search(r"[^\W_]", text):
-                passages.append(self._new(block.start + (first if passages else 0), block.start + last, text))
-                passages[-1].statement.label, passages[-1].continues = number, len(passages) > 1
-        for passage in passages[-1:]:
-            passage.statement.end = block.end
+        for sentence in sentences_of(block, self._typed(block), self.labels):
+            passages.append(self._new(sentence.start, sentence.end, sentence.text))
+            passages[-1].statement.label, passages[-1].continues = sentence.label, len(passages) > 1
         return passages
 
     def _place(self, passage: Passage, block: Block) -> None:
@@ -411,89 +341,13 @@ class _Segmenter:
         elif passage.is_one_item or "non_goal" in meanings[:-1] or (passage.is_excluded and is_entry):
             passage.kind = structure.kind_among(meanings)
         if self.scopes.lead_ins and not passage.continues and not self.row:
-            _join_lead_in(self.scopes.lead_ins[-1].passage, passage)
+            join_lead_in(self.scopes.lead_ins[-1].passage, passage)
         # With nothing to mark where it ends, a line of attendees must not swallow the request below it.
         is_unmarked = scopes[-1:] and scopes[-1].depth == PLAIN_DEPTH and len(self.source.blocks) < _SHORT_TEXT
         if is_unmarked and (is_background or passage.describes):
             self.scopes.after_list = True
 
-    def _note_struck(self, block: Block, passages: list[Passage]) -> None:
-        for first, last in struck_spans(self._typed(block)) if passages else ():
-            owner = next((one for one in passages if one.statement.end > block.start + first), passages[-1])
-            message = "These words are struck out or hidden, and were not read."
-            owner.findings.append(warning("struck-text", message, _RESTORE, (block.start + first, block.start + last)))
-
-    def _finished(self, passage: Passage, entries: list[Entry]) -> Passage:
-        """Apply the fields of its entries, which may stand before or after it."""
-        statement = passage.statement
-        statement.text = self.source.text[statement.start : statement.end]
-        if passage.role in ("heading", "aside"):
-            return passage
-        tags = [tag for entry in entries for tag in entry.tags]
-        if entries and entries[0].main is passage:
-            entries[0].complete(passage)
-        if passage.kind not in ("background", "non_goal"):
-            named = structure.prefix_meaning(statement.label) if statement.label else ""
-            passage.kind = structure.kind_among([*tags, named or passage.kind or ""])
-        passage.priority = structure.priority_among(tags)
-        passage.rationale = next((entry.rationale for entry in entries if entry.rationale), "")
-        statement.quantities = [figure.quantity for figure in read_quantities(passage.text)]
-        for one in statement.quantities if passage.is_readable else ():
-            if one.unit not in ("percent", "count", "per_second") and _DOT_AND_THREE_DIGITS.search(one.text):
-                message = f"The dot in {one.text!r} was read as a decimal point, and may be meant for thousands."
-                hint = "If it is, write the figure without it."
-                passage.findings.append(warning("ambiguous-figure", message, hint, statement))
-        if passage.withdrawn or "withdrawn" in tags:
-            passage.withdrawn = statement.withdrawn = True
-            passage.role, passage.kind, passage.is_one_item, passage.criterion_of = "content", "background", False, None
-            message = "The author struck out, hid or removed this, so it is not asked for."
-            passage.findings.append(warning("withdrawn", message, _RESTORE, statement))
-        return passage
-
-
-def _leads(text: str, following: Block) -> bool:
-    return text.endswith(":") or (
-        following.shape == "item" and text.endswith((" to", " must", " shall", " can", " not"))
-    )
-
-
-def _cut_run_on(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Of a long lead-in, only the last clause belongs to each entry. The rest is a statement of its own."""
-    joints = list(_JOINT.finditer(text, start, end)) if len(text[start:end].split()) > _RUN_ON else []
-    joints = [one for one in joints if HAS_MODAL.search(" ".join(text[one.end() : end].split()[1:]))]
-    return [(start, joints[-1].start()), (joints[-1].end(), end)] if joints else [(start, end)]
-
 
 def _make_criterion(passage: Passage, tested: Passage | None) -> None:
     passage.role, passage.kind, passage.is_one_item = "criterion", "background", False
     passage.criterion_of = (tested.criterion_of or tested.statement) if tested else None
-
-
-def _mark_replies(passages: list[Passage], source: Source) -> None:
-    """In a mail that answers between quoted lines, those lines and the answers have different speakers."""
-    if not (quoting := _QUOTING.search(source.text)):
-        return
-    said = [one for one in passages if one.role == "content" and one.statement.start > quoting.end()]
-    line_starts = (source.text.rfind("\n", 0, one.statement.start) + 1 for one in said)
-    are_quoted = [source.text.startswith(">", start) for start in line_starts]
-    if (True, False) in pairwise(are_quoted):
-        for passage, is_quoted in zip(said, are_quoted, strict=True):
-            passage.speaker = QUOTED if is_quoted else "the reply"
-
-
-def _join_lead_in(lead: Passage, passage: Passage) -> None:
-    """ "Guests cannot:" is part of each entry below it. "Must have:" is only their heading."""
-    text, words = passage.text, passage.text.split()
-    is_open = _OPEN_LEAD_IN.search(lead.text)
-    is_heading = structure.is_named_section(lead.text) or tag_meaning(lead.text) or not _demands(lead)
-    is_sentence = is_story(text) or HAS_MODAL.search(" ".join(words[:5]))
-    # A long sentence that only announces its list would drown each entry, unless the entry is a mere fragment.
-    only_announces = len(lead.text.split()) > _RUN_ON and not is_open and not is_negated(lead.text)
-    if not (is_heading or is_sentence or (only_announces and len(words) >= _WHOLE_ENTRY)):
-        rest = text[0].lower() + text[1:] if is_open and words[0][1:].islower() else text
-        passage.text, passage.lead_in = f"{lead.text.rstrip(':') if is_open else lead.text} {rest}", lead.statement
-
-
-def _demands(lead: Passage) -> bool:
-    """A modal in a clause such as "points that will help the reader" binds nobody."""
-    return bool(HAS_MODAL.search(re.sub(r"\b(?:that|which) (?:will|can|may)\b", "", lead.text)))

@@ -8,7 +8,7 @@ from statistics import mean
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.reading.marks import shown, shown_with_struck
 from specbound.program.reading.plain_lines import line_blocks
-from specbound.program.reading.scopes import Entry
+from specbound.program.reading.scopes import TextEntry
 from specbound.program.reading.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
 from specbound.signatures.source import PLAIN_DEPTH, Block, Cell
 
@@ -27,7 +27,7 @@ class Row:
     start: int
     end: int
     blocks: list[Block] = field(default_factory=list)
-    entry: Entry | None = None
+    entry: TextEntry | None = None
     fact: str = ""
     is_rule: bool = False  # The fact says who may do what.
     is_note: bool = False  # It stands among requirements and asks for nothing, as a total does.
@@ -103,7 +103,7 @@ def _fact(row: Block, cells: list[Cell], text: str) -> Row:
 
 
 def _entry(start: int, end: int, cells: list[tuple[str, Cell]], text: str) -> Row:
-    entry = Entry(is_requirement=True)
+    entry = TextEntry(is_requirement=True)
     worded = sorted((one for one in cells if one[0] in _WORDED), key=lambda one: _WORDED.index(one[0]))
     for role, cell in cells:
         value = (shown_with_struck if role == "id" else shown)(text[cell.start : cell.end])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,16 +34,6 @@ def either(phrases: Iterable[str]) -> str:
 def phrase_pattern(listed: str) -> re.Pattern[str]:
     """Finds any entry of a list as whole words, in any case."""
     return re.compile(rf"(?<![\w-]){either(entries(listed))}(?![\w-])", re.IGNORECASE)
-
-
-def is_verb(word: str) -> bool:
-    return word.lower() in grammar("verbs") or word.lower() in grammar("noun_verbs")
-
-
-@lru_cache(maxsize=20_000)
-def bare(word: str) -> str:
-    """A word in lower case, without the punctuation around it."""
-    return word.lower().replace("’", "'").strip('.,;:!?()"“”*_')
 
 
 MODAL = rf"(?:{either(grammar('modals'))}|(?:needs?|has|have|wants?|ought) to)"

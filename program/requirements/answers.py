@@ -57,8 +57,9 @@ def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, 
             answered.findings.append(warning("unclear-answer", message, hint))
             continue
         words = _spelled_out(question, answer) if question else answer
-        answered.source += ANSWERS_HEADING * (not answered.records) + f"\n{id_}: "
-        answered.source += f"{answer.rstrip('.!')}: " * (words != answer)
+        if not answered.records:
+            answered.source += ANSWERS_HEADING
+        answered.source += f"\n{id_}: " if words == answer else f"\n{id_}: {answer.rstrip('.!')}: "
         answered.records.append(Answer(id=id_, question=question.question if question else "", answer=answer))
         offset, answered.source = len(answered.source), answered.source + words
         for start, end in sentence_spans(words):
@@ -116,7 +117,8 @@ def _as_requirement(passage: Passage, question: Question | None, answer: str, is
     is_option = _spelled_out(question, answer) != answer
     if is_option or _stands_alone(said) or not question.subject:
         return replace(passage, kind=question.kind if is_confirmed or not question.proposal else None)
-    return replace(passage, kind=question.kind, text=f"{question.subject}{':' * (question.subject[-1] != '?')} {said}")
+    opening = question.subject if question.subject.endswith("?") else f"{question.subject}:"
+    return replace(passage, kind=question.kind, text=f"{opening} {said}")
 
 
 def _stands_alone(text: str) -> bool:

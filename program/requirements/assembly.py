@@ -9,8 +9,8 @@ from specbound.metrics.text.masking import MASKED
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, content_stems, stem
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.ids import Known, last_numbers, numbered
-from specbound.program.requirements.qualities import is_checkable, measure
+from specbound.program.requirements.ids import identified_criteria
+from specbound.program.requirements.qualities import measure
 from specbound.program.spec.merging import edited_lines
 from specbound.signatures.requirements import (
     PLAIN_LISTS,
@@ -21,7 +21,6 @@ from specbound.signatures.requirements import (
     Item,
     NonFunctionalRequirement,
     Priority,
-    pointers_of,
 )
 
 _SAME_EITHER_WAY = frozenset({"a", "an", "the", "must", "shall", "should", "can", "will", "be", "able", "to", "also"})
@@ -42,12 +41,12 @@ def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
     for passage in passages:
         if passage.criterion_of and not passage.withdrawn:
             authors[passage.criterion_of.id].append(passage.text)
-    standing = [
+    in_force = [
         item
         for item in extraction.items
         if item.statements[0] not in extraction.withdrawn or _is_turned_down(item, extraction)
     ]
-    firsts = {item.statements[0]: item for item in reversed(standing)}
+    firsts = {item.statements[0]: item for item in reversed(in_force)}
     repeated = {
         one.second: one.first for one in extraction.conflicts if one.verdict == "repeat" and one.first in firsts
     }
@@ -55,7 +54,7 @@ def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
     mains = {id_: by_id[id_] for id_ in firsts}
     folded = {id_ for id_ in repeated if id_ in mains and not mains[id_].is_one_item and repeated[id_] not in repeated}
     for item in sorted(
-        standing, key=lambda item: (item.statements[0] in folded, mains[item.statements[0]].statement.start)
+        in_force, key=lambda item: (item.statements[0] in folded, mains[item.statements[0]].statement.start)
     ):
         like = firsts[repeated[item.statements[0]]] if item.statements[0] in folded else item
         repeats[_sameness(like, mains[like.statements[0]])].append(item)
@@ -114,8 +113,7 @@ def _quality(item: Item, passages: Mapping[str, Passage]) -> NonFunctionalRequir
     else:
         quantities = [figure.quantity for figure in read_quantities(item.text)]
     if (found := measure(item.text, quantities)) is None:
-        is_tested = bool(item.criteria) or is_checkable(item.text)
-        return NonFunctionalRequirement(description=item.text, verifiable=is_tested, **_common(item))
+        return NonFunctionalRequirement(description=item.text, verifiable=bool(item.criteria), **_common(item))
     return NonFunctionalRequirement(
         description=item.text,
         metric=found.name,
@@ -150,13 +148,4 @@ def _criteria(
     ]
     free = edited_lines(previous, "acceptance_criteria", free)
     criteria += [AcceptanceCriterion(id="", description=text) for text in free]
-    earlier = []
-    if previous and previous.requirements:
-        ids = {ref: id_ for id_, ref in pointers_of(previous.items).items()}
-        earlier = [
-            Known(one.id, one.description, ids.get(one.requirement or "", one.requirement or ""))
-            for one in previous.requirements.acceptance_criteria
-        ]
-    new = [Known("", text, item.id, "AC-") for text, item in tests] + [Known("", text, "", "AC-") for text in free]
-    numbers = numbered(new, earlier, last_numbers(previous), taken=(item.id for item in items))
-    return [criterion.model_copy(update={"id": id_}) for criterion, id_ in zip(criteria, numbers, strict=True)]
+    return identified_criteria(criteria, items, previous)

@@ -72,7 +72,7 @@ def _opening(text: str) -> str:
 def _headings(passage: Passage) -> tuple[str, str]:
     """A document's title tells its subject, and nothing of what a statement is."""
     texts = [one.text[:_LONGEST] for one in passage.under] if passage.section else []
-    nearest, outer, *_ = [*texts[:0:-1], *texts[:1][: len(texts) == 1], "", ""]
+    nearest, outer, *_ = [*reversed(texts[1:] or texts), "", ""]
     return nearest, outer
 
 

@@ -1,28 +1,35 @@
 """Ids: the author's own where there are any, unchanged by later edits, and never given out twice."""
 
 import hashlib
-import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.comparison import new_names, overlap
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.references import id_key
 from specbound.metrics.text.words import content_stems
+from specbound.program.numbering import NewIds, last_numbers
 from specbound.program.reading.passages import Passage
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Assumption, Finalized, Item, citable
+from specbound.signatures.requirements import (
+    ID_PREFIXES,
+    PLAIN_LISTS,
+    AcceptanceCriterion,
+    Assumption,
+    Finalized,
+    Item,
+    pointers_of,
+)
 
-_SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
+_WithId = TypeVar("_WithId", Item, Assumption, AcceptanceCriterion)
 _SAME_WORDS = 0.6  # The share of words that an edited text has in common with the earlier one.
 _NEAR_IN_MEANING = 0.55
 _MOST_JUDGED = 60
 
 
-class Known(NamedTuple):
+class _Text(NamedTuple):
     """A text as ids see it. `id` is empty until it has one, and a new one starts with `prefix`."""
 
     id: str
@@ -35,33 +42,15 @@ def request_id(text: str, run_id: str | None) -> str:
     return "req-" + hashlib.sha256(f"{' '.join(text.split())}\0{run_id or ''}".encode()).hexdigest()[:12]
 
 
-def last_numbers(previous: Finalized | None, ids: Iterable[str] = ()) -> dict[str, int]:
-    """The highest number that each series of ids has had, up to `previous` and among `ids`."""
-    last = dict(previous.last_numbers) if previous else {}
-    if previous:
-        criteria = previous.requirements.acceptance_criteria if previous.requirements else []
-        ids = [
-            *ids,
-            *(
-                one.id
-                for group in (previous.statements, previous.items, previous.assumptions, criteria)
-                for one in group
-            ),
-        ]
-    for found in filter(None, map(_SERIES.fullmatch, ids)):
-        last[found[1]] = max(last.get(found[1], 0), int(found[2]))
-    return last
-
-
 def numbered_statements(
     passages: list[Passage], previous: Finalized | None, taken: Iterable[str] = ()
 ) -> list[Passage]:
     """Give newly cut passages their ids. It is done in place, because lead-ins and criteria point at them."""
-    new = [Known("", passage.statement.text, passage.statement.label or "", "S") for passage in passages]
-    earlier = [Known(one.id, one.text, one.label or "") for one in (previous.statements if previous else [])]
+    new = [_Text("", passage.statement.text, passage.statement.label or "", "S") for passage in passages]
+    earlier = [_Text(one.id, one.text, one.label or "") for one in (previous.statements if previous else [])]
     # A list's own numbers move when an entry is added, so they say nothing of which statement it is.
     new = [one if passage.is_one_item else one._replace(source="") for one, passage in zip(new, passages, strict=True)]
-    for passage, id_ in zip(passages, numbered(new, earlier, last_numbers(previous), taken), strict=True):
+    for passage, id_ in zip(passages, _numbered(new, earlier, previous, taken), strict=True):
         passage.statement.id = id_
     return passages
 
@@ -70,34 +59,48 @@ def identified(items: list[Item], passages: list[Passage], previous: Finalized |
     """The items with their ids."""
     by_id = {passage.id: passage for passage in passages}
     earlier = [
-        Known(one.id, one.text, "".join(one.statements[:1])) for one in (as_requested(previous) if previous else [])
+        _Text(one.id, one.text, "".join(one.statements[:1])) for one in (as_requested(previous) if previous else [])
     ]
     had_ids = {one.source for one in earlier} if previous else None
     written = _with_letters([item.id or _written_id(item, by_id[item.statements[0]], had_ids) for item in items])
     new = [
-        Known(id_, item.text, "".join(item.statements[:1]), ID_PREFIXES[item.kind])
+        _Text(id_, item.text, "".join(item.statements[:1]), ID_PREFIXES[item.kind])
         for id_, item in zip(written, items, strict=True)
     ]
-    ids = numbered(new, earlier, last_numbers(previous))
-    return [item.model_copy(update={"id": id_}) for item, id_ in zip(items, ids, strict=True)]
+    return _with_ids(items, _numbered(new, earlier, previous))
 
 
 def identified_assumptions(lines: list[str], previous: Finalized | None) -> list[Assumption]:
     new = [Assumption.read(line) for line in lines]
-    earlier = [Known(one.id, one.text) for one in (previous.assumptions if previous else [])]
-    ids = numbered([Known("", one.text, prefix="AS-") for one in new], earlier, last_numbers(previous))
-    return [one.model_copy(update={"id": id_}) for one, id_ in zip(new, ids, strict=True)]
+    earlier = [_Text(one.id, one.text) for one in (previous.assumptions if previous else [])]
+    return _with_ids(new, _numbered([_Text("", one.text, prefix="AS-") for one in new], earlier, previous))
 
 
-def citation_numbers(items: list[Item], previous: Finalized | None) -> dict[str, int]:
-    """Every id that ever had a number keeps it, and each new one takes the next."""
-    numbers = dict(previous.citations) if previous else {}
-    new = [item.id for item in citable(items) if item.id not in numbers]
-    return numbers | {id_: number for number, id_ in enumerate(new, max(numbers.values(), default=0) + 1)}
+def identified_criteria(
+    criteria: list[AcceptanceCriterion], items: list[Item], previous: Finalized | None
+) -> list[AcceptanceCriterion]:
+    earlier = []
+    if previous and previous.requirements:
+        named = {ref: id_ for id_, ref in pointers_of(previous.items).items()}
+        for one in previous.requirements.acceptance_criteria:
+            earlier.append(_Text(one.id, one.description, named.get(one.requirement or "", one.requirement or "")))
+    new = [_Text("", one.description, one.requirement or "", "AC-") for one in criteria]
+    return _with_ids(criteria, _numbered(new, earlier, previous, taken=(item.id for item in items)))
 
 
-def numbered(
-    new: Sequence[Known], earlier: Sequence[Known], last: Mapping[str, int], taken: Iterable[str] = ()
+def identified_as_saved(items: list[Item], previous: Finalized | None) -> list[Item]:
+    """The items of a requirements object, which holds no ids for constraints, dependencies and non-goals."""
+    new = [_Text("" if one.kind in PLAIN_LISTS else one.id, one.text, prefix=ID_PREFIXES[one.kind]) for one in items]
+    earlier = [_Text(one.id, one.text) for one in (previous.items if previous else [])]
+    return _with_ids(items, _numbered(new, earlier, previous))
+
+
+def _with_ids(records: Sequence[_WithId], ids: Sequence[str]) -> list[_WithId]:
+    return [one.model_copy(update={"id": id_}) for one, id_ in zip(records, ids, strict=True)]
+
+
+def _numbered(
+    new: Sequence[_Text], earlier: Sequence[_Text], previous: Finalized | None, taken: Iterable[str] = ()
 ) -> list[str]:
     """An id for each of `new`: its own, that of the earlier text that it continues, or the next in its series."""
     ids = [one.id for one in new]
@@ -109,12 +112,8 @@ def numbered(
             if not ids[place] and id_ not in used:
                 ids[place] = id_
                 used.add(id_)
-    reached, keys = Counter(last), {*map(id_key, used), *(id_key(one.id) for one in earlier)}
-    for place, one in enumerate(new):
-        while not ids[place]:
-            reached[one.prefix] += 1
-            ids[place] = "" if id_key(id_ := f"{one.prefix}{reached[one.prefix]}") in keys else id_
-    return ids
+    fresh = NewIds(last_numbers(previous), [*used, *(one.id for one in earlier)])
+    return [id_ or fresh.next(one.prefix) for id_, one in zip(ids, new, strict=True)]
 
 
 def _written_id(item: Item, passage: Passage, had_ids: Collection[str] | None) -> str:
@@ -141,7 +140,7 @@ def _with_letters(labels: list[str]) -> list[str]:
     return ids
 
 
-def _same_text(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+def _same_text(waiting: dict[int, _Text], free: list[_Text]) -> Iterator[tuple[int, str]]:
     queues: dict[str, deque[str]] = defaultdict(deque)
     for one in free:
         queues[" ".join(one.text.lower().split())].append(one.id)
@@ -150,14 +149,14 @@ def _same_text(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[i
             yield place, queue.popleft()
 
 
-def _same_source(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+def _same_source(waiting: dict[int, _Text], free: list[_Text]) -> Iterator[tuple[int, str]]:
     """The one text that is left of a source, which had one left before."""
     now, before = Counter(one.source for one in waiting.values()), Counter(one.source for one in free)
     ids = {one.source: one.id for one in free if one.source and now[one.source] == before[one.source] == 1}
     return ((place, ids[one.source]) for place, one in waiting.items() if one.source in ids)
 
 
-def _reworded(waiting: dict[int, Known], free: list[Known]) -> Iterator[tuple[int, str]]:
+def _reworded(waiting: dict[int, _Text], free: list[_Text]) -> Iterator[tuple[int, str]]:
     """Texts with nearly the same words, and then those that say the same in other words, the closest first."""
     earlier = encode([one.text for one in free])
     near = []

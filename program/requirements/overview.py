@@ -1,4 +1,4 @@
-"""The title, summary and stakeholders: a model's where the text bears them out, and otherwise the author's words."""
+"""The title and the summary: a model's where the text bears them out, and otherwise the author's words."""
 
 import re
 from collections import Counter
@@ -18,7 +18,6 @@ from specbound.program.reading.findings import shortened
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.structure import is_named_section, section_name
 from specbound.program.reading.vocabulary import HAS_MODAL, grammar
-from specbound.program.requirements.data_files import table
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
 from specbound.signatures.prompts.requirements import Summarize
@@ -29,7 +28,6 @@ _A_PRODUCT = "app, tool, system or service"
 _ANY_PRODUCT = 0.45  # With this likeness to that, a name such as "web app" tells nothing of the system.
 _OPENING = 12  # Statements.
 _LONGEST_NAME = 4  # Words.
-_MOST_STAKEHOLDERS = 10
 _LONGEST_SUMMARY = 800
 
 
@@ -128,9 +126,9 @@ def _product_name(passages: Sequence[Passage], items: list[Item]) -> str:
 
 
 def _topic(texts: list[str]) -> str:
-    """The word that most of them have, in its longest form, unless it is a role."""
-    roles = content_stems(table("roles"))
-    counts = Counter(stem for text in texts for stem in sorted(content_stems(text) - roles))
+    """The word that most of them have, in its longest form, unless it opens one, as a user's role does."""
+    openers = content_stems(" ".join(word for text in texts for word in text.split()[:2]))
+    counts = Counter(stem for text in texts for stem in sorted(content_stems(text) - openers))
     if not counts or (most := counts.most_common(1)[0])[1] < 2:
         return ""
     words: list[str] = WORD.findall(" ".join(texts).lower())
@@ -149,11 +147,3 @@ def summary_of(items: list[Item], passages: Sequence[Passage] = ()) -> str:
 def _states_purpose(passage: Passage) -> bool:
     is_prose = passage.role == "content" and not (passage.withdrawn or passage.listed) and passage.text.endswith(".")
     return is_prose and bool(_OF_PURPOSE.match(section_name(passage.statement.heading)))
-
-
-def stakeholders_of(items: list[Item]) -> list[str]:
-    """The roles in `data/roles.yaml` that the items name, the most often named first."""
-    words = re.findall(r"[a-z]+", " ".join(item.text for item in items if item.kind != "non_goal").lower())
-    known = set(table("roles").split())
-    roles = Counter(role for word in words if (role := word.removesuffix("s")) in known)
-    return [role for role, _ in roles.most_common(_MOST_STAKEHOLDERS)]

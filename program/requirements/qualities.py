@@ -49,11 +49,6 @@ def measure(text: str, quantities: Sequence[Quantity]) -> Measure | None:
     return Measure("throughput" if "per_" in quantities[0].unit else "limit", quantities[0]) if quantities else None
 
 
-def is_checkable(text: str) -> bool:
-    """Whether a quality with no figure still names something that a test can look for."""
-    return bool(phrase_pattern(table("qualities")["checkable"]).search(text)) and not any(vague_words(text))
-
-
 @cache
 def _vague_pattern(with_names: bool) -> re.Pattern[str]:
     groups = []

@@ -10,19 +10,15 @@ from specbound.metrics.text.comparison import key_stems
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
-from specbound.program.reading.vocabulary import HAS_MODAL, grammar, phrase_pattern
+from specbound.program.reading.vocabulary import HAS_MODAL, phrase_pattern
 from specbound.program.requirements.assembly import items_by_statement
 from specbound.program.requirements.data_files import table
-from specbound.program.requirements.qualities import Vague, is_checkable, measure, vague_words
+from specbound.program.requirements.qualities import Vague, measure, vague_words
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Item, Question
 
 # With more items than this there is enough to design from, whatever one vague word leaves open.
 _DETAILED_REQUEST = 40
-_ASKING = (
-    "be feel feels stay stays remain is are handle handles support supports serve cope keep load loads respond "
-    "responds run runs scale survive withstand expect make"
-)
 _MARKED_OPEN = re.compile(r"(?i)\[NEEDS CLARIFICATION:? ?(?P<question>[^\]]*)\]")
 _OPEN_QUESTIONS = re.compile(r"(?i)question|open (?:issue|point)")
 _LONGEST_NAMING = 6  # Words.
@@ -82,8 +78,6 @@ def _given(passages: list[Passage]) -> dict[str, list[frozenset[str]]]:
         if found := measure(passage.text, quantities):
             for name in {found.metric, *(one.unit for one in quantities)}:
                 given[name].append(key_stems(passage.text))
-        elif is_checkable(passage.text):
-            given["checkable"].append(key_stems(passage.text))
     return given
 
 
@@ -108,7 +102,7 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
         quality = table("qualities")["vague"][vague.quality]
         names = {found.metric, *(one.unit for one in quantities)} if found else set()
         is_its_target = is_quality and found and found.metric != "capacity" and vague.quality != "load"
-        if names.isdisjoint(quality.get("given_by", ())) and (quality.get("detail") or not is_its_target):
+        if names.isdisjoint(quality["given_by"]) and not is_its_target:
             yield vague
 
 
@@ -122,7 +116,7 @@ def _subject(text: str) -> list[str]:
     """The words that say what a vague phrase is about. "It must be fast" has none: it is about the whole product."""
     for vague in reversed(list(vague_words(text, unmeasured_quality=True))):
         text = f"{text[: vague.start]} {text[vague.end :]}"
-    general = content_stems(f"{_ASKING} {' '.join(grammar('products'))} everything whole thing never")
+    general = content_stems(table("qualities")["general"])
     return [word for word in WORD.findall(text.lower()) if key_stems(word) - general]
 
 
@@ -130,14 +124,12 @@ def _about(
     passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], is_detailed: bool
 ) -> Iterator[Question]:
     quality, text = table("qualities")["vague"][vague.quality], passage.statement.text
-    # Where much is spelled out, a general word is worth a question only if it shapes the design.
-    is_quality = is_quality or (vague.quality != "load" and not text[vague.end :].strip(" .!"))
-    is_asked_for = quality.get("detail") or (is_quality and (quality.get("shapes_design") or not is_detailed))
-    if "topic" not in quality or not is_asked_for:
+    # In a feature, "quick" names a thing, as in "a quick summary", unless it ends the sentence.
+    if not is_quality and (vague.quality == "load" or text[vague.end :].strip(" .!")):
         return
     subject = _subject(passage.text)
     stems = content_stems(" ".join(subject))
-    figures = [words for name in quality.get("given_by", ()) for words in given.get(name, ())]
+    figures = [words for name in quality["given_by"] for words in given.get(name, ())]
     if any(len(stems & words) >= min(len(stems) / 2, 2) for words in figures):
         return
     words, about = " ".join(text[vague.start : vague.end].split()), " ".join(subject[:_LONGEST_SUBJECT])
@@ -147,12 +139,12 @@ def _about(
         id=question_id(vague.quality, *sorted(stems)),
         question=f'The request says "{words}"{where}. {quality["ask"]}',
         context=shortened(passage.text, 300),
-        severity="blocking" if not is_detailed and quality.get("shapes_design") and not figures else "optional",
+        severity="blocking" if not is_detailed and not figures else "optional",
         default=f'"{quoted}" stands, and the design proposes {quality["proposes"]}',
         statements=[passage.id],
-        subject=quoted if quality.get("detail") else quality["topic"] + f" ({about})" * bool(about),
-        kind=quality.get("kind", "non_functional"),
-        needs_figure="needs_figure" in quality,
+        subject=f"{quality['topic']} ({about})" if about else quality["topic"],
+        kind="non_functional",
+        needs_figure=True,
     )
 
 

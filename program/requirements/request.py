@@ -1,4 +1,4 @@
-"""The request as the stage works on it: numbered statements, answers, and what an earlier run leaves standing."""
+"""The request as the stage works on it: numbered statements, answers, and what still holds of an earlier run."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,9 +14,16 @@ from specbound.program.requirements.answers import with_answers
 from specbound.program.requirements.assembly import items_by_statement
 from specbound.program.requirements.classifying import classify
 from specbound.program.requirements.ids import numbered_statements
-from specbound.program.requirements.intake import as_answers, as_context, as_previous, refuse_unreadable
+from specbound.program.requirements.intake import (
+    as_answers,
+    as_context,
+    as_previous,
+    questions_asked,
+    refuse_unreadable,
+)
+from specbound.program.requirements.older_results import rekeyed, retired_questions
 from specbound.program.requirements.questions import possible_questions
-from specbound.program.requirements.reruns import carried_over, earlier_questions, rekeyed
+from specbound.program.requirements.reruns import carried_over, earlier_questions
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Answer, Context, Extraction, Finalized, Item, Kind, Statement
 from specbound.signatures.source import Source, as_source
@@ -65,7 +72,8 @@ def read_request(
     with stage("segment"):
         passages = numbered_statements(segment(document.model_copy(update={"text": text})), previous)
     asked = possible_questions(passages) if given else []
-    questions = {question.id: question for question in [*earlier_questions(previous, passages), *asked]}
+    earlier = [*retired_questions(questions_asked(previous), text), *earlier_questions(previous, passages)]
+    questions = {question.id: question for question in [*earlier, *asked]}
     answered = with_answers(text, rekeyed(given, asked, previous), questions, is_read=extracts())
     added = numbered_statements(answered.passages, previous, taken=(passage.id for passage in passages))
     passages = [*passages, *added]

@@ -1,15 +1,12 @@
-"""What an earlier result leaves standing, so that only changed statements go to the model again."""
+"""What still holds of an earlier result, so that only changed statements go to the model again."""
 
 import hashlib
-from collections.abc import Mapping
 
 from specbound.metrics.text.comparison import new_figures, share_in
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.data_files import table
-from specbound.program.requirements.questions import question_id
-from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import Assumption, Conflict, Extraction, Finalized, Question
+from specbound.program.requirements.older_results import extraction_of
+from specbound.signatures.requirements import Assumption, Extraction, Finalized, Question
 
 
 def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:
@@ -19,7 +16,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
     """
     if previous is None:
         return Extraction()
-    earlier, questions = _extraction_of(previous), earlier_questions(previous, passages)
+    earlier, questions = extraction_of(previous), earlier_questions(previous, passages)
     if model not in (None, earlier.model):
         answered = {answer.id for answer in previous.answers}
         return Extraction(questions=[question for question in questions if question.id in answered])
@@ -57,8 +54,8 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         items=[item for item in earlier.items if item.statements[0] in read and not now[item.statements[0]].withdrawn],
         withdrawn={id_: by for id_, by in earlier.withdrawn.items() if id_ in read},
         conflicts=[one for one in earlier.conflicts if one.first in same and one.second in same],
-        title=earlier.title * holds(earlier.title),
-        summary=earlier.summary * holds(earlier.summary),
+        title=earlier.title if holds(earlier.title) else "",
+        summary=earlier.summary if holds(earlier.summary) else "",
         stakeholders=list(filter(holds, earlier.stakeholders)),
         assumptions=list(filter(is_still_needed, earlier.assumptions)),
         questions=questions,
@@ -72,7 +69,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
 
 def with_models_work_kept(previous: Finalized, model: str) -> Finalized:
     """The result as if `model` had read it, unless it is unfinished or was read by rule or by the embedded model."""
-    earlier = _extraction_of(previous)
+    earlier = extraction_of(previous)
     if previous.status == "needs_human_review" or earlier.model == model:
         return previous
     if earlier.model.partition(":")[0] in ("none", "local"):
@@ -85,22 +82,7 @@ def earlier_questions(previous: Finalized | None, passages: list[Passage]) -> li
     if previous is None:
         return []
     same = _unchanged(previous, passages)
-    return [one for one in _extraction_of(previous).questions if same.issuperset(one.statements)]
-
-
-def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finalized | None) -> dict[str, str]:
-    """A result with no `extraction` asked once about each vague quality, whatever its subject, and under that id."""
-    if previous is None or previous.extraction:
-        return dict(answers)
-    texts = {one.id: " ".join(one.text.split()) for one in previous.statements}
-    ids = {
-        question_id(name): question.id
-        for name, quality in table("qualities")["vague"].items()
-        for question in reversed(asked)
-        if question.subject.partition(" (")[0] == quality.get("topic")
-        and question.context in texts.get(question.statements[0], "")
-    }
-    return {ids.get(id_, id_): answer for id_, answer in answers.items()}
+    return [one for one in extraction_of(previous).questions if same.issuperset(one.statements)]
 
 
 def digest(passage: Passage) -> str:
@@ -121,50 +103,3 @@ def _unchanged(previous: Finalized, passages: list[Passage]) -> set[str]:
         return words == passage.statement.text.split() and is_in_place and reads_the_same
 
     return {one.id for one in passages if is_same(one)}
-
-
-def _extraction_of(previous: Finalized) -> Extraction:
-    """In a result with no `digests`, the items themselves show what was filed and how each was ranked."""
-    earlier = previous.extraction or _as_extraction(previous)
-    if earlier.digests or previous.status == "needs_human_review":
-        return earlier
-    requested = [item for item in as_requested(previous) if item.statements]
-    if earlier.read:
-        ranks = {item.text: item.priority for item in requested}
-        items = [one.model_copy(update={"priority": ranks.get(one.text, one.priority)}) for one in earlier.items]
-        return earlier.model_copy(update={"items": items})
-    # A numbered entry may take words from other cells, and a changed answer may restore a statement.
-    filed = [one.id for one in previous.statements if not (one.label or (one.withdrawn and previous.answers))]
-    items = [item.model_copy(update={"id": "", "criteria": []}) for item in requested]
-    withdrawn = {one.id: one.id for one in previous.statements if one.withdrawn}
-    return earlier.model_copy(update={"items": items, "digests": dict.fromkeys(filed, ""), "withdrawn": withdrawn})
-
-
-def _as_extraction(previous: Finalized) -> Extraction:
-    """The model's work in a result that was stored with no `extraction`."""
-    found = previous.requirements
-    if found is None or found.meta.model == "none" or previous.status == "needs_human_review":
-        return Extraction()
-    used = {statement.heading for statement in previous.statements if statement.used_by}
-    asked = {one.id: one.question for one in previous.answers if f"Answer to: {one.question}" in used}
-    issues = found.contradiction.issues if found.contradiction else []
-    choices = [issue.statements for issue in issues]
-    asked |= {one.id: one.question for one in found.clarifications if one.statements not in choices}
-    by_rule = {question_id(name) for name in table("qualities")["vague"]}
-    return Extraction(
-        model=found.meta.model,
-        read=[statement.id for statement in previous.statements],
-        # Where no model wrote a criterion, such a result repeated the requirement.
-        items=[
-            item.model_copy(update={"id": "", "criteria": [one for one in item.criteria if item.text not in one]})
-            for item in as_requested(previous)
-            if item.statements
-        ],
-        conflicts=[
-            Conflict(first=one.statements[0], second=one.statements[1], verdict="certain", reason=one.explanation)
-            for one in issues
-        ],
-        title=found.title,
-        stakeholders=found.stakeholders,
-        questions=[Question(id=id_, question=text, subject=text) for id_, text in asked.items() if id_ not in by_rule],
-    )

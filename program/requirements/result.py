@@ -11,12 +11,13 @@ from statistics import fmean
 
 from specbound.metrics.text.pii import pii_kinds
 from specbound.program.context import model_name, settings, usage
+from specbound.program.numbering import citation_numbers, last_numbers
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.assembly import items_by_statement, lists_of
 from specbound.program.requirements.clarifying import Clarified
-from specbound.program.requirements.ids import citation_numbers, identified_assumptions, last_numbers, request_id
-from specbound.program.requirements.overview import fitted_title, own_title, stakeholders_of, summary_of
+from specbound.program.requirements.ids import identified_assumptions, request_id
+from specbound.program.requirements.overview import fitted_title, own_title, summary_of
 from specbound.program.requirements.prompt_inputs import chunks
 from specbound.program.requirements.request import Request
 from specbound.program.spec.edits import unless_outdated
@@ -43,8 +44,8 @@ def conclude(
     request: Request, extraction: Extraction, clarified: Clarified, skipped: list[Skipped], assume: bool
 ) -> Finalized:
     items = clarified.items
-    standing = {item.statements[0] for item in items if item.statements and item.kind != "non_goal"}
-    taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in standing} | clarified.withdrawn
+    wanted = {item.statements[0] for item in items if item.statements and item.kind != "non_goal"}
+    taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in wanted} | clarified.withdrawn
     passages = [_withdrawn(one, taken_back[one.id]) if one.id in taken_back else one for one in request.passages]
     statements = _statements(passages, items)
     extracted = {id_ for item in extraction.items for id_ in item.statements}
@@ -144,7 +145,7 @@ def _requirements(
     request: Request, extraction: Extraction, clarified: Clarified, statements: Mapping[str, Statement], stopped: bool
 ) -> Requirements:
     items, context = clarified.items, request.context
-    roles = [*filter(None, [context.user_persona]), *(extraction.stakeholders or stakeholders_of(items))]
+    roles = [*filter(None, [context.user_persona]), *extraction.stakeholders]
     assumptions = [
         f"{system} exists and can be used (reason: the context lists it)." for system in context.existing_systems
     ]

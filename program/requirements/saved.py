@@ -1,8 +1,9 @@
 """Requirements that were saved on their own, as a result that a design can rest on."""
 
-from specbound.program.requirements.ids import Known, citation_numbers, last_numbers, numbered
+from specbound.program.numbering import citation_numbers, last_numbers
+from specbound.program.requirements.ids import identified_as_saved
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Finalized, Requirements, Status
+from specbound.signatures.requirements import Finalized, Requirements, Status
 
 
 def result_of_saved(found: Requirements, previous: Finalized | None, assume: bool) -> Finalized:
@@ -13,11 +14,7 @@ def result_of_saved(found: Requirements, previous: Finalized | None, assume: boo
     items = Finalized(status=status, source="", requirements=found).items
     if not items or len({item.id for item in items}) < len(items):
         raise SpecboundError("The saved requirements must hold at least one item, and no id twice. Correct the file.")
-    # Constraints, dependencies and non-goals are saved without their ids.
-    new = [Known("" if one.kind in PLAIN_LISTS else one.id, one.text, prefix=ID_PREFIXES[one.kind]) for one in items]
-    earlier = [Known(one.id, one.text) for one in (previous.items if previous else [])]
-    ids = numbered(new, earlier, last_numbers(previous))
-    items = [item.model_copy(update={"id": id_}) for item, id_ in zip(items, ids, strict=True)]
+    items = identified_as_saved(items, previous)
     return Finalized(
         status=status,
         source="",
@@ -25,5 +22,5 @@ def result_of_saved(found: Requirements, previous: Finalized | None, assume: boo
         evidence=previous.evidence if previous else [],
         items=items,
         citations=citation_numbers(items, previous),
-        last_numbers=last_numbers(previous, ids),
+        last_numbers=last_numbers(previous, (item.id for item in items)),
     )

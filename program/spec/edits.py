@@ -1,9 +1,9 @@
 """Records how a person has changed the requirements, against what the request gave."""
 
-import re
 from collections.abc import Sequence
 from typing import get_args
 
+from specbound.program.numbering import NewIds, citation_numbers, last_numbers
 from specbound.program.spec.merging import SINGLE_LINES, as_requested, changed_fields
 from specbound.program.spec.staleness import DroppedWording, stems_and_figures
 from specbound.signatures.requirements import (
@@ -14,7 +14,6 @@ from specbound.signatures.requirements import (
     OverviewEdit,
     OverviewField,
     Requirements,
-    citable,
 )
 
 Overview = dict[OverviewField, list[str]]
@@ -34,11 +33,11 @@ def with_edits_recorded(saved: Finalized, items: Sequence[Item], overview: Overv
     """
     assert saved.requirements
     given = {item.id: item for item in as_requested(saved)}
-    was, numbers = {item.id: item for item in saved.items}, dict(saved.last_numbers)
+    was = {item.id: item for item in saved.items}
     known = [*given, *was, *saved.citations, *(item.id for item in items)]
-    now = {}
+    fresh, now = NewIds(last_numbers(saved, known), known), {}
     for item in items:
-        id_ = item.id or _new_id(ID_PREFIXES[item.kind], known, numbers)
+        id_ = item.id or fresh.next(ID_PREFIXES[item.kind])
         mine = item.model_copy(
             update={"id": id_, "by_hand": id_ not in given or bool(changed_fields(given[id_], item))}
         )
@@ -47,9 +46,7 @@ def with_edits_recorded(saved: Finalized, items: Sequence[Item], overview: Overv
     edits += [Edit(before=item) for id_, item in given.items() if id_ not in now]
     lines = _overview_edits(saved.overview_edits, overview_of(saved.requirements), overview)
     edited = saved.model_copy(update={"items": list(now.values()), "edits": edits, "overview_edits": lines})
-    edited.citations, edited.last_numbers = dict(saved.citations), numbers
-    for item in citable(edited.items):
-        edited.citations.setdefault(item.id, len(edited.citations) + 1)
+    edited.citations, edited.last_numbers = citation_numbers(edited.items, saved), fresh.last
     return edited
 
 
@@ -79,9 +76,3 @@ def _overview_edits(recorded: Sequence[OverviewEdit], was: Overview, now: Overvi
         come = [OverviewEdit(field=field, after=line) for line in lines if line not in was[field]]
         edits += come if field in SINGLE_LINES else gone + come
     return edits
-
-
-def _new_id(prefix: str, known: Sequence[str], last_numbers: dict[str, int]) -> str:
-    used = (re.fullmatch(rf"(?i){prefix.rstrip('-')}[-_ ]?(\d{{1,9}})", id_) for id_ in known)
-    last_numbers[prefix] = max([last_numbers.get(prefix, 0), *(int(found[1]) for found in used if found)]) + 1
-    return f"{prefix}{last_numbers[prefix]}"

@@ -78,11 +78,12 @@ def test_a_deleted_line_that_is_put_back_is_the_same_item(folder):
 
 def test_title_summary_stakeholders_and_assumptions_are_the_persons_too(folder):
     replace(folder / "requirements.md", "# Clinic booking requirements", "# Surgery diary")
-    replace(folder / "requirements.md", "- receptionist\n", "- front desk\n\n## Assumptions\n\n- Phones stay open.\n")
+    added = "## Stakeholders\n\n- front desk\n\n## Assumptions\n\n- Phones stay open.\n\n## Functional"
+    replace(folder / "requirements.md", "## Functional", added)
     update(folder, model="none")
     found = update(folder, REQUEST + "Patients can print a receipt.\n", model="none").result.requirements
     assert (found.title, found.assumptions) == ("Surgery diary", ["Phones stay open."])
-    assert {"front desk", "receptionist"} & {*found.stakeholders} == {"front desk"}
+    assert found.stakeholders == ["front desk"]
 
 
 def test_edits_make_and_settle_contradictions(cli, folder):

@@ -119,6 +119,15 @@ def test_an_answer_in_a_result_stored_without_an_extraction_is_kept():
     assert "Response time (checkout): under 2 s" in ids(finalize(text, previous=stored))
 
 
+def test_a_stored_answer_to_a_question_that_is_no_longer_asked_stays_an_item():
+    text = "Members can sign in. An account is locked after several failed sign-ins."
+    question = f'The request says "several failed sign-ins" in "{text[21:-1]}". How many?'
+    stored = finalize(text).model_dump(mode="json")
+    stored["answers"] = [{"id": "Q-0a1b2c", "question": question, "answer": "5"}]
+    assert finalize(text, previous=stored).items[-1].text == f"{question} 5"
+    assert len(finalize("Members can sign in.", previous=stored).items) == 1
+
+
 def test_a_default_never_reverses_the_request():
     [assumption] = finalize(
         "Nurses can log a visit. It must be highly available.", assume=True

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specbound.models import open_job
-from specbound.program.requirements.conflicts.exact import exact_clashes
+from specbound.program.requirements.conflicts.exact import exact_conflicts
 from specbound.program.requirements.conflicts.finder import ConflictFinder
 from specbound.signatures.requirements import Statement
 from tests.requirements.support import copying, finalize, functional
@@ -22,7 +22,7 @@ def statements(texts, headings=None):
 
 
 def pairs(texts):
-    return sorted(clash[:2] for clash in exact_clashes(statements(texts)))
+    return sorted(clash[:2] for clash in exact_conflicts(statements(texts)))
 
 
 def find(texts, headings=None, **job):
@@ -55,7 +55,7 @@ def find(texts, headings=None, **job):
         ("There are no database changes.", "Orders are saved in Postgres.", False),
     ],
 )
-def test_only_what_is_exact_clashes_in_either_order(first, second, clashes):
+def test_only_what_is_exact_conflicts_in_either_order(first, second, clashes):
     assert [bool(pairs(texts)) for texts in ([first, second], [second, first])] == [clashes] * 2
 
 

@@ -46,6 +46,11 @@ def test_a_request_is_not_mistaken_for_an_aside(text):
     assert found.endswith("Users can export")
 
 
+def test_a_wish_after_the_sign_off_is_no_signature():
+    mail = "Drivers can add photos.\n\nThanks,\nHead of the depot\nSend a reminder every week\n"
+    assert content(mail) == ["Drivers can add photos.", "Send a reminder every week"]
+
+
 def test_numbered_clauses_in_one_paragraph_keep_their_numbers():
     passages = segment("It has two duties. 3.2.1 It shall send. 3.2.2 It shall receive.")
     assert [(one.statement.label, one.text) for one in passages[1:]] == [
@@ -105,7 +110,7 @@ def test_turns_have_their_speaker_and_roles_do_not():
     assert content(roles) == roles.splitlines()
 
 
-def test_a_section_named_like_page_furniture_may_be_a_feature():
+def test_a_section_named_like_a_part_of_a_template_may_be_a_feature():
     text = "## Attachments\n- Users can attach a file\n- At most 10 MB\n- mock.png"
     assert [item.text for item in finalize(text).items][:2] == ["Users can attach a file", "At most 10 MB"]
 

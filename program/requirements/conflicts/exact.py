@@ -19,7 +19,7 @@ _MOST_ALIKE = 50
 _SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
 
 
-class Clash(NamedTuple):
+class ExactConflict(NamedTuple):
     """Two places among the statements. One that `is_flat` holds in any reading, so no model's silence clears it."""
 
     first: int
@@ -29,7 +29,7 @@ class Clash(NamedTuple):
     is_named: bool = False
 
 
-def exact_clashes(statements: Sequence[Statement]) -> Iterator[Clash]:
+def exact_conflicts(statements: Sequence[Statement]) -> Iterator[ExactConflict]:
     texts = {at: _plain(one.text) for at, one in enumerate(statements) if one.kind != "non_goal"}
     yield from _disagreeing_figures(texts)
     yield from _denials(texts)
@@ -45,7 +45,7 @@ def _words(text: str, *lists: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in WORD.findall(fold(text)) if word not in _left_out(*lists))
 
 
-def _disagreeing_figures(texts: dict[int, str]) -> Iterator[Clash]:
+def _disagreeing_figures(texts: dict[int, str]) -> Iterator[ExactConflict]:
     alike: dict[object, list[tuple[int, Figure]]] = defaultdict(list)
     for at, text in texts.items():
         figures = read_quantities(text)
@@ -59,7 +59,7 @@ def _disagreeing_figures(texts: dict[int, str]) -> Iterator[Clash]:
         apart = (pair for pair in combinations(group[:_MOST_ALIKE], 2) if _are_apart(pair[0][1], pair[1][1]))
         for (first, one), (second, other) in islice(apart, _MOST_PAIRS):
             is_bounded = "=" not in (one.comparator, other.comparator)
-            yield Clash(first, second, f"The figures disagree ({one.text}, {other.text})", is_bounded)
+            yield ExactConflict(first, second, f"The figures disagree ({one.text}, {other.text})", is_bounded)
 
 
 def _are_apart(one: Figure, other: Figure) -> bool:
@@ -67,7 +67,7 @@ def _are_apart(one: Figure, other: Figure) -> bool:
     return not is_roughly_equal(low, high) and ">" not in low.comparator and "<" not in high.comparator
 
 
-def _denials(texts: dict[int, str]) -> Iterator[Clash]:
+def _denials(texts: dict[int, str]) -> Iterator[ExactConflict]:
     """A statement that opens with the very words that another denies."""
     affirmed, denied = {}, defaultdict(list)
     for at, text in texts.items():
@@ -81,17 +81,19 @@ def _denials(texts: dict[int, str]) -> Iterator[Clash]:
         for length in {len(words), *range(_SHORTEST_BAN, min(len(words), _LONGEST_BAN))}:
             if bans := denied.get(words[:length]):
                 other = bans.pop(0)
-                yield Clash(min(at, other), max(at, other), "One denies what the other says", length == len(words))
+                yield ExactConflict(
+                    min(at, other), max(at, other), "One denies what the other says", length == len(words)
+                )
 
 
-def _named_opposites(texts: dict[int, str]) -> Iterator[Clash]:
+def _named_opposites(texts: dict[int, str]) -> Iterator[ExactConflict]:
     for row in table("conflicts")["opposites"]:
         rule, breach, unless = (_whole_words(row.get(name, "(?!)")) for name in ("rule", "breach", "unless"))
         ruled = [at for at, text in texts.items() if rule.search(text) and not is_negated(rule.sub("", text))]
         broken = [at for at, text in texts.items() if ruled and breach.search(text) and not is_negated(text)]
         sides = ([at for at in side if not unless.search(texts[at])] for side in (ruled, broken))
         for pair in islice((pair for pair in product(*sides) if pair[0] != pair[1]), _MOST_PAIRS):
-            yield Clash(min(pair), max(pair), row["reason"], is_flat=False, is_named=True)
+            yield ExactConflict(min(pair), max(pair), row["reason"], is_flat=False, is_named=True)
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,7 @@ from specbound.metrics.text.comparison import new_figures
 from specbound.program.context import decides, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import shortened
-from specbound.program.requirements.conflicts.exact import exact_clashes
+from specbound.program.requirements.conflicts.exact import exact_conflicts
 from specbound.program.requirements.conflicts.suspects import MOST_SEARCHED, suspect_pairs
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.signatures.errors import PromptTooLong
@@ -92,11 +92,11 @@ def _verdicts(reply: dspy.Prediction, statements: Sequence[Statement]) -> Iterat
 
 def _exact(statements: Sequence[Statement], is_read: bool) -> Iterator[Conflict]:
     """The same words under two headings may be about two things."""
-    for clash in exact_clashes(statements):
-        first, second = statements[clash.first], statements[clash.second]
-        is_certain = (clash.is_flat or not is_read) and (clash.is_named or first.heading == second.heading)
+    for found in exact_conflicts(statements):
+        first, second = statements[found.first], statements[found.second]
+        is_certain = (found.is_flat or not is_read) and (found.is_named or first.heading == second.heading)
         yield Conflict(
-            first=first.id, second=second.id, verdict="certain" if is_certain else "doubtful", reason=clash.reason
+            first=first.id, second=second.id, verdict="certain" if is_certain else "doubtful", reason=found.reason
         )
 
 

@@ -1,11 +1,9 @@
-# Qualities that authors ask for without a figure. Nothing is asked when another statement on the same subject has a
-# metric or unit named in `given_by`. `shapes_design` makes the question blocking when no statement has one. `names` are
-# vague only in a quality that has no figure at all. A `detail` is a gap in a feature, and is asked about wherever it stands.
+# The qualities that shape a design, and the words by which authors ask for them without a figure. Nothing is asked when
+# a statement on the same subject has a metric or unit named in `given_by`, and the question blocks when no statement has
+# one. `names` are vague only in a quality that has no figure at all.
 vague:
   speed:
     topic: Response time
-    shapes_design: true
-    needs_figure: true
     given_by: [latency, startup_time, duration]
     words: >-
       fast, faster, quick, quickly, quicker, rapid, rapidly, speedy, snappy, swift, swiftly, slow, sluggish, laggy,
@@ -18,8 +16,6 @@ vague:
     proposes: a response time
   load:
     topic: Expected load
-    shapes_design: true
-    needs_figure: true
     given_by: [concurrency, throughput, capacity]
     words: >-
       scalable, scale well, scales well, scale to, scale up, must scale, should scale, to scale, at scale, scalability,
@@ -36,8 +32,6 @@ vague:
     proposes: the load to build for, and says how it would grow
   availability:
     topic: Availability
-    shapes_design: true
-    needs_figure: true
     given_by: [availability, recovery_time]
     words: >-
       highly available, high availability, always available, always up, always on, reliable, rock solid, rock-solid,
@@ -46,73 +40,13 @@ vague:
     names: uptime, availability, reliability, downtime
     ask: What share of the time must it be up, or how long may an outage last?
     proposes: an uptime target
-  security:
-    topic: Security
-    words: secure, securely, good security, strong security, highly secure, hack-proof
-    ask: What must be protected, and from whom?
-    proposes: what to protect and how
-    given_by: [checkable]
-  usability:
-    topic: Usability
-    words: >-
-      easy to use, easy-to-use, simple to use, user-friendly, user friendly, intuitive, easy to learn, seamless,
-      seamlessly, modern, beautiful, attractive, look good, look nice, look great, slick, good ux, great ux
-    ask: Which task should a new user manage unaided, and in how long?
-    proposes: a task to try it on
-    given_by: [learning_time]
-  cost:
-    topic: Cost
-    words: cheap, affordable, low cost, low-cost, inexpensive, cost-effective
-    ask: What is the most that it may cost?
-    proposes: a ceiling
-    kind: constraint
-    needs_figure: true
-    given_by: [USD, EUR, GBP]
-  count:
-    topic: Limit
-    detail: true
-    needs_figure: true
-    given_by: [count]
-    words: repeatedly, too often, too many times
-    amounts: >-
-      several, multiple, repeated, too many, a few, a number of, a certain number of, a set number of,
-      a limited number of, a maximum number of, excessive, consecutive
-    things: attempts, tries, retries, failures, times, sign-ins, logins, log-ins, errors, warnings, reminders, no-shows
-    ask: How many?
-    proposes: the number
-  period:
-    topic: Period
-    detail: true
-    needs_figure: true
-    given_by: [ms]
-    words: temporarily, for a while, after a while, too long, shortly before, shortly after, well in advance, in good time
-    amounts: a period of, some, a short, a certain, a limited, a set, a fixed, a long, a reasonable, an extended, prolonged
-    things: time, period, inactivity, while, delay, interval, duration
-    ask: How long is that?
-    proposes: the period
-  frequency:
-    topic: Frequency
-    detail: true
-    given_by: [interval, freshness]
-    words: periodically, at regular intervals, from time to time, on a regular basis
-    ask: How often?
-    proposes: the interval
-  size:
-    topic: Size limit
-    detail: true
-    needs_figure: true
-    given_by: [bytes]
-    words: oversized
-    amounts: large, big, huge
-    things: files, uploads, attachments, images, videos
-    ask: How large?
-    proposes: the size
-  other:
-    words: >-
-      robust, flexible, efficient, efficiently, maintainable, adequate, adequately, as appropriate, as needed,
-      as necessary, sufficient, state of the art, state-of-the-art, best in class, best-in-class, high quality,
-      high-quality, and so on, etc
-    ask: How would a test decide this?
+
+# These do not say what a vague phrase is about: "It must be fast" is about the whole product.
+general: >-
+  be feel feels stay stays remain is are handle handles support supports serve cope keep load loads respond responds run
+  runs scale survive withstand expect make everything whole thing never system app application tool service platform
+  site website portal product software api dashboard bot program game pipeline library solution shop tracker cli server
+  store script plugin extension crm chatbot marketplace
 
 # The metric of a non-functional requirement: the first row whose unit is among its figures and whose words, if it
 # has any, are in its text. `most` is the largest figure that the row takes.
@@ -136,11 +70,6 @@ metrics:
   - {name: accuracy, unit: percent, words: "accurate, accuracy, correct, correctly, precision, recall"}
   - {name: share, unit: percent}
   - {name: capacity, unit: count}
-
-# A quality with no figure can still be tested when it names one of these.
-checkable: >-
-  encrypt, encrypted, encryption, hashed, tls, https, wcag, offline, stateless, screen reader, screen readers, keyboard,
-  two-factor, 2fa, mfa, audit, logged, logs, backed up, backup, backups, anonymous
 
 # What is assumed of a request that only names a product.
 minimal:
