@@ -6,6 +6,7 @@ import dspy
 import pytest
 
 import specbound
+from specbound.api.shipped_rows import labelled_briefs
 from specbound.metrics import document_metric, requirements_metric
 from specbound.program.optimize.reports import Comparison
 from tests.optimize.support import CRITERIA, POOR, WRITE, as_jsonl, compile_criteria, exported, judgement, pupil
@@ -152,3 +153,13 @@ def test_a_finished_design_with_headings_of_its_own_becomes_a_demo(server, stage
         '{"sections": [{"title": "Holding a drill", "text": "A hold is one row, unique by drill [1]."}]}'
     )
     assert "Holding a drill" in asked["content"] and "ladder" in real["content"]
+
+
+def test_a_shipped_design_fits_as_a_demo(server):
+    designed = [brief for brief in labelled_briefs() if "document" in brief]
+    taught = next(brief for brief in designed if brief["split"] == "train")
+    others = [{"split": split, "request": f"Design a {split} rig.", "facts": [["rig"]]} for split in ("dev", "test")]
+    server.answer = pupil
+    compile_criteria(server, stage="write", data=[taught, *others], judge="none", settings={"profile": "strong"})
+    opening = taught["document"].splitlines()[1][:40]
+    assert any(opening in seen.prompt for seen in server.requests if "dev rig" in seen.question)

@@ -76,3 +76,18 @@ def test_a_file_of_version_2_keeps_its_prompts_and_the_word_lists_that_are_gone(
     assert (saved["rules"], [*saved["retired_rules"]]) == ({"wording": {"greetings": ["moin"]}}, ["scope"])
     assert "writer.judge.rule" in caplog.text and "scope.yaml: rivals" in caplog.text
     assert isinstance(specbound.load(path, model="local"), specbound.Program)
+
+
+def test_a_file_from_removed_stages_keeps_its_weights_and_deciders(tmp_path, caplog):
+    data = json.loads((PROGRAMS / "v2.json").read_text(encoding="utf-8"))
+    data["rules"], data["deciders"] = {"fitted": {"filing": {"functional": "0.1 0.2"}}}, {"route": "model"}
+    scores = {"route": {"n": 2, "rules": 0.5, "model": 1.0, "chosen": "model"}}
+    compiled = json.loads(EVERY_PROMPT.read_text(encoding="utf-8"))["compiles"][0]
+    data["compiles"] = [compiled | {"stage": "route", "deciders": scores}]
+    (path := tmp_path / "old.json").write_text(json.dumps(data), encoding="utf-8")
+
+    saved = saved_again(path, tmp_path)
+
+    assert (saved["retired_rules"], saved["deciders"]) == (data["rules"], data["deciders"])
+    assert saved["compiles"][0]["deciders"] == scores and "fitted.yaml: filing" in caplog.text
+    assert specbound.load(path, model="none").finalize("Members can borrow a tool.").requirements

@@ -203,6 +203,7 @@ class CompileTask:
             contract=self.settings.contract,
             gates=[code_of(gate) for gate in self.settings.gates],
             retired=earlier.retired if earlier else {},
+            retired_rules=earlier.retired_rules if earlier else {},
         )
 
     @contextmanager
