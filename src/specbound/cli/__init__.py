@@ -18,7 +18,7 @@ from specbound.tracking.outbox import traces_stored_afterwards
 def run_process() -> NoReturn:
     """The `specbound` program. The process is ours alone, so its garbage collector may be set for one short job."""
     # By default it scans everything that DSPy loaded again and again, for a fifth of a large job's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)
     status = main()
     gc.freeze()  # Nor need it do so once more on the way out.
     sys.exit(status)
