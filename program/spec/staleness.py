@@ -159,7 +159,7 @@ def _reason(heading: str, change: Change) -> str:
     return f"{change.id} was {heading.lower()}" + (f" from {', '.join(figures)}" if figures else "")
 
 
-def read_alike(ours: Finalized, request: Finalized) -> Finalized:
+def aligned_with_result(ours: Finalized, request: Finalized) -> Finalized:
     """A request that rules have read, with our result's own items wherever its statements are unchanged.
 
     A model words and files a statement in its own way, and that is no change.

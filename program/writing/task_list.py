@@ -25,7 +25,7 @@ _STRUCK = re.compile(r"(?s)~~(?!\s)(?:(?!\n\s*\n).)+?~~|<(del|s|strike)>.*?</\1>
 _BULLET = re.compile(r"[-*+] +|\d+[.)] +")
 
 
-class Entry(NamedTuple):
+class TaskEntry(NamedTuple):
     """A task where it stands: `text[start:end]` is its own lines, without its sub-tasks."""
 
     task: Task
@@ -34,7 +34,9 @@ class Entry(NamedTuple):
     references: list[Reference]
 
 
-def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None = None, spec: str = "") -> list[Entry]:
+def read_tasks(
+    text: str, ids: Sequence[str], numbers: Mapping[int, str] | None = None, spec: str = ""
+) -> list[TaskEntry]:
     """The tasks in their order. `numbers` gives the id that each `[n]` cites. One with no number goes by its line.
 
     Struck words cite nothing, and nor does a struck task or one under it.
@@ -61,7 +63,7 @@ def read_tasks(text: str, ids: Sequence[str], numbers: Mapping[int, str] | None 
             requirements=list(dict.fromkeys(id_ for reference in cited for id_ in reference.ids)),
         )
         _fill(task, own.splitlines()[1:])
-        entries.append(Entry(task, start, end, cited))
+        entries.append(TaskEntry(task, start, end, cited))
     return entries
 
 
@@ -128,7 +130,7 @@ def _fill(task: Task, lines: list[str]) -> None:
                 task.notes.append(part)
 
 
-def order_faults(text: str, entries: Sequence[Entry]) -> Iterator[Finding]:
+def order_faults(text: str, entries: Sequence[TaskEntry]) -> Iterator[Finding]:
     """Tasks that wait for each other."""
     try:
         TopologicalSorter({one.task.number: one.task.depends_on for one in entries}).prepare()
@@ -140,7 +142,7 @@ def order_faults(text: str, entries: Sequence[Entry]) -> Iterator[Finding]:
 
 
 def finding_at(
-    text: str, entry: Entry, code: str, message: str, hint: str = "", severity: Severity = "error"
+    text: str, entry: TaskEntry, code: str, message: str, hint: str = "", severity: Severity = "error"
 ) -> Finding:
     """A finding on a task's first line."""
     end, line = entry.start + len(text[entry.start :].partition("\n")[0]), text.count("\n", 0, entry.start) + 1

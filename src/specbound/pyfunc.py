@@ -11,7 +11,7 @@ from specbound.signatures.errors import SpecboundError
 from specbound.tracking.models import BUDGETS
 
 
-class Model:
+class PyfuncModel:
     def __init__(self, program: specbound.Program, job: JobName, budgets: Mapping[str, Any]) -> None:
         self._program, self._job, self._budgets = program, job, budgets
 
@@ -49,14 +49,14 @@ def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _load_pyfunc(data_path: str, model_config: Mapping[str, Any]) -> Model:
+def _load_pyfunc(data_path: str, model_config: Mapping[str, Any]) -> PyfuncModel:
     if (job := model_config["job"]) not in ARGUMENTS:
         raise SpecboundError(f"job cannot be {job!r}. Use one of: {', '.join(ARGUMENTS)}.")
     chosen = {name: model_config[name] or None for name in ("model", "base_url")}
     settings = dict(model_config.get("settings") or {}) | _budgets(model_config)
     if gates := model_config.get("gates"):
         settings["gates"] = [gate if callable(gate) else load_function(gate, "The gate") for gate in gates]
-    return Model(specbound.load(data_path, settings=settings, **chosen), job, _budgets(settings))
+    return PyfuncModel(specbound.load(data_path, settings=settings, **chosen), job, _budgets(settings))
 
 
 def _budgets(given: Mapping[str, Any]) -> dict[str, Any]:

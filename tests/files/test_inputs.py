@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from specbound.files.answers import answers_form, read_answers
-from specbound.files.evidence import unread_files
-from specbound.files.inputs import read_contract, read_evidence
+from specbound.files.contracts import read_contract
+from specbound.files.evidence import read_evidence, unread_files
 from specbound.files.passages import PASSAGE_CHARS, passages
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError

@@ -8,7 +8,7 @@ from typing import Any
 
 from specbound.api.saved_design import failed_draft, last_design, same_lines
 from specbound.files.answers import waiting_answers
-from specbound.files.edited_text import read_merged
+from specbound.files.edited_text import read_resolved
 from specbound.files.folder import ANSWERS, DRAFT, EARLIER, REQUIREMENTS_MD, RESULT
 from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
 from specbound.files.results import read_result
@@ -63,7 +63,7 @@ def _folder_row(folder: Path) -> Row:
         return {}
     if "verdict" in saved:
         pages = [path for name in ("document.md", "document.json", DRAFT) if (path := folder / name).exists()]
-        document = read_merged(pages[0]) if pages else ""
+        document = read_resolved(pages[0]) if pages else ""
         is_edited = document.strip() and not same_lines(mask(document), saved["document"] or saved["draft"])
         return _writing_inputs(saved) | {"document": document} if is_edited else {}
     result = read_result(folder / RESULT)

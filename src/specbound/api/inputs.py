@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from specbound.files.inputs import read_contract, read_evidence, source_text
-from specbound.files.results import last_result, saved_requirements
+from specbound.files.contracts import read_contract
+from specbound.files.evidence import read_evidence
+from specbound.files.sources import source_text
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
@@ -29,6 +30,8 @@ def text_from(text: str | Path) -> str:
 
 def request_from(given: BriefLike, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
     """A request as it is read, or what it holds if it is a result or a file of ours."""
+    # `check` starts sooner without these.
+    from specbound.files.results import last_result, saved_requirements
     from specbound.formats.reading import read_request
     from specbound.program.requirements.saved import result_of_saved
 

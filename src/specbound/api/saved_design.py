@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from specbound.files.edited_text import read_merged, without_marks
+from specbound.files.contracts import read_contract
+from specbound.files.edited_text import read_resolved, without_marks
 from specbound.files.folder import CONTRACT, DESIGN, DRAFT, RESULT, saved_results
-from specbound.files.inputs import read_contract
 from specbound.files.results import read_result
 from specbound.metrics.text.masking import mask
 from specbound.signatures.contract import Contract
@@ -47,7 +47,7 @@ def last_design(folder: Path) -> SavedDesign | None:
     for path, finalized, written in _results(folder):
         if written and written.document:
             design = path.with_name(DESIGN)
-            return SavedDesign(design, read_merged(design), finalized, written) if design.exists() else None
+            return SavedDesign(design, read_resolved(design), finalized, written) if design.exists() else None
     return None
 
 
@@ -56,7 +56,7 @@ def failed_draft(folder: Path) -> SavedDesign | None:
     path, finalized, written = next(_results(folder), (None, None, None))
     if path == folder / RESULT and finalized and written and not written.document and (folder / DRAFT).exists():
         is_written = any(attempt.text for attempt in written.attempts)
-        return SavedDesign(folder / DRAFT, read_merged(folder / DRAFT), finalized, written) if is_written else None
+        return SavedDesign(folder / DRAFT, read_resolved(folder / DRAFT), finalized, written) if is_written else None
     return None
 
 

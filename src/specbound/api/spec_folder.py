@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from specbound.files.edited_text import EditedText, read_merged
+from specbound.files.edited_text import EditedText, read_resolved
 from specbound.files.folder import CONTRACT, DESIGN, REPORT, REQUIREMENTS_MD, TASKS, OutputFolder
 from specbound.files.requirements_md import in_own_markup
 from specbound.files.results import last_result, result_files
@@ -30,7 +30,7 @@ class SpecFolder(OutputFolder):
         return last and Spec(last[1], self.edited[DESIGN].masked, self.edited[TASKS].masked, is_ours=True)
 
     def text_of(self, name: str) -> str | None:
-        return read_merged(self.path / name) if (self.path / name).exists() else None
+        return read_resolved(self.path / name) if (self.path / name).exists() else None
 
     def changes_in(self, result: AnyResult) -> Diff | None:
         finalized, _ = parts(result)

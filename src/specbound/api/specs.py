@@ -6,7 +6,7 @@ from pathlib import Path
 
 from specbound.api.inputs import request_from
 from specbound.files.answers import waiting_answers
-from specbound.files.edited_text import EditedText, read_merged
+from specbound.files.edited_text import EditedText, read_resolved
 from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, TASKS
 from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
 from specbound.files.results import read_previous, read_result, refuse_without_result
@@ -24,18 +24,18 @@ def diff(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -
 
     Each side is a result, or the path of a result, an output folder with its hand edits, a spec folder or a request.
     """
-    return compared(old, new)[0]
+    return diff_with_notes(old, new)[0]
 
 
-def compared(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -> tuple[Diff, list[str]]:
+def diff_with_notes(old: str | Path | Finalized | Run, new: str | Path | Finalized | Run) -> tuple[Diff, list[str]]:
     """As `diff`, with a note for each secret, in which no change can be seen."""
-    from specbound.program.spec.staleness import changes_since, read_alike
+    from specbound.program.spec.staleness import aligned_with_result, changes_since
 
     before, after = _spec(old), _spec(new)
     if before.is_ours and not after.is_ours and Path(str(new)).is_file():
-        after = after._replace(finalized=read_alike(before.finalized, after.finalized))
+        after = after._replace(finalized=aligned_with_result(before.finalized, after.finalized))
     elif after.is_ours and not before.is_ours and Path(str(old)).is_file():
-        before = before._replace(finalized=read_alike(after.finalized, before.finalized))
+        before = before._replace(finalized=aligned_with_result(after.finalized, before.finalized))
     documented = before._replace(design=before.design or after.design, tasks=before.tasks or after.tasks)
     notes = dict.fromkeys(finding.message for finding in (*before.masked, *after.masked))
     return changes_since(documented, after.finalized), list(notes)
@@ -72,10 +72,10 @@ def trace(
 
 def export(folder: str | Path, *, to: str, out: str | Path | None = None) -> list[Path]:
     """Write a spec as a folder of `speckit`, `kiro` or `openspec`, and return its files. None is overwritten."""
-    return exported(Path(folder), to, None if out is None else Path(out))[0]
+    return export_with_notes(Path(folder), to, None if out is None else Path(out))[0]
 
 
-def exported(folder: Path, tool: str, out: Path | None) -> tuple[list[Path], list[str]]:
+def export_with_notes(folder: Path, tool: str, out: Path | None) -> tuple[list[Path], list[str]]:
     """As `export`, with what a person should know of it."""
     from specbound.api import finalize
     from specbound.formats.destination import destination, make_current_feature, write_new
@@ -111,7 +111,7 @@ def read_spec(path: Path) -> Spec:
     has_files = path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))
     design = "design.md" if (folder / "design.md").exists() else "plan.md"
     names = [design, TASKS, *([REQUIREMENTS_MD] if is_output else [])] if has_files else []
-    typed = {name: read_merged(folder / name) for name in names if (folder / name).exists()}
+    typed = {name: read_resolved(folder / name) for name in names if (folder / name).exists()}
     masked, texts = mask((read, typed))
     warnings = [one for name, text in typed.items() for one in EditedText(text, texts[name]).findings(name)]
     if isinstance(masked, Finalized):

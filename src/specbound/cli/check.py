@@ -13,8 +13,8 @@ from specbound.cli.options import ContractFile, EvidencePath, Gates, JobOptions,
 from specbound.cli.reading import STDIN, read_argument
 from specbound.cli.terminal import console, plain, show_error, show_json
 from specbound.cli.user_functions import load_gates
-from specbound.files.evidence import unread_files
-from specbound.files.inputs import read_contract, read_evidence
+from specbound.files.contracts import read_contract
+from specbound.files.evidence import read_evidence, unread_files
 from specbound.report.phrases import counted, finding_counts, reviewed
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report

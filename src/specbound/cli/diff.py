@@ -21,7 +21,7 @@ def diff(
     as_json: Json = False,
 ) -> int:
     """Show which requirements changed, and the sections and tasks that rest on them, with no model."""
-    found, notes = specs.compared(old, new)
+    found, notes = specs.diff_with_notes(old, new)
     if as_json:
         show_json(found.model_dump(mode="json"))
     else:

@@ -20,7 +20,7 @@ def export(
     as_json: Json = False,
 ) -> int:
     """Write requirements, design and tasks as a Spec Kit, Kiro or OpenSpec folder. No file is overwritten."""
-    files, notes = specs.exported(folder, to, out)
+    files, notes = specs.export_with_notes(folder, to, out)
     if as_json:
         show_json({"files": list(map(str, files))})
     else:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from specbound.files.inputs import source_text
+from specbound.files.sources import source_text
 from specbound.files.text import MAX_FILE_BYTES, decode
 from specbound.signatures.errors import SpecboundError
 

@@ -6,9 +6,9 @@ from specbound.api.inputs import BriefLike, request_from
 from specbound.api.saved_design import SavedDesign, SavedTerms
 from specbound.api.spec_folder import SpecFolder
 from specbound.files.answers import read_answers, waiting_answers
+from specbound.files.contracts import read_contract
 from specbound.files.folder import ANSWERS, CONTRACT, REQUIREMENTS_MD
 from specbound.files.hand_edits import has_waiting_edits
-from specbound.files.inputs import read_contract
 from specbound.files.results import last_result, read_previous, with_edits_beside
 from specbound.program.spec.diff import compare
 from specbound.signatures.contract import Contract

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from specbound.files.edited_text import fits_mask, read_merged
+from specbound.files.edited_text import fits_mask, read_resolved
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError
@@ -69,7 +69,7 @@ def _from_mapping(path: Path) -> dict[str, str]:
 
 
 def _from_form(path: Path) -> dict[str, str]:
-    text = read_merged(path)
+    text = read_resolved(path)
     if (mark := _MARK.search(text)) and mark[1] != _VERSION:
         raise SpecboundError(f"{path} is a version {mark[1]} form, and this is version {_VERSION}. Upgrade Specbound.")
     typed: dict[str, list[str]] = {}

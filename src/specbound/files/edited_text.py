@@ -17,7 +17,7 @@ _MERGE_MARKER = re.compile(r"(?m)^[ \t]*(?:<{7}|\|{7}|>{7}(?! *>))(?!\S)|^(?:> )
 _STILL_THE_SAME_LINE = 0.5
 
 
-def read_merged(path: Path) -> str:
+def read_resolved(path: Path) -> str:
     """The text of a file, unless a merge has left two versions in it."""
     text = read_text(path)
     if marker := _MERGE_MARKER.search(text):

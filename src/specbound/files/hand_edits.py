@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from specbound.files.edited_text import fits_mask, read_merged
+from specbound.files.edited_text import fits_mask, read_resolved
 from specbound.files.requirement_lines import RequirementLine, is_struck, read_lines, words_of
 from specbound.files.requirements_md import POSSIBLE, SECTIONS, notes_of, requirements_markdown, shown
 from specbound.metrics.text.masking import mask
@@ -71,7 +71,7 @@ class _EditedFile:
         self._ids = {id_key(id_): id_ for id_ in ids} | {id_: id_ for id_ in ids}
         self._series = {*ID_PREFIXES.values(), *(shape[1] for shape in map(_NUMBERED.fullmatch, ids) if shape)}
         self._wordings = {shown(item.text) for item in saved.items}
-        text = read_merged(path)
+        text = read_resolved(path)
         self._holds_secrets = mask(text) != text
         self._lines = self._without_orphans(read_lines(text, SECTIONS, self._refusal))
         if not any(line.section == "title" for line in self._lines):

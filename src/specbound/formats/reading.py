@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from specbound.files.edited_text import read_merged
+from specbound.files.edited_text import read_resolved
 from specbound.files.results import refuse_without_result
 from specbound.files.sources import read_source
 from specbound.files.text import read_text
@@ -26,7 +26,7 @@ def read_request(request: str | Path) -> Source:
     if not isinstance(request, Path):
         source = as_source(request)
     elif request.is_dir():
-        source = Source(text="\n\n".join(read_merged(path).rstrip() for path in spec_files(request)) + "\n")
+        source = Source(text="\n\n".join(read_resolved(path).rstrip() for path in spec_files(request)) + "\n")
     else:
         source = read_source(request, MAX_CHARS)
     refuse_unreadable(source.text)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from textwrap import indent
 
-from specbound.program.writing.task_list import CITING, TASK, TASK_NUMBER, Entry
+from specbound.program.writing.task_list import CITING, TASK, TASK_NUMBER, TaskEntry
 from specbound.signatures.tasks import Task
 
 _DEPENDS = re.compile(r"(?im)^\W*depends on[*_]*:.*|\(depends on [^()]*\)|\"tasks\": *\[[^\[\]]*\]")
@@ -14,7 +14,7 @@ _NUMBER = re.compile(rf"(?<![\w-])(?:{TASK_NUMBER})(?![\w-])")
 _FORMS = {"speckit": r"T\d{3,}[a-z]?", "kiro": r"\d+(?:\.\d+)*", "openspec": r"\d+(?:\.\d+)+"}
 
 
-def renumbered(text: str, entries: Sequence[Entry], tool: str) -> tuple[str, list[Task]]:
+def renumbered(text: str, entries: Sequence[TaskEntry], tool: str) -> tuple[str, list[Task]]:
     """The text, and its tasks as they are now numbered. Numbers that suit the tool stay, as notes may cite them."""
     old = [entry.task.number for entry in entries]
     suits = len({*old}) == len(old) and all(re.fullmatch(_FORMS[tool], number) for number in old)
@@ -33,7 +33,7 @@ def renumbered(text: str, entries: Sequence[Entry], tool: str) -> tuple[str, lis
     return "".join(pieces) + relinked(text[done:]), tasks
 
 
-def _numbers(text: str, entries: Sequence[Entry], tool: str) -> list[str]:
+def _numbers(text: str, entries: Sequence[TaskEntry], tool: str) -> list[str]:
     if tool != "kiro":
         return [(f"T{place:03}" if tool == "speckit" else f"1.{place}") for place in range(1, len(entries) + 1)]
     numbers, counts = [], Counter[str]()

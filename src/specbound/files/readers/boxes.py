@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from specbound.files.csv_rows import Rows
-from specbound.files.readers.parts import Part, Table, Text
+from specbound.files.readers.parts import Part, TablePart, TextPart
 
 TICKED, EMPTY = "☒", "☐"
 _TICKS, _BOXES = "☒☑🗹🗷⊠", "☒☑🗹🗷⊠☐□❏❑"
@@ -16,12 +16,14 @@ _BOX_LAST = re.compile(f"(?P<words>[^{_BOXES}\\s:?][^{_BOXES}\n:?]*?) *(?P<box>{
 
 def with_choices(parts: Iterable[Part]) -> Iterator[Part]:
     """Strike the options that were not ticked. A list with no tick is a checklist, and stays as it is."""
-    parts = (part for part in parts if not isinstance(part, Text) or part.words)
-    for has_boxes, group in groupby(parts, key=lambda part: isinstance(part, Text) and bool(_BOX.search(part.words))):
+    parts = (part for part in parts if not isinstance(part, TextPart) or part.words)
+    for has_boxes, group in groupby(
+        parts, key=lambda part: isinstance(part, TextPart) and bool(_BOX.search(part.words))
+    ):
         if not has_boxes:
-            yield from (part._replace(rows=_rows(part.rows)) if isinstance(part, Table) else part for part in group)
+            yield from (part._replace(rows=_rows(part.rows)) if isinstance(part, TablePart) else part for part in group)
             continue
-        texts = [part for part in group if isinstance(part, Text)]
+        texts = [part for part in group if isinstance(part, TextPart)]
         is_answered = any(_is_ticked(text.words) for text in texts)
         yield from (option for text in texts for option in (_options(text) if is_answered else [text]))
 
@@ -30,10 +32,10 @@ def _is_ticked(words: str) -> bool:
     return any(tick in words for tick in _TICKS)
 
 
-def _options(text: Text) -> Iterator[Text]:
+def _options(text: TextPart) -> Iterator[TextPart]:
     for line in text.words.splitlines():
         if alone := _BOX_FIRST.fullmatch(line.strip()):
-            yield Text("item", _chosen(alone, ""), text.depth if text.shape == "item" else 0)
+            yield TextPart("item", _chosen(alone, ""), text.depth if text.shape == "item" else 0)
         else:
             yield text._replace(words=_in_line(line))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from specbound.files.readers.parts import Part, Text
+from specbound.files.readers.parts import Part, TextPart
 from specbound.files.text import decode
 
 _CUE = re.compile(r"(?m)^.*\d --> \d.*\n((?:.*\S.*\n?)*)")
@@ -25,4 +25,4 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
             if words and lines[-1:] != [(speaker, words)]:
                 lines.append((speaker, words))
     for speaker, turn in groupby(lines, key=lambda line: line[0]):
-        yield Text("paragraph", " ".join(words for _, words in turn), speaker=speaker)
+        yield TextPart("paragraph", " ".join(words for _, words in turn), speaker=speaker)

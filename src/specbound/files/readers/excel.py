@@ -14,7 +14,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from specbound.files.readers.parts import PICTURE, Part, StyledText, Text, Unread, joined, superscript
+from specbound.files.readers.parts import PICTURE, Part, StyledText, TextPart, Unread, joined, superscript
 from specbound.files.readers.sheets import tables_on
 
 _FORMAT_PART = re.compile(
@@ -33,7 +33,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
             yield Unread(f"The hidden sheet {sheet.title!r} was not read.", "Unhide it if it belongs to the request.")
             continue
         if sum(one.sheet_state == "visible" for one in sheets) > 1:
-            yield Text("heading", sheet.title, 1)
+            yield TextPart("heading", sheet.title, 1)
         yield from [PICTURE] * len(sheet._images)
         yield from _sheet(sheet, formulas[sheet.title])
 

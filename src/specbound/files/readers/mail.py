@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from email.message import EmailMessage
 from pathlib import Path
 
-from specbound.files.readers.parts import Part, Text, Unread
+from specbound.files.readers.parts import Part, TextPart, Unread
 from specbound.files.readers.web_page import page_parts
 from specbound.files.text import decode
 
@@ -18,7 +18,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
 
 def _message(message: EmailMessage, path: Path) -> Iterator[Part]:
     if message["subject"]:
-        yield Text("paragraph", f"Subject: {message['subject']}")
+        yield TextPart("paragraph", f"Subject: {message['subject']}")
     # Only the HTML body shows what is struck, and where a table's cells are.
     if body := message.get_body(("html", "plain")):
         payload = body.get_payload(decode=True)
@@ -26,7 +26,7 @@ def _message(message: EmailMessage, path: Path) -> Iterator[Part]:
         if body.get_content_subtype() == "html" and text.strip():
             yield from page_parts(text)
         else:
-            yield Text(
+            yield TextPart(
                 "plain",
                 re.sub(r"(?<!^--) \r?\n(?:>+ ?)?", " ", text, flags=re.MULTILINE)
                 if body.get_param("format") == "flowed"

@@ -21,7 +21,7 @@ _HEADER_SEARCH_ROWS = 25
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class Text(NamedTuple):
+class TextPart(NamedTuple):
     """A heading, paragraph or list item.
 
     `mark` is an item's bullet or number, and `depth` its nesting or a heading's level. `plain` is text as typed.
@@ -34,7 +34,7 @@ class Text(NamedTuple):
     speaker: str = ""
 
 
-class Table(NamedTuple):
+class TablePart(NamedTuple):
     """Rows of cells. `is_headed` is None where the file does not say whether the first row names the columns."""
 
     rows: Rows
@@ -57,8 +57,8 @@ class StyledText(NamedTuple):
     bold: bool = False
 
 
-Part = Text | Table | Unread
-PAGE_BREAK = Text("plain", "")
+Part = TextPart | TablePart | Unread
+PAGE_BREAK = TextPart("plain", "")
 PICTURE = Unread("A picture was not read.", "If it holds requirements, add them as text.")
 
 
@@ -82,13 +82,13 @@ def joined(runs: Iterable[StyledText]) -> str:
     return "".join(pieces).strip()
 
 
-def paragraph(runs: list[StyledText]) -> Text:
+def paragraph(runs: list[StyledText]) -> TextPart:
     """The runs as a paragraph, or as a heading if they are one short line in bold."""
     words = joined(runs)
     is_bold = all(run.bold for run in runs if run.words.strip())
     if is_bold and len(words) <= 80 and "\n" not in words and not words.endswith("."):
-        return Text("heading", words, BOLD_DEPTH)
-    return Text("paragraph", words)
+        return TextPart("heading", words, BOLD_DEPTH)
+    return TextPart("paragraph", words)
 
 
 def table(cells: list[list[list[Part]]], is_headed: bool | None = None) -> Iterator[Part]:
@@ -96,12 +96,12 @@ def table(cells: list[list[list[Part]]], is_headed: bool | None = None) -> Itera
     parts = [part for row in cells for cell in row for part in cell]
     rows = tidy([["\n".join(_cell_lines(cell)) for cell in row] for row in cells])
     frames = any(
-        isinstance(part, Table) or (isinstance(part, Text) and part.shape == "heading" and part.depth < 3)
+        isinstance(part, TablePart) or (isinstance(part, TextPart) and part.shape == "heading" and part.depth < 3)
         for part in parts
     )
     if rows and len(rows[0]) > 1 and (not frames or is_card(rows) or named_header(rows) is not None):
         yield from (part for part in parts if isinstance(part, Unread))
-        yield Table(rows, is_headed)
+        yield TablePart(rows, is_headed)
     else:
         # A merged cell stands in several rows.
         yield from (part for cell in {id(cell): cell for row in cells for cell in row}.values() for part in cell)
@@ -109,9 +109,9 @@ def table(cells: list[list[list[Part]]], is_headed: bool | None = None) -> Itera
 
 def _cell_lines(parts: list[Part]) -> Iterator[str]:
     for part in parts:
-        if isinstance(part, Table):
+        if isinstance(part, TablePart):
             yield from (f"  - {': '.join(one_line(cell) for cell in row if cell)}" for row in part.rows)
-        elif isinstance(part, Text) and part.words:
+        elif isinstance(part, TextPart) and part.words:
             yield f"{'  ' * part.depth}{part.mark} {part.words}" if part.shape == "item" else part.words
 
 
@@ -132,7 +132,7 @@ def named_header(rows: Rows) -> int | None:
     return best if scores[best] >= needed else None
 
 
-def _header(part: Table) -> int | None:
+def _header(part: TablePart) -> int | None:
     rows = part.rows
     if is_card(rows):
         return None
@@ -187,7 +187,7 @@ class _Composer:
         self.write("" if not self.length else "\n" if is_item and self.in_list else "\n\n")
         self.in_list = is_item
 
-    def add_text(self, part: Text) -> None:
+    def add_text(self, part: TextPart) -> None:
         words = "\n".join(filter(None, map(one_line, part.words.splitlines())))
         if not words:
             return
@@ -213,13 +213,15 @@ class _Composer:
         else:
             self.write(words)
 
-    def add_table(self, part: Table) -> None:
+    def add_table(self, part: TablePart) -> None:
         at = _header(part)
         for index, row in enumerate(part.rows[: at or 0]):
             # "Exported: 3 May" is a remark on the file, and no title for what it asks.
             words = one_line(" ".join(row)).lstrip("# ")
             is_title = not index and ":" not in words
-            self.add_text(Text("paragraph" if DEMAND.search(words) else "heading" if is_title else "aside", words, 2))
+            self.add_text(
+                TextPart("paragraph" if DEMAND.search(words) else "heading" if is_title else "aside", words, 2)
+            )
         names = [""] * len(part.rows[0]) if at is None else part.rows[at]
         names, *body = _with_levels_joined(
             names, [row for row in part.rows[0 if at is None else at + 1 :] if row != names]
@@ -248,10 +250,10 @@ def compose(parts: Iterable[Part], path: Path, longest: int | None) -> Source:
     for part in parts:
         if isinstance(part, Unread):
             unread.setdefault(part, []).append(composer.length)
-        elif isinstance(part, Text):
+        elif isinstance(part, TextPart):
             composer.add_text(part)
         elif sum(map(len, part.rows)) == 1:
-            composer.add_text(Text("paragraph", part.rows[0][0]))
+            composer.add_text(TextPart("paragraph", part.rows[0][0]))
         elif part.rows:
             composer.add_table(part)
         if longest and composer.length > longest:

@@ -26,8 +26,8 @@ from specbound.files.readers.parts import (
     PICTURE,
     Part,
     StyledText,
-    Table,
-    Text,
+    TablePart,
+    TextPart,
     Unread,
     joined,
     superscript,
@@ -286,7 +286,7 @@ def _parts(lines: list[_PdfLine]) -> Iterator[Part]:
             table = replace(line, rows=_continued(table.rows, line.rows))
             continue
         if table:
-            yield Table(tidy([[rejoined(cell, words) for cell in row] for row in table.rows]))
+            yield TablePart(tidy([[rejoined(cell, words) for cell in row] for row in table.rows]))
         if line.page > page and not block:
             yield PAGE_BREAK
         table, page = line if line.rows else None, line.page
@@ -315,14 +315,14 @@ def _continues(block: list[_PdfLine], line: _PdfLine, edge: float) -> bool:
     return is_full and before.bold == line.bold and not (ended and is_apart)
 
 
-def _text(lines: list[_PdfLine], body_size: float, indents: list[float], words: set[str]) -> Text:
+def _text(lines: list[_PdfLine], body_size: float, indents: list[float], words: set[str]) -> TextPart:
     """`indents` holds where the bullets of the open lists stand, and `words` those of the document."""
     text = rejoined(reduce(wrapped, (line.text for line in lines)), words)
     if bullet := _BULLET.match(text):
         indents[:] = [*(left for left in indents if left < lines[0].left - 3), lines[0].left]
-        return Text("item", text[bullet.end() :], len(indents) - 1)
+        return TextPart("item", text[bullet.end() :], len(indents) - 1)
     indents.clear()
     is_large = lines[0].size > body_size + 1.5
     if (is_large or all(line.bold for line in lines)) and len(text.split()) <= 12 and not text.endswith("."):
-        return Text("heading", text, BOLD_DEPTH)
-    return Text("paragraph", text)
+        return TextPart("heading", text, BOLD_DEPTH)
+    return TextPart("paragraph", text)

@@ -4,19 +4,19 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 
 from specbound.files.csv_rows import Rows, tidy
-from specbound.files.readers.parts import Table, are_names, named_header
+from specbound.files.readers.parts import TablePart, are_names, named_header
 from specbound.program.reading.structure import ID, column_role, tag_meaning
 
 _MOST_TITLE_ROWS = 2
 
 
-def tables_on(rows: Rows, marked: Container[int] = ()) -> Iterator[Table]:
+def tables_on(rows: Rows, marked: Container[int] = ()) -> Iterator[TablePart]:
     """Find the tables on a sheet, given with its empty rows and columns. `marked` are the rows styled as headers."""
     width = max(map(len, rows), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
     starts = list(_starts(rows, marked))
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-        yield from (Table(tidy(side), is_headed=True) for side in _side_by_side(rows[start:end]))
+        yield from (TablePart(tidy(side), is_headed=True) for side in _side_by_side(rows[start:end]))
 
 
 def _starts(rows: Rows, marked: Container[int]) -> Iterator[int]:

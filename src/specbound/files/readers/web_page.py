@@ -12,7 +12,7 @@ from specbound.files.readers.parts import (
     PICTURE,
     Part,
     StyledText,
-    Text,
+    TextPart,
     Unread,
     joined,
     paragraph,
@@ -87,7 +87,7 @@ class _Page:
         is_bold = tag in ("b", "strong") or bool(re.search(r"font-weight\s*:\s*(?:bold|[6-9]00)", css))
         style = StyledText("", style.struck or is_struck, style.bold or is_bold)
         if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(classes.split()):
-            yield Text("heading", "Footnotes", 2)
+            yield TextPart("heading", "Footnotes", 2)
         if tag == "br":
             yield style._replace(words="\n")
         elif tag in ("img", "input"):
@@ -100,12 +100,12 @@ class _Page:
             yield from self._list(element, style, depth)
         elif tag == "pre":
             is_prose = element.find("code") is None and DEMAND.search(element.text_content())
-            yield Text("paragraph" if is_prose else "aside", element.text_content())
+            yield TextPart("paragraph" if is_prose else "aside", element.text_content())
         elif re.fullmatch(r"h[1-6]", tag):
-            words = (part.words for part in self.blocks(element, style, 0) if isinstance(part, Text))
-            yield Text("heading", " ".join(words), int(tag[1]))
+            words = (part.words for part in self.blocks(element, style, 0) if isinstance(part, TextPart))
+            yield TextPart("heading", " ".join(words), int(tag[1]))
         elif tag in listed("structure", "block_tags"):
-            yield Text("paragraph", "")
+            yield TextPart("paragraph", "")
             yield from self.blocks(element, style, depth)
         else:
             yield from self._content(element, style, depth)
@@ -119,9 +119,9 @@ class _Page:
         for child in element:
             is_first = child.tag == "li"
             for part in self._element(child, style, depth + 1):
-                if isinstance(part, Text) and part.words and part.shape in ("paragraph", "heading"):
+                if isinstance(part, TextPart) and part.words and part.shape in ("paragraph", "heading"):
                     mark = " " if not is_first else f"{number}." if element.tag == "ol" else "-"
-                    part, is_first = Text("item", part.words, depth, mark), False
+                    part, is_first = TextPart("item", part.words, depth, mark), False
                 if not isinstance(part, StyledText):
                     yield part
             if child.tag == "li":
@@ -151,7 +151,7 @@ class _Page:
         yield from table(cells, True if rows and not rows[0].xpath("td") else None)
 
 
-def _paragraphs(runs: list[StyledText]) -> Iterator[Text]:
+def _paragraphs(runs: list[StyledText]) -> Iterator[TextPart]:
     if joined(runs):
         yield paragraph(runs)
 

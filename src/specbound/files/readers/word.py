@@ -17,7 +17,7 @@ from specbound.files.readers.parts import (
     PICTURE,
     Part,
     StyledText,
-    Text,
+    TextPart,
     Unread,
     joined,
     paragraph,
@@ -58,8 +58,8 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     for kind in ("footnote", "endnote"):
         for note in parse_xml(related[f"{kind}s"].target_part.blob) if f"{kind}s" in related else ():
             if mark := reader.notes.get((kind, note.get(qn("w:id")))):
-                words = " ".join(part.words for part in reader.parts(note) if isinstance(part, Text))
-                yield Text("paragraph", f"{mark}: {words}")
+                words = " ".join(part.words for part in reader.parts(note) if isinstance(part, TextPart))
+                yield TextPart("paragraph", f"{mark}: {words}")
 
 
 def _name(element: Any) -> str:
@@ -115,14 +115,14 @@ class _Reader:
         if not words or style.startswith(("toc ", "table of figures")):
             pass
         elif style == "title" or (level < 10 and len(words) < 200):
-            yield Text("heading", f"{mark.strip('-')} {words}", 1 if style == "title" else min(level, 6))
+            yield TextPart("heading", f"{mark.strip('-')} {words}", 1 if style == "title" else min(level, 6))
         elif style in ("caption", "subtitle"):
-            yield Text("aside", words)
+            yield TextPart("aside", words)
         elif mark.startswith("["):
-            yield Text("paragraph", f"{mark} {words}")
+            yield TextPart("paragraph", f"{mark} {words}")
         elif mark:
             indented = re.fullmatch(r"list (?:bullet|number) (\d)", style)
-            yield Text("item", words, int(indented[1]) - 1 if indented and not depth else depth, mark)
+            yield TextPart("item", words, int(indented[1]) - 1 if indented and not depth else depth, mark)
         else:
             yield paragraph(runs)
         yield from beside
@@ -182,7 +182,7 @@ class _Reader:
             drawn = element[0] if name == "AlternateContent" else element
             boxes = [part for box in drawn.iter(qn("w:txbxContent")) for part in self.parts(box)]
             # A few words in a box are the label of a diagram.
-            said = [part for part in boxes if not isinstance(part, Text) or len(part.words.split()) > 4]
+            said = [part for part in boxes if not isinstance(part, TextPart) or len(part.words.split()) > 4]
             beside += said if said and len(said) == len(boxes) else [PICTURE, *said]
         return _CHARACTERS.get(name, "")
 
@@ -225,7 +225,7 @@ class _Reader:
                 cells.append(grid[-1][len(cells)] if goes_on else list(self.parts(cell)))
                 cells += [[] for _ in range(min(int(_value(cell, "tcPr/gridSpan") or 1), 100) - 1)]
             grid.append(cells)
-        tops = [part for cell in grid[0] for part in cell if isinstance(part, Text)] if grid else []
+        tops = [part for cell in grid[0] for part in cell if isinstance(part, TextPart)] if grid else []
         yield from table(grid, True if tops and all(part.shape == "heading" for part in tops) else None)
 
 

@@ -1,14 +1,10 @@
-"""The files that a job takes: a request, a contract and evidence."""
+"""Reading a contract file."""
 
 from pathlib import Path
 
-from specbound.files.evidence import read_evidence
-from specbound.files.sources import source_text
 from specbound.files.structured import read_structured
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
-
-__all__ = ["read_contract", "read_evidence", "source_text"]
 
 
 def read_contract(path: Path) -> Contract:
