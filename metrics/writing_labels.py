@@ -67,8 +67,10 @@ def score_text(sentences: Sequence[str], row: Mapping[str, Any], facts: Sequence
     score = (1 - len(missing) / (len(facts) or 1)) * (1 - _COST_OF_COPYING * copied / len(whole)) if whole else 0.0
     told = [f"This fact is missing: {words}." for words in missing]
     told += [f"This must not be stated: {words}." for words in taken]
-    told += [f"{copied} of {len(whole)} sentences only copy the evidence."] * bool(copied)
-    told += ["One sentence lists many facts. Give each its own."] * stuffed
+    if copied:
+        told.append(f"{copied} of {len(whole)} sentences only copy the evidence.")
+    if stuffed:
+        told.append("One sentence lists many facts. Give each its own.")
     score = 0.0 if taken else score / 2 if stuffed else score
     return TextScore(len(facts), missing, taken, len(whole), copied, score, " ".join(told) or "Every fact is there.")
 

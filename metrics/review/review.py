@@ -11,8 +11,8 @@ from specbound.signatures.report import Finding
 class Review:
     """The first pass reads a whole document. A later one checks only the faults named and the text changed.
 
-    `reviewer` takes the inputs of `ReviewDocument`, with secrets masked. `standing` is a text that was reviewed
-    before, and only the lines that differ from it are shown. Its `warnings`, by their words, last as long as those
+    `reviewer` takes the inputs of `ReviewDocument`, with secrets masked. `reviewed_text` is an earlier
+    version, and only the lines that differ from it are shown. Its `warnings`, by their words, last as long as those
     do. `objections` are a critic's, by id.
     """
 
@@ -20,11 +20,11 @@ class Review:
         self,
         reviewer: Callable[..., Any],
         *,
-        standing: str | None = None,
+        reviewed_text: str | None = None,
         warnings: Mapping[str, Finding] | None = None,
         objections: Mapping[str, str] | None = None,
     ) -> None:
-        self._reviewer, self._text, self._is_excerpted = reviewer, standing, standing is not None
+        self._reviewer, self._text, self._is_excerpted = reviewer, reviewed_text, reviewed_text is not None
         self._cleared: set[tuple[str, str, str]] = set()
         self._raised: set[tuple[str, str, str]] = set()
         self._warned = [

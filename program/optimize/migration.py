@@ -28,11 +28,13 @@ def carried_over(
         instructions = entry.instructions if digest(entry.instructions) != then["instructions"] else ""
         demos = entry.demos if digest(entry.demos) != then["demos"] else []
         if (successor := then.get("successor")) not in signatures:
-            left += [name] * bool(instructions or demos)
+            if instructions or demos:
+                left.append(name)
             continue
         reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in demos]
         fitting, now = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)], prompts[successor]
-        left += [name] * (len(fitting) < len(demos))
+        if len(fitting) < len(demos):
+            left.append(name)
         prompts[successor] = Prompt(instructions=instructions or now.instructions, demos=fitting or now.demos)
     return prompts, left
 

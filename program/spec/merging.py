@@ -76,10 +76,11 @@ def newly_edited(previous: Finalized) -> set[str]:
 
 def edited_lines(previous: Finalized | None, field: OverviewField, lines: Sequence[str]) -> list[str]:
     """The lines of one part of the overview, with a person's changes to it made again."""
-    for edit in previous.overview_edits if previous else []:
-        if edit.field == field:
-            others = [] if field in SINGLE_LINES else lines
-            lines = [line for line in [*others, edit.after] if line and line != edit.before]
+    if previous:
+        for edit in previous.overview_edits:
+            if edit.field == field:
+                others = [] if field in SINGLE_LINES else lines
+                lines = [line for line in [*others, edit.after] if line and line != edit.before]
     return list(dict.fromkeys(lines))
 
 

@@ -101,10 +101,11 @@ class Staleness:
         """The changes that a text cites, and others whose earlier wording it still holds."""
         found = {self._cited_as[id_] for id_ in cited if id_ in self._cited_as}
         explained = {sign for id_ in found for sign in self._dropped[id_].signs}
-        for line in map(stems_and_figures, text.splitlines()) if self._losers else ():
-            for sign in (line & self._losers.keys()) - explained:
-                holders = (id_ for id_ in self._losers[sign] if self._dropped[id_].is_in(line))
-                found.update(islice(holders, _MOST_CAUSES))
+        if self._losers:
+            for line in map(stems_and_figures, text.splitlines()):
+                for sign in (line & self._losers.keys()) - explained:
+                    holders = (id_ for id_ in self._losers[sign] if self._dropped[id_].is_in(line))
+                    found.update(islice(holders, _MOST_CAUSES))
         return sorted(found, key=self._places.__getitem__)
 
     def lost_in(self, line: str, cited: Collection[str]) -> str:

@@ -13,7 +13,7 @@ from specbound.metrics.text.citations import cited
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import rules
-from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import decides, profile
 from specbound.signatures.contract import Contract
@@ -82,8 +82,7 @@ class Assignment:
         for number, source in enumerate(self.evidence, 1):
             text = source.snippet if source.source == EXISTING else " ".join(source.snippet.split())
             if self.is_status and source.source != "db":
-                sentences = (text[start:end] for start, end in sentence_spans(text))
-                text = " ".join(sentence for sentence in sentences if not read_quantities(sentence))
+                text = " ".join(sentence for sentence in split_sentences(text) if not read_quantities(sentence))
             if text.strip():
                 is_weak = source.confidence is not None and source.confidence < _WEAK_CONFIDENCE
                 by_id = number > self.numbered and source.ref
@@ -185,10 +184,11 @@ class Assignment:
     def _notes(self) -> dict[str, list[str]]:
         """What an item says beside its text. The brief has its reason, and its tests matter only without that."""
         notes = {}
-        for item in self.finalized.items if self.finalized and not self.is_sketch else ():
-            said: list[tuple[str, str]] = [("priority", "low" if item.priority == "low" else "")]
-            if not self.brief:
-                tests = (one for one in item.criteria if item.text not in one)
-                said += [("why", item.rationale), *(("accepted when", one) for one in tests)]
-            notes[item.id] = [f"{label}: {words}" for label, words in said if words]
+        if self.finalized and not self.is_sketch:
+            for item in self.finalized.items:
+                said: list[tuple[str, str]] = [("priority", "low" if item.priority == "low" else "")]
+                if not self.brief:
+                    tests = (one for one in item.criteria if item.text not in one)
+                    said += [("why", item.rationale), *(("accepted when", one) for one in tests)]
+                notes[item.id] = [f"{label}: {words}" for label, words in said if words]
         return notes

@@ -121,7 +121,8 @@ class WriterCalls:
             return f"At most {tokens // 4 * len(batch)} words" if tokens else ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
         is_a_change = any(one.source == EXISTING for one in assignment.evidence)
-        words = float(interp(len(asked.split()) + _WORDS_OF_A_SYSTEM * is_a_change, _BRIEF_WORDS, _DESIGN_WORDS))
+        size = len(asked.split()) + (_WORDS_OF_A_SYSTEM if is_a_change else 0)
+        words = float(interp(size, _BRIEF_WORDS, _DESIGN_WORDS))
         return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
 
 

@@ -21,7 +21,7 @@ def design_inputs(finalized: Finalized, contract: Contract) -> dict[str, Any]:
         request_type="DESIGN_ARCH",
         locked_decisions=[*found.dependencies, *found.constraints, *finalized.context.decisions()],
         non_goals=found.non_goals,
-        open_questions=[BLOCKING * (one.severity == "blocking") + one.question for one in asked],
+        open_questions=[(BLOCKING if one.severity == "blocking" else "") + one.question for one in asked],
     )
     return {
         "request": f"Design this system: {found.title}",

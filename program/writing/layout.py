@@ -3,7 +3,7 @@
 import json
 
 from specbound.metrics.text.quantities import read_quantities
-from specbound.metrics.text.sentences import sentence_spans
+from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
@@ -100,7 +100,7 @@ def _references(assignment: Assignment, numbers: list[int]) -> str:
 
 def _labelled(text: str, ref: str, assignment: Assignment) -> str:
     """Cited at its end, and in each sentence with a figure, so that it passes a check made elsewhere too."""
-    *first, last = (quoted(text[start:end], assignment.contract) for start, end in sentence_spans(text) or [(0, 0)])
+    *first, last = (quoted(sentence, assignment.contract) for sentence in split_sentences(text) or [""])
     first = [with_citation(sentence, f"[{ref}]") if read_quantities(sentence) else sentence for sentence in first]
     return " ".join([*first, with_citation(last, f"[{ref}]")])
 
@@ -108,7 +108,7 @@ def _labelled(text: str, ref: str, assignment: Assignment) -> str:
 def _with_sources(text: str, assignment: Assignment) -> str:
     """Quoted words, each sentence citing the sources of its figures, so that they pass a check made elsewhere too."""
     said = []
-    for sentence in (text[start:end] for start, end in sentence_spans(text)):
+    for sentence in split_sentences(text):
         giving = (
             next((one.cite for one in assignment.sources.values() if snippet_of(one.snippet).gives(figure)), "")
             for figure in read_quantities(sentence)

@@ -58,8 +58,11 @@ def _moved(finding: Finding, bare: Draft, delivered: Draft) -> Finding:
 
 
 def _left_out(attempts: Attempts) -> Iterator[Finding]:
-    for title in attempts.left_out if attempts.passed else ():
-        yield _warning("section-left-out", f'The optional section "{title}" failed, and was left out.', section=title)
+    if attempts.passed:
+        for title in attempts.left_out:
+            yield _warning(
+                "section-left-out", f'The optional section "{title}" failed, and was left out.', section=title
+            )
 
 
 def _unread(calls: WriterCalls) -> Iterator[Finding]:

@@ -50,7 +50,7 @@ class DraftCheck:
         objections = {one.id: f"{one.text} {one.fix}".strip() for one in council.objections} if council else {}
         passed = standing.reviewed_text(assignment.contract) if standing else None
         warnings = standing.warnings if standing and passed else {}
-        self.review = Review(self._ask, standing=passed, warnings=warnings, objections=objections)
+        self.review = Review(self._ask, reviewed_text=passed, warnings=warnings, objections=objections)
         self._brief = assignment.brief if passed is None else ""
         self._model: ModelChoice | None = None
         self._is_reviewed = False

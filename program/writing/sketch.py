@@ -111,9 +111,11 @@ def _with_requirements(
     homes: dict[int, Line | None] = {}
     parts: list[Line] = []
     for line in body:
-        parts += [line] if _PART.match(line.text) else []
-        for number in assignment.cited_in(line.text) if parts else ():
-            homes.setdefault(number, None if line.by == "person" else parts[-1])
+        if _PART.match(line.text):
+            parts.append(line)
+        if parts:
+            for number in assignment.cited_in(line.text):
+                homes.setdefault(number, None if line.by == "person" else parts[-1])
     if not parts:
         return [line for line in body if line.by != "model"]
     whole = next((line for line in parts if line.text.startswith(_WHOLE_SYSTEM)), draft.made(_WHOLE_SYSTEM)[0])

@@ -153,7 +153,8 @@ def render_task(task: Task) -> str:
     """The task's lines, with no line end after the last."""
     fields = {"Stale": task.stale, "Depends on": ", ".join(task.depends_on), "Done when": task.done_when}
     bullets = [*task.notes, *(f"{name}: {words}" for name, words in fields.items() if words)]
-    bullets += [f"_Requirements: {', '.join(task.requirements)}_"] if task.requirements else []
-    number = task.number + "." * task.number.isdecimal()
+    if task.requirements:
+        bullets.append(f"_Requirements: {', '.join(task.requirements)}_")
+    number = f"{task.number}." if task.number.isdecimal() else task.number
     lines = [f"- [{'x' if task.done else ' '}] {number} {task.text}", *bullets]
     return "\n  - ".join(" ".join(line.split()) for line in lines)

@@ -143,7 +143,8 @@ class CompileTask:
             data, notes = _scorable(data, board)
             split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
             candidates, examples = [self._candidate(self.file, self.base)], stage.examples(rows[:limit])
-            candidates += [self._rival(against, files[1])] if against else []
+            if against:
+                candidates.append(self._rival(against, files[1]))
             with allowing() as allowance:
                 board.run(split, candidates, examples)
             done, other = board.done(candidates, examples), candidates[-1] if against else None

@@ -227,9 +227,10 @@ class _EditedFile:
         """A target may stand in its canonical unit, and either note may have been reworded along with its item."""
         name, words = note
         written = [text for label, text in self._notes.get(typed.id, []) if label == name]
-        for one in self._found.non_functional_requirements if name == "Target" else ():
-            if one.id == typed.id and one.target is not None:
-                written.append(f"{one.metric} {one.target:,.15g} {one.unit}")
+        if name == "Target":
+            for one in self._found.non_functional_requirements:
+                if one.id == typed.id and one.target is not None:
+                    written.append(f"{one.metric} {one.target:,.15g} {one.unit}")
         if typed.id in self._known and typed.id not in self._notes:  # A deleted item that is put back.
             said = [one.text for one in self._saved.statements if one.id in saved.statements]
             written += [*said, saved.text] if name == "Source" else [words]

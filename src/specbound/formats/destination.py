@@ -50,9 +50,10 @@ def write_new(target: Path, files: Mapping[str, str]) -> None:
             (staged / name).write_bytes(data)
         if is_new:
             staged.rename(target)
-        for name in contents.keys() - taken if not is_new else ():
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (staged / name).rename(target / name)
+        else:
+            for name in contents.keys() - taken:
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).rename(target / name)
     except OSError as error:
         raise SpecboundError(f"{target} cannot be written ({error.strerror}). Choose another --out.") from None
     finally:

@@ -181,9 +181,10 @@ def _delta(item: Item) -> str:
 
 def _citing_ids(text: str, spec: Spec) -> str:
     """`[n]` means nothing outside our folder."""
-    for cited in sorted(numbered_citations(Document(text), spec.numbers), reverse=True) if spec.numbers else ():
-        if cited.ids and not cited.unknown:
-            text = f"{text[: cited.start]}[{', '.join(cited.ids)}]{text[cited.end :]}"
+    if spec.numbers:
+        for cited in sorted(numbered_citations(Document(text), spec.numbers), reverse=True):
+            if cited.ids and not cited.unknown:
+                text = f"{text[: cited.start]}[{', '.join(cited.ids)}]{text[cited.end :]}"
     return text
 
 

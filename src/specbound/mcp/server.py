@@ -150,8 +150,9 @@ class _Tools:
         """The files in a folder and those beside a file are read with it, so their links must stay inside too."""
         path = self._resolved(self.root / given, given)
         others = path.rglob("*") if path.is_dir() else (path.with_name(name) for name in _READ_BESIDE)
-        for other in others if with_links else ():
-            self._resolved(other, other.relative_to(self.root))
+        if with_links:
+            for other in others:
+                self._resolved(other, other.relative_to(self.root))
         return path
 
     def _resolved(self, path: Path, name: str | Path) -> Path:

@@ -172,11 +172,12 @@ def _verdicts(job: JobRecord) -> Iterator[tuple[str, int, dict[str, Any]]]:
         report = Report(findings=finalized.findings, skipped=finalized.skipped).model_dump()
         repairs = finalized.usage.stages.get("repair", Spend()).calls
         yield "validate requirements", moment, {"status": finalized.status, "repairs": repairs, "report": report}
-    for attempt in job.written.attempts if job.written else []:
-        # A reply that could not be read never reached the gates: its verdict fell when its call ended.
-        moments = [at for at, value in job.events if value == attempt.report] or [call.end_ns for call in job.calls]
-        moment = next((at for at in moments if at > moment), moment + 1)
-        yield f"gates: {attempt.step}", moment, attempt.model_dump()
+    if job.written:
+        for attempt in job.written.attempts:
+            # A reply that could not be read never reached the gates: its verdict fell when its call ended.
+            moments = [at for at, value in job.events if value == attempt.report] or [call.end_ns for call in job.calls]
+            moment = next((at for at in moments if at > moment), moment + 1)
+            yield f"gates: {attempt.step}", moment, attempt.model_dump()
 
 
 def _stages(calls: list[RecordedCall], verdicts: list[int]) -> Iterable[list[RecordedCall]]:

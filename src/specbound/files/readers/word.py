@@ -56,10 +56,11 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     reader = _Reader(document, related["numbering"].target_part.element if "numbering" in related else None)
     yield from with_cover_aside(list(reader.parts(document.element.body)))
     for kind in ("footnote", "endnote"):
-        for note in parse_xml(related[f"{kind}s"].target_part.blob) if f"{kind}s" in related else ():
-            if mark := reader.notes.get((kind, note.get(qn("w:id")))):
-                words = " ".join(part.words for part in reader.parts(note) if isinstance(part, TextPart))
-                yield TextPart("paragraph", f"{mark}: {words}")
+        if f"{kind}s" in related:
+            for note in parse_xml(related[f"{kind}s"].target_part.blob):
+                if mark := reader.notes.get((kind, note.get(qn("w:id")))):
+                    words = " ".join(part.words for part in reader.parts(note) if isinstance(part, TextPart))
+                    yield TextPart("paragraph", f"{mark}: {words}")
 
 
 def _name(element: Any) -> str:
@@ -195,9 +196,10 @@ class _Reader:
         starts = {at: int(_value(level, "start") or 1) for at, level in levels.items()}
         counts = self.counts.setdefault(_value(own, "abstractNumId"), {})
         counts[depth] = counts.get(depth, starts.get(depth, 1) - 1) + 1
-        for override in own.iter(qn("w:lvlOverride")) if (key, depth) not in self.begun else ():
-            if override.get(qn("w:ilvl")) == str(depth) and (restart := _value(override, "startOverride")):
-                counts[depth] = int(restart)
+        if (key, depth) not in self.begun:
+            for override in own.iter(qn("w:lvlOverride")):
+                if override.get(qn("w:ilvl")) == str(depth) and (restart := _value(override, "startOverride")):
+                    counts[depth] = int(restart)
         self.begun.add((key, depth))
         for deeper in [at for at in counts if at > depth]:
             del counts[deeper]
