@@ -128,6 +128,16 @@ def show(results):
         print(f"{kind}, {pair}: of {len(values)}, agreed by the judge {judge}; by the label {label}")
 
 
+def show_other_designs():
+    """Sound designs by a model that never saw the label show how much of a good design likeness can find."""
+    scores = []
+    for brief in (one for one in labelled_briefs() if one["id"] in CHANGES):
+        text = (Path(__file__).with_name("other_designs") / f"{brief['id']}.md").read_text(encoding="utf-8")
+        output = dspy.Prediction(document=writing_row(brief | {"document": text})["document"])
+        scores.append(round(100 * document_metric(writing_row(brief), output, judge="none").score))
+    print(f"design, another: by the label {fmean(scores):.0f} {scores}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
@@ -136,6 +146,7 @@ def main():
     parser.add_argument("--work", type=Path, default=Path("out/agreement"), help="Replies are kept here.")
     given = parser.parse_args()
     lines = given.rankings.read_text(encoding="utf-8").splitlines() if given.rankings else []
+    show_other_designs()
     calls = measurements([json.loads(line) for line in lines])
     try:
         with open_job(model=given.model, base_url=given.base_url, settings={"reply_cache": given.work}):
