@@ -30,8 +30,9 @@ from specbound.program.requirements.features import (
 DATASETS = ("briefs", "statements", "requests", "criteria", "pairs", "revisions")
 # How much each counts against the penalty: the sentence's last and inner vectors, its two headings, and its marks.
 SCALES = (0.7, 1, 0.4, 0.2, 2)
-# Shares of the held-out asks that are kept, and that are kept or doubted.
-KEPT = {"document": (0.93, 0.98), "request": (0.99, 0.998)}
+# Shares of the held-out asks that are kept, and that are kept or doubted. The aim is to keep 93% of a
+# document's, and in the least familiar styles that takes 96% overall.
+KEPT = {"document": (0.96, 0.99), "request": (0.99, 0.998)}
 FALSELY_TAKING_BACK = 0.002
 FOLDS = 5
 

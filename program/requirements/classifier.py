@@ -16,8 +16,8 @@ from specbound.signatures.requirements import Kind
 Numbers = NDArray[np.float64]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)[:-1]  # All but background.
-# The entailment model is slow, so it reads only the statements whose first log-odds are nearest to 0.
-_UNSURE, _MOST_READ_AGAIN = 3, 200
+# The entailment model is slow, so it reads only this many statements: those whose first log-odds are nearest to 0.
+_MOST_READ_AGAIN = 200
 # With this share of asks, a text is a list of requirements whatever its form. The long briefs have about half of it.
 _NEARLY_ALL = 0.85
 
@@ -82,7 +82,7 @@ class StatementClassifier:
 def read_again(passages: Sequence[Passage], odds: Numbers) -> list[int]:
     """The places of the statements that get the entailment model's opinion too."""
     nearest = np.argsort(abs(odds), kind="stable").tolist()
-    return [at for at in nearest if abs(odds[at]) < _UNSURE and not passages[at].is_marked_as_asked][:_MOST_READ_AGAIN]
+    return [at for at in nearest if not passages[at].is_marked_as_asked][:_MOST_READ_AGAIN]
 
 
 def _applied(layer: Numbers, rows: NDArray[Any]) -> Numbers:

@@ -258,4 +258,4 @@ def test_the_short_fields_of_a_use_case_ask_for_nothing(finalize, fields):
 
 def test_a_numbered_clause_that_names_a_service_keeps_its_number(finalize):
     page = f"4.2.1 {SIGN}\n\n4.2.2 The system must get each route from the Google Maps API.\n"
-    assert [item.id for item in finalize("a.md", page).items] == ["FR-4.2.1", "FR-4.2.2"]
+    assert [item.id for item in finalize("a.md", page).items] == ["FR-4.2.1", "DEP-4.2.2"]
