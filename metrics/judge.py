@@ -12,8 +12,8 @@ from specbound.metrics.text.masking import mask
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, SpecboundError
 from specbound.signatures.evidence import Evidence
+from specbound.signatures.items import Item
 from specbound.signatures.prompts.judge import BEST_GRADE, Grade, JudgeCriterion, JudgeDocument, JudgeRequirements
-from specbound.signatures.requirements import Item
 from specbound.signatures.review import CitedSource
 
 NO_JUDGE = "none"

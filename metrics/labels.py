@@ -8,7 +8,7 @@ from typing import Any
 from specbound.metrics.text.comparison import new_figures
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, is_negated, stem
-from specbound.signatures.requirements import Requirements
+from specbound.signatures.requirements_object import Requirements
 
 Labelled = Mapping[str, Any]
 

@@ -7,7 +7,8 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from specbound.metrics.labels import FIELDS
-from specbound.signatures.requirements import ID_PREFIXES, Finalized, Item
+from specbound.signatures.items import ID_PREFIXES, Item
+from specbound.signatures.requirements import Finalized
 
 
 @dataclass(frozen=True)

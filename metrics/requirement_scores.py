@@ -12,7 +12,8 @@ from specbound.metrics.likeness import beyond_copying, earned, like_the_label, l
 from specbound.metrics.requirement_lists import RequirementList
 from specbound.metrics.text.comparison import new_figures
 from specbound.metrics.writing_labels import own_sentences
-from specbound.signatures.requirements import Finalized, Item
+from specbound.signatures.items import Item
+from specbound.signatures.requirements import Finalized
 
 LABELS = ("requirements", "facts", "questions", "status", "conflict")
 # What is left of a score after each kind of fault.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from specbound.metrics.text.references import id_key
-from specbound.signatures.requirements import Finalized, Item, citable
+from specbound.signatures.items import Item, citable
+from specbound.signatures.requirements import Finalized
 
 _SERIES = re.compile(r"(S|[A-Z]+-)(\d{1,9})")
 

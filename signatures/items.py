@@ -1,72 +1,103 @@
-"""A result's items and assumptions as one flat list, which the page, the Markdown and the CSV all show."""
+"""The statements of a request, and the items that are made of them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import count
+from typing import Literal
 
-from specbound.signatures.requirements import PLAIN_LISTS, Finalized, NonFunctionalRequirement, Statement, pointers_of
+from pydantic import Field
 
-HEADINGS = {
-    "functional": "Functional requirements",
-    "non_functional": "Non-functional requirements",
-    "constraint": "Constraints",
-    "dependency": "Dependencies",
-    "non_goal": "Non-goals",
-    "assumption": "Assumptions",
-    "criterion": "Other acceptance criteria",
+from specbound.signatures.quantity import Quantity
+from specbound.signatures.record import Record
+from specbound.signatures.requirements_object import Priority, Requirements
+
+Kind = Literal["functional", "non_functional", "constraint", "dependency", "non_goal", "background"]
+ID_PREFIXES: dict[Kind, str] = {
+    "functional": "FR-",
+    "non_functional": "NFR-",
+    "constraint": "CON-",
+    "dependency": "DEP-",
+    "non_goal": "NG-",
 }
+# The kinds that `Requirements` holds as plain text, with their fields.
+PLAIN_LISTS: dict[Kind, str] = {"constraint": "constraints", "dependency": "dependencies", "non_goal": "non_goals"}
 
 
-class Listed(NamedTuple):
-    """`ref` is the name that statements use: the id, or in a result of an earlier release perhaps a pointer."""
+class Statement(Record):
+    """One sentence, list item or table row of the source. `text` equals `source[start:end]`.
 
-    ref: str
+    `used_by` holds the ids of items and criteria. `heading` is the nearest heading or list
+    lead-in above it, and `label` the author's own id for it. One that the author took back is `withdrawn`.
+    """
+
     id: str
-    kind: str
+    start: int
+    end: int
     text: str
-    priority: str = ""
-    target: str = ""
+    kind: Kind = "background"
+    used_by: list[str] = Field(default_factory=list)
+    quantities: list[Quantity] = Field(default_factory=list)
+    heading: str = ""
+    label: str | None = None
+    withdrawn: bool = False
+
+
+class Item(Record):
+    """A requirement, constraint, dependency or non-goal. The first of `statements` is its main source.
+
+    One that a person wrote or changed is `by_hand`, and may have no statements.
+    """
+
+    id: str = ""
+    kind: Kind
+    text: str
+    statements: list[str] = Field(default_factory=list)
+    priority: Priority = "medium"
     rationale: str = ""
-    criteria: tuple[str, ...] = ()
-    statements: tuple[Statement, ...] = ()
+    criteria: list[str] = Field(default_factory=list)
+    confidence: float = 1.0
     by_hand: bool = False
 
 
-def list_items(finalized: Finalized) -> list[Listed]:
-    found = finalized.requirements
-    if found is None:
-        return []
-    said = {statement.id: statement for statement in finalized.statements}
-    used = {ref for statement in finalized.statements for ref in statement.used_by}
-    refs = {id_: pointer if pointer in used else id_ for id_, pointer in pointers_of(finalized.items).items()}
-    targets = {quality.id: _target(quality) for quality in found.non_functional_requirements}
-    listed = [
-        Listed(
-            refs[item.id],
-            item.id,
-            item.kind,
-            item.text,
-            item.priority if item.kind not in PLAIN_LISTS or item.priority != "medium" else "",
-            targets.get(item.id, ""),
-            item.rationale,
-            tuple(item.criteria),
-            tuple(said[id_] for id_ in item.statements if id_ in said),
-            item.by_hand,
-        )
-        for item in sorted(finalized.items, key=lambda item: list(HEADINGS).index(item.kind))
+class Edit(Record):
+    """A person's change to an item. `before` is as the request gives it.
+
+    `before` is null for an added item, and `after` for a deleted one.
+    """
+
+    before: Item | None = None
+    after: Item | None = None
+
+
+def pointers_of(items: Iterable[Item]) -> dict[str, str]:
+    """By id, the name that a result of an earlier release has for each item, such as `constraints[0]`."""
+    places = {kind: count() for kind in PLAIN_LISTS}
+    return {
+        item.id: f"{PLAIN_LISTS[item.kind]}[{next(places[item.kind])}]" if item.kind in places else item.id
+        for item in items
+    }
+
+
+def citable(items: Iterable[Item]) -> list[Item]:
+    """What a design must cover, in the order in which it is first numbered."""
+    order = ["functional", "non_functional", "dependency", "constraint"]
+    return sorted((item for item in items if item.kind in order), key=lambda item: order.index(item.kind))
+
+
+def items_in(found: Requirements, statements: list[Statement]) -> list[Item]:
+    sources, criteria = defaultdict(list), defaultdict(list)
+    for statement in statements:
+        for ref in statement.used_by:
+            sources[ref].append(statement.id)
+    for criterion in found.acceptance_criteria:
+        criteria[criterion.requirement].append(criterion.description)
+    items = [
+        Item(kind=kind, text=one.description, criteria=criteria[one.id], **one.model_dump(include={*Item.model_fields}))
+        for kind in ("functional", "non_functional")
+        for one in getattr(found, f"{kind}_requirements")
     ]
-    assumed = zip(finalized.assumptions, found.assumptions, strict=False)
-    listed += [Listed(one.id, one.id, "assumption", line) for one, line in assumed]
-    unattached = [test for test in found.acceptance_criteria if test.requirement is None]
-    return listed + [Listed(test.id, test.id, "criterion", test.description) for test in unattached]
-
-
-def by_heading(items: Iterable[Listed]) -> dict[str, list[Listed]]:
-    """The items under the heading of each kind that has any."""
-    groups: dict[str, list[Listed]] = {}
-    for item in items:
-        groups.setdefault(HEADINGS[item.kind], []).append(item)
-    return groups
-
-
-def _target(quality: NonFunctionalRequirement) -> str:
-    return quality.readable_target or ("" if quality.verifiable else "no measurable target")
+    return items + [
+        Item(id=f"{ID_PREFIXES[kind]}{place + 1}", kind=kind, text=text, statements=sources[f"{field}[{place}]"])
+        for kind, field in PLAIN_LISTS.items()
+        for place, text in enumerate(getattr(found, field))
+    ]

@@ -12,7 +12,7 @@ from specbound.metrics.requirement_lists import RequirementList
 from specbound.program.optimize.conversions import criterion_rows
 from specbound.signatures.contract import as_contract
 from specbound.signatures.evidence import as_evidence
-from specbound.signatures.requirements import citable
+from specbound.signatures.items import citable
 
 FOLDER = Path(__file__).parent.parent / "datasets"
 ROWS = {

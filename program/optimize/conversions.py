@@ -6,7 +6,7 @@ from typing import Any
 
 from specbound.metrics.document_types import DESIGN
 from specbound.metrics.requirement_lists import RequirementList
-from specbound.signatures.requirements import citable
+from specbound.signatures.items import citable
 
 _SHARED = ("id", "split", "domain", "notes")
 _CRITERION = re.compile(r"given (?P<given>.+?),? when (?P<when>.+?),? then (?P<then>.+?)\.?", re.IGNORECASE | re.DOTALL)

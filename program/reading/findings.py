@@ -1,7 +1,7 @@
 """The findings of this stage, placed on the statements that they concern."""
 
+from specbound.signatures.items import Statement
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Statement
 
 
 def warning(code: str, message: str, hint: str, place: Statement | tuple[int, int] | None = None) -> Finding:

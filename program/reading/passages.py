@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from specbound.metrics.text.quantities import read_quantities
+from specbound.signatures.items import Kind, Statement
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Kind, Priority, Statement
+from specbound.signatures.requirements_object import Priority
 
 Role = Literal["content", "heading", "aside", "answer", "reply", "criterion", "assumption"]
 QUOTED = "the quoted mail"

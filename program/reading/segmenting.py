@@ -16,7 +16,7 @@ from specbound.program.reading.scopes import Scope, Scopes, TextEntry
 from specbound.program.reading.structure import DEMAND, LABEL, section_meaning, tag_meaning, without_tags
 from specbound.program.reading.tables import Row, read_table
 from specbound.program.reading.vocabulary import HAS_MODAL
-from specbound.signatures.requirements import Statement
+from specbound.signatures.items import Statement
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Source, as_source
 
 _REQUIREMENT_HEADING = re.compile(r"(?i)requirement: *")

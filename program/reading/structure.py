@@ -5,7 +5,8 @@ import unicodedata
 from functools import cache, lru_cache
 
 from specbound.program.reading.vocabulary import either, entries, grammar, rules
-from specbound.signatures.requirements import Kind, Priority
+from specbound.signatures.items import Kind
+from specbound.signatures.requirements_object import Priority
 
 # An author's id: "FR-1:", "FR-4a (P1):", "[SRSreq 01]", "cES1005.2:", "#G04#", "CC-01 The", "B.4 The".
 LABEL = re.compile(

@@ -12,8 +12,10 @@ from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage, passage_at
 from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern
 from specbound.program.requirements.data_files import table
+from specbound.signatures.extraction import Question
+from specbound.signatures.items import Statement
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import ANSWERS_HEADING, REPLY, Answer, Question, Statement
+from specbound.signatures.requirements import ANSWERS_HEADING, REPLY, Answer
 
 _LONGEST_DEFERRAL, _PUTS_IT_OFF = 6, 0.5  # In words, and as the entailment model's chance.
 _YES = re.compile(r"(?i)(?:yes|yep|y|correct|right|sure|confirmed|ok|true)(?: please)?[.!]?")

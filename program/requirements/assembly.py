@@ -12,13 +12,12 @@ from specbound.program.reading.passages import Passage
 from specbound.program.requirements.ids import identified_criteria
 from specbound.program.requirements.qualities import measure
 from specbound.program.spec.merging import edited_lines
-from specbound.signatures.requirements import (
-    PLAIN_LISTS,
+from specbound.signatures.extraction import Extraction
+from specbound.signatures.items import PLAIN_LISTS, Item
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import (
     AcceptanceCriterion,
-    Extraction,
-    Finalized,
     FunctionalRequirement,
-    Item,
     NonFunctionalRequirement,
     Priority,
 )

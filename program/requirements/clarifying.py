@@ -7,8 +7,10 @@ from specbound.program.reading.findings import shortened, warning
 from specbound.program.requirements.answers import answer_heading, keeps_both, leaves_it_to_us, loser
 from specbound.program.requirements.questions import find_gaps, nothing_asked, question_id
 from specbound.program.requirements.request import Request, statements_in_force
+from specbound.signatures.extraction import Conflict, Extraction, Question
+from specbound.signatures.items import Item, Statement
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import REPLY, Assumption, Conflict, Extraction, Item, Question, Statement
+from specbound.signatures.requirements import REPLY, Assumption
 
 MOST_QUESTIONS = 3
 

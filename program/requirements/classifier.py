@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.features import entailment_vectors, is_plain_request, marks, neighbourhood, vectors
-from specbound.signatures.requirements import Kind
+from specbound.signatures.items import Kind
 
 Numbers = NDArray[np.float64]
 

@@ -14,7 +14,10 @@ from specbound.program.requirements.classifier import KINDS, Classified, shipped
 from specbound.program.requirements.features import is_plain_request
 from specbound.program.requirements.ids import identified, numbered_statements
 from specbound.program.requirements.questions import question_id
-from specbound.signatures.requirements import Extraction, Finalized, Item, Kind, Priority, Question
+from specbound.signatures.extraction import Extraction, Question
+from specbound.signatures.items import Item, Kind
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Priority
 from specbound.signatures.source import Source
 
 _SURE_OF_KIND = 0.7

@@ -12,8 +12,8 @@ from specbound.program.requirements.data_files import table
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.verification import invented_result
+from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import WriteCriterion
-from specbound.signatures.requirements import Extraction
 
 # A call takes the embedded model several seconds.
 _MOST_CRITERIA = 40

@@ -27,8 +27,8 @@ from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.reruns import digest
 from specbound.program.requirements.verification import Verified, Verifier, is_declared
 from specbound.signatures.errors import CutOff, PromptTooLong
+from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import ExtractRequirements, NumberedStatement, RepairRequirements
-from specbound.signatures.requirements import Extraction
 
 _SMALLEST_CHUNK = 1_500
 _FEW = 10  # Statements.

@@ -54,7 +54,7 @@ def marks(passages: Sequence[Passage]) -> list[list[str]]:
 
 
 def neighbourhood(passages: Sequence[Passage], odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each statement's own log-odds of asking, with the leaning of its neighbours and of the rest of its section."""
+    """Each statement's own log-odds of asking, with the leaning of its neighbours, its section and its lead-in."""
     leaning = np.tanh(odds / 2)
     places = [id(one.under[-1]) if one.under else 0 for one in passages]
     _, section, sizes = np.unique(places, return_inverse=True, return_counts=True)
@@ -62,7 +62,9 @@ def neighbourhood(passages: Sequence[Passage], odds: NDArray[np.float64]) -> NDA
     before, after = np.append(0, leaning[:-1] * together), np.append(leaning[1:] * together, 0)
     others = (np.bincount(section, leaning)[section] - leaning) / sizes[section]
     is_entry = np.array([one.listed and not one.continues for one in passages])
-    return np.column_stack([odds, before, after, others, others * is_entry])
+    own = {id(one): leans for one, leans in zip(passages, leaning, strict=True)}
+    lead_ins = [own.get(place, 0) for place in places]
+    return np.column_stack([odds, before, after, others, others * is_entry, lead_ins])
 
 
 def _opening(text: str) -> str:

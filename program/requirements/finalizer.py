@@ -19,7 +19,9 @@ from specbound.program.requirements.request import Request, extracts, read_reque
 from specbound.program.requirements.result import conclude
 from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
-from specbound.signatures.requirements import Context, Edit, Extraction, Finalized, Item
+from specbound.signatures.extraction import Extraction
+from specbound.signatures.items import Edit, Item
+from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.source import Source
 from specbound.signatures.waiting import together
 

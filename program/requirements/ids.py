@@ -13,15 +13,9 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.numbering import NewIds, last_numbers
 from specbound.program.reading.passages import Passage
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import (
-    ID_PREFIXES,
-    PLAIN_LISTS,
-    AcceptanceCriterion,
-    Assumption,
-    Finalized,
-    Item,
-    pointers_of,
-)
+from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item, pointers_of
+from specbound.signatures.requirements import Assumption, Finalized
+from specbound.signatures.requirements_object import AcceptanceCriterion
 
 _WithId = TypeVar("_WithId", Item, Assumption, AcceptanceCriterion)
 _SAME_WORDS = 0.6  # The share of words that an edited text has in common with the earlier one.

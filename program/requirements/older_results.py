@@ -7,7 +7,8 @@ from specbound.program.requirements.data_files import table
 from specbound.program.requirements.qualities import vague_words
 from specbound.program.requirements.questions import question_id
 from specbound.program.spec.merging import as_requested
-from specbound.signatures.requirements import Conflict, Extraction, Finalized, Question
+from specbound.signatures.extraction import Conflict, Extraction, Question
+from specbound.signatures.requirements import Finalized
 
 _ON_A_WORD = re.compile(r'The request says "([^"]+)"')
 

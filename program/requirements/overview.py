@@ -20,8 +20,9 @@ from specbound.program.reading.structure import is_named_section, section_name
 from specbound.program.reading.vocabulary import HAS_MODAL, grammar
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
+from specbound.signatures.extraction import Extraction
+from specbound.signatures.items import Item
 from specbound.signatures.prompts.requirements import Summarize
-from specbound.signatures.requirements import Extraction, Item
 
 _OF_PURPOSE = re.compile(r"(?i)(?:purpose|introduction|overview|summary|abstract)\b")
 _A_PRODUCT = "app, tool, system or service"

@@ -6,8 +6,9 @@ from specbound.program.context import profile
 from specbound.program.reading.findings import shortened
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.features import sentence_vectors
+from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import NumberedStatement
-from specbound.signatures.requirements import Assumption, Extraction
+from specbound.signatures.requirements import Assumption
 
 _NEAR, _NEAREST = 2, 4
 _FORMS = {"heading": "heading", "aside": "aside", "criterion": "criterion", "assumption": "assumption"}

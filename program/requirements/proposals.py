@@ -11,8 +11,10 @@ from specbound.program.reading.passages import Passage
 from specbound.program.requirements.conflicts.finder import reported_conflicts
 from specbound.program.requirements.overview import checked_summary, checked_title
 from specbound.program.requirements.questions import question_id
+from specbound.signatures.extraction import Extraction, Question
+from specbound.signatures.items import Kind
 from specbound.signatures.prompts.requirements import ProposedItem, ProposedQuestion
-from specbound.signatures.requirements import Assumption, Extraction, Kind, Question
+from specbound.signatures.requirements import Assumption
 
 _ASSUME_ABOVE = 0.6
 _MOST_ASSUMPTIONS, _MOST_OPTIONS = 8, 5

@@ -14,8 +14,9 @@ from specbound.program.reading.vocabulary import HAS_MODAL, phrase_pattern
 from specbound.program.requirements.assembly import items_by_statement
 from specbound.program.requirements.data_files import table
 from specbound.program.requirements.qualities import Vague, measure, vague_words
+from specbound.signatures.extraction import Question
+from specbound.signatures.items import Item
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Item, Question
 
 # With more items than this there is enough to design from, whatever one vague word leaves open.
 _DETAILED_REQUEST = 40

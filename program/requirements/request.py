@@ -24,8 +24,10 @@ from specbound.program.requirements.intake import (
 from specbound.program.requirements.older_results import rekeyed, retired_questions
 from specbound.program.requirements.questions import possible_questions
 from specbound.program.requirements.reruns import carried_over, earlier_questions
+from specbound.signatures.extraction import Extraction
+from specbound.signatures.items import Item, Kind, Statement
 from specbound.signatures.report import Finding
-from specbound.signatures.requirements import Answer, Context, Extraction, Finalized, Item, Kind, Statement
+from specbound.signatures.requirements import Answer, Context, Finalized
 from specbound.signatures.source import Source, as_source
 
 

@@ -6,7 +6,8 @@ from specbound.metrics.text.comparison import new_figures, share_in
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.older_results import extraction_of
-from specbound.signatures.requirements import Assumption, Extraction, Finalized, Question
+from specbound.signatures.extraction import Extraction, Question
+from specbound.signatures.requirements import Assumption, Finalized
 
 
 def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:

@@ -22,20 +22,12 @@ from specbound.program.requirements.prompt_inputs import chunks
 from specbound.program.requirements.request import Request
 from specbound.program.spec.edits import unless_outdated
 from specbound.program.spec.merging import edited_lines
+from specbound.signatures.extraction import Conflict, Extraction
+from specbound.signatures.items import Item, Statement
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Finding, Skipped
-from specbound.signatures.requirements import (
-    Conflict,
-    Contradiction,
-    ContradictionIssue,
-    Extraction,
-    Finalized,
-    Item,
-    Meta,
-    Requirements,
-    Statement,
-    Status,
-)
+from specbound.signatures.requirements import Finalized, Status
+from specbound.signatures.requirements_object import Contradiction, ContradictionIssue, Meta, Requirements
 
 _ENGLISH_ONLY = {"vague-wording": "Vague wording", "conflict-rules": "Contradictions by rule"}
 

@@ -3,7 +3,8 @@
 from specbound.program.numbering import citation_numbers, last_numbers
 from specbound.program.requirements.ids import identified_as_saved
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import Finalized, Requirements, Status
+from specbound.signatures.requirements import Finalized, Status
+from specbound.signatures.requirements_object import Requirements
 
 
 def result_of_saved(found: Requirements, previous: Finalized | None, assume: bool) -> Finalized:

@@ -13,9 +13,9 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.structure import prefix_meaning
+from specbound.signatures.items import Item
 from specbound.signatures.prompts.requirements import ProposedItem
 from specbound.signatures.report import Finding, Report
-from specbound.signatures.requirements import Item
 
 _CONFIDENCE = 0.9
 _REVERSED = 0.95

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.signatures.changes import Change, Detail, Diff
-from specbound.signatures.requirements import Item
+from specbound.signatures.items import Item
 
 Pair = tuple[Item, Item]
 _STILL_THE_SAME = 0.5

@@ -6,15 +6,9 @@ from typing import get_args
 from specbound.program.numbering import NewIds, citation_numbers, last_numbers
 from specbound.program.spec.merging import SINGLE_LINES, as_requested, changed_fields
 from specbound.program.spec.staleness import DroppedWording, stems_and_figures
-from specbound.signatures.requirements import (
-    ID_PREFIXES,
-    Edit,
-    Finalized,
-    Item,
-    OverviewEdit,
-    OverviewField,
-    Requirements,
-)
+from specbound.signatures.items import ID_PREFIXES, Edit, Item
+from specbound.signatures.requirements import Finalized, OverviewEdit, OverviewField
+from specbound.signatures.requirements_object import Requirements
 
 Overview = dict[OverviewField, list[str]]
 

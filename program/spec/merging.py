@@ -4,14 +4,8 @@ from collections.abc import Sequence
 
 from specbound.program.spec.diff import shown
 from specbound.signatures.changes import Clash, EditClash, Side
-from specbound.signatures.requirements import (
-    Edit,
-    Finalized,
-    Item,
-    OverviewField,
-    Statement,
-    items_in,
-)
+from specbound.signatures.items import Edit, Item, Statement, items_in
+from specbound.signatures.requirements import Finalized, OverviewField
 
 SINGLE_LINES = ("title", "summary")
 _WORDING = ("text", "rationale", "criteria")

@@ -12,7 +12,8 @@ from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare, paired_by_wording
 from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.changes import Change, Diff, Stale
-from specbound.signatures.requirements import Finalized, Item
+from specbound.signatures.items import Item
+from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec
 
 OPENING = "(opening)"

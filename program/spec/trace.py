@@ -9,8 +9,8 @@ from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
 from specbound.program.spec.junit_matching import MatchedTest, MatchedTests
 from specbound.program.writing.task_list import finding_at, numbered_citations, order_faults, read_tasks
+from specbound.signatures.items import PLAIN_LISTS
 from specbound.signatures.report import Finding, Severity, Skipped
-from specbound.signatures.requirements import PLAIN_LISTS
 from specbound.signatures.tasks import Case, Spec, Trace, TracedRequirement, WrittenTest
 
 

@@ -9,11 +9,13 @@ from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.events import Event
 from specbound.signatures.evidence import Evidence
+from specbound.signatures.items import Statement
 from specbound.signatures.quantity import Quantity
 from specbound.signatures.record import Result
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.request import CouncilRequest
-from specbound.signatures.requirements import Finalized, Requirements, Statement
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Usage
 from specbound.signatures.waiting import Waiting

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from specbound import api
-from specbound.signatures.requirements import requirements_schema
+from specbound.signatures.requirements_object import requirements_schema
 
 CONTRACT = ("--contract", "contract.yaml")
 BAD = "# Plan\r\n\r\n## Risks\r\n\r\n数据 A P0 pages us.\r\n"

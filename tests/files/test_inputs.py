@@ -10,7 +10,7 @@ from specbound.files.passages import PASSAGE_CHARS, passages
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence
-from specbound.signatures.requirements import Clarification
+from specbound.signatures.requirements_object import Clarification
 from tests.report import samples
 
 RECORD = {"snippet": "Uptime was 99.9%.", "source": "db", "ref": "may", "confidence": 0.9}

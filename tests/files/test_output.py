@@ -11,7 +11,7 @@ from specbound.files.folder import OutputFolder
 from specbound.files.requirements_csv import requirements_csv
 from specbound.files.results import read_previous, result_files
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import requirements_schema
+from specbound.signatures.requirements_object import requirements_schema
 from tests.report import samples
 
 DOCUMENTS = {"design.md", "draft.md", "document.md", "document.json"}

@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from specbound import diff
 from specbound.program.spec.diff import compare
-from specbound.signatures.requirements import Item
+from specbound.signatures.items import Item
 from tests.living.conftest import replace
 
 DESIGN = """# Clinic

@@ -10,7 +10,7 @@ import yaml
 import specbound
 from specbound.metrics import document_metric, requirements_metric
 from specbound.metrics.stage_metrics import criterion_metric
-from specbound.signatures.requirements import Item
+from specbound.signatures.items import Item
 from tests.optimize.support import shipped
 
 CRITERIA = {row["id"]: row for row in shipped("criteria", 100, 100, 0)}

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from specbound.models import open_job
 from specbound.program.requirements.conflicts.exact import exact_conflicts
 from specbound.program.requirements.conflicts.finder import ConflictFinder
-from specbound.signatures.requirements import Statement
+from specbound.signatures.items import Statement
 from tests.requirements.support import copying, finalize, functional
 from tests.scripted import Reply
 

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.requirements.intake import MAX_CHARS
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import Finalized, Requirements, requirements_schema
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements, requirements_schema
 from tests.requirements.support import finalize, functional, ids
 
 TODO = "Build a todo app. The user can add a task. The user can list tasks. Startup must take under half a second."

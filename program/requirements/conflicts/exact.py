@@ -12,7 +12,7 @@ from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, is_negated, negation_spans, stem
 from specbound.program.reading.marks import blanked
 from specbound.program.requirements.data_files import table
-from specbound.signatures.requirements import Statement
+from specbound.signatures.items import Statement
 
 _MOST_PAIRS = 5  # Of one kind. A few show the fault, and mending it mends the rest.
 _MOST_ALIKE = 50

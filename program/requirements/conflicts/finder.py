@@ -13,9 +13,10 @@ from specbound.program.requirements.conflicts.exact import exact_conflicts
 from specbound.program.requirements.conflicts.suspects import MOST_SEARCHED, suspect_pairs
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.signatures.errors import PromptTooLong
+from specbound.signatures.extraction import Conflict
+from specbound.signatures.items import Statement
 from specbound.signatures.prompts.requirements import CompareItems, NumberedStatement, ProposedConflict
 from specbound.signatures.report import Skipped
-from specbound.signatures.requirements import Conflict, Statement
 
 NOT_JUDGED = "semantic-conflicts"
 _MOST_JUDGED = 300_000  # Characters in one call.

@@ -8,7 +8,7 @@ from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.comparison import new_names
 from specbound.program.reading.scopes import is_story
-from specbound.signatures.requirements import Statement
+from specbound.signatures.items import Statement
 
 MOST_SEARCHED = 2_000  # Statements. Each is held against every other.
 # Likeness by the encoder. A longer text has more chances of a false pair, so there it takes more.

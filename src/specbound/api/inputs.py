@@ -11,7 +11,8 @@ from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.request import CouncilRequest
-from specbound.signatures.requirements import Finalized, Requirements
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements
 from specbound.signatures.settings import Settings
 from specbound.signatures.source import Source
 

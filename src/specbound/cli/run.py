@@ -32,7 +32,8 @@ from specbound.files.structured import read_structured
 from specbound.metrics.document_types import additions_for
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.rules import holding
-from specbound.signatures.requirements import Clarification, Finalized
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Clarification
 from specbound.signatures.written import Run
 
 

@@ -8,7 +8,8 @@ from specbound.cli.terminal import show_json
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.report import Report
-from specbound.signatures.requirements import Finalized, requirements_schema
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import requirements_schema
 from specbound.signatures.written import Run, Written
 
 _Name = Literal["requirements", "contract", "evidence", "report", "finalized", "written", "run"]

@@ -11,7 +11,7 @@ from specbound.cli.terminal import plain, show_note
 from specbound.files.folder import ANSWERS
 from specbound.files.requirements_md import POSSIBLE
 from specbound.report.phrases import caught, counted, finding_counts, is_sketch, item_counts, reviewed, spend_counts
-from specbound.signatures.items import list_items
+from specbound.signatures.listing import list_items
 from specbound.signatures.outcome import AnyResult, is_done, outcome, parts
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import Finalized

@@ -11,7 +11,8 @@ from specbound.files.edited_text import fits_mask, read_resolved
 from specbound.files.structured import STRUCTURED_SUFFIXES, read_structured
 from specbound.files.text import one_line, printable, read_text
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import REPLY, Clarification, Finalized
+from specbound.signatures.requirements import REPLY, Finalized
+from specbound.signatures.requirements_object import Clarification
 
 _VERSION = "1"
 _MARK = re.compile(r"<!--\s*specbound answers (\S+)\s*-->", re.IGNORECASE)

@@ -15,16 +15,10 @@ from specbound.program.spec.diff import paired_by_wording
 from specbound.program.spec.edits import Overview, overview_of, with_edits_recorded
 from specbound.program.spec.merging import as_requested
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.items import HEADINGS, list_items
-from specbound.signatures.requirements import (
-    ID_PREFIXES,
-    PLAIN_LISTS,
-    Finalized,
-    Item,
-    OverviewField,
-    Priority,
-    Requirements,
-)
+from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item
+from specbound.signatures.listing import HEADINGS, list_items
+from specbound.signatures.requirements import Finalized, OverviewField
+from specbound.signatures.requirements_object import Priority, Requirements
 
 _KINDS = {heading.casefold(): kind for kind, heading in HEADINGS.items()}
 _OVERVIEW: dict[str, OverviewField] = {

@@ -5,7 +5,7 @@ import io
 import re
 
 from specbound.files.text import one_line, printable
-from specbound.signatures.items import list_items
+from specbound.signatures.listing import list_items
 from specbound.signatures.requirements import Finalized
 
 # A spreadsheet would run the first kind of cell as a formula, and turn an id such as 1.10 into a number or date.

@@ -6,8 +6,9 @@ from collections import defaultdict
 from specbound.files.requirement_lines import INVITATION, read_lines, words_of
 from specbound.files.text import one_line, printable
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.items import HEADINGS, Listed, by_heading, list_items
-from specbound.signatures.requirements import Finalized, Requirements
+from specbound.signatures.listing import HEADINGS, Listed, by_heading, list_items
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements
 
 POSSIBLE = "Possible requirements"
 SECTIONS = (*HEADINGS.values(), "Stakeholders", "Questions", "Contradictions", POSSIBLE)

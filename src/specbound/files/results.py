@@ -16,7 +16,8 @@ from specbound.files.text import read_text
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, parts
-from specbound.signatures.requirements import Finalized, Requirements
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements
 from specbound.signatures.written import Run
 
 _OUR_KEYS = re.compile(r'"functional_requirements"\s*:')

@@ -13,8 +13,9 @@ from specbound.formats.headed_blocks import BINDING, STORY
 from specbound.formats.task_export import renumbered
 from specbound.metrics.text.document import Document
 from specbound.program.writing.task_list import numbered_citations, read_tasks
-from specbound.signatures.items import HEADINGS
-from specbound.signatures.requirements import ID_PREFIXES, PLAIN_LISTS, Item, Requirements
+from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item
+from specbound.signatures.listing import HEADINGS
+from specbound.signatures.requirements_object import Requirements
 from specbound.signatures.tasks import Spec, Task
 
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")

@@ -12,10 +12,11 @@ from specbound.report import phrases
 from specbound.report.diagram import Diagram
 from specbound.report.document import Link, RenderedDocument, render_document
 from specbound.signatures.changes import Diff
-from specbound.signatures.items import by_heading, list_items
+from specbound.signatures.items import Statement
+from specbound.signatures.listing import by_heading, list_items
 from specbound.signatures.outcome import AnyResult, outcome, parts
 from specbound.signatures.report import Report
-from specbound.signatures.requirements import Finalized, Statement
+from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec, Trace
 from specbound.signatures.written import Written
 

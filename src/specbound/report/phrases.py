@@ -4,7 +4,7 @@ from collections import Counter
 from typing import get_args
 
 from specbound.signatures.changes import Change, Diff
-from specbound.signatures.items import Listed
+from specbound.signatures.listing import Listed
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.review import FaultCode
 from specbound.signatures.usage import Spend

@@ -17,7 +17,8 @@ from specbound.program.runtime.job_budget import RecordedCall
 from specbound.signatures.contract import Contract
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Report
-from specbound.signatures.requirements import Finalized, Meta
+from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Meta
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
 from specbound.signatures.written import Run, Written
