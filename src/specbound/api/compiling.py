@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import dspy
 from pydantic import SecretStr
 
-from specbound.api.awaiting import awaited
+from specbound.api.async_jobs import awaited
 from specbound.api.datasets import DataLike, dataset_for
 from specbound.api.loading import Loaded, name_at, read_program, settings_under
 from specbound.api.program import Program

@@ -59,7 +59,7 @@ def evidence_from(evidence: EvidenceLike, request: str) -> list[Evidence]:
         return read_evidence(evidence)
     if not callable(evidence):
         return as_evidence(evidence)
-    from specbound.api.awaiting import awaited  # `check` starts sooner without asyncio.
+    from specbound.api.async_jobs import awaited  # `check` starts sooner without asyncio.
 
     try:
         found = awaited(evidence(request))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
 from specbound.api.arguments import finalizing_inputs, one_of, writing_inputs
-from specbound.api.awaiting import Events, awaitable, awaited, share_usage
+from specbound.api.async_jobs import Events, awaitable, awaited, share_usage
 from specbound.api.existing_system import choose_evidence, read_existing
 from specbound.api.inputs import (
     BriefLike,
