@@ -87,7 +87,7 @@ def test_the_rebuild_keeps_what_is_proven_and_resumes(server, tmp_path, capsys):
 
 def test_the_ten_rows_in_the_docs_compile(cli, server, tmp_path):
     server.answer = pupil
-    page = (Path(__file__).parents[2] / "docs" / "compiling.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "tutorials" / "compile.md").read_text(encoding="utf-8")
     (tmp_path / "rows.jsonl").write_text(page.split("```jsonl")[1].split("```")[0], encoding="utf-8")
     model = ["--model", "openai/scripted", "--base-url", server.url, "--no-trace", "--json"]
     done = cli("compile", "--optimizer", "fewshot", "--stage", "finalize", "--data", "rows.jsonl", *model)
