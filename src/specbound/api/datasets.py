@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from specbound.api.shipped_rows import shipped_rows
 from specbound.files.csv_rows import csv_rows
-from specbound.files.structured import parse, read_structured
+from specbound.files.structured import parse, read_json_lines, read_structured
 from specbound.files.text import read_text
 from specbound.metrics.text.masking import mask
 from specbound.program.optimize.rows import Dataset, dataset_from
@@ -114,9 +114,7 @@ def _contents(path: Path) -> Any:
 
 
 def _lines(path: Path) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line.strip():
-            yield f"line {number}", parse(line, "JSON", f"{path}, line {number},")
+    return ((f"line {number}", row) for number, row in read_json_lines(path))
 
 
 def _table(path: Path) -> Iterator[tuple[str, Any]]:

@@ -8,7 +8,7 @@ from specbound.files.csv_rows import Rows, csv_rows
 from specbound.files.evidence_folder import relative_name, unread_warnings, walk
 from specbound.files.passages import labelled, passages
 from specbound.files.sources import READERS, SAVE_AS, convert
-from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
+from specbound.files.structured import STRUCTURED_SUFFIXES, read_json_lines, read_structured
 from specbound.files.text import read_text
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import RECORD_KEYS, SNIPPET_KEYS, Evidence, as_evidence
@@ -57,8 +57,7 @@ def _sort_files(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
 def _from_file(path: Path, name: str) -> list[Evidence]:
     suffix = path.suffix.lower()
     if suffix in _LINES:
-        lines = enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
-        records = [parse(line, "JSON", f"{path}, line {number},") for number, line in lines if line.strip()]
+        records = [record for _, record in read_json_lines(path)]
     elif suffix in STRUCTURED_SUFFIXES:
         records = _listed(read_structured(path))
     elif suffix in {".csv", ".tsv"}:

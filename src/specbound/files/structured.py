@@ -1,7 +1,9 @@
 """JSON, YAML and TOML as plain data, with no entry dropped or reinterpreted."""
 
+import io
 import json
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,13 @@ def read_structured(path: Path) -> Any:
     if not text.strip():
         raise SpecboundError(f"{path} is empty. Fill it in, or leave it out.")
     return parse(text, {".json": "JSON", ".toml": "TOML"}.get(path.suffix.lower(), "YAML"), path)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
+    """Read JSONL: the number and the value of each line that is not blank."""
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+        if line.strip():
+            yield number, parse(line.rstrip("\n"), "JSON", f"{path}, line {number},")
 
 
 def parse(text: str, language: str, name: str | Path) -> Any:
