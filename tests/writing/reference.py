@@ -15,7 +15,7 @@ OPENING = f"""# The prompts
 <!-- Generated from the signatures by `make agents-page`. -->
 
 These are the predictors of `Pipeline`, under the names that [DSPy](dspy.md) gives them. Compiling may change a
-predictor's instructions and demos. It cannot change these rules, which stand before the instructions in every call:
+predictor's instructions and demos. It cannot change these rules, which come before the instructions in every call:
 
 ```text
 {BINDING_RULES}
@@ -43,15 +43,15 @@ NOTES = {
     ),
     "finalizer.conflicts.judge": (
         "With a strong model, once, when it has not seen all the statements together.",
-        "Exact conflicts stand, and `skipped` says that the rest were not compared.",
+        "Exact conflicts are kept, and `skipped` says that the rest were not compared.",
     ),
     "writer.architect.router.route": (
         "With a strong model, when no type is given and `plan` is not called.",
-        "Rules choose the type, and the decision on record says why.",
+        "A classifier chooses the type, and `provenance.decisions` says why.",
     ),
     "writer.architect.plan": (
         "With a strong model on the `QUALITY` track, unless you have set the structure.",
-        "The type's own sections stand, with a `plan-refused` warning.",
+        "The type's own sections are used, with a `plan-refused` warning.",
     ),
     "writer.drafter.draft": (
         "For the sections of any Markdown document but a design or a plan.",
