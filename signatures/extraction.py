@@ -13,7 +13,7 @@ from specbound.signatures.requirements_object import Clarification
 class Question(Clarification):
     """A question, with what is needed to read its answer.
 
-    A short answer is put after `subject`, and filed under `kind`. A "yes" makes `proposal` part of the request.
+    A short answer is put after `subject`, and becomes an item of `kind`. A "yes" makes `proposal` part of the request.
     """
 
     subject: str = ""
@@ -44,7 +44,7 @@ class Extraction(Record):
     """What was made of the statements, before ids, answers and a person's edits.
 
     `read` holds the statements that `model` has dealt with, so that a later run sends it only the others.
-    `digests` tells how each statement read when it was filed. `withdrawn` maps one to the statement that takes it back.
+    `digests` tells how each statement read at the time. `withdrawn` maps one to the statement that takes it back.
     """
 
     model: str = "none"

@@ -21,7 +21,7 @@ from specbound.signatures.requirements_object import Priority
 from specbound.signatures.source import Source
 
 _SURE_OF_KIND = 0.7
-_CLEAR, _AGAINST_PROSE = 1, 4  # In log-odds.
+_CLEAR, _STRONG, _AGAINST_PROSE = 1, 4, 6  # In log-odds.
 _SHORT_TEXT, _LONG_TEXT, _MANY_MARKED, _SHORT_SECTION = 20, 100, 20, 4  # Statements.
 # The key words by which authors mark a requirement and its rank, as in RFC 2119 and MoSCoW.
 _SHALL, _MUST, _COULD = (re.compile(rf"(?i)\b(?:{words})\b") for words in ("shall", "shall|must", "could"))
@@ -40,13 +40,13 @@ def classify(passages: Sequence[Passage], known_to_ask: Collection[str] = ()) ->
     # A short text has few chances of a false alarm, so there less is enough.
     least_to_take_back = -_CLEAR if len(said) <= _SHORT_TEXT else 0
     for passage, scores in zip(said, shipped_classifier()(said), strict=True):
-        if passage.is_small_talk:
+        against = against_each.get(passage.id, 0)
+        if passage.is_small_talk or against == inf:
             continue
         is_asked = passage.is_marked_as_asked or passage.foreign or passage.id in known_to_ask
-        against = against_each.get(passage.id, 0)
         if is_asked or scores.asks > against:
             found.items.append(as_written(passage, _kind(passage, scores), round(float(scores.kinds.max()), 3)))
-        elif scores.may_ask > (0 if passage.describes and against < inf else against):
+        elif scores.may_ask > (0 if passage.describes else min(against, _STRONG)):
             found.doubted.append(passage.id)
         if scores.takes_back > least_to_take_back and passage is not said[0]:
             found.questions.append(_change_of_mind(passage))
@@ -88,7 +88,7 @@ def _template_weights(said: Sequence[Passage]) -> dict[str, float]:
     Nearly all of a short text is taken to ask, which does not hold of these.
     """
     described = [one for one in said if one.describes] if is_plain_request(said) else []
-    return {one.id: _AGAINST_PROSE for one in described if all(q.comparator == "=" for q in one.statement.quantities)}
+    return {one.id: _STRONG for one in described if all(q.comparator == "=" for q in one.statement.quantities)}
 
 
 def _formal_weights(said: Sequence[Passage]) -> dict[str, float]:

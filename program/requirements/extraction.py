@@ -194,6 +194,8 @@ def _withdrawals(reply: dspy.Prediction, shown: Sequence[Passage]) -> dict[str, 
 
 def _classified(request: Request, passages: Sequence[Passage]) -> Extraction:
     """What the classifier makes of these statements."""
+    if not passages:
+        return Extraction()
     whole, ids = request.classified, {one.id for one in passages}
     return Extraction(
         items=[item for item in whole.items if item.statements[0] in ids],

@@ -39,7 +39,7 @@ def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finaliz
 
 
 def extraction_of(previous: Finalized) -> Extraction:
-    """In a result with no `digests`, the items themselves show what was filed and how each was ranked."""
+    """In a result with no `digests`, the items themselves show what was classified and how each was ranked."""
     earlier = previous.extraction or _as_extraction(previous)
     if earlier.digests or previous.status == "needs_human_review":
         return earlier
@@ -49,10 +49,10 @@ def extraction_of(previous: Finalized) -> Extraction:
         items = [one.model_copy(update={"priority": ranks.get(one.text, one.priority)}) for one in earlier.items]
         return earlier.model_copy(update={"items": items})
     # A numbered entry may take words from other cells, and a changed answer may restore a statement.
-    filed = [one.id for one in previous.statements if not (one.label or (one.withdrawn and previous.answers))]
+    classified = [one.id for one in previous.statements if not (one.label or (one.withdrawn and previous.answers))]
     items = [item.model_copy(update={"id": "", "criteria": []}) for item in requested]
     withdrawn = {one.id: one.id for one in previous.statements if one.withdrawn}
-    return earlier.model_copy(update={"items": items, "digests": dict.fromkeys(filed, ""), "withdrawn": withdrawn})
+    return earlier.model_copy(update={"items": items, "digests": dict.fromkeys(classified, ""), "withdrawn": withdrawn})
 
 
 def _as_extraction(previous: Finalized) -> Extraction:

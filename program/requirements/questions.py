@@ -46,7 +46,7 @@ def nothing_asked() -> Question:
 
 
 def possible_questions(passages: list[Passage]) -> list[Question]:
-    """Those that may be asked of these statements, however they are filed."""
+    """Those that may be asked of these statements, whatever their kind."""
     items = [Item(kind="non_functional", text=one.text, statements=[one.id]) for one in passages if one.is_readable]
     return [nothing_asked(), *find_gaps(passages, items, is_settled=False).questions]
 

@@ -22,7 +22,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         answered = {answer.id for answer in previous.answers}
         return Extraction(questions=[question for question in questions if question.id in answered])
     same, now = _unchanged(previous, passages), {passage.id: passage for passage in passages}
-    # What was only filed stands until a strong model can read it, so that an edit elsewhere does not move it.
+    # What was only classified holds until a strong model can read it, so that an edit elsewhere does not move it.
     read = same.intersection(earlier.read if model else [*earlier.read, *earlier.digests])
     if model and earlier.read:
         read |= {id_ for id_ in same if not now[id_].is_readable}

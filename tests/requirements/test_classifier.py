@@ -29,8 +29,9 @@ def test_held_out_statements_get_their_kind():
 
 def test_held_out_briefs_lose_little_and_are_never_blocked():
     total = sum(map(counts, rows("briefs", "dev")), Counter())
-    assert total["wrong"] <= 0.25 * total["items"]
-    assert total["kept or doubted"] >= 0.9 * total["asks"]
+    assert total["wrong"] <= 0.2 * total["items"]
+    assert total["kept"] >= 0.88 * total["asks"]
+    assert total["kept or doubted"] >= 0.95 * total["asks"]
     assert not total["blocked by a contradiction"]
 
 
@@ -79,7 +80,13 @@ def test_a_doubted_statement_is_listed_apart_until_a_person_moves_it_in(tmp_path
     assert "Possible" not in listed.read_text(encoding="utf-8")
 
 
-def test_an_edit_elsewhere_does_not_refile_a_statement():
+def test_a_long_specification_is_not_flooded_by_its_use_cases():
+    rules = "".join(f"- The kiosk shall print form K{number}.\n" for number in range(110))
+    steps = "## UC-1: Use case of a label\n\n1. The grower selects a packet.\n2. The system displays its label.\n"
+    assert len(finalize(f"# Kiosk\n\n## Printing\n\n{rules}\n{steps}").items) == 110
+
+
+def test_an_edit_elsewhere_does_not_reclassify_a_statement():
     first = finalize("Growers can list a packet. Growers can rate a swap.")
     first.extraction.items[1].kind = "constraint"
     second = finalize("Growers can hide a packet. Growers can rate a swap.", previous=first)

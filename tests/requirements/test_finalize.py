@@ -237,7 +237,7 @@ def test_a_target_is_readable_and_keeps_its_percentile(sentence, target):
     assert finalize(sentence).requirements.non_functional_requirements[0].readable_target == target
 
 
-def test_questions_are_about_this_systems_gaps_and_not_about_what_it_gives():
+def test_a_figure_elsewhere_settles_a_vague_word():
     assert finalize("Customers can buy tickets. The site must feel fast. Pages load within 1 s.").status == "ok"
 
 

@@ -65,6 +65,6 @@ def copying_all(text):
 def test_a_part_that_went_unread_is_sent_again_and_another_model_reads_all(server):
     text = " ".join(SENTENCES[:2])
     server.reply("rubbish", "rubbish", copying_all(text), copying_all(text))
-    mended = finalize(text, server=server, previous=finalize(text, server=server))
+    recovered = finalize(text, server=server, previous=finalize(text, server=server))
     after_rules = finalize(text, server=server, previous=finalize(text))
-    assert [(result.status, result.usage.calls) for result in (mended, after_rules)] == [("ok", 1)] * 2
+    assert [(result.status, result.usage.calls) for result in (recovered, after_rules)] == [("ok", 1)] * 2

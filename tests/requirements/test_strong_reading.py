@@ -69,10 +69,10 @@ def test_what_seems_reversed_or_unlimited_is_put_once_more_and_the_second_word_s
 
 def test_no_item_stands_beside_its_repair(server):
     parts = [item("S1", "Members can reserve a tool."), item("S1", "Members can keep a tool for 9 days.")]
-    mended = [item("S1", "A member can reserve a tool."), item("S1", "A member can keep a tool for 7 days.")]
-    server.reply(reply(*parts), reply(*mended))
+    repaired = [item("S1", "A member can reserve a tool."), item("S1", "A member can keep a tool for 7 days.")]
+    server.reply(reply(*parts), reply(*repaired))
     result = finalize("Members can reserve a tool and keep it for 7 days.", server=server)
-    assert functional(result) == [one["text"] for one in mended]
+    assert functional(result) == [one["text"] for one in repaired]
 
 
 def test_a_changed_figure_that_is_repeated_leaves_the_authors_words(server):
@@ -93,7 +93,7 @@ def test_a_letter_picks_an_option_and_replaces_its_assumption_while_the_rest_kee
     server.reply(FIRST)
     first = finalize(TEXT, server=server)
     [question] = first.requirements.clarifications
-    assert question.in_full.endswith(f"(b) {OPTIONS[1]} Recommended: {OPTIONS[0]}")
+    assert question.in_full.endswith(f"(b) {OPTIONS[1]} Recomrepaired: {OPTIONS[0]}")
     assert [(one.id, one.text) for one in first.assumptions][1:] == [("AS-2", "Loans are free."), ("AS-3", OPTIONS[0])]
 
     server.answer = copying
@@ -148,7 +148,7 @@ def test_run_shows_the_questions_before_the_design_is_paid_for(server, tmp_path,
     server.answer = answer
     model = ["--model", server.model["model"], "--base-url", server.model["base_url"]]
     main(["run", str(brief), "--out", str(tmp_path / "out"), "--no-trace", *model])
-    assert f"Recommended: {OPTIONS[0]}" in shown_before[0]
+    assert f"Recomrepaired: {OPTIONS[0]}" in shown_before[0]
 
 
 def test_a_word_sets_no_priority_and_asks_no_question_over_the_model(server):

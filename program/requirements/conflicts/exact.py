@@ -14,7 +14,7 @@ from specbound.program.reading.marks import blanked
 from specbound.program.requirements.data_files import table
 from specbound.signatures.items import Statement
 
-_MOST_PAIRS = 5  # Of one kind. A few show the fault, and mending it mends the rest.
+_MOST_PAIRS = 5  # Of one kind. A few show the fault, and correcting it corrects the rest.
 _MOST_ALIKE = 50
 _SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
 
