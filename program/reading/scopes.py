@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from specbound.metrics.text.comparison import share_in
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
@@ -51,7 +52,7 @@ class TextEntry:
         main.statement.label = self.label
         # A title beside a formal requirement only names it. Beside a remark, it is part of what is asked.
         stems, is_formal = content_stems(self.title), re.search(r"\b(?:shall|SHALL|MUST)\b", main.text)
-        if not is_formal and not is_story(main.text) and len(stems & content_stems(main.text)) * 2 < len(stems):
+        if not is_formal and not is_story(main.text) and stems and share_in(stems, content_stems(main.text)) < 0.5:
             main.text = f"{self.title.rstrip('.:')}: {main.text}"
         if not (targets := [(name, f"{value} {self.unit}".strip()) for name, value in self.targets]):
             return

@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise, zip_longest
 
+from specbound.metrics.text.language import are_foreign
 from specbound.program.reading import structure
 from specbound.program.reading.block_text import BlockText, Labels, sentences_of, text_of
 from specbound.program.reading.finishing import finished, mark_replies, warn_of_struck
-from specbound.program.reading.language import mark_foreign
 from specbound.program.reading.layout import laid_out
 from specbound.program.reading.lead_ins import OPEN_LEAD_IN, join_lead_in, opens_list
 from specbound.program.reading.marks import blanked, shown, shown_with_struck, struck_spans
@@ -67,7 +67,8 @@ class _Segmenter:
         self._close_sections(0)
         found = sorted((one for one in self.found if one[0].text), key=lambda one: one[0].statement.start)
         passages = [finished(passage, entries, self.source.text) for passage, entries in found]
-        mark_foreign(passages)
+        for passage, is_foreign in zip(passages, are_foreign([one.text for one in passages]), strict=True):
+            passage.foreign = is_foreign
         mark_replies(passages, self.source)
         return passages
 

@@ -11,7 +11,7 @@ from specbound.metrics.text.words import WORD, content_stems, is_negated
 from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage, passage_at
 from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern
-from specbound.program.requirements.data_files import table
+from specbound.program.requirements.qualities import QUALITIES
 from specbound.signatures.extraction import Question
 from specbound.signatures.items import Statement
 from specbound.signatures.report import Finding
@@ -42,7 +42,7 @@ class Answered:
 def leaves_it_to_us(answer: str) -> bool:
     """Whether an answer such as "you decide" leaves the choice to the question's default."""
     said = answer.lower().replace("’", "'").removeprefix("i ").rstrip(".!")
-    return said in entries(table("qualities")["leaves_it_to_us"])
+    return said in entries(QUALITIES["leaves_it_to_us"])
 
 
 def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, Question], is_read: bool) -> Answered:
@@ -96,14 +96,14 @@ def _answers(question: Question, answer: str, is_read: bool) -> bool:
         return True
     if _YES.fullmatch(answer) or _NO.fullmatch(answer):
         return not question.needs_figure
-    if answer.endswith("?") or phrase_pattern(table("qualities")["undecided"]).match(answer):
+    if answer.endswith("?") or phrase_pattern(QUALITIES["undecided"]).match(answer):
         return False
     has_figure = bool(read_quantities(answer)) or any(map(str.isdigit, answer))
     if (question.needs_figure and not has_figure) or not WORD.search(answer):
         return False
     if is_read or len(answer.split()) > _LONGEST_DEFERRAL:
         return True
-    return all(one.entails < _PUTS_IT_OFF for one in relate((answer, off) for off in table("qualities")["puts_it_off"]))
+    return all(one.entails < _PUTS_IT_OFF for one in relate((answer, off) for off in QUALITIES["puts_it_off"]))
 
 
 def _as_requirement(passage: Passage, question: Question | None, answer: str, is_first: bool) -> Passage:

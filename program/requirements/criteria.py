@@ -2,19 +2,21 @@
 
 import re
 from functools import partial
+from pathlib import Path
 
 import dspy
 
+from specbound.metrics.text.rules import read_yaml
 from specbound.metrics.text.words import content_stems
 from specbound.program.context import has_model, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.requirements.data_files import table
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
 from specbound.program.requirements.verification import invented_result
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import WriteCriterion
 
+_DEMOS = read_yaml(Path(__file__).parent / "data" / "demos.yaml")["criterion"]
 # A call takes the embedded model several seconds.
 _MOST_CRITERIA = 40
 _LONGEST_REQUIREMENT = 600
@@ -27,7 +29,7 @@ class CriterionWriter(dspy.Module):
         super().__init__()
         self.write = write or BoundPredict(WriteCriterion)
         if write is None:
-            self.write.demos = [dspy.Example(**demo) for demo in table("demos")["criterion"]]
+            self.write.demos = [dspy.Example(**demo) for demo in _DEMOS]
 
     def forward(self, requirement: str) -> dspy.Prediction:
         if not has_model():

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from specbound.program.requirements.data_files import table
-from specbound.program.requirements.qualities import vague_words
+from specbound.program.requirements.qualities import QUALITIES, vague_words
 from specbound.program.requirements.questions import question_id
 from specbound.program.spec.merging import as_requested
 from specbound.signatures.extraction import Conflict, Extraction, Question
@@ -30,7 +29,7 @@ def rekeyed(answers: Mapping[str, str], asked: list[Question], previous: Finaliz
     texts = {one.id: " ".join(one.text.split()) for one in previous.statements}
     ids = {
         question_id(name): question.id
-        for name, quality in table("qualities")["vague"].items()
+        for name, quality in QUALITIES["vague"].items()
         for question in reversed(asked)
         if question.subject.partition(" (")[0] == quality["topic"]
         and question.context in texts.get(question.statements[0], "")
@@ -65,7 +64,7 @@ def _as_extraction(previous: Finalized) -> Extraction:
     issues = found.contradiction.issues if found.contradiction else []
     choices = [issue.statements for issue in issues]
     asked |= {one.id: one.question for one in found.clarifications if one.statements not in choices}
-    by_rule = {question_id(name) for name in table("qualities")["vague"]}
+    by_rule = {question_id(name) for name in QUALITIES["vague"]}
     return Extraction(
         model=found.meta.model,
         read=[statement.id for statement in previous.statements],

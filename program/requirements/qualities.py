@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from math import inf
+from pathlib import Path
 from typing import NamedTuple
 
+from specbound.metrics.text.rules import read_yaml
 from specbound.program.reading.vocabulary import either, entries, phrase_pattern
-from specbound.program.requirements.data_files import table
 from specbound.signatures.quantity import Quantity
 
+QUALITIES = read_yaml(Path(__file__).parent / "data" / "qualities.yaml")
 _REASON = re.compile(r"(?i)\b(?:so\s+that|in\s+order\s+to|because|so\s+(?:I|we|they))\b")
 _PERCENTILE = re.compile(
     r"(?i)\bp(?P<short>[5-9]\d(?:\.\d+)?)\b|\b(?P<long>[5-9]\d(?:\.\d+)?)(?:th[ -]percentile|\s?(?:%|percent) of )"
@@ -39,7 +41,7 @@ def measure(text: str, quantities: Sequence[Quantity]) -> Measure | None:
     limits = [one for one in quantities if one.comparator != "="]
     if any(one.unit != "percent" for one in limits):
         quantities = limits
-    for metric in table("qualities")["metrics"]:
+    for metric in QUALITIES["metrics"]:
         fitting = [
             one for one in quantities if one.unit == metric["unit"] and one.value <= float(metric.get("most", inf))
         ]
@@ -52,7 +54,7 @@ def measure(text: str, quantities: Sequence[Quantity]) -> Measure | None:
 @cache
 def _vague_pattern(with_names: bool) -> re.Pattern[str]:
     groups = []
-    for name, quality in table("qualities")["vague"].items():
+    for name, quality in QUALITIES["vague"].items():
         pattern = either(entries(quality["words"]) + entries(quality.get("names", "") if with_names else ""))
         if "amounts" in quality:
             amounts, things = either(entries(quality["amounts"])), either(entries(quality["things"]))

@@ -12,8 +12,7 @@ from specbound.program.reading.findings import shortened, warning
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.vocabulary import HAS_MODAL, phrase_pattern
 from specbound.program.requirements.assembly import items_by_statement
-from specbound.program.requirements.data_files import table
-from specbound.program.requirements.qualities import Vague, measure, vague_words
+from specbound.program.requirements.qualities import QUALITIES, Vague, measure, vague_words
 from specbound.signatures.extraction import Question
 from specbound.signatures.items import Item
 from specbound.signatures.report import Finding
@@ -66,7 +65,7 @@ def find_gaps(passages: list[Passage], items: list[Item], *, is_settled: bool = 
             gaps.findings.append(_vague_finding(passage, vague))
             gaps.questions.extend(_about(passage, vague, is_quality, given, is_detailed))
     if len(content) == len(wanted) == 1 and _only_names_it(content[0].text):
-        gaps.assumptions.extend(table("qualities")["minimal"]["assumptions"])
+        gaps.assumptions.extend(QUALITIES["minimal"]["assumptions"])
         gaps.questions.extend(list(_basics(wanted[0]))[: max(0, 2 - len(gaps.questions))])
     return gaps
 
@@ -85,7 +84,7 @@ def _given(passages: list[Passage]) -> dict[str, list[frozenset[str]]]:
 def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
     text = shortened(passage.text, 300)
     asked = [found["question"] for found in _MARKED_OPEN.finditer(passage.text) if found["question"]]
-    is_undecided = is_requirement and phrase_pattern(table("qualities")["undecided"]).search(passage.text)
+    is_undecided = is_requirement and phrase_pattern(QUALITIES["undecided"]).search(passage.text)
     is_listed = passage.text.rstrip(")").endswith("?") and _OPEN_QUESTIONS.search(passage.statement.heading)
     for words in asked or ([text] if is_undecided or is_listed else []):
         question = words if "?" in words else f'What has been decided here: "{words}"?'
@@ -100,7 +99,7 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
     quantities = [passage.target] if passage.target else passage.statement.quantities
     found = measure(passage.text, quantities)
     for vague in vague_words(passage.statement.text, unmeasured_quality=is_quality and not found):
-        quality = table("qualities")["vague"][vague.quality]
+        quality = QUALITIES["vague"][vague.quality]
         names = {found.metric, *(one.unit for one in quantities)} if found else set()
         is_its_target = is_quality and found and found.metric != "capacity" and vague.quality != "load"
         if names.isdisjoint(quality["given_by"]) and not is_its_target:
@@ -109,7 +108,7 @@ def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
 
 def _vague_finding(passage: Passage, vague: Vague) -> Finding:
     offset, words = passage.statement.start, " ".join(passage.statement.text[vague.start : vague.end].split())
-    hint = table("qualities")["vague"][vague.quality]["ask"]
+    hint = QUALITIES["vague"][vague.quality]["ask"]
     return warning("vague", f"No test could decide {words!r}.", hint, (offset + vague.start, offset + vague.end))
 
 
@@ -117,14 +116,14 @@ def _subject(text: str) -> list[str]:
     """The words that say what a vague phrase is about. "It must be fast" has none: it is about the whole product."""
     for vague in reversed(list(vague_words(text, unmeasured_quality=True))):
         text = f"{text[: vague.start]} {text[vague.end :]}"
-    general = content_stems(table("qualities")["general"])
+    general = content_stems(QUALITIES["general"])
     return [word for word in WORD.findall(text.lower()) if key_stems(word) - general]
 
 
 def _about(
     passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], is_detailed: bool
 ) -> Iterator[Question]:
-    quality, text = table("qualities")["vague"][vague.quality], passage.statement.text
+    quality, text = QUALITIES["vague"][vague.quality], passage.statement.text
     # In a feature, "quick" names a thing, as in "a quick summary", unless it ends the sentence.
     if not is_quality and (vague.quality == "load" or text[vague.end :].strip(" .!")):
         return
@@ -154,7 +153,7 @@ def _only_names_it(text: str) -> bool:
 
 
 def _basics(item: Item) -> Iterator[Question]:
-    for asked in table("qualities")["minimal"]["questions"]:
+    for asked in QUALITIES["minimal"]["questions"]:
         if not ("unless" in asked and phrase_pattern(asked["unless"]).search(item.text)):
             yield Question(
                 id=question_id(asked["topic"]),

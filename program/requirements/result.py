@@ -1,6 +1,5 @@
 """Makes the result: the requirements object, the record of where each statement went, and the status."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from statistics import fmean
 
+from specbound.metrics.text.blocks import line_starts
 from specbound.metrics.text.pii import pii_kinds
 from specbound.program.context import model_name, settings, usage
 from specbound.program.numbering import citation_numbers, last_numbers
@@ -202,6 +202,6 @@ def _not_done(passages: list[Passage], items: list[Item]) -> list[Skipped]:
 
 
 def _with_lines(findings: list[Finding], source: str) -> list[Finding]:
-    starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", source))]
+    starts = line_starts(source)
     ordered = sorted(findings, key=lambda finding: finding.start)
     return [finding.model_copy(update={"line": bisect_right(starts, finding.start)}) for finding in ordered]

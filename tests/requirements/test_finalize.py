@@ -190,6 +190,10 @@ def test_another_language_is_kept_whole_and_needs_a_stronger_model_before_any_ca
     assert {"vague-wording", "conflict-rules"} <= {one.code for one in result.skipped}
 
 
+def test_an_accent_makes_no_text_foreign():
+    assert finalize("Upload résumé files").status != "needs_human_review"
+
+
 def test_long_text_is_chunked_and_a_conflict_across_chunks_is_found():
     middle = " ".join(f"Clerks can print form F{number} from the intake screen." for number in range(60))
     result = finalize(f"The API must be stateless. {middle} User sessions are kept in server memory.")

@@ -93,7 +93,7 @@ def test_a_letter_picks_an_option_and_replaces_its_assumption_while_the_rest_kee
     server.reply(FIRST)
     first = finalize(TEXT, server=server)
     [question] = first.requirements.clarifications
-    assert question.in_full.endswith(f"(b) {OPTIONS[1]} Recomrepaired: {OPTIONS[0]}")
+    assert question.in_full.endswith(f"(b) {OPTIONS[1]} Recommended: {OPTIONS[0]}")
     assert [(one.id, one.text) for one in first.assumptions][1:] == [("AS-2", "Loans are free."), ("AS-3", OPTIONS[0])]
 
     server.answer = copying
@@ -148,7 +148,7 @@ def test_run_shows_the_questions_before_the_design_is_paid_for(server, tmp_path,
     server.answer = answer
     model = ["--model", server.model["model"], "--base-url", server.model["base_url"]]
     main(["run", str(brief), "--out", str(tmp_path / "out"), "--no-trace", *model])
-    assert f"Recomrepaired: {OPTIONS[0]}" in shown_before[0]
+    assert f"Recommended: {OPTIONS[0]}" in shown_before[0]
 
 
 def test_a_word_sets_no_priority_and_asks_no_question_over_the_model(server):

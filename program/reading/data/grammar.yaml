@@ -21,17 +21,3 @@ greetings: hi, hello, hey, dear, good morning, good afternoon, morning, greeting
 sign_offs: >-
   thanks, thank you, many thanks, thanks again, thanks in advance, cheers, regards, best, best regards, kind regards,
   warm regards, best wishes, all the best, sincerely, yours sincerely, talk soon
-
-# Function words, for telling English from other languages in Latin script.
-english: >-
-  the and of to is are be must should can shall will with for that it we our not have has an each when their by from
-foreign: >-
-  der das und nicht muss müssen soll sollen können kann eine ein einen mit für ist sind werden wird wir auf von zu dem
-  le les des une est sont doit doivent peut peuvent pour avec dans nous pas du et qui sur être
-  el los las una debe deben puede pueden para con por que del y se ser
-  os uma deve devem pode podem não em com são
-  il gli di che è devono può possono della essere
-  het een moet moeten kunnen niet voor zijn worden
-  och att ska är inte för som på
-  się nie musi może jest oraz
-  bir ve için ile yang dan untuk harus dapat

@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice, product
+from pathlib import Path
 from typing import NamedTuple
 
 from specbound.metrics.text.quantities import Figure, is_roughly_equal, read_quantities
-from specbound.metrics.text.rules import fold
+from specbound.metrics.text.rules import fold, read_yaml
 from specbound.metrics.text.words import WORD, is_negated, negation_spans, stem
 from specbound.program.reading.marks import blanked
-from specbound.program.requirements.data_files import table
 from specbound.signatures.items import Statement
 
+_WORDS = read_yaml(Path(__file__).parents[1] / "data" / "conflicts.yaml")
 _MOST_PAIRS = 5  # Of one kind. A few show the fault, and correcting it corrects the rest.
 _MOST_ALIKE = 50
 _SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
@@ -38,7 +39,7 @@ def exact_conflicts(statements: Sequence[Statement]) -> Iterator[ExactConflict]:
 
 @cache
 def _left_out(*lists: str) -> frozenset[str]:
-    return frozenset(word for name in lists for word in table("conflicts")[name].split())
+    return frozenset(word for name in lists for word in _WORDS[name].split())
 
 
 def _words(text: str, *lists: str) -> tuple[str, ...]:
@@ -87,7 +88,7 @@ def _denials(texts: dict[int, str]) -> Iterator[ExactConflict]:
 
 
 def _named_opposites(texts: dict[int, str]) -> Iterator[ExactConflict]:
-    for row in table("conflicts")["opposites"]:
+    for row in _WORDS["opposites"]:
         rule, breach, unless = (_whole_words(row.get(name, "(?!)")) for name in ("rule", "breach", "unless"))
         ruled = [at for at, text in texts.items() if rule.search(text) and not is_negated(rule.sub("", text))]
         broken = [at for at, text in texts.items() if ruled and breach.search(text) and not is_negated(text)]
