@@ -6,6 +6,7 @@ from typing import Any
 
 from specbound.metrics.document_types import DESIGN
 from specbound.metrics.requirement_lists import RequirementList
+from specbound.program.writing.markdown import with_citation
 from specbound.signatures.items import citable
 
 _SHARED = ("id", "split", "domain", "notes")
@@ -54,8 +55,18 @@ def upgraded(record: Any) -> Any:
             return _shared(record) | {"text": f"{first} {second}", "conflict": conflict, "status": status}
         case {"goal": goal, "section": section, "words": words}:
             task = {"request": goal, "evidence": record.get("evidence"), "contract": {"required_sections": [section]}}
-            return _shared(record) | task | {"facts": words}
+            return _shared(record) | task | {"facts": words, "document": _section_text(section, record.get("passage"))}
     return record
+
+
+def _section_text(title: str, passage: Any) -> str | None:
+    """The finished document that a `section` row gave as sentences, each with the number of its source."""
+    sentences = [
+        with_citation(str(one["sentence"]), f"[{one['source']}]")
+        for one in (passage if isinstance(passage, list) else [])
+        if isinstance(one, Mapping) and {"sentence", "source"} <= one.keys()
+    ]
+    return f"## {title}\n\n{' '.join(sentences)}" if sentences else None
 
 
 def _shared(row: Mapping[str, Any]) -> dict[str, Any]:

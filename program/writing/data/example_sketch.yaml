@@ -15,9 +15,9 @@ write: |-
 sections:
   - title: Components
     text: |-
-      - **Reading intake**: receives the sensors' temperatures, and owns the Reading records [FR-1, NFR-1].
-      - **Frost warnings**: compares readings with warning levels, phones the grower, and owns the Field and Warning records [FR-2, FR-3].
-      - **Season export**: gives advisers the Reading records of a season [FR-4].
+      - **Reading intake**: receives the sensors' temperatures, and records each reading [FR-1, NFR-1].
+      - **Frost warnings**: compares each reading with the warning level, and phones the grower [FR-2, FR-3].
+      - **Season export**: gives advisers the readings of a season [FR-4].
   - title: Data
     text: |-
       - **Grower**: id, name, phone number.
