@@ -8,7 +8,7 @@ import dspy
 from specbound.program.context import on_its_model, usage
 from specbound.program.predictor import PublicModule
 from specbound.program.requirements.finalizer import Finalizer
-from specbound.program.writing.handover import design_inputs
+from specbound.program.writing.design_inputs import design_inputs
 from specbound.program.writing.writer import Writer
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.requirements import Finalized

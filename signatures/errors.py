@@ -34,7 +34,7 @@ class ModelUnavailable(SpecboundError):
 
 
 class BadReply(Exception):
-    """The model answered, but the answer was cut off, refused, empty or malformed. A repair may mend it."""
+    """The model answered, but the answer was cut off, refused, empty or malformed. A repair may fix it."""
 
     def __init__(self, reason: str, text: str = "") -> None:
         super().__init__(reason)
@@ -43,11 +43,11 @@ class BadReply(Exception):
 
 
 class CutOff(BadReply):
-    """The reply reached the model's length limit. Asking for less at once can mend it."""
+    """The reply reached the model's length limit. Asking for less at once can fix it."""
 
 
 class PromptTooLong(BadReply):
-    """The server refused or truncated the prompt. Only a smaller prompt can mend it."""
+    """The server refused or truncated the prompt. Only a smaller prompt can fix it."""
 
 
 class BudgetSpent(Exception):

@@ -91,7 +91,7 @@ class Provenance(Record):
     trace_id: str | None = None
 
 
-class StandingLine(Record):
+class EarlierLine(Record):
     """A line of a design, with its line end. One that `is_stale` may rest on a requirement that has changed.
 
     `lost` says what it still holds of an earlier wording. One that `is_new` is not in the design as it was saved,
@@ -113,7 +113,7 @@ class Revision(Record):
     passed the design, if one did, and `warnings` are the minor faults that it left, by their words.
     """
 
-    lines: list[StandingLine]
+    lines: list[EarlierLine]
     changes: list[str] = Field(default_factory=list)
     changed: list[str] = Field(default_factory=list)
     deleted: list[str] = Field(default_factory=list)

@@ -9,7 +9,7 @@ import pytest
 
 from specbound.api.shipped_rows import labelled_briefs
 from specbound.metrics.requirement_lists import RequirementList
-from specbound.program.optimize.conversions import criterion_rows
+from specbound.program.optimize.conversions import criterion_rows, upgraded
 from specbound.signatures.contract import as_contract
 from specbound.signatures.evidence import as_evidence
 from specbound.signatures.items import citable
@@ -134,3 +134,9 @@ def test_a_trap_is_never_in_evidence_that_the_answer_needs():
             else:
                 assert trap["kind"] == "near-non-goal", row["id"]
                 assert any(holds(goal, trap["words"]) for goal in row["contract"]["non_goals"]), row["id"]
+
+
+def test_a_stored_row_of_the_stage_section_keeps_its_finished_text():
+    passage = [{"source": 2, "sentence": "Logs are kept for a year."}]
+    stored = {"goal": "How long?", "section": "Answer", "evidence": [], "words": [["logs"]], "passage": passage}
+    assert upgraded(stored)["document"] == "## Answer\n\nLogs are kept for a year [2]."

@@ -7,7 +7,7 @@ from typing import Any
 from specbound.metrics.document_types import PLAN, document_type
 from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.program.spec.staleness import sections_of
-from specbound.program.writing.handover import design_inputs
+from specbound.program.writing.design_inputs import design_inputs
 from specbound.program.writing.outline import CLOSING
 from specbound.program.writing.plan import DESIGN_PART, SO_FAR
 from specbound.program.writing.task_list import order_faults, read_tasks, render_task

@@ -8,14 +8,14 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare
 from specbound.program.spec.staleness import Staleness, sections_of
+from specbound.program.writing.design_inputs import background_of
 from specbound.program.writing.draft import split_lines
-from specbound.program.writing.handover import background_of
+from specbound.program.writing.draft_check import minor_faults
 from specbound.program.writing.markdown import unformatted
-from specbound.program.writing.review import minor_faults
 from specbound.signatures.changes import Diff
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec
-from specbound.signatures.written import Author, Revision, StandingLine, Written
+from specbound.signatures.written import Author, EarlierLine, Revision, Written
 
 _OPENS_A_BLOCK = re.compile(r"\s*(?:\Z|[-*+] |\d+[.)] |[|#]|```)")
 _DIGITS = re.compile(r"\d[\d.,]*")
@@ -38,7 +38,7 @@ def revision_of(design: str, written: Written, old: Finalized, new: Finalized) -
             lost = staleness.lost_in(text, cited) if by != "code" else ""
             is_apart = subject is not None and not (is_stale or _may_follow_from(subject, block))
             marks = {"is_new": not saved_by, "is_stale": is_stale, "is_apart": is_apart}
-            lines.append(StandingLine(text=text, by=by, lost=lost, **marks))
+            lines.append(EarlierLine(text=text, by=by, lost=lost, **marks))
     return Revision(
         lines=lines,
         changes=told,

@@ -28,7 +28,7 @@ _WEAK_CONFIDENCE = 0.5
 class Assignment:
     """`finalized` is set when the document is made for those requirements.
 
-    They are cited by id, unless the document stands already and cites them `by_number`.
+    They are cited by id, unless an earlier design cites them `by_number`.
     """
 
     request: str

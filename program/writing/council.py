@@ -24,7 +24,7 @@ _LEFT_OUT = "Left out, as a small model is of no use in this role."
 
 
 @dataclass
-class Sitting:
+class CouncilSession:
     """The council's record, and how each of its calls went."""
 
     record: CouncilRecord = field(default_factory=CouncilRecord)
@@ -35,14 +35,14 @@ class Sitting:
     def stopped_reason(self) -> str | None:
         return next((str(error) for error in self.failures if isinstance(error, BudgetSpent)), None)
 
-    def hear(self, role: str, ask: Callable[[], Any]) -> Any:
+    def ask(self, role: str, call: Callable[[], Any]) -> Any:
         """The role's reply from its own model, or None with the cause on record."""
         name = role if role in _OTHER_ROLES else f"specialist:{role}"
         with using(settings().roles.get(role)), stage(name):
             reply, outcome, reason = None, "left out", _LEFT_OUT
             try:
                 if role not in _OTHER_ROLES or profile().name == "strong":
-                    reply, outcome, reason = ask(), "answered", ""
+                    reply, outcome, reason = call(), "answered", ""
             except (BadReply, BudgetSpent, ModelUnavailable) as error:
                 outcome, reason = "failed", str(error)
                 self.record.absent[role] = reason
@@ -71,7 +71,7 @@ def strongest() -> ModelChoice | None:
 
 
 class Council(dspy.Module):
-    """Returns `sitting`. A role that fails is named in the record, and the others go on."""
+    """Returns `session`. A role that fails is named in the record, and the others go on."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -79,28 +79,28 @@ class Council(dspy.Module):
         self.criticise = BoundPredict(Criticise)
 
     def forward(self, assignment: Assignment, headings: list[Heading]) -> dspy.Prediction:
-        sitting, members = Sitting(), specialists()
+        session, members = CouncilSession(), specialists()
 
         def advice_of(name: str) -> Any:
-            return sitting.hear(name, lambda: self._advise(assignment, headings, name, members))
+            return session.ask(name, lambda: self._advise(assignment, headings, name, members))
 
         elsewhere = members.keys() <= settings().roles.keys()
         replies = side_by_side(advice_of, members, workers=len(members) if elsewhere else None)
-        sitting.decisions.sort(key=lambda one: list(members).index(one.stage.partition(":")[2]))
-        if sum(isinstance(one, ModelUnavailable) and one.lasting for one in sitting.failures) == len(members):
-            raise sitting.failures[0]
+        session.decisions.sort(key=lambda one: list(members).index(one.stage.partition(":")[2]))
+        if sum(isinstance(one, ModelUnavailable) and one.lasting for one in session.failures) == len(members):
+            raise session.failures[0]
         said = [(name, one) for name, reply in zip(members, replies, strict=True) for one in reply or [] if one.text]
-        sitting.record.proposals = [
+        session.record.proposals = [
             Proposal(id=f"A{number}", role=name, text=one.text.strip(), meant_for=one.section)
             for number, (name, one) in enumerate(said, 1)
         ]
-        if said and not sitting.stopped_reason:
-            raised = sitting.hear("critic", lambda: self._criticise(assignment, sitting.record.proposals))
-            sitting.record.objections = [
+        if said and not session.stopped_reason:
+            raised = session.ask("critic", lambda: self._criticise(assignment, session.record.proposals))
+            session.record.objections = [
                 Objection(id=f"O{number}", proposal=one.proposal, text=one.flaw.strip(), fix=one.fix.strip())
                 for number, one in enumerate((one for one in raised or [] if one.flaw.strip()), 1)
             ]
-        return dspy.Prediction(sitting=sitting)
+        return dspy.Prediction(session=session)
 
     def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
         """A model that takes one section at a time advises on one, as otherwise all its specialists say the same."""

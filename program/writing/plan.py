@@ -44,7 +44,7 @@ def _numbers_in(text: str) -> list[str]:
 
 
 def _so_far(assignment: Assignment) -> list[str]:
-    """The numbers of the tasks that stand."""
+    """The numbers of the tasks that exist already."""
     return _numbers_in("\n".join(one.snippet for one in assignment.evidence if one.ref == SO_FAR))
 
 

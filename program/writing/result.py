@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from specbound.metrics.text.masking import masked_findings, masked_in
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.attempts import Attempts
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.disclosure import Disclosure
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.markdown import inline, listed
+from specbound.program.writing.writing_loop import WritingLoop
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.written import Attempt, CouncilRecord, OutputMode, Provenance, Written
 
@@ -17,7 +17,7 @@ _UNREAD_NAMED = 100
 
 
 def written_from(
-    calls: WriterCalls, attempts: Attempts, provenance: Provenance, mode: OutputMode, transparent: bool
+    calls: WriterCalls, attempts: WritingLoop, provenance: Provenance, mode: OutputMode, transparent: bool
 ) -> Written:
     assignment, record = calls.assignment, attempts.record()
     if record and not attempts.passed:
@@ -25,7 +25,7 @@ def written_from(
     if attempts.best and (bare := attempts.draft):
         draft = Disclosure(assignment.contract, provenance, record).added_to(bare, mode, transparent)
         findings = [_moved(finding, bare, draft) for finding in attempts.best.report.findings]
-        findings += [] if attempts.standing else [*_left_out(attempts), *_unread(calls)]
+        findings += [] if attempts.earlier else [*_left_out(attempts), *_unread(calls)]
         report = attempts.best.report.model_copy(update={"findings": findings})
     else:
         draft, report = _proposals_alone(provenance.council), _nothing_written(attempts, record)
@@ -57,7 +57,7 @@ def _moved(finding: Finding, bare: Draft, delivered: Draft) -> Finding:
     return finding.model_copy(update={"start": finding.start + shift, "end": finding.end + shift, "line": index + 1})
 
 
-def _left_out(attempts: Attempts) -> Iterator[Finding]:
+def _left_out(attempts: WritingLoop) -> Iterator[Finding]:
     if attempts.passed:
         for title in attempts.left_out:
             yield _warning(
@@ -99,7 +99,7 @@ def _proposals_alone(council: CouncilRecord | None) -> Draft:
     return Draft().with_record("Proposals", listed(said))
 
 
-def _nothing_written(attempts: Attempts, record: list[Attempt]) -> Report:
+def _nothing_written(attempts: WritingLoop, record: list[Attempt]) -> Report:
     cause = Finding(code="no-draft", message=f"Nothing was written: {attempts.stopped_reason}")
     return Report(findings=list(record[-1].report.findings) if record else [cause])
 

@@ -25,7 +25,7 @@ _LABEL = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(\*\*[^*]+\*\*)?")
 _PART, _UNDER_A_PART = re.compile(r"(?:[-*+]|\d+[.)]) "), re.compile(r"\s+[-*+] ")
 
 
-def held_to_the_request(draft: Draft, assignment: Assignment, stale: Container[Line]) -> Draft:
+def checked_sketch(draft: Draft, assignment: Assignment, stale: Container[Line]) -> Draft:
     """Only a model's lines change. One that is `stale`, or that adds a name, a figure or a command, is dropped."""
     labels = " ".join(re.findall(r"\*\*([^*]+)\*\*", draft.text))
     known = " ".join([assignment.request, *(source.snippet for source in assignment.sources.values())])

@@ -14,16 +14,16 @@ from specbound.program.predictor import PublicModule
 from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.attempts import Attempts
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.council import Council, specialists, strongest
-from specbound.program.writing.debate import settled_against
+from specbound.program.writing.council_outcome import record_outcome
+from specbound.program.writing.draft_check import DraftCheck
 from specbound.program.writing.drafter import Drafter, Editor
-from specbound.program.writing.intake import refuse_unwritable
+from specbound.program.writing.earlier_design import EarlierDesign
+from specbound.program.writing.input_checks import refuse_unwritable
 from specbound.program.writing.outline import outline_of
 from specbound.program.writing.result import written_from
-from specbound.program.writing.review import DraftCheck
-from specbound.program.writing.revision import Standing
+from specbound.program.writing.writing_loop import WritingLoop
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence, as_evidence
@@ -74,51 +74,51 @@ class Writer(PublicModule):
         if council:
             specialists()
         planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
-        standing = Standing(revision) if revision else None
+        earlier = EarlierDesign(revision) if revision else None
         assignment = Assignment(request, planned.contract, sources, finalized)
-        if standing:
-            assignment = replace(assignment, by_number=standing.cites_by_number, design_template=standing.template)
+        if earlier:
+            assignment = replace(assignment, by_number=earlier.cites_by_number, design_template=earlier.template)
         announce("contract", planned.contract)
         calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor, planned.get("advice", []))
         provenance = Provenance(request=request, track=track, decisions=planned.decisions)
         attempts = (
             self._with_council(calls, provenance)
-            if council and not standing
-            else self._alone(calls, provenance, standing)
+            if council and not earlier
+            else self._alone(calls, provenance, earlier)
         )
         written = written_from(calls, attempts, provenance, output_mode, transparency_mode)
         written.usage = usage().since(spent_before)
         return dspy.Prediction(written=written)
 
-    def _alone(self, calls: WriterCalls, provenance: Provenance, standing: Standing | None) -> Attempts:
-        attempts = Attempts(calls, self._check(calls, standing), standing)
+    def _alone(self, calls: WriterCalls, provenance: Provenance, earlier: EarlierDesign | None) -> WritingLoop:
+        attempts = WritingLoop(calls, self._check(calls, earlier), earlier)
         attempts.make(provenance.track, settings().fallback_model)
         provenance.decisions += attempts.decisions()
         return attempts
 
-    def _with_council(self, calls: WriterCalls, provenance: Provenance) -> Attempts:
-        sitting = self.council(assignment=calls.assignment, headings=calls.outline.to_write).sitting
-        record = provenance.council = sitting.record
+    def _with_council(self, calls: WriterCalls, provenance: Provenance) -> WritingLoop:
+        session = self.council(assignment=calls.assignment, headings=calls.outline.to_write).session
+        record = provenance.council = session.record
         check = self._check(calls, council=record)
-        attempts = Attempts(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
+        attempts = WritingLoop(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
         calls.advice = [*calls.advice, *record.proposals, *record.objections]
-        if sitting.stopped_reason or not record.proposals:
+        if session.stopped_reason or not record.proposals:
             causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
-            attempts.stopped_reason = sitting.stopped_reason or f"No specialist made a proposal. {causes}".strip()
+            attempts.stopped_reason = session.stopped_reason or f"No specialist made a proposal. {causes}".strip()
         else:
             attempts.make(provenance.track, strongest())
         if attempts.best and attempts.draft:
             is_reviewed = attempts.best.report.reviewed
             record.judge_approved = attempts.passed if is_reviewed else None
-            settled_against(record, attempts.draft, check.review.unanswered if is_reviewed else None)
+            record_outcome(record, attempts.draft, check.review.unanswered if is_reviewed else None)
         elif record.proposals:
             record.absent["synthesizer"] = attempts.stopped_reason or "none of its replies could be used"
-        provenance.decisions += [*sitting.decisions, *attempts.decisions()]
+        provenance.decisions += [*session.decisions, *attempts.decisions()]
         return attempts
 
     def _check(
-        self, calls: WriterCalls, standing: Standing | None = None, council: CouncilRecord | None = None
+        self, calls: WriterCalls, earlier: EarlierDesign | None = None, council: CouncilRecord | None = None
     ) -> DraftCheck:
         kind = document_type(calls.assignment.contract.request_type or "")
         gates = gates_for(kind, [*self.gates, *settings().gates])
-        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, standing, council)
+        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, earlier, council)

@@ -39,7 +39,7 @@ from specbound.program.optimize.program_file import ProgramFile, as_entries
 from specbound.program.pipeline import Pipeline
 from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.intake import refuse_unwritable
+from specbound.program.writing.input_checks import refuse_unwritable
 from specbound.signatures.changes import Side, Updated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError

@@ -104,7 +104,7 @@ def _results(folder: Path) -> Iterator[tuple[Path, Finalized, Written | None]]:
 
 
 def _callers_terms(contract: Contract, finalized: Finalized) -> Contract:
-    from specbound.program.writing.handover import design_inputs
+    from specbound.program.writing.design_inputs import design_inputs
 
     derived = design_inputs(finalized, Contract())["contract"].model_dump(
         include={"locked_decisions", "non_goals", "open_questions"}

@@ -6,7 +6,7 @@ from typing import Any
 from specbound.api.specs import read_spec
 from specbound.metrics.checking import parse
 from specbound.metrics.text import citations
-from specbound.program.writing.handover import background_of
+from specbound.program.writing.design_inputs import background_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.request import joined

@@ -105,7 +105,7 @@ def summed(jobs: Iterable[JobCodes]) -> Audit:
 
 
 def _repairs(attempts: list[AttemptCodes]) -> Iterator[tuple[str, str, bool]]:
-    """An unusable reply mends nothing, and leaves the earlier faults for the next repair."""
+    """An unusable reply fixes nothing, and leaves the earlier faults for the next repair."""
     faults = attempts[0].errors if attempts else []
     for attempt in attempts[1:]:
         usable = attempt.errors != _NO_DRAFT

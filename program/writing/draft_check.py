@@ -1,4 +1,4 @@
-"""Judges a draft, and says what an editor is to mend."""
+"""Judges a draft, and says what an editor is to fix."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
@@ -10,9 +10,9 @@ from specbound.program.context import using
 from specbound.program.reviewer import is_strong, named_reviewer
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft, Line
+from specbound.program.writing.earlier_design import EarlierDesign
 from specbound.program.writing.outline import Outline
 from specbound.program.writing.plan import plan_faults
-from specbound.program.writing.revision import Standing
 from specbound.signatures.errors import BadReply, ModelUnavailable
 from specbound.signatures.events import announce
 from specbound.signatures.prompts.writing import Fault
@@ -42,14 +42,14 @@ class DraftCheck:
         outline: Outline,
         gates: Sequence[Gate],
         reviewer: Any,
-        standing: Standing | None = None,
+        earlier: EarlierDesign | None = None,
         council: CouncilRecord | None = None,
     ) -> None:
         self._assignment, self._outline, self._gates = assignment, outline, gates
-        self._reviewer, self._standing, self._council = reviewer, standing, council
+        self._reviewer, self._earlier, self._council = reviewer, earlier, council
         objections = {one.id: f"{one.text} {one.fix}".strip() for one in council.objections} if council else {}
-        passed = standing.reviewed_text(assignment.contract) if standing else None
-        warnings = standing.warnings if standing and passed else {}
+        passed = earlier.reviewed_text(assignment.contract) if earlier else None
+        warnings = earlier.warnings if earlier and passed else {}
         self.review = Review(self._ask, reviewed_text=passed, warnings=warnings, objections=objections)
         self._brief = assignment.brief if passed is None else ""
         self._model: ModelChoice | None = None
@@ -74,7 +74,7 @@ class DraftCheck:
             review=self.review if strong else None,
             numbered=assignment.numbered if assignment.finalized else None,
             brief=self._brief,
-            by_model=self._standing is None,
+            by_model=self._earlier is None,
         )
         self._is_reviewed |= report.reviewed and not any(one.code == "not-checked" for one in report.errors)
         for finding in report.errors:
@@ -83,15 +83,15 @@ class DraftCheck:
                 finding.severity = "warning"
         if assignment.is_plan:
             report.findings += plan_faults(assignment, draft)
-        if self._standing and not strong:
-            report.findings += self._standing.left_stale(draft)
+        if self._earlier and not strong:
+            report.findings += self._earlier.left_stale(draft)
         announce("findings", report)
         return report
 
     def _ask(self, **inputs: Any) -> Any:
         """The outage of a reviewer with a model of its own fails the draft, and does not lose it."""
         assignment = self._assignment
-        if self._standing and (changes := self._standing.changes):
+        if self._earlier and (changes := self._earlier.changes):
             inputs["request"] += "\n".join(["\n\nChanged since the document was written:", *changes])
         if assignment.is_sketch:
             inputs["request"] += f"\n\n{_OF_A_SKETCH}"
@@ -138,7 +138,7 @@ def minor_faults(report: Report) -> list[Finding]:
 def faults_in(
     draft: Draft, errors: Sequence[Finding], is_open: Callable[[Line], bool], refusal: str
 ) -> tuple[list[Fault], str]:
-    """The errors that an edit can mend, and the text that they are about. `refusal` is what was wrong last time."""
+    """The errors that an edit can fix, and the text that they are about. `refusal` is what was wrong last time."""
     faults, about = [], []
     for finding in (one for one in errors if one.code not in ("not-checked", "missing-section")):
         line = draft.at(finding)

@@ -9,15 +9,15 @@ from specbound.metrics.repair import RepairTrial, Settled, Step, settle
 from specbound.program.context import model_name, stage, using
 from specbound.program.reviewer import is_strong
 from specbound.program.writing.calls import WriterCalls
+from specbound.program.writing.code_fixes import fixed_by_code
 from specbound.program.writing.draft import Draft, Line
+from specbound.program.writing.draft_check import actions, faults_in, minor_faults
+from specbound.program.writing.earlier_design import EarlierDesign
 from specbound.program.writing.editing import edited
-from specbound.program.writing.fixes import fixed_by_code
-from specbound.program.writing.layout import framed, with_records
+from specbound.program.writing.generated_sections import first_draft_frame, with_records
 from specbound.program.writing.outline import Heading
 from specbound.program.writing.plan import planned_tasks, without_source_names
-from specbound.program.writing.review import actions, faults_in, minor_faults
-from specbound.program.writing.revision import Standing
-from specbound.program.writing.sketch import held_to_the_request
+from specbound.program.writing.sketch import checked_sketch
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.sections import TextEdit
@@ -39,8 +39,8 @@ class Version:
     unmade: list[Finding] = field(default_factory=list)
 
 
-class Attempts:
-    """The attempts at one document, which may be `standing` already.
+class WritingLoop:
+    """Makes the attempts at one document. An update starts from an `earlier` design.
 
     With a `role`, calls are booked to it, and its outage ends only the attempts.
     """
@@ -49,12 +49,12 @@ class Attempts:
         self,
         calls: WriterCalls,
         check: Callable[[Draft, ModelChoice | None], Report],
-        standing: Standing | None = None,
+        earlier: EarlierDesign | None = None,
         *,
         model: ModelChoice | None = None,
         role: str | None = None,
     ) -> None:
-        self._calls, self._check, self.standing, self._model, self._role = calls, check, standing, model, role
+        self._calls, self._check, self.earlier, self._model, self._role = calls, check, earlier, model, role
         self._last_writer = model
         self._models: dict[str, str] = {}
         self._outage: str | None = None
@@ -82,7 +82,7 @@ class Attempts:
         settled = settle(self._steps(track, fallback), self._judged)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-        if not (self.passed and self.best) or self.standing:
+        if not (self.passed and self.best) or self.earlier:
             return
         if not self.best.report.reviewed:
             doubts = [one for one in self.best.report.findings if one.code in _UNFOUNDED]
@@ -141,11 +141,11 @@ class Attempts:
 
     def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Version]) -> Version | None:
         """Edits what is at fault, and writes the sections that are missing. What was done before a failure is kept."""
-        calls, best, standing = self._calls, settled.best, self.standing
+        calls, best, earlier = self._calls, settled.best, self.earlier
         if best and best.value:
-            last, errors = best.value.draft, [*best.report.errors, *([] if standing else minor_faults(best.report))]
+            last, errors = best.value.draft, [*best.report.errors, *([] if earlier else minor_faults(best.report))]
         else:
-            last, errors = standing.draft if standing else framed(calls.assignment, calls.outline), []
+            last, errors = earlier.draft if earlier else first_draft_frame(calls.assignment, calls.outline), []
         version, unusable = Version(last), list[BadReply]()
         booked_to = name if name == _FALLBACK else self._role or name.split()[0]
         with using(model), stage(booked_to):
@@ -176,25 +176,23 @@ class Attempts:
         return self._finished(version)
 
     def _edit(self, version: Version, errors: list[Finding], attempt: int, *, is_first: bool) -> None:
-        """The first edit of a standing document takes in the changes. Any other mends faults."""
-        calls, standing, draft = self._calls, self.standing, version.draft
-        # Code mends a sketch and brings it into step, better than the model that wrote it.
+        """Asks for edits and applies them. The first of an update takes in the changes, and any other fixes faults."""
+        calls, earlier, draft = self._calls, self.earlier, version.draft
+        # Code repairs and updates a sketch better than the model that wrote it.
         if calls.assignment.is_sketch and (is_first or not is_strong(None)):
             return
-        changes = standing.changes if standing and is_first else []
+        changes = earlier.changes if earlier and is_first else []
 
         def is_open(line: Line) -> bool:
-            return line.by == "model" or (
-                line.by == "person" and bool(changes or (standing and line in standing.stale))
-            )
+            return line.by == "model" or (line.by == "person" and bool(changes or (earlier and line in earlier.stale)))
 
         faults, about = faults_in(draft, errors, is_open, self._refusal)
         if not (changes or any(fault.code != "bad-reply" for fault in faults)):
             return
-        if standing and (changes or any(fault.code == "edit-not-made" for fault in faults)):
-            about += standing.concerned
+        if earlier and (changes or any(fault.code == "edit-not-made" for fault in faults)):
+            about += earlier.concerned
         self._refusal = ""
-        edits = calls.edits(standing.in_question if standing and changes else draft, faults, changes, about, attempt)
+        edits = calls.edits(earlier.in_question if earlier and changes else draft, faults, changes, about, attempt)
         version.draft, refused = edited(draft, edits, calls.outline, is_open)
         version.edits = [edit for edit in edits if not any(edit is other for other, _ in refused)]
         told = [f'The edit of "{edit.old}" to "{edit.new}" was not made. {why}' for edit, why in refused]
@@ -208,11 +206,11 @@ class Attempts:
     def _missing(self, draft: Draft, errors: list[Finding]) -> list[Heading]:
         """Those that no reply has dealt with, and the required ones that are not there, unless by a person's choice."""
         lacking = {finding.section for finding in errors if finding.code == "missing-section"}
-        lacking -= self.standing.deleted if self.standing else set()
+        lacking -= self.earlier.deleted if self.earlier else set()
         wanted = (
             one
             for one in self._calls.outline.to_write
-            if one.title in lacking or not (self.standing or one in self._asked)
+            if one.title in lacking or not (self.earlier or one in self._asked)
         )
         return [one for one in wanted if not (one.title and draft.find(one.title, one.level))]
 
@@ -255,8 +253,8 @@ class Attempts:
 
     def _finished(self, version: Version) -> Version:
         if self._calls.assignment.is_sketch:
-            stale = self.standing.stale if self.standing else set()
-            version.draft = held_to_the_request(version.draft, self._calls.assignment, stale)
+            stale = self.earlier.stale if self.earlier else set()
+            version.draft = checked_sketch(version.draft, self._calls.assignment, stale)
         if self._calls.assignment.is_plan:
             version.draft = without_source_names(version.draft, self._calls.assignment)
         version.draft = with_records(version.draft, self._calls.assignment, self._calls.outline)

@@ -6,8 +6,8 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.snippets import snippet_of
 from specbound.program.writing.assignment import Assignment
+from specbound.program.writing.design_inputs import BLOCKING
 from specbound.program.writing.draft import Draft
-from specbound.program.writing.handover import BLOCKING
 from specbound.program.writing.markdown import listed, quoted, table, with_citation
 from specbound.program.writing.outline import FROM_THE_RECORD, Outline
 from specbound.signatures.requirements import Assumption, Finalized
@@ -17,8 +17,8 @@ _IDS_NOTE = "Ids in square brackets refer to the requirements and assumptions in
 _SKETCH_NOTE = "This sketch sorts the requirements into parts. It leaves open how each is built."
 
 
-def framed(assignment: Assignment, outline: Outline) -> Draft:
-    """What stands before a model has written anything."""
+def first_draft_frame(assignment: Assignment, outline: Outline) -> Draft:
+    """The title and the headings that code writes, before a model has written anything."""
     draft = Draft()
     if outline.is_json:
         return draft

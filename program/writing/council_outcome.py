@@ -10,7 +10,7 @@ from specbound.signatures.written import CouncilRecord, Objection
 _TAKEN_UP = 0.65
 
 
-def settled_against(record: CouncilRecord, draft: Draft, unanswered: set[str] | None) -> None:
+def record_outcome(record: CouncilRecord, draft: Draft, unanswered: set[str] | None) -> None:
     """Notes where each proposal was taken up, and each objection's status. A reviewer says which are `unanswered`."""
     sentences = [
         (sentence.section.title if sentence.section else section.title, sentence.text)

@@ -1,4 +1,4 @@
-"""A design that stands already, and what a reviewer need not read of it again."""
+"""The design that an update starts from, and what a reviewer need not read of it again."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from specbound.signatures.written import Revision
 _BANS = ("non_goals", "locked_decisions", "forbidden_content")
 
 
-class Standing:
+class EarlierDesign:
     """`stale` holds the lines that may rest on what has changed, and `concerned` cites the sources that did.
 
     `in_question` is what an editor must read to take in the changes: all of it, unless only figures have changed.
