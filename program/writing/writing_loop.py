@@ -82,13 +82,21 @@ class WritingLoop:
         settled = settle(self._steps(track, fallback), self._judged)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-        if not (self.passed and self.best) or self.earlier:
+        if not (self.passed and self.best):
             return
-        if not self.best.report.reviewed:
+        if not (self.best.report.reviewed or self.earlier):
             doubts = [one for one in self.best.report.findings if one.code in _UNFOUNDED]
             self._improve(self.best, "leave out", lambda _: self._without_sections(settled, doubts))
-        elif track == "QUALITY" and self._models.keys() == {"draft"} and minor_faults(self.best.report):
+        elif track == "QUALITY" and self._models.keys() == {"draft"} and self._minor_faults(self.best):
             self._improve(self.best, "rewrite 1", lambda _: self._write("rewrite 1", 1, self._model, settled))
+
+    def _minor_faults(self, trial: RepairTrial[Version]) -> list[Finding]:
+        """The reviewer's warnings that are worth an edit. An update leaves alone the lines that it did not write."""
+        faults = minor_faults(trial.report)
+        if not (self.earlier and trial.value):
+            return faults
+        old = {None, *self.earlier.draft.lines}
+        return [one for one in faults if trial.value.draft.at(one) not in old]
 
     def _improve(self, passed: RepairTrial[Version], name: str, step: Callable[[object], Version | None]) -> None:
         """One more step, for warnings. The draft that passed stands, unless this gives a better one."""
@@ -143,7 +151,7 @@ class WritingLoop:
         """Edits what is at fault, and writes the sections that are missing. What was done before a failure is kept."""
         calls, best, earlier = self._calls, settled.best, self.earlier
         if best and best.value:
-            last, errors = best.value.draft, [*best.report.errors, *([] if earlier else minor_faults(best.report))]
+            last, errors = best.value.draft, [*best.report.errors, *self._minor_faults(best)]
         else:
             last, errors = earlier.draft if earlier else first_draft_frame(calls.assignment, calls.outline), []
         version, unusable = Version(last), list[BadReply]()

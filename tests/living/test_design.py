@@ -267,3 +267,20 @@ def test_a_minor_fault_stays_in_the_report_while_its_words_stand(start, server):
     assert "kiosk polls" not in server.requests[-1].question
     found = [(one.severity, written.draft[one.start : one.end]) for one in written.report.findings]
     assert found == [("warning", "kiosk polls")]
+
+
+def test_a_minor_fault_in_what_an_update_wrote_gets_one_edit(start, server):
+    def answer(seen):
+        if tagged(seen, "faults"):
+            return {"edits": [edit("kiosk polls", "kiosk is sent")]}
+        if "edits" in seen.fields:
+            return {"edits": [*plausible(seen)["edits"], edit("", "The kiosk polls the rota.", "Interfaces")]}
+        reply = objecting_to("kiosk polls", "mechanism-unsound", plausible)(seen)
+        return (
+            reply | {"faults": [one | {"weight": "minor"} for one in reply["faults"]]} if "faults" in reply else reply
+        )
+
+    folder = start()
+    server.answer = answer
+    written = update(folder, REQUEST.replace("24 hours", "48 hours"), **server.model).result.written
+    assert ("kiosk is sent" in design(folder), written.report.findings) == (True, [])
