@@ -1,3 +1,0 @@
-notes: |
-  - No new services, queues or daemons: it stays one Flask app, one SQLite file and cron.
-  - No new Python dependencies.
