@@ -40,7 +40,11 @@ _FIGURE = re.compile(
 )
 _UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
 _RULE_WORD = re.compile(r"(?:ed|ble|ive|[ao]ry)\Z")
-_ADJECTIVE = re.compile(r"(?:ed|ing|ble|al|ive|[ao]ry|[ae]nt|ic|ous|less|ful|ate|ly|en|wn|ure|que|case)\Z")
+# Of the words in "-en", only participles such as "hidden" and "stolen" describe a password.
+_ADJECTIVE = re.compile(
+    r"(?:ed|ing|ble|al|ive|[ao]ry|[ae]nt|ic|ous|less|ful|ate|ly|wn|ure|que|case"
+    r"|(?:[ao]k|idd|ott|ritt|[io]v|o[lsz]|se)en)\Z"
+)
 
 
 def words_of(name: str) -> list[str]:

@@ -32,6 +32,7 @@ SECRETS = [
     ("<password>{}</password>", "hunter2xyz"),
     ("Login: admin, Password: {}", "letmein"),
     ("The database password is {}.", "swordfish"),
+    ("The database password is {}.", "golden"),
     ("The user is app, and the password for staging is {}, for now.", "opensesame"),
     ("Password: {}\nHost: db", "sunshine"),
     ("If you need it, the password is {}", "MyDogRex"),
@@ -116,3 +117,8 @@ def test_a_masked_record_keeps_the_fields_that_were_given():
 
 def test_masked_personal_data_is_still_reported():
     assert pii_kinds(mask("Card 4111 1111 1111 1111, SSN 078-05-1120")) == ["card_number", "national_id"]
+
+
+@pytest.mark.parametrize("word", ["hidden", "stolen", "broken", "forgotten", "overwritten", "chosen", "unproven"])
+def test_a_participle_after_password_is_no_password(word):
+    assert mask(f"The password is {word}.") == f"The password is {word}."
