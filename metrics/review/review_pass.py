@@ -61,7 +61,7 @@ class ReviewOutcome:
 
 
 class ReviewPass:
-    """Reviews one version of a document. Given an `earlier` one, only what differs may have a new fault."""
+    """Reviews one version of a document. Given an `earlier` one, the reviewer is pointed to what differs."""
 
     def __init__(
         self, reviewer: Callable[..., Any], context: CheckContext, earlier: str | None, is_excerpted: bool
@@ -257,9 +257,8 @@ class ReviewPass:
         )
         if is_known or (span != _NOWHERE and context.is_rendered(span)):
             return []
-        is_new = self.is_changed(span) if span != _NOWHERE else self._earlier is None or not self._is_excerpted
-        # What an earlier review let pass is shown, but starts no further repair.
-        is_error = is_new and is_serious
+        # An excerpt cannot show that something is absent from the document.
+        is_error = is_serious and not (self._is_excerpted and span == _NOWHERE)
         outcome.upheld.append(point if is_error else point._replace(fault=replace(fault, severity="warning")))
         return []
 

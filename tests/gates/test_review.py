@@ -190,7 +190,7 @@ def test_a_part_that_is_too_long_for_the_model_is_halved_and_one_that_is_not_rea
     assert "lines 13 to 24" in report.errors[0].message
 
 
-def test_after_a_repair_only_the_faults_named_and_the_text_changed_can_fail(server):
+def test_after_a_repair_a_serious_fault_fails_in_changed_and_unchanged_text(server):
     repaired = DESIGN.replace("then inserts the letting", "and a constraint refuses a second letting")
     server.reply(rulings=[], faults=review_of("then inserts"))
     server.answer = lambda seen: review(seen, verdict="sound") | {"faults": review_of("A job mails", "a constraint")}
@@ -199,9 +199,17 @@ def test_after_a_repair_only_the_faults_named_and_the_text_changed_can_fail(serv
         reports = [checking.check(text, evidence=REQUIRED, review=loop) for text in (DESIGN, repaired)]
     assert found(reports[1], repaired) == [
         ("mechanism-unsound", "error", "a constraint"),
-        ("mechanism-unsound", "warning", "A job mails"),
+        ("mechanism-unsound", "error", "A job mails"),
     ]
     assert [one["code"] for one in json.loads(tagged(server.requests[1], "doubts"))] == ["mechanism-unsound"]
+
+
+def test_a_requirement_that_an_excerpt_does_not_meet_is_only_a_warning(server):
+    server.answer = finding(("requirement-uncovered", "", "FR-2"))
+    with open_job(**server.model):
+        loop = Review(Reviewer(), reviewed_text=DESIGN)
+        report = checking.check(DESIGN.replace("inserts", "stores"), evidence=REQUIRED, review=loop)
+    assert found(report) == [("requirement-uncovered", "warning", "")]
 
 
 def review_of(*quotes):
