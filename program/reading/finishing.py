@@ -31,11 +31,12 @@ def finished(passage: Passage, entries: list[TextEntry], source: str) -> Passage
     passage.priority = structure.priority_among(tags)
     passage.rationale = next((entry.rationale for entry in entries if entry.rationale), "")
     statement.quantities = [figure.quantity for figure in read_quantities(passage.text)]
-    for one in statement.quantities if passage.is_readable else ():
-        if one.unit not in ("percent", "count", "per_second") and _DOT_AND_THREE_DIGITS.search(one.text):
-            message = f"The dot in {one.text!r} was read as a decimal point, and may be meant for thousands."
-            hint = "If it is, write the figure without it."
-            passage.findings.append(warning("ambiguous-figure", message, hint, statement))
+    if passage.is_readable:
+        for one in statement.quantities:
+            if one.unit not in ("percent", "count", "per_second") and _DOT_AND_THREE_DIGITS.search(one.text):
+                message = f"The dot in {one.text!r} was read as a decimal point, and may be meant for thousands."
+                hint = "If it is, write the figure without it."
+                passage.findings.append(warning("ambiguous-figure", message, hint, statement))
     if passage.withdrawn or "withdrawn" in tags:
         passage.withdrawn = statement.withdrawn = True
         passage.role, passage.kind, passage.is_one_item, passage.criterion_of = "content", "background", False, None
@@ -45,10 +46,11 @@ def finished(passage: Passage, entries: list[TextEntry], source: str) -> Passage
 
 
 def warn_of_struck(block: Block, typed: str, passages: list[Passage]) -> None:
-    for first, last in struck_spans(typed) if passages else ():
-        owner = next((one for one in passages if one.statement.end > block.start + first), passages[-1])
-        message = "These words are struck out or hidden, and were not read."
-        owner.findings.append(warning("struck-text", message, _RESTORE, (block.start + first, block.start + last)))
+    if passages:
+        for first, last in struck_spans(typed):
+            owner = next((one for one in passages if one.statement.end > block.start + first), passages[-1])
+            message = "These words are struck out or hidden, and were not read."
+            owner.findings.append(warning("struck-text", message, _RESTORE, (block.start + first, block.start + last)))
 
 
 def mark_replies(passages: list[Passage], source: Source) -> None:

@@ -291,7 +291,8 @@ def _with_scenarios(blocks: list[Block], text: str, offset: int) -> list[Block]:
                 break
             typed = text[block.start - offset : block.end - offset]
             steps += [word.lower() for word in re.findall(r"(?m)^[-*_\s]*(?i:(given|when|then))\b", typed)]
-            steps += ["then"] if "given" in steps and re.search(r"(?i)\bthen\b", typed) else []
+            if "given" in steps and re.search(r"(?i)\bthen\b", typed):
+                steps.append("then")
             end += 1
         if is_named and re.search(r"(?im)^\W*then\b", text[first.start - offset : first.end - offset]):
             steps.append("then")

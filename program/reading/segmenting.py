@@ -157,7 +157,8 @@ class _Segmenter:
         is_title = not (self.found or named or block.label) and self.labels.in_series(label or "") == 1
         if label and is_title and not structure.is_usual_id(label) and len(self.source.blocks) > _SHORT_ENTRY:
             label = None  # It is the document's own number.
-        tags += [tag_meaning(title)] if tag_meaning(title) != "withdrawn" else []
+        if tag_meaning(title) != "withdrawn":
+            tags.append(tag_meaning(title))
         self.entry = TextEntry(label, name, tags, is_requirement=bool(named or label))
         passage = self._new(block.start, block.end, title, "heading")
         meaning = meaning if shown(self._typed(block)) else "withdrawn"

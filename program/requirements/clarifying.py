@@ -43,13 +43,14 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
     }
     has_guessed = bool(extraction.assumptions or extraction.questions)
     result.assumptions += [] if has_guessed else gaps.assumptions
-    for question in questions if result.items else ():
-        if question.id in answers:
-            is_assumed = leaves_it_to_us(answers[question.id])
-        else:
-            is_assumed = assume if question.severity == "blocking" else bool(question.default)
-        if is_assumed:
-            result.assumptions.append(_assumed(question))
+    if result.items:
+        for question in questions:
+            if question.id in answers:
+                is_assumed = leaves_it_to_us(answers[question.id])
+            else:
+                is_assumed = assume if question.severity == "blocking" else bool(question.default)
+            if is_assumed:
+                result.assumptions.append(_assumed(question))
     unanswered = [*choices, *(one for one in questions if one.id not in answers or not result.items)]
     ranked = sorted(unanswered, key=lambda question: question.severity != "blocking")
     most = 2 if gaps.assumptions and not choices else MOST_QUESTIONS

@@ -102,10 +102,11 @@ def _numbered(
     for match in (_same_text, _same_source, _reworded):
         waiting = {place: one for place, one in enumerate(new) if not ids[place]}
         free = [one for one in earlier if one.id not in used]
-        for place, id_ in match(waiting, free) if waiting and free else ():
-            if not ids[place] and id_ not in used:
-                ids[place] = id_
-                used.add(id_)
+        if waiting and free:
+            for place, id_ in match(waiting, free):
+                if not ids[place] and id_ not in used:
+                    ids[place] = id_
+                    used.add(id_)
     fresh = NewIds(last_numbers(previous), [*used, *(one.id for one in earlier)])
     return [id_ or fresh.next(one.prefix) for id_, one in zip(ids, new, strict=True)]
 

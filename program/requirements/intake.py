@@ -49,7 +49,7 @@ def as_previous(previous: Finalized | Mapping[str, Any] | None) -> Finalized | N
     return None if previous is None else _read(Finalized, previous, "previous", remedy)
 
 
-def as_answers(answers: Mapping[str, Any] | str | None, previous: Finalized | None) -> dict[str, str]:
+def as_answers(answers: Mapping[str, Any] | str | None, previous: Finalized | None, text: str) -> dict[str, str]:
     """Earlier answers and then the new ones, by question id. One left blank is no answer."""
     answers = {REPLY: answers} if isinstance(answers, str) else answers
     if answers is not None and not isinstance(answers, Mapping):
@@ -59,7 +59,7 @@ def as_answers(answers: Mapping[str, Any] | str | None, previous: Finalized | No
     for key, answer in (answers or {}).items():
         if answer is None or not str(answer).strip():
             continue
-        if key != REPLY and key not in asked and not _QUESTION_ID.fullmatch(str(key)):
+        if key != REPLY and key not in asked and not _may_be_asked(str(key), text, previous):
             known = f"The ids are {', '.join(asked)}." if asked else "Use the ids in `clarifications`."
             raise SpecboundError(f"No question has the id {str(key)[:40]!r}. {known}")
         if isinstance(answer, Mapping | list) or len(str(answer)) > _LONGEST_ANSWER:
@@ -71,6 +71,12 @@ def as_answers(answers: Mapping[str, Any] | str | None, previous: Finalized | No
             key = replies.get(mask(said)) or (f"{REPLY}-{len(replies) + 1}" if replies else REPLY)
         merged[key] = said
     return merged
+
+
+def _may_be_asked(id_: str, text: str, previous: Finalized | None) -> bool:
+    """A new or changed text may set off questions that are not on record yet."""
+    is_new = previous is None or mask(text).split() != previous.request.split()
+    return is_new and bool(_QUESTION_ID.fullmatch(id_))
 
 
 def questions_asked(previous: Finalized | None) -> dict[str, str]:

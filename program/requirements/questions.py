@@ -61,9 +61,10 @@ def find_gaps(passages: list[Passage], items: list[Item], *, is_settled: bool = 
         own = [item for item in by_statement.get(passage.id, []) if not item.by_hand]
         gaps.questions.extend(_left_open(passage, bool(own)))
         is_quality = any(item.kind == "non_functional" for item in own)
-        for vague in _vague_in(passage, is_quality) if own else ():
-            gaps.findings.append(_vague_finding(passage, vague))
-            gaps.questions.extend(_about(passage, vague, is_quality, given, is_detailed))
+        if own:
+            for vague in _vague_in(passage, is_quality):
+                gaps.findings.append(_vague_finding(passage, vague))
+                gaps.questions.extend(_about(passage, vague, is_quality, given, is_detailed))
     if len(content) == len(wanted) == 1 and _only_names_it(content[0].text):
         gaps.assumptions.extend(QUALITIES["minimal"]["assumptions"])
         gaps.questions.extend(list(_basics(wanted[0]))[: max(0, 2 - len(gaps.questions))])

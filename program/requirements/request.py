@@ -70,7 +70,7 @@ def read_request(
     if not document.blocks:
         document = document.model_copy(update={"text": without_embedded_files(document.text)})
     context = previous.context if previous and context is None else as_context(context)
-    text, context, given = mask((document.text, context, as_answers(answers, previous)))
+    text, context, given = mask((document.text, context, as_answers(answers, previous, document.text)))
     with stage("segment"):
         passages = numbered_statements(segment(document.model_copy(update={"text": text})), previous)
     asked = possible_questions(passages) if given else []

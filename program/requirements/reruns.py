@@ -38,14 +38,17 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
     gone = content_stems(previous.source) - content_stems(text)
 
     def holds(said: str) -> bool:
-        return gone.isdisjoint(content_stems(said)) and new_figures(said, text) == new_figures(said, previous.source)
+        return gone.isdisjoint(content_stems(said)) and _has_its_figures(said, text, previous)
 
     def is_still_needed(line: str) -> bool:
         """One that only mentions what is gone may say much else, such as who may do what."""
         said = Assumption.read(line).text
         about = content_stems(said) & content_stems(previous.source)
         is_moot = share_in(about, gone) >= 0.5
-        return not is_moot and new_figures(line, text) == new_figures(line, previous.source)
+        return not is_moot and _has_its_figures(said, text, previous)
+
+    def without_outdated_reason(line: str) -> str:
+        return line if _has_its_figures(line, text, previous) else Assumption.read(line).text
 
     return Extraction(
         model=earlier.model,
@@ -58,7 +61,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         title=earlier.title if holds(earlier.title) else "",
         summary=earlier.summary if holds(earlier.summary) else "",
         stakeholders=list(filter(holds, earlier.stakeholders)),
-        assumptions=list(filter(is_still_needed, earlier.assumptions)),
+        assumptions=[without_outdated_reason(line) for line in earlier.assumptions if is_still_needed(line)],
         questions=questions,
         findings=[
             one.model_copy(update=now[starts[one.start]].statement.model_dump(include={"start", "end"}))
@@ -79,11 +82,31 @@ def with_models_work_kept(previous: Finalized, model: str) -> Finalized:
 
 
 def earlier_questions(previous: Finalized | None, passages: list[Passage]) -> list[Question]:
-    """A model's questions, answered or not, about statements that are still there."""
+    """A model's questions, answered or not, while any statement that they rest on is there, even in other words.
+
+    An open one goes with a figure that it quotes. One of the classifier's, which has no subject, is asked anew.
+    """
     if previous is None:
         return []
-    same = _unchanged(previous, passages)
-    return [one for one in extraction_of(previous).questions if same.issuperset(one.statements)]
+    same, answered = _unchanged(previous, passages), {answer.id for answer in previous.answers}
+    present = {one.id: one.text for one in passages if not one.withdrawn}
+    text, kept = " ".join(present.values()), []
+    for one in extraction_of(previous).questions:
+        left = [id_ for id_ in one.statements if id_ in present]
+        if same.issuperset(one.statements):
+            kept.append(one)
+        elif (
+            left
+            and one.subject
+            and (one.id in answered or _has_its_figures(f"{one.question} {one.default}", text, previous))
+        ):
+            kept.append(one.model_copy(update={"statements": left}))
+    return kept
+
+
+def _has_its_figures(said: str, text: str, previous: Finalized) -> bool:
+    """Whether the text still has each figure that `said` took from the earlier one."""
+    return new_figures(said, text) == new_figures(said, previous.source)
 
 
 def digest(passage: Passage) -> str:

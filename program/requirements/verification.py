@@ -131,9 +131,10 @@ class Verifier:
 
     def _doubts(self, passage: Passage, items: list[Item], every_text: str) -> Iterator[str]:
         limits = [one for one in read_quantities(passage.text) if one.comparator != "=" and not one.in_words]
-        for limit in limits if all(item.kind != "non_goal" for item in items) else ():
-            if new_figures(limit.text, every_text):
-                yield f"the limit {limit.text!r} is in no item"
+        if all(item.kind != "non_goal" for item in items):
+            for limit in limits:
+                if new_figures(limit.text, every_text):
+                    yield f"the limit {limit.text!r} is in no item"
         for item in items:
             if item.kind != "non_goal" and _seems_reversed(item, passage, limits):
                 yield f"{item.text!r} seems to reverse it"

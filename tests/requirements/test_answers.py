@@ -49,10 +49,11 @@ def test_dont_know_takes_the_default_and_is_no_requirement():
     assert (ids(second), len(second.requirements.assumptions), asked(second)) == (ids(first), 2, [])
 
 
-def test_an_unknown_id_is_refused_with_the_known_ones():
+@pytest.mark.parametrize("id_", ["Q1", "Q-0a1b2c"])
+def test_an_unknown_id_is_refused_with_the_known_ones(id_):
     first = finalize(VAGUE)
-    with pytest.raises(SpecboundError, match=asked(first)[0]):
-        finalize(VAGUE, answers={"Q1": "soon"}, previous=first)
+    with pytest.raises(SpecboundError, match=f"{id_}.*{asked(first)[0]}"):
+        finalize(VAGUE, answers={id_: "soon"}, previous=first)
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("1", "90"), ("the second", "30"), ("drop 1", "30"), ("90 days", "90")])

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from tests.requirements.support import copying, finalize, ids, item, reply, shown
 
 SENTENCES = [
@@ -56,6 +58,49 @@ def test_only_changed_statements_go_to_the_model(server):
     assert list(ids(changed).values()) == list(ids(first).values())
     assert changed.requirements.summary == "Clerks print forms in hours."
     assert changed.requirements.clarifications == first.requirements.clarifications
+
+
+REMINDERS = "Members get a text 2 days before a loan is due. Member data stays in the EU. Staff can print a report."
+
+
+def asking_about(server, question, statements):
+    asked = {"question": question, "severity": "optional", "default": "The carrier is in the EU"}
+    assumed = {"text": "Members own a mobile phone", "reason": "they get a text 2 days ahead", "confidence": 0.9}
+    server.reply(copying_all(REMINDERS) | {"questions": [asked | {"statements": statements}], "assumptions": [assumed]})
+    first = finalize(REMINDERS, server=server)
+    server.answer = copying
+    return first
+
+
+@pytest.mark.parametrize(
+    ("statements", "old", "new"),
+    [
+        (["S1", "S2"], "2 days", "3 days"),
+        (["S1"], "2 days", "3 days"),
+        (["S2", "S3"], " Staff can print a report.", ""),
+    ],
+)
+def test_a_question_and_the_assumptions_outlive_an_edit(server, statements, old, new):
+    first = asking_about(server, "Does the EU rule cover the carrier of the texts?", statements)
+    second = finalize(REMINDERS.replace(old, new), server=server, previous=first)
+
+    assert [one.id for one in second.requirements.clarifications] == [first.requirements.clarifications[0].id]
+    assert [(one.id, one.text) for one in second.assumptions] == [(one.id, one.text) for one in first.assumptions]
+    assert old not in " ".join(second.requirements.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("question", "statements", "old", "new"),
+    [
+        ("Who reads the printed report?", ["S3"], " Staff can print a report.", ""),
+        ("Do the 2 days count weekends?", ["S1"], "2 days", "6 hours"),
+    ],
+)
+def test_a_question_goes_with_all_its_statements_or_with_a_figure_that_it_quotes(
+    server, question, statements, old, new
+):
+    first = asking_about(server, question, statements)
+    assert finalize(REMINDERS.replace(old, new), server=server, previous=first).requirements.clarifications == []
 
 
 def copying_all(text):

@@ -50,12 +50,13 @@ def _disagreeing_figures(texts: dict[int, str]) -> Iterator[ExactConflict]:
     alike: dict[object, list[tuple[int, Figure]]] = defaultdict(list)
     for at, text in texts.items():
         figures = read_quantities(text)
-        for figure in figures if len(figures) <= _MOST_PAIRS else ():
-            rest = blanked(text, [figure.phrase])
-            # A bare number may as well name the thing, as in "form 2".
-            if (figure.kind != "count" or figure.noun) and figure.kind != "date" and not is_negated(rest):
-                measure = figure.kind, figure.per, stem(figure.noun)
-                alike[measure, _words(rest, "aside", "measuring")].append((at, figure))
+        if len(figures) <= _MOST_PAIRS:
+            for figure in figures:
+                rest = blanked(text, [figure.phrase])
+                # A bare number may as well name the thing, as in "form 2".
+                if (figure.kind != "count" or figure.noun) and figure.kind != "date" and not is_negated(rest):
+                    measure = figure.kind, figure.per, stem(figure.noun)
+                    alike[measure, _words(rest, "aside", "measuring")].append((at, figure))
     for group in alike.values():
         apart = (pair for pair in combinations(group[:_MOST_ALIKE], 2) if _are_apart(pair[0][1], pair[1][1]))
         for (first, one), (second, other) in islice(apart, _MOST_PAIRS):
