@@ -16,7 +16,7 @@ from pathlib import Path
 
 import specbound
 from benchmarks.gates_quality import GROUNDING, rows, with_citations
-from specbound.signatures.waiting import together
+from specbound.signatures.waiting import in_turn
 
 HELD_OUT = Path(__file__).parent / "documents" / "test.jsonl"
 
@@ -64,7 +64,7 @@ def with_a_reviewer(cases: list[dict], turn: int, **model: object) -> None:
         case["faults"][(place + turn) // 2 % len(case["faults"])] if (place + turn) % 2 else None
         for place, case in enumerate(cases)
     ]
-    results = together(partial(checked, case, fault, **model) for case, fault in zip(cases, faults, strict=True))
+    results = in_turn(partial(checked, case, fault, **model) for case, fault in zip(cases, faults, strict=True))
     tally: Counter[tuple[bool, bool]] = Counter()
     for case, fault, (text, report) in zip(cases, faults, results, strict=True):
         tally[bool(fault), report.passed] += 1
@@ -86,7 +86,7 @@ def ragtruth(folder: Path, turn: int, **model: object) -> None:
         report = specbound.check(text, evidence=passages, request=source["question"], **model)
         return {one.code for one in report.errors}
 
-    found = together(partial(errors, *pair) for pair in sample)
+    found = in_turn(partial(errors, *pair) for pair in sample)
     labels = [answer["hallucinated"] for _, answer in sample]
     on_facts = [bool(codes & {*GROUNDING}) for codes in found]
     for name, flagged in (("any error", list(map(bool, found))), ("an error on a claim or figure", on_facts)):

@@ -24,7 +24,7 @@ from specbound.models import open_job
 from specbound.program.context import stage
 from specbound.program.optimize.conversions import writing_row
 from specbound.program.optimize.stages import STAGES
-from specbound.signatures.waiting import Waiting, together
+from specbound.signatures.waiting import Waiting, in_turn
 
 CHANGES = yaml.safe_load(Path(__file__).with_name("metric_pairs.yaml").read_text(encoding="utf-8"))
 # The first pair of each kind differs in one place only.
@@ -150,7 +150,7 @@ def main():
     calls = measurements([json.loads(line) for line in lines])
     try:
         with open_job(model=given.model, base_url=given.base_url, settings={"reply_cache": given.work}):
-            show(dict(zip(calls, together(calls.values()), strict=True)))
+            show(dict(zip(calls, in_turn(calls.values()), strict=True)))
     except Waiting as waiting:
         parser.exit(3, "".join(f"{one.request}\n" for one in waiting.requests))
 

@@ -12,9 +12,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.fit_statements import rows
-from specbound.formats.reading import read_request
 from specbound.models import open_job
 from specbound.program.requirements.finalizer import Finalizer
+from specbound.spec_tools.reading import load_source
 
 
 def measure(text):
@@ -46,7 +46,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     if folder := parser.parse_args().folder:
-        texts = {path.name: read_request(path) for path in sorted(folder.iterdir())}
+        texts = {path.name: load_source(path) for path in sorted(folder.iterdir())}
     else:
         texts = {f"{count} statements": made_up(count) for count in (5_000, 20_000)}
     print("file | words | statements | FR | NFR | constraints | dependencies | non-goals | conflicts | s | CPU s | MB")

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pydantic import Field, ValidationError
 
 from specbound.metrics.checking import CODES, Gate, code_of
-from specbound.metrics.text.rules import Additions, additions_in_force, from_rules, holding, read_additions, rules
+from specbound.metrics.text.rules import Additions, additions_in_force, from_rules, read_additions, rules, using_rules
 from specbound.metrics.text.secret_values import rules_of
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
@@ -91,10 +91,10 @@ def gates_for(kind: DocumentType, gates: Iterable[Gate]) -> list[Gate]:
     return [gate for gate in given if code_of(gate) not in of_others]
 
 
-def additions_for(settings: Settings) -> Additions:
+def rule_additions(settings: Settings) -> Additions:
     """The rules and types that these settings give, checked. With no rules of their own, they take the process's."""
     types = [{"templates": {"types": settings.document_types}}] if settings.document_types else []
     additions = read_additions([*rules_of(settings), *types])
-    with holding(additions):
+    with using_rules(additions):
         document_types()
     return additions

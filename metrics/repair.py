@@ -52,18 +52,18 @@ def count_faults(report: Report) -> tuple[float, ...]:
 
 def settle(
     steps: Iterable[Step[Value]],
-    judge: Callable[[Value], Report],
+    check: Callable[[Value], Report],
     *,
     done: Callable[[Report], bool] = lambda report: report.passed,
     badness: Callable[[Report], tuple[float, ...]] = count_faults,
 ) -> Settled[Value]:
-    """Take the steps in order, judging each result in full, until one is `done`. The least bad value is kept."""
+    """Take the steps in order, checking each result in full, until one is `done`. The least bad value is kept."""
     settled: Settled[Value] = Settled()
     for name, step in steps:
         try:
             if (value := whole_reply(partial(step, settled))) is None:
                 continue
-            trial = RepairTrial(name, value, judge(value))
+            trial = RepairTrial(name, value, check(value))
         except BadReply as bad:
             finding = Finding(code="bad-reply", message=bad.reason, hint="Send one whole JSON object.")
             settled.trials.append(RepairTrial(name, None, Report(findings=[finding]), bad))

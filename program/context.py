@@ -16,7 +16,7 @@ import dspy
 from specbound.program.profile import PROFILES, Decision, Profile
 from specbound.signatures.settings import ModelChoice, Settings, carried_by
 from specbound.signatures.usage import Usage
-from specbound.signatures.waiting import together
+from specbound.signatures.waiting import in_turn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -125,6 +125,6 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], *, worke
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(workers)
     try:
-        return together([pool.submit(copy_context().run, work, item).result for item in items])
+        return in_turn([pool.submit(copy_context().run, work, item).result for item in items])
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Decision = Literal["file", "conflict", "route", "contract", "policy"]
+Decision = Literal["extract", "conflict", "route", "contract", "policy"]
 
 
 @dataclass(frozen=True)
 class Profile:
-    """A profile sizes the work. It never selects another pipeline."""
+    """A profile sizes the work, and `decides` says which steps go to the language model. The modules are the same."""
 
     name: Literal["small", "strong"]
     chunk_chars: int
@@ -45,6 +45,6 @@ PROFILES = {
         design_template="DESIGN_ARCH",
         needs_examples=False,
         concurrent_calls=8,
-        decides=frozenset({"file", "conflict", "route", "contract", "policy"}),
+        decides=frozenset({"extract", "conflict", "route", "contract", "policy"}),
     ),
 }

@@ -41,8 +41,8 @@ class Waiting(SpecboundError):
         super().__init__(f"Replies are needed. Answer {names}, and call again.", usage=usage)
 
 
-def together(calls: Iterable[Callable[[], Result]]) -> list[Result]:
-    """Make calls that do not depend on each other. One that has to wait holds up no other, and they wait as one."""
+def in_turn(calls: Iterable[Callable[[], Result]]) -> list[Result]:
+    """Makes independent calls one after another. Those that must wait for the agent are raised as one."""
     results: list[Result] = []
     stops: list[Unanswered | Waiting] = []
     for call in calls:

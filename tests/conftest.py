@@ -3,7 +3,7 @@ from collections import defaultdict
 
 import pytest
 
-from specbound.program.runtime.request_fallbacks import ServerLimits
+from specbound.program.runtime.asking import ServerLimits
 from tests.scripted import ScriptedServer
 
 
@@ -15,7 +15,7 @@ def own_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
     monkeypatch.setattr("specbound.program.runtime.sending._BACKOFF.multiplier", 0.001)
-    monkeypatch.setattr("specbound.program.runtime.request_fallbacks._server_limits", defaultdict(ServerLimits))
+    monkeypatch.setattr("specbound.program.runtime.asking._server_limits", defaultdict(ServerLimits))
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ class Review:
         warnings: Mapping[str, Finding] | None = None,
         objections: Mapping[str, str] | None = None,
     ) -> None:
-        self._reviewer, self._text, self._is_excerpted = reviewer, reviewed_text, reviewed_text is not None
+        self._ask_model, self._text, self._is_excerpted = reviewer, reviewed_text, reviewed_text is not None
         self._cleared: set[tuple[str, str, str]] = set()
         self._raised: set[tuple[str, str, str]] = set()
         self._warned = [
@@ -43,7 +43,7 @@ class Review:
 
     def of(self, context: CheckContext, doubts: Sequence[tuple[str, GateFault]]) -> ReviewOutcome:
         """Review a version. No doubt is raised on words that were cleared or reviewed before."""
-        review_pass = ReviewPass(self._reviewer, context, self._text, self._is_excerpted)
+        review_pass = ReviewPass(self._ask_model, context, self._text, self._is_excerpted)
 
         def key(point: PendingFault) -> tuple[str, str, str]:
             return point.code, point.fault.message, review_pass.line_of(point)

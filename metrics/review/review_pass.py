@@ -18,7 +18,7 @@ from specbound.metrics.text.spans import Span, overlaps
 from specbound.signatures.errors import BadReply, BudgetSpent, CutOff, PromptTooLong
 from specbound.signatures.report import Skipped
 from specbound.signatures.review import Doubt, ReviewedFault, Ruling
-from specbound.signatures.waiting import together
+from specbound.signatures.waiting import in_turn
 
 # The characters of the document, and of its sources, that one call is shown.
 ROOM = 120_000
@@ -66,7 +66,7 @@ class ReviewPass:
     def __init__(
         self, reviewer: Callable[..., Any], context: CheckContext, earlier: str | None, is_excerpted: bool
     ) -> None:
-        self._reviewer, self._context, self._earlier, self._is_excerpted = reviewer, context, earlier, is_excerpted
+        self._ask_model, self._context, self._earlier, self._is_excerpted = reviewer, context, earlier, is_excerpted
         self._text = context.document.text
 
     def run(self, points: list[PendingFault]) -> ReviewOutcome:
@@ -122,7 +122,7 @@ class ReviewPass:
         except (BadReply, BudgetSpent) as error:
             return [self._unread(part, own, error)]
         parts = halves(self._context, part)
-        reads = together(partial(self._read, half, own, splits) for half in parts)
+        reads = in_turn(partial(self._read, half, own, splits) for half in parts)
         return [outcome for outcomes in reads for outcome in outcomes]
 
     def _unread(self, part: Span, points: list[PendingFault], error: Exception) -> ReviewOutcome:
@@ -194,7 +194,7 @@ class ReviewPass:
             )
             for number, one in enumerate(points, 1)
         ]
-        return self._reviewer(**mask(inputs | {"doubts": doubts}))
+        return self._ask_model(**mask(inputs | {"doubts": doubts}))
 
     def _ruled(
         self, points: list[PendingFault], rulings: Sequence[Ruling], outcome: ReviewOutcome

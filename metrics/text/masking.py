@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from specbound.metrics.text import pii
-from specbound.metrics.text.rules import holding, read_additions
+from specbound.metrics.text.rules import read_additions, using_rules
 from specbound.metrics.text.secret_values import MARK, rules_of
 from specbound.metrics.text.secrets import find_likely_secrets
 from specbound.signatures.report import Finding
@@ -83,7 +83,7 @@ def _covers(found: Mapping[str, list[tuple[int, int, str]]]) -> dict[str, str]:
 
 def mask_under(settings: Settings, value: Value) -> Value:
     """As `mask`, before a job has begun: with the settings' names of secrets, and their harmless values."""
-    with holding(read_additions(rules_of(settings))):
+    with using_rules(read_additions(rules_of(settings))):
         return mask(value)
 
 

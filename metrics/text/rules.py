@@ -39,7 +39,7 @@ def use_rules(*folders: str | Path) -> None:
 
 
 @contextmanager
-def holding(additions: Additions) -> Iterator[None]:
+def using_rules(additions: Additions) -> Iterator[None]:
     """Inside the block, these additions stand in place of the process's. Other threads and tasks are not affected."""
     token = _held.set(json.dumps(additions) if additions else _held.get())
     try:

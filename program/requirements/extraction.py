@@ -8,7 +8,7 @@ from typing import NamedTuple
 import dspy
 
 from specbound.metrics.repair import Settled, settle
-from specbound.program.context import decides, has_model, model_name, side_by_side, stage
+from specbound.program.context import has_model, model_name, side_by_side, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.findings import needs_person, shortened, warning
 from specbound.program.reading.passages import Passage
@@ -64,7 +64,7 @@ class Extractor(dspy.Module):
             with stage("extract"):
                 parts = side_by_side(partial(self._read, request, sees_all), chunks(changed) if is_due else [])
         else:
-            with stage("file"):
+            with stage("classify"):
                 classified = _classified(request, changed)
             classified.findings = beyond_the_classifier(request.passages, done)
             parts = [_ChunkResult(classified, [], 0)]
@@ -209,9 +209,6 @@ def _kept(verified: Verified, request: Request, chunk: list[Passage], stopped_re
     kept = Extraction(findings=verified.findings, questions=questions_on(verified.unsourced))
     kept.items = [item for item in verified.items if item.statements[0] not in verified.faults]
     used = {id_ for item in kept.items for id_ in item.statements}
-    if not decides("file"):
-        kinds = {item.statements[0]: item.kind for item in request.classified.items}
-        kept.items = [one.model_copy(update={"kind": kinds.get(one.statements[0], one.kind)}) for one in kept.items]
     to_classify = [one for one in chunk if is_declared(one) and one.id not in used and one.id not in verified.faults]
     for passage in chunk:
         faults = verified.faults.get(passage.id)

@@ -15,7 +15,7 @@ from specbound.program.requirements.criteria import CriterionWriter, with_criter
 from specbound.program.requirements.extraction import Extractor
 from specbound.program.requirements.ids import identified
 from specbound.program.requirements.overview import Summarizer, with_summary
-from specbound.program.requirements.request import Request, extracts, read_request, statements_in_force
+from specbound.program.requirements.request import Request, extracts, segmented_request, statements_in_force
 from specbound.program.requirements.result import conclude
 from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
@@ -23,7 +23,7 @@ from specbound.signatures.extraction import Extraction
 from specbound.signatures.items import Edit, Item
 from specbound.signatures.requirements import Context, Finalized
 from specbound.signatures.source import Source
-from specbound.signatures.waiting import together
+from specbound.signatures.waiting import in_turn
 
 
 class Finalizer(PublicModule):
@@ -56,7 +56,7 @@ class Finalizer(PublicModule):
         assume: bool = False,
         prefer: Side | None = None,
     ) -> dspy.Prediction:
-        request = read_request(text, context, answers, previous)
+        request = segmented_request(text, context, answers, previous)
         read = self.extractor(request=request)
         extraction = with_criteria(read.extraction, request, self.criteria)
         items, edits = _finished(request, extraction, prefer)
@@ -64,7 +64,7 @@ class Finalizer(PublicModule):
             partial(with_summary, extraction, request, len(read.shown), self.summarizer),
             partial(self._conflicts, request, extraction, items, read.shown),
         ]
-        extraction, found = together(independent)
+        extraction, found = in_turn(independent)
         extraction = extraction.model_copy(
             update={"conflicts": found.verdicts, "findings": [*extraction.findings, *found.findings]}
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from specbound.metrics.text.masking import mask, masked_findings, masked_in
 from specbound.metrics.text.plain_text import without_embedded_files
-from specbound.program.context import decides, has_model, model_name, profile, stage
+from specbound.program.context import decides, model_name, stage
 from specbound.program.reading.passages import Passage
 from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import with_answers
@@ -55,10 +55,10 @@ class Request:
 
 def extracts() -> bool:
     """Whether the model is trusted to make the items. A smaller one copies lines and loses their ids."""
-    return has_model() and ("file" in profile().decides or decides("file"))
+    return decides("extract")
 
 
-def read_request(
+def segmented_request(
     text: str | Source,
     context: Context | Mapping[str, Any] | str | None = None,
     answers: Mapping[str, Any] | str | None = None,

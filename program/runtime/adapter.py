@@ -12,12 +12,12 @@ from pydantic_core import to_jsonable_python
 
 from specbound.program import context
 from specbound.program.predictor import REASONING
+from specbound.program.runtime.asking import PromptToSend, ask
 from specbound.program.runtime.job import job_for
 from specbound.program.runtime.job_budget import spend_of
 from specbound.program.runtime.replies import json_in, whole_text
 from specbound.program.runtime.reply_cache import Reply, reply_path, store_reply, stored_reply
 from specbound.program.runtime.reply_schema import reply_type
-from specbound.program.runtime.request_fallbacks import PromptToSend, ask
 from specbound.signatures.contract import first_fault
 from specbound.signatures.errors import BadReply
 

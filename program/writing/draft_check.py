@@ -1,4 +1,8 @@
-"""Judges a draft, and says what an editor is to fix."""
+"""Checks a draft, and says what an editor is to fix.
+
+`DraftCheck` calls `check`, which runs the gates and hands their doubts to a `Review`. That has no model of its own, so
+it calls back `DraftCheck._ask`, which runs the `Reviewer` module.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, get_args

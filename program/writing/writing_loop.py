@@ -79,7 +79,7 @@ class WritingLoop:
         return sorted(title for title in self._dropped if self.draft and not self.draft.find(title, 2))
 
     def make(self, track: Track, fallback: ModelChoice | None) -> None:
-        settled = settle(self._steps(track, fallback), self._judged)
+        settled = settle(self._steps(track, fallback), self._checked)
         self.trials, self.best = settled.trials, settled.best
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
         if not (self.passed and self.best):
@@ -102,7 +102,7 @@ class WritingLoop:
         """One more step, for warnings. The draft that passed stands, unless this gives a better one."""
         trials = list[RepairTrial[Version]]()
         with suppress(ModelUnavailable):
-            trials = settle([(name, step)], self._judged).trials
+            trials = settle([(name, step)], self._checked).trials
         self.stopped_reason = None
         if trials and trials[0].passed and len(trials[0].report.findings) < len(passed.report.findings):
             self.trials, self.best = [*self.trials, *trials], trials[0]
@@ -132,7 +132,7 @@ class WritingLoop:
             for one in self.record()
         ]
 
-    def _judged(self, version: Version) -> Report:
+    def _checked(self, version: Version) -> Report:
         report = self._check(version.draft, self._last_writer)
         report.findings += version.unmade
         return report
@@ -144,7 +144,7 @@ class WritingLoop:
                 yield name, partial(self._write, name, attempt, model)
                 yield "fix by code", self._fix
         if not self.stopped_reason:
-            yield "review again", _unjudged
+            yield "review again", _unreviewed
             yield "leave out", self._leave_out
 
     def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Version]) -> Version | None:
@@ -269,7 +269,7 @@ class WritingLoop:
         return version
 
 
-def _unjudged(settled: Settled[Version]) -> Version | None:
+def _unreviewed(settled: Settled[Version]) -> Version | None:
     """A draft with no fault of its own, whose review could not be used."""
     best = settled.best
     return best.value if best and {finding.code for finding in best.report.errors} == {"not-checked"} else None

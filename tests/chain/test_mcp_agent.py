@@ -43,7 +43,7 @@ def test_a_design_is_made_through_tool_calls_with_progress(tmp_path, monkeypatch
             for request in waiting:
                 text, more = "", True
                 while more:
-                    page, more, _ = (await call("read_request", request=request, skip=len(text))).partition(
+                    page, more, _ = (await call("load_source", request=request, skip=len(text))).partition(
                         "\n(There is more."
                     )
                     text += page
@@ -60,7 +60,7 @@ def test_only_a_waiting_request_can_be_read_or_answered(tmp_path, request_path):
         (tmp_path / name).write_text("Private.")
 
     async def work(client):
-        read = await client.call_tool("read_request", {"request": request_path})
+        read = await client.call_tool("load_source", {"request": request_path})
         return read, await client.call_tool("reply", {"request": request_path, "reply": {}})
 
     assert all(result.is_error for result in with_client(tmp_path / "project", work))

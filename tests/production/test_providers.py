@@ -121,7 +121,7 @@ def test_a_cost_budget_stops_a_priced_model(provider):
     assert (result.usage.calls, result.written.stopped_reason) == (1, "max_cost of 1e-06 was reached")
 
 
-def holding(part):
+def using_rules(part):
     return {"type": "object", "properties": {"a": part}, "required": ["a"], "additionalProperties": False}
 
 
@@ -131,10 +131,10 @@ def holding(part):
         {"type": "string", "format": "iri"},
         {"type": ["object", "null"]},
         {"type": "array"},
-        holding({"type": "string"}) | {"patternProperties": {}},
+        using_rules({"type": "string"}) | {"patternProperties": {}},
         True,
     ],
 )
 def test_what_a_strict_mode_refuses_is_not_sent_as_strict(part):
-    assert is_strict(holding({"type": ["string", "null"]}))
-    assert not is_strict(holding(part)) and for_claude(holding(part)) is None
+    assert is_strict(using_rules({"type": ["string", "null"]}))
+    assert not is_strict(using_rules(part)) and for_claude(using_rules(part)) is None

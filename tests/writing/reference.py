@@ -46,7 +46,7 @@ NOTES = {
         "Exact conflicts are kept, and `skipped` says that the rest were not compared.",
     ),
     "writer.architect.router.route": (
-        "With a strong model, when no type is given and `plan` is not called.",
+        "With a strong model, when no type is given and the architect is not asked.",
         "A classifier chooses the type, and `provenance.decisions` says why.",
     ),
     "writer.architect.plan": (
@@ -59,7 +59,7 @@ NOTES = {
     ),
     "writer.drafter.design": ("For the sections of a design, with a strong model.", "As for `draft`."),
     "writer.drafter.sketch": ("For a design, with a small model.", "As for `draft`."),
-    "writer.drafter.plan": ("For `plan`, and for the new tasks of an `update`.", "As for `draft`."),
+    "writer.drafter.plan": ("For the command `plan`, and for the new tasks of an `update`.", "As for `draft`."),
     "writer.drafter.json": (
         "For a document in the format `json`. The reply is held to your `json_schema`.",
         "It is asked for again.",

@@ -21,10 +21,10 @@ from specbound.api.saving import write_program
 from specbound.api.shipped import shipped_for
 from specbound.disk import private_folder
 from specbound.metrics.checking import code_of
-from specbound.metrics.document_types import additions_for, document_types, gates_for
+from specbound.metrics.document_types import document_types, gates_for, rule_additions
 from specbound.metrics.judge import NO_JUDGE
 from specbound.metrics.stage_metrics import Metric
-from specbound.metrics.text.rules import additions_in_force, holding
+from specbound.metrics.text.rules import additions_in_force, using_rules
 from specbound.models import open_job
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, digest
@@ -210,7 +210,7 @@ class CompileTask:
     @contextmanager
     def _opened(self, stage: Stage) -> Iterator[tuple[Job, Dataset]]:
         """A job with no fallback model, whose work would pass for the prompt's. The rows are checked first."""
-        with holding(additions_for(self.settings)):
+        with using_rules(rule_additions(self.settings)):
             data = dataset_for(stage, self.data, own_labels=self.metric is not None)
             for kind in document_types().values():
                 gates_for(kind, self.settings.gates)

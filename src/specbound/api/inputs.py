@@ -33,14 +33,14 @@ def request_from(given: BriefLike, previous: Finalized | None = None, assume: bo
     """A request as it is read, or what it holds if it is a result or a file of ours."""
     # `check` starts sooner without these.
     from specbound.files.results import last_result, saved_requirements
-    from specbound.formats.reading import read_request
     from specbound.program.requirements.saved import result_of_saved
+    from specbound.spec_tools.reading import load_source
 
     if isinstance(given, Finalized):
         return given
     if isinstance(given, Requirements):
         return result_of_saved(given, previous, assume)
-    source = read_request(given)
+    source = load_source(given)
     saved = saved_requirements(source.text, given if isinstance(given, Path) else "The request")
     if not isinstance(saved, Requirements):
         return saved or source

@@ -11,7 +11,7 @@ from specbound.api.shipped import model_name
 from specbound.files.structured import parse
 from specbound.files.text import one_line, printable, read_text
 from specbound.metrics.checking import code_of
-from specbound.metrics.document_types import additions_for
+from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.rules import read_additions
 from specbound.program.optimize.program_file import ProgramFile, program_from
 from specbound.signatures.contract import Contract
@@ -84,7 +84,7 @@ def settings_under(file: ProgramFile, settings: Settings, model: Any) -> Setting
             "Give the function with --gate, or in the setting gates."
         )
     has_own = settings.rules or settings.document_types
-    added = additions_for(settings.model_copy(update={"rules": settings.rules or file.rules})) if has_own else {}
+    added = rule_additions(settings.model_copy(update={"rules": settings.rules or file.rules})) if has_own else {}
     held = {
         "rules": read_additions([file.rules, added]),
         "document_types": {},

@@ -28,9 +28,9 @@ from specbound.api.updating import Update, plan_in
 from specbound.api.warm_up import SAMPLE, load_gates, load_models
 from specbound.files.evidence import unread_files
 from specbound.metrics.checking import code_of, ensure_satisfiable
-from specbound.metrics.document_types import additions_for
+from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.masking import mask_under
-from specbound.metrics.text.rules import holding
+from specbound.metrics.text.rules import using_rules
 from specbound.models import open_job
 from specbound.models.lm_settings import with_lm_settings
 from specbound.program.context import profile
@@ -73,7 +73,7 @@ class Program:
         self._base_url = base_url
         given = with_lm_settings(model, as_settings(settings))
         # Read now, so that no later change to a folder or to the process's rules alters this program.
-        self._settings = given.model_copy(update={"rules": additions_for(given), "document_types": {}})
+        self._settings = given.model_copy(update={"rules": rule_additions(given), "document_types": {}})
         # What MLflow's runs call it.
         self._name = "specbound" if module is None else type(module).__name__
         self._is_own_module, shipped = module is not None, shipped_for(model)
@@ -218,7 +218,7 @@ class Program:
         """As `specbound.update`."""
         side = cast(Side, one_of("prefer", prefer, Side)) if prefer else None
         chosen, inputs = self._with(settings), [text if isinstance(text, Path) else None]
-        with holding(additions_for(chosen)), SpecFolder(Path(folder), inputs) as held:
+        with using_rules(rule_additions(chosen)), SpecFolder(Path(folder), inputs) as held:
             update = Update(held, text, answers)
             job = "run" if update.designs else "finalize"
             return update.apply(lambda work: self._do(job, update.text, work, chosen, cancelled), assume, side)
@@ -228,7 +228,7 @@ class Program:
     ) -> Written:
         """As `specbound.plan`."""
         chosen = self._with(settings)
-        with holding(additions_for(chosen)), SpecFolder(Path(folder)) as held:
+        with using_rules(rule_additions(chosen)), SpecFolder(Path(folder)) as held:
             return plan_in(held, lambda text, work: self._do("plan", text, work, chosen, cancelled))
 
     afinalize = awaitable(finalize)
@@ -279,7 +279,7 @@ class Program:
         with self._job("finalize", settings) as job:
             return ProgramFile(
                 predictors=as_entries(self._pipeline),
-                rules=additions_for(settings),
+                rules=rule_additions(settings),
                 model=job.model_name,
                 profile=job.profile.name,
                 policy=settings.policy,

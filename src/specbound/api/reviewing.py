@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.rules import holding
+from specbound.metrics.document_types import rule_additions
+from specbound.metrics.text.rules import using_rules
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
 from specbound.signatures.settings import Settings
@@ -14,7 +14,7 @@ def check_with_model(check: Callable[..., Report], model: Any, base_url: str | N
     if model is None and base_url:
         raise SpecboundError("A server was given and no model. Name the model that is to review.")
     if model in (None, "none"):
-        with holding(additions_for(settings)):
+        with using_rules(rule_additions(settings)):
             return check()
     from specbound.metrics.review.review import Review
     from specbound.models import open_job

@@ -34,7 +34,7 @@ class SavedDesign(NamedTuple):
         return self.has_waiting_edits or _edit_of(DESIGN) in self.written.provenance.decisions
 
 
-class SavedTerms(NamedTuple):
+class SavedContract(NamedTuple):
     """A folder's contract, masked, without the terms that came from the requirements of its day."""
 
     contract: Contract
@@ -60,7 +60,7 @@ def failed_draft(folder: Path) -> SavedDesign | None:
     return None
 
 
-def last_terms(folder: Path) -> SavedTerms | None:
+def last_contract(folder: Path) -> SavedContract | None:
     """The contract of the last attempt at a design, whether or not it passed."""
     for path, finalized, written in _results(folder):
         if (file := path.with_name(CONTRACT)).exists():
@@ -71,7 +71,7 @@ def last_terms(folder: Path) -> SavedTerms | None:
             continue
         waits = written is None or _differs(contract.model_dump_json(), written.contract.model_dump_json())
         was_edited = written is not None and _edit_of(CONTRACT) in written.provenance.decisions
-        return SavedTerms(mask(_callers_terms(contract, finalized)), waits, waits or was_edited)
+        return SavedContract(mask(_callers_terms(contract, finalized)), waits, waits or was_edited)
     return None
 
 

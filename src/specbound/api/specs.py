@@ -78,8 +78,8 @@ def export(folder: str | Path, *, to: str, out: str | Path | None = None) -> lis
 def export_with_notes(folder: Path, tool: str, out: Path | None) -> tuple[list[Path], list[str]]:
     """As `export`, with what a person should know of it."""
     from specbound.api import finalize
-    from specbound.formats.destination import destination, make_current_feature, write_new
-    from specbound.formats.exporting import exported_files
+    from specbound.spec_tools.destination import destination, make_current_feature, write_new
+    from specbound.spec_tools.exporting import exported_files
 
     spec = read_spec(folder)
     if spec.waiting:
@@ -99,8 +99,8 @@ def export_with_notes(folder: Path, tool: str, out: Path | None) -> tuple[list[P
 
 def read_spec(path: Path) -> Spec:
     """An output folder with its hand edits, a tool's folder, or any request. It is masked, and loads no DSPy."""
-    from specbound.formats.reading import spec_files, tool_of
     from specbound.program.requirements.classifying import items_without_model
+    from specbound.spec_tools.reading import spec_files, tool_of
 
     folder = path if path.is_dir() else path.parent
     is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (folder / RESULT).is_file()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from specbound.api.inputs import request_from
-from specbound.api.saved_design import failed_draft, last_design, last_terms, record_edit, same_lines
+from specbound.api.saved_design import failed_draft, last_contract, last_design, record_edit, same_lines
 from specbound.api.spec_folder import SpecFolder
 from specbound.files.answers import waiting_answers
 from specbound.files.edited_text import EditedText
@@ -54,7 +54,7 @@ class Update:
         self._finalized = self._saved.finalized if isinstance(self._saved, Run) else self._saved
         self.designs = isinstance(self._saved, Run)
         self._design = (failed_draft(folder.path) or last_design(folder.path)) if self.designs else None
-        self._terms = last_terms(folder.path) if self.designs else None
+        self._terms = last_contract(folder.path) if self.designs else None
         typed = self._design.text if self._design else ""
         self._edited_design = EditedText(typed, mask([typed, *(one.typed for one in folder.edited.values())])[0])
         previous = with_hand_edits(self._finalized, folder.path / REQUIREMENTS_MD)
@@ -141,7 +141,7 @@ def plan_in(folder: SpecFolder, do: Callable[[str, Callable[[Pipeline], Written]
         raise SpecboundError(f"{folder.path} is not finished ({outcome(saved)}). Finish it, and then plan.")
     if compare(finalized.items, with_hand_edits(finalized, folder.path / REQUIREMENTS_MD).items).groups():
         raise SpecboundError(f"{folder.path / REQUIREMENTS_MD} has been edited. Run update first, and then plan.")
-    terms = last_terms(folder.path) if (folder.path / CONTRACT).exists() else None
+    terms = last_contract(folder.path) if (folder.path / CONTRACT).exists() else None
     design, tasks = folder.edited[DESIGN], folder.edited[TASKS]
     spec = Spec(mask(finalized), design.masked, tasks.masked, is_ours=True)
     contract = terms.contract if terms else Contract()

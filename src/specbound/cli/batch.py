@@ -42,7 +42,7 @@ def batch(
         raise SpecboundError(f"{file} is the input, and results would be written there. Choose another --out.")
     if found.ignored:
         show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
-    program = options.bound(options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None))
+    program = options.program_with(options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None))
     suited = program._load_rules(job)
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())

@@ -18,7 +18,7 @@ from specbound.files.evidence import read_evidence, unread_files
 from specbound.report.phrases import counted, finding_counts, reviewed
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
-from specbound.signatures.waiting import together
+from specbound.signatures.waiting import in_turn
 
 
 def check(
@@ -81,7 +81,7 @@ def check(
         for lines in () if as_json else (annotations if github else diagnostics)(name, texts[name], reports[name]):
             console().print(lines, soft_wrap=True)
 
-    together(partial(check_one, name) for name in texts)
+    in_turn(partial(check_one, name) for name in texts)
     if reports and as_json:
         dumped = {name: report.model_dump(mode="json") for name, report in reports.items()}
         show_json(dumped if len(paths) > 1 else dumped.popitem()[1])

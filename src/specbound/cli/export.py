@@ -8,7 +8,7 @@ import typer
 from specbound.api import specs
 from specbound.cli.options import Json, option
 from specbound.cli.terminal import console, plain, show_json, show_note
-from specbound.formats.reading import Tool
+from specbound.spec_tools.reading import Tool
 
 
 def export(

@@ -7,8 +7,8 @@ from specbound.cli.output import default_folder, deliver, open_folder
 from specbound.cli.reading import request_argument
 from specbound.cli.resuming import read_resumption
 from specbound.files.structured import read_structured
-from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.rules import holding
+from specbound.metrics.document_types import rule_additions
+from specbound.metrics.text.rules import using_rules
 
 
 @with_job_options
@@ -26,7 +26,7 @@ def finalize(
     known = read_structured(context) if context else None
     settings = options.settings()
     opened = open_folder(out, file, context, answers, previous) if out else nullcontext()
-    with holding(additions_for(settings)), opened as folder:
+    with using_rules(rule_additions(settings)), opened as folder:
         given, earlier = read_resumption(request, answers, previous, folder)
-        result = options.call("finalize", request, context=known, answers=given, previous=earlier, settings=settings)
+        result = options.program_with(settings).finalize(request, context=known, answers=given, previous=earlier)
         return deliver(result, folder, as_json=options.as_json)

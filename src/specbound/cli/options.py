@@ -115,13 +115,10 @@ class JobOptions:
         given = {name: value for name, value in flags.items() if value is not None and value is not False}
         return as_settings({"trace": True} | saved | given | ({"trace": False} if self.no_trace else {}))
 
-    def bound(self, settings: Settings) -> "specbound.Program":
+    def program_with(self, settings: Settings) -> "specbound.Program":
         """The compiled program if one is named, and else the shipped one, on the chosen model."""
         model: dict[str, Any] = {"model": self.model, "base_url": self.base_url, "settings": settings}
         return specbound.load(self.program, **model) if self.program else specbound.Program(**model)
-
-    def call(self, job: str, *args: Any, settings: Settings, **arguments: Any) -> Any:
-        return getattr(self.bound(settings), job)(*args, **arguments)
 
 
 def _prices_in(flag: str | None) -> dict[str, str] | None:

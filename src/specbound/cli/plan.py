@@ -10,7 +10,6 @@ from specbound.cli.options import JobOptions, Policy, with_job_options
 from specbound.cli.summary import summary
 from specbound.cli.terminal import console, plain, show_json
 from specbound.files.folder import DRAFT, TASKS
-from specbound.signatures.written import Written
 
 
 @with_job_options
@@ -20,7 +19,7 @@ def plan(
     policy: Policy = None,
 ) -> int:
     """Write tasks.md: ordered tasks that cite their requirements. Tasks that are there already stay."""
-    written: Written = options.call("plan", folder, settings=options.settings(policy=policy))
+    written = options.program_with(options.settings(policy=policy)).plan(folder)
     screen, path = console(), folder / (DRAFT if written.attempts and not written.document else TASKS)
     if options.as_json:
         show_json(written.model_dump(mode="json"))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from specbound.api.inputs import BriefLike, request_from
-from specbound.api.saved_design import SavedDesign, SavedTerms
+from specbound.api.saved_design import SavedContract, SavedDesign
 from specbound.api.spec_folder import SpecFolder
 from specbound.files.answers import read_answers, waiting_answers
 from specbound.files.contracts import read_contract
@@ -40,12 +40,12 @@ def read_resumption(
     return typed | given or None, edited if is_own else with_edits_beside(*last)
 
 
-def contract_for(named: Path | None, folder: Path, saved_terms: SavedTerms | None) -> Contract | None:
+def contract_for(named: Path | None, folder: Path, saved_contract: SavedContract | None) -> Contract | None:
     """The contract that is named, or else the folder's if a person has edited it."""
     if named is None:
-        return saved_terms.contract if saved_terms and saved_terms.is_edited else None
+        return saved_contract.contract if saved_contract and saved_contract.is_edited else None
     own = folder / CONTRACT
-    if saved_terms and saved_terms.has_waiting_edits and own.exists() and own.resolve() != named.resolve():
+    if saved_contract and saved_contract.has_waiting_edits and own.exists() and own.resolve() != named.resolve():
         raise _would_drop(own)
     return read_contract(named)
 

@@ -2,11 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.text import Text
 
-from specbound.api.saved_design import last_design, last_terms, record_edit
+from specbound.api.saved_design import last_contract, last_design, record_edit
 from specbound.cli.options import (
     AnswersFile,
     ContextFile,
@@ -29,12 +29,11 @@ from specbound.cli.waiting import may_wait
 from specbound.files.answers import answers_form
 from specbound.files.folder import ANSWERS, CONTRACT
 from specbound.files.structured import read_structured
-from specbound.metrics.document_types import additions_for
+from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.masking import mask
-from specbound.metrics.text.rules import holding
+from specbound.metrics.text.rules import using_rules
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.requirements_object import Clarification
-from specbound.signatures.written import Run
 
 
 @with_job_options
@@ -63,10 +62,10 @@ def run(
     can_ask = not (no_input or options.as_json) and sys.stdin.isatty() and sys.stdout.isatty()
     settings = options.settings(policy=policy)
     inputs = file, contract, context, answers, previous, *(evidence or ())
-    with holding(additions_for(settings)), open_folder(out or default_folder(file), *inputs) as folder:
+    with using_rules(rule_additions(settings)), open_folder(out or default_folder(file), *inputs) as folder:
         given, earlier = read_resumption(request, answers, previous, folder)
-        saved_terms, design = last_terms(folder.path), last_design(folder.path)
-        terms = contract_for(contract, folder.path, saved_terms)
+        saved_contract, design = last_contract(folder.path), last_design(folder.path)
+        terms = contract_for(contract, folder.path, saved_contract)
         waits = may_wait(options.model, settings)
 
         def on_requirements(finalized: Finalized) -> None:
@@ -78,7 +77,7 @@ def run(
                     show_questions(finalized)
 
         settings.on_requirements, can_ask = on_requirements, can_ask and not waits
-        arguments = {
+        arguments: dict[str, Any] = {
             "assume": assume,
             "contract": terms,
             "context": known,
@@ -86,8 +85,8 @@ def run(
             "evidence": evidence or None,
         }
         while True:
-            result: Run = options.call("run", request, answers=given, previous=earlier, settings=settings, **arguments)
-            if saved_terms and terms is saved_terms.contract:
+            result = options.program_with(settings).run(request, answers=given, previous=earlier, **arguments)
+            if saved_contract and terms is saved_contract.contract:
                 record_edit(result.written, CONTRACT)
             status = deliver(result, folder, as_json=options.as_json)
             found, earlier = result.finalized.requirements, result.finalized

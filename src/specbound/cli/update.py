@@ -29,9 +29,9 @@ def update(
     policy: Policy = None,
 ) -> int:
     """Take in hand edits and a changed request, and rewrite only what rests on them."""
-    request, given = file and request_argument(file), answers and read_answers(answers)
-    arguments = {"answers": given, "assume": assume, "prefer": prefer}
-    updated: Updated = options.call("update", folder, request, settings=options.settings(policy=policy), **arguments)
+    request, given = request_argument(file) if file else None, read_answers(answers) if answers else None
+    program = options.program_with(options.settings(policy=policy))
+    updated = program.update(folder, request, answers=given, assume=assume, prefer=prefer)
     if options.as_json:
         show_json(updated.model_dump(mode="json"))
     else:

@@ -23,7 +23,7 @@ from specbound.cli.output import default_folder, deliver, open_folder
 from specbound.cli.reading import STDIN, read_argument
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import printable
-from specbound.signatures.written import OutputMode, Written
+from specbound.signatures.written import OutputMode
 
 # A mistyped file name must not become the subject of a document.
 _FILE_NAME = re.compile(r"\S+\.(?:json|ya?ml|toml|md|txt|html?|docx|pdf)", re.IGNORECASE)
@@ -58,8 +58,7 @@ def write(
     to_stdout = not out and not options.as_json
     out = default_folder(file or Path("write")) if to_stdout else out
     with open_folder(out, file, contract, evidence) if out else nullcontext() as folder:
-        result: Written = options.call(
-            "write",
+        result = options.program_with(options.settings(policy=policy)).write(
             _read_request(request, file),
             contract=contract,
             evidence=evidence,
@@ -67,7 +66,6 @@ def write(
             council=council,
             output_mode=output_mode,
             transparency_mode=transparency,
-            settings=options.settings(policy=policy),
         )
         if to_stdout and result.document is not None:
             sys.stdout.buffer.write((printable(result.document).rstrip("\n") + "\n").encode())

@@ -10,7 +10,8 @@ from specbound.files.text import decode, one_line, read_bytes
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.source import Source
 
-# To add a kind of file, write a module in `readers/` with `read(data, path)`, and name it here. The rest is text.
+# To add a kind of file, write a module in `readers/` with `read(data, path)`, and name it here. Take it out of
+# `SAVE_AS` if it is there. Any other file is read as text.
 READERS = {
     ".csv": "delimited",
     ".tsv": "delimited",

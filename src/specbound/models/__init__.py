@@ -12,8 +12,8 @@ from typing import Any
 import dspy
 from pydantic import SecretStr
 
-from specbound.metrics.document_types import additions_for
-from specbound.metrics.text.rules import holding
+from specbound.metrics.document_types import rule_additions
+from specbound.metrics.text.rules import using_rules
 from specbound.models.agent import agent_model, can_wait, waiting_as_error, with_replies_kept
 from specbound.models.chat_server import InThread
 from specbound.models.lm_settings import (
@@ -163,7 +163,7 @@ def _under_way(job: Job, **dspy_settings: Any) -> Iterator[None]:
     try:
         with (
             waiting_as_error(),
-            holding(additions_for(job.settings)),
+            using_rules(rule_additions(job.settings)),
             dspy.context(specbound_job=job, lm=job.lm, warn_on_type_mismatch=False, **dspy_settings),
         ):
             yield

@@ -3,9 +3,9 @@
 import inspect
 from typing import Any
 
-from specbound.metrics.document_types import additions_for
+from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.masking import mask
-from specbound.metrics.text.rules import holding
+from specbound.metrics.text.rules import using_rules
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings, carried_by
 
@@ -25,8 +25,8 @@ def settings_for_lm(settings: Settings) -> Settings:
         raise SpecboundError(
             f"A model cannot carry {', '.join(refused)}. Give that to finalize, write, run or a Program."
         )
-    additions = additions_for(settings)
-    with holding(additions):
+    additions = rule_additions(settings)
+    with using_rules(additions):
         update = mask({name: getattr(settings, name) for name in _IN_PROMPTS})
     if _given(settings, "rules", "document_types"):
         update |= {"rules": additions, "document_types": {}}

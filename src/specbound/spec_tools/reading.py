@@ -7,21 +7,21 @@ from specbound.files.edited_text import read_resolved
 from specbound.files.results import refuse_without_result
 from specbound.files.sources import read_source
 from specbound.files.text import read_text
-from specbound.formats import kiro, openspec, speckit
-from specbound.formats.headed_blocks import outline, unwrap_export
 from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.program.reading.layout import laid_out
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding
 from specbound.signatures.source import MAX_CHARS, Source, as_source
+from specbound.spec_tools import kiro, openspec, speckit
+from specbound.spec_tools.headed_blocks import outline, unwrap_export
 
 Tool = Literal["speckit", "kiro", "openspec"]
 # Where each tool keeps its folders, seen from the root of a project or from a folder on the way.
 _PLACES = ("*", "specs/*", ".kiro/specs/*", "openspec", "openspec/changes/*")
 
 
-def read_request(request: str | Path) -> Source:
+def load_source(request: str | Path) -> Source:
     """The text with its blocks. A tool's format is known by its headings, so the text alone reads the same again."""
     if not isinstance(request, Path):
         source = as_source(request)

@@ -2,7 +2,7 @@
 
 import re
 
-from specbound.formats.headed_blocks import HeadedBlock
+from specbound.spec_tools.headed_blocks import HeadedBlock
 
 _ENTRY = re.compile(r"\W*((?:N?FR|SC)(?:-[A-Z\d]+)*-?\d[a-z\d.]*?)\.?(?![A-Za-z\d.-])( ?[:：(\[–—-])?")
 _ANY_ENTRY = re.compile(r"\W*([A-Z]{1,6}(?:-[A-Z]+)*-\d+[a-z]?)\b")

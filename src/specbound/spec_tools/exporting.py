@@ -9,14 +9,14 @@ from textwrap import indent, shorten
 
 from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
-from specbound.formats.headed_blocks import BINDING, STORY
-from specbound.formats.task_export import renumbered
 from specbound.metrics.text.document import Document
 from specbound.program.writing.task_list import numbered_citations, read_tasks
 from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item
 from specbound.signatures.listing import HEADINGS
 from specbound.signatures.requirements_object import Requirements
 from specbound.signatures.tasks import Spec, Task
+from specbound.spec_tools.headed_blocks import BINDING, STORY
+from specbound.spec_tools.task_export import renumbered
 
 _CODE_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
 # Kiro refuses a design without these headings. Each takes the place of ours on the same subject.

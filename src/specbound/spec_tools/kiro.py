@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from specbound.formats.headed_blocks import HeadedBlock
 from specbound.signatures.source import Cell
+from specbound.spec_tools.headed_blocks import HeadedBlock
 
 # "Requirement 1", "REQ-1", "1. Sign-in", and the first in any other language.
 _REQUIREMENT = re.compile(r"(?i)(?:(?P<word>[^\W\d]+)[ -]?)?(?P<number>\d+(?:\.\d+)?[a-z]?)(?![\w.]\w)")

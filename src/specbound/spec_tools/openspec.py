@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from specbound.files.text import read_text
-from specbound.formats.headed_blocks import HeadedBlock
+from specbound.spec_tools.headed_blocks import HeadedBlock
 
 REQUIREMENT = re.compile(r"(?mi)^#+ *requirement: ")
 _DELTA = r"(?-i:ADDED|MODIFIED|REMOVED|RENAMED) requirements$"
