@@ -9,6 +9,7 @@ from specbound.metrics.likeness import earned, like_the_label, lowered
 from specbound.metrics.scoring import as_document, feedback, sources_in
 from specbound.metrics.writing_labels import cited_sources, own_sentences, score_text
 from specbound.signatures.contract import as_contract
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.report import Report
 
@@ -22,6 +23,8 @@ _ALL_COPIED = 0.2
 
 def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
     written = pred.get("written")
+    if "written" not in pred and not ("document" in pred and (row.get("request") or row.get("text"))):
+        raise SpecboundError("A document is scored from the output `document` and the input `request`. Use those.")
     text = written.draft if written else as_document(pred.get("document"))
     if not text.strip():
         return Score(0, [(written and written.stopped_reason) or "No document was written."])
@@ -41,8 +44,11 @@ def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
         sentences, {"evidence": [{"snippet": one} for one in given], "traps": row.get("traps", [])}, _facts(row)
     )
     scores = [judged_document(judge, text, request, contract, evidence)] if judge else []
-    if finished := row.get("document"):
-        scores.append(like_the_label(sentences, own_sentences(finished), given, "document says"))
+    if finished := as_document(row.get("document")):
+        label = own_sentences(finished)
+        # A label that is all code has no sentences.
+        points, label = (sentences, label) if label else ([text], [finished])
+        scores.append(like_the_label(points, label, given, "document says"))
         # A pipeline numbers its own sources, so only those of a row can be compared.
         if row.get("evidence"):
             faults.append(_no_stray_sources(cited_sources(text, rendered), cited_sources(finished), evidence))

@@ -57,9 +57,11 @@ def unmatched(texts: Sequence[str], alike: NDArray[np.float64]) -> list[str]:
 
 def like_the_label(written: Sequence[str], label: Sequence[str], given: Sequence[str], name: str) -> Score:
     """Compare the points that were `written` with the label's. `given` holds the input's sentences."""
+    written = list(dict.fromkeys(written))  # Repeating a good point must not dilute the bad ones.
     alike = likeness(label, written)
     value = beyond_copying(overlap(alike), overlap(likeness(label, given)))
-    return Score(value, [f"The team's own {name}: {text}" for text in unmatched(label, alike)])
+    missing = [f"The team's own {name}: {text}" for text in unmatched(label, alike)]
+    return Score(value, missing or [f"The team has nothing like: {text}" for text in unmatched(written, alike.T)])
 
 
 def earned(scores: Sequence[Score]) -> Score:

@@ -7,8 +7,12 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from specbound.metrics.labels import FIELDS
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import ID_PREFIXES, Item
 from specbound.signatures.requirements import Finalized
+from specbound.signatures.requirements_object import Requirements
+
+HOW_TO_LIST = "give lists of items under functional, non_functional, constraints, dependencies and non_goals"
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,14 @@ class RequirementList:
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "RequirementList":
         """From the `requirements`, `criteria` and `questions` of a row or a prediction."""
-        criteria = fields.get("criteria") or {}
+        criteria, questions = fields.get("criteria") or {}, fields.get("questions") or []
+        if not isinstance(criteria, Mapping) or isinstance(questions, str):
+            raise SpecboundError("Give criteria as texts by id, such as FR-1, and questions as a list.")
         items = [
             item.model_copy(update={"criteria": [criteria[item.id]]}) if item.id in criteria else item
-            for item in (read_items(fields["requirements"]) if fields.get("requirements") else [])
+            for item in read_items(fields.get("requirements"))
         ]
-        questions = [one if isinstance(one, str) else one["question"] for one in fields.get("questions") or []]
-        return cls(items, questions)
+        return cls(items, [one if isinstance(one, str) else one["question"] for one in questions])
 
     @property
     def testable(self) -> list[Item]:
@@ -49,16 +54,19 @@ class RequirementList:
 
 def read_items(requirements: Any) -> list[Item]:
     """The items of a whole result, of a `Requirements`, or of lists of texts by kind, whose ids go by position."""
-    given = to_jsonable_python(requirements)
+    given = to_jsonable_python(requirements or {})
     try:
         if given.get("items"):
             return [Item.model_validate(one) for one in given["items"]]
         return _listed_items(given.get("requirements") or given)
     except (AttributeError, KeyError, TypeError):
-        return []
+        raise SpecboundError(f"The requirements cannot be read: {HOW_TO_LIST}.") from None
 
 
 def _listed_items(lists: Mapping[str, Any]) -> list[Item]:
+    unknown = lists.keys() - {"items", *FIELDS, *Requirements.model_fields}
+    if unknown and FIELDS["functional"] not in lists:
+        raise SpecboundError(f"There is no kind of requirement {min(unknown)!r}: {HOW_TO_LIST}.")
     items, tests = [], lists.get("acceptance_criteria", [])
     for kind, prefix in ID_PREFIXES.items():
         entries = lists.get(FIELDS[kind]) or lists.get(kind) or []

@@ -11,11 +11,13 @@ from specbound.metrics.labels import holds
 from specbound.metrics.likeness import beyond_copying, earned, like_the_label, likeness, lowered, overlap, unmatched
 from specbound.metrics.requirement_lists import RequirementList
 from specbound.metrics.text.comparison import new_figures
-from specbound.metrics.writing_labels import own_sentences
+from specbound.metrics.writing_labels import is_copied, own_sentences
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import Item
 from specbound.signatures.requirements import Finalized
 
-LABELS = ("requirements", "facts", "questions", "status", "conflict")
+_LABELS_OF_CONTENT = ("requirements", "facts", "questions")
+LABELS = (*_LABELS_OF_CONTENT, "status", "conflict")
 # What is left of a score after each kind of fault.
 _NO_CRITERIA = 0.25
 _POOR_QUESTIONS = 0.7
@@ -30,14 +32,21 @@ _FULL = Score(1, [])
 
 def requirements_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
     finalized = pred.get("finalized")
+    if not finalized and not ("requirements" in pred and row.get("text")):
+        raise SpecboundError("Requirements are scored from the output `requirements` and the input `text`. Use those.")
     found = RequirementList.of(finalized) if finalized else RequirementList.from_fields(pred)
     request, scores = finalized.source if finalized else row["text"], []
     if judge:
         items, criteria, questions = judged_requirements(judge, request, found.items, str(found))
         criteria = lowered(criteria, [_tested(found, lambda item: bool(item.criteria))]) if found.testable else _FULL
         scores.append(_whole(items, criteria, questions))
-    if any(row.get(name) for name in LABELS):
+    if any(row.get(name) for name in _LABELS_OF_CONTENT):
         scores.append(_by_labels(found, row, request))
+    elif not judge and (row.get("status") or "conflict" in row):
+        # The right outcome is all that is known, and a wrong one is a fault below.
+        scores.append(
+            _whole(_FULL, _tested(found, _has_a_test), _FULL) if finalized else Score(0, ["It has no status."])
+        )
     plain = " ".join(request.split())
     figures = (figure for item in found.items if not item.by_hand for figure in new_figures(item.text, plain))
     # One in words, such as "a day" for "daily", may only be a rewording.
@@ -70,11 +79,17 @@ def _by_labels(found: RequirementList, row: Mapping[str, Any], request: str) -> 
     if facts := row.get("facts"):
         kept, copied = _facts_kept(found.items, facts), _facts_kept(copy.items, facts)
         items.append(Score(beyond_copying(kept.value, copied.value), kept.reasons))
-    criteria = _tested(found, lambda item: bool(likeness([item.text], item.criteria).any()))
+    criteria = _tested(found, _has_a_test)
     if label.criteria:
-        criteria = like_the_label(found.criteria, label.criteria, sentences, "criterion")
+        # A criterion's input is its requirement.
+        criteria = like_the_label(found.criteria, label.criteria, [one.text for one in label.testable], "criterion")
     questions = like_the_label(found.questions, label.questions, sentences, "question") if label.questions else _FULL
-    return _whole(earned(items or [_FULL]), criteria, questions)
+    return _whole(earned(items), criteria, questions) if items else questions
+
+
+def _has_a_test(item: Item) -> bool:
+    """A criterion on the item's subject that is more than a copy of it."""
+    return bool(likeness([item.text], [one for one in item.criteria if not is_copied(one, [item.text])]).any())
 
 
 def _tested(found: RequirementList, has_a_test: Callable[[Item], bool]) -> Score:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, field_v
 
 from specbound.metrics.checking import ensure_satisfiable
 from specbound.metrics.document_types import document_type
-from specbound.metrics.requirement_lists import read_items
+from specbound.metrics.requirement_lists import HOW_TO_LIST, read_items
 from specbound.metrics.text.masking import each_text, mask
 from specbound.metrics.text.pii import redact
 from specbound.program.optimize.candidate import digest
@@ -107,8 +107,10 @@ class RequestRow(Labelled):
     @field_validator("requirements")
     @classmethod
     def _as_items(cls, given: Any) -> Any:
-        if given and not (items := read_items(given)):
-            raise ValueError("give lists of items under functional, non_functional, constraints, non_goals and so on")
+        with _as_field_fault():
+            items = read_items(given)
+        if given and not items:
+            raise ValueError(HOW_TO_LIST)
         return given and {"items": [item.model_dump(include={"id", "kind", "text", "criteria"}) for item in items]}
 
     @model_validator(mode="after")
@@ -248,8 +250,9 @@ def _checked(record: Any, shape: type[Labelled], where: str, own_labels: bool) -
     if not isinstance(record, Mapping):
         raise SpecboundError(f"{where}: a row must be an object with {needed}.")
     extra = {name: value for name, value in record.items() if own_labels and name not in shape.model_fields}
+    given = {name: value for name, value in record.items() if name not in extra and value is not None}
     try:
-        row = shape.model_validate({name: value for name, value in record.items() if name not in extra})
+        row = shape.model_validate(given)
     except ValidationError as error:
         raise SpecboundError(f"{where}: {first_fault(error)}. A row for this stage needs {needed}.") from None
     return mask(row.model_dump(mode="json") | extra)

@@ -10,6 +10,7 @@ import dspy
 from dspy.utils.callback import BaseCallback
 
 from specbound.metrics.judge import NO_JUDGE
+from specbound.metrics.likeness import NOTHING_TO_GO_BY
 from specbound.metrics.stage_metrics import Metric, is_fit_for_a_demo
 from specbound.program.context import side_by_side, stage, usage, using
 from specbound.program.optimize.budget import Halt, allowing, lm_of
@@ -171,9 +172,11 @@ class Scoreboard:
             score = float(result["score"] if isinstance(result, dict | dspy.Prediction) else result)
             if not 0 <= score <= 1:
                 raise ValueError(f"a score is from 0 to 1, not {score}")
+            told = result.get("feedback") if isinstance(result, dict | dspy.Prediction) else None
+            if NOTHING_TO_GO_BY in str(told).splitlines():
+                raise SpecboundError("There is no judge, and it has no label for this metric. Give it either.")
         except (Exception, Halt) as error:
             raise Halt(_with_row(error.cause if isinstance(error, Halt) else error, gold.id)) from None
-        told = result.get("feedback") if isinstance(result, dict | dspy.Prediction) else None
         return dspy.Prediction(score=score, feedback=str(told or f"It scored {score:.2f}."))
 
 

@@ -87,8 +87,9 @@ def requirements(row, functional=RIGHT, non_goals=("Mobile app",), tests=TESTS, 
         {"functional": [TEXT], "non_goals": []},
         {"functional": TEXT.split(". "), "non_goals": [], "tests": []},
         {"tests": [MOON] * 3},
+        {"functional": RIGHT, "tests": RIGHT, "questions": []},
     ],
-    ids=["empty", "one copy", "each sentence", "junk criteria"],
+    ids=["empty", "one copy", "each sentence", "junk criteria", "copied criteria"],
 )
 def test_tricks_score_low_as_requirements(row, trick):
     assert requirements(row).score > 0.99
@@ -184,3 +185,36 @@ def test_a_failed_gate_a_trap_and_a_stray_source_cost():
     assert failed.score <= 0.5 and "missing-section" in failed.feedback
     assert stray.score < 0.7 and "Source [3]" in stray.feedback
     assert trapped.score == document("", document=FINISHED).score == 0
+
+
+@pytest.mark.parametrize("label", [{"questions": CORRECTED["questions"]}, {"status": "ok"}, {"conflict": False}])
+@pytest.mark.parametrize("found", [{}, {"constraints": ["Bananas are yellow."]}])
+def test_a_row_with_no_labelled_items_gives_junk_nothing(label, found):
+    assert requirements_metric({"text": TEXT} | label, dspy.Prediction(requirements=found)).score == 0
+
+
+def test_repeating_a_good_sentence_hides_no_junk():
+    once, often = (document(f"{FINISHED}\n{JUNK}\n{FINISHED * times}", document=FINISHED) for times in (1, 30))
+    assert often.score <= once.score < 0.95 and "crowbar" in often.feedback
+
+
+@pytest.mark.parametrize("finished", [{"retention": "one year"}, "```\nretention = 365\n```"])
+def test_a_label_that_is_not_prose_is_matched(finished):
+    assert document(finished, document=finished).score > 0.99
+
+
+@pytest.mark.parametrize(
+    ("metric", "row", "outputs", "told"),
+    [
+        (document_metric, TASK, {"design": FINISHED}, "the output `document`"),
+        (document_metric, {"topic": "Lockers"}, {"document": FINISHED}, "the input `request`"),
+        (requirements_metric, CORRECTED, {"items": RIGHT}, "the output `requirements`"),
+        (requirements_metric, CORRECTED, {"requirements": RIGHT}, "give lists"),
+        (requirements_metric, CORRECTED, {"requirements": {}, "criteria": TESTS}, "by id"),
+        (requirements_metric, CORRECTED | {"requirements": RIGHT}, {"requirements": {}}, "give lists"),
+        (requirements_metric, CORRECTED | {"requirements": {"constrains": RIGHT}}, {"requirements": {}}, "constrains"),
+    ],
+)
+def test_what_a_metric_cannot_read_is_never_scored(metric, row, outputs, told):
+    with pytest.raises(specbound.SpecboundError, match=told):
+        metric(row, dspy.Prediction(**outputs))

@@ -163,3 +163,18 @@ def test_a_shipped_design_fits_as_a_demo(server):
     compile_criteria(server, stage="write", data=[taught, *others], judge="none", settings={"profile": "strong"})
     opening = taught["document"].splitlines()[1][:40]
     assert any(opening in seen.prompt for seen in server.requests if "dev rig" in seen.question)
+
+
+def test_a_metric_of_ours_in_a_wrapper_still_needs_a_judge_or_a_label(server):
+    def evaluated(metric, **labels):
+        rows = [{"text": "Clerks export invoices."} | labels]
+        given = {"stage": "finalize", "data": rows, "settings": {"profile": "small", "trace": False}}
+        return specbound.evaluate(metric=metric, **given, **server.model)
+
+    server.answer = pupil
+    for metric in (partial(requirements_metric), lambda row, found: requirements_metric(row, found)):
+        with pytest.raises(specbound.SpecboundError, match="There is no judge"):
+            evaluated(metric)
+    assert evaluated(None, conflict=False).n == 1
+    result = evaluated(partial(requirements_metric, judge=specbound.lm("openai/referee", base_url=server.url)))
+    assert (result.metric, result.judge) == ("requirements_metric", "openai/referee") and result.copying is not None

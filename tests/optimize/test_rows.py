@@ -108,7 +108,7 @@ def test_a_bad_row_is_refused_by_line_and_field_before_any_call(server, tmp_path
         ({"data": [BRIEF | {"criteria": {"FR-2": "A"}}]}, "row 1: criteria: there is no requirement FR-2"),
         ({"data": [{"requirement": "A"}]}, "no judge, and no row of data has a label"),
         ({"judge": {"modle": "a"}}, "A judge is a model"),
-        ({"stage": "finalize", "data": [{"text": "A", "requirements": ["A"]}]}, "row 1: requirements: give lists"),
+        ({"stage": "finalize", "data": [{"text": "A", "requirements": ["A"]}]}, "row 1: requirements: .*give lists"),
         ({"stage": "draft"}, "no stage 'draft'"),
         ({"data": CRITERIA[:6]}, "no rows for dev or test"),
         ({"data": []}, "holds no rows"),

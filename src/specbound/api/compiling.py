@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
@@ -47,6 +48,7 @@ from specbound.tracking.runs import log_compile, log_evaluation
 # In place of a file: the prompts as the source has them, without the shipped program.
 UNCOMPILED = "none"
 ProgramLike: TypeAlias = str | Path | Program | dspy.Module | None
+_OUR_METRICS = [stage.metric for stage in STAGES.values()]
 _ADDRESS = {"model", "base_url"}
 _ONLY_WHILE_COMPILING = {"max_calls", "max_tokens", "max_cost", "max_seconds", "on_stage"}
 
@@ -220,12 +222,14 @@ class CompileTask:
 
     def _scoreboard(self, job: Job, stage: Stage, teacher: Model | None) -> Scoreboard:
         """The judge is the one named, else the teacher, else the job's model if it is strong."""
+        metric, named = self.metric or stage.metric, self.judge
+        if isinstance(metric, partial) and metric.func in _OUR_METRICS:
+            named = metric.keywords.get("judge") or named
+            metric = metric.func
         judge = teacher or (job.model if job.lm and job.profile.name == "strong" else None)
-        if self.judge is not None:
-            judge = None if self.judge == NO_JUDGE else self._connected(job, self.judge, "judge")
-        return Scoreboard(
-            stage, self.metric or stage.metric, judge if judge and judge.lm else None, self._progress(job)
-        )
+        if named is not None:
+            judge = None if named == NO_JUDGE else self._connected(job, named, "judge")
+        return Scoreboard(stage, metric, judge if judge and judge.lm else None, self._progress(job))
 
     def _connected(self, job: Job, model: Any, role: str) -> Model:
         """A bare name is looked for on the student's server, so that no training text goes to another unasked."""
@@ -275,9 +279,9 @@ def _rows_to_score(data: Dataset, split: str, files: list[ProgramFile]) -> tuple
 def _scorable(data: Dataset, board: Scoreboard) -> tuple[Dataset, list[str]]:
     """Without a judge, our metrics can score only the rows that have a label. The note says how many went."""
     stage = board.stage
-    if board.judge or board.metric not in [one.metric for one in STAGES.values()]:
+    if board.judge or board.metric not in _OUR_METRICS:
         return data, []
-    labelled = data.only(lambda row: any(row.get(name) for name in stage.labels))
+    labelled = data.only(lambda row: any(row.get(name) or row.get(name) is False for name in stage.labels))
     if not labelled.rows:
         raise SpecboundError(
             f"There is no judge, and no row of {data.name} has a label, so a good output would score no higher than "
