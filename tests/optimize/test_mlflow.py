@@ -7,9 +7,10 @@ import dspy
 import pytest
 
 import specbound
+from specbound.program import Pipeline
 from specbound.tracking.datasets import records_in
 from specbound.tracking.store import open_store, tracking_uri
-from tests.optimize.support import CRITERIA, WRITE, as_jsonl, compile_criteria, exported, pupil
+from tests.optimize.support import CRITERIA, POOR, WRITE, as_jsonl, compile_criteria, exported, pupil
 
 KEY, PAST_INPUT = "sk-never-stored-0123456789", "Wardens can unlock the bell tower."
 
@@ -125,3 +126,19 @@ def test_the_program_is_saved_before_logging_and_the_replies_go_last(
     done = cli("compile", "--stage", "criteria", "--max-calls", 22, "--out", "p.json", *flags)
     assert kept == [True, True] and done.status == (0 if ending == "hangs" else 130)
     assert ("took over 2 s" in caplog.text) == (ending == "hangs") != any((tmp_path / "data").rglob("*.json"))
+
+
+def test_a_modules_own_demos_and_the_ids_of_rows_are_logged_redacted(server, tmp_path, caplog):
+    module, server.answer = Pipeline(), pupil
+    private = "Mail ana.lima@example.org. The password is Tr0ub4dor-made-up."
+    module.finalizer.criteria.write.demos = [dspy.Example(POOR, requirement=private)]
+    rows = [row | {"id": f"{row['id']} ana.lima@example.org"} for row in CRITERIA]
+    compiled = compile_criteria(server, program=module, data=rows, max_calls=30, settings={"trace": True})
+    logged = specbound.Program(module=module, **server.model).log()
+    for run in (compiled.report.run_id, logged.split("/")[1]):
+        (tmp_path / run).mkdir()
+        with open_store() as client:
+            paths = Path(client.download_artifacts(run, "", tmp_path / run)).rglob("*")
+        texts = "".join(path.read_text() for path in paths if path.suffix in (".json", ".txt", ".html"))
+        assert "[email]" in texts and "ana.lima" not in texts and "Tr0ub4dor" not in texts
+    assert f"replaced in the logged prompts of {WRITE}" in caplog.text

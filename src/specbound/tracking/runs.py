@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from jinja2 import Template
 
+from specbound.metrics.text.masking import each_text, mask
+from specbound.metrics.text.pii import redact
 from specbound.program.optimize.candidate import Candidate, Prompt, digest
 from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Evaluation, Scored
@@ -26,6 +28,8 @@ from specbound.tracking.store import (
     experiment_id,
     in_store,
 )
+
+SomePrompt = TypeVar("SomePrompt", bound=Prompt)
 
 _TABLE_PAGE = """<meta charset="utf-8"><style>
 table { border-collapse: collapse; font: 13px sans-serif }
@@ -51,9 +55,9 @@ def log_compile(
         _log_rows(client, experiment, run, data.name, [row for _, row in data.rows], report.rows, settings)
         client.set_tag(run, "mlflow.note.content", "  \n".join(report.model_copy(update={"notes": []}).in_words()))
         client.log_dict(run, report.usage.model_dump(), "usage.json")
-        model = log_model(client, experiment, run, file, program)
+        model = log_model(client, experiment, run, _redacted_file(file), program)
         for name in report.predictors:
-            before, after = _as_text(baseline.prompts[name]), _as_text(file.predictors[name])
+            before, after = (_as_text(_redacted(one[name])) for one in (baseline.prompts, file.predictors))
             client.log_text(run, before, f"prompts/before/{name}.txt")
             client.log_text(run, after, f"prompts/after/{name}.txt")
             with as_mlflows_store(client):
@@ -88,10 +92,30 @@ def log_evaluation(result: Evaluation, source: str, rows: Sequence[Row], program
 
 def log_program(file: ProgramFile, program: str) -> str:
     """The URI of a new model of the program."""
+    file = _redacted_file(file)
     run = _new_run(
         f"log {program}", 0, lambda client, experiment, run: log_model(client, experiment, run, file, program)
     )
     return f"runs:/{run}/model"
+
+
+def _redacted_file(file: ProgramFile) -> ProgramFile:
+    """Demos that a stock optimiser or a person made have not been through a compile's redaction."""
+    parts = {
+        part: {name: _redacted(entry) for name, entry in getattr(file, part).items()}
+        for part in ("predictors", "retired")
+    }
+    if changed := [name for part in parts for name, entry in getattr(file, part).items() if entry != parts[part][name]]:
+        logging.getLogger("specbound").warning(
+            "Secrets or personal data are replaced in the logged prompts of %s.", ", ".join(changed)
+        )
+    return file.model_copy(update=parts)
+
+
+def _redacted(prompt: SomePrompt) -> SomePrompt:
+    """An address in an instruction is meant to be there, so only its secrets go."""
+    instructions, demos = mask((prompt.instructions, prompt.demos))
+    return prompt.model_copy(update={"instructions": instructions, "demos": each_text(demos, redact)})
 
 
 def _new_run(name: str, seconds: float, fill: Callable[[Any, str, str], object]) -> str:
@@ -159,9 +183,9 @@ def _log_rows(
     columns = ["id", "split", "baseline", "score"]
     if with_text:
         columns += ["input", "baseline_output", "output", "feedback"]
-    lines = [row.model_dump() | {"input": inputs.get(row.id)} for row in scored]
-    if with_text:
-        lines = [redacting(line, settings)(line) for line in lines]
+    whole = (row.model_dump() | {"input": inputs.get(row.id)} for row in scored)
+    lines = [{name: line[name] for name in columns} for line in whole]
+    lines = [redacting(line, settings)(line) for line in lines]
     if lines:
         table = {name: [line[name] for line in lines] for name in columns if lines[0][name] is not None}
         client.log_table(run, table, "examples.json")
