@@ -151,3 +151,31 @@ def test_stored_rows_come_back_redacted_and_mlflows_own_store_is_left_alone(stor
 def test_bad_rows_are_named(attempt, told):
     with pytest.raises(specbound.SpecboundError, match=told):
         attempt()
+
+
+def test_a_table_as_pandas_or_a_person_leaves_it_gives_the_same_rows(tmp_path):
+    rows = [ROWS[0] | {"questions": ["Which format?", "How often?"]}, ROWS[2] | {"status": "ok"}]
+    frame = pandas.DataFrame(rows)
+    frame.to_csv(tmp_path / "rows.csv")
+    frame.to_json(tmp_path / "rows.jsonl", orient="records", lines=True)
+    typed = frame.assign(questions=["Which format?\nHow often?", " "]).rename(columns=lambda name: f"{name.title()} ")
+    saved = [tmp_path / "rows.csv", pandas.read_csv(tmp_path / "rows.csv"), tmp_path / "rows.jsonl"]
+    for given in (*saved, typed, frame.reindex(range(3)), frame.to_dict("records")):
+        assert rows_for("finalize", given) == rows_for("finalize", rows)
+
+
+def test_a_design_that_was_only_reformatted_or_emptied_is_no_label(start):  # noqa: F811
+    design = start() / "design.md"
+    written = design.read_text()
+    for text in (written.replace("\n- ", "\n\n* ").replace("**", "__"), ""):
+        assert text != written
+        design.write_text(text)
+        assert specbound.corrections(design.parent) == []
+
+
+def test_an_edit_beside_an_open_conflict_does_not_say_that_the_request_is_clear(cli, tmp_path):  # noqa: F811
+    text = "Clerks export invoices. Keep logs for at least 90 days. Keep logs for at most 30 days."
+    cli("finalize", "-", "--model", "none", "--no-trace", "--out", "out", stdin=text)
+    replace(tmp_path / "out" / "requirements.md", ") Clerks export invoices", ") Clerks export paid invoices")
+    (row,) = rows_for("finalize", specbound.corrections("out"))
+    assert (row["status"], row["conflict"]) == (["needs_clarification"], True)

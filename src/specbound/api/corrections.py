@@ -1,14 +1,15 @@
 """What people have corrected, as rows to compile on: their edits in output folders, and their feedback on traces."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from specbound.api.saved_design import failed_draft, last_design, same_lines
+from specbound.api.saved_design import SavedDesign, failed_draft, last_design
 from specbound.files.answers import waiting_answers
-from specbound.files.edited_text import read_resolved
+from specbound.files.edited_text import read_resolved, without_marks
 from specbound.files.folder import ANSWERS, DRAFT, EARLIER, REQUIREMENTS_MD, RESULT
 from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
 from specbound.files.results import read_result
@@ -26,6 +27,8 @@ from specbound.tracking.store import in_store
 Row = dict[str, Any]
 
 _LABELS = ("requirements", "criteria", "questions", "document")
+# Words, figures and signs such as "<", without the marks that a Markdown formatter rewrites.
+_CONTENT = re.compile(r"[^\W_]+|[^\w\s*+#|:`\\-]")
 _log = logging.getLogger("specbound")
 
 
@@ -64,7 +67,7 @@ def _folder_row(folder: Path) -> Row:
     if "verdict" in saved:
         pages = [path for name in ("document.md", "document.json", DRAFT) if (path := folder / name).exists()]
         document = read_resolved(pages[0]) if pages else ""
-        is_edited = document.strip() and not same_lines(mask(document), saved["document"] or saved["draft"])
+        is_edited = _is_reworded(document, saved["document"] or saved["draft"])
         return _writing_inputs(saved) | {"document": document} if is_edited else {}
     result = read_result(folder / RESULT)
     finalized = result.finalized if isinstance(result, Run) else result
@@ -73,7 +76,7 @@ def _folder_row(folder: Path) -> Row:
     edited = with_hand_edits(finalized, folder / REQUIREMENTS_MD)
     design = failed_draft(folder) or last_design(folder)
     labels: Row = {}
-    if design and design.is_edited and design.path.parent == folder:
+    if design and design.path.parent == folder and _is_corrected(design):
         if finalized.evidence:
             _log.warning("The design in %s is left out: it rests on files that a row does not hold.", folder)
         else:
@@ -87,7 +90,20 @@ def _folder_row(folder: Path) -> Row:
     text = finalized.source if labels else finalized.request
     if questions:
         labels["questions"] = list(dict.fromkeys(questions))
+    if labels and finalized.status == "needs_clarification":  # Otherwise the row would say that the request is clear.
+        labels |= {"status": finalized.status, "conflict": bool(finalized.requirements.contradiction)}
     return labels and {"text": text} | labels
+
+
+def _is_corrected(design: SavedDesign) -> bool:
+    saved = design.written.document or design.written.draft
+    return _is_reworded(design.text, saved) or (design.is_edited and not design.has_waiting_edits)
+
+
+def _is_reworded(typed: str, saved: str) -> bool:
+    """A file that was only emptied or reformatted holds no correction."""
+    now, before = (_CONTENT.findall(without_marks(mask(text))) for text in (typed, saved))
+    return bool(now) and now != before
 
 
 def _citing_ids(design: str, finalized: Finalized) -> str:

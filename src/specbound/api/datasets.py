@@ -1,8 +1,11 @@
 """Labelled rows from wherever they are: the shipped ones, a file, a list, a DataFrame or an MLflow dataset."""
 
+import ast
 import logging
+import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -26,6 +29,8 @@ from specbound.tracking.store import experiment_id, open_store
 DataLike: TypeAlias = str | Path | Iterable[Any] | None
 
 _TABLES = (".csv", ".tsv")
+# What pandas calls the column in which it has saved its index.
+_INDEX_COLUMN = re.compile(r"(?:unnamed:_\d+)?")
 _TEXT_FIELDS = {"document", "given", "when", "then"} | {
     name for stage in STAGES.values() for name, field in stage.shape.model_fields.items() if field.annotation is str
 }
@@ -68,12 +73,16 @@ def _records(data: Any) -> tuple[str, list[tuple[str, Any]]]:
     if isinstance(data, str | Path) and Path(data).as_posix().startswith(DATASET_URI):
         origin = Path(data).as_posix()
         data = records_in(origin)
+    elif isinstance(data, str | Path) and Path(data).suffix.lower() in _TABLES:
+        header, *lines = csv_rows(read_text(Path(data)), Path(data)) or [[]]
+        return str(data), list(_table(str(data), header, enumerate(lines, 2)))
     elif isinstance(data, str | Path):
-        return str(data), list(_table(Path(data)) if Path(data).suffix.lower() in _TABLES else _lines(Path(data)))
+        return str(data), [(f"line {number}", row) for number, row in read_json_lines(Path(data))]
     elif hasattr(data, "merge_records"):
         origin, data = DATASET_URI + data.name, records_in(data)
-    elif hasattr(data, "to_dict") or hasattr(data, "df"):  # A DataFrame, or the dataset that `mlflow.data` made of one.
-        data = _frame(data if hasattr(data, "columns") else data.df)
+    elif hasattr(frame := getattr(data, "df", data), "notna") and hasattr(frame, "columns"):  # `mlflow.data` has `df`.
+        cells = frame.convert_dtypes().astype(object).where(frame.notna(), None).to_numpy().tolist()
+        data = [row for _, row in _table(origin, frame.columns, enumerate(cells, 1))]
     if not isinstance(data, Iterable) or isinstance(data, Mapping):
         raise SpecboundError(f"data is a path, a list of rows, a DataFrame or a dataset, not {type(data).__name__}.")
     rows = list(map(_as_record, data))
@@ -84,12 +93,6 @@ def _records(data: Any) -> tuple[str, list[tuple[str, Any]]]:
 
 def _is_for_write(row: Any) -> bool:
     return isinstance(row, Mapping) and "request" in row and "text" not in row
-
-
-def _frame(frame: Any) -> Iterator[dict[str, Any]]:
-    """An empty cell is left out, and one that holds text is read as in a CSV file."""
-    for number, cells in enumerate(frame.astype(object).where(frame.notna(), None).to_dict("records"), 1):
-        yield {name: _typed(name, cell, f"data, row {number}") for name, cell in cells.items() if cell is not None}
 
 
 def _as_record(row: Any) -> Any:
@@ -105,6 +108,8 @@ def _plain(value: Any) -> Any:
         return value.model_dump(mode="json", exclude_defaults=isinstance(value, Contract))
     if isinstance(value, dict):
         return {name: _plain(part) for name, part in value.items()}
+    if isinstance(value, float) and math.isnan(value):
+        return None
     value = value.tolist() if hasattr(value, "tolist") else value
     return list(map(_plain, value)) if isinstance(value, list) else value
 
@@ -113,25 +118,34 @@ def _contents(path: Path) -> Any:
     return read_structured(path) if path.suffix.lower() == ".json" else read_text(path)
 
 
-def _lines(path: Path) -> Iterator[tuple[str, Any]]:
-    return ((f"line {number}", row) for number, row in read_json_lines(path))
-
-
-def _table(path: Path) -> Iterator[tuple[str, Any]]:
-    header, *rows = csv_rows(read_text(path), path) or [[]]
-    names = [name.lower().replace(" ", "_") for name in header]
+def _table(origin: str, header: Iterable[Any], lines: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[tuple[str, Any]]:
+    """The rows of a CSV file or a DataFrame, without their empty cells."""
+    names = [str(name).strip().lower().replace(" ", "_") for name in header]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise SpecboundError(f"{path} has the column {twice[0]!r} twice. Keep one.")
-    for number, cells in enumerate(rows, 2):
-        given = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell]
-        where = f"{path}, row {number}"
-        yield f"row {number}", {name: _typed(name, cell, where) for name, cell in given}
+        raise SpecboundError(f"{origin} has the column {twice[0]!r} twice. Keep one.")
+    for number, cells in lines:
+        row = {
+            name: _typed(name, cell, f"{origin}, row {number}")
+            for name, cell in zip(names, cells, strict=True)
+            if cell is not None and str(cell).strip() and not (_INDEX_COLUMN.fullmatch(name) and str(cell).isdigit())
+        }
+        if row:
+            yield f"row {number}", row
 
 
 def _typed(name: str, cell: Any, where: str) -> Any:
-    """A cell holds a list or an object as JSON. Key words may also stand between semicolons or commas."""
+    """A list or an object is JSON, or as pandas writes it. Questions may be lines, and key words `a; b` or `a, b`."""
+    if isinstance(cell, dict):  # Parquet gives each row the keys of every other.
+        return {key: part for key, part in cell.items() if part is not None}
     if name in _TEXT_FIELDS or not isinstance(cell, str):
         return cell
-    if cell.startswith(("[", "{")):
-        return parse(cell, "JSON", f"{where}: {name}")
+    if (cell := cell.strip()).startswith(("[", "{")):
+        try:
+            return parse(cell, "JSON", f"{where}: {name}")
+        except SpecboundError:
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                return ast.literal_eval(cell)
+            raise
+    if name == "questions":
+        return [line for line in cell.splitlines() if line.strip()]
     return re.split(r"\s*;\s*|,(?!\d)\s*", cell) if name == "words" else cell
