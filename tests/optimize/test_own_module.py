@@ -139,6 +139,7 @@ def requests_of(server, module):
     server.requests.clear()
     module(text="Members can reserve a tool. Staff can close a branch.", assume=True)
     module.writer(request="How long are logs kept?", evidence=["Logs are kept for 365 days."])
+    server.requests.sort(key=lambda seen: seen.fields[-1])  # Some calls run side by side.
     return [seen.body for seen in server.requests]
 
 
