@@ -157,6 +157,8 @@ class Compilation(Summary):
         if self.test and self.test.gain.mean < 0:
             outcome = "It was kept, as you asked." if self.improved else "So the baseline stays."
             return f"The compiled program won on dev, but scored lower on the test rows. {outcome}"
+        if self.dev is None:
+            return "The budget was spent before the dev rows were scored, so the baseline stays."
         if not self.improved:
             return "No gain on dev, so the baseline stays."
         if self.test is None:

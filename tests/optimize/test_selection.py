@@ -260,3 +260,8 @@ def test_the_interval_is_paired():
     assert not Comparison.of([0, 0, 0], [1, 1, 1]).is_proven
     # Differences 0.1, 0.2 and 0.3: the margin is 4.303 * 0.1 / sqrt(3).
     assert Comparison.of([0, 0, 0], [0.1, 0.2, 0.3]).gain.model_dump() == {"mean": 0.2, "low": -0.0484, "high": 0.4484}
+
+
+def test_a_cap_too_small_to_score_dev_is_not_called_no_gain(server):
+    server.answer = pupil
+    assert repr(compile_criteria(server, max_calls=1)).startswith("The budget was spent before")

@@ -179,3 +179,14 @@ def test_an_edit_beside_an_open_conflict_does_not_say_that_the_request_is_clear(
     replace(tmp_path / "out" / "requirements.md", ") Clerks export invoices", ") Clerks export paid invoices")
     (row,) = rows_for("finalize", specbound.corrections("out"))
     assert (row["status"], row["conflict"]) == (["needs_clarification"], True)
+
+
+def test_an_approved_trace_that_stopped_at_a_conflict_says_so(store):
+    import mlflow
+
+    text = "Keep mail for at least 90 days. Keep mail for at most 30 days."
+    trace = specbound.finalize(text, model="none", settings=WITH_TEXT).requirements.meta.trace_id
+    with as_mlflows_store(store):
+        mlflow.log_feedback(trace_id=trace, name="good", value=True, source=mlflow.entities.AssessmentSource("HUMAN"))
+    (row,) = (row for row in specbound.corrections(traces=True) if row.get("text") == text)
+    assert (row["status"], row["conflict"]) == ("needs_clarification", True)

@@ -90,9 +90,14 @@ def _folder_row(folder: Path) -> Row:
     text = finalized.source if labels else finalized.request
     if questions:
         labels["questions"] = list(dict.fromkeys(questions))
-    if labels and finalized.status == "needs_clarification":  # Otherwise the row would say that the request is clear.
-        labels |= {"status": finalized.status, "conflict": bool(finalized.requirements.contradiction)}
-    return labels and {"text": text} | labels
+    return labels and {"text": text} | labels | _if_unclear(finalized.model_dump())
+
+
+def _if_unclear(finalized: Mapping[str, Any]) -> Row:
+    """Labelled requirements with no status would say that the request is clear."""
+    if finalized.get("status") != "needs_clarification":
+        return {}
+    return {"status": finalized["status"], "conflict": bool((finalized["requirements"] or {}).get("contradiction"))}
 
 
 def _is_corrected(design: SavedDesign) -> bool:
@@ -161,4 +166,5 @@ def _trace_row(result: Mapping[str, Any], said: list[Any]) -> Row:
         row["requirements"] = _requirements(finalized)
     if notes := " ".join(one.rationale for one in said if one.rationale):
         row["notes"] = notes
-    return row | labels
+    row |= labels
+    return row | _if_unclear(finalized) if is_approved or labels else row
