@@ -74,7 +74,7 @@ def _opening(assignment: Assignment) -> str:
     if assignment.finalized and (found := assignment.finalized.requirements):
         kind = "Implementation Plan" if assignment.is_plan else "Sketch" if assignment.is_sketch else "Design"
         note = _IDS_NOTE if kind == "Design" else note
-        subject = found.title.removesuffix(" requirements").removeprefix("Requirements for ")
+        subject = found.title.removesuffix(" requirements").removeprefix("Requirements for ").rstrip(" :,-–—")
         return f"# {quoted(f'{kind}: {subject}', assignment.contract)}\n\n{note}".strip()
     if assignment.is_status and not any(source.source == "db" for source in assignment.evidence):
         unused = " Figures in the other evidence were not used, as a status needs the source db."
