@@ -1,11 +1,14 @@
 """The score of a document, whichever module wrote it."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 from specbound.metrics.checking import check
 from specbound.metrics.judge import Score, judged_document
-from specbound.metrics.likeness import earned, like_the_label, lowered
+from specbound.metrics.labels import holds
+from specbound.metrics.likeness import earned, like_the_label, likeness, lowered
+from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.scoring import as_document, feedback, sources_in
 from specbound.metrics.writing_labels import cited_sources, own_sentences, score_text
 from specbound.signatures.contract import as_contract
@@ -19,6 +22,7 @@ _FAILED = 0.5
 _FURTHER_ERROR = 0.9
 _REPAIRED = 0.95
 _ALL_COPIED = 0.2
+_FOLLOWS = 0.5
 
 
 def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
@@ -53,7 +57,8 @@ def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
         if row.get("evidence"):
             faults.append(_no_stray_sources(cited_sources(text, rendered), cited_sources(finished), evidence))
     if exact.facts:
-        scores.append(Score(exact.score, [exact.feedback] if exact.score < 1 else []))
+        stated = Score(exact.score, [exact.feedback] if exact.score < 1 else [])
+        scores.append(lowered(stated, [_borne_out(sentences, evidence, _facts(row))]))
     if exact.traps_taken:
         faults.append(Score(0, [f"This must not be stated: {words}." for words in exact.traps_taken]))
     # Some quoting does no harm, so the cost rises steeply with the share.
@@ -78,6 +83,24 @@ def _facts(row: Mapping[str, Any]) -> list[list[str]]:
     """A request's facts are records, and a design need not state its non-goals."""
     facts = [fact if isinstance(fact, Mapping) else {"words": fact} for fact in row.get("facts", [])]
     return [fact["words"] for fact in facts if fact.get("field") != "non_goal"]
+
+
+def _borne_out(sentences: Sequence[str], evidence: Sequence[Evidence], facts: Sequence[Sequence[str]]) -> Score:
+    """Key words can stand in nonsense, so a sentence that holds a fact must follow from its source, or be like it.
+
+    A design meets a requirement in quite other words, so requirements are left out.
+    """
+    given = [one.snippet for one in evidence if one.source != "requirement"]
+    credits, reasons = [], []
+    for words in facts:
+        said, sources = ([one for one in texts if holds(one, words)] for texts in (sentences, given))
+        if said and sources:
+            pairs = [pair for one in said for pair in ((one, sources[0]), (sources[0], one))]
+            follows = any(relation.entails > _FOLLOWS for relation in relate(pairs))
+            credits.append(1.0 if follows else float(likeness(said, sources).max()))
+            if credits[-1] < _FOLLOWS:
+                reasons.append(f"This has the key words, but does not say what its source does: {said[0]}")
+    return Score(fmean(credits or [1]), reasons)
 
 
 def _no_stray_sources(used: set[int], wanted: set[int], evidence: Sequence[Evidence]) -> Score:

@@ -218,3 +218,14 @@ def test_a_label_that_is_not_prose_is_matched(finished):
 def test_what_a_metric_cannot_read_is_never_scored(metric, row, outputs, told):
     with pytest.raises(specbound.SpecboundError, match=told):
         metric(row, dspy.Prediction(**outputs))
+
+
+def test_key_words_in_nonsense_earn_little():
+    evidence = ["Returned parcels are held at the depot for 14 days."]
+    row = dspy.Example(request="What happens to returns?", evidence=evidence, facts=[["depot", "14"]])
+
+    def score(text):
+        return document_metric(row, dspy.Prediction(document=text), judge="none").score
+
+    assert score("The depot keeps a parcel that comes back for 14 days [1].") > 0.8
+    assert score("Bananas sing about the depot while the moon waits 14 days [1].") < 0.3
