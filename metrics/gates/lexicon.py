@@ -54,7 +54,7 @@ def longer_terms(term: str, allowed: Iterable[str]) -> list[str]:
 
 
 def forbidden_term(context: CheckContext) -> Faults:
-    """A forbidden term or its plural stands as a whole word.
+    """A forbidden term or its plural appears as a whole word.
 
     It is found in any case and anywhere: in code, link targets and comments, and across emphasis, line breaks and
     invisible characters. As part of a longer term in `allowed_terms` it is accepted.

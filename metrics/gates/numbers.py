@@ -95,7 +95,7 @@ def unsupported_number(context: CheckContext) -> Faults:
     that follows from the cited evidence is accepted, rounded as it is shown. Evidence in rows is read as rows, and the
     figure of another row is wrong. Where code finds no way to a figure, a reviewer may give the formula, which code
     checks. Arithmetic that the text shows, as in "1,200 + 340 = 1,540", must be right. In a design, a figure is wrong
-    only where it stands in the place of the one that its requirement gives.
+    only where it replaces the one that its requirement gives.
 
     given: {evidence: ["plan,seats\\nTeam,40\\nBusiness,250"]}
     flagged: "The Team plan has 250 seats [1]."

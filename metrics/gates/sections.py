@@ -90,7 +90,7 @@ def empty_section(context: CheckContext) -> Faults:
 
 
 def duplicate_section(context: CheckContext) -> Faults:
-    r"""The same heading stands twice under one parent.
+    r"""The same heading appears twice under one parent.
 
     Runs with `required_sections` or `completeness`. A bold-only line, such as "Pros" under each option, may repeat
     unless it is required or follows itself.

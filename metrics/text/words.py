@@ -91,7 +91,7 @@ def _is_part_of_a_word(folded: str, start: int, end: int) -> bool:
 
 
 def find_term(text: str, term: str) -> list[tuple[int, int]]:
-    """The spans where a term or its plural stands as a whole word, in any case. C++ and .NET are terms too."""
+    """The spans where a term or its plural appears as a whole word, in any case. C++ and .NET are terms too."""
     return find_folded(fold(text), term, wrapped=True) if term.strip() else []
 
 
