@@ -127,7 +127,10 @@ def test_a_failure_that_only_the_totals_show_counts(errors):
     passing = '<testcase name="FR-002 logs"/>'
     assert errors(suite(passing, 'name="all" errors="1"')) == [("test-failing", None)]
     assert errors(suite(f"{passing}<!-- fail 1 -->")) == [("test-failing", None)]
-    assert errors(suite(f'{passing}<testcase name="other"><failure/></testcase>', 'name="all" failures="1"')) == []
+    other = '<testcase name="other"><failure/></testcase>'
+    assert errors(suite(f"{passing}{other}", 'name="all" failures="1"')) == []
+    assert errors(suite(f"{passing}{other}<!-- fail 1 -->")) == []
+    assert errors(suite(f"{passing}{other}<!-- fail 2 -->")) == [("test-failing", None)]
 
 
 def test_an_id_in_a_suites_name_holds_for_its_tests_alone(errors):

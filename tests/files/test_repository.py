@@ -134,3 +134,15 @@ def test_a_path_with_nothing_to_read_is_refused(tmp_path):
     for given, cause in [(tmp_path / "no", "does not exist"), (tmp_path, "Binary: logo.png"), (".", "Write Path")]:
         with pytest.raises(SpecboundError, match=cause):
             read_existing(given, REQUEST)
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_the_users_global_ignore_file_holds(tmp_path, monkeypatch, is_named):
+    place = "elsewhere" if is_named else "git/ignore"
+    config = f"[core]\nexcludesFile = {tmp_path / place}" if is_named else ""
+    made(tmp_path, {place: "*.local.md", "gitconfig": config})
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    folder = made(tmp_path / "code", {"refund.py": "refund(invoice)", "docs/refund.local.md": "A private refund note."})
+    texts = " ".join(one.snippet for one in chosen(folder)[0].values())
+    assert "refund(invoice)" in texts and "private" not in texts

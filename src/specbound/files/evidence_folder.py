@@ -1,6 +1,8 @@
 """Which files of a folder may be read as evidence, and the warning that names the others."""
 
 import os
+import shutil
+import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
@@ -80,10 +82,20 @@ def _rules_above(root: Path) -> _Rules:
     root_of_tree = next((folder for folder in (root, *root.parents) if _has(folder, ".git")), root)
     above = [folder for folder in reversed(root.parents) if folder.is_relative_to(root_of_tree)]
     rules = [one for folder in above for one in _rules_in(folder, ".git/info/exclude", ".gitignore")]
-    return [] if _is_ignored(root, True, rules) else rules
+    users_own = _global_ignore_file(root)
+    rules = [*_rules_in(root_of_tree, users_own), *rules]
+    return _rules_in(root, users_own) if root != root_of_tree and _is_ignored(root, True, rules) else rules
 
 
-def _rules_in(folder: Path, *names: str) -> _Rules:
+def _global_ignore_file(root: Path) -> Path:
+    named = ""
+    if git := shutil.which("git"):
+        command = [git, "-C", str(root), "config", "--path", "core.excludesFile"]
+        named = os.fsdecode(subprocess.run(command, capture_output=True, check=False).stdout).strip()
+    return Path(named) if named else Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
+
+
+def _rules_in(folder: Path, *names: str | Path) -> _Rules:
     files = [folder / name for name in names if os.path.isfile(folder / name)]  # noqa: PTH113  It never raises.
     lines = [line for file in files for line in read_text(file).splitlines()]
     return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))] if lines else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, SubElement, TreeBuilder
 from xml.parsers import expat
 
 from specbound.files.text import read_bytes
@@ -55,8 +55,9 @@ def _parsed(path: Path) -> Element:
         raise SpecboundError(f"{path} is not valid XML ({error}). Run the tests again to write it whole.") from None
     root = builder.close()
     # Node's totals are comments, and the only sign of a test that fails after its subtests have passed.
-    if any(re.fullmatch(r" fail [1-9]\d* ", comment) for comment in comments):
-        root.set("failures", "1")
+    totals = [int(found[1]) for comment in comments if (found := re.fullmatch(r" fail (\d{1,9}) ", comment))]
+    if totals and totals[-1] > sum(_outcome(case) == "failed" for case in root.iter("testcase")):
+        SubElement(root, "failure")
     return root
 
 
