@@ -163,8 +163,7 @@ class DraftDesign(DraftSections):
 
 class DraftSketch(DraftSections):
     """Sketch the system in the words of its requirements. Group the requirements into three to six components. List the
-    records that it keeps, and the steps of its main use. Ask four questions about cases that the requirements leave
-    open, each with two ways to go.
+    records that it keeps, and the steps of its main use. Ask three hard questions that the requirements leave open.
     Name no product, technology, command or figure of your own.
     """
 

@@ -32,7 +32,6 @@ sections:
       4. Advisers download a season's readings.
   - title: Decisions to Make
     text: |-
-      - **Lost signal**: while the signal is down, do readings wait on each sensor, or at one hub in the orchard?
-      - **No answer**: if the grower does not answer the call, is it repeated, or is someone else phoned?
-      - **Silent sensor**: if a sensor stops reporting, is the grower phoned, or only shown a notice?
-      - **Who sees what**: may an adviser download every grower's readings, or only those of growers who agree?
+      - Where are readings held while the signal is down, so that none is lost?
+      - What happens when the grower does not answer the call?
+      - How is a broken sensor told from a field that is warm?
