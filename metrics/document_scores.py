@@ -22,7 +22,7 @@ _FAILED = 0.5
 _FURTHER_ERROR = 0.9
 _REPAIRED = 0.95
 _ALL_COPIED = 0.2
-_FOLLOWS = 0.5
+_FOLLOWS = _RETELLS = 0.5
 
 
 def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
@@ -55,7 +55,9 @@ def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
         scores.append(like_the_label(points, label, given, "document says"))
         # A pipeline numbers its own sources, so only those of a row can be compared.
         if row.get("evidence"):
-            faults.append(_no_stray_sources(cited_sources(text, rendered), cited_sources(finished), evidence))
+            used = cited_sources(text, rendered) | _retold(sentences, evidence)
+            wanted = (cited := cited_sources(finished)) and cited | _retold(label, evidence)
+            faults.append(_no_stray_sources(used, wanted, evidence))
     if exact.facts:
         stated = Score(exact.score, [exact.feedback] if exact.score < 1 else [])
         scores.append(lowered(stated, [_borne_out(sentences, evidence, _facts(row))]))
@@ -101,6 +103,14 @@ def _borne_out(sentences: Sequence[str], evidence: Sequence[Evidence], facts: Se
             if credits[-1] < _FOLLOWS:
                 reasons.append(f"This has the key words, but does not say what its source does: {said[0]}")
     return Score(fmean(credits or [1]), reasons)
+
+
+def _retold(sentences: Sequence[str], evidence: Sequence[Evidence]) -> set[int]:
+    """The sources that the sentences draw on. Otherwise, leaving out a citation would hide a stray source."""
+    if not sentences:
+        return set()
+    alike = likeness(sentences, [one.snippet for one in evidence])
+    return {int(row.argmax()) + 1 for row in alike if row.max() >= _RETELLS}
 
 
 def _no_stray_sources(used: set[int], wanted: set[int], evidence: Sequence[Evidence]) -> Score:

@@ -184,6 +184,7 @@ def test_a_failed_gate_a_trap_and_a_stray_source_cost():
     trapped = document(FINISHED, document=FINISHED, traps=[{"kind": "near-non-goal", "words": ["queue"]}])
     assert failed.score <= 0.5 and "missing-section" in failed.feedback
     assert stray.score < 0.7 and "Source [3]" in stray.feedback
+    assert "Source [3]" in document(f"{FINISHED}\nVans must avoid the car park on Friday.", document=FINISHED).feedback
     assert trapped.score == document("", document=FINISHED).score == 0
 
 
