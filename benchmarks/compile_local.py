@@ -15,8 +15,8 @@ from specbound.api.saving import write_program
 from specbound.api.shipped import SHIPPED
 from specbound.cli.terminal import stage_printer
 
-# The rows of each stage's own file, without the long briefs, on which the embedded model would take hours.
-SHORT_ROWS = Path(__file__).parents[1] / "datasets"
+# On the long briefs, the embedded model would take hours.
+SHORT_ROWS = Path(__file__).parents[1] / "datasets" / "sections.jsonl"
 
 
 def measured(run, start, given):
@@ -47,7 +47,7 @@ def shipped_text(path, model):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="*", default=["criteria:fewshot"], metavar="STAGE:OPTIMIZER")
+    parser.add_argument("runs", nargs="*", default=["write:fewshot"], metavar="STAGE:OPTIMIZER")
     parser.add_argument("--model", default="local")
     parser.add_argument("--base-url")
     parser.add_argument("--teacher")

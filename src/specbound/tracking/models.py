@@ -89,7 +89,8 @@ def _write_wheel(path: Path) -> None:
 
 
 def _package_files(package: str) -> Iterator[tuple[str, bytes]]:
-    folder = Path(str(files(package)))
+    """The plugin is found without importing it, as pytest may not be installed."""
+    folder = Path(str(files("specbound"))).with_name(package)
     for path in sorted(folder.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
