@@ -86,5 +86,5 @@ agents-page: install
 # A strict editable install links each file, so it is made again when the list of files changes.
 install: .venv/installed
 	@find src program signatures metrics datasets -type f -not -path '*__pycache__*' | sort > .venv/files.now
-	@cmp -s .venv/files.now .venv/files || $(BIN)/pip install --quiet --no-deps $(EDITABLE) .
+	@cmp -s .venv/files.now .venv/files && test -d build || $(BIN)/pip install --quiet --no-deps $(EDITABLE) .
 	@mv .venv/files.now .venv/files
