@@ -37,6 +37,7 @@ def find(texts, headings=None, **job):
         ("Logs must be kept for at least 90 days.", "Logs must be deleted within one month.", True),
         ("The link expires after 15 minutes.", "The link expires after 2 hours.", True),
         ("Guests can export reports.", "Guests must not be able to export reports.", True),
+        ("The app must store card numbers.", "The app mustnt store card numbers.", True),
         (*STATELESS, True),
         ("The tool uses no database.", "Orders are saved in Postgres.", True),
         ("It is a single-user app.", "It must be multi-tenant.", True),

@@ -17,6 +17,9 @@ from specbound.signatures.items import Statement
 _WORDS = read_yaml(Path(__file__).parents[1] / "data" / "conflicts.yaml")
 _MOST_PAIRS = 5  # Of one kind. A few show the fault, and correcting it corrects the rest.
 _MOST_ALIKE = 50
+_LOST_APOSTROPHE = re.compile(
+    r"(?i)\b((?:do|does|did|is|are|was|were|has|have|had|ca|wo|must|need|[cw]ould|should)n(?=t\b))"
+)
 _SHORTEST_BAN, _LONGEST_BAN = 3, 12  # Words.
 
 
@@ -99,8 +102,8 @@ def _named_opposites(texts: dict[int, str]) -> Iterator[ExactConflict]:
 
 
 def _plain(text: str) -> str:
-    """The text on one line, with straight apostrophes and no emphasis marks."""
-    return " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split())
+    """The text on one line, with its apostrophes in place and straight, and no emphasis marks."""
+    return _LOST_APOSTROPHE.sub(r"\1'", " ".join(re.sub(r"[*`]+", "", text).replace("’", "'").split()))
 
 
 def _whole_words(patterns: str) -> re.Pattern[str]:
