@@ -22,7 +22,7 @@ _FAILED = 0.5
 _FURTHER_ERROR = 0.9
 _REPAIRED = 0.95
 _ALL_COPIED = 0.2
-_FOLLOWS = _RETELLS = 0.5
+_FOLLOWS, _RETELLS = 0.5, 0.5
 
 
 def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
@@ -54,10 +54,9 @@ def document_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
         points, label = (sentences, label) if label else ([text], [finished])
         scores.append(like_the_label(points, label, given, "document says"))
         # A pipeline numbers its own sources, so only those of a row can be compared.
-        if row.get("evidence"):
+        if row.get("evidence") and (wanted := cited_sources(finished)):
             used = cited_sources(text, rendered) | _retold(sentences, evidence)
-            wanted = (cited := cited_sources(finished)) and cited | _retold(label, evidence)
-            faults.append(_no_stray_sources(used, wanted, evidence))
+            faults.append(_no_stray_sources(used, wanted | _retold(label, evidence), evidence))
     if exact.facts:
         stated = Score(exact.score, [exact.feedback] if exact.score < 1 else [])
         scores.append(lowered(stated, [_borne_out(sentences, evidence, _facts(row))]))
@@ -116,5 +115,5 @@ def _retold(sentences: Sequence[str], evidence: Sequence[Evidence]) -> set[int]:
 def _no_stray_sources(used: set[int], wanted: set[int], evidence: Sequence[Evidence]) -> Score:
     """Otherwise, to retell every source would be the best answer to any request."""
     required = {number for number, one in enumerate(evidence, 1) if one.source == "requirement"}
-    stray = sorted(used - wanted - required) if wanted else []
+    stray = sorted(used - wanted - required)
     return Score(1 - len(stray) / max(len(used), 1), [f"Source [{n}] does not belong here." for n in stray])
