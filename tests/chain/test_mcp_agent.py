@@ -1,6 +1,7 @@
 """The agent as the model, through tool calls alone."""
 
 import re
+from pathlib import Path
 
 import anyio
 import pytest
@@ -43,7 +44,7 @@ def test_a_design_is_made_through_tool_calls_with_progress(tmp_path, monkeypatch
             for request in waiting:
                 text, more = "", True
                 while more:
-                    page, more, _ = (await call("load_source", request=request, skip=len(text))).partition(
+                    page, more, _ = (await call("read_request", request=request, skip=len(text))).partition(
                         "\n(There is more."
                     )
                     text += page
@@ -60,8 +61,15 @@ def test_only_a_waiting_request_can_be_read_or_answered(tmp_path, request_path):
         (tmp_path / name).write_text("Private.")
 
     async def work(client):
-        read = await client.call_tool("load_source", {"request": request_path})
+        read = await client.call_tool("read_request", {"request": request_path})
         return read, await client.call_tool("reply", {"request": request_path, "reply": {}})
 
     assert all(result.is_error for result in with_client(tmp_path / "project", work))
     assert not list(tmp_path.rglob("*.json"))
+
+
+def test_the_tools_have_the_names_that_the_skill_and_the_manual_give(tmp_path):
+    names = [tool.name for tool in with_client(tmp_path, lambda client: client.list_tools()).tools]
+    skill, manual = (Path(__file__).parents[2] / name for name in ("src/specbound/SKILL.md", "docs/coding-agent.md"))
+    assert all(f"`{name}`" in manual.read_text() for name in names)
+    assert all(name in names and f"`{name}`" in skill.read_text() for name in ("read_request", "reply"))

@@ -41,7 +41,7 @@ def build_server(root: Path, model_flags: Sequence[str] = ()) -> MCPServer:
     reading: list[Callable[..., Any]] = [tools.requirements, tools.check, tools.trace, tools.diff]
     writing: list[Callable[..., Any]] = [tools.run, tools.update, tools.plan]
     if _is_own_model(model_flags):
-        reading.append(tools.load_source)
+        reading.append(tools.read_request)
         writing.append(tools.reply)
     for tool in reading + writing:
         hints = ToolAnnotations(read_only_hint=tool in reading)
@@ -124,7 +124,7 @@ class _Tools:
         """Write tasks.md in an output folder: ordered tasks that cite their requirements. It calls a model."""
         return await self._command(call, "plan", self._inside(folder), *self.model_flags)
 
-    def load_source(self, request: str, skip: int = 0) -> str:
+    def read_request(self, request: str, skip: int = 0) -> str:
         """Read a request that run, update or plan is waiting on, by its path. You are the model that answers it. A
         long one comes in pages, and each says how to get the next."""
         with _explained():
@@ -166,7 +166,7 @@ class _Tools:
         )
         said = said.replace(f"{self.root}{os.sep}", "").strip()
         if status == 3:
-            by_tools = "\nUse load_source and reply for each request, and then repeat this call."
+            by_tools = "\nUse read_request and reply for each request, and then repeat this call."
             return said + by_tools if _is_own_model(self.model_flags) else said
         said = said if len(said) <= _MOST_CHARACTERS else f"{said[:_MOST_CHARACTERS]}\n(cut short)"
         if status not in (0, 1):
