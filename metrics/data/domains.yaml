@@ -8,8 +8,6 @@ breaks: [that, which, who, with, using, on, in, for, and, to, by, about, app, to
 # Before one of these, an object only describes something else: "code review", "API client".
 heads: [review, of conduct, style, client, key, call, gateway, schedule, booking, owner, freeze, center, centre, team,
   report, description]
-# A reviewer rules on a need that is named only in sentences with a negation or one of these.
-put_off: [tbd, todo, out of scope, not covered, not defined, to be defined, to be decided]
 
 domains:
   incident management:

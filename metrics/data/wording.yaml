@@ -1,14 +1,15 @@
 # Greetings, talk of the pipeline, and secrets.
-greetings: [hi, hello, hey, hiya, heya, howdy, greetings, salutations, yo, ahoy, good morning, good afternoon,
-  good evening, good day, morning, hola, bonjour, salut, hallo, guten tag, guten morgen, ciao, olá, namaste, привет,
+greetings: [hi, hello, hey, hiya, heya, howdy, salutations, yo, ahoy, good morning, good afternoon,
+  good evening, good day, hola, bonjour, salut, hallo, guten tag, guten morgen, ciao, olá, namaste, привет,
   здравствуйте, 你好, 您好, 大家好, こんにちは, 안녕하세요]
 addressees: [there, all, team, everyone, everybody, folks, friend, friends, again, guys, "y'all", colleagues, reader, user,
-  and welcome, to you, to all, from]
+  and welcome, to you, to all, from, i, here is, "here's"]
 # These open a chat when punctuation follows them.
 interjections: [sure, sure thing, certainly, of course, absolutely, okay, alright, all right, no problem, got it, gladly,
-  great, awesome, welcome, welcome back, thanks, thank you]
+  great, awesome, welcome, welcome back, thanks, thank you, greetings]
 # These open a chat whatever follows them.
-pleasantries: [great question, good question, excellent question, "that's a great", what a great, thanks for,
+pleasantries: [greetings to, greetings from, greetings team, greetings all,
+  great question, good question, excellent question, "that's a great", what a great, thanks for,
   thank you for, thanks so much, happy to help, glad to help, glad you asked, "i'd be happy", i would be happy,
   "i'd be glad", "i'm happy to", i am happy to, "i'm glad", "i'd love to", i hope this finds, i hope you, "hope you're",
   hope you are, nice to meet, welcome to, my name is, as an ai, as a language model, as a large language model, as your,
@@ -23,22 +24,21 @@ severity_labels: [p, prio, priority, sev, severity]
 # These look like labels and name something else.
 not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
 
-# The parts of a writing pipeline. A request that names one of them may have it described.
-pipeline_roles: [synthesizer, synthesiser, specialist, critic, red team, judge, guardian, council,
-  architect agent, writer agent, drafting agent, other agent, answer generator]
-pipeline_terms: [system prompt, context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs,
-  judge check, repair loop, repair attempt, repair pass, repair round, repair attempts, quality gate, quality gates,
-  completeness gate, lexicon gate,
-  greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content, domain_terms, evidence block]
-# A sentence with a role and one of these is a warning, and a doubt for the reviewer.
+# The names that only a writing pipeline has for its parts. A request that uses one may have it described.
+pipeline_terms: [context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs, judge check,
+  completeness gate, lexicon gate, greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content,
+  domain_terms]
+# These name other things too. Beside one of `pipeline_verbs` they are a warning, and a doubt for the reviewer.
+pipeline_roles: [synthesizer, synthesiser, specialist, specialists, critic, critics, red team, judge, judges, guardian,
+  council, architect agent, writer agent, drafting agent, other agent, other agents, answer generator, system prompt,
+  quality gate, quality gates, repair loop, repair attempt, repair attempts, repair pass, repair round, evidence block,
+  previous draft, earlier draft, first draft]
 pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
-  merged, combined, found, recommended, asked, said, argued, scored, reviewed, drafted, wrote, chose, decided, concluded,
-  accepted, passed, draft, drafts, feedback, objection, objections, critique]
-# A sentence with "draft" and one of these is a doubt for the reviewer.
-draft_faults: [failed, lacked, omitted, missed, violated, used, had, contained, did not, was rejected, was missing]
-# A request about one of these may have prompts and agents described, and a text about a build may speak of gates.
+  merged, combined, found, recommended, asked, said, says, argued, scored, reviewed, drafted, wrote, chose, decided,
+  concluded, accepted, passed, passes, failed, lacked, omitted, missed, this draft, drafts, feedback, objection,
+  objections, critique]
+# A request about one of these may have prompts and agents described.
 model_topics: [llm, llms, multi-agent, language model, language models, chatbot, ai agent, ai agents, ai assistant, rag]
-build_topics: [ci, ci/cd, merge, merges, release, releases, deploy, deploys, deployment, pull request, pull requests]
 # What only a writer would say of its own making.
 self_talk: [as an ai, as a language model, as a large language model, i am an ai, "i'm an ai", my training data,
   my knowledge cutoff, my instructions, my prompt, my system prompt, i was instructed, i was told to, i was asked to,

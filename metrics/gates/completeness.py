@@ -4,14 +4,11 @@ import re
 
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.sections import has_content, says_something
-from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import DocumentSection, Sentence
-from specbound.metrics.text.rules import listed, phrases
+from specbound.metrics.text.rules import phrases
 
 _STEP = re.compile(r"\W*(?:(?:step|phase|stage|week|day) (?:\d|one|two)|\[[ x]\] )")
-_SEQUENCE = re.compile(
-    r"(?:^|[,;] (?:and )?)(first|second|third|then|next|finally|after that|lastly)\b(?! (?:of|time|to)\b)"
-)
+_SEQUENCE = re.compile(r"(?:^|[,;] (?:and )?)(first|second|third|then|next|finally|after that|lastly)\b")
 # The entailment model finds this in a request for steps, and not in a question about a rule.
 _HOW_TO, _SURELY = "How is it done?", 0.65
 
@@ -24,28 +21,20 @@ def _sections(context: CheckContext, topic: str) -> list[DocumentSection]:
     ]
 
 
-def _leads(context: CheckContext) -> set[TextBlock | None]:
-    return {block.lead for block in context.document.blocks}
-
-
-def _states(context: CheckContext, sentence: Sentence, topic: str) -> bool:
-    """Whether a sentence is labelled with the topic, stands in its column or list, or says it in words."""
-    titles, document, block = phrases("structure", f"{topic}_titles"), context.document, sentence.block
-    label, colon, rest = sentence.folded.partition(":")
-    if colon and label.count(" ") < 4 and titles.search(label) and block.kind != "heading":
-        is_followed = not rest.strip() and block in context.shared(_leads)
-        return is_followed or bool(
-            rest.strip(" .") and not phrases("structure", "placeholders").fullmatch(rest.strip(" ."))
-        )
-    if block.header and titles.search(document.folded[block.header.low : block.header.high]):
-        return says_something(document, block)
-    return block.kind != "heading" and bool(phrases("structure", f"{topic}_phrases").search(sentence.folded))
+def _is_labelled(context: CheckContext, sentence: Sentence, topic: str) -> bool:
+    """Whether a sentence has content, and the topic is in its table's header or in the few words before its colon."""
+    document, header = context.document, sentence.block.header
+    label, colon, _ = sentence.folded.partition(":")
+    label = document.folded[header.low : header.high] if header else label if colon and label.count(" ") < 4 else ""
+    is_named = phrases("structure", f"{topic}_titles").search(label)
+    return bool(is_named) and says_something(document, sentence.block, label)
 
 
 def _lacks(context: CheckContext, topic: str) -> bool:
     if not context.contract.completeness or _sections(context, topic):
         return False
-    return not any(_states(context, sentence, topic) for sentence in context.body)
+    said = phrases("structure", f"{topic}_phrases").search
+    return not any(said(one.folded) or _is_labelled(context, one, topic) for one in context.statements)
 
 
 def no_structure(context: CheckContext) -> Faults:
@@ -63,25 +52,16 @@ def _has_steps(context: CheckContext) -> bool:
     planned = set(_sections(context, "step"))
     other = {*_sections(context, "assumption"), *_sections(context, "risk")} - planned
     commands, turns = 0, set()
-    for sentence in context.body:
-        block, section = sentence.block, sentence.section
-        if section in other and block.kind != "heading":
-            continue
-        is_command = sentence.folded.partition(" ")[0] in listed("structure", "step_verbs") and block.kind != "heading"
-        in_plan = bool(section and planned.intersection(section.lineage()))
+    for sentence in (one for one in context.body if one.section not in other):
+        block, plans = sentence.block, planned.intersection(sentence.section.lineage() if sentence.section else ())
+        is_command = phrases("structure", "step_verbs").match(sentence.folded)
         # A title such as "# Plan" does not make every list below it a list of steps.
-        is_near = section in planned or bool(
-            section and section.parent in planned and section.parent and section.parent.level > 1
+        is_near = any(plan is sentence.section or plan.level > 1 for plan in plans)
+        is_listed = (block.item and block.item.is_ordered) or (
+            is_near and (block.item or block.kind in ("row", "value"))
         )
-        is_listed = bool(block.item and block.item.is_ordered) or (
-            is_near and bool(block.item or block.header or block.kind == "value")
-        )
-        has_column = block.header and phrases("structure", "step_titles").match(
-            context.document.folded, block.header.low
-        )
-        if (is_listed or has_column or (in_plan and is_command)) and says_something(context.document, block):
-            return True
-        if _STEP.match(sentence.folded):
+        is_step = is_listed or (plans and is_command) or (block.header and _is_labelled(context, sentence, "step"))
+        if (is_step and says_something(context.document, block)) or _STEP.match(sentence.folded):
             return True
         if is_command and block.item:
             commands += 1

@@ -8,8 +8,9 @@ from specbound.metrics.gates.content import forbids, is_implementation
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.gates.sections import has_content
+from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import Sentence
-from specbound.metrics.text.rules import either, fold, from_rules, listed, phrases, rules
+from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 from specbound.metrics.text.words import find_folded, is_negated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -69,34 +70,29 @@ def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     return found
 
 
-def _mentions(context: CheckContext, need: Need) -> list[Sentence]:
-    document = context.document
-    found = (document.sentence_at(low) for term in need.terms for low, _ in find_folded(document.folded, term))
-    return [one for one in found if one and not context.is_rendered(one) and one.block.kind != "heading"]
-
-
 def _has_its_own_place(context: CheckContext, need: Need) -> bool:
     """Whether a block of code or a section meets the need."""
-    document = context.document
-    if need.fence and any(language_of(block) in listed("structure", "shell_languages") for block in context.code):
-        return True
-    if need.fence == "code":
-        return any(is_implementation(document, block) for block in context.code)
-    titles = (need.name, *need.titles, *need.terms)
+    document, shells = context.document, listed("structure", "shell_languages")
+    for block in context.code:
+        if (need.fence and language_of(block) in shells) or (
+            need.fence == "code" and is_implementation(document, block)
+        ):
+            return True
+    titles = () if need.fence == "code" else (need.name, *need.titles, *need.terms)
     for section in document.sections:
         # A title such as "Severity framework" meets no need by itself.
         is_title = section.level == 1 and section is document.sections[0] and section.key != fold(need.name)
         is_named = not is_title and any(find_folded(section.key, title) for title in titles)
         if is_named and not context.is_rendered(section.heading) and has_content(context, section):
             return True
-    return any(find_folded(document.folded[one.low : one.high], term) for one in context.code for term in need.terms)
+    return False
 
 
 def domain_incomplete(context: CheckContext) -> Faults:
     r"""With `completeness`, something that the request's domain needs is absent.
 
     The shipped domains are incident management, code deliverable, API design and data migration. You can add your own.
-    A sentence that names the need meets it, and a reviewer rules on one that may deny or defer it.
+    A section on the need meets it. So does a sentence that names it, unless a reviewer finds otherwise.
 
     given: {contract: {completeness: true}, request: Plan the database migration}
     flagged: "Copy the rows and compare checksums."
@@ -104,14 +100,15 @@ def domain_incomplete(context: CheckContext) -> Faults:
     """
     if not context.contract.completeness:
         return
+    parts: list[Sentence | TextBlock] = [*(one for one in context.body if one.block.kind != "heading"), *context.code]
     for need in domain_needs(context.request, context.contract):
         if _has_its_own_place(context, need):
             continue
         message, hint = f'A document on {need.domain} needs "{need.name}"', f'Add a section "{need.name}". {need.hint}'
-        if not (mentions := _mentions(context, need)):
-            yield GateFault(f"{message}, and this one lacks it.", hint, section=need.name)
-        elif all(is_negated(one.text) or phrases("domains", "put_off").search(one.folded) for one in mentions):
-            span = context.span(mentions[0])
+        written = ((part, context.document.folded[part.low : part.high]) for part in parts)
+        if named := next((part for part, words in written if any(find_folded(words, one) for one in need.terms)), None):
             yield GateFault(
-                f"{message}, and this one may only deny or defer it.", hint, span, severity=None, section=need.name
+                f"{message}, and this one may only mention it.", hint, context.span(named), None, section=need.name
             )
+        else:
+            yield GateFault(f"{message}, and this one lacks it.", hint, section=need.name)

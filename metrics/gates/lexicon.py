@@ -35,17 +35,14 @@ def sibling_labels(folded: str, allowed: Iterable[str]) -> Iterator[tuple[Span, 
             families.setdefault(label[1], {})[int(label[3])] = term
             if label[2]:
                 spaced.add(label[1])
+    other_names = [name.span() for name in phrases("wording", "not_labels").finditer(folded)] if families else []
     for prefix, family, numbers in _prefixes(families):
         gap = "[ _-]?" if prefix in spaced or len(prefix) > 1 else ""
         pattern = rf"{re.escape(prefix)}(?<![a-z\d].{{{len(prefix)}}}){gap}(0|[1-9]\d{{0,2}})s?(?![a-z\d]|\.\d)"
-        for match in re.finditer(pattern, folded):
-            around = folded[max(0, match.start() - 12) : match.end() + 12]
-            names = [name[0] for name in phrases("wording", "not_labels").finditer(around)]
-            is_other_name = match[0] in listed("wording", "not_labels") or any(
-                match[0] in name.split() for name in names
-            )
-            if int(match[1]) not in numbers and not is_other_name:
-                yield match.span(), list(family.values())
+        # "p95" is a percentile also in "p95-latency", where the list's whole words are not found.
+        labels = (one for one in re.finditer(pattern, folded) if one[0] not in listed("wording", "not_labels"))
+        for span in outside((one.span() for one in labels if int(one[1]) not in numbers), other_names):
+            yield span, list(family.values())
 
 
 def longer_terms(term: str, allowed: Iterable[str]) -> list[str]:

@@ -243,9 +243,9 @@ def test_after_an_edit_a_minor_fault_stands_until_the_reviewer_clears_it(server,
 @pytest.mark.parametrize(
     ("code", "text", "unreviewed"),
     [
-        ("domain-incomplete", "Copy the rows and compare checksums. There is no rollback.", []),
-        ("domain-incomplete", "Copy the rows and compare checksums. The rollback is out of scope.", []),
-        ("pipeline-leak", "The previous draft lacked the order of the tables.", []),
+        ("domain-incomplete", "## Copy\nAll rows.\n## Validation\nChecksums. There is no rollback.", []),
+        ("domain-incomplete", "## Copy\nAll rows.\n## Validation\nChecksums. The rollback is out of scope.", []),
+        ("pipeline-leak", "The previous draft lacked the order of the tables.", ["warning"]),
         ("pipeline-leak", "The critic objected to the order of the tables.", ["warning"]),
     ],
 )
