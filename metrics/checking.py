@@ -4,12 +4,13 @@ import inspect
 import json
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from specbound.metrics.gates.catalogue import BY_REVIEW, BY_WORDING, GATES
 from specbound.metrics.gates.context import CannotJudge, CheckContext, GateFault
-from specbound.metrics.gates.ignore_comments import IgnoreComment, ignore_comments
+from specbound.metrics.gates.ignore_comments import is_silenced
 from specbound.metrics.gates.json_format import load_json, wants_json
 from specbound.metrics.gates.satisfiable import ensure_satisfiable
 from specbound.metrics.gates.unchecked import not_checked
@@ -28,7 +29,6 @@ __all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
 
 CODES = (*GATES, *BY_REVIEW)
 Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
-_Coded: TypeAlias = list[tuple[str, GateFault]]
 
 
 def parse(text: str) -> Document:
@@ -73,10 +73,17 @@ def check(
     document, count = _read(text, terms, sources, numbered != 0), len(sources) if numbered is None else numbered
     asked = (request or "").strip()
     context = CheckContext(document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review))
-    faults, results, reviewed = _run_shipped(context), list[Finding | Skipped](), False
+    faults, skipped, reviewed = list(_run_shipped(context)), list[Skipped](), False
     if review:
-        faults, results, reviewed = _reviewed(context, faults, review)
-    results += _reported(context, faults, [] if by_model else ignore_comments(document))
+        ruled, skipped, reviewed = review.of(context, [one for one in faults if one.is_doubt])
+        faults = [one for one in faults if not one.is_doubt] + ruled
+    results: list[Finding | Skipped] = [*skipped]
+    for fault in (one for one in faults if one.severity):
+        if not by_model and is_silenced(context, fault):
+            results.append(Skipped(code=fault.code, reason=f"A comment in the document silences this: {fault.message}"))
+        else:
+            results.append(fault.finding())
+    results += not_checked(context)
     results += [result for code, gate in own if context.runs(code) for result in _run_own(code, gate, context)]
     findings = _tidy(context, [result for result in results if isinstance(result, Finding)])
     skipped = [result for result in results if isinstance(result, Skipped)]
@@ -87,40 +94,16 @@ def _length(texts: Iterable[str]) -> int:
     return sum(len(without_embedded_files(text)) for text in texts)
 
 
-def _run_shipped(context: CheckContext) -> _Coded:
-    faults: _Coded = []
+def _run_shipped(context: CheckContext) -> Iterator[GateFault]:
     for code, gate in GATES.items():
         if gate is not not_checked and context.runs(code):
             try:
-                for fault in gate(context):
-                    faults.append((code, fault))
+                yield from (
+                    replace(one, code=code, is_doubt=one.is_doubt or code in BY_WORDING) for one in gate(context)
+                )
             except CannotJudge as error:
                 if not context.has_reviewer:
                     context.unjudged.append((code, str(error)))
-    return faults
-
-
-def _reviewed(context: CheckContext, faults: _Coded, review: "Review") -> tuple[_Coded, list[Finding | Skipped], bool]:
-    """The faults as the reviewer leaves them, what it skipped, and whether it read the whole document."""
-    doubts = [(code, fault) for code, fault in faults if fault.is_doubt or code in BY_WORDING]
-    outcome = review.of(context, doubts)
-    context.unjudged += [("The document", reason) for reason in outcome.unread]
-    if not outcome.unread:
-        context.unjudged += [(one.code, f"{one.fault.message} {one.note}") for one in outcome.unsettled]
-    exact = [(code, fault) for code, fault in faults if not (fault.is_doubt or code in BY_WORDING)]
-    ruled = [
-        (one.code, one.fault) for one in (*outcome.upheld, *(one for one in outcome.unsettled if one.quote is None))
-    ]
-    return exact + ruled, [*outcome.skipped], not outcome.unread
-
-
-def _reported(context: CheckContext, faults: _Coded, comments: list[IgnoreComment]) -> Iterator[Finding | Skipped]:
-    for code, fault in (one for one in faults if one[1].severity):
-        if any(comment.silences(code, fault) for comment in comments):
-            yield Skipped(code=code, reason=f"A comment in the document silences this: {fault.message}")
-        else:
-            yield fault.finding(code)
-    yield from (one.finding("not-checked") if isinstance(one, GateFault) else one for one in not_checked(context))
 
 
 def _read(text: str, contract: Contract, evidence: list[Evidence], is_numbered: bool) -> Document:

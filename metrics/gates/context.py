@@ -22,30 +22,36 @@ from specbound.signatures.report import Finding, Severity
 if TYPE_CHECKING:
     from specbound.metrics.meaning.small_models import SmallModels
 
+# The span of a fault that has no place, as something is absent from the whole text.
+NOWHERE = (0, 0)
 _MOST_NEAREST = 4
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class GateFault:
-    """A finding before it has its gate's code. With no span, something is absent from the whole text.
+    """A finding in the making. `check` gives it the `code` of the gate that yields it.
 
     One that `is_doubt` turns on what words mean, so a reviewer may clear it or make it an error. With no reviewer it
     has its `severity`, and with none of that it is not reported. `figure` is what a reviewer's formula must give.
+    One that a reviewer reported is found again by its `quote`. `note` says what was wrong with the last ruling on it.
     """
 
     message: str
     hint: str
-    span: Span = (0, 0)
+    span: Span = NOWHERE
     severity: Severity | None = "error"
     requirement: str | None = None
     section: str | None = None
     is_doubt: bool = False
     figure: Figure | DateOrVersion | None = None
+    code: str = ""
+    quote: str | None = None
+    note: str = ""
 
-    def finding(self, code: str) -> Finding:
-        fields = {name: getattr(self, name) for name in ("severity", "message", "hint", "requirement", "section")}
-        return Finding(code=code, start=self.span[0], end=self.span[1], **fields)
+    def finding(self) -> Finding:
+        names = ("code", "severity", "message", "hint", "requirement", "section")
+        return Finding(start=self.span[0], end=self.span[1], **{name: getattr(self, name) for name in names})
 
 
 class CannotJudge(Exception):

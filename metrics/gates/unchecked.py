@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from specbound.metrics.gates.context import CheckContext, GateFault
-from specbound.signatures.report import Skipped
+from specbound.metrics.gates.context import CheckContext
+from specbound.signatures.report import Finding, Skipped
 
 _REMEDY = "Fix the cause and try again, or name a strong model. `--no-meaning` checks by code alone."
 
 
-def not_checked(context: CheckContext) -> Iterator[GateFault | Skipped]:
+def not_checked(context: CheckContext) -> Iterator[Finding | Skipped]:
     """Meaning had to be judged, and could not be.
 
     The small models could not be downloaded, or with no reviewer the text is not in English. Or a reviewer twice gave a
@@ -23,6 +23,6 @@ def not_checked(context: CheckContext) -> Iterator[GateFault | Skipped]:
     for reason in dict.fromkeys(reason for _, reason in context.unjudged):
         codes = list(dict.fromkeys(code for code, own in context.unjudged if own == reason))
         if context.judges_meaning or context.has_reviewer:
-            yield GateFault(f"{', '.join(codes)} could not be checked. {reason}", remedy)
+            yield Finding(code="not-checked", message=f"{', '.join(codes)} could not be checked. {reason}", hint=remedy)
         else:
             yield from (Skipped(code=code, reason=reason) for code in codes)

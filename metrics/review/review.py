@@ -1,11 +1,15 @@
 """The review of one document, through its repairs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from specbound.metrics.gates.context import CheckContext, GateFault
-from specbound.metrics.review.review_pass import OBJECTION, PendingFault, ReviewOutcome, ReviewPass
-from specbound.signatures.report import Finding
+from specbound.metrics.gates.context import NOWHERE, CheckContext, GateFault
+from specbound.metrics.review.review_pass import ReviewPass
+from specbound.metrics.review.version import ReviewedVersion
+from specbound.signatures.report import Finding, Skipped
+
+_OBJECTION = "objection-open"
 
 
 class Review:
@@ -24,51 +28,55 @@ class Review:
         warnings: Mapping[str, Finding] | None = None,
         objections: Mapping[str, str] | None = None,
     ) -> None:
-        self._ask_model, self._text, self._is_excerpted = reviewer, reviewed_text, reviewed_text is not None
+        self._reviewer, self._text, self._is_excerpted = reviewer, reviewed_text, reviewed_text is not None
         self._cleared: set[tuple[str, str, str]] = set()
         self._raised: set[tuple[str, str, str]] = set()
         self._warned = [
-            PendingFault(one.code, GateFault(one.message, one.hint, severity="warning"), words)
+            GateFault(one.message, one.hint, severity="warning", code=one.code, quote=words)
             for words, one in (warnings or {}).items()
         ]
         self._open = [
-            PendingFault(OBJECTION, GateFault(f"It does not answer this objection: {text}", "", requirement=id_))
+            GateFault(f"It does not answer this objection: {text}", "", requirement=id_, code=_OBJECTION)
             for id_, text in (objections or {}).items()
         ]
 
     @property
     def unanswered(self) -> set[str]:
         """The objections that the reviewer has not found to be met."""
-        return {point.fault.requirement or "" for point in self._open if point.code == OBJECTION}
+        return {one.requirement or "" for one in self._open if one.code == _OBJECTION}
 
-    def of(self, context: CheckContext, doubts: Sequence[tuple[str, GateFault]]) -> ReviewOutcome:
-        """Review a version. No doubt is raised on words that were cleared or reviewed before."""
-        review_pass = ReviewPass(self._ask_model, context, self._text, self._is_excerpted)
+    def of(self, context: CheckContext, doubts: list[GateFault]) -> tuple[list[GateFault], list[Skipped], bool]:
+        """The faults that stand in a version, what was skipped, and whether the reviewer read it all.
 
-        def key(point: PendingFault) -> tuple[str, str, str]:
-            return point.code, point.fault.message, review_pass.line_of(point)
+        No doubt is raised on words that were cleared or reviewed before. What stays unsettled is `context.unjudged`.
+        """
+        version = ReviewedVersion(context, self._text, self._is_excerpted)
 
-        points = [point for point in (PendingFault(*doubt) for doubt in doubts) if key(point) not in self._cleared]
+        def key(fault: GateFault) -> tuple[str, str, str]:
+            return fault.code, fault.message, version.line_of(fault)
+
+        def placed(faults: list[GateFault]) -> list[GateFault]:
+            return [replace(one, span=version.place(one.quote or "") or NOWHERE) for one in faults]
+
+        doubts = [one for one in doubts if key(one) not in self._cleared]
         if self._is_excerpted:
-            points = [
-                one
-                for one in points
-                if one.fault.span == (0, 0) or review_pass.is_changed(one.fault.span) or key(one) in self._raised
+            doubts = [
+                one for one in doubts if one.span == NOWHERE or version.is_changed(one.span) or key(one) in self._raised
             ]
-            self._raised.update(map(key, points))
-        outcome = review_pass.run([*points, *map(review_pass.placed_again, self._open)])
+            self._raised.update(map(key, doubts))
+        outcome = ReviewPass(self._reviewer, version).run([*doubts, *placed(self._open)])
         # A minor fault that got no ruling still stands, and fails nothing.
-        minor = [one for one in outcome.unsettled if one.quote is not None and one.fault.severity == "warning"]
-        outcome.upheld += minor
-        outcome.unsettled = [one for one in outcome.unsettled if one not in minor]
+        upheld = outcome.upheld + [
+            one for one in outcome.unsettled if one.quote is not None and one.severity == "warning"
+        ]
+        unsettled = [one for one in outcome.unsettled if one not in upheld]
+        context.unjudged += [("The document", reason) for reason in outcome.unread]
         if not outcome.unread:
-            self._text = context.document.text
-            self._cleared.update(key(point) for point in outcome.cleared if point.fault.span != (0, 0))
-            left = (*outcome.upheld, *outcome.unsettled)
-            self._open = [one for one in left if one.quote is not None or one.code == OBJECTION]
-        placed = (one for one in map(review_pass.placed_again, self._warned) if one.fault.span != (0, 0))
-        known = {(one.code, one.fault.span) for one in outcome.upheld}
-        outcome.upheld += [one for one in placed if (one.code, one.fault.span) not in known]
-        outcome.upheld = [point for point in outcome.upheld if point.code != OBJECTION]
-        outcome.unsettled = [point for point in outcome.unsettled if point.code != OBJECTION]
-        return outcome
+            self._text = version.text
+            self._cleared.update(key(one) for one in outcome.cleared if one.span != NOWHERE)
+            self._open = [one for one in (*upheld, *unsettled) if one.quote is not None or one.code == _OBJECTION]
+            context.unjudged += [(one.code, f"{one.message} {one.note}") for one in unsettled if one.code != _OBJECTION]
+        known = {(one.code, one.span) for one in upheld}
+        warned = [one for one in placed(self._warned) if one.span != NOWHERE and (one.code, one.span) not in known]
+        faults = [*upheld, *warned, *(one for one in unsettled if one.quote is None)]
+        return [one for one in faults if one.code != _OBJECTION], outcome.skipped, not outcome.unread
