@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from specbound.metrics.text import pii
 from specbound.metrics.text.rules import read_additions, using_rules
 from specbound.metrics.text.secret_values import MARK, rules_of
-from specbound.metrics.text.secrets import find_likely_secrets
+from specbound.metrics.text.secrets import find_secrets
 from specbound.signatures.report import Finding
 from specbound.signatures.settings import Settings
 
@@ -34,14 +34,7 @@ def mask(value: Value) -> Value:
 
     A secret that is found in one text is masked in all, as it may be repeated without the label that gave it away.
     """
-    found: dict[str, list[tuple[int, int, str]]] = {}
-
-    def search(text: str) -> str:
-        if text not in found:
-            found[text] = sorted(_to_mask(text))
-        return text
-
-    each_text(value, search)
+    found = {text: sorted(_to_mask(text)) for text in dict.fromkeys(_texts_in(value))}
     covers = _covers(found)
     if not covers:
         return value
@@ -89,14 +82,7 @@ def mask_under(settings: Settings, value: Value) -> Value:
 
 def masked_in(value: object, where: str) -> list[Finding]:
     """As `masked_findings`, for the texts of a record such as a context or a contract."""
-    texts: list[str] = []
-
-    def note(text: str) -> str:
-        texts.append(text)
-        return text
-
-    each_text(value, note)
-    return [_finding(match, where) for text in texts for match in MASKED.finditer(text)]
+    return [_finding(match, where) for text in _texts_in(value) for match in MASKED.finditer(text)]
 
 
 def masked_findings(text: str, where: str = "") -> list[Finding]:
@@ -125,8 +111,19 @@ def _finding(marks: re.Match[str], where: str) -> Finding:
 
 
 def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
-    yield from ((start, end, MARK) for (start, end), _ in find_likely_secrets(text))
+    yield from ((start, end, MARK) for (start, end), _ in find_secrets(text, or_likely=True))
     yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
+
+
+def _texts_in(value: object) -> list[str]:
+    texts: list[str] = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    each_text(value, note)
+    return texts
 
 
 def each_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -5,13 +5,13 @@ sentence, only the word that the label itself introduces counts: a word that is 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from specbound.metrics.text import secret_values as values
 from specbound.metrics.text.columns import cells
 from specbound.metrics.text.rules import fold
-from specbound.metrics.text.secret_values import Certainty, Label, label_of
+from specbound.metrics.text.secret_values import Label, label_of
 
 Form = Literal["setting", "code", "field", "statement", "apposition"]
 
@@ -82,26 +82,22 @@ _PHRASE = re.compile(r"[^\W_]+(?: [^\W_]+){2,7}(?=\.?[ \t\r]*(?:\n|\Z))")
 _AFTER_USER = re.compile(r"(?i)\b(?:user(?: ?name)?|login)\b[:= ]+\S+[\s,;/-]+(?:and )?pass\Z")
 _MORE_LINES = re.compile(rf"(?:{_BREAK}[\w+/=-]{{4,}}(?=[ \t\r]*\n))*")
 _IN_CELL = re.compile(r"(?:\S+ / )?([^\s`]+)`?(?: \(.*\))?")
+_UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
+_DESIGN_TOKEN = re.compile(r"[a-z]+-\d{1,3}|[a-z.-]+-\d[05]0")
 _VALUE_COLUMNS = frozenset({"value", "default", "example", "setting"})
 
 
-def labelled(text: str) -> Iterator[tuple[int, int, Label, Certainty]]:
-    """The span of each labelled value that may be a secret."""
+def labelled(text: str) -> Iterator[tuple[LabelledValue, bool]]:
+    """Each labelled value that is likely to be a secret, and whether that is certain."""
     names = list(values.name_pattern().finditer(fold(text)))
     reached = 0
     for name in names:
         if name.end() > reached:  # A label inside a secret is a part of it.
-            beside = list(_judged(_beside(text, name.start(), name.end()), text))
-            reached = max([reached, *(end for _, end, _, certainty in beside if certainty == Certainty.CERTAIN)])
-            yield from beside
+            for found in (one for one in _beside(text, *name.span()) if _is_secret(one, text)):
+                yield found, (is_certain := _is_certain(found, text))
+                reached = max(reached, found.end) if is_certain else reached
     if names:
-        yield from _judged(_in_tables(text), text)
-
-
-def _judged(found: Iterable[LabelledValue], text: str) -> Iterator[tuple[int, int, Label, Certainty]]:
-    for one in found:
-        if (certainty := _certainty(one, text)) != Certainty.NO_SECRET:
-            yield one.start, one.end, one.label, certainty
+        yield from ((one, _is_certain(one, text)) for one in _in_tables(text) if _is_secret(one, text))
 
 
 def _beside(text: str, start: int, end: int) -> Iterator[LabelledValue]:
@@ -157,83 +153,80 @@ def _in_tables(text: str) -> Iterator[LabelledValue]:
                 yield LabelledValue(cell.start, cell.text, in_row, "field")
 
 
-def _certainty(found: LabelledValue, text: str) -> Certainty:
+def _is_secret(found: LabelledValue, text: str) -> bool:
     value = found.value
     if found.label == "pin":
         is_pin = re.fullmatch(r"\d{4,8}", value) and not text.startswith(" digit", found.end)
-        return Certainty.LIKELY if is_pin and found.form != "apposition" else Certainty.NO_SECRET
-    if values.stands_in(value):
-        return Certainty.NO_SECRET
-    if found.label == "maybe":
-        is_key = values.is_random(value) and not values.is_uuid(value) and not values.describes(value)
-        return Certainty.LIKELY if is_key else Certainty.NO_SECRET
-    if found.form in ("setting", "code"):
-        return _of_setting(found, text)
+        return bool(is_pin) and found.form != "apposition"
+    if found.form in ("setting", "code") and found.label != "maybe":
+        return not values.stands_in(value) and (_is_in_environment(found, text) or _is_literal(found, text))
     if values.describes(value):
-        return Certainty.NO_SECRET
-    return _of_password(found, text) if found.label == "password" else _of_key(found)
-
-
-def _of_setting(found: LabelledValue, text: str) -> Certainty:
-    value, before = found.value, text[max(0, found.start - _REACH) : found.start]
-    if re.search(r"[A-Z\d]=[\"']?\Z", before):  # The environment knows no bare variables.
-        return (
-            Certainty.LIKELY if " " in value or (values.names_secret(value) and value.isupper()) else Certainty.CERTAIN
-        )
-    if " " in value:
-        return Certainty.LIKELY if found.form == "setting" or values.may_be_given(value) else Certainty.NO_SECRET
-    if values.names_secret(value) or (not found.is_quoted and _is_variable(found, text)):
-        return Certainty.NO_SECRET
-    if found.form == "code" and values.describes(value) and not values.is_made_up(value) and not value.isdigit():
-        return Certainty.NO_SECRET
-    if values.is_mixed(value) or values.is_random(value):
-        return Certainty.CERTAIN if found.label == "password" or len(value) >= 8 else Certainty.LIKELY
-    if found.label == "key":
-        return Certainty.CERTAIN if len(value) >= 16 else Certainty.LIKELY if len(value) >= 6 else Certainty.NO_SECRET
-    may_be_code = not found.is_quoted and (before.endswith("= ") or re.search("[a-z][A-Z]", value))
-    return Certainty.LIKELY if may_be_code or len(value) < 5 else Certainty.CERTAIN
-
-
-def _is_variable(found: LabelledValue, text: str) -> bool:
-    """Whether a bare name is an argument of a call, or the attribute that a key is read from."""
-    if not re.fullmatch(r"[A-Za-z_.]+", found.value):
         return False
-    return text.startswith((",", ")"), found.end) or (found.label == "key" and bool(re.search("[_.]", found.value)))
+    if found.label == "password":
+        return _is_password(found, text)
+    if found.label == "maybe":
+        return values.is_random(value) and not _UUID.fullmatch(value)
+    is_one_run = re.fullmatch(r"\d{10,}|[a-z]{15,}", value) and found.form != "apposition"
+    looks_like_key = _is_long_key(found) or (values.is_made_up(value) and len(value) >= 8) or is_one_run
+    return bool(looks_like_key) and not _DESIGN_TOKEN.fullmatch(value)
 
 
-def _of_password(found: LabelledValue, text: str) -> Certainty:
+def _is_in_environment(found: LabelledValue, text: str) -> bool:
+    """Whether it is set as `NAME=value`, where no bare variable can stand."""
+    return bool(re.search(r"[A-Z\d]=[\"']?\Z", text[max(0, found.start - 3) : found.start]))
+
+
+def _is_literal(found: LabelledValue, text: str) -> bool:
+    """Whether the value of a setting or of code is the secret itself, and no variable, type or description."""
+    value = found.value
+    if " " in value:
+        return found.form == "setting" or values.may_be_given(value)
+    is_bare_name = not found.is_quoted and re.fullmatch(r"[A-Za-z_.]+", value)
+    # An argument of a call, or the attribute that a key is read from.
+    is_passed = text.startswith((",", ")"), found.end) or (found.label == "key" and re.search("[_.]", value))
+    if values.names_secret(value) or (is_bare_name and is_passed):
+        return False
+    if found.form == "code" and values.describes(value) and not values.is_made_up(value) and not value.isdigit():
+        return False
+    return found.label == "password" or len(value) >= 6 or values.is_mixed(value)
+
+
+def _is_password(found: LabelledValue, text: str) -> bool:
+    """Whether the value of a field, or a word in a sentence, is a password."""
     value, is_apposed = found.value, found.form == "apposition"
     is_in_list = is_apposed and re.search(r"(?:, |\()[\"'`]?\Z", text[max(0, found.start - 3) : found.start])
     if is_in_list and not values.is_made_up(value):
-        return Certainty.NO_SECRET
+        return False
     if values.is_mixed(value):
-        return (
-            Certainty.CERTAIN if len(value) >= 6 else Certainty.LIKELY if found.form == "field" else Certainty.NO_SECRET
+        return len(value) >= 6 or found.form == "field"
+    if not found.is_quoted:
+        is_general = found.form == "statement" and _IN_GENERAL.search(
+            text, max(0, found.start - 2 * _REACH), found.start
         )
-    if not found.is_quoted and (is_apposed or not _ENDS_CLAUSE.match(text, found.end)):
-        return Certainty.NO_SECRET
-    if value.isdigit():
-        return Certainty.CERTAIN if len(value) >= 6 else Certainty.LIKELY
-    is_general = found.form == "statement" and _IN_GENERAL.search(text, max(0, found.start - 2 * _REACH), found.start)
-    if is_general and not found.is_quoted and not re.search("[a-z][A-Z]", value):
-        return Certainty.NO_SECRET
-    is_phrase = value.count(" ") >= 2 or found.is_quoted or " " not in value
-    if not is_phrase or not values.may_be_given(value, is_alone=found.form == "field"):
-        return Certainty.NO_SECRET
-    is_long = value.count("-") >= 3 and len(value) >= 24
-    return (
-        Certainty.CERTAIN
-        if " " not in value and (is_long or (found.is_quoted and not is_apposed))
-        else Certainty.LIKELY
-    )
+        if is_apposed or not _ENDS_CLAUSE.match(text, found.end) or value.count(" ") == 1:
+            return False
+        if is_general and not re.search(r"[a-z][A-Z]|\A\d+\Z", value):
+            return False
+    return value.isdigit() or values.may_be_given(value, is_alone=found.form == "field")
 
 
-def _of_key(found: LabelledValue) -> Certainty:
-    value = found.value
-    if re.fullmatch(r"[a-z]+-\d{1,3}|[a-z.-]+-\d[05]0", value):  # The name of a design token.
-        return Certainty.NO_SECRET
-    if values.is_random(value) or (values.is_mixed(value) and len(value) >= (8 if found.form == "field" else 12)):
-        return Certainty.CERTAIN
-    is_one_run = re.fullmatch(r"\d{10,}|[a-z]{15,}", value) and found.form != "apposition"
-    is_likely = (values.is_made_up(value) and len(value) >= 8) or is_one_run
-    return Certainty.LIKELY if is_likely else Certainty.NO_SECRET
+def _is_long_key(found: LabelledValue) -> bool:
+    shortest = 12 if found.form in ("statement", "apposition") else 8
+    return values.is_random(found.value) or (values.is_mixed(found.value) and len(found.value) >= shortest)
+
+
+def _is_certain(found: LabelledValue, text: str) -> bool:
+    """Whether a likely secret is sure enough to fail a document."""
+    value, is_set = found.value, found.form in ("setting", "code")
+    if found.label in ("pin", "maybe") or " " in value:
+        return False
+    if is_set and _is_in_environment(found, text):
+        return not (values.names_secret(value) and value.isupper())
+    if found.label == "key":
+        return _is_long_key(found) or (is_set and len(value) >= 16)
+    if is_set:
+        may_be_code = not found.is_quoted and (text.endswith("= ", 0, found.start) or re.search("[a-z][A-Z]", value))
+        return values.is_mixed(value) or values.is_random(value) or (len(value) >= 5 and not may_be_code)
+    if values.is_mixed(value) or value.isdigit():
+        return len(value) >= 6
+    return (value.count("-") >= 3 and len(value) >= 24) or (found.is_quoted and found.form != "apposition")

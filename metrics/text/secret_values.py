@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from enum import IntEnum
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,15 +13,6 @@ MARK = "▮"
 
 # "maybe" is a name such as `key`, which is given to other things too.
 Label = Literal["password", "key", "maybe", "pin"]
-
-
-class Certainty(IntEnum):
-    """How sure a find is. A likely secret is masked, and only a certain one fails a document."""
-
-    CERTAIN = 0
-    LIKELY = 1
-    NO_SECRET = 2
-
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _BLANKED = re.compile(r"(?<![a-wyz])x{4}|X{4}|\*{3}|\.{3}|[…•●▮▰▬]|\A(?:[xX-]+|[\W_]{1,3})\Z")
@@ -38,7 +28,6 @@ _FIGURE = re.compile(
     r"|[A-Z]{1,4}-\d{1,4}|[\d.:+–%-]{1,5}|\d+-\d+-\d+|v?\d+(?:\.\d+)+(?:-[\w.]+)?"
     r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w.-]+(?:/[a-z][a-z_.-]*\d?)+"
 )
-_UUID = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}")
 _RULE_WORD = re.compile(r"(?:ed|ble|ive|[ao]ry)\Z")
 # Of the words in "-en", only participles such as "hidden" and "stolen" describe a password.
 _ADJECTIVE = re.compile(
@@ -79,21 +68,16 @@ def label_of(name: str) -> Label | None:
     size = next((size for size in (3, 2, 1) if "".join(words[-size:]) in _names()), 0)
     if not size:
         # `PGPASSWORD` and `authtoken` run their words together, and Chinese has no spaces.
-        return next((kind for end, kind in _endings() if words[-1].endswith(end)), None)
+        endings = (end for end, kind in _names().items() if kind != "maybe" and (len(end) > 4 or not end.isascii()))
+        return next((_names()[end] for end in endings if words[-1].endswith(end)), None)
     kind = _names()["".join(words[-size:])]
-    if kind != "password" and not listed("wording", "public_kinds").isdisjoint(words[-size - 1 : -size]):
+    before = words[-size - 1] if len(words) > size else ""
+    if kind != "password" and before in listed("wording", "public_kinds"):
         return "key" if kind == "key" and size > 1 else None
-    if kind == "password" and not listed("wording", "password_actions").isdisjoint(words[-size - 1 : -size]):
+    if kind == "password" and before in listed("wording", "password_actions"):
         return "key"
     is_identifier = bool(re.search(r"(?:\w[_.-]|[a-z](?=P))(?i:pass)(?![a-z])", name))
     return "password" if words[-1] == "pass" and is_identifier else kind
-
-
-@from_rules
-def _endings() -> list[tuple[str, Label]]:
-    return [
-        (name, kind) for name, kind in _names().items() if kind != "maybe" and (len(name) > 4 or not name.isascii())
-    ]
 
 
 def rules_of(settings: Settings) -> list[Path | Mapping[str, Any]]:
@@ -124,15 +108,11 @@ def names_secret(value: str) -> bool:
     return bool(is_name) and any(word in _names() for word in words)
 
 
-@from_rules
-def _method_words() -> frozenset[str]:
-    return frozenset(word for method in listed("wording", "secret_methods") for word in words_of(method))
-
-
 def _is_method(value: str) -> bool:
     """Whether it names a method, as "Argon2id" and "AES-256-GCM" do. "Shadow2024" only begins like one."""
+    methods = set(words_of(" ".join(listed("wording", "secret_methods"))))
     words = [word for word in words_of(value.lower()) if not word.isdigit()]
-    return bool(words) and words[0] in _method_words() and set(words) <= {*_method_words(), "id", "i", "v"}
+    return bool(words) and words[0] in methods and set(words) <= {*methods, "id", "i", "v"}
 
 
 def describes(value: str) -> bool:
@@ -160,10 +140,6 @@ def is_random(value: str) -> bool:
     """Whether it is long, and changes between digits, capitals and small letters as no name does."""
     changes = len(re.findall(r"\d[A-Za-z]|[a-z][A-Z](?![a-z]{3})", value))
     return len(value) >= 16 and " " not in value and changes >= 3
-
-
-def is_uuid(value: str) -> bool:
-    return bool(_UUID.fullmatch(value))
 
 
 def may_be_given(value: str, is_alone: bool = False) -> bool:

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from specbound.metrics.text import secret_values as values
 from specbound.metrics.text.secret_labels import labelled
-from specbound.metrics.text.secret_values import Certainty
 from specbound.metrics.text.spans import Span, replaced_with_origins
 
 _Found: TypeAlias = tuple[Span, str]
@@ -58,34 +57,27 @@ def outermost(found: Iterable[_Found]) -> list[_Found]:
     return kept
 
 
-def find_secrets(text: str) -> list[_Found]:
-    """The span and kind of each secret that is sure enough to fail a document."""
-    return _found(text, Certainty.CERTAIN)
+def find_secrets(text: str, *, or_likely: bool = False) -> list[_Found]:
+    """The span and kind of each secret that is sure enough to fail a document, `or_likely` enough to be masked.
 
-
-def find_likely_secrets(text: str) -> list[_Found]:
-    """As `find_secrets`, and also what is too likely a secret to send to a model."""
-    return _found(text, Certainty.LIKELY)
-
-
-def _found(text: str, most: Certainty) -> list[_Found]:
-    """The secrets in the text with and without its markup, which can hide one or be part of one."""
+    The text is read with and without its markup, which can hide a secret or be part of one.
+    """
     text = re.sub(r"\r(?!\n)", "\n", text)
-    found = list(_written_out(text, most))
+    found = list(_written_out(text, or_likely))
     bare, origin = replaced_with_origins(text, [(markup.span(), "") for markup in _MARKUP.finditer(text)])
     if (bare := bare.replace("\u00a0", " ")) != text:
-        found += [((origin[start], origin[end - 1] + 1), kind) for (start, end), kind in _written_out(bare, most)]
+        found += [((origin[start], origin[end - 1] + 1), kind) for (start, end), kind in _written_out(bare, or_likely)]
     return [((start, end), kind) for (start, end), kind in outermost(found) if not values.is_harmless(text[start:end])]
 
 
-def _written_out(text: str, most: Certainty) -> Iterator[_Found]:
+def _written_out(text: str, or_likely: bool) -> Iterator[_Found]:
     yield from ((match.span(), "key") for match in _PRIVATE_KEY.finditer(text))
     for match in _KEY.finditer(text):
         if not text[match.start() - 1 : match.start()].isalnum() and not values.is_blanked(match[0]):
             yield match.span(), "key"
     for match in (match for pattern in _PLACES for match in pattern.finditer(text)):
         may_be_variable = "_" in match[1] and values.names_secret(match[1])
-        if not values.stands_in(match[1]) and (most >= Certainty.LIKELY or not may_be_variable):
+        if not values.stands_in(match[1]) and (or_likely or not may_be_variable):
             yield match.span(1), "password"
     for match in _IN_HEADER.finditer(text):
         token = match[1].rstrip(".")
@@ -97,8 +89,8 @@ def _written_out(text: str, most: Certainty) -> Iterator[_Found]:
     for match in _AFTER_USER.finditer(text):
         if values.is_mixed(match[1]) and not values.describes(match[1]):
             yield match.span(1), "password"
-    if most >= Certainty.LIKELY:
+    if or_likely:
         yield from ((match.span(match.lastindex or 0), "token") for match in _IN_ADDRESS.finditer(text))
-    for start, end, label, certainty in labelled(text):
-        if certainty <= most:
-            yield (start, end), "password" if label == "password" else "key"
+    for found, is_certain in labelled(text):
+        if is_certain or or_likely:
+            yield (found.start, found.end), "password" if found.label == "password" else "key"
