@@ -8,12 +8,14 @@ import dspy
 from specbound.program.context import on_its_model, usage
 from specbound.program.predictor import PublicModule
 from specbound.program.requirements.finalizer import Finalizer
-from specbound.program.writing.design_inputs import design_inputs
+from specbound.program.writing.design_inputs import background_of, contract_of, requirements_of
+from specbound.program.writing.revision import Revision
 from specbound.program.writing.writer import Writer
 from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.request import joined
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.source import Source
-from specbound.signatures.written import Revision, Run
+from specbound.signatures.written import Run
 
 
 class Pipeline(PublicModule):
@@ -43,7 +45,13 @@ class Pipeline(PublicModule):
             before_design(finalized)
         written = None
         if finalized.status in ("ok", "partially_ok") and finalized.requirements:
-            inputs = design_inputs(finalized, as_contract(contract))
-            written = self.writer(**inputs, council=council, revision=revision).written
+            written = self.writer(
+                request=f"Design this system: {finalized.title}",
+                contract=joined(as_contract(contract), contract_of(finalized)),
+                evidence=[*requirements_of(finalized), *background_of(finalized), *finalized.evidence],
+                finalized=finalized,
+                council=council,
+                revision=revision,
+            ).written
         run = Run(finalized=finalized, written=written, usage=usage())
         return dspy.Prediction(finalized=finalized, written=written, document=written and written.document, run=run)

@@ -131,6 +131,10 @@ class Finalized(Result):
             return self.source
         return self.source.rpartition(f"{ANSWERS_HEADING}\n{self.answers[0].id}: ")[0] or self.source
 
+    @property
+    def title(self) -> str:
+        return self.requirements.title if self.requirements else ""
+
     def cited(self) -> list[Cited]:
         """Each requirement, dependency and constraint, in the order of their numbers."""
         return sorted(Cited(self.citations[item.id], item.id, item.text, item.id) for item in citable(self.items))

@@ -7,14 +7,13 @@ from pydantic import Field
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.record import Record, Result
-from specbound.signatures.report import Finding, Report
+from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.sections import TextEdit
 from specbound.signatures.usage import Usage
 
 Track = Literal["QUALITY", "FAST"]
 OutputMode = Literal["deliverable-only", "deliverable-ownership", "audit", "full-transcript"]
-Author = Literal["model", "code", "person"]
 
 
 class Attempt(Record):
@@ -89,36 +88,6 @@ class Provenance(Record):
     rendered: list[tuple[int, int]] = Field(default_factory=list)
     by_hand: list[tuple[int, int]] = Field(default_factory=list)
     trace_id: str | None = None
-
-
-class EarlierLine(Record):
-    """A line of a design, with its line end. One that `is_stale` may rest on a requirement that has changed.
-
-    `lost` says what it still holds of an earlier wording. One that `is_new` is not in the design as it was saved,
-    and one that `is_apart` cannot depend on the changes.
-    """
-
-    text: str
-    by: Author = "model"
-    is_new: bool = False
-    is_stale: bool = False
-    is_apart: bool = False
-    lost: str = ""
-
-
-class Revision(Record):
-    """A design that stands, and the `changes` since it was written. `changed` holds the ids that they concern.
-
-    `deleted` names the sections that a person has taken out. `ruled_under` is the contract under which a reviewer
-    passed the design, if one did, and `warnings` are the minor faults that it left, by their words.
-    """
-
-    lines: list[EarlierLine]
-    changes: list[str] = Field(default_factory=list)
-    changed: list[str] = Field(default_factory=list)
-    deleted: list[str] = Field(default_factory=list)
-    ruled_under: Contract | None = None
-    warnings: dict[str, Finding] = Field(default_factory=dict)
 
 
 class Written(Result):

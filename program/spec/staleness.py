@@ -10,7 +10,7 @@ from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.words import content_stems
 from specbound.program.spec.diff import compare, paired_by_wording
-from specbound.program.writing.task_list import numbered_citations, read_tasks
+from specbound.program.spec.task_list import numbered_citations, read_tasks
 from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.items import Item
 from specbound.signatures.requirements import Finalized
@@ -55,26 +55,12 @@ def sections_of(design: str) -> dict[str, str]:
     return sections
 
 
-class Citations:
-    """Reads which of a spec's items a text cites, by id or by number."""
-
-    def __init__(self, spec: Spec) -> None:
-        self._references, self._numbers = (
-            References((item.id for item in spec.finalized.items), spec.name),
-            spec.numbers,
-        )
-
-    def ids_in(self, text: str) -> set[str]:
-        by_number = numbered_citations(Document(text), self._numbers) if self._numbers and "[" in text else ()
-        return {*self._references.ids_in(text), *(id_ for citation in by_number for id_ in citation.ids)}
-
-
 class Staleness:
     """Finds what rests on the changes from `old` to `new`. A new priority makes nothing stale."""
 
     def __init__(self, old: Spec, new: Sequence[Item], changes: Diff) -> None:
         self._old = old
-        self.citations = Citations(old)
+        self._references, self._numbers = References((item.id for item in old.finalized.items), old.name), old.numbers
         asked = {sign for item in new if item.kind != "non_goal" for sign in stems_and_figures(item.text)}
         self._dropped: dict[str, DroppedWording] = {}
         self._cited_as: dict[str, str] = {}
@@ -97,6 +83,11 @@ class Staleness:
         for id_, dropped in self._dropped.items():
             for sign in dropped.signs:
                 self._losers[sign].append(id_)
+
+    def cited_in(self, text: str) -> set[str]:
+        """The old items that a text cites, by id or by number."""
+        by_number = numbered_citations(text, self._numbers)
+        return {*self._references.ids_in(text), *(id_ for citation in by_number for id_ in citation.ids)}
 
     def causes(self, text: str, cited: Collection[str]) -> list[str]:
         """The changes that a text cites, and others whose earlier wording it still holds."""
@@ -124,7 +115,7 @@ class Staleness:
         stale = [
             Stale(kind="section", name=title or OPENING, requirements=ids)
             for title, text in sections.items()
-            if (ids := self.causes(text, self.citations.ids_in(text)))
+            if (ids := self.causes(text, self.cited_in(text)))
         ]
         return stale + [
             Stale(kind="task", name=entry.task.number, requirements=ids)

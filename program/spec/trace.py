@@ -8,7 +8,7 @@ from specbound.metrics.text.blocks import BOLD_LEVEL, line_starts
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
 from specbound.program.spec.junit_matching import MatchedTest, MatchedTests
-from specbound.program.writing.task_list import finding_at, numbered_citations, order_faults, read_tasks
+from specbound.program.spec.task_list import finding_at, numbered_citations, order_faults, read_tasks
 from specbound.signatures.items import PLAIN_LISTS
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.tasks import Case, Spec, Trace, TracedRequirement, WrittenTest
@@ -86,7 +86,7 @@ def design_citations(design: Document, spec: Spec) -> list[Reference]:
     """The design's citations, by id and by number, with their spans in the text."""
     found = References(spec.ids, spec.name).find(design.plain)
     by_id = [Reference(*design.span(one.start, one.end), one.ids, one.unknown, one.unread) for one in found]
-    return sorted([*by_id, *(numbered_citations(design, spec.numbers) if spec.numbers else ())])
+    return sorted([*by_id, *numbered_citations(design.text, spec.numbers)])
 
 
 def _faults(reference: Reference, where: str, line: int) -> Iterator[Finding]:

@@ -40,24 +40,25 @@ class Architect(dspy.Module):
 
     @on_its_model
     def forward(self, assignment: Assignment, track: Track = "QUALITY") -> dspy.Prediction:
-        standing = settings().contract
-        given = joined(assignment.contract, standing) if standing else assignment.contract
+        given = joined(assignment.contract, settings().contract or Contract())
         assignment = replace(assignment, contract=given)
         ensure_satisfiable(given)
         is_fixed = _has_structure(given) or bool(given.request_type and document_type(given.request_type).binding)
         asks_model = track == "QUALITY" and not is_fixed and decides("contract")
         route, refused, pitfalls = self._route(assignment, asks_model), [], list[str]()
-        planned, by = _from_type(document_type(route.outcome), assignment), "caller" if is_fixed else "template"
+        proposed = _from_type(document_type(route.outcome), assignment)
+        by, why = (
+            ("caller", "The caller set the structure.") if is_fixed else ("template", f"The {route.outcome} template.")
+        )
         if asks_model:
             try:
-                route, planned, pitfalls, by = *self._planned(assignment, route), model_name()
+                route, proposed, pitfalls = self._propose(assignment, route)
+                by, why = model_name(), "The architect's plan."
             except (BadReply, BudgetSpent) as error:
                 reason = f"The architect gave no usable plan, so the {route.outcome} template stands: {error}."
                 refused = [Decision(stage="plan", by=model_name(), outcome="refused", reason=reason)]
-        contract = _completed(given, planned)
-        why = {"caller": "The caller set the structure.", "template": f"The {route.outcome} template."}
-        outcome, reason = ", ".join(contract.required_sections), why.get(by, "The architect's plan.")
-        decided = Decision(stage="architect", by=by, outcome=outcome, reason=reason)
+        contract = _completed(given, proposed)
+        decided = Decision(stage="architect", by=by, outcome=", ".join(contract.required_sections), reason=why)
         advice = [Proposal(id=f"A{n}", role="architect", text=text) for n, text in enumerate(pitfalls, 1)]
         return dspy.Prediction(contract=contract, decisions=[route, *refused, decided], advice=advice)
 
@@ -71,7 +72,8 @@ class Architect(dspy.Module):
         routed = self.router(request=assignment.request, evidence=assignment.evidence)
         return Decision(stage="route", by=routed.by, outcome=routed.request_type, reason=routed.reason)
 
-    def _planned(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract, list[str]]:
+    def _propose(self, assignment: Assignment, route: Decision) -> tuple[Decision, Contract, list[str]]:
+        """The model's choice of type, its contract, and a design's pitfalls."""
         is_given = bool(assignment.contract.request_type)
         names = (route.outcome,) if is_given else tuple(dict.fromkeys([route.outcome, *routable_types()]))
         likely = assignment.contract.model_copy(update={"request_type": route.outcome})
@@ -106,7 +108,7 @@ def _from_type(kind: DocumentType, assignment: Assignment) -> Contract:
     if kind.name == DESIGN and not kind.binding:
         template = document_type(assignment.design_template).contract
         first, *rest = template.required_sections
-        is_change = any(one.source == EXISTING for one in assignment.evidence) and template is usual
+        is_change = assignment.changes_a_system and template is usual
         changes["required_sections"] = [first, _CHANGES, *rest] if is_change else [first, *rest]
         changes["optional_sections"] = template.optional_sections
     if given.completeness and not kind.binding and (needs := domain_needs(assignment.request, given)):
@@ -117,8 +119,8 @@ def _from_type(kind: DocumentType, assignment: Assignment) -> Contract:
 
 def _key_terms(assignment: Assignment) -> list[str]:
     """The request's longest content words, after the verb that opens it."""
-    found = assignment.finalized and assignment.finalized.requirements
-    words = WORD.findall(found.title) if found else WORD.findall(assignment.request[:2000])[1:]
+    finalized = assignment.finalized
+    words = WORD.findall(finalized.title) if finalized else WORD.findall(assignment.request[:2000])[1:]
     return sorted(dict.fromkeys(w for w in words if w.isalpha() and content_stems(w)), key=len, reverse=True)[:3]
 
 
@@ -142,7 +144,7 @@ def _validated(reply: dspy.Prediction, kind: DocumentType, assignment: Assignmen
     # To forbid the very subject of the request would leave nothing to write.
     forbidden = [one for one in reply.forbidden_content if _is_structure(one) and not find_term(request, one)]
     terms = [term for term in reply.domain_terms if _is_structure(term) and find_term(request, term)]
-    planned = Contract(
+    proposed = Contract(
         request_type=kind.name,
         response_format=reply.response_format if wants_json or reply.response_format != "json" else "markdown",
         required_sections=sections,
@@ -151,25 +153,25 @@ def _validated(reply: dspy.Prediction, kind: DocumentType, assignment: Assignmen
         domain_terms=terms[:_MOST_TERMS] or _key_terms(assignment),
     )
     try:
-        ensure_satisfiable(joined(assignment.contract, planned))
+        ensure_satisfiable(joined(assignment.contract, proposed))
     except SpecboundError as error:
         raise BadReply(str(error).rstrip(".")) from None
-    return planned
+    return proposed
 
 
 def _is_structure(entry: str) -> bool:
     return 0 < len(entry.strip()) <= _LONGEST_ENTRY and not _NOT_STRUCTURE.search(entry)
 
 
-def _completed(given: Contract, planned: Contract) -> Contract:
-    """Where a planned section or term clashes with one of the caller's, it gives way, unless its type is binding."""
+def _completed(given: Contract, proposed: Contract) -> Contract:
+    """Where a proposed section or term clashes with one of the caller's, it gives way, unless its type is binding."""
     policy = Contract(forbidden_content=[*rules("templates")["always_forbidden"], *settings().policy])
     yielding = ("required_sections", "optional_sections", "forbidden_content", "domain_terms")
-    is_binding = document_type(planned.request_type or "").binding
-    firm = planned if is_binding else planned.model_copy(update={field: [] for field in yielding})
+    is_binding = document_type(proposed.request_type or "").binding
+    firm = proposed if is_binding else proposed.model_copy(update={field: [] for field in yielding})
     contract = joined(joined(given, policy), firm)
     ensure_satisfiable(contract)
-    for field, entry in [(name, one) for name in yielding for one in getattr(planned, name)]:
+    for field, entry in [(name, one) for name in yielding for one in getattr(proposed, name)]:
         as_required = {"required_sections" if field == "optional_sections" else field: [entry]}
         try:
             ensure_satisfiable(joined(contract, Contract.model_validate(as_required)))

@@ -1,7 +1,7 @@
 """All that a writer is given, fixed before the first draft, and the part of it that fits in one prompt."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,33 +10,48 @@ from typing import Any
 
 from specbound.metrics.document_types import DESIGN, PLAN, SKETCH, document_type
 from specbound.metrics.text.citations import cited
+from specbound.metrics.text.document import MAX_CHARACTERS
+from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.words import content_stems
-from specbound.program.context import decides, profile
+from specbound.program.context import decides, has_model, profile
+from specbound.program.writing.outline import Outline, outline_of
+from specbound.program.writing.revision import Revision
 from specbound.signatures.contract import Contract
+from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import EXISTING, Evidence
 from specbound.signatures.prompts.writing import Lock, ShownEvidence
 from specbound.signatures.requirements import Finalized
 
 _WEAK_CONFIDENCE = 0.5
+_MOST_EVIDENCE = 5 * MAX_CHARACTERS
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """`finalized` is set when the document is made for those requirements.
-
-    They are cited by id, unless an earlier design cites them `by_number`.
-    """
+    """`finalized` is set when the document is made for those requirements, and `revision` when it exists already."""
 
     request: str
     contract: Contract
     evidence: list[Evidence]
     finalized: Finalized | None = None
-    by_number: bool = False
+    revision: Revision | None = None
     design_template: str = field(default_factory=lambda: profile().design_template)
+
+    def refuse_unwritable(self) -> None:
+        """Refuse, before any call, a request that could not be written or judged."""
+        if not isinstance(self.request, str) or not self.request.strip():
+            raise SpecboundError("The request is empty, or is not text. Say what should be written.")
+        if not has_model():
+            raise SpecboundError("Writing needs a model. Set one, as in dspy.configure(lm=specbound.lm('local')).")
+        snippets = [source.snippet for source in self.evidence if source.source != EXISTING]
+        if not decides("policy") and not (is_readable(self.request) and is_readable(" ".join(snippets))):
+            raise SpecboundError("The small models read only English, and this text is not. Name a stronger model.")
+        if sum(map(len, snippets)) > _MOST_EVIDENCE:
+            raise SpecboundError(f"The evidence is over {_MOST_EVIDENCE:,} characters. Give only what is needed.")
 
     @property
     def is_status(self) -> bool:
@@ -54,10 +69,13 @@ class Assignment:
     def is_plan(self) -> bool:
         return self.contract.request_type == PLAN
 
+    @property
+    def changes_a_system(self) -> bool:
+        return any(source.source == EXISTING for source in self.evidence)
+
     @cached_property
-    def guidance(self) -> dict[str, str]:
-        """What each section is for, by title."""
-        return document_type(self.contract.request_type).guidance if self.contract.request_type else {}
+    def outline(self) -> Outline:
+        return outline_of(self.request, self.contract, needs_components=self.is_sketch and bool(self.requirements))
 
     @cached_property
     def brief(self) -> str:
@@ -68,12 +86,13 @@ class Assignment:
         text = "\n\n".join([self.finalized.request, *answers])
         return text if len(text) <= 2 * profile().evidence_chars else ""
 
-    @property
+    @cached_property
     def numbered(self) -> int:
-        """How many of the sources are cited by number."""
+        """How many of the sources are cited by number. Requirements go by id, except in an earlier release's design."""
         if not self.finalized:
             return len(self.evidence)
-        return max(self.finalized.citations.values(), default=0) if self.by_number else 0
+        by_number = self.revision and self.revision.cites_by_number
+        return max(self.finalized.citations.values(), default=0) if by_number else 0
 
     @cached_property
     def sources(self) -> dict[int, ShownEvidence]:
@@ -109,7 +128,7 @@ class Assignment:
         """The sources that a text cites, by number or by id."""
         names = {*self._references.ids_in(text), *re.findall(r"\[([^\[\]\n]+)\]", text)} if self.finalized else set()
         numbers = {number for number in cited(text) if number <= self.numbered}
-        return [number for number in self.sources if number in numbers or self.evidence[number - 1].ref in names]
+        return sorted(self.sources.keys() & numbers.union(*(self._numbers_by_ref[name] for name in names)))
 
     @cached_property
     def offered(self) -> list[int]:
@@ -172,6 +191,13 @@ class Assignment:
     @cached_property
     def _references(self) -> References:
         return References(one.ref for one in self.evidence if one.ref and one.source in ("requirement", "background"))
+
+    @cached_property
+    def _numbers_by_ref(self) -> defaultdict[str | None, list[int]]:
+        numbers = defaultdict(list)
+        for number, source in enumerate(self.evidence, 1):
+            numbers[source.ref].append(number)
+        return numbers
 
     def _closeness(self, topic: str) -> dict[int, float]:
         """The words that each source shares with the topic, a rare word counting for more."""

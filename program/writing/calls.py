@@ -6,19 +6,21 @@ from itertools import islice
 from typing import Any
 
 from numpy import interp
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from specbound.metrics.document_types import DESIGN
 from specbound.metrics.text.document import title_key
 from specbound.program.context import profile
+from specbound.program.predictor import reader
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.markdown import inert, under_heading
-from specbound.program.writing.outline import Heading, Outline
+from specbound.program.writing.outline import Heading
 from specbound.signatures.contract import first_fault
-from specbound.signatures.errors import BadReply, CutOff
+from specbound.signatures.errors import BadReply
 from specbound.signatures.evidence import EXISTING
 from specbound.signatures.prompts.writing import Fault, SectionTask
+from specbound.signatures.report import Finding
 from specbound.signatures.sections import Section, TextEdit
 from specbound.signatures.written import Objection, Proposal
 
@@ -27,6 +29,7 @@ _BRIEF_WORDS, _DESIGN_WORDS = (0, 600, 2_000, 8_000), (900, 1_150, 1_300, 2_400)
 # A system that exists asks as much of a design as this much more brief.
 _WORDS_OF_A_SYSTEM = 1_000
 _SKETCH_SECTIONS = 4
+_LONGEST_WORDS = 300
 # Left to itself, an editor answers each fault with a further mechanism.
 _WORDS_OF_A_REPAIR = 25
 _GROWTH = "The document may grow by at most {} words. Replace a rule that fails, rather than adding one to patch it."
@@ -37,7 +40,6 @@ class WriterCalls:
     """`read` holds the numbers of the sources shown so far."""
 
     assignment: Assignment
-    outline: Outline
     drafter: Any
     editor: Any
     advice: Sequence[Proposal | Objection] = ()
@@ -53,30 +55,17 @@ class WriterCalls:
         while batch := list(islice(left, most)):
             yield batch
 
-    def sections(self, batch: list[Heading], draft: Draft, attempt: int) -> Iterator[tuple[Heading, str]]:
-        """The Markdown of each section that was written. A reply that is cut off is asked for in halves."""
-        try:
-            yield from self._sections(batch, draft, attempt)
-        except CutOff:
-            if len(batch) == 1:
-                raise
-            for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
-                for heading, text in self.sections(half, draft, attempt):
-                    draft = self.outline.placed(draft, heading.title, draft.made(text))
-                    yield heading, text
-
-    def _sections(self, batch: list[Heading], draft: Draft, attempt: int) -> list[tuple[Heading, str]]:
+    def sections(self, batch: list[Heading], draft: Draft, attempt: int) -> dict[str, str]:
+        """The Markdown of each section that the drafter wrote, by title."""
         assignment = self.assignment
         numbers = assignment.fitting(" ".join(f"{one.title} {one.task}" for one in batch))
         if len(batch) == 1 and _is_extra(batch[0]) and numbers and not assignment.is_design:
             used = assignment.cited_in(draft.words_by("model"))
             if not (numbers := [number for number in numbers if number not in used]):
-                return []
+                return {}
         return self.drafted(batch, numbers, draft.own_sections if assignment.is_design else [], attempt)
 
-    def drafted(
-        self, batch: list[Heading], numbers: list[int], written: list[Section], attempt: int
-    ) -> list[tuple[Heading, str]]:
+    def drafted(self, batch: list[Heading], numbers: list[int], written: list[Section], attempt: int) -> dict[str, str]:
         """One call of the drafter, with these sources."""
         self.read.update(numbers)
         titles = {heading.title for heading in batch}
@@ -88,14 +77,29 @@ class WriterCalls:
             length=self._length(batch),
             write=[SectionTask(title=one.title, task=one.task, optional=one.optional) for one in batch],
         )
-        texts = _by_heading(batch, _typed(reply.sections))
-        if not self.outline.is_json:
+        sections = reply.sections
+        if isinstance(sections, Mapping):  # A drafter of the user's may return each text under its title.
+            sections = [{"title": title, "text": text} for title, text in sections.items()]
+        texts = _by_heading(batch, _read(list[Section], sections))
+        if not self.assignment.outline.is_json:
             texts = {one: inert(under_heading(text, one.title, one.level)) for one, text in texts.items()}
-        return [(heading, text) for heading, text in texts.items() if text.strip()]
+        return {heading.title: text for heading, text in texts.items() if text.strip()}
 
-    def edits(self, draft: Draft, faults: Sequence[Fault], changes: Sequence[str], about: str, attempt: int) -> Any:
-        """A design's editor is shown only the sources that `about` cites, as it has the rest in the design."""
-        assignment = self.assignment
+    def edits(self, draft: Draft, errors: list[Finding], changes: list[str], refusal: str, attempt: int) -> Any:
+        """One call of the editor. `refusal` is what was wrong with its last reply.
+
+        A design's editor is shown only the sources that the errors and changes concern, as the design has the rest.
+        """
+        assignment, faults, about = self.assignment, [], ""
+        for error in errors:
+            said, line = error.model_dump(include={"code", "section", "message", "hint"}), draft.at(error)
+            faults.append(Fault(**said, words=draft.text[error.start : error.end][:_LONGEST_WORDS]))
+            about += f"{line.text if line else ''}\n{error.message}\n{error.hint}\n[{error.requirement or ''}]\n"
+        if refusal:
+            faults.append(Fault(code="bad-reply", message=refusal))
+        if (revision := assignment.revision) and (changes or any(one.code == "edit-not-made" for one in errors)):
+            about += revision.changed
+            draft = revision.to_edit if changes else draft
         numbers = assignment.cited_in(about) if assignment.finalized else assignment.fitting(about)
         if changes:
             numbers += [
@@ -106,8 +110,8 @@ class WriterCalls:
             **assignment.shown(numbers) | {"request": assignment.request},
             document=draft.words_by("model", "person").replace("\r\n", "\n").strip(),
             by_hand=[line.text.strip() for line in draft.lines if line.by == "person" and line.text.strip()],
-            changes=list(changes),
-            faults=list(faults),
+            changes=changes,
+            faults=faults,
             length=_GROWTH.format(_WORDS_OF_A_REPAIR * len(faults)) if assignment.is_design and not changes else "",
             attempt=attempt or None,
         )
@@ -120,10 +124,9 @@ class WriterCalls:
             tokens = None if assignment.is_sketch or assignment.is_plan else profile().section_tokens
             return f"At most {tokens // 4 * len(batch)} words" if tokens else ""
         asked = assignment.finalized.source if assignment.finalized else assignment.request
-        is_a_change = any(one.source == EXISTING for one in assignment.evidence)
-        size = len(asked.split()) + (_WORDS_OF_A_SYSTEM if is_a_change else 0)
+        size = len(asked.split()) + (_WORDS_OF_A_SYSTEM if assignment.changes_a_system else 0)
         words = float(interp(size, _BRIEF_WORDS, _DESIGN_WORDS))
-        return f"At most {int(round(words * len(batch) / len(self.outline.to_write), -1))} words"
+        return f"At most {int(round(words * len(batch) / len(assignment.outline.to_write), -1))} words"
 
 
 def _is_extra(heading: Heading) -> bool:
@@ -133,16 +136,9 @@ def _is_extra(heading: Heading) -> bool:
 
 def _read(annotation: Any, value: Any) -> Any:
     try:
-        return TypeAdapter(annotation).validate_python(value)
+        return reader(annotation).validate_python(value)
     except ValidationError as error:
         raise BadReply(f"the reply is not in its form ({first_fault(error)})") from None
-
-
-def _typed(sections: Any) -> list[Section]:
-    """A drafter of the user's may return each text under its title."""
-    if isinstance(sections, Mapping):
-        sections = [{"title": title, "text": text} for title, text in sections.items()]
-    return list(_read(list[Section], sections))
 
 
 def _by_heading(batch: list[Heading], sections: list[Section]) -> dict[Heading, str]:

@@ -8,12 +8,13 @@ from specbound.metrics.text.comparison import is_about
 from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.snippets import snippet_of
+from specbound.metrics.text.spans import replaced
 from specbound.metrics.text.words import content_stems
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.draft import Draft, Line
 from specbound.program.writing.markdown import with_citation
 from specbound.program.writing.sketch import COMPONENTS
-from specbound.program.writing.task_list import read_tasks
+from specbound.program.writing.task_plan import without_idle_tasks
 from specbound.signatures.report import Finding, Report
 
 _LONGEST_GREETING_WORDS = 3
@@ -26,7 +27,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft
     A sketch loses a line that is at fault, as all that was asked for stands under its components.
     """
     if assignment.is_plan:
-        return draft if report.reviewed else _without_idle_tasks(assignment, draft)
+        return draft if report.reviewed else without_idle_tasks(assignment, draft)
     edits: dict[int, dict[tuple[int, int], str]] = {}
     for finding in report.errors:
         if not (line := draft.at(finding)) or line.by != "model":
@@ -49,20 +50,8 @@ def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft
         ):
             edits.setdefault(index, {}).setdefault((start, end), with_citation(words, "(proposed)"))
     for index, changes in sorted(edits.items(), reverse=True):
-        text = draft.lines[index].text
-        for (start, end), words in sorted(changes.items(), reverse=True):
-            text = text[:start] + words + text[end:]
+        text = replaced(draft.lines[index].text, sorted(changes.items()))
         draft = draft.spliced(index, index + 1, [Line(text)] if text.strip() else [])
-    return draft
-
-
-def _without_idle_tasks(assignment: Assignment, draft: Draft) -> Draft:
-    """A small model adds tasks that serve no requirement. Those that no other waits for can go."""
-    entries = read_tasks(draft.text, [one.ref for one in assignment.evidence if one.ref])
-    awaited = {number for entry in entries for number in entry.task.depends_on}
-    for entry in reversed(entries):
-        if not entry.task.requirements and entry.task.number not in awaited:
-            draft = draft.spliced(draft.index_at(entry.start), draft.index_at(entry.end - 1) + 1, [])
     return draft
 
 

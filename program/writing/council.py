@@ -1,17 +1,20 @@
-"""Specialists propose and a critic objects, before the draft is written."""
+"""Specialists propose and a critic objects before the draft is written, and the record says what became of each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import dspy
 
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.rules import rules
+from specbound.metrics.text.words import content_stems
 from specbound.program.context import model_name, profile, settings, side_by_side, stage, using
 from specbound.program.predictor import BoundPredict
 from specbound.program.reviewer import REVIEWER_ROLES, is_strong
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.outline import Heading
+from specbound.program.writing.draft import Draft
 from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable, SpecboundError
 from specbound.signatures.prompts.council import Advise, Criticise
 from specbound.signatures.prompts.writing import SectionTask
@@ -20,35 +23,8 @@ from specbound.signatures.written import CouncilRecord, Decision, Objection, Pro
 
 _OTHER_ROLES = ("critic", "synthesizer", *REVIEWER_ROLES)
 _MOST_POINTS = 6
-_LEFT_OUT = "Left out, as a small model is of no use in this role."
-
-
-@dataclass
-class CouncilSession:
-    """The council's record, and how each of its calls went."""
-
-    record: CouncilRecord = field(default_factory=CouncilRecord)
-    decisions: list[Decision] = field(default_factory=list)
-    failures: list[Exception] = field(default_factory=list)
-
-    @property
-    def stopped_reason(self) -> str | None:
-        return next((str(error) for error in self.failures if isinstance(error, BudgetSpent)), None)
-
-    def ask(self, role: str, call: Callable[[], Any]) -> Any:
-        """The role's reply from its own model, or None with the cause on record."""
-        name = role if role in _OTHER_ROLES else f"specialist:{role}"
-        with using(settings().roles.get(role)), stage(name):
-            reply, outcome, reason = None, "left out", _LEFT_OUT
-            try:
-                if role not in _OTHER_ROLES or profile().name == "strong":
-                    reply, outcome, reason = call(), "answered", ""
-            except (BadReply, BudgetSpent, ModelUnavailable) as error:
-                outcome, reason = "failed", str(error)
-                self.record.absent[role] = reason
-                self.failures.append(error)
-            self.decisions.append(Decision(stage=name, by=model_name(), outcome=outcome, reason=reason))
-            return reply
+# The likeness at which a sentence says what a point said.
+_TAKEN_UP = 0.65
 
 
 def specialists() -> dict[str, str]:
@@ -71,51 +47,106 @@ def strongest() -> ModelChoice | None:
 
 
 class Council(dspy.Module):
-    """Returns `session`. A role that fails is named in the record, and the others go on."""
+    """Returns the `record`, a decision for each role, and a `stopped_reason` if there is nothing to write from.
+
+    A role that fails is named in the record, and the others go on.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.advise = BoundPredict(Advise)
         self.criticise = BoundPredict(Criticise)
 
-    def forward(self, assignment: Assignment, headings: list[Heading]) -> dspy.Prediction:
-        session, members = CouncilSession(), specialists()
-
-        def advice_of(name: str) -> Any:
-            return session.ask(name, lambda: self._advise(assignment, headings, name, members))
-
-        elsewhere = members.keys() <= settings().roles.keys()
-        replies = side_by_side(advice_of, members, workers=len(members) if elsewhere else None)
-        session.decisions.sort(key=lambda one: list(members).index(one.stage.partition(":")[2]))
-        if sum(isinstance(one, ModelUnavailable) and one.lasting for one in session.failures) == len(members):
-            raise session.failures[0]
-        said = [(name, one) for name, reply in zip(members, replies, strict=True) for one in reply or [] if one.text]
-        session.record.proposals = [
-            Proposal(id=f"A{number}", role=name, text=one.text.strip(), meant_for=one.section)
-            for number, (name, one) in enumerate(said, 1)
-        ]
-        if said and not session.stopped_reason:
-            raised = session.ask("critic", lambda: self._criticise(assignment, session.record.proposals))
-            session.record.objections = [
-                Objection(id=f"O{number}", proposal=one.proposal, text=one.flaw.strip(), fix=one.fix.strip())
-                for number, one in enumerate((one for one in raised or [] if one.flaw.strip()), 1)
-            ]
-        return dspy.Prediction(session=session)
-
-    def _advise(self, assignment: Assignment, headings: list[Heading], name: str, members: dict[str, str]) -> Any:
-        """A model that takes one section at a time advises on one, as otherwise all its specialists say the same."""
-        most = min(profile().sections_per_call, _MOST_POINTS)
-        if profile().sections_per_call < len(headings):
-            headings = [headings[list(members).index(name) % len(headings)]]
-        proposals = self.advise(
-            **assignment.shown(),
-            specialist=f"{name}: {members[name]}",
-            sections=[SectionTask(title=one.title, task=one.task) for one in headings],
-            most=most,
-        ).proposals[:most]
-        return (
-            proposals if headings[1:] else [one.model_copy(update={"section": headings[0].title}) for one in proposals]
+    def forward(self, assignment: Assignment) -> dspy.Prediction:
+        members, record = specialists(), CouncilRecord()
+        workers = len(members) if members.keys() <= settings().roles.keys() else None
+        turns = side_by_side(
+            lambda name: _turn(name, partial(self._advise, assignment, name)), members, workers=workers
         )
+        outages = [one.failure for one in turns if isinstance(one.failure, ModelUnavailable) and one.failure.lasting]
+        if len(outages) == len(members):
+            raise outages[0]
+        said = [(turn.role, point) for turn in turns for point in turn.points if point.text]
+        record.proposals = [
+            Proposal(id=f"A{number}", role=role, text=point.text.strip(), meant_for=point.section)
+            for number, (role, point) in enumerate(said, 1)
+        ]
+        if said and not _budget_spent(turns):
+            turns.append(_turn("critic", partial(self._criticise, assignment, record.proposals)))
+            record.objections = [
+                Objection(id=f"O{number}", proposal=one.proposal, text=one.flaw.strip(), fix=one.fix.strip())
+                for number, one in enumerate((one for one in turns[-1].points if one.flaw.strip()), 1)
+            ]
+        record.absent = {turn.role: str(turn.failure) for turn in turns if turn.failure}
+        causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
+        stopped = _budget_spent(turns) or (None if said else f"No specialist made a proposal. {causes}".strip())
+        return dspy.Prediction(record=record, decisions=[turn.decision for turn in turns], stopped_reason=stopped)
+
+    def _advise(self, assignment: Assignment, name: str) -> Any:
+        """A model that takes one section at a time advises on one, as otherwise all its specialists say the same."""
+        members, most = specialists(), min(profile().sections_per_call, _MOST_POINTS)
+        sections = [SectionTask(title=one.title, task=one.task) for one in assignment.outline.to_write]
+        if profile().sections_per_call < len(sections):
+            sections = [sections[list(members).index(name) % len(sections)]]
+        reply = self.advise(**assignment.shown(), specialist=f"{name}: {members[name]}", sections=sections, most=most)
+        meant_for = {"section": sections[0].title} if len(sections) == 1 else {}
+        return [one.model_copy(update=meant_for) for one in reply.proposals[:most]]
 
     def _criticise(self, assignment: Assignment, proposals: list[Proposal]) -> Any:
         return self.criticise(**assignment.shown(), proposals=proposals).objections[:_MOST_POINTS]
+
+
+class _Turn(NamedTuple):
+    role: str
+    points: list[Any]
+    decision: Decision
+    failure: Exception | None
+
+
+def _turn(role: str, ask: Callable[[], list[Any]]) -> _Turn:
+    """Ask a role on its own model."""
+    name, points, failure = role if role == "critic" else f"specialist:{role}", [], None
+    with using(settings().roles.get(role)), stage(name):
+        try:
+            if role == "critic" and profile().name != "strong":
+                outcome, reason = "left out", "Left out, as a small model is of no use in this role."
+            else:
+                points, outcome, reason = ask(), "answered", ""
+        except (BadReply, BudgetSpent, ModelUnavailable) as error:
+            failure, outcome, reason = error, "failed", str(error)
+        return _Turn(role, points, Decision(stage=name, by=model_name(), outcome=outcome, reason=reason), failure)
+
+
+def _budget_spent(turns: list[_Turn]) -> str | None:
+    return next((str(turn.failure) for turn in turns if isinstance(turn.failure, BudgetSpent)), None)
+
+
+def record_outcome(record: CouncilRecord, draft: Draft, unanswered: set[str] | None) -> None:
+    """Note where the document takes up each point. A reviewer, if there is one, says which are `unanswered`."""
+    sentences = [
+        (sentence.section.title if sentence.section else section.title, sentence.text)
+        for section in draft.own_sections
+        for sentence in Document(section.text).sentences
+    ]
+    for proposal in record.proposals:
+        proposal.section = _taken_up(proposal.text, sentences)
+    proposed = {one.id: one.text for one in record.proposals}
+    for objection in record.objections:
+        # Words that the proposal had already show nothing about the objection.
+        own = content_stems(f"{objection.text} {objection.fix}") - content_stems(proposed.get(objection.proposal, ""))
+        if unanswered and objection.id in unanswered:
+            objection.reason = "The reviewer found it unanswered."
+        elif section := _taken_up(objection.fix, [one for one in sentences if own & content_stems(one[1])]):
+            objection.status, objection.section = "resolved", section
+        elif unanswered is None:
+            objection.reason = "The document does not take it up."
+        else:
+            objection.status, objection.reason = "rejected", "The reviewer found that the document has no such flaw."
+
+
+def _taken_up(point: str, sentences: list[tuple[str, str]]) -> str | None:
+    """The title of the section that says what the point said."""
+    if not sentences:
+        return None
+    likeness = encode(said for _, said in sentences) @ encode([point])[0]
+    return sentences[likeness.argmax()][0] if likeness.max() >= _TAKEN_UP else None

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
+from typing import Literal
 
 from specbound.metrics.text.blocks import BOLD_LEVEL
 from specbound.metrics.text.document import Document
 from specbound.program.writing.markdown import unformatted
 from specbound.signatures.report import Finding
 from specbound.signatures.sections import Section
-from specbound.signatures.written import Author
+
+Author = Literal["model", "code", "person"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,9 @@ class Draft:
     def index_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
 
+    def lines_in(self, start: int, end: int) -> range:
+        return range(self.index_at(start), self.index_at(end - 1) + 1)
+
     def at(self, finding: Finding) -> Line | None:
         """The line that a finding points at. One about something absent points at none."""
         return self.lines[self.index_at(finding.start)] if finding.start < finding.end else None
@@ -67,7 +72,7 @@ class Draft:
         """The lines of the section with this title, from its heading on. Of several, the outermost."""
         named = (one for one in self.document.sections_named(title) if one.level < BOLD_LEVEL)
         section = min((one for one in named if level in (None, one.level)), key=lambda one: one.level, default=None)
-        return range(self.index_at(section.start), self.index_at(section.end - 1) + 1) if section else None
+        return self.lines_in(section.start, section.end) if section else None
 
     def title_at(self, position: int) -> str | None:
         """Of the second-level section that holds this place."""
@@ -78,7 +83,7 @@ class Draft:
         """The sections with their subsections, without what code wrote."""
         sections = []
         for one in (one for one in self.document.sections if one.level == 2):
-            body = self.lines[self.index_at(one.start) + 1 : self.index_at(one.end - 1) + 1]
+            body = tuple(self.lines[index] for index in self.lines_in(one.start, one.end)[1:])
             if text := Draft(body).words_by("model", "person").strip():
                 sections.append(Section(title=one.title, text=text))
         return sections
@@ -93,9 +98,8 @@ class Draft:
             before[-1] = Line(before[-1].text + self.line_end, before[-1].by)
         return Draft((*before, *rest))
 
-    def with_section(self, heading: str, body: Sequence[Line], by: Author, before: Iterable[str] = ()) -> "Draft":
-        """With a new section, in front of the first of these that it has, or else at its end."""
-        place = next((found.start for title in before if (found := self.find(title))), len(self.lines))
+    def with_section(self, place: int, heading: str, body: Sequence[Line], by: Author) -> "Draft":
+        """With a new section in front of the line at this place."""
         lines = [*self.made(heading, by), *(self.made("", by) if body else ()), *body]
         if place and self.lines[place - 1].text.strip():
             lines = [*self.made(""), *lines]
@@ -120,7 +124,7 @@ class Draft:
     def with_record(self, title: str, text: str) -> "Draft":
         """With this text in place of code's lines in that section. The lines of a model or a person stay."""
         if (section := self.find(title, 2)) is None:
-            return self.with_section(f"## {title}", self.made(text, "code"), "code") if text else self
+            return self.with_section(len(self.lines), f"## {title}", self.made(text, "code"), "code") if text else self
         written = [index for index in section[1:] if self.lines[index].text.strip()]
         coded = [index for index in written if self.lines[index].by == "code"]
         if unformatted("".join(self.lines[index].text for index in coded)) == unformatted(text):

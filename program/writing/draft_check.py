@@ -1,31 +1,27 @@
-"""Checks a draft, and says what an editor is to fix.
+"""Checks a draft with the gates and the reviewer.
 
 `DraftCheck` calls `check`, which runs the gates and hands their doubts to a `Review`. That has no model of its own, so
 it calls back `DraftCheck._ask`, which runs the `Reviewer` module.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from specbound.metrics.checking import Gate, check
+from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.review.review import Review
-from specbound.metrics.text.rules import rules
-from specbound.program.context import using
+from specbound.program.context import settings, using
 from specbound.program.reviewer import is_strong, named_reviewer
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.draft import Draft, Line
-from specbound.program.writing.earlier_design import EarlierDesign
-from specbound.program.writing.outline import Outline
-from specbound.program.writing.plan import plan_faults
+from specbound.program.writing.draft import Draft
+from specbound.program.writing.task_plan import plan_faults
 from specbound.signatures.errors import BadReply, ModelUnavailable
 from specbound.signatures.events import announce
-from specbound.signatures.prompts.writing import Fault
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.review import CitedSource, FaultCode
 from specbound.signatures.settings import ModelChoice
 from specbound.signatures.written import CouncilRecord
 
-_LONGEST_WORDS = 300
 _OF_A_SKETCH = "Only a sketch is wanted: it meets a requirement by listing it under a part, and gives no mechanism."
 _OF_A_DESIGN = (
     "Review all of it, and test each mechanism before you accept it. Trace it, as written, through concrete cases: two "
@@ -41,19 +37,16 @@ class DraftCheck:
     """Every gate on each draft, and a review if a strong model wrote it or the settings name a reviewer."""
 
     def __init__(
-        self,
-        assignment: Assignment,
-        outline: Outline,
-        gates: Sequence[Gate],
-        reviewer: Any,
-        earlier: EarlierDesign | None = None,
-        council: CouncilRecord | None = None,
+        self, assignment: Assignment, gates: Sequence[Gate], reviewer: Any, council: CouncilRecord | None = None
     ) -> None:
-        self._assignment, self._outline, self._gates = assignment, outline, gates
-        self._reviewer, self._earlier, self._council = reviewer, earlier, council
+        self._assignment, self._reviewer, self._council = assignment, reviewer, council
+        self._gates = gates_for(document_type(assignment.contract.request_type or ""), [*gates, *settings().gates])
         objections = {one.id: f"{one.text} {one.fix}".strip() for one in council.objections} if council else {}
-        passed = earlier.reviewed_text(assignment.contract) if earlier else None
-        warnings = earlier.warnings if earlier and passed else {}
+        revision, warnings = assignment.revision, {}
+        passed = revision.reviewed_text(assignment.contract) if revision else None
+        if revision and passed:
+            saved = revision.saved
+            warnings = {saved.draft[one.start : one.end]: one for one in minor_faults(saved.report) if one.end}
         self.review = Review(self._ask, reviewed_text=passed, warnings=warnings, objections=objections)
         self._brief = assignment.brief if passed is None else ""
         self._model: ModelChoice | None = None
@@ -61,9 +54,9 @@ class DraftCheck:
 
     def __call__(self, draft: Draft, writer: ModelChoice | None) -> Report:
         """A section that the outline added is as required as the contract's own."""
-        assignment, outline, contract = self._assignment, self._outline, self._assignment.contract
-        if not outline.is_json:
-            required = [one.title for one in outline.headings if not one.optional]
+        assignment, contract = self._assignment, self._assignment.contract
+        if not assignment.outline.is_json:
+            required = [one.title for one in assignment.outline.headings if not one.optional]
             contract = contract.model_copy(update={"required_sections": required})
         choices = [named] if (named := named_reviewer()) else [None, writer]
         strong = [choice for choice in choices if is_strong(choice)]
@@ -78,7 +71,7 @@ class DraftCheck:
             review=self.review if strong else None,
             numbered=assignment.numbered if assignment.finalized else None,
             brief=self._brief,
-            by_model=self._earlier is None,
+            by_model=assignment.revision is None,
         )
         self._is_reviewed |= report.reviewed and not any(one.code == "not-checked" for one in report.errors)
         for finding in report.errors:
@@ -87,15 +80,15 @@ class DraftCheck:
                 finding.severity = "warning"
         if assignment.is_plan:
             report.findings += plan_faults(assignment, draft)
-        if self._earlier and not strong:
-            report.findings += self._earlier.left_stale(draft)
+        if assignment.revision and not strong:
+            report.findings += assignment.revision.left_stale(draft)
         announce("findings", report)
         return report
 
     def _ask(self, **inputs: Any) -> Any:
         """The outage of a reviewer with a model of its own fails the draft, and does not lose it."""
         assignment = self._assignment
-        if self._earlier and (changes := self._earlier.changes):
+        if assignment.revision and (changes := assignment.revision.changes):
             inputs["request"] += "\n".join(["\n\nChanged since the document was written:", *changes])
         if assignment.is_sketch:
             inputs["request"] += f"\n\n{_OF_A_SKETCH}"
@@ -124,30 +117,7 @@ class DraftCheck:
         return [one for one in inputs["sources"] if one.id not in markers]
 
 
-def actions(report: Report) -> list[str]:
-    """What the next attempt must do."""
-    if report.passed:
-        return []
-    codes = {finding.code for finding in report.findings}
-    named = [action for action, cured in rules("templates")["actions"].items() if codes.intersection(cured)]
-    return [*named, "REGENERATE_DRAFT"]
-
-
 def minor_faults(report: Report) -> list[Finding]:
     """What a reviewer found, and did not fail the document for."""
     warnings = (one for one in report.findings if one.severity == "warning" and report.reviewed)
     return [one for one in warnings if one.code in get_args(FaultCode)]
-
-
-def faults_in(
-    draft: Draft, errors: Sequence[Finding], is_open: Callable[[Line], bool], refusal: str
-) -> tuple[list[Fault], str]:
-    """The errors that an edit can fix, and the text that they are about. `refusal` is what was wrong last time."""
-    faults, about = [], []
-    for finding in (one for one in errors if one.code not in ("not-checked", "missing-section")):
-        line = draft.at(finding)
-        if line is None or is_open(line):
-            said = finding.model_dump(include={"code", "section", "message", "hint"})
-            faults.append(Fault(**said, words=draft.text[finding.start : finding.end][:_LONGEST_WORDS]))
-            about += [line.text if line else "", finding.message, finding.hint, f"[{finding.requirement or ''}]"]
-    return [*faults, *([Fault(code="bad-reply", message=refusal)] if refusal else [])], "\n".join(about)

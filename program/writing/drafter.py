@@ -105,4 +105,5 @@ def _written_out(schema: Any, root: Any, depth: int = 0) -> Any:
         for step in pointer.split("/")[1:]:
             target = target.get(step, {}) if isinstance(target, dict) else {}
         return _written_out(target, root, depth + 1) if depth < _DEEPEST_SCHEMA else {}
-    return {key: _written_out(part, root, depth) for key, part in schema.items() if key not in _DEFINITIONS}
+    skipped = _DEFINITIONS if schema is root else ()
+    return {key: _written_out(part, root, depth) for key, part in schema.items() if key not in skipped}

@@ -35,7 +35,7 @@ def _added(draft: Draft, edit: TextEdit, outline: Outline) -> Draft:
     section = draft.find(title)
     level = len(re.findall("^#*", draft.lines[section.start].text)[0]) if section else 2
     lines = draft.made(under_heading(edit.new, title, level))
-    return draft.extended(section, lines) if section else outline.placed(draft, title, lines)
+    return draft.extended(section, lines) if section else outline.placed(draft, {title: lines})
 
 
 def _replaced(draft: Draft, edit: TextEdit, is_open: Callable[[Line], bool]) -> Draft:

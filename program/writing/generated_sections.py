@@ -9,7 +9,7 @@ from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.design_inputs import BLOCKING
 from specbound.program.writing.draft import Draft
 from specbound.program.writing.markdown import listed, quoted, table, with_citation
-from specbound.program.writing.outline import FROM_THE_RECORD, Outline
+from specbound.program.writing.outline import FROM_THE_RECORD
 from specbound.signatures.requirements import Assumption, Finalized
 
 _LONGEST_QUOTE = 300
@@ -17,23 +17,23 @@ _IDS_NOTE = "Ids in square brackets refer to the requirements and assumptions in
 _SKETCH_NOTE = "This sketch sorts the requirements into parts. It leaves open how each is built."
 
 
-def first_draft_frame(assignment: Assignment, outline: Outline) -> Draft:
+def first_draft_frame(assignment: Assignment) -> Draft:
     """The title and the headings that code writes, before a model has written anything."""
-    draft = Draft()
+    draft, outline = Draft(), assignment.outline
     if outline.is_json:
         return draft
     if opening := _opening(assignment):
-        draft = draft.spliced(0, 0, draft.made(opening, "code"))
+        draft = Draft(tuple(draft.made(opening, "code")))
     for heading in (one for one in outline.headings if not one.asked):
         # The result fills in the record, once there is one to show.
         body = draft.made("See the record of this document.", "code") if heading.kind in FROM_THE_RECORD else []
-        draft = outline.placed(draft, heading.title, body)
+        draft = outline.placed(draft, {heading.title: body})
     return draft
 
 
-def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draft:
+def with_records(draft: Draft, assignment: Assignment) -> Draft:
     """With code's sections made anew from the contract, the requirements and what the draft now cites."""
-    if outline.is_json or assignment.is_plan:
+    if assignment.outline.is_json or assignment.is_plan:
         return draft
     records, questions = {}, assignment.contract.open_questions
     if assignment.finalized and (found := assignment.finalized.requirements):
@@ -44,7 +44,7 @@ def with_records(draft: Draft, assignment: Assignment, outline: Outline) -> Draf
     records["Open Questions"] = listed(_with_sources(one, assignment) for one in questions)
     if not assignment.finalized:
         references = _references(assignment, assignment.cited_in(draft.words_by("model", "person")))
-        own = next((one.title for one in outline.headings if one.kind == "sources"), None)
+        own = next((one.title for one in assignment.outline.headings if one.kind == "sources"), None)
         records |= {own: references or "No source was cited."} if own else {"References": references}
     elif (trace := draft.find("Trace", 2)) and draft.lines[trace.start].by == "code":
         records["Trace"] = _trace(assignment, draft)
@@ -62,7 +62,7 @@ def _left_to_list(draft: Draft, assignment: Assignment, finalized: Finalized) ->
     questions = assignment.contract.open_questions
     cited = {assignment.evidence[n - 1].ref for n in assignment.cited_in(draft.words_by("model", "person"))}
     left = [one for one in finalized.assumptions if one.id not in cited]
-    if assignment.is_sketch or assignment.by_number or all(one.title != "Assumptions" for one in draft.own_sections):
+    if assignment.is_sketch or assignment.numbered or all(one.title != "Assumptions" for one in draft.own_sections):
         return left, questions
     settled = [one for one in left if any(answer.id in one.reason for answer in finalized.answers)]
     return settled, [one for one in questions if one.startswith(BLOCKING)]
@@ -71,10 +71,11 @@ def _left_to_list(draft: Draft, assignment: Assignment, finalized: Finalized) ->
 def _opening(assignment: Assignment) -> str:
     """An answer that rests on nothing says so before anything else."""
     note = f"> {_SKETCH_NOTE}" if assignment.is_sketch else ""
-    if assignment.finalized and (found := assignment.finalized.requirements):
+    if assignment.finalized:
         kind = "Implementation Plan" if assignment.is_plan else "Sketch" if assignment.is_sketch else "Design"
         note = _IDS_NOTE if kind == "Design" else note
-        subject = found.title.removesuffix(" requirements").removeprefix("Requirements for ").rstrip(" :,-–—")
+        title = assignment.finalized.title
+        subject = title.removesuffix(" requirements").removeprefix("Requirements for ").rstrip(" :,-–—")
         return f"# {quoted(f'{kind}: {subject}', assignment.contract)}\n\n{note}".strip()
     if assignment.is_status and not any(source.source == "db" for source in assignment.evidence):
         unused = " Figures in the other evidence were not used, as a status needs the source db."

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from specbound.metrics.checking import check, parse
+from specbound.metrics.checking import check
 from specbound.metrics.text.blocks import markdown_parser
 from specbound.metrics.text.citations import with_markers_as
+from specbound.metrics.text.document import Document
 from specbound.signatures.contract import Contract
 
 _MARKUP = re.compile(r"[|`*]|<(?=[A-Za-z/!?])|\](?=\()|^[#>+-]")
@@ -75,7 +76,7 @@ def under_heading(body: str, title: str, level: int) -> str:
     last = _PARSER.parse(f"{body}\n\n.")[-1]
     if last.type == "fence":  # Left open, it would take in the sections after it.
         body = f"{body}\n{last.markup}"
-    document = parse(body)
+    document = Document(body)
     echo = next((section for section in document.sections_named(title) if section.start == 0), None)
     if echo:
         return under_heading(body[echo.body_start :], title, level)

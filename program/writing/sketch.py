@@ -25,27 +25,24 @@ _LABEL = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+(\*\*[^*]+\*\*)?")
 _PART, _UNDER_A_PART = re.compile(r"(?:[-*+]|\d+[.)]) "), re.compile(r"\s+[-*+] ")
 
 
-def checked_sketch(draft: Draft, assignment: Assignment, stale: Container[Line]) -> Draft:
-    """Only a model's lines change. One that is `stale`, or that adds a name, a figure or a command, is dropped."""
+def checked_sketch(draft: Draft, assignment: Assignment) -> Draft:
+    """Only a model's lines change. One that is stale, or that adds a name, a figure or a command, is dropped."""
     labels = " ".join(re.findall(r"\*\*([^*]+)\*\*", draft.text))
-    known = " ".join([assignment.request, *(source.snippet for source in assignment.sources.values())])
+    known = " ".join([assignment.request, *(source.snippet for source in assignment.sources.values()), labels])
+    stale = {line for line in assignment.revision.stale if line.by == "model"} if assignment.revision else set()
     for title in (section.title for section in draft.own_sections):
         if (section := draft.find(title, 2)) is None:
             continue
         body = list(draft.lines[section.start + 1 : section.stop])
         if title == COMPONENTS and assignment.requirements:
-            body = _with_requirements(draft, body, assignment, f"{known} {labels}", stale)
+            body = _with_requirements(draft, body, assignment, known, stale)
         else:
-            kept = (_kept(line, title, f"{known} {labels}", assignment) for line in body if not _is_stale(line, stale))
+            kept = (_kept(line, title, known, assignment) for line in body if line not in stale)
             body = [line for line in kept if line]
             body = _renumbered(_borne_out(body, assignment) if title == _FLOW and assignment.requirements else body)
         is_empty = not any(line.text.strip() for line in body)
         draft = draft.without(section) if is_empty else draft.spliced(section.start + 1, section.stop, body)
     return draft
-
-
-def _is_stale(line: Line, stale: Container[Line]) -> bool:
-    return line.by == "model" and line in stale
 
 
 def _adds_something(text: str, known: str) -> bool:
@@ -127,7 +124,7 @@ def _with_requirements(
     if whole not in parts:
         end = max(place for place, line in enumerate(body) if line.text.strip()) + 1
         body = [*body[:end], whole, *body[end:]]
-    standing, lines = {unformatted(line.text): line for line in body}, []
+    existing, lines = {unformatted(line.text): line for line in body}, []
     for line in body:
         own = [number for number in assignment.requirements if homes[number] is line]
         if line.by != "model" or not line.text.strip():
@@ -144,7 +141,7 @@ def _with_requirements(
             # The gates take no question for the place where a requirement is dealt with.
             words = re.sub(r"\?\Z", " (to settle).", quoted(source.snippet, assignment.contract))
             (made,) = draft.made(f"  - {with_citation(words, source.cite)}")
-            lines.append(standing.get(unformatted(made.text), made))
+            lines.append(existing.get(unformatted(made.text), made))
     return lines
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import dspy
 
 from specbound.metrics.checking import Gate
-from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.text.masking import mask
 from specbound.program.context import on_its_model, settings, usage
 from specbound.program.predictor import PublicModule
@@ -15,20 +14,17 @@ from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.calls import WriterCalls
-from specbound.program.writing.council import Council, specialists, strongest
-from specbound.program.writing.council_outcome import record_outcome
+from specbound.program.writing.council import Council, record_outcome, specialists, strongest
 from specbound.program.writing.draft_check import DraftCheck
 from specbound.program.writing.drafter import Drafter, Editor
-from specbound.program.writing.earlier_design import EarlierDesign
-from specbound.program.writing.input_checks import refuse_unwritable
-from specbound.program.writing.outline import outline_of
 from specbound.program.writing.result import written_from
+from specbound.program.writing.revision import Revision
 from specbound.program.writing.writing_loop import WritingLoop
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.requirements import Finalized
-from specbound.signatures.written import CouncilRecord, OutputMode, Provenance, Revision, Track
+from specbound.signatures.written import OutputMode, Provenance, Track
 
 
 class Writer(PublicModule):
@@ -69,56 +65,37 @@ class Writer(PublicModule):
         revision: Revision | None = None,
     ) -> dspy.Prediction:
         spent_before = usage()
-        request, terms, sources = mask((request, as_contract(contract), as_evidence(evidence)))
-        refuse_unwritable(request, sources)
+        assignment = Assignment(*mask((request, as_contract(contract), as_evidence(evidence))), finalized)
+        assignment.refuse_unwritable()
         if council:
             specialists()
-        planned = self.architect(assignment=Assignment(request, terms, sources, finalized), track=track)
-        earlier = EarlierDesign(revision) if revision else None
-        assignment = Assignment(request, planned.contract, sources, finalized)
-        if earlier:
-            assignment = replace(assignment, by_number=earlier.cites_by_number, design_template=earlier.template)
-        announce("contract", planned.contract)
-        calls = WriterCalls(assignment, outline_of(assignment), self.drafter, self.editor, planned.get("advice", []))
-        provenance = Provenance(request=request, track=track, decisions=planned.decisions)
-        attempts = (
-            self._with_council(calls, provenance)
-            if council and not earlier
-            else self._alone(calls, provenance, earlier)
-        )
-        written = written_from(calls, attempts, provenance, output_mode, transparency_mode)
+        fixed = self.architect(assignment=assignment, track=track)
+        announce("contract", fixed.contract)
+        template = revision.template if revision else assignment.design_template
+        assignment = replace(assignment, contract=fixed.contract, revision=revision, design_template=template)
+        provenance = Provenance(request=assignment.request, track=track, decisions=fixed.decisions)
+        calls = WriterCalls(assignment, self.drafter, self.editor, fixed.get("advice", []))
+        if council and not revision:
+            loop = self._with_council(calls, provenance)
+        else:
+            loop = WritingLoop(calls, DraftCheck(assignment, self.gates, self.reviewer))
+            loop.run(track, settings().fallback_model)
+        written = written_from(loop, provenance, output_mode, transparency_mode)
         written.usage = usage().since(spent_before)
         return dspy.Prediction(written=written)
 
-    def _alone(self, calls: WriterCalls, provenance: Provenance, earlier: EarlierDesign | None) -> WritingLoop:
-        attempts = WritingLoop(calls, self._check(calls, earlier), earlier)
-        attempts.make(provenance.track, settings().fallback_model)
-        provenance.decisions += attempts.decisions()
-        return attempts
-
     def _with_council(self, calls: WriterCalls, provenance: Provenance) -> WritingLoop:
-        session = self.council(assignment=calls.assignment, headings=calls.outline.to_write).session
-        record = provenance.council = session.record
-        check = self._check(calls, council=record)
-        attempts = WritingLoop(calls, check, model=settings().roles.get("synthesizer"), role="synthesizer")
+        meeting = self.council(assignment=calls.assignment)
+        record = provenance.council = meeting.record
+        provenance.decisions += meeting.decisions
         calls.advice = [*calls.advice, *record.proposals, *record.objections]
-        if session.stopped_reason or not record.proposals:
-            causes = "; ".join(f"{role}: {cause}" for role, cause in record.absent.items())
-            attempts.stopped_reason = session.stopped_reason or f"No specialist made a proposal. {causes}".strip()
-        else:
-            attempts.make(provenance.track, strongest())
-        if attempts.best and attempts.draft:
-            is_reviewed = attempts.best.report.reviewed
-            record.judge_approved = attempts.passed if is_reviewed else None
-            record_outcome(record, attempts.draft, check.review.unanswered if is_reviewed else None)
+        check = DraftCheck(calls.assignment, self.gates, self.reviewer, record)
+        loop = WritingLoop(calls, check, role="synthesizer", stopped_reason=meeting.stopped_reason)
+        loop.run(provenance.track, strongest())
+        if loop.draft:
+            is_reviewed = loop.report.reviewed
+            record.judge_approved = loop.passed if is_reviewed else None
+            record_outcome(record, loop.draft, check.review.unanswered if is_reviewed else None)
         elif record.proposals:
-            record.absent["synthesizer"] = attempts.stopped_reason or "none of its replies could be used"
-        provenance.decisions += [*session.decisions, *attempts.decisions()]
-        return attempts
-
-    def _check(
-        self, calls: WriterCalls, earlier: EarlierDesign | None = None, council: CouncilRecord | None = None
-    ) -> DraftCheck:
-        kind = document_type(calls.assignment.contract.request_type or "")
-        gates = gates_for(kind, [*self.gates, *settings().gates])
-        return DraftCheck(calls.assignment, calls.outline, gates, self.reviewer, earlier, council)
+            record.absent["synthesizer"] = loop.stopped_reason or "none of its replies could be used"
+        return loop

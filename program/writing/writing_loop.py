@@ -6,23 +6,22 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from specbound.metrics.repair import RepairTrial, Settled, Step, settle
-from specbound.program.context import model_name, stage, using
+from specbound.program.context import model_name, settings, stage, using
 from specbound.program.reviewer import is_strong
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.code_fixes import fixed_by_code
 from specbound.program.writing.draft import Draft, Line
-from specbound.program.writing.draft_check import actions, faults_in, minor_faults
-from specbound.program.writing.earlier_design import EarlierDesign
+from specbound.program.writing.draft_check import DraftCheck, minor_faults
 from specbound.program.writing.editing import edited
 from specbound.program.writing.generated_sections import first_draft_frame, with_records
 from specbound.program.writing.outline import Heading
-from specbound.program.writing.plan import planned_tasks, without_source_names
 from specbound.program.writing.sketch import checked_sketch
-from specbound.signatures.errors import BadReply, BudgetSpent, ModelUnavailable
+from specbound.program.writing.task_plan import drafted_tasks, without_source_names
+from specbound.signatures.errors import BadReply, BudgetSpent, CutOff, ModelUnavailable
 from specbound.signatures.report import Finding, Report
 from specbound.signatures.sections import TextEdit
 from specbound.signatures.settings import ModelChoice
-from specbound.signatures.written import Attempt, Decision, Track
+from specbound.signatures.written import Track
 
 _REWRITES = {"QUALITY": 2, "FAST": 1}
 _FALLBACK = "fallback"
@@ -40,102 +39,45 @@ class Version:
 
 
 class WritingLoop:
-    """Makes the attempts at one document. An update starts from an `earlier` design.
+    """Makes the `trials` at one document. `draft` is the best of them, with its `report`.
 
-    With a `role`, calls are booked to it, and its outage ends only the attempts.
+    `models` names the model of each step, and `dropped` the optional sections that a step left out. With a `role`,
+    that role's model writes, and its outage ends only the trials.
     """
 
     def __init__(
-        self,
-        calls: WriterCalls,
-        check: Callable[[Draft, ModelChoice | None], Report],
-        earlier: EarlierDesign | None = None,
-        *,
-        model: ModelChoice | None = None,
-        role: str | None = None,
+        self, calls: WriterCalls, check: DraftCheck, role: str = "", stopped_reason: str | None = None
     ) -> None:
-        self._calls, self._check, self.earlier, self._model, self._role = calls, check, earlier, model, role
-        self._last_writer = model
-        self._models: dict[str, str] = {}
+        self.calls, self.assignment, self._check, self.role = calls, calls.assignment, check, role
+        self._model = self._last_writer = settings().roles.get(role)
         self._outage: str | None = None
         self._asked: set[Heading] = set()
         self._refusal = ""
         self.trials: list[RepairTrial[Version]] = []
-        self.best: RepairTrial[Version] | None = None
-        self.stopped_reason: str | None = None
-        self._dropped: set[str] = set()
-
-    @property
-    def draft(self) -> Draft | None:
-        return self.best.value.draft if self.best and self.best.value else None
+        self.draft: Draft | None = None
+        self.report = Report()
+        self.models: dict[str, str] = {}
+        self.dropped: set[str] = set()
+        self.stopped_reason = stopped_reason
 
     @property
     def passed(self) -> bool:
-        return bool(self.best and self.best.passed) and not self.stopped_reason
+        return bool(self.draft) and self.report.passed and not self.stopped_reason
 
-    @property
-    def left_out(self) -> list[str]:
-        """The optional sections that were written, and are not in the best draft for their faults."""
-        return sorted(title for title in self._dropped if self.draft and not self.draft.find(title, 2))
-
-    def make(self, track: Track, fallback: ModelChoice | None) -> None:
+    def run(self, track: Track, fallback: ModelChoice | None) -> None:
         settled = settle(self._steps(track, fallback), self._checked)
-        self.trials, self.best = settled.trials, settled.best
+        self.trials = settled.trials
         self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-        if not (self.passed and self.best):
+        if not (settled.best and settled.best.value):
             return
-        if not (self.best.report.reviewed or self.earlier):
-            doubts = [one for one in self.best.report.findings if one.code in _UNFOUNDED]
-            self._improve(self.best, "leave out", lambda _: self._without_sections(settled, doubts))
-        elif track == "QUALITY" and self._models.keys() == {"draft"} and self._minor_faults(self.best):
-            self._improve(self.best, "rewrite 1", lambda _: self._write("rewrite 1", 1, self._model, settled))
-
-    def _minor_faults(self, trial: RepairTrial[Version]) -> list[Finding]:
-        """The reviewer's warnings that are worth an edit. An update leaves alone the lines that it did not write."""
-        faults = minor_faults(trial.report)
-        if not (self.earlier and trial.value):
-            return faults
-        old = {None, *self.earlier.draft.lines}
-        return [one for one in faults if trial.value.draft.at(one) not in old]
-
-    def _improve(self, passed: RepairTrial[Version], name: str, step: Callable[[object], Version | None]) -> None:
-        """One more step, for warnings. The draft that passed stands, unless this gives a better one."""
-        trials = list[RepairTrial[Version]]()
-        with suppress(ModelUnavailable):
-            trials = settle([(name, step)], self._checked).trials
-        self.stopped_reason = None
-        if trials and trials[0].passed and len(trials[0].report.findings) < len(passed.report.findings):
-            self.trials, self.best = [*self.trials, *trials], trials[0]
-
-    def record(self) -> list[Attempt]:
-        return [
-            Attempt(
-                step=trial.step,
-                model=self._models.get(trial.step, "code"),
-                verdict="PASS" if trial.passed else "RETRY",
-                actions=actions(trial.report),
-                report=trial.report,
-                text=trial.value.draft.text if trial.value else "",
-                edits=trial.value.edits if trial.value else [],
-            )
-            for trial in self.trials
-        ]
-
-    def decisions(self) -> list[Decision]:
-        return [
-            Decision(
-                stage=f"{self._role} {one.step}" if self._role else one.step,
-                by=one.model,
-                outcome="passed" if one.verdict == "PASS" else "failed",
-                reason=", ".join(dict.fromkeys(finding.code for finding in one.report.errors)),
-            )
-            for one in self.record()
-        ]
-
-    def _checked(self, version: Version) -> Report:
-        report = self._check(version.draft, self._last_writer)
-        report.findings += version.unmade
-        return report
+        self.draft, self.report = settled.best.value.draft, settled.best.report
+        if not self.passed:
+            return
+        if not (self.report.reviewed or self.assignment.revision):
+            doubts = [one for one in self.report.findings if one.code in _UNFOUNDED]
+            self._improve("leave out", partial(self._leave_out, settled, doubts))
+        elif track == "QUALITY" and self.models.keys() == {"draft"} and self._minor_faults(self.draft, self.report):
+            self._improve("rewrite 1", partial(self._write, "rewrite 1", 1, self._model, settled))
 
     def _steps(self, track: Track, fallback: ModelChoice | None) -> Iterator[Step[Version]]:
         writers = dict.fromkeys(["draft", *(f"rewrite {n + 1}" for n in range(_REWRITES[track]))], self._model)
@@ -147,24 +89,44 @@ class WritingLoop:
             yield "review again", _unreviewed
             yield "leave out", self._leave_out
 
+    def _improve(self, name: str, step: Callable[[], Version | None]) -> None:
+        """Take one more step, for warnings. The draft that passed stands, unless this gives a better one."""
+        with suppress(ModelUnavailable):
+            trial = settle([(name, lambda _: step())], self._checked).best
+            if trial and trial.value and trial.passed and len(trial.report.findings) < len(self.report.findings):
+                self.trials.append(trial)
+                self.draft, self.report = trial.value.draft, trial.report
+        self.stopped_reason = None
+
+    def _checked(self, version: Version) -> Report:
+        report = self._check(version.draft, self._last_writer)
+        report.findings += version.unmade
+        return report
+
+    def _minor_faults(self, draft: Draft, report: Report) -> list[Finding]:
+        """The reviewer's warnings that are worth an edit. An update leaves alone the lines that it did not write."""
+        revision = self.assignment.revision
+        old = {None, *revision.draft.lines} if revision else set()
+        return [one for one in minor_faults(report) if draft.at(one) not in old]
+
     def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Version]) -> Version | None:
-        """Edits what is at fault, and writes the sections that are missing. What was done before a failure is kept."""
-        calls, best, earlier = self._calls, settled.best, self.earlier
+        """Edit what is at fault, and write the sections that are missing. What was done before a failure is kept."""
+        best, revision = settled.best, self.assignment.revision
         if best and best.value:
-            last, errors = best.value.draft, [*best.report.errors, *self._minor_faults(best)]
+            last, errors = best.value.draft, [*best.report.errors, *self._minor_faults(best.value.draft, best.report)]
         else:
-            last, errors = earlier.draft if earlier else first_draft_frame(calls.assignment, calls.outline), []
+            last, errors = revision.draft if revision else first_draft_frame(self.assignment), []
         version, unusable = Version(last), list[BadReply]()
-        booked_to = name if name == _FALLBACK else self._role or name.split()[0]
+        booked_to = name if name == _FALLBACK else self.role or name.split()[0]
         with using(model), stage(booked_to):
-            self._models[name] = model_name()
+            self.models[name] = model_name()
             try:
                 try:
                     self._edit(version, errors, attempt, is_first=best is None)
                 except BadReply as bad:
                     self._refusal = f"Your last reply could not be used: {bad.reason}."
                     unusable.append(bad)
-                for batch in calls.batches(self._missing(version.draft, errors)):
+                for batch in self.calls.batches(self._missing(version.draft, errors)):
                     try:
                         self._add(version, batch, attempt)
                     except BadReply as bad:
@@ -172,7 +134,7 @@ class WritingLoop:
             except BudgetSpent as spent:
                 self.stopped_reason = str(spent)
             except ModelUnavailable as error:
-                if not self._role and name != _FALLBACK:
+                if not self.role and name != _FALLBACK:
                     raise
                 self._outage = f"The {booked_to} failed. {error}"
         if version.draft is not last:
@@ -184,24 +146,25 @@ class WritingLoop:
         return self._finished(version)
 
     def _edit(self, version: Version, errors: list[Finding], attempt: int, *, is_first: bool) -> None:
-        """Asks for edits and applies them. The first of an update takes in the changes, and any other fixes faults."""
-        calls, earlier, draft = self._calls, self.earlier, version.draft
+        """Ask for edits and apply them. The first of an update takes in the changes, and any other fixes faults."""
+        revision, draft = self.assignment.revision, version.draft
         # Code repairs and updates a sketch better than the model that wrote it.
-        if calls.assignment.is_sketch and (is_first or not is_strong(None)):
+        if self.assignment.is_sketch and (is_first or not is_strong(None)):
             return
-        changes = earlier.changes if earlier and is_first else []
+        changes = revision.changes if revision and is_first else []
 
         def is_open(line: Line) -> bool:
-            return line.by == "model" or (line.by == "person" and bool(changes or (earlier and line in earlier.stale)))
+            if line.by == "person":
+                return bool(changes or (revision and line in revision.stale))
+            return line.by == "model"
 
-        faults, about = faults_in(draft, errors, is_open, self._refusal)
-        if not (changes or any(fault.code != "bad-reply" for fault in faults)):
+        errors = [one for one in errors if one.code not in ("not-checked", "missing-section")]
+        errors = [one for one in errors if (line := draft.at(one)) is None or is_open(line)]
+        if not (changes or errors):
             return
-        if earlier and (changes or any(fault.code == "edit-not-made" for fault in faults)):
-            about += earlier.concerned
-        self._refusal = ""
-        edits = calls.edits(earlier.in_question if earlier and changes else draft, faults, changes, about, attempt)
-        version.draft, refused = edited(draft, edits, calls.outline, is_open)
+        refusal, self._refusal = self._refusal, ""
+        edits = self.calls.edits(draft, errors, changes, refusal, attempt)
+        version.draft, refused = edited(draft, edits, self.assignment.outline, is_open)
         version.edits = [edit for edit in edits if not any(edit is other for other, _ in refused)]
         told = [f'The edit of "{edit.old}" to "{edit.new}" was not made. {why}' for edit, why in refused]
         if refused and not version.edits:
@@ -213,59 +176,60 @@ class WritingLoop:
 
     def _missing(self, draft: Draft, errors: list[Finding]) -> list[Heading]:
         """Those that no reply has dealt with, and the required ones that are not there, unless by a person's choice."""
+        revision, headings = self.assignment.revision, self.assignment.outline.to_write
         lacking = {finding.section for finding in errors if finding.code == "missing-section"}
-        lacking -= self.earlier.deleted if self.earlier else set()
-        wanted = (
-            one
-            for one in self._calls.outline.to_write
-            if one.title in lacking or not (self.earlier or one in self._asked)
-        )
+        lacking -= revision.deleted if revision else set()
+        wanted = (one for one in headings if one.title in lacking or not (revision or one in self._asked))
         return [one for one in wanted if not (one.title and draft.find(one.title, one.level))]
 
     def _add(self, version: Version, batch: list[Heading], attempt: int) -> None:
-        calls = self._calls
-        sections = planned_tasks if calls.assignment.is_plan else WriterCalls.sections
-        for heading, text in sections(calls, batch, version.draft, attempt):
-            draft, lines = version.draft, version.draft.made(text)
-            version.draft = calls.outline.placed(draft, heading.title, lines) if heading.title else Draft(tuple(lines))
-            self._asked.add(heading)
+        """Have these sections written. After a reply that is cut off, they are asked for in halves."""
+        draft, outline = version.draft, self.assignment.outline
+        try:
+            if self.assignment.is_plan:
+                texts = drafted_tasks(self.calls, batch, attempt)
+            else:
+                texts = self.calls.sections(batch, draft, attempt)
+        except CutOff:
+            if len(batch) == 1:
+                raise
+            self._add(version, batch[: len(batch) // 2], attempt)
+            self._add(version, batch[len(batch) // 2 :], attempt)
+            return
+        bodies = {title: draft.made(text) for title, text in texts.items()}
+        version.draft = Draft(tuple(bodies[""])) if outline.is_json and bodies else outline.placed(draft, bodies)
         self._asked.update(batch)
 
     def _fix(self, settled: Settled[Version]) -> Version | None:
         latest = settled.trials[-1] if settled.trials else None
-        if latest is None or latest.value is None or latest.step not in self._models or self._calls.outline.is_json:
+        if latest is None or latest.value is None or latest.step not in self.models or self.assignment.outline.is_json:
             return None
-        draft = fixed_by_code(self._calls.assignment, latest.value.draft, latest.report)
+        draft = fixed_by_code(self.assignment, latest.value.draft, latest.report)
         return None if draft is latest.value.draft else self._finished(Version(draft, unmade=latest.value.unmade))
 
-    def _leave_out(self, settled: Settled[Version]) -> Version | None:
-        """Only where optional sections are all that still fails."""
-        errors = settled.best.report.errors if settled.best else []
-        return self._without_sections(settled, errors, all_or_none=True)
+    def _leave_out(self, settled: Settled[Version], doubts: list[Finding] | None = None) -> Version | None:
+        """Drop the optional sections that hold the `doubts`, or else the errors if they are all in such sections.
 
-    def _without_sections(
-        self, settled: Settled[Version], findings: list[Finding], *, all_or_none: bool = False
-    ) -> Version | None:
-        """Without the optional sections that these are in. In a design, the other sections rely on them."""
-        if self._calls.assignment.is_design or not (settled.best and settled.best.value):
+        In a design, the other sections rely on them.
+        """
+        if self.assignment.is_design or not (settled.best and settled.best.value):
             return None
-        draft = settled.best.value.draft
-        places = {draft.title_at(one.start) if draft.at(one) else None for one in findings}
-        titles = [one.title for one in self._calls.outline.headings if one.optional and one.title in places]
-        if not titles or (all_or_none and len(titles) < len(places)):
+        draft, errors = settled.best.value.draft, settled.best.report.errors
+        places = {draft.title_at(one.start) if draft.at(one) else None for one in doubts or errors}
+        titles = [one.title for one in self.assignment.outline.headings if one.optional and one.title in places]
+        if not titles or (errors and len(titles) < len(places)):
             return None
-        self._dropped.update(titles)
+        self.dropped.update(titles)
         for title in titles:
             draft = draft.without(section) if (section := draft.find(title, 2)) else draft
         return self._finished(Version(draft))
 
     def _finished(self, version: Version) -> Version:
-        if self._calls.assignment.is_sketch:
-            stale = self.earlier.stale if self.earlier else set()
-            version.draft = checked_sketch(version.draft, self._calls.assignment, stale)
-        if self._calls.assignment.is_plan:
-            version.draft = without_source_names(version.draft, self._calls.assignment)
-        version.draft = with_records(version.draft, self._calls.assignment, self._calls.outline)
+        if self.assignment.is_sketch:
+            version.draft = checked_sketch(version.draft, self.assignment)
+        if self.assignment.is_plan:
+            version.draft = without_source_names(version.draft, self.assignment)
+        version.draft = with_records(version.draft, self.assignment)
         return version
 
 

@@ -1,4 +1,4 @@
-from specbound.program.writing.task_list import read_tasks, render_task
+from specbound.program.spec.task_list import read_tasks, render_task
 from specbound.signatures.tasks import Task
 
 IDS = ["FR-1", "FR-2", "NFR-1"]

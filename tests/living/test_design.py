@@ -9,7 +9,7 @@ import pytest
 from specbound import check, diff, finalize, lm, run, update
 from specbound.files.results import read_result
 from specbound.program import Pipeline
-from specbound.program.spec.revising import revision_of
+from specbound.program.writing.revision import Revision
 from tests.living.conftest import REQUEST, replace, snapshot
 from tests.plausible import edit, listed, objecting_to, plausible, review, sections, tagged
 
@@ -199,7 +199,7 @@ def test_the_editor_is_told_of_an_answer_and_shown_the_whole_design(server):
     written, asked = run(old, assume=True, **server.model).written, old.requirements.clarifications[0]
     new = finalize(request, model="none", previous=old, answers={asked.id: "99.9% uptime"})
     with dspy.context(lm=lm(**server.model)):
-        revision = revision_of(written.document, written, old, new)
+        revision = Revision(written.document, written, old, new)
         revised = Pipeline()(text=new, revision=revision).document
     (editing,) = [seen for seen in server.requests if "edits" in seen.fields]
     assert any(asked.question in one and "99.9% uptime" in one for one in listed(editing, "changes"))

@@ -80,3 +80,8 @@ def test_an_edit_that_is_ambiguous_or_not_the_models_to_make_is_refused(edit, wh
 
 def test_an_edit_cannot_bring_a_tag_to_life_by_taking_its_fence_away():
     assert "\n&#60;tag>\n" in apply("Holds", "```text\n<tag>\n```", "<tag>")[0]
+
+
+def test_a_new_section_does_not_split_one_that_has_a_later_title_as_its_subheading():
+    text = "## Loans\n\nA loan lasts 5 days.\n\n### Risks\n\nBooks go missing.\n"
+    assert apply("Holds", "", "A hold lasts a day.", text) == (f"{text}\n## Holds\n\nA hold lasts a day.\n", [])

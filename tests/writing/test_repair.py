@@ -229,7 +229,7 @@ def test_a_users_gate_takes_part_in_verdict_and_repair(server):
 def test_json_is_held_to_the_callers_schema(server):
     schema = {
         "type": "object",
-        "properties": {"period": {"$ref": "#/$defs/text"}, "note": {"type": "string"}},
+        "properties": {"period": {"$ref": "#/$defs/text"}, "definitions": {"type": "string"}},
         "required": ["period"],
         "$defs": {"text": {"type": "string"}},
     }
@@ -241,6 +241,7 @@ def test_json_is_held_to_the_callers_schema(server):
     assert json.loads(written.document) == {"period": "365 days [1]"}
     (sent,) = server.requests[0].schema["properties"]["document"]["allOf"]
     assert (sent["properties"]["period"], sent["required"]) == ({"type": "string"}, ["period"])
+    assert list(sent["properties"]) == ["period", "definitions"] and "$defs" not in sent
 
 
 @pytest.mark.parametrize(

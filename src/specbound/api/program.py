@@ -39,7 +39,6 @@ from specbound.program.optimize.program_file import ProgramFile, as_entries
 from specbound.program.pipeline import Pipeline
 from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
-from specbound.program.writing.input_checks import refuse_unwritable
 from specbound.signatures.changes import Side, Updated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
@@ -119,8 +118,9 @@ class Program:
         query, terms, sources, _ = writing_inputs(request, contract, evidence, chosen)
 
         def work(pipeline: Pipeline) -> Contract:
-            refuse_unwritable(query, sources)
-            planned = pipeline.writer.architect(assignment=Assignment(query, terms, sources), track=checked_track)
+            assignment = Assignment(query, terms, sources)
+            assignment.refuse_unwritable()
+            planned = pipeline.writer.architect(assignment=assignment, track=checked_track)
             for decision in planned.decisions:
                 if decision.outcome == "refused":
                     logging.getLogger("specbound").warning("%s", decision.reason)

@@ -10,6 +10,7 @@ from specbound.files.edited_text import read_resolved, without_marks
 from specbound.files.folder import CONTRACT, DESIGN, DRAFT, RESULT, saved_results
 from specbound.files.results import read_result
 from specbound.metrics.text.masking import mask
+from specbound.program.writing.design_inputs import FROM_REQUIREMENTS, contract_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import parts
@@ -104,10 +105,6 @@ def _results(folder: Path) -> Iterator[tuple[Path, Finalized, Written | None]]:
 
 
 def _callers_terms(contract: Contract, finalized: Finalized) -> Contract:
-    from specbound.program.writing.design_inputs import design_inputs
-
-    derived = design_inputs(finalized, Contract())["contract"].model_dump(
-        include={"locked_decisions", "non_goals", "open_questions"}
-    )
+    derived = contract_of(finalized).model_dump(include=FROM_REQUIREMENTS)
     own = {name: [term for term in getattr(contract, name) if term not in terms] for name, terms in derived.items()}
     return contract.model_copy(update=own)

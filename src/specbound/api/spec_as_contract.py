@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from specbound.api.specs import read_spec
-from specbound.metrics.checking import parse
 from specbound.metrics.text import citations
-from specbound.program.writing.design_inputs import background_of
+from specbound.metrics.text.document import Document
+from specbound.program.writing.design_inputs import background_of, contract_of, requirements_of
 from specbound.signatures.contract import Contract
 from specbound.signatures.evidence import Evidence
 from specbound.signatures.request import joined
@@ -22,22 +22,13 @@ def check_arguments_for(
     `[n]` cites the caller's evidence if there is any, and otherwise the requirements of a folder of ours.
     """
     spec = read_spec(path)
-    finalized, cited = spec.finalized, spec.finalized.cited()
-    required = [Evidence(snippet="", source="retired")] * cited[-1].number
-    for one in cited:
-        required[one.number - 1] = Evidence(snippet=one.text, source="requirement", ref=one.id)
-    terms = Contract(
-        non_goals=[item.text for item in finalized.items if item.kind == "non_goal"],
-        locked_decisions=[
-            *(item.text for item in finalized.items if item.kind in ("constraint", "dependency")),
-            *finalized.context.decisions(),
-        ],
-    )
+    finalized, required = spec.finalized, requirements_of(spec.finalized)
+    binding = Contract(**contract_of(finalized).model_dump(include={"non_goals", "locked_decisions"}))
     own, is_ours = evidence or [], spec.is_ours and bool(finalized.requirements)
-    document = parse(text) if is_ours else None
+    document = Document(text) if is_ours else None
     copied = [one for title in _WRITTEN_BY_CODE for one in document.sections_named(title)] if document else []
     return {
-        "contract": joined(contract, terms),
+        "contract": joined(contract, binding),
         "evidence": [*own, *required, *(background_of(finalized) if is_ours else ()), *finalized.evidence],
         "numbered": len(required) if spec.is_ours and evidence is None and citations.cited(text) else len(own),
         "request": request,

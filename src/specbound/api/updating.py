@@ -27,9 +27,9 @@ from specbound.program.pipeline import Pipeline
 from specbound.program.requirements.request import extracts
 from specbound.program.requirements.reruns import with_models_work_kept
 from specbound.program.spec.diff import compare
-from specbound.program.spec.planning import plan_tasks
-from specbound.program.spec.revising import revision_of
 from specbound.program.spec.trace import trace
+from specbound.program.writing.revision import Revision
+from specbound.program.writing.task_plan import plan_tasks
 from specbound.report.page import with_trace
 from specbound.signatures.changes import Diff, EditClash, Side, Updated
 from specbound.signatures.contract import Contract
@@ -115,7 +115,7 @@ class Update:
             finalized.findings += self._folder.edited[TASKS].findings(TASKS)
             return finalized
         design, terms = self._design, self._terms.contract if self._terms else None
-        revision = design and revision_of(self._edited_design.masked, design.written, design.finalized, finalized)
+        revision = design and Revision(self._edited_design.masked, design.written, design.finalized, finalized)
         run: Run = pipeline(text=finalized, contract=terms, revision=revision).run
         if run.written is None:
             return run

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from specbound.files.text import read_text
-from specbound.metrics.checking import parse
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.masking import MASKED, masked_findings
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Finding
@@ -29,7 +29,7 @@ def read_resolved(path: Path) -> str:
 def refuse_unmerged(text: str) -> None:
     """Refuse a document that has a merge marker outside a code block."""
     markers = [marker.start() for marker in _MERGE_MARKER.finditer(text)]
-    document = parse(text if markers else "")
+    document = Document(text if markers else "")
     shown = [document.lines_of(block) for block in document.blocks if block.kind == "code"]
     for place in (place for place in markers if not any(start <= place < end for start, end in shown)):
         line = text.count("\n", 0, place) + 1

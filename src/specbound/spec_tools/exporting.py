@@ -9,8 +9,7 @@ from textwrap import indent, shorten
 
 from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
-from specbound.metrics.text.document import Document
-from specbound.program.writing.task_list import numbered_citations, read_tasks
+from specbound.program.spec.task_list import numbered_citations, read_tasks
 from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item
 from specbound.signatures.listing import HEADINGS
 from specbound.signatures.requirements_object import Requirements
@@ -183,7 +182,7 @@ def _delta(item: Item) -> str:
 def _citing_ids(text: str, spec: Spec) -> str:
     """`[n]` means nothing outside our folder."""
     if spec.numbers:
-        for cited in sorted(numbered_citations(Document(text), spec.numbers), reverse=True):
+        for cited in sorted(numbered_citations(text, spec.numbers), reverse=True):
             if cited.ids and not cited.unknown:
                 text = f"{text[: cited.start]}[{', '.join(cited.ids)}]{text[cited.end :]}"
     return text

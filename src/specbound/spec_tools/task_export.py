@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from textwrap import indent
 
-from specbound.program.writing.task_list import CITING, TASK, TASK_NUMBER, TaskEntry
+from specbound.program.spec.task_list import CITING, TASK, TASK_NUMBER, TaskEntry
 from specbound.signatures.tasks import Task
 
 _DEPENDS = re.compile(r"(?im)^\W*depends on[*_]*:.*|\(depends on [^()]*\)|\"tasks\": *\[[^\[\]]*\]")

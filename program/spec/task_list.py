@@ -42,18 +42,17 @@ def read_tasks(
     Struck words cite nothing, and nor does a struck task or one under it.
     """
     references = References(ids, spec)
-    by_number = list(numbered_citations(Document(text), numbers)) if numbers else []
-    by_number.sort()
+    by_number = sorted(numbered_citations(text, numbers))
     entries, struck_depth, line, counted = [], None, 1, 0
     for opening, start, end in _spans(text):
         own = text[start:end]
-        standing = _STRUCK.sub(lambda struck: re.sub(r".", " ", struck[0]), own)
-        cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(standing)]
+        unstruck = _STRUCK.sub(lambda struck: re.sub(r".", " ", struck[0]), own)
+        cited = [one._replace(start=start + one.start, end=start + one.end) for one in references.find(unstruck)]
         within = by_number[bisect_left(by_number, (start,)) : bisect_left(by_number, (end,))]
-        cited += [one for one in within if standing[one.start - start] != " "]
+        cited += [one for one in within if unstruck[one.start - start] != " "]
         depth = len((opening["indent"] or "").expandtabs(4))
         if struck_depth is None or depth <= struck_depth:
-            struck_depth = depth if _is_struck(opening, standing) else None
+            struck_depth = depth if _is_struck(opening, unstruck) else None
         cited = sorted(cited) if struck_depth is None else []
         line, counted = line + text.count("\n", counted, start), start
         task = Task(
@@ -67,16 +66,20 @@ def read_tasks(
     return entries
 
 
-def _is_struck(opening: re.Match[str], standing: str) -> bool:
+def _is_struck(opening: re.Match[str], unstruck: str) -> bool:
     """Its number is struck, or all its words but those in brackets."""
-    if standing[: opening.end()] == opening[0]:
+    if unstruck[: opening.end()] == opening[0]:
         return False
-    words = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", standing[opening.start("text") : opening.end()])
+    words = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", unstruck[opening.start("text") : opening.end()])
     return bool(opening["struck"] and opening["number"]) or not re.search(r"[^\W_]", words)
 
 
-def numbered_citations(document: Document, numbers: Mapping[int, str]) -> Iterator[Reference]:
+def numbered_citations(text: str, numbers: Mapping[int, str] | None) -> Iterator[Reference]:
     """Each `[n]`, with its span in the text."""
+    # Most texts cite by id, and need no parsing.
+    if not (numbers and re.search(r"[\[【［]\W*\d", text)):
+        return
+    document = Document(text)
     for citation in (citation for sentence in document.sentences for citation in sentence.citations):
         known = tuple(numbers[number] for number in citation.numbers if number in numbers)
         unknown = tuple(f"[{number}]" for number in citation.numbers if number not in numbers)
