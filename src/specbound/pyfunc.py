@@ -6,7 +6,7 @@ from typing import Any
 
 import specbound
 from specbound.batch.rows import ARGUMENTS, InputRow, JobName
-from specbound.cli.user_functions import load_function
+from specbound.cli.arguments import load_function
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.models import BUDGETS
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import compile_local
-from specbound.cli.compile import _STAGES
+from specbound.cli.compiling import _STAGES
 from specbound.program.optimize.stages import STAGES
 from tests.optimize.support import CRITERIA, POOR, WRITE, as_jsonl, pupil, shipped
 from tests.scripted import Reply

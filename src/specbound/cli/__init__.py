@@ -1,18 +1,34 @@
-"""The command line. Exit status: 0 done, 1 needs a person, 2 could not run, 3 waits for the agent, 130 interrupted."""
+"""The command line. A command's module imports DSPy and MLflow only inside functions, to keep the help quick."""
 
 import gc
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from importlib import import_module, metadata
+from typing import Annotated, NoReturn
 
 import typer
 
-from specbound.cli.app import build_app
+from specbound.cli.options import with_groups_expanded
 from specbound.cli.terminal import show_error
+from specbound.cli.waiting import exit_when_waiting
 from specbound.signatures.changes import EditClash
 from specbound.signatures.errors import SpecboundError
 from specbound.tracking.outbox import traces_stored_afterwards
+
+# The modules of this package, and the functions in each that are commands.
+COMMANDS = {
+    "run": ["run", "finalize"],
+    "write": ["write"],
+    "check": ["check"],
+    "changes": ["update", "diff"],
+    "tasks": ["plan", "trace", "export"],
+    "coding_agent": ["skill", "mcp"],
+    "batch": ["batch"],
+    "compiling": ["compile", "eval"],
+    "stored": ["audit", "corrections"],
+    "schema": ["schema"],
+}
 
 
 def run_process() -> NoReturn:
@@ -25,13 +41,13 @@ def run_process() -> NoReturn:
 
 
 def main(args: Sequence[str] | None = None) -> int:
-    """Run a command, and turn every failure into one line."""
+    """Run a command and return its exit status. Every failure becomes one line."""
     args = list(sys.argv[1:] if args is None else args) or ["--help"]
     # MLflow prints links to a server's pages, which would spoil a command's JSON.
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
     try:
         with traces_stored_afterwards():
-            status: int = build_app(args[0])(args, prog_name="specbound", standalone_mode=False) or 0
+            status: int = _app(args[0])(args, prog_name="specbound", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:  # Python's own status for a crash is 1, which here means "needs a person".
@@ -42,6 +58,35 @@ def main(args: Sequence[str] | None = None) -> int:
     if status == 130:
         show_error("Interrupted.")
     return status
+
+
+def _app(asked: str) -> typer.Typer:
+    """Build the command line with only the command that was asked for, so that `check` pays for no other."""
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Exit status: 0 done, 1 needs a person, 2 could not run, 3 waits for the agent's replies.",
+    )
+    modules = {name: module for module, names in COMMANDS.items() for name in names}
+    for name in [asked] if asked in modules else modules:
+        command = getattr(import_module(f"specbound.cli.{modules[name]}"), name)
+        app.command(name)(exit_when_waiting(with_groups_expanded(command)))
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"specbound {metadata.version('specbound')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Turn a rough request into validated requirements and a document that passes its contract."""
 
 
 def _explain(error: Exception) -> str:

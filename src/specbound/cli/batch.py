@@ -1,25 +1,19 @@
 """`specbound batch`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from specbound.batch.rows import JobName, rows_as_surveyed, survey
-from specbound.cli.options import JobOptions, Policy, option, with_job_options
-from specbound.cli.terminal import console, plain, show_json, show_note
-from specbound.report.phrases import counted, spend_counts
+from specbound.cli.options import JobOptions, Policy, option
+from specbound.cli.terminal import console, plain, show_note, show_result
+from specbound.report.phrases import counted, outcome_counts, spend_counts
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.usage import Usage
-
-if TYPE_CHECKING:
-    from specbound.batch.output_file import OutputFile
 
 
-@with_job_options
 def batch(
-    options: JobOptions,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL or CSV: id and text, or the job's arguments.")],
     out: Annotated[Path, option("--out", "-o", metavar="FILE", help="JSONL, one row for each id.")],
     job: Annotated[JobName, typer.Option(case_sensitive=False, help="What to do with each row.")] = "finalize",
@@ -32,6 +26,8 @@ def batch(
     ] = None,
     retry_failed: Annotated[bool, option("--retry-failed", help="Do the rows that failed again.")] = False,
     policy: Policy = None,
+    *,
+    options: JobOptions,
 ) -> int:
     """Do one job on every row of a file. The same command resumes it. Budgets hold for each row."""
     from specbound.batch.output_file import open_output
@@ -56,20 +52,13 @@ def batch(
         task = bar.add_task(job, total=len(found.fingerprints), completed=earlier)
         runner = Runner(job, getattr(program, job), ledger, lambda: bar.advance(task))
         runner.run(rows_as_surveyed(file, job, found.fingerprints), concurrency or suited)
-    _report(ledger, earlier, runner.usage, as_json=options.as_json)
-    return 1 if ledger.undone else 0
-
-
-def _report(ledger: "OutputFile", earlier: int, usage: Usage, *, as_json: bool) -> None:
     rows, outcomes = len(ledger.finished), dict(ledger.outcomes.most_common())
-    if as_json:
-        show_json({"rows": rows, "finished_earlier": earlier, "outcomes": outcomes, "usage": usage.model_dump()})
-        return
-    counts = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items())
+    totals = {"rows": rows, "finished_earlier": earlier, "outcomes": outcomes, "usage": runner.usage.model_dump()}
     lines = [
-        plain(f"{counted(rows, 'row')} in {ledger.path}: {counts}", "bold"),
-        plain(f"This run: {counted(rows - earlier, 'row')}, {spend_counts(usage)}"),
+        plain(f"{counted(rows, 'row')} in {ledger.path}: {outcome_counts(outcomes)}", "bold"),
+        plain(f"This run: {counted(rows - earlier, 'row')}, {spend_counts(runner.usage)}"),
     ]
-    console().print(*lines, sep="\n", soft_wrap=True)
-    if ledger.undone > ledger.outcomes["needs_clarification"]:
+    show_result(totals, lines, as_json=options.as_json)
+    if ledger.undone > ledger.outcomes["needs_clarification"] and not options.as_json:
         show_note("Add --retry-failed to do the failed rows again.")
+    return 1 if ledger.undone else 0

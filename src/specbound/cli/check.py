@@ -3,19 +3,18 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from specbound import api
-from specbound.cli.findings import annotations, diagnostics
+from specbound.cli.arguments import STDIN, load_function, read_argument
+from specbound.cli.findings import annotations, diagnostics, verdict_line
 from specbound.cli.options import ContractFile, EvidencePath, Gates, JobOptions, Json, option
-from specbound.cli.reading import STDIN, read_argument
-from specbound.cli.terminal import console, plain, show_error, show_json
-from specbound.cli.user_functions import load_gates
+from specbound.cli.terminal import Lines, plain, show, show_error, show_result
 from specbound.files.contracts import read_contract
 from specbound.files.evidence import read_evidence, unread_files
-from specbound.report.phrases import counted, finding_counts, reviewed
+from specbound.report.phrases import counted, reviewed
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
 from specbound.signatures.waiting import in_turn
@@ -51,22 +50,21 @@ def check(
     paths = list(dict.fromkeys(files or [STDIN]))
     terms = read_contract(contract) if contract else None
     sources = read_evidence(evidence) if evidence else None
-    codes = ",".join(select) if select else None
     unread = unread_files(evidence) if evidence and not select else []
-    gates = load_gates(gate)
     options = JobOptions(settings_file=settings_file, timeout=timeout, no_trace=True, quiet=True)
-    held_to: dict[str, Any] = {
-        "evidence": sources,
-        "request": request,
-        "select": codes,
-        "gates": gates,
-        "against": against,
-    }
-    by: dict[str, Any] = {
-        "model": model,
-        "base_url": base_url,
-        "settings": options.settings() if model or settings_file else None,
-    }
+    check_text = partial(
+        api.check,
+        contract=terms,
+        evidence=sources,
+        request=request,
+        select=",".join(select) if select else None,
+        gates=[load_function(name, "--gate") for name in gate or ()],
+        meaning=not no_meaning,
+        against=against,
+        model=model,
+        base_url=base_url,
+        settings=options.settings() if model or settings_file else None,
+    )
     texts = {}
     for path in paths:
         try:
@@ -76,32 +74,26 @@ def check(
     reports: dict[str, Report] = {}
 
     def check_one(name: str) -> None:
-        reports[name] = api.check(texts[name], terms, meaning=not no_meaning, **held_to, **by)
+        reports[name] = check_text(texts[name])
         reports[name].findings += unread
-        for lines in () if as_json else (annotations if github else diagnostics)(name, texts[name], reports[name]):
-            console().print(lines, soft_wrap=True)
+        if not as_json:
+            show(*(annotations if github else diagnostics)(name, texts[name], reports[name]))
 
     in_turn(partial(check_one, name) for name in texts)
-    if reports and as_json:
+    if reports:
         dumped = {name: report.model_dump(mode="json") for name, report in reports.items()}
-        show_json(dumped if len(paths) > 1 else dumped.popitem()[1])
-    elif reports:
-        _show_total(
-            list(reports.values()),
-            unread=len(paths) - len(reports),
-            bare=not (terms or sources or gates or against or model),
-        )
+        total = _total(list(reports.values()), len(paths), bare=not (terms or sources or gate or against or model))
+        show_result(dumped if len(paths) > 1 else dumped.popitem()[1], total, as_json=as_json)
     return 2 if len(reports) < len(paths) else 0 if all(report.passed for report in reports.values()) else 1
 
 
-def _show_total(reports: list[Report], *, unread: int, bare: bool) -> None:
+def _total(reports: list[Report], files: int, *, bare: bool) -> Lines:
     total = Report(
         findings=[finding for report in reports for finding in report.findings],
         skipped=[skipped for report in reports for skipped in report.skipped],
         reviewed=all(report.reviewed for report in reports),
     )
-    verdict, colour = ("FAIL", "red") if not total.passed else ("INCOMPLETE", "yellow") if unread else ("PASS", "green")
-    counts = f"{finding_counts(total)} in {counted(len(reports), 'file')}" + (f"; {unread} not read" if unread else "")
-    console().print(plain(verdict, f"bold {colour}"), f"{counts}; {reviewed(total)}", soft_wrap=True)
+    unread = f"; {files - len(reports)} not read" if len(reports) < files else ""
+    yield verdict_line(total, f"in {counted(len(reports), 'file')}{unread}; {reviewed(total)}", is_whole=not unread)
     if bare:
-        console().print(plain("Most gates need --contract or --evidence, and did not run.", "dim"), soft_wrap=True)
+        yield plain("Most gates need --contract or --evidence, and did not run.", "dim")

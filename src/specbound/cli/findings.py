@@ -2,45 +2,57 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from specbound.cli.terminal import plain
+from specbound.cli.terminal import Lines, plain
 from specbound.files.text import printable
 from specbound.metrics.text.blocks import line_starts
-from specbound.report.phrases import without_secrets
+from specbound.report.phrases import finding_counts, without_secrets
 from specbound.signatures.report import Finding, Report
 
 _BEFORE, _MARKED, _AFTER = 40, 80, 30
 _LINE_END = re.compile(r"\r\n?|\n")
+_COLOURS = {"error": "red", "warning": "yellow"}
 
 
-def diagnostics(name: str, text: str, report: Report) -> Iterator[Text]:
+def diagnostics(name: str, text: str, report: Report) -> Lines:
     """`path:line:column code message`, the words at fault, and the hint."""
     starts = line_starts(text)
     text = without_secrets(text, report)
     for finding in report.findings:
         line, column = _place(starts, finding.start)
-        colour = "red" if finding.severity == "error" else "yellow"
-        heading = [plain(f"{name}:{line}:{column}", "bold"), plain(finding.code, f"bold {colour}")]
-        message = finding.message + ("" if finding.severity == "error" else " (warning)")
-        lines = [Text(" ").join([*heading, plain(message)])]
+        yield Text.assemble(plain(f"{name}:{line}:{column}", "bold"), " ", headline(finding))
         if finding.end > finding.start:
             before, marked, after = _excerpt(text, finding, starts[line - 1])
-            gutter = " " * len(str(line))
-            lines.append(Text.assemble((f"  {line} | ", "dim"), before, (marked, colour), after))
-            carets = " " * cell_len(before) + "^" * max(1, cell_len(marked))
-            lines.append(Text.assemble((f"  {gutter} | ", "dim"), (carets, colour)))
+            colour, carets = _COLOURS[finding.severity], " " * cell_len(before) + "^" * max(1, cell_len(marked))
+            yield Text.assemble((f"  {line} | ", "dim"), before, (marked, colour), after)
+            yield Text.assemble((f"  {' ' * len(str(line))} | ", "dim"), (carets, colour))
         if finding.hint:
-            lines.append(Text.assemble(("  hint: ", "cyan"), plain(finding.hint)))
-        yield Text("\n").join([*lines, Text()])
+            yield hint_line(finding.hint)
+        yield ""
     for skipped in report.skipped:
         yield plain(f"{name}: {skipped.code} was not checked: {skipped.reason}", "yellow")
 
 
-def annotations(name: str, text: str, report: Report) -> Iterator[Text]:
+def headline(finding: Finding) -> Text:
+    message = finding.message + (" (warning)" if finding.severity == "warning" else "")
+    return Text.assemble(plain(finding.code, f"bold {_COLOURS[finding.severity]}"), " ", plain(message))
+
+
+def hint_line(hint: str) -> Text:
+    return Text.assemble(("  hint: ", "cyan"), plain(hint))
+
+
+def verdict_line(report: Report, subject: str, *, is_whole: bool = True) -> Text:
+    verdict, colour = (
+        ("FAIL", "red") if not report.passed else ("PASS", "green") if is_whole else ("INCOMPLETE", "yellow")
+    )
+    return Text.assemble((verdict, f"bold {colour}"), f" {finding_counts(report)} {subject}")
+
+
+def annotations(name: str, text: str, report: Report) -> Lines:
     starts = line_starts(text)
     for finding in report.findings:
         line, column = _place(starts, finding.start)

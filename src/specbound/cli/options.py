@@ -3,15 +3,15 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 import specbound
+from specbound.cli.arguments import load_function
 from specbound.cli.terminal import stage_printer
-from specbound.cli.user_functions import load_gates
 from specbound.files.structured import read_structured
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings, as_settings
@@ -21,7 +21,7 @@ def option(*names: str, help: str, metavar: str | None = None, panel: str | None
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
-_model = functools.partial(option, panel="Model")
+model_option = functools.partial(option, panel="Model")
 _budget = functools.partial(option, panel="Budget")
 _record = functools.partial(option, panel="Tracing")
 
@@ -38,43 +38,40 @@ Council = Annotated[bool, option("--council", help="Write with specialists, a cr
 Policy = Annotated[
     list[str] | None, option("--policy", metavar="TEXT", help="Content that no document may hold; may be repeated.")
 ]
-RequestFile = Annotated[
-    Path, typer.Argument(metavar="FILE", help="Text, Markdown, HTML, Word, PDF, CSV or Excel; - for standard input.")
-]
-ContextFile = Annotated[
-    Path | None,
-    option("--context", metavar="FILE", help="existing_systems, user_persona and binding notes; JSON or YAML."),
-]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that run or finalize wrote.")]
+Assume = Annotated[bool, option("--assume", help="Record blocking questions as assumptions, and go on.")]
 AnswersFile = Annotated[Path | None, option("--answers", metavar="FILE", help="The filled-in answers.md, or JSON.")]
-PreviousFile = Annotated[
-    Path | None,
-    option("--previous", metavar="FILE", help="The result.json whose ids and answers are kept. Default: the folder's."),
-]
 
 
 @dataclass(frozen=True)
 class JobOptions:
-    """The options of every command that calls a model. See `with_job_options`."""
+    """The options of every command that calls a model."""
 
     model: Annotated[
-        str | None, _model(metavar="NAME", help="local (default), local:FILE.gguf, agent, PROVIDER/NAME or none.")
+        str | None, model_option(metavar="NAME", help="local (default), local:FILE.gguf, agent, PROVIDER/NAME or none.")
     ] = None
-    base_url: Annotated[str | None, _model(metavar="URL", help="An OpenAI-compatible server.")] = None
-    program: Annotated[Path | None, _model(metavar="PATH", help="A compiled program.")] = None
-    profile: Annotated[Literal["small", "strong"] | None, _model(help="How far the model is trusted.")] = None
-    temperature: Annotated[float | None, _model(metavar="T", help="From 0 to 2. Default: the server's.")] = None
-    max_reply_tokens: Annotated[int | None, _model(metavar="N", help="The longest reply, with its reasoning.")] = None
-    prices: Annotated[str | None, _model(metavar="IN,OUT", help="US dollars for a million tokens, such as 3,15.")] = (
+    base_url: Annotated[str | None, model_option(metavar="URL", help="An OpenAI-compatible server.")] = None
+    program: Annotated[Path | None, model_option(metavar="PATH", help="A compiled program.")] = None
+    profile: Annotated[Literal["small", "strong"] | None, model_option(help="How far the model is trusted.")] = None
+    temperature: Annotated[float | None, model_option(metavar="T", help="From 0 to 2. Default: the server's.")] = None
+    max_reply_tokens: Annotated[
+        int | None, model_option(metavar="N", help="The longest reply, with its reasoning.")
+    ] = None
+    prices: Annotated[
+        str | None, model_option(metavar="IN,OUT", help="US dollars for a million tokens, such as 3,15.")
+    ] = None
+    function_calling: Annotated[
+        bool, model_option("--function-calling", help="Try a function call first, before response_format.")
+    ] = False
+    fallback_model: Annotated[
+        str | None, model_option(metavar="NAME", help="A stronger model for the last repair.")
+    ] = None
+    fallback_base_url: Annotated[str | None, model_option(metavar="URL", help="The fallback model's server.")] = None
+    reviewer: Annotated[str | None, model_option(metavar="NAME", help="Another strong model to review each draft.")] = (
         None
     )
-    function_calling: Annotated[
-        bool, _model("--function-calling", help="Try a function call first, before response_format.")
-    ] = False
-    fallback_model: Annotated[str | None, _model(metavar="NAME", help="A stronger model for the last repair.")] = None
-    fallback_base_url: Annotated[str | None, _model(metavar="URL", help="The fallback model's server.")] = None
-    reviewer: Annotated[str | None, _model(metavar="NAME", help="Another strong model to review each draft.")] = None
     settings_file: Annotated[
-        Path | None, _model("--settings", metavar="FILE", help="Any settings, such as roles. Flags win over it.")
+        Path | None, model_option("--settings", metavar="FILE", help="Any settings, such as roles. Flags win over it.")
     ] = None
     gate: Gates = None
     rules_folder: Annotated[
@@ -98,16 +95,13 @@ class JobOptions:
         saved = read_structured(self.settings_file) if self.settings_file else {}
         if not isinstance(saved, dict):
             raise SpecboundError(f"{self.settings_file} must hold keys and values, such as max_calls: 20.")
-        if self.fallback_base_url and not self.fallback_model:
-            raise SpecboundError("--fallback-base-url names no model. Add --fallback-model.")
         flags = {
             **{name: value for name, value in vars(self).items() if name in Settings.model_fields},
-            "fallback_model": self.fallback_model
-            and {"model": self.fallback_model, "base_url": self.fallback_base_url},
+            "fallback_model": on_server("fallback-model", self.fallback_model, self.fallback_base_url),
             "roles": self.reviewer and {**saved.get("roles", {}), "reviewer": self.reviewer},
             "prices": _prices_in(self.prices),
             "harmless": self.harmless or None,
-            "gates": load_gates(self.gate),
+            "gates": [load_function(name, "--gate") for name in self.gate or ()],
             "rules": self.rules_folder,
             "on_stage": None if self.quiet else stage_printer(),
             **more,
@@ -130,17 +124,27 @@ def _prices_in(flag: str | None) -> dict[str, str] | None:
     return dict(zip(("input", "output", "cached_input"), prices, strict=False))
 
 
-def with_job_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Turn a command's `options: JobOptions` parameter into one command-line option for each field."""
-    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
-    shared = inspect.signature(JobOptions).parameters
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
+def on_server(flag: str, model: str | None, base_url: str | None) -> str | dict[str, str] | None:
+    """The model that a flag names, with the server that is given for it."""
+    if base_url and not model:
+        raise SpecboundError(f"--{flag.removesuffix('-model')}-base-url names no model. Add --{flag}.")
+    return {"model": model, "base_url": base_url} if model and base_url else model or None
+
+
+def with_groups_expanded(command: Callable[..., int]) -> Callable[..., int]:
+    """Turn each parameter that is a dataclass, such as `options: JobOptions`, into one option for each field."""
+    own = inspect.signature(command).parameters
+    groups = {
+        name: inspect.signature(own[name].annotation).parameters for name in own if is_dataclass(own[name].annotation)
+    }
+    flat = [one for name in own for one in groups.get(name, {name: own[name]}).values()]
 
     @functools.wraps(command)
     def expanded(**given: Any) -> int:
-        options = JobOptions(**{name: given.pop(name) for name in shared})
-        return command(options=options, **given)
+        for name, fields in groups.items():
+            given[name] = own[name].annotation(**{field: given.pop(field) for field in fields})
+        return command(**given)
 
-    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    expanded.__signature__ = inspect.Signature([one.replace(kind=one.KEYWORD_ONLY) for one in flat])  # type: ignore[attr-defined]
+    expanded.__annotations__ = {one.name: one.annotation for one in flat}
     return expanded

@@ -1,18 +1,21 @@
 """From a result to files, a summary and an exit status."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from specbound.api.spec_folder import SpecFolder
-from specbound.cli.reading import STDIN
+from specbound.cli.arguments import STDIN
 from specbound.cli.summary import summary
-from specbound.cli.terminal import console, show_json, show_note
+from specbound.cli.terminal import show_note, show_result
 from specbound.files.deliverable import deliverable_files
 from specbound.files.folder import REQUIREMENTS_MD, RESULT, TASKS
+from specbound.metrics.document_types import rule_additions
+from specbound.metrics.text.rules import using_rules
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.outcome import AnyResult, is_done, parts
 from specbound.signatures.requirements import Finalized
+from specbound.signatures.settings import Settings
 from specbound.signatures.written import Run
 
 
@@ -21,13 +24,13 @@ def default_folder(request: Path) -> Path:
 
 
 @contextmanager
-def open_folder(path: Path, *inputs: Path | None) -> Iterator[SpecFolder]:
-    """Hold the output folder. An error says what the files in it are, so that none is mistaken."""
-    with SpecFolder(path, inputs) as folder:
+def open_folder(path: Path | None, settings: Settings, *inputs: Path | None) -> Iterator[SpecFolder | None]:
+    """Hold the output folder, if any. An error says what the files in it are, so that none is mistaken."""
+    with using_rules(rule_additions(settings)), SpecFolder(path, inputs) if path else nullcontext() as folder:
         try:
             yield folder
         except SpecboundError as error:
-            if (path / RESULT).exists():
+            if folder and (folder.path / RESULT).exists():
                 whose = "this run's work so far" if folder.has_saved else "an earlier run's files, unchanged"
                 error.args = (f"{error} {path} holds {whose}.",)
             raise
@@ -40,14 +43,9 @@ def deliver(result: AnyResult, folder: SpecFolder | None, *, as_json: bool, stde
         if folder:
             _save(result, folder, saved)
     finally:
-        if as_json:
-            show_json(result.model_dump(mode="json"))
-        else:
-            screen = console(stderr=stderr)
-            screen.print(summary(result, saved, screen.width), soft_wrap=True)
+        show_result(result, summary(result, saved, stderr=stderr), as_json=as_json, stderr=stderr)
     if folder and parts(result)[0]:
-        for finding in (one for name in (REQUIREMENTS_MD, TASKS) for one in folder.edited[name].findings(name)):
-            show_note(finding.message)
+        show_note(*(one.message for name in (REQUIREMENTS_MD, TASKS) for one in folder.edited[name].findings(name)))
     if folder and folder.moved_to:
         show_note(f"The earlier files are in {folder.moved_to}")
     return 0 if is_done(result) else 1

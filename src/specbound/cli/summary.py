@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from specbound.cli.terminal import plain, show_note
+from specbound.cli.terminal import Lines, console, plain, show_note
 from specbound.files.folder import ANSWERS
 from specbound.files.requirements_md import POSSIBLE
 from specbound.report.phrases import caught, counted, finding_counts, is_sketch, item_counts, reviewed, spend_counts
@@ -24,7 +24,7 @@ _ABOUT_THE_INPUT = {"masked", "evidence-unread"}
 _Rows = Iterator[tuple[str, Sequence[Text]]]
 
 
-def summary(result: AnyResult, saved: list[Path], width: int) -> Text:
+def summary(result: AnyResult, saved: Sequence[Path] = (), *, stderr: bool = False) -> Lines:
     finalized, written = parts(result)
     colour = "green" if is_done(result) else "red" if written else "yellow"
     title = finalized.requirements.title if finalized and finalized.requirements else ""
@@ -36,18 +36,18 @@ def summary(result: AnyResult, saved: list[Path], width: int) -> Text:
     if saved:
         names = ", ".join(path.name for path in saved[1:])
         rows.append(("Files", [plain(saved[0], "bold"), plain(f"beside it: {names}", "dim")]))
-    rows += [("Usage", [plain(spend_counts(result.usage))]), ("Next", _next(result, saved))]
-    headline = Text.assemble((f" {outcome(result)} ", f"bold reverse {colour}"), " ", plain(title, "bold"))
-    shown = [Text(), headline, Text()]
+    rows += [
+        ("Usage", [plain(spend_counts(result.usage))]),
+        ("Next", [plain(advice) for advice in _next(result, saved)]),
+    ]
+    yield from ("", Text.assemble((f" {outcome(result)} ", f"bold reverse {colour}"), " ", plain(title, "bold")), "")
+    width = max(30, console(stderr=stderr).width - _INDENT)
     for name, lines in rows:
         for line in lines:
             # A path is never broken, so that it can be copied.
-            for part in textwrap.wrap(
-                line.plain, max(30, width - _INDENT), break_long_words=False, break_on_hyphens=False
-            ):
-                shown.append(Text.assemble((f" {name}".ljust(_INDENT), "dim"), (part, line.style)))
+            for part in textwrap.wrap(line.plain, width, break_long_words=False, break_on_hyphens=False):
+                yield Text.assemble((f" {name}".ljust(_INDENT), "dim"), (part, line.style))
                 name = ""
-    return Text("\n").join(shown)
 
 
 def _requirements(finalized: Finalized) -> _Rows:
@@ -75,21 +75,17 @@ def show_questions(finalized: Finalized) -> None:
     """Print the open questions before a design is paid for, so that the author can stop and answer first."""
     if is_done(finalized) and (questions := _questions(finalized)):
         show_note(f"The design assumes answers to these. To give your own, stop it and fill in {ANSWERS}.")
-        for question in questions:
-            show_note(question.plain)
+        show_note(*(question.plain for question in questions))
 
 
 def _document(written: Written) -> _Rows:
-    attempts = counted(len(written.attempts), "attempt")
-    yield (
-        "Document",
-        [plain(f"{written.verdict} after {attempts}: {finding_counts(written.report)}; {reviewed(written.report)}")],
-    )
+    attempts, report = counted(len(written.attempts), "attempt"), written.report
+    yield "Document", [plain(f"{written.verdict} after {attempts}: {finding_counts(report)}; {reviewed(report)}")]
     fixed = [plain(f"{finding.code}, now fixed: {finding.message}") for finding, _ in caught(written)]
     yield "Review caught", _first(fixed)
     yield "Stopped", [plain(written.stopped_reason, "yellow")] if written.stopped_reason else []
-    yield "Errors", _listed(written.report.errors)
-    warnings = [one for one in written.report.findings if one.severity == "warning"]
+    yield "Errors", _listed(report.errors)
+    warnings = [one for one in report.findings if one.severity == "warning"]
     yield "Warnings", _listed([one for one in warnings if one.code not in _ABOUT_THE_INPUT], "yellow")
     if council := written.provenance.council:
         still_open = sum(objection.status == "open" for objection in council.objections)
@@ -107,22 +103,20 @@ def _first(lines: list[Text]) -> list[Text]:
     return lines[:_MOST_LISTED] + ([Text(f"and {more} more in the report", "dim")] if more > 0 else [])
 
 
-def _next(result: AnyResult, saved: list[Path]) -> list[Text]:
+def _next(result: AnyResult, saved: Sequence[Path]) -> list[str]:
     finalized, written = parts(result)
     if written and written.document and is_sketch(written):
-        return [
-            plain("This is a sketch. For a reviewed design, run again with --model agent, or with a provider's model.")
-        ]
-    form = next((path for path in saved if path.name == ANSWERS), None)
+        return ["This is a sketch. For a reviewed design, run again with --model agent, or with a provider's model."]
     if is_done(result) or not saved:
         return []
-    if outcome(result) == "FAIL" and finalized and written and written.draft:
+    if finalized and written and written.draft:
         remedy = "Reword the request or correct draft.md, then run update: it goes on from this draft."
-        return [plain(f"Read the findings in report.html. {remedy}")]
-    if outcome(result) == "FAIL":
-        return [plain("Read the findings in report.html. Then change the contract or evidence, or the model.")]
-    contradicts = bool(finalized and finalized.requirements and finalized.requirements.contradiction)
+        return [f"Read the findings in report.html. {remedy}"]
+    if written:
+        return ["Read the findings in report.html. Then change the contract or evidence, or the model."]
+    form = next((path for path in saved if path.name == ANSWERS), None)
+    contradicts = finalized and finalized.requirements and finalized.requirements.contradiction
     if form and (contradicts or outcome(result) == "needs_clarification"):
-        assume = [plain("Or go on with --assume.")] if isinstance(result, Run) and not contradicts else []
-        return [plain(f"Fill in {ANSWERS}, then run again with --answers {shlex.quote(str(form))}"), *assume]
-    return [plain("Read report.html, then correct the request or try another model.")]
+        assume = ["Or go on with --assume."] if isinstance(result, Run) and not contradicts else []
+        return [f"Fill in {ANSWERS}, then run again with --answers {shlex.quote(str(form))}", *assume]
+    return ["Read report.html, then correct the request or try another model."]

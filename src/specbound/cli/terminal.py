@@ -3,13 +3,16 @@
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from rich.console import Console
+from pydantic import BaseModel
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from specbound.files.text import one_line, printable
+
+Lines = Iterable[RenderableType]
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -24,12 +27,27 @@ def plain(text: object, style: str = "") -> Text:
     return Text(printable(one_line(text)), style=style)
 
 
+def show(*lines: RenderableType, stderr: bool = False) -> None:
+    """Print each on a line of its own. A string is made `plain`, and only a table is fitted to the width."""
+    screen = console(stderr=stderr)
+    for line in lines:
+        screen.print(plain(line) if isinstance(line, str) else line, soft_wrap=isinstance(line, str | Text))
+
+
+def show_result(result: BaseModel | dict[str, Any], lines: Lines, *, as_json: bool, stderr: bool = False) -> None:
+    """Print a command's result: as JSON, or as the lines that tell a person of it."""
+    if as_json:
+        show_json(result.model_dump(mode="json") if isinstance(result, BaseModel) else result)
+    else:
+        show(*lines, stderr=stderr)
+
+
 def show_error(message: str) -> None:
-    console(stderr=True).print(Text("specbound:", "bold red"), plain(message), soft_wrap=True)
+    show(Text.assemble(("specbound:", "bold red"), " ", plain(message)), stderr=True)
 
 
-def show_note(message: str) -> None:
-    console(stderr=True).print(plain(message, "dim"), soft_wrap=True)
+def show_note(*messages: str) -> None:
+    show(*(plain(message, "dim") for message in messages), stderr=True)
 
 
 def show_json(data: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.text import Text
 
-from specbound.cli.terminal import console, show_json
+from specbound.cli.terminal import show, show_json
 from specbound.files.agent_folder import WAITING, exchanging_in
 from specbound.files.text import printable
 from specbound.signatures.settings import Settings
@@ -55,6 +55,6 @@ def _show(requests: list[OpenRequest], *, as_json: bool) -> None:
             lines.append(f"  Fault: {one.fault}. Write it again; that costs no repair.")
         if one.needs_fresh_context:
             lines.append("  This is a review. A fresh context, such as a subagent, should answer it.")
-    console(stderr=as_json).print(*(Text(printable(line)) for line in lines), sep="\n", soft_wrap=True)
+    show(*(Text(printable(line)) for line in lines), stderr=as_json)
     if as_json:
         show_json({"waiting": [{"request": str(one.request), "reply": str(one.reply)} for one in requests]})

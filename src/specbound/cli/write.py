@@ -3,24 +3,14 @@
 import os
 import re
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from specbound.cli.options import (
-    ContractFile,
-    Council,
-    EvidencePath,
-    JobOptions,
-    Out,
-    Policy,
-    option,
-    with_job_options,
-)
+from specbound.cli.arguments import STDIN, read_argument
+from specbound.cli.options import ContractFile, Council, EvidencePath, JobOptions, Out, Policy, option
 from specbound.cli.output import default_folder, deliver, open_folder
-from specbound.cli.reading import STDIN, read_argument
 from specbound.files.structured import STRUCTURED_SUFFIXES, parse, read_structured
 from specbound.files.text import printable
 from specbound.signatures.written import OutputMode
@@ -30,9 +20,7 @@ _FILE_NAME = re.compile(r"\S+\.(?:json|ya?ml|toml|md|txt|html?|docx|pdf)", re.IG
 _OBJECT = re.compile(r'\s*\{\s*"')
 
 
-@with_job_options
 def write(
-    options: JobOptions,
     request: Annotated[
         str, typer.Argument(metavar="REQUEST", help="Text, a JSON request object, a file, or - for standard input.")
     ],
@@ -50,6 +38,8 @@ def write(
     ] = "deliverable-only",
     transparency: Annotated[bool, option("--transparency", help="Open with the stages and models used.")] = False,
     policy: Policy = None,
+    *,
+    options: JobOptions,
 ) -> int:
     """Answer a request from evidence, with a document that passes its contract."""
     # Unlike Path.is_file, this takes a request that is too long to be a name.
@@ -57,8 +47,9 @@ def write(
     file = Path(request) if is_file else None
     to_stdout = not out and not options.as_json
     out = default_folder(file or Path("write")) if to_stdout else out
-    with open_folder(out, file, contract, evidence) if out else nullcontext() as folder:
-        result = options.program_with(options.settings(policy=policy)).write(
+    settings = options.settings(policy=policy)
+    with open_folder(out, settings, file, contract, evidence) as folder:
+        result = options.program_with(settings).write(
             _read_request(request, file),
             contract=contract,
             evidence=evidence,

@@ -33,11 +33,19 @@ def finding_counts(report: Report) -> str:
     return ", ".join([counted(errors, "error"), counted(len(report.findings) - errors, "warning"), *skipped])
 
 
+def outcome_counts(outcomes: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items())
+
+
+def cost(spend: Spend) -> str:
+    return "unknown" if spend.cost is None else f"${spend.cost:.4f}"
+
+
 def spend_counts(spend: Spend) -> str:
-    cost = [f"${spend.cost:.4f}"] if spend.cost else []
+    priced = [cost(spend)] if spend.cost else []
     tokens = spend.prompt_tokens + spend.completion_tokens
     # An agent reports no tokens, which is not to say that it used none.
-    return ", ".join([counted(spend.calls, "call"), *([counted(tokens, "token")] if tokens else []), *cost])
+    return ", ".join([counted(spend.calls, "call"), *([counted(tokens, "token")] if tokens else []), *priced])
 
 
 def without_secrets(text: str, report: Report) -> str:
