@@ -70,11 +70,12 @@ def convert(path: Path, longest: int | None = None) -> Source:
         return Source(text=decode(data, path))
     from specbound.files.readers.boxes import with_choices
     from specbound.files.readers.parts import compose
+    from specbound.files.readers.tables import with_headers
 
     try:
         _check_size(data, reader, path, longest)
         parts = import_module(f"specbound.files.readers.{reader}").read(data, path)
-        return compose(with_choices(parts), path, longest)
+        return compose(with_headers(with_choices(parts)), path, longest)
     except SpecboundError:
         raise
     except ImportError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from specbound.files.csv_rows import Rows
-from specbound.files.readers.parts import Part, TablePart, TextPart
+from specbound.files.readers.parts import Part, TablePart, TextPart, struck
 
 TICKED, EMPTY = "☒", "☐"
 _TICKS, _BOXES = "☒☑🗹🗷⊠", "☒☑🗹🗷⊠☐□❏❑"
@@ -46,11 +46,7 @@ def _in_line(line: str) -> str:
 
 
 def _chosen(option: re.Match[str], mark: str) -> str:
-    return mark + option["words"] if _is_ticked(option["box"]) else _struck(option["words"])
-
-
-def _struck(words: str) -> str:
-    return re.sub(r"\S(?:[^\n]*\S)?", r"~~\g<0>~~", words.replace("~~", ""))
+    return mark + option["words"] if _is_ticked(option["box"]) else struck(option["words"])
 
 
 def _rows(rows: Rows) -> Rows:
@@ -60,7 +56,7 @@ def _rows(rows: Rows) -> Rows:
     if len(columns) != 1 or _BOX.sub("", rows[0][at]):
         return [[_cell(cell) for cell in row] for row in rows]
     if any(_is_ticked(row[at]) for row in rows):
-        rows = [row if _is_ticked(row[at]) or not row[at] else list(map(_struck, row)) for row in rows]
+        rows = [row if _is_ticked(row[at]) or not row[at] else list(map(struck, row)) for row in rows]
     return [row[:at] + row[at + 1 :] for row in rows]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from specbound.files.csv_rows import csv_cells
 from specbound.files.readers.parts import Part, superscript
-from specbound.files.readers.sheets import tables_on
+from specbound.files.readers.tables import tables_on
 from specbound.files.text import decode
 
 _JIRA_MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [

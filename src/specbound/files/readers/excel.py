@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,8 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from specbound.files.readers.parts import PICTURE, Part, StyledText, TextPart, Unread, joined, superscript
-from specbound.files.readers.sheets import tables_on
+from specbound.files.readers.parts import COMMENT, PICTURE, Part, StyledText, TextPart, Unread, joined, superscript
+from specbound.files.readers.tables import tables_on
 
 _FORMAT_PART = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(?P<digits>(?i:general)|[0#?][0#?,.]*(?:E[+-]0+)?)|(?P<other>.)'
@@ -42,12 +43,8 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
     # Only the cells that the file holds: one stray format in the last row would otherwise make a million rows.
     cells = {place: cell for place, cell in sheet._cells.items() if cell.value is not None}
     formulas.reset_dimensions()
-    for cell in (cell for row in formulas.rows for cell in row):
-        if (
-            cell.data_type == "f"
-            and sheet._cells[cell.row, cell.column].data_type == "n"
-            and (cell.row, cell.column) not in cells
-        ):
+    for cell in (cell for row in formulas.rows for cell in row if cell.data_type == "f"):
+        if (saved := sheet.cell(cell.row, cell.column)).value is None and saved.data_type == "n":
             message = f"The formula in {sheet.title}!{cell.coordinate} has no saved value."
             yield Unread(message, "Open the workbook in a spreadsheet program, and save it.", "error")
     hidden = {at for one in sheet.column_dimensions.values() if one.hidden for at in range(one.min, one.max + 1)}
@@ -56,17 +53,16 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
         if column in hidden:
             yield Unread(f"A hidden column of {sheet.title!r} was not read.", "Unhide it if it belongs to the request.")
             continue
+        place = f"{sheet.title}!{cell.coordinate}"
         if cell.data_type == "e":
-            yield Unread(f"{sheet.title}!{cell.coordinate} holds the error {cell.value}.", "Fix the formula.", "error")
+            yield Unread(f"{place} holds the error {cell.value}.", "Fix the formula.", "error")
         if cell.comment:
-            yield Unread("A comment was not read.", "If it holds a requirement, move it into the text.")
-        runs = _runs(cell)
+            yield COMMENT
         is_hidden = row in sheet.row_dimensions and sheet.row_dimensions[row].hidden
-        words.setdefault(row, {})[column] = joined(
-            StyledText(_unescaped(run.words), run.struck or is_hidden) for run in runs
-        )
-        if isinstance(cell.value, float) and not _shows_exactly(cell.value, cell.number_format):
-            message = f"{sheet.title}!{cell.coordinate} was read as {runs[0].words}, and holds {cell.value:.15g}."
+        shown, is_rounded = _shown(cell.value, cell.number_format)
+        words.setdefault(row, {})[column] = joined(_runs(cell, shown, is_hidden))
+        if is_rounded:
+            message = f"{place} was read as {shown}, and holds {cell.value:.15g}."
             yield Unread(message, "Show more decimals if they matter.")
     for merged in sheet.merged_cells.ranges:
         if said := words.get(merged.min_row, {}).get(merged.min_col):
@@ -81,56 +77,40 @@ def _sheet(sheet: Any, formulas: Any) -> Iterator[Part]:
     yield from tables_on(grid, {at for at, row in enumerate(rows) if row in headers})
 
 
-def _unescaped(words: str) -> str:
-    """A workbook spells a control character, or each half of an emoji, as in `_x000D_`."""
-    return str(unescape(words)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _runs(cell: Any, shown: str, is_hidden: bool) -> Iterator[StyledText]:
+    is_rich = isinstance(cell.value, CellRichText)
+    for run in cell.value if is_rich else [shown]:
+        font = getattr(run, "font", cell.font)
+        # A workbook spells a control character, or each half of an emoji, as in `_x000D_`.
+        words = unescape(str(run)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        is_raised = is_rich and font.vertAlign == "superscript"
+        yield StyledText(superscript(words) if is_raised else words, is_hidden or bool(font.strike))
 
 
-def _runs(cell: Any) -> list[StyledText]:
-    if not isinstance(cell.value, CellRichText):
-        return [StyledText(_shown(cell.value, cell.number_format), bool(cell.font.strike))]
-    fonts = [getattr(part, "font", cell.font) for part in cell.value]
-    return [
-        StyledText(superscript(str(part)) if font.vertAlign == "superscript" else str(part), bool(font.strike))
-        for part, font in zip(cell.value, fonts, strict=True)
-    ]
-
-
-def _shown(value: object, number_format: str) -> str:
+def _shown(value: object, number_format: str) -> tuple[str, bool]:
+    """The value as its format for positive numbers shows it, and whether that rounds a fraction."""
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
+        return value.date().isoformat(), False
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    parts, scaled = _applied(value, number_format)
-    patterns = [part for part in parts if part["digits"]]
+        return str(value), False
+    parts = list(takewhile(lambda part: part["other"] != ";", _FORMAT_PART.finditer(number_format)))
+    patterns = [part["digits"] for part in parts if part["digits"]]
     if len(patterns) != 1:  # A fraction, a telephone number, or words in place of the figure.
-        return f"{value:.15g}"
-    words = (
-        _digits(abs(scaled), part["digits"]) if part["digits"] else next(filter(None, part.groups()), "")
-        for part in parts
-    )
-    return (("-" if value < 0 else "") + "".join(words)).strip()
-
-
-def _applied(value: float, number_format: str) -> tuple[list[re.Match[str]], Decimal]:
-    """The parts of the format for positive numbers, and the value that its digits stand for."""
-    parts = list(_FORMAT_PART.finditer(number_format))
-    parts = parts[: next((at for at, part in enumerate(parts) if part["other"] == ";"), len(parts))]
-    thousands = sum(len(part["digits"]) - len(part["digits"].rstrip(",")) for part in parts if part["digits"])
-    return parts, Decimal(f"{value:.15g}") * 100 ** sum(part["other"] == "%" for part in parts) / 1000**thousands
+        return f"{value:.15g}", False
+    pattern = patterns[0].rstrip(",")  # Each of those commas stands for three zeros.
+    scale = 2 * sum(part["other"] == "%" for part in parts) - 3 * (len(patterns[0]) - len(pattern))
+    scaled = Decimal(f"{abs(value):.15g}").scaleb(scale)
+    digits = _digits(scaled, pattern)
+    words = "".join(digits if part["digits"] else next(filter(None, part.groups()), "") for part in parts)
+    is_rounded = isinstance(value, float) and Decimal(digits.replace(",", "")) != scaled
+    return f"{'-' if value < 0 else ''}{words}".strip(), is_rounded
 
 
 def _digits(value: Decimal, pattern: str) -> str:
     if "E" in pattern.upper():  # General, and exponents, which are written out.
         return f"{value.normalize():f}"
-    whole, _, decimals = pattern.rstrip(",").partition(".")
+    whole, _, decimals = pattern.partition(".")
     rounded = value.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP)
     integer, _, fraction = f"{rounded:{',' if ',' in whole else ''}f}".partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
     return integer.zfill(whole.count("0")) + (f".{fraction}" if fraction else "")
-
-
-def _shows_exactly(value: float, number_format: str) -> bool:
-    parts, scaled = _applied(value, number_format)
-    shown = [_digits(abs(scaled), part["digits"]) for part in parts if part["digits"]]
-    return len(shown) != 1 or Decimal(shown[0].replace(",", "")) == abs(scaled)

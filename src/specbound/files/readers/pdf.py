@@ -85,7 +85,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
     scanned = sum(not lines[0].text and lines[0].page < 0 for lines in pages if lines)
     if not any(pages) or scanned * 2 > len(pages):
         raise SpecboundError(f"{path} is a scanned PDF: its pages hold no text. Run OCR on it (ocrmypdf) first.")
-    return with_cover_aside(list(_parts(_without_margins(pages))))
+    yield from with_cover_aside(list(_parts(_without_margins(pages))))
 
 
 def _page(page: Any, numbers: LineNumbers, above: _PdfLine | None) -> list[_PdfLine]:

@@ -1,25 +1,15 @@
 """HTML as a reader sees it, without the menus and footers of the site around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import lxml.html
 
 from specbound.files.readers.boxes import EMPTY, TICKED
-from specbound.files.readers.parts import (
-    PICTURE,
-    Part,
-    StyledText,
-    TextPart,
-    Unread,
-    joined,
-    paragraph,
-    subscript,
-    superscript,
-    table,
-)
+from specbound.files.readers.parts import PICTURE, Part, StyledText, TextPart, Unread, paragraph, subscript, superscript
+from specbound.files.readers.tables import table
 from specbound.files.text import decode
 from specbound.metrics.text.rules import listed
 from specbound.program.reading.structure import DEMAND
@@ -31,6 +21,7 @@ _BOILERPLATE_NAME = re.compile(
     r"|(?<![a-z])(?:toc|jump|skip|meta|byline)(?![a-z])|(?<!\S)(?:site-|page-|top-?)?(?:header|bar|menu|nav)(?!\S)"
 )
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
 _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
 _ICONS = {"tick": "Yes", "check": "Yes", "error": "No", "cross": "No"}
 _MAX_SPAN = 100
@@ -45,10 +36,12 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
 def page_parts(html: str) -> Iterator[Part]:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = lxml.html.document_fromstring(html.encode(), parser)
-    return _Page(page).blocks(page, StyledText(""), 0)
+    return _in_paragraphs(_Page(page).content(page, StyledText(""), 0))
 
 
 class _Page:
+    """Walks the elements. `style` is what an element takes from those around it, and `depth` the lists it is in."""
+
     def __init__(self, page: Any) -> None:
         # Google Docs and Word put every style in a class.
         sheets = " ".join(sheet.text or "" for sheet in page.iter("style"))
@@ -56,38 +49,36 @@ class _Page:
         for selectors, rule in _STYLE_RULE.findall(re.sub(r"@media[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+", "", sheets)):
             for named in filter(None, (re.fullmatch(r"\w*\.([\w-]+)", one.strip()) for one in selectors.split(","))):
                 self.classes[named[1]] = f"{self.classes.get(named[1], '')};{rule}"
+        self.marks = {
+            item: f"{number}."
+            for numbered in page.iter("ol")
+            for number, item in enumerate(numbered.iterchildren("li"), _whole_number(numbered, "start"))
+        }
 
-    def blocks(self, element: Any, style: StyledText, depth: int) -> Iterator[Part]:
-        runs: list[StyledText] = []
-        for piece in self._content(element, style, depth):
-            if isinstance(piece, StyledText):
-                runs.append(piece)
-                continue
-            if not isinstance(piece, Unread):
-                yield from _paragraphs(runs)
-                runs = []
-            yield piece
-        yield from _paragraphs(runs)
-
-    def _content(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
+    def content(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
         yield style._replace(words=re.sub(r"\s+", " ", element.text or ""))
         for child in element:
             yield from self._element(child, style, depth)
             yield style._replace(words=re.sub(r"\s+", " ", child.tail or ""))
 
+    def _css(self, element: Any) -> str:
+        own = "display:none" if element.get("hidden") is not None else str(element.get("style", ""))
+        return own + "".join(self.classes.get(name, "") for name in element.classes)
+
+    def _styled(self, element: Any, style: StyledText) -> StyledText:
+        tag, css = element.tag, self._css(element)
+        is_struck = tag in ("s", "del", "strike") or "line-through" in css or bool(_HIDDEN.search(css))
+        is_bold = tag in ("b", "strong") or bool(_BOLD.search(css))
+        return StyledText("", style.struck or is_struck, style.bold or is_bold)
+
     def _element(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
-        tag, classes = element.tag, element.get("class", "")
-        css = element.get("style", "") + "".join(self.classes.get(name, "") for name in classes.split())
-        if tag in _UNSEEN or _is_boilerplate(element):
+        tag, css, style = element.tag, self._css(element), self._styled(element, style)
+        is_hidden_control = _HIDDEN.search(css) and not DEMAND.search(element.text_content())
+        if tag in _UNSEEN or is_hidden_control or _is_boilerplate(element):
             return
-        is_hidden = element.get("hidden") is not None or bool(_HIDDEN.search(css))
-        if is_hidden and not DEMAND.search(element.text_content()):
-            return
-        is_struck = is_hidden or tag in ("s", "del", "strike") or "line-through" in css
-        is_bold = tag in ("b", "strong") or bool(re.search(r"font-weight\s*:\s*(?:bold|[6-9]00)", css))
-        style = StyledText("", style.struck or is_struck, style.bold or is_bold)
-        if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(classes.split()):
+        if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(element.classes):
             yield TextPart("heading", "Footnotes", 2)
+        inside = self.content(element, style, depth + (tag in ("ul", "ol")))
         if tag == "br":
             yield style._replace(words="\n")
         elif tag in ("img", "input"):
@@ -96,64 +87,61 @@ class _Page:
             yield style._replace(words=_shifted(element, is_raised=tag == "sup" or "super" in css))
         elif tag == "table":
             yield from self._table(element, style)
-        elif tag in ("ul", "ol"):
-            yield from self._list(element, style, depth)
+        elif tag == "li":
+            yield from _as_item(_in_paragraphs(inside), max(depth - 1, 0), self.marks.get(element, "-"))
         elif tag == "pre":
             is_prose = element.find("code") is None and DEMAND.search(element.text_content())
             yield TextPart("paragraph" if is_prose else "aside", element.text_content())
         elif re.fullmatch(r"h[1-6]", tag):
-            words = (part.words for part in self.blocks(element, style, 0) if isinstance(part, TextPart))
+            words = (part.words for part in _in_paragraphs(inside) if isinstance(part, TextPart))
             yield TextPart("heading", " ".join(words), int(tag[1]))
         elif tag in listed("structure", "block_tags"):
-            yield TextPart("paragraph", "")
-            yield from self.blocks(element, style, depth)
+            yield from _in_paragraphs(inside)
         else:
-            yield from self._content(element, style, depth)
+            yield from inside
             address = element.get("href", "") if tag == "a" else ""
             if address.startswith("http") and (words := element.text_content().strip()) and words not in address:
                 yield style._replace(words=f" ({address})")
-
-    def _list(self, element: Any, style: StyledText, depth: int) -> Iterator[Part]:
-        start = element.get("start", "")
-        number = int(start) if start.isdecimal() else 1
-        for child in element:
-            is_first = child.tag == "li"
-            for part in self._element(child, style, depth + 1):
-                if isinstance(part, TextPart) and part.words and part.shape in ("paragraph", "heading"):
-                    mark = " " if not is_first else f"{number}." if element.tag == "ol" else "-"
-                    part, is_first = TextPart("item", part.words, depth, mark), False
-                if not isinstance(part, StyledText):
-                    yield part
-            if child.tag == "li":
-                number += 1
 
     def _table(self, element: Any, style: StyledText) -> Iterator[Part]:
         """Cells by position. One merged downwards is repeated, as it applies to each of its rows."""
         rows = element.xpath("tr | */tr")
         grid: list[dict[int, list[Part]]] = [{} for _ in rows]
         for at, row in enumerate(rows):
-            column = 0
-            is_struck = (
-                "line-through" in row.get("style", "")
-                or row.get("hidden") is not None
-                or bool(_HIDDEN.search(row.get("style", "")))
-            )
+            column, of_row = 0, self._styled(row, self._styled(row.getparent(), style))
             for cell in row.xpath("td | th"):
                 while column in grid[at]:
                     column += 1
-                found = self._element(cell, style._replace(struck=style.struck or is_struck), 0)
-                parts = [part for part in found if not isinstance(part, StyledText)]
-                for covered in grid[at : at + _span(cell, "rowspan")]:
-                    covered.update({column + step: [] if step else parts for step in range(_span(cell, "colspan"))})
+                parts = list(_in_paragraphs(self._element(cell, of_row, 0)))
+                height, width = (min(_whole_number(cell, name), _MAX_SPAN) or 1 for name in ("rowspan", "colspan"))
+                for covered in grid[at : at + height]:
+                    covered.update({column + step: [] if step else parts for step in range(width)})
         for caption in element.findall("caption"):
-            yield from self.blocks(caption, style, 0)
+            yield from _in_paragraphs(self.content(caption, style, 0))
         cells = [[row.get(column, []) for column in range(max(row, default=-1) + 1)] for row in grid]
-        yield from table(cells, True if rows and not rows[0].xpath("td") else None)
+        yield from table(cells, is_headed=bool(rows) and not rows[0].xpath("td"))
 
 
-def _paragraphs(runs: list[StyledText]) -> Iterator[TextPart]:
-    if joined(runs):
-        yield paragraph(runs)
+def _in_paragraphs(pieces: Iterable[StyledText | Part]) -> Iterator[Part]:
+    """The words between two blocks are a paragraph, which may be empty."""
+    runs: list[StyledText] = []
+    for piece in pieces:
+        if isinstance(piece, StyledText):
+            runs.append(piece)
+        elif isinstance(piece, Unread):
+            yield piece
+        else:
+            yield from (paragraph(runs), piece) if runs else [piece]
+            runs = []
+    yield paragraph(runs)
+
+
+def _as_item(parts: Iterable[Part], depth: int, mark: str) -> Iterator[Part]:
+    """The first paragraph of a list item has its mark, and the others are indented under it."""
+    for part in parts:
+        if isinstance(part, TextPart) and part.words and part.shape in ("paragraph", "heading"):
+            part, mark = TextPart("item", part.words, depth, mark), " "
+        yield part
 
 
 def _is_boilerplate(element: Any) -> bool:
@@ -204,6 +192,6 @@ def _shifted(element: Any, is_raised: bool) -> str:
     return superscript(words) if is_raised else subscript(words)
 
 
-def _span(cell: Any, name: str) -> int:
-    value = cell.get(name, "")
-    return min(int(value), _MAX_SPAN) or 1 if value.isdecimal() else 1
+def _whole_number(element: Any, attribute: str) -> int:
+    value = element.get(attribute, "")
+    return int(value) if value.isdecimal() else 1

@@ -13,6 +13,7 @@ from docx.oxml.ns import qn
 from specbound.files.readers.boxes import EMPTY, TICKED
 from specbound.files.readers.cover import with_cover_aside
 from specbound.files.readers.parts import (
+    COMMENT,
     PAGE_BREAK,
     PICTURE,
     Part,
@@ -23,28 +24,20 @@ from specbound.files.readers.parts import (
     paragraph,
     subscript,
     superscript,
-    table,
 )
+from specbound.files.readers.tables import table
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# The Symbol font has these at the places of other letters.
-_SYMBOLS = {
-    "a3": "≤",
-    "b3": "≥",
-    "b1": "±",
-    "b4": "×",
-    "b0": "°",
-    "6d": "µ",
-    "ae": "→",
-    "b9": "≠",
-    "bb": "≈",
-    "b7": "•",
+# These fonts have signs at the places of letters. Word may save such a letter moved into a private range.
+_PRIVATE_RANGE = 0xF000
+_SYMBOL_FONTS = {
+    "Symbol": str.maketrans("£³±´°m®¹»·", "≤≥±×°µ→≠≈•"),
+    "Wingdings": str.maketrans("þýxopqr¨", TICKED * 3 + EMPTY * 5),
+    "Wingdings 2": str.maketrans("QRST£*0", TICKED * 4 + EMPTY * 3),
 }
-_BOXES = {
-    "Wingdings": dict.fromkeys(["fe", "fd", "78"], TICKED) | dict.fromkeys(["6f", "70", "71", "72", "a8"], EMPTY),
-    "Wingdings 2": dict.fromkeys(["51", "52", "53", "54"], TICKED) | dict.fromkeys(["a3", "2a", "30"], EMPTY),
-}
-_OFF = ("0", "false", "off")
+_PRIVATE_SYMBOLS = {_PRIVATE_RANGE + code: sign for code, sign in _SYMBOL_FONTS["Symbol"].items()}
+_SHIFTS = {"superscript": superscript, "subscript": subscript}
+_OFF = (None, "0", "false", "off")
 _BLANK = "____"
 _NOT_FILLED_IN = Unread("A field of the form was never filled in.", "Fill it in, or delete it.")
 _ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
@@ -80,7 +73,12 @@ class _Reader:
         self.shared = {one.get(qn("w:abstractNumId")): one for one in definitions if _name(one) == "abstractNum"}
         self.lists = {one.get(qn("w:numId")): one for one in definitions if _name(one) == "num"}
         self.counts: dict[str | None, dict[int, int]] = {}
-        self.begun: set[tuple[str | None, int]] = set()
+        self.restarts = {
+            (key, int(override.get(qn("w:ilvl")))): int(start)
+            for key, own in self.lists.items()
+            for override in own.iter(qn("w:lvlOverride"))
+            if (start := _value(override, "startOverride"))
+        }
         self.notes: dict[tuple[str, str], str] = {}
 
     def parts(self, container: Any) -> Iterator[Part]:
@@ -111,7 +109,7 @@ class _Reader:
         words = joined(runs)
         if _BLANK in words and _NOT_FILLED_IN in beside and re.fullmatch(rf"(?:[^:]{{1,40}}:)?(?:{_BLANK}|\W)*", words):
             words = ""
-        if _inherited(lineage, "pPr/pageBreakBefore") not in (None, *_OFF):
+        if _is_on(lineage, "pPr/pageBreakBefore"):
             yield PAGE_BREAK
         if not words or style.startswith(("toc ", "table of figures")):
             pass
@@ -145,40 +143,35 @@ class _Reader:
                     beside.append(_NOT_FILLED_IN)
             elif _name(child) == "r":
                 lineage = [*self._lineage(child, "rPr/rStyle"), *styles]
-                words = "".join(
-                    self._characters(one, beside, _value(child, "rPr/rFonts") and "Symbol" in child.rPr.rFonts.values())
-                    for one in child
-                )
-                shift = None if "[^" in words else _inherited(lineage, "rPr/vertAlign")
-                words = (
-                    superscript(words)
-                    if shift == "superscript"
-                    else subscript(words)
-                    if shift == "subscript"
-                    else words
-                )
-                is_struck = is_deleted or any(_is_on(lineage, name) for name in ("strike", "dstrike", "vanish"))
-                yield StyledText(words, is_struck, _is_on(lineage, "b"))
+                words = "".join(self._characters(one, beside) for one in child)
+                if "[^" not in words and (shifted := _SHIFTS.get(_inherited(lineage, "rPr/vertAlign") or "")):
+                    words = shifted(words)
+                is_struck = is_deleted or any(_is_on(lineage, f"rPr/{way}") for way in ("strike", "dstrike", "vanish"))
+                yield StyledText(words, is_struck, _is_on(lineage, "rPr/b"))
             elif _name(child) not in ("pPr", "moveFrom", "Fallback", "sdtPr"):
                 yield from self._runs(child, styles, beside, is_deleted or _name(child) == "del")
 
-    def _characters(self, element: Any, beside: list[Part], in_symbols: object) -> str:
+    def _characters(self, element: Any, beside: list[Part]) -> str:
         name = _name(element)
         if name in ("t", "delText"):
-            pattern = "[\x21-\xff\uf021-\uf0ff]" if in_symbols else "[\uf021-\uf0ff]"
-            return re.sub(pattern, lambda one: _SYMBOLS.get(f"{ord(one[0]):02x}"[-2:], one[0]), element.text or "")
+            fonts = element.getparent().find("{*}rPr/{*}rFonts")
+            words = str(element.text or "").translate(_PRIVATE_SYMBOLS)
+            return (
+                words.translate(_SYMBOL_FONTS["Symbol"]) if fonts is not None and "Symbol" in fonts.values() else words
+            )
         if name == "fldChar" and (box := element.find("{*}ffData/{*}checkBox")) is not None:
-            return EMPTY if (_value(box, "checked") or _value(box, "default")) in (None, *_OFF) else TICKED
+            return EMPTY if (_value(box, "checked") or _value(box, "default")) in _OFF else TICKED
         if name == "sym":
-            symbols = _BOXES.get(element.get(qn("w:font")), _SYMBOLS)
-            if not (symbol := symbols.get(element.get(qn("w:char"), "")[-2:].lower())):
-                beside.append(Unread("A symbol was not read.", "Type it in an ordinary font."))
-            return symbol or "\N{WHITE MEDIUM SMALL SQUARE}"
+            symbols = _SYMBOL_FONTS.get(element.get(qn("w:font")), _SYMBOL_FONTS["Symbol"])
+            if (code := int(element.get(qn("w:char"), "0"), 16) % _PRIVATE_RANGE) in symbols:
+                return chr(symbols[code])
+            beside.append(Unread("A symbol was not read.", "Type it in an ordinary font."))
+            return "\N{WHITE MEDIUM SMALL SQUARE}"
         if name in ("footnoteReference", "endnoteReference"):
             key = name.removesuffix("Reference"), element.get(qn("w:id"))
             return self.notes.setdefault(key, f"[^{len(self.notes) + 1}]")
         if name == "commentReference":
-            beside.append(Unread("A comment was not read.", "If it holds a requirement, move it into the text."))
+            beside.append(COMMENT)
         elif name in ("drawing", "pict", "object", "AlternateContent"):
             drawn = element[0] if name == "AlternateContent" else element
             boxes = [part for box in drawn.iter(qn("w:txbxContent")) for part in self.parts(box)]
@@ -195,12 +188,7 @@ class _Reader:
         levels = {int(one.get(qn("w:ilvl"))): one for one in [*shared.iter(qn("w:lvl")), *own.iter(qn("w:lvl"))]}
         starts = {at: int(_value(level, "start") or 1) for at, level in levels.items()}
         counts = self.counts.setdefault(_value(own, "abstractNumId"), {})
-        counts[depth] = counts.get(depth, starts.get(depth, 1) - 1) + 1
-        if (key, depth) not in self.begun:
-            for override in own.iter(qn("w:lvlOverride")):
-                if override.get(qn("w:ilvl")) == str(depth) and (restart := _value(override, "startOverride")):
-                    counts[depth] = int(restart)
-        self.begun.add((key, depth))
+        counts[depth] = self.restarts.pop((key, depth), counts.get(depth, starts.get(depth, 1) - 1) + 1)
         for deeper in [at for at in counts if at > depth]:
             del counts[deeper]
         pattern = _value(levels.get(depth), "lvlText") or ""
@@ -214,9 +202,8 @@ class _Reader:
         mark = re.sub(r"%(\d)", spelled, pattern).strip()
         if re.search(r"[A-Za-z]", pattern):
             return f"[{mark.strip('[]():. ')}]", depth
-        return mark if re.fullmatch(
-            r"\(?(?:\d+|[a-z])[.)]|\d+(?:\.\d+)+\.?", mark
-        ) else f"{mark}." if mark.isdigit() else "-", depth
+        mark += "." if mark.isdigit() else ""
+        return mark if re.fullmatch(r"\(?(?:\d+|[a-z])[.)]|\d+(?:\.\d+)+\.?", mark) else "-", depth
 
     def _table(self, element: Any) -> Iterator[Part]:
         grid: list[list[list[Part]]] = []
@@ -228,14 +215,14 @@ class _Reader:
                 cells += [[] for _ in range(min(int(_value(cell, "tcPr/gridSpan") or 1), 100) - 1)]
             grid.append(cells)
         tops = [part for cell in grid[0] for part in cell if isinstance(part, TextPart)] if grid else []
-        yield from table(grid, True if tops and all(part.shape == "heading" for part in tops) else None)
+        yield from table(grid, is_headed={part.shape for part in tops} == {"heading"})
 
 
 def _is_prompt(run: Any) -> bool:
     """Whether it is what a form shows in a field until someone types there."""
     control = next(run.iterancestors(qn("w:sdt")), None)
     if control is not None:
-        return _value(control, "sdtPr/showingPlcHdr") not in (None, *_OFF)
+        return _value(control, "sdtPr/showingPlcHdr") not in _OFF
     return _value(run, "rPr/rStyle") == "PlaceholderText"
 
 
@@ -243,8 +230,8 @@ def _inherited(lineage: list[Any], path: str) -> str | None:
     return next((value for element in lineage if (value := _value(element, path)) is not None), None)
 
 
-def _is_on(lineage: list[Any], name: str) -> bool:
-    return _inherited(lineage, f"rPr/{name}") not in (None, *_OFF)
+def _is_on(lineage: list[Any], path: str) -> bool:
+    return _inherited(lineage, path) not in _OFF
 
 
 def _spelled(number: int, style: str) -> str:
