@@ -146,3 +146,9 @@ def test_the_users_global_ignore_file_holds(tmp_path, monkeypatch, is_named):
     folder = made(tmp_path / "code", {"refund.py": "refund(invoice)", "docs/refund.local.md": "A private refund note."})
     texts = " ".join(one.snippet for one in chosen(folder)[0].values())
     assert "refund(invoice)" in texts and "private" not in texts
+
+
+def test_one_long_line_is_cut_between_words(tmp_path):
+    evidence, _ = chosen(made(tmp_path, {"a.txt": f"{'paint ' * 900}refund invoice {'paint ' * 900}"}), room=4_000)
+    words = evidence["file: a.txt"].snippet.replace("(excerpt: lines 1-1)", "").split()
+    assert set(words) == {"paint", "refund", "invoice"}

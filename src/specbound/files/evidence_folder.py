@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -40,7 +42,7 @@ def walk(root: Path) -> Iterator[tuple[Path, str]]:
         for entry in (one for one in entries if not _matches(one.name, _NEVER_NAMED)):
             path, is_folder = Path(entry.path), entry.is_dir(follow_symlinks=False)
             # A design must not become the evidence for the next one, nor change it by being saved.
-            if is_folder and _holds_results(path):
+            if is_folder and _has(path, RESULT) and _has(path, REPORT):
                 continue
             if _is_ignored(path, is_folder, rules):
                 yield path, IGNORED
@@ -73,10 +75,6 @@ def _has(folder: Path, name: str) -> bool:
     return os.path.lexists(folder / name)
 
 
-def _holds_results(folder: Path) -> bool:
-    return _has(folder, RESULT) and _has(folder, REPORT)
-
-
 def _rules_above(root: Path) -> _Rules:
     """Those of the working tree that the folder is in, unless they ignore the very folder that was asked for."""
     root_of_tree = next((folder for folder in (root, *root.parents) if _has(folder, ".git")), root)
@@ -97,17 +95,11 @@ def _global_ignore_file(root: Path) -> Path:
 
 def _rules_in(folder: Path, *names: str | Path) -> _Rules:
     files = [folder / name for name in names if os.path.isfile(folder / name)]  # noqa: PTH113  It never raises.
-    lines = [line for file in files for line in read_text(file).splitlines()]
-    return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))] if lines else []
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
+    patterns: list[Any] = []
+    for line in (line for file in files for line in read_text(file).splitlines()):
+        with suppress(ValueError):  # Git passes over a line that it cannot read.
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return [(folder, GitIgnoreSpec(patterns))] if patterns else []
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:

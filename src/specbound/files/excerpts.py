@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from pathlib import PurePosixPath
-from textwrap import wrap
 from typing import NamedTuple
 
 from specbound.files.ranking import bm25_scores
@@ -12,6 +12,7 @@ from specbound.files.repository import Repository, is_code
 
 _USUAL_FILES = 10
 _PIECE_CHARACTERS = 1_200
+_HEADING_CHARACTERS = len("(excerpt: lines 10000-10000)\n")
 _SMALLEST_EXCERPT = 400
 _PATH_WEIGHT = 0.5
 # Prose matches a request more readily than code, and a test repeats the words of what it tests.
@@ -86,47 +87,28 @@ def excerpt(text: str, request: str, room: int) -> list[Excerpt]:
     """The whole text if it fits. Otherwise the pieces nearest to the request, and of equals the first."""
     if len(text) <= room:
         return [Excerpt(1, text.count("\n") + 1, text)]
-    pieces = list(_pieces(text, min(_PIECE_CHARACTERS, room // 3)))
-    found = bm25_scores(request, [piece.text for piece in pieces])
-    best = sorted(range(len(pieces)), key=lambda place: -found[place])
-    chosen = []
-    for place in best:
-        if (size := len(_headed(pieces[place])) + 1) <= room:
-            chosen.append(place)
-            room -= size
-    joined: list[Excerpt] = []
-    for place in sorted(chosen):
-        piece = pieces[place]
-        if place - 1 in chosen and joined[-1].last < piece.first:
-            before = joined.pop()
-            piece = Excerpt(before.first, piece.last, f"{before.text}\n{piece.text}")
-        joined.append(piece)
-    return joined
+    # A piece ends at a blank line once it is half full, so that a function or a paragraph tends to stay whole.
+    size = min(_PIECE_CHARACTERS, room // 3)
+    pieces = list(
+        re.finditer(rf"(?s).{{{size // 2},{size}}}?\n\n+|.{{1,{size}}}(?:\n|\Z)|.{{1,{size}}} |.{{1,{size}}}", text)
+    )
+    scores = dict(zip(pieces, bm25_scores(request, [piece[0] for piece in pieces]), strict=True))
+    chosen = set()
+    for piece in sorted(pieces, key=lambda piece: -scores[piece]):
+        if (needed := len(piece[0]) + _HEADING_CHARACTERS) <= room:
+            chosen.add(piece)
+            room -= needed
+    runs = (list(run) for is_chosen, run in groupby(pieces, key=chosen.__contains__) if is_chosen)
+    spans = [(run[0].start(), run[-1].end() - run[-1][0].endswith("\n")) for run in runs]
+    return [
+        Excerpt(text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1, text[start:end]) for start, end in spans
+    ]
 
 
 def shown(text: str, pieces: list[Excerpt]) -> str:
-    return text.rstrip() if pieces[0].text == text else "\n".join(map(_headed, pieces))
-
-
-def _headed(piece: Excerpt) -> str:
-    return f"(excerpt: lines {piece.first}-{piece.last})\n{piece.text}"
-
-
-def _pieces(text: str, size: int) -> Iterator[Excerpt]:
-    """A piece ends at a blank line once it is half full, so that a function or a paragraph tends to stay whole."""
-    first, lines, length = 1, list[str](), 0
-    for number, line in enumerate(text.split("\n"), 1):
-        if lines and (length + len(line) > size or (length > size // 2 and not lines[-1].strip() and line.strip())):
-            yield Excerpt(first, number - 1, "\n".join(lines))
-            first, lines, length = number, [], 0
-        if len(line) > size:
-            yield from (Excerpt(number, number, part) for part in wrap(line, size))
-            first = number + 1
-        else:
-            lines.append(line)
-            length += len(line) + 1
-    if lines:
-        yield Excerpt(first, first + len(lines) - 1, "\n".join(lines))
+    if pieces[0].text == text:
+        return text.rstrip()
+    return "\n".join(f"(excerpt: lines {piece.first}-{piece.last})\n{piece.text}" for piece in pieces)
 
 
 def list_files(paths: list[str], ranks: Mapping[str, float], chosen: Mapping[str, int], room: int) -> str:

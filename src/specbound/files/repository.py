@@ -8,7 +8,7 @@ from pathlib import Path
 
 from specbound.files.evidence_folder import IGNORED, relative_name, walk
 from specbound.files.sources import READERS, SAVE_AS, source_text
-from specbound.files.text import decode, read_bytes
+from specbound.files.text import read_text
 from specbound.metrics.gates.files import programming_languages
 from specbound.signatures.errors import SpecboundError
 
@@ -29,10 +29,6 @@ class Repository:
     texts: dict[str, str] = field(default_factory=dict)
     named: list[str] = field(default_factory=list)
     unread: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-
-
-class _NotReadable(Exception):
-    """A file is passed over, for the reason that is the message."""
 
 
 def is_code(name: str) -> bool:
@@ -62,11 +58,9 @@ def read_repository(given: Sequence[Path]) -> Repository:
     found.named = [relative_name(root, base) for root in roots if not root.is_dir()]
     has_code, size = any(map(is_code, files)), 0
     for name, path in sorted(files.items()):
-        try:
-            text = source_text(path) if name in found.named else _text_of(path, has_code)
-        except _NotReadable as reason:
-            found.unread[str(reason)].append(name)
-            continue
+        text, reason = (source_text(path), "") if name in found.named else _text_or_reason(path, has_code)
+        if reason:
+            found.unread[reason].append(name)
         if text.strip():
             found.texts[name] = text.replace("\r\n", "\n").replace("\r", "\n")
         if (size := size + len(text)) > MAX_CHARACTERS:
@@ -76,22 +70,18 @@ def read_repository(given: Sequence[Path]) -> Repository:
     return found
 
 
-def _text_of(path: Path, has_code: bool) -> str:
-    """Among code, a web page is a template, and is read as it is written."""
+def _text_or_reason(path: Path, has_code: bool) -> tuple[str, str]:
+    """A file's text, or why it is passed over. Among code, a web page is a template, and is read as it is written."""
     suffix = path.suffix.lower()
     reader = READERS.get(suffix)
     is_document = reader is not None and reader != "delimited" and not (has_code and reader == "web_page")
     if suffix in SAVE_AS:
-        raise _NotReadable("in an old or unsupported format")
+        return "", "in an old or unsupported format"
+    if not os.access(path, os.R_OK):
+        return "", "not readable"
+    if (size := path.stat().st_size) > (_LARGEST_DOCUMENT if is_document else _LARGEST_TEXT):
+        return "", "too large"
     try:
-        if (size := path.stat().st_size) > (_LARGEST_DOCUMENT if is_document else _LARGEST_TEXT):
-            raise _NotReadable("too large")
-        data = read_bytes(path)
-    except (OSError, SpecboundError):
-        raise _NotReadable("not readable") from None
-    if not is_document and b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise _NotReadable("binary")
-    try:
-        return source_text(path) if is_document and size else decode(data, path)
+        return source_text(path) if is_document and size else read_text(path), ""
     except SpecboundError:
-        raise _NotReadable("empty, damaged or in need of the files extra" if is_document else "binary") from None
+        return "", "empty, damaged or in need of the files extra" if is_document else "binary"
