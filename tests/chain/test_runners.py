@@ -3,6 +3,7 @@
 import pytest
 
 import specbound
+from specbound.files.source_tests import read_tests
 from specbound.metrics.text.references import References
 from tests.chain.conftest import write
 
@@ -63,6 +64,13 @@ def test_a_status_counts(errors, attributes, expected):
 def test_a_test_that_is_switched_off_tests_nothing(errors, file, code):
     others = "it('FR-001 has no .skip or todo: true', () => {});"
     assert errors(code={file: code, "b.test.js": others}) == UNTESTED
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("utf-8-sig", "\r"), ("cp1251", "\n")])
+def test_tests_are_found_however_their_file_was_saved(tmp_path, encoding, end):
+    code = f"def test_fr_001(): ...  # печь{end}def test_fr_002(): ...{end}"
+    (tmp_path / "test_a.py").write_bytes(code.encode(encoding))
+    assert [test.names[-1] for test in read_tests(tmp_path)] == ["test_fr_001", "test_fr_002"]
 
 
 def test_a_conditional_skip_and_the_test_after_a_skipped_one_count(errors):

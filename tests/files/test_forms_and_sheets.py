@@ -178,6 +178,11 @@ def test_a_first_page_that_asks_for_something_is_read(finalize, first, kept):
     assert kept in texts(finalize("a.docx", word(*first, "# Drivers", SIGN)))
 
 
+def test_a_paragraph_whose_end_was_deleted_runs_on(finalize):
+    cut = f'<w:p><w:pPr><w:rPr><w:del w:id="1" w:author="A"/></w:rPr></w:pPr>{run("Notes must be kept for ")}</w:p>'
+    assert texts(finalize("a.docx", word(cut, "30 days."))) == ["Notes must be kept for 30 days."]
+
+
 def test_escapes_in_a_cell_are_read_as_their_characters(finalize):
     result = finalize("a.xlsx", [BACKLOG[0], ["D-1", "Drivers must_x000D_\nsee_x0009_a _xD83D__xDE9A_ sign.", "Low"]])
     assert texts(result) == ["Drivers must see a 🚚 sign."]

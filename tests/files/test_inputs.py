@@ -96,6 +96,24 @@ def test_a_table_of_figures_gives_a_passage_for_each_row(file):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "snippets"),
+    [
+        (",Orders\nMay,120\nJune,140", ["May; Orders: 120", "June; Orders: 140"]),
+        ("Month,Orders\nMay,120,late\nJune,140", ["Month: May; Orders: 120; late", "Month: June; Orders: 140"]),
+        ("Channel,Owner\nMail,Sales\nText,Desk", ["Channel: Mail; Owner: Sales", "Channel: Text; Owner: Desk"]),
+        ("Exported,3 May\ntext,source\nSales rose.,db", ["Sales rose."]),
+        ("May report\nsnippet\nSales rose.", ["Sales rose."]),
+    ],
+)
+def test_no_row_of_values_is_taken_for_the_header(file, text, snippets):
+    assert [item.snippet for item in read_evidence(file("e.csv", text))] == snippets
+
+
+def test_a_heading_in_a_quote_or_a_list_is_kept():
+    assert passages("> # Up to 5\n\n- ## Ten days") == ["Up to 5", "Ten days"]
+
+
 def test_a_saved_result_gives_its_evidence_back(file):
     result = samples.run()
     assert read_evidence(file("result.json", result.model_dump_json())) == result.written.evidence

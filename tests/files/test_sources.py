@@ -1,4 +1,5 @@
 import io
+from email.message import EmailMessage
 
 import docx
 import openpyxl
@@ -106,6 +107,35 @@ def test_html_gives_only_what_a_reader_sees(read):
     assert read("a.html", html) == "## Scope\n\nSearch is quick & exact."
 
 
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("<ul>Staff sign in.<li>Guests too</li></ul>", "Staff sign in.\n\n- Guests too"),
+        ("<ol start=4><li>Weigh<ul><li>twice</ul><li>Ship</ol>", "4. Weigh\n   - twice\n5. Ship"),
+        ("<html><body><p>One</p></body></html><p>Two</p>", "One\n\nTwo"),
+        ("<pre>Logs must stay <del>90</del>30 days<br>or more</pre>", "Logs must stay 30 days\nor more"),
+        ("<p>Hold 10<sup><del>5</del>6</sup> rows", "Hold 10⁶ rows"),
+        ("<p>Hold <math><msup><mn>10</mn><mn>6</mn></msup></math> rows", "Hold 10^6 rows"),
+        ("<fieldset>5</fieldset><fieldset>6</fieldset>", "5\n\n6"),
+        ("<table><tbody><form><tr><td>a<td>b</tr></form></tbody></table>", "|  |  |\n|---|---|\n| a | b |"),
+        ("<table><tr><td>Menu<td><h3>Scope</h3><p>Sign in</table>", "Menu\n\n### Scope\n\nSign in"),
+        (
+            "<style>.x{text-decoration:line-through}</style><table><tr class=x><td>a<td>b<tr><td>c<td>d</table>",
+            "|  |  |\n|---|---|\n|  |  |\n| c | d |",
+        ),
+    ],
+)
+def test_html_loses_no_words_and_runs_no_figures_together(read, html, shown):
+    assert read("a.html", html) == shown
+
+
+def test_an_email_with_an_empty_html_body_is_read_from_its_plain_one(read):
+    mail = EmailMessage()
+    mail.set_content("Staff must sign in.")
+    mail.add_alternative("", subtype="html")
+    assert read("a.eml", mail.as_bytes()) == "Staff must sign in."
+
+
 def test_pdf_drops_page_furniture_and_joins_wrapped_lines(read):
     def framed(number, *lines):
         return [(760, 11, "Tool library spec"), *lines, (30, 11, f"Page {number} of 2")]
@@ -125,6 +155,7 @@ def test_pdf_drops_page_furniture_and_joins_wrapped_lines(read):
         ("a.docx", b"not a zip", "damaged"),
         ("a.doc", b"old", "Save it as .docx"),
         ("a.csv", 'ID,Requirement\nR-1,"Never closed\nR-2,Lost\n', "never closed"),
+        ("a.csv", 'ID,Requirement\nR-1,"Never closed\nR-2,Lost', "row 2 is never closed"),
     ],
 )
 def test_an_unreadable_file_is_named_with_the_cause(read, name, content, cause):
@@ -177,11 +208,14 @@ def test_what_a_workbook_does_not_show_is_a_finding(tmp_path):
     for row in (["Requirement", "Target"], ["Uptime must reach", 0.9995], ["Search must answer within", "=1+1"]):
         book.active.append(row)
     book.active["B2"].number_format = "0%"
+    book.active.append(["Storage must hold", 2_540_000])
+    book.active["B4"].number_format = '0.0,,"M"'
     (tmp_path / "a.xlsx").write_bytes(saved(book))
 
     assert [(one.severity, one.message) for one in read_source(tmp_path / "a.xlsx").findings] == [
         ("error", "The formula in Sheet!B3 has no saved value."),
         ("warning", "Sheet!B2 was read as 100%, and holds 0.9995."),
+        ("warning", "Sheet!B4 was read as 2.5M, and holds 2540000."),
     ]
 
 

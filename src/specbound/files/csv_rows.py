@@ -28,17 +28,20 @@ def csv_cells(text: str, path: Path) -> Rows:
     else:
         # csv.Sniffer is misled by a title row and by prose cells, and backlogs have both.
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:_SAMPLE_CHARS], candidate))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = list(reader)
-    if text.count('"') % 2 and rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
-        raise SpecboundError(f"{path}: a quote in row {len(rows)} is never closed. Close it, or double it.")
+    # An open quote swallows the empty row that is added here.
+    *rows, last = _split(f"{text}\n\n", separator)
+    if last:
+        raise SpecboundError(f"{path}: a quote in row {len(rows) + 1} is never closed. Close it, or double it.")
     return rows
+
+
+def _split(text: str, separator: str) -> Rows:
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
     """How many rows share the commonest width above one, and that width."""
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
+    widths = Counter(len(row) for row in _split(text, separator) if len(row) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 

@@ -1,7 +1,9 @@
 """Evidence from a list of records, a table, a document or a folder of them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 from specbound.files.csv_rows import Rows, csv_rows
@@ -15,6 +17,7 @@ from specbound.signatures.evidence import RECORD_KEYS, SNIPPET_KEYS, Evidence, a
 from specbound.signatures.report import Finding
 
 MAX_FILES = 5_000
+_HEADER_SEARCH_ROWS = 25
 _LINES = {".jsonl", ".ndjson"}
 _PLAIN = {".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc"}
 _READ_IN_FOLDERS = _PLAIN | _LINES | set(READERS) | STRUCTURED_SUFFIXES | set(SAVE_AS)
@@ -61,7 +64,7 @@ def _from_file(path: Path, name: str) -> list[Evidence]:
     elif suffix in STRUCTURED_SUFFIXES:
         records = _listed(read_structured(path))
     elif suffix in {".csv", ".tsv"}:
-        records = _from_rows(csv_rows(read_text(path), path), name)
+        records = list(_from_rows(rows, name)) if (rows := csv_rows(read_text(path), path)) else []
     else:
         found = enumerate(passages(convert(path).text), 1)
         records = [{"snippet": text, "source": "doc", "ref": f"{name}#{number}"} for number, text in found]
@@ -78,26 +81,28 @@ def _listed(data: Any) -> Any:
     return data["written"].get("evidence") if isinstance(data.get("written"), dict) else data.get("evidence", [data])
 
 
-def _from_rows(rows: Rows, name: str) -> list[dict[str, Any]]:
-    if not rows:
-        return []
-    keys = [[cell.lower() for cell in row] for row in rows[:25]]
-    named = (at for at, row in enumerate(keys) if set(row) & set(SNIPPET_KEYS))
-    at = next(named, max(range(len(keys)), key=lambda at: sum(map(bool, keys[at]))))
-    header = keys[at]
-    column = next((column for column in SNIPPET_KEYS if column in header), None)
+def _from_rows(rows: Rows, name: str) -> Iterator[dict[str, Any]]:
+    header = _header(rows[:_HEADER_SEARCH_ROWS])
+    keys = [cell.lower() for cell in header]
+    column = next((key for key in SNIPPET_KEYS if key in keys), "")
     # Beside a snippet, these columns describe it. In a table of figures, every cell is part of the fact.
     describing = {column, *RECORD_KEYS} if column else set()
-    records = []
-    for number, row in enumerate((row for row in rows[at + 1 :] if row != rows[at]), 1):
-        cells = {key: cell for key, cell in zip(header, row, strict=True) if cell}
-        rest = labelled(rows[at], ["" if key in describing else cell for key, cell in zip(header, row, strict=True)])
-        records.append(
-            {
-                "snippet": " ".join(filter(None, [cells.get(column or "snippet"), rest])) or None,
-                "source": cells.get("source", "doc"),
-                "ref": cells.get("ref", f"{name}#{number}"),
-                "confidence": cells.get("confidence", "").replace(",", ".") or None if column else None,
-            }
-        )
-    return records
+    for number, row in enumerate((row for row in rows[rows.index(header) :] if row != header), 1):
+        cells = {key: cell for key, cell in zip(keys, row, strict=True) if key and cell}
+        rest = labelled(header, ["" if key in describing else cell for key, cell in zip(keys, row, strict=True)])
+        yield {
+            "snippet": f"{cells.get(column, '')} {rest}".strip(),
+            "source": cells.get("source", "doc"),
+            "ref": cells.get("ref", f"{name}#{number}"),
+            "confidence": cells.get("confidence", "").replace(",", ".") if column else None,
+        }
+
+
+def _header(rows: Rows) -> list[str]:
+    """The first row that is as full as most, or that names keys of a record. One such word may be a value."""
+    widths = [sum(map(bool, row[1:])) for row in rows]  # The corner above a column of labels is often empty.
+    keys = {*SNIPPET_KEYS, *RECORD_KEYS}
+    named = (row for row in rows if len(keys.intersection(map(str.lower, row))) >= min(2, len(row)))
+    return next(named, None) or next(
+        row for row, width in zip(rows, widths, strict=True) if width >= median_high(widths)
+    )

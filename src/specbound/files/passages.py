@@ -47,7 +47,7 @@ def labelled(names: list[str], row: list[str]) -> str:
 
 
 def _pieces(block: SyntaxTreeNode) -> Iterator[str]:
-    if block.type == "paragraph":
+    if block.type in ("paragraph", "heading"):
         yield from split_sentences(one_line(block.children[0].content))
     elif block.type == "table":
         names, *rows = (

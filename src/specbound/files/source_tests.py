@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +83,9 @@ def _tests_in(path: Path, name: str, is_all_tests: bool) -> list[WrittenTest]:
     lexer = find_lexer_class_for_filename(path.name)
     if lexer is None or _NOT_CODE.match(lexer.name):
         return []
-    text = read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n") + "\n"
+    data = read_bytes(path)
+    # Names and ids are ASCII, so a comment in another code page does no harm.
+    text = re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data), "replace")) + "\n"
     tokens: list[tuple[int, Any, str]] = list(lexer().get_tokens_unprocessed(text))
     comments = [
         (start, words, kind in String.Doc)

@@ -88,7 +88,7 @@ def _runs(cell: Any, shown: str, is_hidden: bool) -> Iterator[StyledText]:
 
 
 def _shown(value: object, number_format: str) -> tuple[str, bool]:
-    """The value as its format for positive numbers shows it, and whether that rounds a fraction."""
+    """The value as its format for positive numbers shows it, and whether that rounds it."""
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat(), False
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -102,8 +102,7 @@ def _shown(value: object, number_format: str) -> tuple[str, bool]:
     scaled = Decimal(f"{abs(value):.15g}").scaleb(scale)
     digits = _digits(scaled, pattern)
     words = "".join(digits if part["digits"] else next(filter(None, part.groups()), "") for part in parts)
-    is_rounded = isinstance(value, float) and Decimal(digits.replace(",", "")) != scaled
-    return f"{'-' if value < 0 else ''}{words}".strip(), is_rounded
+    return f"{'-' if value < 0 else ''}{words}".strip(), Decimal(digits.replace(",", "")) != scaled
 
 
 def _digits(value: Decimal, pattern: str) -> str:

@@ -20,18 +20,13 @@ def _message(message: EmailMessage, path: Path) -> Iterator[Part]:
     if message["subject"]:
         yield TextPart("paragraph", f"Subject: {message['subject']}")
     # Only the HTML body shows what is struck, and where a table's cells are.
-    if body := message.get_body(("html", "plain")):
+    for body in (found for kind in ("html", "plain") if (found := message.get_body([kind])) is not None):
         payload = body.get_payload(decode=True)
-        text = decode(payload if isinstance(payload, bytes) else b"", path, body.get_content_charset())
-        if body.get_content_subtype() == "html" and text.strip():
-            yield from page_parts(text)
-        else:
-            yield TextPart(
-                "plain",
-                re.sub(r"(?<!^--) \r?\n(?:>+ ?)?", " ", text, flags=re.MULTILINE)
-                if body.get_param("format") == "flowed"
-                else text,
-            )
+        if (text := decode(payload if isinstance(payload, bytes) else b"", path, body.get_content_charset())).strip():
+            if body.get_param("format") == "flowed":
+                text = re.sub(r"(?m)(?<!^--) \r?\n(?:>+ ?)?", " ", text)
+            yield from page_parts(text) if body.get_content_subtype() == "html" else [TextPart("plain", text)]
+            break
     for attachment in message.iter_attachments():
         if attachment.get_content_type() == "message/rfc822":
             yield from _message(attachment.get_content(), path)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from itertools import groupby, pairwise
+from typing import Any
 
 from specbound.files.csv_rows import Rows, tidy
 from specbound.files.readers.parts import Part, TablePart, TextPart, Unread
 from specbound.files.text import one_line
 from specbound.program.reading.structure import DEMAND, ID, column_role, tag_meaning
 from specbound.program.reading.tables import is_card
+from specbound.signatures.source import BOLD_DEPTH
 
 _HEADER_SEARCH_ROWS = 25
 _MOST_TITLE_ROWS = 2
@@ -19,15 +21,20 @@ def table(cells: list[list[list[Part]]], is_headed: bool) -> Iterator[Part]:
     # A merged cell stands in several rows.
     parts = [part for cell in {id(cell): cell for row in cells for cell in row}.values() for part in cell]
     rows = tidy([["\n".join(_cell_lines(cell)) for cell in row] for row in cells])
-    frames = any(
-        isinstance(part, TablePart) or (isinstance(part, TextPart) and part.shape == "heading" and part.depth < 3)
-        for part in parts
-    )
+    # A row of a real table may hold a low heading, or a bold line.
+    depths = [part.depth for part in parts if isinstance(part, TextPart) and part.shape == "heading"]
+    has_sections = any(depth < (3 if rows[1:] else BOLD_DEPTH) for depth in depths)
+    frames = has_sections or any(isinstance(part, TablePart) for part in parts)
     if rows and len(rows[0]) > 1 and (not frames or is_card(rows) or _named_header(rows) is not None):
         yield from (part for part in parts if isinstance(part, Unread))
         yield TablePart(rows, is_headed)
     else:
         yield from parts
+
+
+def own_elements(holder: Any, *tags: str) -> Iterator[Any]:
+    """The rows of a table or the cells of a row, in whatever they are wrapped, but none of a table inside it."""
+    return (one for one in holder.iter(*tags) if next(one.iterancestors(holder.tag)) is holder)
 
 
 def _cell_lines(parts: list[Part]) -> Iterator[str]:

@@ -8,13 +8,24 @@ from typing import Any
 import lxml.html
 
 from specbound.files.readers.boxes import EMPTY, TICKED
-from specbound.files.readers.parts import PICTURE, Part, StyledText, TextPart, Unread, paragraph, subscript, superscript
-from specbound.files.readers.tables import table
+from specbound.files.readers.parts import (
+    PICTURE,
+    Part,
+    StyledText,
+    TextPart,
+    Unread,
+    paragraph,
+    subscript,
+    superscript,
+)
+from specbound.files.readers.tables import own_elements, table
 from specbound.files.text import decode
 from specbound.metrics.text.rules import listed
 from specbound.program.reading.structure import DEMAND
 
-_UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe"}
+_UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "button", "select", "svg", "iframe", "annotation"}
+_FORM_BLOCKS = {"form", "fieldset", "legend", "address"}
+_MATH_SIGNS = {"msup": "^", "mfrac": "/"}
 _BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _BOILERPLATE_NAME = re.compile(
     r"(?i)breadcrumb|navbar|navigation|sidebar|footer|cookie|metadata|editsection|headerlink|catlinks|sitesub"
@@ -26,6 +37,7 @@ _STYLE_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
 _ICONS = {"tick": "Yes", "check": "Yes", "error": "No", "cross": "No"}
 _MAX_SPAN = 100
 _LONGEST_BOILERPLATE = 5_000
+_Pieces = Iterable[StyledText | Part]
 
 
 def read(data: bytes, path: Path) -> Iterator[Part]:
@@ -35,7 +47,8 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
 
 def page_parts(html: str) -> Iterator[Part]:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page = lxml.html.document_fromstring(html.encode(), parser)
+    # A browser shows what follows the end of a page, such as a quoted email, and the parser would drop it.
+    page = lxml.html.document_fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", html).encode(), parser)
     return _in_paragraphs(_Page(page).content(page, StyledText(""), 0))
 
 
@@ -45,25 +58,28 @@ class _Page:
     def __init__(self, page: Any) -> None:
         # Google Docs and Word put every style in a class.
         sheets = " ".join(sheet.text or "" for sheet in page.iter("style"))
-        self.classes: dict[str, str] = {}
+        self.rules: dict[str, str] = {}
         for selectors, rule in _STYLE_RULE.findall(re.sub(r"@media[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+", "", sheets)):
             for named in filter(None, (re.fullmatch(r"\w*\.([\w-]+)", one.strip()) for one in selectors.split(","))):
-                self.classes[named[1]] = f"{self.classes.get(named[1], '')};{rule}"
+                self.rules[named[1]] = f"{self.rules.get(named[1], '')};{rule}"
+        self.preformatted = set(page.xpath("//pre/descendant-or-self::*"))
         self.marks = {
             item: f"{number}."
             for numbered in page.iter("ol")
             for number, item in enumerate(numbered.iterchildren("li"), _whole_number(numbered, "start"))
         }
 
-    def content(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
-        yield style._replace(words=re.sub(r"\s+", " ", element.text or ""))
+    def content(self, element: Any, style: StyledText, depth: int) -> _Pieces:
+        spaces = r"[^\S\n]+" if element in self.preformatted else r"\s+"
+        yield style._replace(words=re.sub(spaces, " ", element.text or ""))
         for child in element:
             yield from self._element(child, style, depth)
-            yield style._replace(words=re.sub(r"\s+", " ", child.tail or ""))
+            sign = _MATH_SIGNS.get(element.tag) if child.getnext() is not None else None
+            yield style._replace(words=sign or re.sub(spaces, " ", child.tail or ""))
 
     def _css(self, element: Any) -> str:
         own = "display:none" if element.get("hidden") is not None else str(element.get("style", ""))
-        return own + "".join(self.classes.get(name, "") for name in element.classes)
+        return own + "".join(self.rules.get(name, "") for name in element.classes)
 
     def _styled(self, element: Any, style: StyledText) -> StyledText:
         tag, css = element.tag, self._css(element)
@@ -71,7 +87,7 @@ class _Page:
         is_bold = tag in ("b", "strong") or bool(_BOLD.search(css))
         return StyledText("", style.struck or is_struck, style.bold or is_bold)
 
-    def _element(self, element: Any, style: StyledText, depth: int) -> Iterator[StyledText | Part]:
+    def _element(self, element: Any, style: StyledText, depth: int) -> _Pieces:
         tag, css, style = element.tag, self._css(element), self._styled(element, style)
         is_hidden_control = _HIDDEN.search(css) and not DEMAND.search(element.text_content())
         if tag in _UNSEEN or is_hidden_control or _is_boilerplate(element):
@@ -84,18 +100,17 @@ class _Page:
         elif tag in ("img", "input"):
             yield _picture(element, style)
         elif tag in ("sup", "sub") or re.search(r"vertical-align\s*:\s*su(?:per|b)", css):
-            yield style._replace(words=_shifted(element, is_raised=tag == "sup" or "super" in css))
+            yield from _shifted(element, inside, style, is_raised=tag == "sup" or "super" in css)
         elif tag == "table":
             yield from self._table(element, style)
         elif tag == "li":
             yield from _as_item(_in_paragraphs(inside), max(depth - 1, 0), self.marks.get(element, "-"))
         elif tag == "pre":
             is_prose = element.find("code") is None and DEMAND.search(element.text_content())
-            yield TextPart("paragraph" if is_prose else "aside", element.text_content())
+            yield TextPart("paragraph" if is_prose else "aside", _words(inside, "\n"))
         elif re.fullmatch(r"h[1-6]", tag):
-            words = (part.words for part in _in_paragraphs(inside) if isinstance(part, TextPart))
-            yield TextPart("heading", " ".join(words), int(tag[1]))
-        elif tag in listed("structure", "block_tags"):
+            yield TextPart("heading", _words(inside, " "), int(tag[1]))
+        elif tag in listed("structure", "block_tags") or tag in _FORM_BLOCKS:
             yield from _in_paragraphs(inside)
         else:
             yield from inside
@@ -105,11 +120,11 @@ class _Page:
 
     def _table(self, element: Any, style: StyledText) -> Iterator[Part]:
         """Cells by position. One merged downwards is repeated, as it applies to each of its rows."""
-        rows = element.xpath("tr | */tr")
+        rows = list(own_elements(element, "tr"))
         grid: list[dict[int, list[Part]]] = [{} for _ in rows]
         for at, row in enumerate(rows):
             column, of_row = 0, self._styled(row, self._styled(row.getparent(), style))
-            for cell in row.xpath("td | th"):
+            for cell in own_elements(row, "td", "th"):
                 while column in grid[at]:
                     column += 1
                 parts = list(_in_paragraphs(self._element(cell, of_row, 0)))
@@ -122,7 +137,7 @@ class _Page:
         yield from table(cells, is_headed=bool(rows) and not rows[0].xpath("td"))
 
 
-def _in_paragraphs(pieces: Iterable[StyledText | Part]) -> Iterator[Part]:
+def _in_paragraphs(pieces: _Pieces) -> Iterator[Part]:
     """The words between two blocks are a paragraph, which may be empty."""
     runs: list[StyledText] = []
     for piece in pieces:
@@ -134,6 +149,10 @@ def _in_paragraphs(pieces: Iterable[StyledText | Part]) -> Iterator[Part]:
             yield from (paragraph(runs), piece) if runs else [piece]
             runs = []
     yield paragraph(runs)
+
+
+def _words(pieces: _Pieces, joint: str) -> str:
+    return joint.join(part.words for part in _in_paragraphs(pieces) if isinstance(part, TextPart))
 
 
 def _as_item(parts: Iterable[Part], depth: int, mark: str) -> Iterator[Part]:
@@ -184,12 +203,12 @@ def _picture(element: Any, style: StyledText) -> StyledText | Unread:
     return PICTURE
 
 
-def _shifted(element: Any, is_raised: bool) -> str:
+def _shifted(element: Any, inside: _Pieces, style: StyledText, is_raised: bool) -> _Pieces:
     """A superscript that links to a note is the mark of that note."""
-    words = str(element.text_content())
+    words, shift = element.text_content(), superscript if is_raised else subscript
     if element.xpath("(.//a | ancestor::a)[contains(@href, '#')]") or re.fullmatch(r"\[\w+\]", words.strip()):
-        return f"[^{re.sub(r'[^0-9a-z]', '', words)[:20] or 'note'}]"
-    return superscript(words) if is_raised else subscript(words)
+        return [style._replace(words=f"[^{re.sub(r'[^0-9a-z]', '', words)[:20] or 'note'}]")]
+    return (run._replace(words=shift(run.words)) if isinstance(run, StyledText) else run for run in inside)
 
 
 def _whole_number(element: Any, attribute: str) -> int:

@@ -25,7 +25,7 @@ from specbound.files.readers.parts import (
     subscript,
     superscript,
 )
-from specbound.files.readers.tables import table
+from specbound.files.readers.tables import own_elements, table
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # These fonts have signs at the places of letters. Word may save such a letter moved into a private range.
@@ -83,7 +83,9 @@ class _Reader:
 
     def parts(self, container: Any) -> Iterator[Part]:
         for child in container:
-            if _name(child) == "p":
+            if _is_joined_to_next(child):
+                child.getnext()[:0] = [run for run in child if _name(run) != "pPr"]
+            elif _name(child) == "p":
                 yield from self._paragraph(child)
             elif _name(child) == "tbl":
                 yield from self._table(child)
@@ -207,15 +209,21 @@ class _Reader:
 
     def _table(self, element: Any) -> Iterator[Part]:
         grid: list[list[list[Part]]] = []
-        for row in (row for row in element.iter(qn("w:tr")) if next(row.iterancestors(qn("w:tbl"))) is element):
+        for row in own_elements(element, qn("w:tr")):
             cells: list[list[Part]] = [[] for _ in range(int(_value(row, "trPr/gridBefore") or 0))]
-            for cell in (cell for cell in row.iter(qn("w:tc")) if next(cell.iterancestors(qn("w:tr"))) is row):
+            for cell in own_elements(row, qn("w:tc")):
                 goes_on = _value(cell, "tcPr/vMerge") not in (None, "restart") and grid and len(grid[-1]) > len(cells)
                 cells.append(grid[-1][len(cells)] if goes_on else list(self.parts(cell)))
                 cells += [[] for _ in range(min(int(_value(cell, "tcPr/gridSpan") or 1), 100) - 1)]
             grid.append(cells)
         tops = [part for cell in grid[0] for part in cell if isinstance(part, TextPart)] if grid else []
         yield from table(grid, is_headed={part.shape for part in tops} == {"heading"})
+
+
+def _is_joined_to_next(element: Any) -> bool:
+    """Whether a tracked change deleted the end of a paragraph, and left some of its words."""
+    is_cut = _value(element, "pPr/rPr/del") is not None and element.find(".//{*}t") is not None
+    return is_cut and element.getnext() is not None and _name(element.getnext()) == "p"
 
 
 def _is_prompt(run: Any) -> bool:
