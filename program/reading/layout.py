@@ -9,8 +9,7 @@ from specbound.metrics.text.plain_text import PlainText
 from specbound.metrics.text.quantities import has_measure
 from specbound.program.reading.marks import blanked, shown
 from specbound.program.reading.plain_lines import BULLET, FINISHED, is_short, line_blocks, lines_of
-from specbound.program.reading.structure import DEMAND, column_role
-from specbound.program.reading.vocabulary import HAS_MODAL
+from specbound.program.reading.structure import DEMAND, MODAL, column_role
 from specbound.signatures.source import Block, Cell, Source
 
 _CELL = re.compile(r"(?:\\.|[^|\r\n])*+\|?")
@@ -54,7 +53,7 @@ def _ignored_spans(text: str) -> list[tuple[int, int]]:
 
     def recurs(index: int) -> bool:
         line = lines[index].text
-        is_content = FINISHED.search(line.removesuffix(":")) or HAS_MODAL.search(line) or BULLET.match(line)
+        is_content = FINISHED.search(line.removesuffix(":")) or MODAL.search(line) or BULLET.match(line)
         return not line or (seen[patterns[index]] >= max(2, len(numbers) // 4) and not is_content)
 
     last = -1
@@ -80,8 +79,7 @@ def _properties(text: str) -> Iterator[Block]:
         return
     for line, role in zip(lines, roles, strict=True):
         value = line.text.partition(":")[2]
-        has_limit = has_measure(value)
-        if not (role or has_limit or DEMAND.search(value) or len(value.split()) > 8):
+        if not (role or has_measure(value) or DEMAND.search(value) or len(value.split()) > 8):
             yield Block(shape="aside", start=line.start, end=line.end)
 
 
@@ -99,9 +97,7 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
         start, end = block.end - len(typed.lstrip()), block.start + len(typed.rstrip())
         typed = typed.strip()
         if block.kind == "row":
-            cells = [*_cells(text, start + typed.startswith("|"), end), *[(end, end)] * len(block.cells)][
-                : len(block.cells)
-            ]
+            cells = _cells(text, start + typed.startswith("|"), end, len(block.cells))
             names = names if block.header else [shown(text[first:last]) for first, last in cells]
             named = [Cell(name=name, start=cell[0], end=cell[1]) for name, cell in zip(names, cells, strict=False)]
             yield Block(shape="row" if block.header else "header", start=start, end=end, cells=named)
@@ -120,9 +116,9 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
                 yield Block(shape="heading", start=min(start + marks, end), end=end, depth=block.level)
 
 
-def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
+def _cells(text: str, start: int, end: int, count: int) -> list[tuple[int, int]]:
     spans = []
     for found in _CELL.finditer(text, start, end):
         cell = found[0].removesuffix("|").rstrip()
         spans.append((found.start() + len(cell) - len(cell.lstrip()), found.start() + len(cell)))
-    return spans
+    return [*spans, *[(end, end)] * count][:count]

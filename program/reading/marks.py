@@ -1,10 +1,9 @@
 """The words of a block as they are shown: without emphasis, tags, footnote marks, comments or what is struck."""
 
-import html
 import re
 from collections.abc import Iterable
 
-from specbound.metrics.text.rules import listed
+from specbound.metrics.text.plain_text import PlainText
 
 # Stands in for each character that is not shown, so that offsets hold. No request holds one.
 GONE = "\0"
@@ -13,15 +12,17 @@ _STRUCK = re.compile(
     rf"(?si){_CODE}|~~(?=[^\s~])(?:(?!~~).)++~~|<!--(?:(?!-->|<!--).)*+-->"
     r"|<(?P<tag>s|del|strike)>(?:(?!</?(?P=tag)>).)*+</(?P=tag)>"
 )
-_MARK = re.compile(
-    rf"{_CODE}|(?<![A-Za-z\d*/\\])(?P<stars>\*{{2,3}}|\*(?![.*/]))(?=[^\s*])"
-    r"(?P<stressed>(?:[^*]|\*\w[^*]*+\*(?!\*[^*])){1,600}?)(?<!\s)(?P=stars)(?!\*)(?:(?<=\*\*)|(?![A-Za-z\d]))"
-    r"|(?<![\w\\])(?P<bars>__(?!\w+__(?!:))|_)(?=[^\W_])(?P<lined>[^_]{1,600}+)(?<!\s)(?P=bars)(?!\w)"
-    r"|(?P<picture>!?)\[(?P<link>[^\[\]]{0,300})\]\((?P<address>[^()\s]{0,2000}+)(?: \"[^\"]{0,200}\")?\)"
-    r"|<sup>(?P<raised>[-+]?\d{1,4})</sup>|</?(?P<tag>[A-Za-z]\w*+)(?:\s[^<>]{0,500}+)?/?>"
-    r"|\[\^[\w-]{1,20}\]:?|[\u00ad\u200b\ufeff]|(?<![:\\])\\(?=[-_|#\[\]<>~.!+=&()]|\*(?!\.))"
+# In a request, a link keeps its address and an exponent its height. A picture or a footnote mark says nothing.
+_REWRITTEN = re.compile(
+    rf"{_CODE}|\[(?P<name>(?!http)[^\[\]]{{1,300}})\](?P<address>\(http[^()\s]{{0,2000}}+\))"
+    r"|<sup>(?P<raised>[-+]?\d{1,4})</sup>|!\[[^\[\]]{0,300}\]\([^()]{0,2000}+\)|\[\^[\w-]{1,20}\]:?|[\u00ad\u200b\ufeff]"
 )
-_MAY_BE_MARKED = re.compile(r"[*_\[<\\\u00ad\u200b\ufeff]")
+# Many requests are not typed as Markdown, so these are text: 3*4*5, src/**, *.csv, __init__, C:\_old and \\server.
+_LITERAL = re.compile(
+    rf"{_CODE}|(?<=[A-Za-z\d])\*++(?=[A-Za-z\d])|(?<=/)\*++|(?<![^\s(\"'])\*++(?=[./])|\b__\w++(?<=__)(?!:)"
+    rf"|(?<=:)\\|\\++(?![-_|#\[\]<>~.!+=&()]|\*(?!\.))|{GONE}"
+)
+_MAY_BE_MARKED = re.compile(r"[*_\[<&\\\u00ad\u200b\ufeff]")
 _HYPHEN_WRAP = re.compile(r"(?<=\w-)[ \t]*\r?\n\s*(?=[a-z])(?!and |or )")
 _NEXT_STEP = re.compile(
     r"(?<=\S)[ \t\r]*+\n\s*+(?:[-*+•] +|\|[-:| ]*-[-:| ]*\s*|(?<=\n\n)"
@@ -31,9 +32,7 @@ SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 
 
 def struck_spans(text: str) -> list[tuple[int, int]]:
-    return (
-        [found.span() for found in _STRUCK.finditer(text) if not found["code"]] if "~~" in text or "<" in text else []
-    )
+    return [found.span() for found in _STRUCK.finditer(text) if not found["code"]]
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], blank: str = " ") -> str:
@@ -47,34 +46,25 @@ def blanked(text: str, spans: Iterable[tuple[int, int]], blank: str = " ") -> st
 
 def unmarked(text: str) -> str:
     """The text, as long as before, with its marks `GONE`."""
-    return _MARK.sub(_unmark, text) if _MAY_BE_MARKED.search(text) else text
+    if not _MAY_BE_MARKED.search(text):
+        return text
+    text, seen = _REWRITTEN.sub(_rewritten, text), PlainText()
+    masked = _LITERAL.sub(lambda found: "." * len(found[0]), text)
+    seen.add_markdown(masked, range(len(text)))
+    kept = {seen.origin(at): character for at, character in enumerate(seen.plain)}
+    return "".join(own if own.isspace() or own != masked[at] else kept.get(at, GONE) for at, own in enumerate(text))
 
 
-def _unmark(found: re.Match[str]) -> str:
-    if found["code"]:
-        return found[0]
-    if mark := found["stars"] or found["bars"]:
-        return GONE * len(mark) + unmarked(found["stressed"] or found["lined"]) + GONE * len(mark)
-    kept = ""
-    if found["link"] and not found["picture"]:
-        is_named = found["address"].startswith("http") and found["address"] != found["link"]
-        kept = GONE + unmarked(found["link"]) + (f" ({found['address']})" if is_named else "")
-    elif found["raised"]:
-        kept = found["raised"].translate(SUPERSCRIPT)
-    elif found["tag"] in listed("structure", "block_tags"):
-        kept = " "
-    elif found["tag"] and found["tag"] not in listed("structure", "inline_tags"):
-        kept = found[0]  # No browser knows it, so the author meant it as text, as in "<name>".
-    return kept.ljust(len(found[0]), GONE)
+def _rewritten(found: re.Match[str]) -> str:
+    link = found["name"] and f"{found['name']} {found['address']}"
+    return (found["code"] or link or (found["raised"] or "").translate(SUPERSCRIPT)).ljust(len(found[0]), GONE)
 
 
 def on_one_line(text: str) -> str:
     """Unmarked text without its wraps. The steps of a scenario, each on a line, are set off by commas."""
     text = text.replace(GONE, "")
-    if "\n" in text:
-        text = _NEXT_STEP.sub(lambda found: ", " if text[found.start() - 1] not in ",.:;" else " ", text)
-        text = _HYPHEN_WRAP.sub("", text)
-    return " ".join(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text).split())
+    text = _NEXT_STEP.sub(lambda found: ", " if text[found.start() - 1] not in ",.:;" else " ", text)
+    return " ".join(_HYPHEN_WRAP.sub("", text).split())
 
 
 def shown(text: str) -> str:

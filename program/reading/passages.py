@@ -1,6 +1,8 @@
 """A statement together with what the structure around it says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from specbound.metrics.text.quantities import read_quantities
@@ -10,28 +12,33 @@ from specbound.signatures.report import Finding
 from specbound.signatures.requirements_object import Priority
 
 Role = Literal["content", "heading", "aside", "answer", "reply", "criterion", "assumption"]
-QUOTED = "the quoted mail"
-_SHORTEST_SPOKEN_ASK = 3  # Words.
 
 
-@dataclass
+@dataclass(eq=False)
 class Passage:
-    """`text` has no wraps, marks or tags, and starts with the list's lead-in when it needs one.
+    """The source from `start` to `end` is `typed`. `text` has no wraps, marks or tags, and starts with any `lead_in`.
 
-    `section` is the heading that bears on its kind. `kind` is set when structure alone settles it, and is background
-    for what is withdrawn and for every role but `content`, `answer` and `reply`, which is an answer in free text.
+    `heading` is the nearest one, and `section` the one that bears on its kind. `kind` is set when structure alone
+    settles it, and is background for what is withdrawn and for every role but `content`, `answer` and `reply`, which
+    is an answer in free text.
     """
 
-    statement: Statement
+    start: int
+    end: int
     text: str
     role: Role = "content"
+    id: str = ""
+    label: str | None = None  # The author's own id.
+    typed: str = ""
+    heading: str = ""
     section: str = ""
-    under: tuple["Passage", ...] = field(default=(), repr=False, compare=False)  # Its headings and lead-ins.
+    under: tuple["Passage", ...] = field(default=(), repr=False)  # Its headings and lead-ins.
+    tags: list[str] = field(default_factory=list)  # As `tag_meaning` gives them.
     kind: Kind | None = None
     priority: Priority | None = None
     rationale: str = ""
-    lead_in: Statement | None = None
-    criterion_of: Statement | None = None  # A criterion without it tests the system as a whole.
+    lead_in: "Passage | None" = None
+    criterion_of: "Passage | None" = None  # A criterion without it tests the system as a whole.
     target: Quantity | None = None  # From a column of targets.
     speaker: str = ""
     is_one_item: bool = False  # The author made it one requirement, so it is not split, merged or dropped.
@@ -44,9 +51,15 @@ class Passage:
     foreign: bool = False
     findings: list[Finding] = field(default_factory=list)
 
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return [] if self.role in ("heading", "aside") else [one.quantity for one in read_quantities(self.text)]
+
     @property
-    def id(self) -> str:
-        return self.statement.id
+    def statement(self) -> Statement:
+        """What a result keeps of it."""
+        same = {name: getattr(self, name) for name in ("id", "start", "end", "quantities", "heading", "label")}
+        return Statement(text=self.typed, withdrawn=self.withdrawn, **same)
 
     @property
     def sources(self) -> list[str]:
@@ -59,27 +72,30 @@ class Passage:
     @property
     def is_marked_as_asked(self) -> bool:
         """Whether the author's layout says that it asks for something. That outranks the classifier."""
-        label = self.statement.label or ""
-        is_named = bool(label) and not label[0].isdigit()
+        is_named = self.label and not self.label[0].isdigit()
         return bool(self.kind or self.is_one_item or self.target or is_named or self.role == "answer")
-
-    @property
-    def is_small_talk(self) -> bool:
-        """Whether it is a spoken question, or a reply too short to ask for anything."""
-        return bool(self.speaker) and (self.text.endswith("?") or len(self.text.split()) < _SHORTEST_SPOKEN_ASK)
 
     @property
     def is_readable(self) -> bool:
         """Whether it may ask for something."""
         return self.kind != "background"
 
+    def finding(self, code: str, message: str, hint: str) -> Finding:
+        """A warning about it."""
+        return Finding(code=code, severity="warning", message=message, hint=hint, start=self.start, end=self.end)
 
-def passage_at(source: str, start: int, end: int) -> Passage:
-    """A span of the source as a passage, with nothing known of its layout."""
-    text = source[start:end]
-    quantities = [figure.quantity for figure in read_quantities(text)]
-    return Passage(Statement(id="", start=start, end=end, text=text, quantities=quantities), text)
+
+def needs_person(code: str, message: str, hint: str, passages: Sequence[Passage]) -> Finding:
+    """An error that spans the passages. It makes the status `needs_human_review`, and may be the `stopped_reason`."""
+    return Finding(code=code, message=message, hint=hint, start=passages[0].start, end=passages[-1].end)
 
 
 def lone_passage(text: str) -> Passage:
-    return passage_at(text, 0, len(text))
+    """A sentence that stands in no document."""
+    return Passage(0, len(text), text, typed=text)
+
+
+def shortened(text: str, length: int = 160) -> str:
+    """For quoting in a message. An item or a statement is never shortened."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"

@@ -4,16 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from specbound.metrics.text.rules import either
 from specbound.program.reading.marks import shown, shown_with_struck
 from specbound.program.reading.structure import (
+    DANGLING,
     DEMAND,
+    GREETINGS,
     LABEL,
+    MODAL,
+    SIGN_OFFS,
     column_role,
     is_named_section,
     tag_meaning,
     without_tags,
 )
-from specbound.program.reading.vocabulary import HAS_MODAL, either, grammar
 from specbound.signatures.source import BOLD_DEPTH, PLAIN_DEPTH, Block, Cell, Shape
 
 _LINE = re.compile(r"[^\r\n\f]*(?:\r\n|[\r\n\f]|$)")
@@ -41,15 +45,18 @@ _MAIL_HEADER = re.compile(
     r"(?i)(?:from|to|cc|bcc|sent|subject|attendees|attending|present):\s|sent from my |on .{5,120} wrote:$"
     r"|-+ ?(?:original|forwarded) message"
 )
-# A version, a box that a form makes its user tick, or the stamp of a page or an export.
+# A greeting, a version, a box that a form makes its user tick, or the stamp of a page or an export.
 _FORMALITY = re.compile(
-    r"(?:Version|Revision) v?\d[\w.]*$|[-*] \[[ xX]\] I(?:['’]ve| (?:have|agree|confirm|understand|\w+ed))\b"
+    rf"(?i:{either(GREETINGS)})\b(?: [\w.'’-]+){{0,3}}[,!:.]?$"
+    r"|(?:Version|Revision) v?\d[\w.]*$|[-*] \[[ xX]\] I(?:['’]ve| (?:have|agree|confirm|understand|\w+ed))\b"
     r"|Last (?:edited|updated|modified) (?:by|on) .{1,60}$"
     r"|(?:Created|Exported|Generated|Printed) (?:by|from|on) (?:(?:[A-Z]\w+ ?){1,3}|.{0,50}\b20\d\d\b[\d:/ -]*)$"
 )
-_GREETING = re.compile(rf"(?i){either(grammar('greetings'))}\b(?: [\w.'’-]+){{0,3}}[,!:.]?")
-_SIGN_OFF = re.compile(rf"(?i:{either(grammar('sign_offs'))})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
-_DISCLAIMER = re.compile(r"(?i)intended recipient|confidential|\bthis (?:e-?mail|message|communication)\b")
+_SIGN_OFF = re.compile(rf"(?i:{either(SIGN_OFFS)})[,!.]*(?: [A-Z][\w.]*){{0,2}}|--")
+_SMALL_PRINT = re.compile(r"(?i)intended recipient|confidential|\bthis (?:e-?mail|message|communication)\b")
+_POSTSCRIPT = re.compile(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b")
+# In capitals, a wrapped verb does not show by its case that it goes on.
+_KEY_WORD = re.compile(r"(?:SHALL|MUST|SHOULD|MAY) ")
 FINISHED = re.compile(r"[.!?:;。！？][\"'”’)*~]*$")
 _PAST_CONTENTS = 100  # Blocks.
 
@@ -97,7 +104,7 @@ class _LineReader:
         self.marked_depth = 0
         self.is_talk = _is_conversation(lines)
         self.speaker = self.opening = self.above = ""  # `above` is the last line of a block that may go on.
-        self.signed = self.under_dashes = self.was_signed = False
+        self.signed = self.was_signed = False
 
     def add_known(self, block: Block, text: str) -> None:
         self.above, self.signed = "", False
@@ -114,16 +121,14 @@ class _LineReader:
         # A wrap after "at most" can leave "30." or "2.5 Gbit" at the start of a line.
         is_wrapped = self.above and text[0].isdigit() and self._awaits_figure(text)
         block = None if is_wrapped else self._turn(line) or _marked(line, following)
-        self.under_dashes = text == "--" or (self.under_dashes and not block and not _is_afterthought(text))
         self.signed = bool(_SIGN_OFF.fullmatch(text)) or (self.signed and not block and _is_signature(text))
         self.was_signed = (self.was_signed or self.signed) and not _MAIL_HEADER.match(text)
-        is_aside = self.signed or self.under_dashes
-        if not block and self.above and (is_wrapped or (not is_aside and self._continues(line, following))):
+        if not block and self.above and (is_wrapped or (not self.signed and self._continues(line, following))):
             self.blocks[-1].end, self.above = line.end, text
             return
         if not block:
-            is_small_print = self.was_signed and _DISCLAIMER.search(text) and not _is_afterthought(text)
-            is_aside = is_aside or bool(is_small_print) or "not the intended recipient" in text
+            is_small_print = self.was_signed and _SMALL_PRINT.search(text) and not _POSTSCRIPT.match(text)
+            is_aside = self.signed or is_small_print or "not the intended recipient" in text
             is_heading = not is_aside and not self.speaker and _is_plain_heading(text, following, not self.blocks)
             shape: Shape = "aside" if is_aside else "heading" if is_heading else "paragraph"
             block = Block(shape=shape, start=line.start, end=line.end, depth=PLAIN_DEPTH if is_heading else line.indent)
@@ -144,7 +149,7 @@ class _LineReader:
                 block.depth = self._depth(block.number)
         elif title.lower().startswith("appendix") and len(self.blocks) > _PAST_CONTENTS:
             block.depth = self.marked_depth = 1
-        asks = HAS_MODAL.search(title) and not (title.endswith("?") or _NAMES_ENTRY.match(title) or LABEL.match(title))
+        asks = MODAL.search(title) and not (title.endswith("?") or _NAMES_ENTRY.match(title) or LABEL.match(title))
         if re.match(r"(?:Figure|Table) (?:[A-Z]-?)?\d", title):
             return Block(shape="aside", start=block.start, end=block.end)
         if asks and title.endswith(":") and block.depth >= BOLD_DEPTH and not tag_meaning(title):
@@ -161,7 +166,7 @@ class _LineReader:
         last = self.blocks[-1]
         if last.number.isdigit() and text.startswith(f"{int(last.number) + 1}."):
             return False
-        if self.above.split()[-1] in grammar("dangling") - {"and", "or"}:
+        if self.above.split()[-1] in DANGLING - {"and", "or"}:
             return True
         is_prose = len(self.above) >= max(40, 0.8 * self.width) or self.above[0].islower() or DEMAND.search(self.above)
         is_cut = is_prose and not FINISHED.search(self.above) and not last.number and last.shape == "paragraph"
@@ -192,22 +197,15 @@ class _LineReader:
         if FINISHED.search(above):
             is_sentence = FINISHED.search(text) or len(text) >= 0.7 * self.width or text[0].islower()
             return bool(is_sentence) and not is_named_section(text) and (is_full or above[-3:-2] == ".")
-        if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in grammar("dangling"):
+        if above.endswith((",", "-", "(", "/", "&")) or above.split()[-1] in DANGLING:
             return True
         paragraph = [text, *following[: following.index("")]] if "" in following else [text, *following]
         ends_as_prose = any(FINISHED.search(one) for one in paragraph)
-        if (text[0].islower() and (ends_as_prose or not self.opening[0].islower())) or _is_predicate(text, above):
+        is_predicate = _KEY_WORD.match(text) and not MODAL.search(above)
+        if (text[0].islower() and (ends_as_prose or not self.opening[0].islower())) or is_predicate:
             return True
         has_no_room = len(above) >= 30 and len(above) + len(text.split()[0]) + 1 >= 0.85 * self.width
         return has_no_room and ends_as_prose and self.width <= 160 and not re.match(r"(?:The|As an?|It|We)\s", text)
-
-
-def _is_predicate(text: str, above: str) -> bool:
-    return (
-        text.startswith(("SHALL ", "MUST ", "SHOULD ", "MAY "))
-        and not HAS_MODAL.search(above)
-        and not is_named_section(above)
-    )
 
 
 def _is_conversation(lines: list[TextLine]) -> bool:
@@ -231,13 +229,9 @@ def _marked(line: TextLine, following: list[str]) -> Block | None:
     skipped = bullet.end() if bullet and bullet.end() < len(line.text) else 0
     text, number = line.text[skipped:], (bullet["number"] or "" if bullet and skipped else "")
     block = Block(shape="item", start=line.start + skipped, end=line.end, depth=line.indent, number=number)
+    below = next(filter(None, following), "")
     is_mail_header = _MAIL_HEADER.match(line.text) and (text.lower().startswith("subject") or not DEMAND.search(text))
-    if (
-        _CONTENTS_LINE.search(text[-200:])
-        or is_mail_header
-        or _FORMALITY.match(line.text)
-        or _GREETING.fullmatch(line.text)
-    ):
+    if is_mail_header or _CONTENTS_LINE.search(text[-200:]) or _FORMALITY.match(line.text):
         block.shape = "aside"
     elif (field := _FIELD.match(text)) and _is_field(field[1], text[field.end() :]):
         block.shape, block.cells = "field", [Cell(name=field[1], start=block.start + field.end(), end=line.end)]
@@ -245,25 +239,16 @@ def _marked(line: TextLine, following: list[str]) -> Block | None:
         title = text[outline.end() :]
         block.start, block.number = block.start + outline.end(), outline[0].rstrip(". \t")
         goes_on = bool(following) and following[0][:1].islower() and not BULLET.match(following[0])
-        if not (skipped or goes_on or len(title.split()) > 9 or HAS_MODAL.search(title) or title.endswith(".")):
+        if not (skipped or goes_on or len(title.split()) > 9 or MODAL.search(title) or title.endswith(".")):
             block.shape = "heading"
-    elif number and (is_named_section(text) or (is_short(text) and _heads_outline(number, following))):
+    elif number and (is_named_section(text) or (is_short(text) and below.startswith(f"{number}.1"))):
         block.shape = "heading"
     elif not skipped:
         block.shape = "paragraph"
-        return block if _opens_entry(text) else None
+        words = shown_with_struck(text[:80])
+        opens_entry = LABEL.match(words) or _SCENARIO.match(text) or without_tags(words[:30] + " …")[1]
+        return block if opens_entry or text.startswith("[^") else None
     return block
-
-
-def _heads_outline(number: str, following: list[str]) -> bool:
-    return next(filter(None, following), "").startswith(f"{number}.1")
-
-
-def _opens_entry(text: str) -> bool:
-    words = shown_with_struck(text[:80])
-    return bool(
-        LABEL.match(words) or _SCENARIO.match(text) or text.startswith("[^") or without_tags(words[:30] + " …")[1]
-    )
 
 
 def _is_field(name: str, value: str) -> bool:
@@ -278,45 +263,29 @@ def _is_field(name: str, value: str) -> bool:
 
 def _with_scenarios(blocks: list[Block], text: str, offset: int) -> list[Block]:
     """Joins the steps from Given or When to the last Then or And into one block, with the line that names them."""
-    joined: list[Block] = []
-    index = 0
-    while index < len(blocks):
-        first, end = blocks[index], index
-        is_named = first.shape != "heading" and _SCENARIO.match(text, first.start - offset)
-        steps: list[str] = []
-        for block in (blocks[at] for at in range(index + bool(is_named), min(len(blocks), index + 50))):
-            step = _STEP.match(text, block.start - offset) if block.shape in ("item", "paragraph") else None
-            opens = bool(step) and step is not None and step[1].lower() in ("given", "when")
-            if not step or (opens and "then" in steps) or not (steps or opens):
-                break
-            typed = text[block.start - offset : block.end - offset]
-            steps += [word.lower() for word in re.findall(r"(?m)^[-*_\s]*(?i:(given|when|then))\b", typed)]
-            if "given" in steps and re.search(r"(?i)\bthen\b", typed):
-                steps.append("then")
-            end += 1
-        if is_named and re.search(r"(?im)^\W*then\b", text[first.start - offset : first.end - offset]):
-            steps.append("then")
-        if "then" in steps:
-            index = end + bool(is_named)
-            joined.append(first.model_copy(update={"shape": "scenario", "end": blocks[index - 1].end}))
-        else:
-            joined.append(first)
-            index += 1
-    return joined
+    steps = "".join(_step(block, text[block.start - offset : block.end - offset]) for block in blocks)
+    for found in reversed([*re.finditer(r"(?:n?(?:o[oa]{0,50}[OA]|O)|N)[aA]*", steps)]):
+        scenario = {"shape": "scenario", "end": blocks[found.end() - 1].end}
+        blocks[found.start() : found.end()] = [blocks[found.start()].model_copy(update=scenario)]
+    return blocks
+
+
+def _step(block: Block, typed: str) -> str:
+    """ "n" if the block names a scenario, "o" if it opens one and "a" if it adds a step. A capital has the Then."""
+    if block.shape not in ("item", "paragraph") or not (step := _STEP.match(typed) or _SCENARIO.match(typed)):
+        return "-"
+    letter = "n" if step.re is _SCENARIO else "o" if step[1].lower() in ("given", "when") else "a"
+    return letter.upper() if re.search(r"(?ism)^\W*then\b|\A\W*given\b.*\bthen\b", typed) else letter
 
 
 def is_short(text: str) -> bool:
     return len(text.split()) <= 8 and not FINISHED.search(text)
 
 
-def _is_afterthought(text: str) -> bool:
-    return bool(re.match(r"(?i)(?:p\.?s|also|and|oh|one more|btw|no)\b", text))
-
-
 def _is_signature(text: str) -> bool:
     """A name, a title or an address has at most one long word in lower case."""
-    is_prose = len(re.findall(r"(?<!\S)[a-z]{4,}[.,]?(?!\S)", text)) > 1 or HAS_MODAL.search(text)
-    return len(text.split()) <= 10 and not is_prose and not _is_afterthought(text)
+    is_prose = len(re.findall(r"(?<!\S)[a-z]{4,}[.,]?(?!\S)", text)) > 1 or MODAL.search(text)
+    return len(text.split()) <= 10 and not is_prose and not _POSTSCRIPT.match(text)
 
 
 def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
@@ -324,9 +293,9 @@ def _is_plain_heading(text: str, following: list[str], is_first: bool) -> bool:
         return True
     below = next(filter(None, following), "")
     words = text.split()
-    if not below or not is_short(text) or HAS_MODAL.search(text) or words[-1] in grammar("dangling"):
+    if not below or not is_short(text) or MODAL.search(text) or words[-1] in DANGLING:
         return False
-    if (below[0].islower() and not BULLET.match(below)) or _is_predicate(following[0], text) or _STEP.match(text):
+    if (below[0].islower() and not BULLET.match(below)) or _KEY_WORD.match(following[0]) or _STEP.match(text):
         return False
     is_title = text[0].isupper() and all(not word[0].islower() for word in words if len(word) > 3)
     opens_section = (

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from statistics import mean
 
 from specbound.metrics.text.quantities import read_quantities
 from specbound.program.reading.marks import shown, shown_with_struck
+from specbound.program.reading.passages import Passage
 from specbound.program.reading.plain_lines import line_blocks
 from specbound.program.reading.scopes import TextEntry
 from specbound.program.reading.structure import DEMAND, ID, column_rank, column_role, section_meaning, tag_meaning
@@ -18,20 +18,8 @@ _LINE_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|h\d)>")
 _UNIT_OF_COLUMN = re.compile(r"(.*?) ?[(\[（](?:in )?([^()\[\]]{1,12})[)\]）]")
 # The cells that hold statements, in the order in which they are read.
 _WORDED = ("text", "title", "more", "criteria", "other")
-
-
-@dataclass
-class Row:
-    """Either the `blocks` in its cells, with the `entry` that they make up, or one `fact`."""
-
-    start: int
-    end: int
-    blocks: list[Block] = field(default_factory=list)
-    entry: TextEntry | None = None
-    fact: str = ""
-    is_rule: bool = False  # The fact says who may do what.
-    is_note: bool = False  # It stands among requirements and asks for nothing, as a total does.
-    is_struck: bool = False
+# A row is a requirement with its fields, one fact, or a heading or aside.
+Row = TextEntry | Passage | Block
 
 
 def is_card(rows: Sequence[Sequence[str]]) -> bool:
@@ -41,31 +29,29 @@ def is_card(rows: Sequence[Sequence[str]]) -> bool:
     return len(roles) == len(rows) and not is_headed and sum(map(bool, roles)) >= max(2, len(rows) / 2)
 
 
-def read_table(table: list[Block], text: str, is_alone: bool) -> list[Row]:
+def read_table(table: list[Block], text: str, is_alone: bool) -> Iterator[Row]:
     """`table` is a header and its rows. One that `is_alone` in its file is a backlog, whatever it calls its columns."""
     names, *body = ([shown_with_struck(text[cell.start : cell.end]) for cell in block.cells] for block in table)
     filled = [(block, said) for block, said in zip(table, [names, *body], strict=True) if any(said)]
     if filled and is_card([said for _, said in filled]):
-        return list(_card(filled, text))
+        yield from _card(filled, text)
+        return
     roles = _roles(names, body, is_alone)
-    rows = [_set_apart(table[0], Block(shape="aside", start=table[0].start, end=table[0].end))] if any(names) else []
+    if any(names):
+        yield Block(shape="aside", start=table[0].start, end=table[0].end)
     for block, said in filled:
         cells = [(role, cell) for role, cell, one in zip(roles, block.cells, said, strict=True) if one]
         if said == names:
             continue
         if len(cells) == 1 and (len(roles) > 2 or "id" in roles) and _is_title(max(said), cells[0][0], roles):
-            title = Block(shape="heading", start=cells[0][1].start, end=cells[0][1].end, depth=PLAIN_DEPTH + 1)
-            rows.append(_set_apart(block, title))
+            yield Block(shape="heading", start=cells[0][1].start, end=cells[0][1].end, depth=PLAIN_DEPTH + 1)
         elif any(role in ("text", "title") for role, _ in cells):
-            rows.append(_entry(block.start, block.end, cells, text))
+            yield _entry(cells, text)
         else:
-            rows.append(_fact(block, [cell for _, cell in cells], text))
-            rows[-1].is_note = any(roles) and not DEMAND.search(rows[-1].fact)
-    return rows
-
-
-def _set_apart(row: Block, block: Block) -> Row:
-    return Row(row.start, row.end, [block])
+            fact = _fact(block, [cell for _, cell in cells], text)
+            # Among requirements, such a row is a note or a total.
+            fact.kind = "background" if any(roles) and not DEMAND.search(fact.text) else None
+            yield fact
 
 
 def _is_title(cell: str, role: str, roles: list[str]) -> bool:
@@ -80,29 +66,25 @@ def _card(rows: list[tuple[Block, list[str]]], text: str) -> Iterator[Row]:
     roles = _with_title(_named_roles([cell.name for cell in cells]), [[said[1]] for _, said in rows])
     if "text" in roles or {"id", "title"} <= set(roles):
         named = [(role or "other", cell) for role, cell in zip(roles, cells, strict=True)]
-        yield _entry(rows[0][0].start, rows[-1][0].end, named, text)
+        yield _entry(named, text)
         return
     for (block, _), role, cell in zip(rows, roles, cells, strict=True):
-        is_about = role not in ("", "target")
-        yield (
-            _set_apart(block, Block(shape="aside", start=block.start, end=block.end))
-            if is_about
-            else _fact(block, [cell], text)
-        )
+        is_fact = role in ("", "target")
+        yield _fact(block, [cell], text) if is_fact else Block(shape="aside", start=block.start, end=block.end)
 
 
-def _fact(row: Block, cells: list[Cell], text: str) -> Row:
-    """A row on one line that keeps the names of its columns."""
-    named = [(cell.name.rstrip(":"), said) for cell in cells if (said := shown(text[cell.start : cell.end]))]
-    if not named:
-        return Row(row.start, row.end, fact=shown_with_struck(text[row.start : row.end]), is_struck=True)
-    is_rule = sum(bool(_YES.fullmatch(said) or _NO.fullmatch(said)) for _, said in named) * 2 >= len(named)
-    joint = "; " if any(name for name, _ in named) else ": "
-    fact = joint.join(f"{name}: {said}" if name else said.rstrip(":") for name, said in named)
-    return Row(row.start, row.end, fact=fact, is_rule=is_rule)
+def _fact(row: Block, cells: list[Cell], text: str) -> Passage:
+    """A row on one line that keeps the names of its columns. One of mostly yes and no says who may do what."""
+    fact = Passage(row.start, row.end, shown_with_struck(text[row.start : row.end]), is_row=True)
+    if named := [(cell.name.rstrip(":"), said) for cell in cells if (said := shown(text[cell.start : cell.end]))]:
+        joint = "; " if any(name for name, _ in named) else ": "
+        fact.text = joint.join(f"{name}: {said}" if name else said.rstrip(":") for name, said in named)
+        fact.is_one_item = sum(bool(_YES.fullmatch(said) or _NO.fullmatch(said)) for _, said in named) * 2 >= len(named)
+    fact.withdrawn = not named
+    return fact
 
 
-def _entry(start: int, end: int, cells: list[tuple[str, Cell]], text: str) -> Row:
+def _entry(cells: list[tuple[str, Cell]], text: str) -> TextEntry:
     entry = TextEntry(is_requirement=True)
     worded = sorted((one for one in cells if one[0] in _WORDED), key=lambda one: _WORDED.index(one[0]))
     for role, cell in cells:
@@ -117,13 +99,13 @@ def _entry(start: int, end: int, cells: list[tuple[str, Cell]], text: str) -> Ro
             entry.take(role, *_with_unit(cell.name, value))
         elif cell is not worded[0][1]:
             entry.take(role, cell.name, value)
-    blocks = [
+    entry.blocks = [
         block
         for role, cell in worded
         if (role != "title" or cell is worded[0][1]) and (role != "other" or DEMAND.search(text, cell.start, cell.end))
         for block in _cell_blocks(cell, role, text)
     ]
-    return Row(start, end, blocks, entry)
+    return entry
 
 
 def _with_unit(name: str, value: str) -> tuple[str, str]:

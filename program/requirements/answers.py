@@ -1,17 +1,15 @@
 """Answers become part of the source, so that what rests on them is as traceable as the rest."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
-from specbound.program.reading.findings import shortened, warning
-from specbound.program.reading.passages import Passage, passage_at
-from specbound.program.reading.vocabulary import HAS_MODAL, entries, phrase_pattern
-from specbound.program.requirements.qualities import QUALITIES
+from specbound.program.reading.passages import Passage, shortened
+from specbound.program.reading.structure import MODAL
+from specbound.program.requirements.qualities import QUALITIES, phrase_pattern
+from specbound.program.requirements.request import Request, extracts
 from specbound.signatures.extraction import Question
 from specbound.signatures.items import Statement
 from specbound.signatures.report import Finding
@@ -29,53 +27,37 @@ _CHOICE = re.compile(
 )
 
 
-@dataclass
-class Answered:
-    """`source` is the text followed by the answers that count. `findings` name those that do not."""
-
-    source: str
-    passages: list[Passage] = field(default_factory=list)
-    records: list[Answer] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-
-
 def leaves_it_to_us(answer: str) -> bool:
     """Whether an answer such as "you decide" leaves the choice to the question's default."""
     said = answer.lower().replace("’", "'").removeprefix("i ").rstrip(".!")
-    return said in entries(QUALITIES["leaves_it_to_us"])
+    return said in QUALITIES["leaves_it_to_us"].split(", ")
 
 
-def with_answers(text: str, answers: Mapping[str, str], questions: Mapping[str, Question], is_read: bool) -> Answered:
-    """Read each answer against its question. With none known, as for a choice, only a whole sentence gives an item.
+def add_answer(request: Request, id_: str, answer: str, question: Question | None) -> list[Passage]:
+    """Append an answer to the request's source and answers, or a finding if it is none. Gives its statements."""
+    if question and not leaves_it_to_us(answer) and not _answers(question, answer):
+        request.findings.append(unclear(answer, question))
+        return []
+    words, asked = _spelled_out(question, answer) if question else answer, question.question if question else ""
+    request.source += "" if request.answers else ANSWERS_HEADING
+    request.source += f"\n{id_}: " if words == answer else f"\n{id_}: {answer.rstrip('.!')}: "
+    request.answers.append(Answer(id=id_, question=asked, answer=answer))
+    offset, request.source, passages = len(request.source), request.source + words, []
+    for start, end in sentence_spans(words):
+        passage = Passage(offset + start, offset + end, words[start:end], "answer", typed=words[start:end])
+        if id_.startswith(REPLY):
+            passage.role, passage.heading = "reply", "The author's reply to the questions"
+        else:
+            passage.heading = answer_heading(asked or id_)
+            _read_against(question, answer, passage, is_first=not start)
+        passages.append(passage)
+    return passages
 
-    `is_read` is set when a strong model will read them, and say which answers put their question off.
-    """
-    answered = Answered(text)
-    for id_, answer in answers.items():
-        question = questions.get(id_)
-        if question and not leaves_it_to_us(answer) and not _answers(question, answer, is_read):
-            message = f'"{shortened(answer)}" does not answer {id_}, which stays open.'
-            hint = "Give a figure." if question.needs_figure else "Answer it once it is decided."
-            answered.findings.append(warning("unclear-answer", message, hint))
-            continue
-        words = _spelled_out(question, answer) if question else answer
-        if not answered.records:
-            answered.source += ANSWERS_HEADING
-        answered.source += f"\n{id_}: " if words == answer else f"\n{id_}: {answer.rstrip('.!')}: "
-        answered.records.append(Answer(id=id_, question=question.question if question else "", answer=answer))
-        offset, answered.source = len(answered.source), answered.source + words
-        for start, end in sentence_spans(words):
-            passage = passage_at(answered.source, offset + start, offset + end)
-            if id_.startswith(REPLY):
-                passage.role, passage.statement.heading = "reply", "The author's reply to the questions"
-            else:
-                passage.role, passage.statement.heading = (
-                    "answer",
-                    answer_heading(question.question if question else id_),
-                )
-                passage = _as_requirement(passage, question, answer, is_first=not start)
-            answered.passages.append(passage)
-    return answered
+
+def unclear(answer: str, question: Question) -> Finding:
+    message = f'"{shortened(answer)}" does not answer {question.id}, which stays open.'
+    hint = "Give a figure." if question.needs_figure else "Answer it once it is decided."
+    return Finding(code="unclear-answer", severity="warning", message=message, hint=hint)
 
 
 def answer_heading(question: str) -> str:
@@ -91,7 +73,7 @@ def _spelled_out(question: Question, answer: str) -> str:
     return question.options[place] if place < len(question.options) else answer
 
 
-def _answers(question: Question, answer: str, is_read: bool) -> bool:
+def _answers(question: Question, answer: str) -> bool:
     if _spelled_out(question, answer) != answer:
         return True
     if _YES.fullmatch(answer) or _NO.fullmatch(answer):
@@ -101,30 +83,31 @@ def _answers(question: Question, answer: str, is_read: bool) -> bool:
     has_figure = bool(read_quantities(answer)) or any(map(str.isdigit, answer))
     if (question.needs_figure and not has_figure) or not WORD.search(answer):
         return False
-    if is_read or len(answer.split()) > _LONGEST_DEFERRAL:
+    # A strong model reads the answers itself, and says which put their question off.
+    if extracts() or len(answer.split()) > _LONGEST_DEFERRAL:
         return True
     return all(one.entails < _PUTS_IT_OFF for one in relate((answer, off) for off in QUALITIES["puts_it_off"]))
 
 
-def _as_requirement(passage: Passage, question: Question | None, answer: str, is_first: bool) -> Passage:
-    said = passage.text
+def _read_against(question: Question | None, answer: str, passage: Passage, is_first: bool) -> None:
+    """Give a short answer its question's subject and kind. With no question known, only a whole sentence counts."""
     if question is None:
-        return passage if _stands_alone(said) else replace(passage, kind="background")
-    is_bare = _YES.fullmatch(answer) or _NO.fullmatch(answer)
-    if leaves_it_to_us(answer) or (question.proposal and _NO.fullmatch(answer)) or (is_bare and not question.subject):
-        return replace(passage, kind="background")
-    if not is_first:
-        return passage
-    is_confirmed = question.proposal and _YES.fullmatch(answer)
-    is_option = _spelled_out(question, answer) != answer
-    if is_option or _stands_alone(said) or not question.subject:
-        return replace(passage, kind=question.kind if is_confirmed or not question.proposal else None)
-    opening = question.subject if question.subject.endswith("?") else f"{question.subject}:"
-    return replace(passage, kind=question.kind, text=f"{opening} {said}")
+        passage.kind = None if _stands_alone(passage.text) else "background"
+        return
+    is_yes, is_no = _YES.fullmatch(answer), _NO.fullmatch(answer)
+    if leaves_it_to_us(answer) or (question.proposal and is_no) or ((is_yes or is_no) and not question.subject):
+        passage.kind = "background"
+    elif is_first and (_spelled_out(question, answer) != answer or _stands_alone(passage.text) or not question.subject):
+        passage.kind = question.kind if is_yes or not question.proposal else None
+    elif is_first:
+        opening = question.subject if question.subject.endswith("?") else f"{question.subject}:"
+        # The figures of the question are not the author's.
+        passage.quantities = [one.quantity for one in read_quantities(passage.text)]
+        passage.kind, passage.text = question.kind, f"{opening} {passage.text}"
 
 
 def _stands_alone(text: str) -> bool:
-    has_verb = HAS_MODAL.search(text) or re.search(r"\b(?:is|are)\b", text)
+    has_verb = MODAL.search(text) or re.search(r"\b(?:is|are)\b", text)
     return len(text.split()) >= 4 and bool(has_verb) and not re.match(r"(?i)(?:yes|no|it|they)\b", text)
 
 

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from specbound.metrics.text.masking import MASKED
-from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import WORD, content_stems, stem
-from specbound.program.reading.passages import Passage
-from specbound.program.requirements.ids import identified_criteria
-from specbound.program.requirements.qualities import measure
-from specbound.program.spec.merging import edited_lines
+from specbound.program.numbering import authors_id, identified, identified_criteria
+from specbound.program.reading.passages import Passage, lone_passage
+from specbound.program.requirements.qualities import measure, percentile
+from specbound.program.spec.merging import as_requested, edited_lines
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.items import PLAIN_LISTS, Item
 from specbound.signatures.requirements import Finalized
@@ -34,43 +33,45 @@ def items_by_statement(items: list[Item]) -> dict[str, list[Item]]:
     return grouped
 
 
-def gathered(extraction: Extraction, passages: list[Passage]) -> list[Item]:
-    """The items in source order, with repeats joined, and with the author's priorities and criteria."""
+def gathered(extraction: Extraction, passages: list[Passage], previous: Finalized | None) -> list[Item]:
+    """The items in source order and with their ids, with repeats joined, and the author's priorities and criteria."""
     by_id, authors = {passage.id: passage for passage in passages}, defaultdict(list)
     for passage in passages:
-        if passage.criterion_of and not passage.withdrawn:
-            authors[passage.criterion_of.id].append(passage.text)
+        if passage.criterion_of:
+            authors[passage.criterion_of].append(passage.text)
+    earlier = as_requested(previous) if previous else []
+    had_ids = {id_ for one in earlier for id_ in one.statements[:1]} if previous else None
+    items = []
+    for same in _repeats_together(extraction, by_id):
+        first, sources = same[0], [by_id[id_] for id_ in dict.fromkeys(id_ for one in same for id_ in one.statements)]
+        written = [text for source in sources if first.kind != "non_goal" for text in authors.pop(source, [])]
+        tagged = [source.priority for source in sources if source.priority]
+        completed = {
+            "id": first.id or authors_id(first, sources[0], had_ids),
+            "statements": [source.id for source in sources],
+            "priority": max(tagged or [one.priority for one in same], key=_RANK.index),
+            "criteria": written or list(dict.fromkeys(text for one in same for text in one.criteria)),
+        }
+        items.append(first.model_copy(update=completed))
+    return identified(items, earlier, previous)
+
+
+def _repeats_together(extraction: Extraction, passages: Mapping[str, Passage]) -> list[list[Item]]:
+    """The items in force. A withdrawn idea stays as a non-goal that also cites the statement that withdraws it."""
     in_force = [
         item
         for item in extraction.items
-        if item.statements[0] not in extraction.withdrawn or _is_turned_down(item, extraction)
+        if not (by := extraction.withdrawn.get(item.statements[0]))
+        or (item.kind == "non_goal" and by in item.statements)
     ]
     firsts = {item.statements[0]: item for item in reversed(in_force)}
-    repeated = {
-        one.second: one.first for one in extraction.conflicts if one.verdict == "repeat" and one.first in firsts
-    }
-    repeats: dict[tuple[object, ...], list[Item]] = defaultdict(list)
-    mains = {id_: by_id[id_] for id_ in firsts}
-    folded = {id_ for id_ in repeated if id_ in mains and not mains[id_].is_one_item and repeated[id_] not in repeated}
-    for item in sorted(
-        in_force, key=lambda item: (item.statements[0] in folded, mains[item.statements[0]].statement.start)
-    ):
-        like = firsts[repeated[item.statements[0]]] if item.statements[0] in folded else item
-        repeats[_sameness(like, mains[like.statements[0]])].append(item)
-    items = []
-    for first, *others in repeats.values():
-        sources = [by_id[id_] for id_ in dict.fromkeys(id_ for one in (first, *others) for id_ in one.statements)]
-        written = (
-            [text for source in sources for text in authors.pop(source.id, [])] if first.kind != "non_goal" else []
-        )
-        tagged = [source.priority for source in sources if source.priority]
-        completed = {
-            "statements": [source.id for source in sources],
-            "priority": max(tagged or [one.priority for one in (first, *others)], key=_RANK.index),
-            "criteria": written or list(dict.fromkeys(text for one in (first, *others) for text in one.criteria)),
-        }
-        items.append(first.model_copy(update=completed))
-    return items
+    of = {one.second: one.first for one in extraction.conflicts if one.verdict == "repeat" and one.first in firsts}
+    folded = {id_ for id_ in of if id_ in firsts and not passages[id_].is_one_item and of[id_] not in of}
+    together = defaultdict(list)
+    for item in sorted(in_force, key=lambda one: (one.statements[0] in folded, passages[one.statements[0]].start)):
+        like = firsts[of[item.statements[0]]] if item.statements[0] in folded else item
+        together[_sameness(like, passages[like.statements[0]])].append(item)
+    return list(together.values())
 
 
 def _sameness(item: Item, passage: Passage) -> tuple[object, ...]:
@@ -79,13 +80,8 @@ def _sameness(item: Item, passage: Passage) -> tuple[object, ...]:
     signs = re.findall(r"[<>≤≥%$€£]|\d[.,]\d", item.text)
     # "It must be signed" may mean something else in another place.
     is_short = len(content_stems(item.text)) < 2
-    place = passage.id if passage.is_one_item or is_short else passage.statement.heading if len(words) < 5 else ""
-    return (item.kind, passage.statement.label, place, *signs, *MASKED.findall(item.text), *words)
-
-
-def _is_turned_down(item: Item, extraction: Extraction) -> bool:
-    """A withdrawn idea may be named as a non-goal, by an item that also cites the statement that withdraws it."""
-    return item.kind == "non_goal" and extraction.withdrawn[item.statements[0]] in item.statements
+    place = passage.id if passage.is_one_item or is_short else passage.heading if len(words) < 5 else ""
+    return (item.kind, passage.label, place, *signs, *MASKED.findall(item.text), *words)
 
 
 def lists_of(items: list[Item], passages: Mapping[str, Passage], previous: Finalized | None) -> dict[str, Any]:
@@ -106,29 +102,22 @@ def _common(item: Item) -> dict[str, Any]:
 
 
 def _quality(item: Item, passages: Mapping[str, Passage]) -> NonFunctionalRequirement:
-    main = None if item.by_hand else passages[item.statements[0]]
-    if main and (main.target or main.text == item.text):
-        quantities = [main.target] if main.target else main.statement.quantities
-    else:
-        quantities = [figure.quantity for figure in read_quantities(item.text)]
-    if (found := measure(item.text, quantities)) is None:
-        return NonFunctionalRequirement(description=item.text, verifiable=bool(item.criteria), **_common(item))
-    return NonFunctionalRequirement(
-        description=item.text,
-        metric=found.name,
-        target=found.target.value,
-        unit=found.target.unit,
-        comparator=found.target.comparator,
-        verifiable=True,
-        **_common(item),
-    )
+    quality = NonFunctionalRequirement(description=item.text, verifiable=bool(item.criteria), **_common(item))
+    said = lone_passage(item.text)
+    if not item.by_hand:
+        main = passages[item.statements[0]]
+        said.target, said.role = main.target, main.role if main.is_answer else "content"
+    if found := measure(said):
+        metric, target = found
+        quality.metric, quality.verifiable = percentile(item.text) + metric if target.unit == "ms" else metric, True
+        quality.target, quality.unit, quality.comparator = target.value, target.unit, target.comparator
+    return quality
 
 
 def _criteria(
     items: list[Item], passages: Mapping[str, Passage], previous: Finalized | None
 ) -> list[AcceptanceCriterion]:
     """Each item's criteria, and then the author's own that test no one item."""
-    tests = [(text, item) for item in items for text in item.criteria]
     criteria = [
         AcceptanceCriterion(
             id="",
@@ -137,14 +126,16 @@ def _criteria(
             type="functional" if item.kind == "functional" else "non_functional",
             requirement=item.id,
         )
-        for text, item in tests
+        for item in items
+        for text in item.criteria
     ]
-    placed = {text for text, _ in tests}
+    placed = {one.description for one in criteria}
     free = [
         one.text
         for one in passages.values()
         if one.role == "criterion" and not one.withdrawn and one.text not in placed
     ]
-    free = edited_lines(previous, "acceptance_criteria", free)
-    criteria += [AcceptanceCriterion(id="", description=text) for text in free]
+    criteria += [
+        AcceptanceCriterion(id="", description=one) for one in edited_lines(previous, "acceptance_criteria", free)
+    ]
     return identified_criteria(criteria, items, previous)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from specbound.program.reading.findings import shortened, warning
-from specbound.program.requirements.answers import answer_heading, keeps_both, leaves_it_to_us, loser
+from specbound.program.reading.passages import shortened
+from specbound.program.requirements.answers import answer_heading, keeps_both, leaves_it_to_us, loser, unclear
 from specbound.program.requirements.questions import find_gaps, nothing_asked, question_id
 from specbound.program.requirements.request import Request, statements_in_force
 from specbound.signatures.extraction import Conflict, Extraction, Question
@@ -36,8 +36,7 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
     gaps = find_gaps(request.passages, result.items)
     questions = _questions(extraction.questions, gaps.questions, choices) if result.items else [nothing_asked()]
     for question in _put_off(request, extraction, questions):
-        message = f'"{shortened(answers.pop(question.id))}" does not answer {question.id}, which stays open.'
-        result.findings.append(warning("unclear-answer", message, "Answer it once it is decided."))
+        result.findings.append(unclear(answers.pop(question.id), question))
     result.asked |= {
         one.id: one.question for one in [nothing_asked(), *gaps.questions, *extraction.questions, *questions]
     }
@@ -59,14 +58,19 @@ def clarify(request: Request, extraction: Extraction, items: list[Item], assume:
     for question in result.later:
         about = statements.get(question.statements[0]) if question.statements else None
         result.findings.append(
-            warning("not-asked", question.question, f"Only {most} questions are asked at once.", about)
+            _warning("not-asked", question.question, f"Only {most} questions are asked at once.", about)
         )
     for id_ in answers:
         if id_ not in result.asked and not id_.startswith(REPLY):
             message = f'The question {id_} is not asked of this text, so "{shortened(answers[id_])}" answers nothing.'
             hint = "Only a whole sentence counts. For a model's question, pass the earlier result as `previous`."
-            result.findings.append(warning("unmatched-answer", message, hint))
+            result.findings.append(_warning("unmatched-answer", message, hint))
     return result
+
+
+def _warning(code: str, message: str, hint: str, about: Statement | None = None) -> Finding:
+    start, end = (about.start, about.end) if about else (0, 0)
+    return Finding(code=code, severity="warning", message=message, hint=hint, start=start, end=end)
 
 
 def _questions(proposed: list[Question], by_word: list[Question], choices: list[Question]) -> list[Question]:
@@ -84,7 +88,7 @@ def _put_off(request: Request, extraction: Extraction, questions: list[Question]
     """The answered questions of whose answer a strong model could make nothing."""
     used = {*(id_ for item in extraction.items for id_ in item.statements), *extraction.withdrawn.values()}
     said = [one for one in request.passages if one.role == "answer" and one.is_readable]
-    idle = {one.statement.heading for one in said} - {one.statement.heading for one in said if one.id in used}
+    idle = {one.heading for one in said} - {one.heading for one in said if one.id in used}
     answered = {answer.id for answer in request.answers}
     return [one for one in questions if one.id in answered and answer_heading(one.question) in idle]
 
@@ -121,7 +125,9 @@ def _with_choices(
             unsettled.append((conflict, question))
             if answer:
                 message = f"The answer to {question.id} does not say which statement holds."
-                result.findings.append(warning("unclear-answer", message, "Answer 1 or 2, or edit the request.", first))
+                result.findings.append(
+                    _warning("unclear-answer", message, "Answer 1 or 2, or edit the request.", first)
+                )
     unsettled = [pair for pair in unsettled if result.withdrawn.keys().isdisjoint(pair[1].statements)]
     result.items = [item for item in items if (item.statements or [item.id])[0] not in result.withdrawn]
     result.conflicts = [

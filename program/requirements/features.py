@@ -22,10 +22,6 @@ _HYPOTHESIS = "This is a requirement."
 FORM = "form: "
 
 
-def sentence_vectors(passages: Sequence[Passage]) -> Rows:
-    return encode(_opening(one.text) for one in passages)
-
-
 def vectors(passages: Sequence[Passage]) -> Rows:
     """For each, the encoder's two vectors of its text, and one each of its nearest heading and the heading above."""
     paths = [_headings(one) for one in passages]
@@ -56,13 +52,13 @@ def marks(passages: Sequence[Passage]) -> list[list[str]]:
 def neighbourhood(passages: Sequence[Passage], odds: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each statement's own log-odds of asking, with the leaning of its neighbours, its section and its lead-in."""
     leaning = np.tanh(odds / 2)
-    places = [id(one.under[-1]) if one.under else 0 for one in passages]
+    places = [one.under[-1].start if one.under else -1 for one in passages]
     _, section, sizes = np.unique(places, return_inverse=True, return_counts=True)
     together = section[1:] == section[:-1]
     before, after = np.append(0, leaning[:-1] * together), np.append(leaning[1:] * together, 0)
     others = (np.bincount(section, leaning)[section] - leaning) / sizes[section]
     is_entry = np.array([one.listed and not one.continues for one in passages])
-    own = {id(one): leans for one, leans in zip(passages, leaning, strict=True)}
+    own = {one.start: leans for one, leans in zip(passages, leaning, strict=True)}
     lead_ins = [own.get(place, 0) for place in places]
     return np.column_stack([odds, before, after, others, others * is_entry, lead_ins])
 
@@ -95,17 +91,17 @@ def _form(passage: Passage) -> list[str]:
         "question": passage.text.endswith("?"),
         "announces": passage.text.endswith(":"),
         "row": passage.is_row,
-        "numbered": passage.is_one_item or passage.statement.label,
+        "numbered": passage.is_one_item or passage.label,
         "ranked": passage.priority,
         "led in": passage.lead_in,
         "spoken": passage.speaker,
         "describes": passage.describes,
         "no heading": not passage.section,
-        "limit": any(one.comparator != "=" for one in passage.statement.quantities),
+        "limit": any(one.comparator != "=" for one in passage.quantities),
         "negated": is_negated(passage.text),
         "excluded": passage.is_excluded,
-        "emphasised": passage.statement.text[:1] in "*_[",
+        "emphasised": passage.typed[:1] in "*_[",
     }
-    units = sorted({f"in {one.unit}" for one in passage.statement.quantities})
+    units = sorted({f"in {one.unit}" for one in passage.quantities})
     length = f"length {len(passage.text.split()).bit_length()}"
     return [*(name for name, holds in facts.items() if holds), *units, length]

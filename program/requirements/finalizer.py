@@ -6,23 +6,37 @@ from typing import Any
 
 import dspy
 
-from specbound.program.context import on_its_model
+from specbound.metrics.text.masking import mask, masked_findings, masked_in
+from specbound.metrics.text.plain_text import without_embedded_files
+from specbound.program.context import model_name, on_its_model, stage
+from specbound.program.numbering import number_statements
 from specbound.program.predictor import PublicModule
+from specbound.program.reading.segmenting import segment
+from specbound.program.requirements.answers import add_answer
 from specbound.program.requirements.assembly import gathered
 from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
 from specbound.program.requirements.criteria import CriterionWriter, with_criteria
 from specbound.program.requirements.extraction import Extractor
-from specbound.program.requirements.ids import identified
+from specbound.program.requirements.intake import (
+    as_answers,
+    as_context,
+    as_previous,
+    questions_asked,
+    refuse_unreadable,
+)
+from specbound.program.requirements.older_results import rekeyed, retired_questions
 from specbound.program.requirements.overview import Summarizer, with_summary
-from specbound.program.requirements.request import Request, extracts, segmented_request, statements_in_force
+from specbound.program.requirements.questions import possible_questions
+from specbound.program.requirements.request import Request, extracts, statements_in_force
+from specbound.program.requirements.reruns import carried_over, earlier_questions
 from specbound.program.requirements.result import conclude
 from specbound.program.spec.merging import merge_edits, newly_edited
 from specbound.signatures.changes import Side
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.items import Edit, Item
 from specbound.signatures.requirements import Context, Finalized
-from specbound.signatures.source import Source
+from specbound.signatures.source import Source, as_source
 from specbound.signatures.waiting import in_turn
 
 
@@ -56,7 +70,12 @@ class Finalizer(PublicModule):
         assume: bool = False,
         prefer: Side | None = None,
     ) -> dspy.Prediction:
-        request = segmented_request(text, context, answers, previous)
+        refuse_unreadable(text)
+        previous, source = as_previous(previous), as_source(text)
+        if not source.blocks:
+            source = source.model_copy(update={"text": without_embedded_files(source.text)})
+        context = previous.context if previous and context is None else as_context(context)
+        request = _request(source, context, as_answers(answers, previous, source.text), previous)
         read = self.extractor(request=request)
         extraction = with_criteria(read.extraction, request, self.criteria)
         items, edits = _finished(request, extraction, prefer)
@@ -102,6 +121,24 @@ class Finalizer(PublicModule):
             )
 
 
+def _request(source: Source, context: Context, answers: dict[str, str], previous: Finalized | None) -> Request:
+    """Mask the inputs, and cut the text and the answers into statements. No language model is called."""
+    text, context, answers = mask((source.text, context, answers))
+    with stage("segment"):
+        number_statements(passages := segment(source.model_copy(update={"text": text})), previous)
+    request, added = Request(text, text, passages, context, previous), []
+    asked = possible_questions(passages) if answers else []
+    earlier = [*retired_questions(questions_asked(previous), text), *earlier_questions(previous, passages)]
+    questions = {question.id: question for question in [*earlier, *asked]}
+    for id_, answer in rekeyed(answers, asked, previous).items():
+        added += add_answer(request, id_, answer, questions.get(id_))
+    number_statements(added, previous, taken=(passage.id for passage in passages))
+    request.passages += added
+    request.findings[:0] = [*source.findings, *masked_findings(request.source), *masked_in(context, "the context")]
+    request.earlier = carried_over(previous, request.passages, model_name() if extracts() else None)
+    return request
+
+
 def _finished(request: Request, extraction: Extraction, prefer: Side | None) -> tuple[list[Item], list[Edit]]:
-    items = identified(gathered(extraction, request.passages), request.passages, request.previous)
+    items = gathered(extraction, request.passages, request.previous)
     return merge_edits(items, [one.statement for one in request.passages], request.previous, prefer)

@@ -6,7 +6,6 @@ import dspy
 
 from specbound.metrics.repair import whole_reply
 from specbound.program.context import side_by_side
-from specbound.program.reading.findings import needs_person
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Finding
 
@@ -24,12 +23,12 @@ def replies_to(jobs: Sequence[Callable[[], dspy.Prediction]]) -> tuple[list[dspy
             bad.clear()
             return reply
         except BudgetSpent as spent:
-            findings.append(needs_person("not-checked", str(spent), "Raise the limit and run again."))
+            findings.append(Finding(code="not-checked", message=str(spent), hint="Raise the limit and run again."))
         except BadReply as error:
             bad.append(error.reason)
             if len(bad) >= min(_BAD_IN_A_ROW, len(jobs)):
                 message = f"The model's replies could not be used: {error.reason}."
-                findings.append(needs_person("not-checked", message, "Run again, or name another model."))
+                findings.append(Finding(code="not-checked", message=message, hint="Run again, or name another model."))
         return None
 
     return side_by_side(reply_to, jobs), findings[:1]

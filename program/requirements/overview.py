@@ -14,10 +14,8 @@ from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems
 from specbound.program.context import has_model, profile, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.reading.findings import shortened
-from specbound.program.reading.passages import Passage
-from specbound.program.reading.structure import is_named_section, section_name
-from specbound.program.reading.vocabulary import HAS_MODAL, grammar
+from specbound.program.reading.passages import Passage, shortened
+from specbound.program.reading.structure import DANGLING, MODAL, is_named_section, name_of
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.program.requirements.request import Request, extracts
 from specbound.signatures.extraction import Extraction
@@ -85,21 +83,14 @@ def own_title(passages: list[Passage]) -> str:
     first = next((one for one in passages if one.role != "aside"), None)
     if first and first.role == "heading" and not is_named_section(first.text) and "?" not in first.text:
         return first.text.removeprefix("Feature Specification: ")
-    if (
-        first
-        and first.kind is None
-        and section_name(first.text.partition(":")[0]) not in grammar("headings")
-        and (named := re.match(r"([^:.!? ]{1,20} [^:.!?]{1,40}): \w", first.text))
-        and not HAS_MODAL.search(named[1])
-    ):
-        return named[1]
-    return ""
+    named = first and first.kind is None and re.match(r"([^:.!? ]{1,20} [^:.!?]{1,40}): \w", first.text)
+    return named[1] if named and not is_named_section(named[1]) and not MODAL.search(named[1]) else ""
 
 
 def fitted_title(title: str, passages: Sequence[Passage], items: list[Item]) -> str:
     """From 3 to 8 words."""
     words = (re.sub(r"\(.*?\)", "", title[:300]).strip() or _product_name(passages, items)).split()[:8]
-    while len(words) > 1 and words[-1].lower() in grammar("dangling"):
+    while len(words) > 1 and words[-1].lower() in DANGLING:
         words.pop()
     text = " ".join(words)[:100].rstrip(" .,:;-") or "this request"
     text = f"{text} requirements" if len(words) == 2 else f"Requirements for {text}" if len(words) < 2 else text
@@ -147,4 +138,4 @@ def summary_of(items: list[Item], passages: Sequence[Passage] = ()) -> str:
 
 def _states_purpose(passage: Passage) -> bool:
     is_prose = passage.role == "content" and not (passage.withdrawn or passage.listed) and passage.text.endswith(".")
-    return is_prose and bool(_OF_PURPOSE.match(section_name(passage.statement.heading)))
+    return is_prose and bool(_OF_PURPOSE.match(name_of(passage.heading)))

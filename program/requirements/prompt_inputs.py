@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+from specbound.metrics.meaning.encoder import encode
 from specbound.program.context import profile
-from specbound.program.reading.findings import shortened
-from specbound.program.reading.passages import Passage
-from specbound.program.requirements.features import sentence_vectors
+from specbound.program.reading.passages import Passage, shortened
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import NumberedStatement
 from specbound.signatures.requirements import Assumption
 
 _NEAR, _NEAREST = 2, 4
-_FORMS = {"heading": "heading", "aside": "aside", "criterion": "criterion", "assumption": "assumption"}
 
 
 def chunks(passages: Sequence[Passage]) -> list[list[Passage]]:
@@ -44,7 +42,7 @@ def with_neighbours(passages: Sequence[Passage], ids: Collection[str]) -> list[P
 def with_nearest(passages: Sequence[Passage], ids: Collection[str]) -> list[Passage]:
     """The neighbours of the statements `ids`, and those nearest in meaning, with which an edit may now conflict."""
     said = [one for one in passages if one.is_readable]
-    rows, shown = sentence_vectors(said), {one.id for one in with_neighbours(passages, ids)}
+    rows, shown = encode(one.text for one in said), {one.id for one in with_neighbours(passages, ids)}
     for row in (row for one, row in zip(said, rows, strict=True) if one.id in ids):
         shown.update(said[at].id for at in (-(rows @ row)).argsort(kind="stable")[: _NEAREST + 1])
     return [one for one in passages if one.id in shown]
@@ -72,17 +70,17 @@ def guesses_in(earlier: Extraction, answered: Collection[str]) -> list[NumberedS
 def _numbered(passage: Passage, is_apart: bool) -> NumberedStatement:
     """One that `is_apart` from the text around it names its heading, unless that is shown just above it."""
     is_first = is_apart and not passage.continues
-    heading = passage.statement.heading if is_first or passage.is_answer else ""
+    heading = passage.heading if is_first or passage.is_answer else ""
     if passage.withdrawn:
         form = "struck out"
     elif passage.kind == "non_goal":
         form = "out of scope"
     else:
-        form = _FORMS.get(passage.role, "")
+        form = "" if passage.role == "content" or passage.is_answer else passage.role
     return NumberedStatement(
         id=passage.id,
         text=passage.text,
-        label=passage.statement.label or "",
+        label=passage.label or "",
         heading=shortened(heading, 400 if passage.role == "answer" else 60),
         speaker=passage.speaker,
         form=form,

@@ -6,8 +6,7 @@ from string import ascii_lowercase
 import dspy
 
 from specbound.metrics.text.words import content_stems
-from specbound.program.reading.findings import shortened
-from specbound.program.reading.passages import Passage
+from specbound.program.reading.passages import Passage, shortened
 from specbound.program.requirements.conflicts.finder import reported_conflicts
 from specbound.program.requirements.overview import checked_summary, checked_title
 from specbound.program.requirements.questions import question_id
@@ -20,7 +19,9 @@ _ASSUME_ABOVE = 0.6
 _MOST_ASSUMPTIONS, _MOST_OPTIONS = 8, 5
 
 
-def overview_in(reply: dspy.Prediction, shown: Sequence[Passage], context: str) -> Extraction:
+def overview_in(
+    reply: dspy.Prediction, unsourced: Sequence[ProposedItem], shown: Sequence[Passage], context: str
+) -> Extraction:
     source = " ".join([context, *(f"{one.speaker} {one.text}" for one in shown)])
     stems, ids = content_stems(source), [one.id for one in shown]
     overview = Extraction(
@@ -36,17 +37,11 @@ def overview_in(reply: dspy.Prediction, shown: Sequence[Passage], context: str) 
             overview.assumptions.append(Assumption(text=text, reason=reason).line)
         elif len(content_stems(text)) > 1:
             overview.questions.append(_to_confirm("Is this right", text, reason))
-    return overview
-
-
-def questions_on(unsourced: Sequence[ProposedItem]) -> list[Question]:
     why = "The model proposed it, and the request does not say so. It is not a requirement unless you confirm it."
-    asks = {"non_goal": "Should this be left out"}
-    return [
-        _to_confirm(asks.get(one.kind, "Is this wanted"), shortened(one.text).rstrip("."), why, one.kind)
-        for one in unsourced
-        if len(content_stems(one.text)) > 1
-    ]
+    for one in (one for one in unsourced if len(content_stems(one.text)) > 1):
+        asks = "Should this be left out" if one.kind == "non_goal" else "Is this wanted"
+        overview.questions.append(_to_confirm(asks, shortened(one.text).rstrip("."), why, one.kind))
+    return overview
 
 
 def _question(asked: ProposedQuestion, ids: Sequence[str]) -> Question:

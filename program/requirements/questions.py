@@ -2,20 +2,17 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from specbound.metrics.text.comparison import key_stems
 from specbound.metrics.text.words import WORD, content_stems
-from specbound.program.reading.findings import shortened, warning
-from specbound.program.reading.passages import Passage
-from specbound.program.reading.vocabulary import HAS_MODAL, phrase_pattern
+from specbound.program.reading.marks import blanked
+from specbound.program.reading.passages import Passage, shortened
+from specbound.program.reading.structure import MODAL
 from specbound.program.requirements.assembly import items_by_statement
-from specbound.program.requirements.qualities import QUALITIES, Vague, measure, vague_words
-from specbound.signatures.extraction import Question
+from specbound.program.requirements.qualities import QUALITIES, measure, phrase_pattern, vague_words
+from specbound.signatures.extraction import Extraction, Question
 from specbound.signatures.items import Item
-from specbound.signatures.report import Finding
 
 # With more items than this there is enough to design from, whatever one vague word leaves open.
 _DETAILED_REQUEST = 40
@@ -23,12 +20,6 @@ _MARKED_OPEN = re.compile(r"(?i)\[NEEDS CLARIFICATION:? ?(?P<question>[^\]]*)\]"
 _OPEN_QUESTIONS = re.compile(r"(?i)question|open (?:issue|point)")
 _LONGEST_NAMING = 6  # Words.
 _LONGEST_SUBJECT = 4  # Words.
-
-
-class Gaps(NamedTuple):
-    questions: list[Question]
-    findings: list[Finding]
-    assumptions: list[str]
 
 
 def question_id(*about: str) -> str:
@@ -50,43 +41,45 @@ def possible_questions(passages: list[Passage]) -> list[Question]:
     return [nothing_asked(), *find_gaps(passages, items, is_settled=False).questions]
 
 
-def find_gaps(passages: list[Passage], items: list[Item], *, is_settled: bool = True) -> Gaps:
+def find_gaps(passages: list[Passage], items: list[Item], *, is_settled: bool = True) -> Extraction:
+    """Gives the questions, a finding for each vague word, and what is assumed of a mere product name."""
     wanted = [item for item in items if item.kind != "non_goal"]
-    by_statement = items_by_statement(wanted)
+    by_statement, gaps = items_by_statement(wanted), Extraction()
     # An answer belongs to its own question, so it settles no other.
     content = [passage for passage in passages if passage.role in ("content", "reply") and not passage.foreign]
-    given = _given([passage for passage in content if is_settled and passage.id in by_statement])
-    gaps, is_detailed = Gaps([], [], []), is_settled and len(items) > _DETAILED_REQUEST
+    measured = {one: _measured(one) for one in content if one.id in by_statement}
+    given = [(names, key_stems(one.text)) for one, names in measured.items() if names and is_settled]
     for passage in content:
-        own = [item for item in by_statement.get(passage.id, []) if not item.by_hand]
-        gaps.questions.extend(_left_open(passage, bool(own)))
-        is_quality = any(item.kind == "non_functional" for item in own)
-        if own:
-            for vague in _vague_in(passage, is_quality):
-                gaps.findings.append(_vague_finding(passage, vague))
-                gaps.questions.extend(_about(passage, vague, is_quality, given, is_detailed))
+        kinds = {item.kind for item in by_statement.get(passage.id, []) if not item.by_hand}
+        gaps.questions += _left_open(passage, bool(kinds))
+        is_quality = "non_functional" in kinds
+        for vague in _vague_in(passage, measured[passage], is_quality) if kinds else ():
+            quality, words = QUALITIES["vague"][vague.lastgroup], " ".join(vague[0].split())
+            finding = passage.finding("vague", f"No test could decide {words!r}.", quality["ask"])
+            finding.start, finding.end = passage.start + vague.start(), passage.start + vague.end()
+            gaps.findings.append(finding)
+            # In a feature, "quick" names a thing, as in "a quick summary", unless it ends the sentence.
+            if is_quality or not (vague.lastgroup == "load" or passage.typed[vague.end() :].strip(" .!")):
+                figures = [stems for names, stems in given if not names.isdisjoint(quality["given_by"])]
+                blocks = not figures and not (is_settled and len(items) > _DETAILED_REQUEST)
+                gaps.questions += _about(passage, vague.lastgroup or "", words, figures, blocks)
     if len(content) == len(wanted) == 1 and _only_names_it(content[0].text):
-        gaps.assumptions.extend(QUALITIES["minimal"]["assumptions"])
-        gaps.questions.extend(list(_basics(wanted[0]))[: max(0, 2 - len(gaps.questions))])
+        gaps.assumptions += QUALITIES["minimal"]["assumptions"]
+        gaps.questions += list(_basics(wanted[0]))[: max(0, 2 - len(gaps.questions))]
     return gaps
 
 
-def _given(passages: list[Passage]) -> dict[str, list[frozenset[str]]]:
-    """For each metric and each unit, the words of the statements that put a figure on it."""
-    given = defaultdict(list)
-    for passage in passages:
-        quantities = [passage.target] if passage.target else passage.statement.quantities
-        if found := measure(passage.text, quantities):
-            for name in {found.metric, *(one.unit for one in quantities)}:
-                given[name].append(key_stems(passage.text))
-    return given
+def _measured(passage: Passage) -> set[str]:
+    """The metric and the units that it puts a figure on."""
+    found = measure(passage)
+    return {found[0], found[1].unit, *(one.unit for one in passage.quantities)} if found else set()
 
 
 def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
     text = shortened(passage.text, 300)
     asked = [found["question"] for found in _MARKED_OPEN.finditer(passage.text) if found["question"]]
     is_undecided = is_requirement and phrase_pattern(QUALITIES["undecided"]).search(passage.text)
-    is_listed = passage.text.rstrip(")").endswith("?") and _OPEN_QUESTIONS.search(passage.statement.heading)
+    is_listed = passage.text.rstrip(")").endswith("?") and _OPEN_QUESTIONS.search(passage.heading)
     for words in asked or ([text] if is_undecided or is_listed else []):
         question = words if "?" in words else f'What has been decided here: "{words}"?'
         context = text if asked else "The request leaves this open."
@@ -95,62 +88,40 @@ def _left_open(passage: Passage, is_requirement: bool) -> Iterator[Question]:
         )
 
 
-def _vague_in(passage: Passage, is_quality: bool) -> Iterator[Vague]:
+def _vague_in(passage: Passage, measured: set[str], is_quality: bool) -> Iterator[re.Match[str]]:
     """The vague phrases that the statement's own figures do not pin down."""
-    quantities = [passage.target] if passage.target else passage.statement.quantities
-    found = measure(passage.text, quantities)
-    for vague in vague_words(passage.statement.text, unmeasured_quality=is_quality and not found):
-        quality = QUALITIES["vague"][vague.quality]
-        names = {found.metric, *(one.unit for one in quantities)} if found else set()
-        is_its_target = is_quality and found and found.metric != "capacity" and vague.quality != "load"
-        if names.isdisjoint(quality["given_by"]) and not is_its_target:
+    for vague in vague_words(passage.typed, unmeasured_quality=is_quality and not measured):
+        is_its_target = is_quality and measured and "capacity" not in measured and vague.lastgroup != "load"
+        if measured.isdisjoint(QUALITIES["vague"][vague.lastgroup]["given_by"]) and not is_its_target:
             yield vague
 
 
-def _vague_finding(passage: Passage, vague: Vague) -> Finding:
-    offset, words = passage.statement.start, " ".join(passage.statement.text[vague.start : vague.end].split())
-    hint = QUALITIES["vague"][vague.quality]["ask"]
-    return warning("vague", f"No test could decide {words!r}.", hint, (offset + vague.start, offset + vague.end))
-
-
-def _subject(text: str) -> list[str]:
-    """The words that say what a vague phrase is about. "It must be fast" has none: it is about the whole product."""
-    for vague in reversed(list(vague_words(text, unmeasured_quality=True))):
-        text = f"{text[: vague.start]} {text[vague.end :]}"
-    general = content_stems(QUALITIES["general"])
-    return [word for word in WORD.findall(text.lower()) if key_stems(word) - general]
-
-
-def _about(
-    passage: Passage, vague: Vague, is_quality: bool, given: dict[str, list[frozenset[str]]], is_detailed: bool
-) -> Iterator[Question]:
-    quality, text = QUALITIES["vague"][vague.quality], passage.statement.text
-    # In a feature, "quick" names a thing, as in "a quick summary", unless it ends the sentence.
-    if not is_quality and (vague.quality == "load" or text[vague.end :].strip(" .!")):
-        return
-    subject = _subject(passage.text)
+def _about(passage: Passage, name: str, words: str, figures: list[frozenset[str]], blocks: bool) -> Iterator[Question]:
+    """The question on vague `words`, unless one of the statements with `figures` is on the same subject."""
+    quality, general = QUALITIES["vague"][name], content_stems(QUALITIES["general"])
+    rest = blanked(passage.text, (vague.span() for vague in vague_words(passage.text, unmeasured_quality=True)))
+    # "It must be fast" has no subject: it is about the whole product.
+    subject = [word for word in WORD.findall(rest.lower()) if key_stems(word) - general]
     stems = content_stems(" ".join(subject))
-    figures = [words for name in quality["given_by"] for words in given.get(name, ())]
-    if any(len(stems & words) >= min(len(stems) / 2, 2) for words in figures):
+    if any(len(stems & others) >= min(len(stems) / 2, 2) for others in figures):
         return
-    words, about = " ".join(text[vague.start : vague.end].split()), " ".join(subject[:_LONGEST_SUBJECT])
     quoted = shortened(passage.text, 200).rstrip(".")
     where = f' in "{quoted}"' if subject else ""
     yield Question(
-        id=question_id(vague.quality, *sorted(stems)),
+        id=question_id(name, *sorted(stems)),
         question=f'The request says "{words}"{where}. {quality["ask"]}',
         context=shortened(passage.text, 300),
-        severity="blocking" if not is_detailed and not figures else "optional",
+        severity="blocking" if blocks else "optional",
         default=f'"{quoted}" stands, and the design proposes {quality["proposes"]}',
         statements=[passage.id],
-        subject=f"{quality['topic']} ({about})" if about else quality["topic"],
+        subject=f"{quality['topic']} ({' '.join(subject[:_LONGEST_SUBJECT])})" if subject else quality["topic"],
         kind="non_functional",
         needs_figure=True,
     )
 
 
 def _only_names_it(text: str) -> bool:
-    return len(text.split()) <= _LONGEST_NAMING and not HAS_MODAL.search(text) and not re.search(r"\d", text)
+    return len(text.split()) <= _LONGEST_NAMING and not MODAL.search(text) and not re.search(r"\d", text)
 
 
 def _basics(item: Item) -> Iterator[Question]:

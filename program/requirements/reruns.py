@@ -33,7 +33,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         & same
     ):
         same, read = same - stale, read - stale
-    starts = {one.start: one.id for one in previous.statements if one.id in read}
+    starts = {one.start: now[one.id] for one in previous.statements if one.id in read}
     text = " ".join(passage.text for passage in passages if not passage.withdrawn)
     gone = content_stems(previous.source) - content_stems(text)
 
@@ -64,7 +64,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         assumptions=[without_outdated_reason(line) for line in earlier.assumptions if is_still_needed(line)],
         questions=questions,
         findings=[
-            one.model_copy(update=now[starts[one.start]].statement.model_dump(include={"start", "end"}))
+            one.model_copy(update={"start": starts[one.start].start, "end": starts[one.start].end})
             for one in earlier.findings
             if one.severity == "warning" and one.end and one.start in starts
         ],
@@ -111,7 +111,7 @@ def _has_its_figures(said: str, text: str, previous: Finalized) -> bool:
 
 def digest(passage: Passage) -> str:
     """It changes with anything that bears on the statement's item, such as another cell of its row."""
-    said = [passage.text, passage.kind, passage.role, passage.rationale, passage.withdrawn, passage.statement.label]
+    said = [passage.text, passage.kind, passage.role, passage.rationale, passage.withdrawn, passage.label]
     return hashlib.sha256(repr(said).encode()).hexdigest()[:8]
 
 
@@ -122,8 +122,8 @@ def _unchanged(previous: Finalized, passages: list[Passage]) -> set[str]:
 
     def is_same(passage: Passage) -> bool:
         words, heading = before.get(passage.id, ([], ""))
-        is_in_place = heading == passage.statement.heading or {heading, passage.statement.heading} <= titles
+        is_in_place = heading == passage.heading or {heading, passage.heading} <= titles
         reads_the_same = digests.get(passage.id) in (None, digest(passage))
-        return words == passage.statement.text.split() and is_in_place and reads_the_same
+        return words == passage.typed.split() and is_in_place and reads_the_same
 
     return {one.id for one in passages if is_same(one)}

@@ -1,9 +1,9 @@
 """Makes the result: the requirements object, the record of where each statement went, and the status."""
 
+import hashlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from statistics import fmean
@@ -11,12 +11,10 @@ from statistics import fmean
 from specbound.metrics.text.blocks import line_starts
 from specbound.metrics.text.pii import pii_kinds
 from specbound.program.context import model_name, settings, usage
-from specbound.program.numbering import citation_numbers, last_numbers
-from specbound.program.reading.findings import shortened, warning
-from specbound.program.reading.passages import Passage
+from specbound.program.numbering import citation_numbers, identified_assumptions, last_numbers
+from specbound.program.reading.passages import Passage, shortened
 from specbound.program.requirements.assembly import items_by_statement, lists_of
 from specbound.program.requirements.clarifying import Clarified
-from specbound.program.requirements.ids import identified_assumptions, request_id
 from specbound.program.requirements.overview import fitted_title, own_title, summary_of
 from specbound.program.requirements.prompt_inputs import chunks
 from specbound.program.requirements.request import Request
@@ -38,26 +36,25 @@ def conclude(
     items = clarified.items
     wanted = {item.statements[0] for item in items if item.statements and item.kind != "non_goal"}
     taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in wanted} | clarified.withdrawn
-    passages = [_withdrawn(one, taken_back[one.id]) if one.id in taken_back else one for one in request.passages]
+    passages = request.passages
+    for passage in (one for one in passages if one.id in taken_back and not one.withdrawn):
+        _withdraw(passage, taken_back[passage.id])
     statements = _statements(passages, items)
     extracted = {id_ for item in extraction.items for id_ in item.statements}
     doubts = set(extraction.doubted) - extracted
-    doubted = [id_ for id_, one in statements.items() if id_ in doubts and not (one.used_by or one.withdrawn)]
+    doubted = [one for one in passages if one.id in doubts and not (statements[one.id].used_by or one.withdrawn)]
     findings = [*request.findings, *extraction.findings, *clarified.findings]
     findings += [finding for passage in passages for finding in passage.findings]
     if doubted:
-        message = f"Statements that may ask for something, and gave no item: {shortened(', '.join(doubted))}."
+        named = shortened(", ".join(one.id for one in doubted))
+        message = f"Statements that may ask for something, and gave no item: {named}."
         hint = "They are under 'Possible requirements' in requirements.md. Move in those that are wanted."
-        findings.append(warning("filed-as-background", message, hint, statements[doubted[0]]))
+        findings.append(doubted[0].finding("filed-as-background", message, hint))
     stopped_reason = next((finding.message for finding in findings if finding.severity == "error"), None)
-    requirements = _requirements(
-        replace(request, passages=passages), extraction, clarified, statements, bool(stopped_reason)
-    )
+    requirements = _requirements(request, extraction, clarified, statements, bool(stopped_reason))
     _mark_criteria(statements, passages, requirements)
     assumptions = identified_assumptions(requirements.assumptions, request.previous)
-    ids = [
-        one.id for group in (request.passages, items, requirements.acceptance_criteria, assumptions) for one in group
-    ]
+    ids = [one.id for group in (passages, items, requirements.acceptance_criteria, assumptions) for one in group]
     return Finalized(
         status="needs_human_review" if stopped_reason else _status(clarified, passages, assume, bool(doubted)),
         stopped_reason=stopped_reason or (None if items else "The text holds no request."),
@@ -73,7 +70,7 @@ def conclude(
         evidence=request.previous.evidence if request.previous else [],
         items=items,
         assumptions=assumptions,
-        doubted=doubted,
+        doubted=[one.id for one in doubted],
         later_questions=[question.shown for question in clarified.later],
         overview_edits=request.previous.overview_edits if request.previous else [],
         citations=citation_numbers(items, request.previous),
@@ -91,13 +88,11 @@ def _status(clarified: Clarified, passages: list[Passage], assume: bool, has_dou
     return "partially_ok" if clarified.questions or has_doubts or is_foreign else "ok"
 
 
-def _withdrawn(passage: Passage, by: str) -> Passage:
-    if passage.withdrawn:
-        return passage
+def _withdraw(passage: Passage, by: str) -> None:
     cause = "" if by == passage.id else f" by {by}"
     message = f'{passage.id} was withdrawn{cause}: "{shortened(passage.text)}"'
-    finding = warning("withdrawn", message, "It is no requirement. Remove it from the request.", passage.statement)
-    return replace(passage, kind="background", withdrawn=True, findings=[*passage.findings, finding])
+    passage.findings.append(passage.finding("withdrawn", message, "It is no requirement. Remove it from the request."))
+    passage.kind, passage.withdrawn = "background", True
 
 
 def _statements(passages: list[Passage], items: list[Item]) -> dict[str, Statement]:
@@ -106,20 +101,14 @@ def _statements(passages: list[Passage], items: list[Item]) -> dict[str, Stateme
     for item in items:
         for id_ in item.statements:
             users[id_].append(item)
-    lead_ins = {passage.lead_in.id for passage in passages if passage.lead_in}
-    moved_in = {item.text: item for item in items if not item.statements}
-    statements = {}
+    lead_ins, moved_in = {one.lead_in for one in passages}, {item.text: item for item in items if not item.statements}
+    statements = {one.id: one.statement for one in passages}
     for one in passages:
-        if not users[one.id] and (typed := moved_in.get(" ".join(one.statement.text.split()))):
+        if not users[one.id] and (typed := moved_in.get(" ".join(one.typed.split()))):
             users[one.id].append(typed)
-        own = [item for item in users[one.id] if one.id not in lead_ins or item.statements[:1] == [one.id]]
-        kind = (
-            max(own, key=lambda item: (item.statements[:1] == [one.id], item.confidence)).kind if own else "background"
-        )
-        used_by = [item.id for item in users[one.id]]
-        statements[one.id] = one.statement.model_copy(
-            update={"kind": kind, "used_by": used_by, "withdrawn": one.withdrawn}
-        )
+        statements[one.id].used_by = [item.id for item in users[one.id]]
+        if own := [item for item in users[one.id] if one not in lead_ins or item.statements[:1] == [one.id]]:
+            statements[one.id].kind = max(own, key=lambda item: (item.statements[:1] == [one.id], item.confidence)).kind
     return statements
 
 
@@ -150,9 +139,10 @@ def _requirements(
         confidence *= 0.8 if question.severity == "blocking" else 0.95
     title = fitted_title(extraction.title or own_title(request.passages), request.passages, items)
     summary = unless_outdated(extraction.summary, request.previous, items) or summary_of(items, request.passages)
+    identity = f"{' '.join(request.text.split())}\0{settings().run_id or ''}"
     edited = partial(edited_lines, request.previous)
     return Requirements(
-        id=request_id(request.text, settings().run_id),
+        id=f"req-{hashlib.sha256(identity.encode()).hexdigest()[:12]}",
         title=edited("title", [title])[0],
         summary=edited("summary", [summary])[0],
         stakeholders=edited("stakeholders", list({role.lower(): role for role in roles}.values())),

@@ -1,8 +1,8 @@
 """Requirements that were saved on their own, as a result that a design can rest on."""
 
-from specbound.program.numbering import citation_numbers, last_numbers
-from specbound.program.requirements.ids import identified_as_saved
+from specbound.program.numbering import citation_numbers, identified, last_numbers
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.items import PLAIN_LISTS
 from specbound.signatures.requirements import Finalized, Status
 from specbound.signatures.requirements_object import Requirements
 
@@ -15,7 +15,9 @@ def result_of_saved(found: Requirements, previous: Finalized | None, assume: boo
     items = Finalized(status=status, source="", requirements=found).items
     if not items or len({item.id for item in items}) < len(items):
         raise SpecboundError("The saved requirements must hold at least one item, and no id twice. Correct the file.")
-    items = identified_as_saved(items, previous)
+    # The file holds no ids for constraints, dependencies and non-goals.
+    items = [item.model_copy(update={"id": ""}) if item.kind in PLAIN_LISTS else item for item in items]
+    items = identified(items, previous.items if previous else [], previous)
     return Finalized(
         status=status,
         source="",

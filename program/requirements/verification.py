@@ -1,7 +1,6 @@
 """Checks a model's items for what is exact: their sources, figures and names, and that no statement is passed over."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -10,8 +9,7 @@ from specbound.metrics.text.comparison import new_figures, new_names, overlap
 from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.quantities import Figure, read_quantities
 from specbound.metrics.text.words import content_stems
-from specbound.program.reading.findings import shortened, warning
-from specbound.program.reading.passages import Passage
+from specbound.program.reading.passages import Passage, shortened
 from specbound.program.reading.structure import prefix_meaning
 from specbound.signatures.items import Item
 from specbound.signatures.prompts.requirements import ProposedItem
@@ -21,77 +19,73 @@ _CONFIDENCE = 0.9
 _REVERSED = 0.95
 # Past this, an item and its source differ in a word or two, which is where the entailment model is reliable.
 _SAME_WORDS = 0.6
-_PASSED_OVER = "it is in no item, and is not listed as background"
 
 
 @dataclass
-class Verified:
-    """`faults` and `doubts` are by statement. A doubt is put to the model once more, and its second word stands.
+class Reading:
+    """What a model made of one statement. A doubt is put to it once more, and its second word stands."""
 
-    `proposals` holds what was proposed for each statement, and `unsourced` what rests on none.
-    """
-
+    proposals: list[ProposedItem] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
-    faults: dict[str, list[str]] = field(default_factory=dict)
-    doubts: dict[str, list[str]] = field(default_factory=dict)
-    proposals: dict[str, list[ProposedItem]] = field(default_factory=dict)
-    unsourced: list[ProposedItem] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
-    def report(self) -> Report:
-        hint = "Keep to the cited statements, or cite the one that says it. An item that is right may be given again."
-        found = [(id_, why) for id_, whys in (self.doubts | self.faults).items() for why in whys]
-        return Report(
-            findings=[
-                Finding(code="unfaithful", message=f"{id_}: {why}", hint=hint, requirement=id_) for id_, why in found
-            ]
-        )
+
+def report_on(readings: dict[str, Reading]) -> Report:
+    hint = "Keep to the cited statements, or cite the one that says it. An item that is right may be given again."
+    found = [(id_, why) for id_, one in readings.items() for why in one.faults or one.doubts]
+    return Report(
+        findings=[Finding(code="unfaithful", message=f"{id_}: {why}", hint=hint, requirement=id_) for id_, why in found]
+    )
 
 
 class Verifier:
-    """`shown` is all that the model saw, and `context` what the caller added."""
+    """`shown` is all that the model saw, and `context` what the caller added. What rests on neither is `unsourced`."""
 
     def __init__(self, shown: Sequence[Passage], context: str) -> None:
+        self.unsourced: list[ProposedItem] = []
         self._passages = {one.id: one for one in shown}
-        self._whole = " ".join([context, *(f"{one.text} {one.speaker} {one.statement.label or ''}" for one in shown)])
+        self._whole = " ".join([context, *(f"{one.text} {one.speaker} {one.label or ''}" for one in shown)])
 
-    def verify(self, proposals: Sequence[ProposedItem], ids: Collection[str], set_aside: Collection[str]) -> Verified:
+    def verify(
+        self, proposals: Sequence[ProposedItem], ids: Collection[str], set_aside: Collection[str]
+    ) -> dict[str, Reading]:
         """What a reply makes of the statements `ids`. Those `set_aside` it has listed as background or withdrawn."""
-        verified, made = Verified(), defaultdict(list)
+        readings = {id_: Reading() for id_ in ids}
         for proposal in proposals:
             cited = [one for id_ in dict.fromkeys(proposal.statements) if (one := self._passages.get(id_.strip()))]
             if own := [one for one in cited if one.id in ids and not one.withdrawn]:
                 main = max(own, key=lambda one: (one.is_one_item, one.role != "heading", _shared(proposal, one)))
-                made[main.id].append((proposal, self._item(proposal, main, cited)))
+                readings[main.id].proposals.append(proposal)
+                readings[main.id].items.append(self._item(proposal, main, cited))
             elif not cited:
-                verified.unsourced.append(proposal)
-        for id_, pairs in made.items():
-            verified.proposals[id_] = [proposal for proposal, _ in pairs]
-            self._sort(verified, id_, pairs)
-        used = {id_ for pairs in made.values() for _, item in pairs for id_ in item.statements}
-        for passage in map(self._passages.__getitem__, ids):
-            if passage.is_readable and passage.id not in used and passage.id not in set_aside:
-                verified.faults[passage.id] = [_PASSED_OVER]
+                self.unsourced.append(proposal)
+        used = {id_ for one in readings.values() for item in one.items for id_ in item.statements}
         texts = " ".join(f"{one.text} {one.rationale} {one.criterion}" for one in proposals)
-        for id_, pairs in made.items():
-            if doubts := list(self._doubts(self._passages[id_], [item for _, item in pairs], texts)):
-                verified.doubts[id_] = doubts
-        return verified
+        for id_, reading in readings.items():
+            if reading.items:
+                reading.doubts = list(_doubts(self._passages[id_], reading.items, texts))
+                self._sift(self._passages[id_], reading)
+            elif self._passages[id_].is_readable and id_ not in used and id_ not in set_aside:
+                reading.faults.append("it is in no item, and is not listed as background")
+        return readings
 
-    def _sort(self, verified: Verified, id_: str, pairs: list[tuple[ProposedItem, Item]]) -> None:
-        """A faulty item is a mere addition if sound ones hold all that it takes from the statement."""
-        passage, flaws = self._passages[id_], [self._flaw(item) for _, item in pairs]
-        sound = " ".join(item.text for (_, item), flaw in zip(pairs, flaws, strict=True) if not flaw)
+    def _sift(self, passage: Passage, reading: Reading) -> None:
+        """Keep the sound items. A faulty one is a mere addition if they hold all that it takes from the statement."""
+        checked = [(*pair, self._flaw(pair[1])) for pair in zip(reading.proposals, reading.items, strict=True)]
+        reading.items = [item for _, item, flaw in checked if not flaw]
+        sound = " ".join(item.text for item in reading.items)
         is_held = bool(sound) and not new_figures(passage.text, sound)
         missing = content_stems(passage.text) - content_stems(sound)
-        for (proposal, item), flaw in zip(pairs, flaws, strict=True):
+        for proposal, item, flaw in checked:
             if not flaw:
-                item.criteria = item.criteria or self._criterion(proposal, item, verified.findings)
-                verified.items.append(item)
+                if not item.criteria and item.kind != "non_goal":
+                    item.criteria = self._criterion(proposal, passage, reading.findings)
             elif is_held and missing.isdisjoint(content_stems(item.text)):
-                verified.unsourced.append(proposal)
+                self.unsourced.append(proposal)
             else:
-                verified.faults.setdefault(id_, []).append(f"in {item.text!r}, {flaw}")
+                reading.faults.append(f"in {item.text!r}, {flaw}")
 
     def _item(self, proposal: ProposedItem, main: Passage, cited: list[Passage]) -> Item:
         tests = [one for id_ in proposal.tested_by if (one := self._passages.get(id_)) and one is not main]
@@ -112,12 +106,9 @@ class Verifier:
             item.text, item.kind = main.text, main.kind or item.kind
         return item
 
-    def _source(self, item: Item) -> str:
-        cited = [self._passages[id_] for id_ in item.statements if id_ in self._passages]
-        return " ".join(f"{said.text} {said.statement.heading}" for one in cited for said in (one, *one.under))
-
     def _flaw(self, item: Item) -> str:
-        source = self._source(item)
+        cited = [self._passages[id_] for id_ in item.statements if id_ in self._passages]
+        source = " ".join(f"{said.text} {said.heading}" for one in cited for said in (one, *one.under))
         if figures := new_figures(item.text, source):
             in_words = {one.text for one in read_quantities(item.text) if one.in_words and one.kind == "count"}
             if changed := [figure for figure in figures if figure not in in_words]:
@@ -129,26 +120,15 @@ class Verifier:
         stems = content_stems(item.text)
         return "it has no word of the statements that it cites" if stems and not stems & content_stems(source) else ""
 
-    def _doubts(self, passage: Passage, items: list[Item], every_text: str) -> Iterator[str]:
-        limits = [one for one in read_quantities(passage.text) if one.comparator != "=" and not one.in_words]
-        if all(item.kind != "non_goal" for item in items):
-            for limit in limits:
-                if new_figures(limit.text, every_text):
-                    yield f"the limit {limit.text!r} is in no item"
-        for item in items:
-            if item.kind != "non_goal" and _seems_reversed(item, passage, limits):
-                yield f"{item.text!r} seems to reverse it"
-
-    def _criterion(self, proposal: ProposedItem, item: Item, findings: list[Finding]) -> list[str]:
+    def _criterion(self, proposal: ProposedItem, main: Passage, findings: list[Finding]) -> list[str]:
         """A test may set up its case with figures of its own. It may expect a measure only if the author gave it."""
-        if item.kind == "non_goal" or not (criterion := " ".join(proposal.criterion.split())):
+        if not (criterion := " ".join(proposal.criterion.split())):
             return []
         if not (invented := invented_result(criterion, self._whole)):
             return [criterion]
-        main = self._passages[item.statements[0]].statement
         cause = f"the figure {invented!r} is not the author's"
         message = f'A criterion for {main.id} was left out, as {cause}: "{shortened(criterion, 400)}"'
-        findings.append(warning("criterion-refused", message, "Add it by hand if it is right.", main))
+        findings.append(main.finding("criterion-refused", message, "Add it by hand if it is right."))
         return []
 
 
@@ -162,11 +142,20 @@ def invented_result(criterion: str, source: str) -> str:
 
 def is_declared(passage: Passage) -> bool:
     """Whether the author's own id, such as FR-3, says that it is a requirement. That outranks a model."""
-    return passage.is_one_item and bool(prefix_meaning(passage.statement.label or ""))
+    return passage.is_one_item and bool(prefix_meaning(passage.label))
 
 
 def _shared(proposal: ProposedItem, passage: Passage) -> int:
     return len(content_stems(proposal.text) & content_stems(passage.text))
+
+
+def _doubts(passage: Passage, items: list[Item], every_text: str) -> Iterator[str]:
+    limits = [one for one in read_quantities(passage.text) if one.comparator != "=" and not one.in_words]
+    if all(item.kind != "non_goal" for item in items):
+        yield from (f"the limit {one.text!r} is in no item" for one in limits if new_figures(one.text, every_text))
+    for item in items:
+        if item.kind != "non_goal" and _seems_reversed(item, passage, limits):
+            yield f"{item.text!r} seems to reverse it"
 
 
 def _seems_reversed(item: Item, passage: Passage, limits: list[Figure]) -> bool:

@@ -22,7 +22,7 @@ def statements(texts, headings=None):
 
 
 def pairs(texts):
-    return sorted(clash[:2] for clash in exact_conflicts(statements(texts)))
+    return sorted((one.first, one.second) for one in exact_conflicts(statements(texts)))
 
 
 def find(texts, headings=None, **job):
@@ -73,7 +73,7 @@ def test_the_same_words_under_two_headings_are_a_question():
 
 def test_a_conflict_is_found_among_a_thousand_look_alikes():
     texts = [f"Clerks can export report R{number}." for number in range(1000)]
-    assert pairs([*texts, "Clerks must not export report R700."]) == [(700, 1000)]
+    assert pairs([*texts, "Clerks must not export report R700."]) == [("S701", "S1001")]
 
 
 WORDS = "only guests can cannot not no must export or and , they 5 MB up to stateless sessions server database 用"

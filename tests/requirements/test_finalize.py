@@ -241,6 +241,23 @@ def test_a_target_is_readable_and_keeps_its_percentile(sentence, target):
     assert finalize(sentence).requirements.non_functional_requirements[0].readable_target == target
 
 
+@pytest.mark.parametrize(
+    ("sentence", "target"),
+    [
+        ("Two people must never hold the same tool for the same day.", ""),
+        ("2 clerks must not edit one record at the same time.", ""),
+        ("Twenty visitors must never see each other's data.", ""),
+        ("There shall be three levels of access.", ""),
+        ("The system must cope with 900 sensors.", "capacity 900"),
+        ("It handles 50 concurrent requests without a delay.", "concurrency 50"),
+        ("It must serve 5 concurrent users.", "concurrency 5"),
+        ("A booking must not hold more than 6 guests.", "capacity at most 6"),
+    ],
+)
+def test_a_count_that_only_sets_the_scene_is_no_target(sentence, target):
+    assert finalize(f"NFR-1: {sentence}").requirements.non_functional_requirements[0].readable_target == target
+
+
 def test_a_figure_elsewhere_settles_a_vague_word():
     assert finalize("Customers can buy tickets. The site must feel fast. Pages load within 1 s.").status == "ok"
 

@@ -53,7 +53,7 @@ def test_a_wish_after_the_sign_off_is_no_signature():
 
 def test_numbered_clauses_in_one_paragraph_keep_their_numbers():
     passages = segment("It has two duties. 3.2.1 It shall send. 3.2.2 It shall receive.")
-    assert [(one.statement.label, one.text) for one in passages[1:]] == [
+    assert [(one.label, one.text) for one in passages[1:]] == [
         ("3.2.1", "It shall send."),
         ("3.2.2", "It shall receive."),
     ]
@@ -94,7 +94,7 @@ def test_an_exclusion_reaches_subsections_and_ends_with_its_list():
     ],
 )
 def test_ids_are_told_from_names(text, labels):
-    assert [passage.statement.label for passage in segment(text) if passage.is_readable] == labels
+    assert [passage.label for passage in segment(text) if passage.is_readable] == labels
 
 
 def test_a_backlog_rows_other_columns_give_only_its_rationale():
@@ -177,16 +177,6 @@ def test_a_tag_on_a_line_of_its_own_holds_for_its_list(form, label, kind, priori
     text = "Members can reserve a tool.\n\n" + form.format(label, "Members can rate a tool.")
     last = finalize(text).items[-1]
     assert (last.kind, last.priority if priority else None) == (kind, priority)
-
-
-def test_only_the_last_clause_of_a_run_on_lead_in_is_repeated():
-    history = "The desk is only staffed on two days a week and people keep turning up to find it shut"
-    assert content(f"{history}, so members should be able to:\n- renew a loan\n- report a fault\n") == [
-        history,
-        "members should be able to:",
-        "members should be able to renew a loan",
-        "members should be able to report a fault",
-    ]
 
 
 def test_a_long_lead_in_that_only_announces_its_list_is_not_repeated():

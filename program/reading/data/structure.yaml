@@ -67,10 +67,17 @@ columns:
     effort, points, story points, feature branch, feature name, branch, verification, verification method, baseline,
     current, actor, actors, primary actor, target release, migration, rfc pr, tracking issue
 
-# A status or tag that takes an entry back.
-withdrawn: >-
-  won t do, wont do, won t fix, wont fix, wontfix, not planned, rejected, declined, cancelled, canceled, duplicate,
-  removed, deleted, withdrawn, dropped, obsolete, superseded, deprecated, invalid, abandoned
+# A tag, a heading or the value of a field. It outranks the wording of the sentence.
+tags:
+  high: must, must have, must haves, high, highest, critical, blocker, essential, mandatory, urgent, p0, p1
+  medium: should, should have, should haves, medium, med, normal, major, important, p2
+  low: >-
+    could, could have, could haves, nice to have, nice to haves, low, lowest, minor, trivial, optional, desirable,
+    stretch, p3, p4
+  non_goal: won t, won t have, wont, wont have, will not have, won t have this time, out of scope, deferred
+  withdrawn: >-
+    won t do, wont do, won t fix, wont fix, wontfix, not planned, rejected, declined, cancelled, canceled, duplicate,
+    removed, deleted, withdrawn, dropped, obsolete, superseded, deprecated, invalid, abandoned
 
 # The kinds that ids name by their letters.
 prefixes:
@@ -79,3 +86,23 @@ prefixes:
   constraint: con
   dependency: dep
   non_goal: ng
+
+# Plain lines that are headings even without any mark.
+headings: >-
+  must, should, could, won't, needs, uses, limits, wanted, not now, later, exclusions, purpose, problem,
+  background, overview, summary, context, goals, goal, scope, in scope, out of scope, not in scope, non-goals,
+  non goals, features, requirements, functional requirements, non-functional requirements, constraints, dependencies,
+  assumptions, notes, open questions, must have, should have, could have, won't have, nice to have, performance,
+  security, integrations, action items, decisions, attendees, agenda, references, glossary,
+  why, requirements document, added requirements, modified requirements
+
+# A line that ends on one of these is wrapped, not finished.
+dangling: >-
+  a, an, the, and, or, but, of, to, for, in, on, at, by, with, from, into, than, that, which, who, whose, is, are, be,
+  been, was, were, has, have, must, shall, should, can, may, will, not, as, if, when, so, per, via, our, their, its,
+  my, each, every, any, between, within, under, over, most, least, below, above, beyond, until
+
+greetings: hi, hello, hey, dear, good morning, good afternoon, morning, greetings
+sign_offs: >-
+  thanks, thank you, many thanks, thanks again, thanks in advance, cheers, regards, best, best regards, kind regards,
+  warm regards, best wishes, all the best, sincerely, yours sincerely, talk soon

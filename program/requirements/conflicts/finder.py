@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 import dspy
+import numpy as np
 
-from specbound.metrics.text.comparison import new_figures
+from specbound.metrics.meaning.encoder import encode
+from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.text.comparison import new_figures, new_names
 from specbound.program.context import decides, stage
 from specbound.program.predictor import BoundPredict
-from specbound.program.reading.findings import shortened
+from specbound.program.reading.passages import shortened
+from specbound.program.reading.structure import STORY
 from specbound.program.requirements.conflicts.exact import exact_conflicts
-from specbound.program.requirements.conflicts.suspects import MOST_SEARCHED, suspect_pairs
 from specbound.program.requirements.optional_calls import replies_to
 from specbound.signatures.errors import PromptTooLong
 from specbound.signatures.extraction import Conflict
@@ -20,6 +23,11 @@ from specbound.signatures.report import Skipped
 
 NOT_JUDGED = "semantic-conflicts"
 _MOST_JUDGED = 300_000  # Characters in one call.
+_MOST_SEARCHED = 2_000  # Statements. Each is held against every other.
+# Likeness by the encoder. A longer text has more chances of a false pair, so there it takes more.
+_RELATED, _ONE_SUBJECT, _SHORT_TEXT = 0.45, 0.6, 12
+_OPPOSED = 0.9
+_MOST_READ, _MOST_ASKED = 20, 3
 
 
 class ConflictFinder(dspy.Module):
@@ -46,21 +54,25 @@ class ConflictFinder(dspy.Module):
             is_read = is_trusted and None not in replies
             doubts = [] if is_read or is_seen else _doubts(asked)
             verdicts: dict[frozenset[str], Conflict] = {}
-            for one in [*known, *judged, *_exact(asked, is_read), *doubts]:
+            for one in [*known, *judged, *exact_conflicts(asked, is_read), *doubts]:
                 verdicts.setdefault(frozenset((one.first, one.second)), one)
         skipped = []
         if decides("conflict") and not (is_read or is_seen):
             skipped.append(Skipped(code=NOT_JUDGED, reason="The model did not compare the requirements as a whole."))
-        if len(asked) > MOST_SEARCHED and not is_read:
-            reason = f"Past the first {MOST_SEARCHED:,} statements, only exact conflicts were looked for."
+        if len(asked) > _MOST_SEARCHED and not is_read:
+            reason = f"Past the first {_MOST_SEARCHED:,} statements, only exact conflicts were looked for."
             skipped.append(Skipped(code="conflict-rules", reason=reason))
         conflicts = [one for one in verdicts.values() if one.verdict == "certain"]
         return dspy.Prediction(conflicts=conflicts, verdicts=[*verdicts.values()], skipped=skipped, findings=findings)
 
     def _judged(self, statements: Sequence[Statement]) -> dspy.Prediction | None:
         """A server with a short context can read the parts, and never the whole."""
+        shown = [
+            NumberedStatement(id=one.id, text=one.text, form="out of scope" if one.kind == "non_goal" else "")
+            for one in statements
+        ]
         try:
-            return self.judge(requirements=_shown(statements))
+            return self.judge(requirements=shown)
         except PromptTooLong:
             return None
 
@@ -71,11 +83,6 @@ def reported_conflicts(reported: Iterable[ProposedConflict], ids: Sequence[str])
         if len(pair := [id_ for id_ in ids if id_ in (one.first, one.second)]) == 2:
             said = {"reason": shortened(one.reason, 400), "recommendation": shortened(one.recommendation, 400)}
             yield Conflict(first=pair[0], second=pair[1], verdict="certain", **said)
-
-
-def _shown(statements: Sequence[Statement]) -> list[NumberedStatement]:
-    forms = {"non_goal": "out of scope"}
-    return [NumberedStatement(id=one.id, text=one.text, form=forms.get(one.kind, "")) for one in statements]
 
 
 def _verdicts(reply: dspy.Prediction, statements: Sequence[Statement]) -> Iterator[Conflict]:
@@ -91,19 +98,29 @@ def _verdicts(reply: dspy.Prediction, statements: Sequence[Statement]) -> Iterat
                 yield Conflict(first=kept.id, second=repeat.id, verdict="repeat", reason="")
 
 
-def _exact(statements: Sequence[Statement], is_read: bool) -> Iterator[Conflict]:
-    """The same words under two headings may be about two things."""
-    for found in exact_conflicts(statements):
-        first, second = statements[found.first], statements[found.second]
-        is_certain = (found.is_flat or not is_read) and (found.is_named or first.heading == second.heading)
-        yield Conflict(
-            first=first.id, second=second.id, verdict="certain" if is_certain else "doubtful", reason=found.reason
-        )
-
-
 def _doubts(statements: Sequence[Statement]) -> list[Conflict]:
-    reason = "They seem to go against each other"
+    """Pairs on one subject, the most alike first, in which the entailment model finds each against the other."""
+    rows = encode(one.text for one in statements[:_MOST_SEARCHED])
+    likeness = np.triu(rows @ rows.T, 1)
+    firsts, seconds = np.nonzero(likeness > (_RELATED if len(rows) <= _SHORT_TEXT else _ONE_SUBJECT))
+    closest = np.argsort(-likeness[firsts, seconds], kind="stable")[:_MOST_READ]
     return [
-        Conflict(first=statements[first].id, second=statements[second].id, verdict="doubtful", reason=reason)
-        for first, second in suspect_pairs(statements)
-    ]
+        Conflict(first=one.id, second=other.id, verdict="doubtful", reason="They seem to go against each other")
+        for at in closest
+        if _are_opposed(one := statements[firsts[at]], other := statements[seconds[at]])
+    ][:_MOST_ASKED]
+
+
+def _are_opposed(one: Statement, other: Statement) -> bool:
+    names_other_things = new_names(one.text, other.text) and new_names(other.text, one.text)
+    # All stories are alike in their frame, and the model takes two different wishes for a contradiction.
+    if (
+        one.kind == other.kind == "non_goal"
+        or names_other_things
+        or (STORY.match(one.text) and STORY.match(other.text))
+    ):
+        return False
+    first, second = (
+        f"This is left out: {side.text}" if side.kind == "non_goal" else side.text for side in (one, other)
+    )
+    return all(relate([pair])[0].contradicts > _OPPOSED for pair in ((first, second), (second, first)))
