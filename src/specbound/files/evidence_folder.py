@@ -76,7 +76,7 @@ def _has(folder: Path, name: str) -> bool:
 
 
 def _rules_above(root: Path) -> _Rules:
-    """Those of the working tree that the folder is in, unless they ignore the very folder that was asked for."""
+    """The ignore rules of the working tree around a folder, unless they ignore that very folder."""
     root_of_tree = next((folder for folder in (root, *root.parents) if _has(folder, ".git")), root)
     above = [folder for folder in reversed(root.parents) if folder.is_relative_to(root_of_tree)]
     rules = [one for folder in above for one in _rules_in(folder, ".git/info/exclude", ".gitignore")]
@@ -103,7 +103,7 @@ def _rules_in(folder: Path, *names: str | Path) -> _Rules:
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
-    """The nearest file with a rule for the path decides."""
+    """Whether Git ignores a path. The nearest file with a rule for it decides."""
     for folder, spec in reversed(rules):
         name = path.relative_to(folder).as_posix()
         if (is_ignored := spec.check_file(f"{name}/" if is_folder else name).include) is not None:

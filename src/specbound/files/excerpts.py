@@ -27,10 +27,9 @@ _PATH = re.compile(r"[\w./@-]+\.\w+")
 
 
 class Excerpt(NamedTuple):
-    """A part of a file, from line `first` to line `last`, counted from 1."""
+    """A part of a file, from line `first`, counted from 1."""
 
     first: int
-    last: int
     text: str
 
 
@@ -86,7 +85,7 @@ def _mentioned(request: str, ranks: Mapping[str, float]) -> Iterator[str]:
 def excerpt(text: str, request: str, room: int) -> list[Excerpt]:
     """The whole text if it fits. Otherwise the pieces nearest to the request, and of equals the first."""
     if len(text) <= room:
-        return [Excerpt(1, text.count("\n") + 1, text)]
+        return [Excerpt(1, text)]
     # A piece ends at a blank line once it is half full, so that a function or a paragraph tends to stay whole.
     size = min(_PIECE_CHARACTERS, room // 3)
     pieces = list(
@@ -99,16 +98,15 @@ def excerpt(text: str, request: str, room: int) -> list[Excerpt]:
             chosen.add(piece)
             room -= needed
     runs = (list(run) for is_chosen, run in groupby(pieces, key=chosen.__contains__) if is_chosen)
-    spans = [(run[0].start(), run[-1].end() - run[-1][0].endswith("\n")) for run in runs]
-    return [
-        Excerpt(text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1, text[start:end]) for start, end in spans
-    ]
+    joined = [(run[0].start(), "".join(piece[0] for piece in run).removesuffix("\n")) for run in runs]
+    return [Excerpt(text.count("\n", 0, start) + 1, words) for start, words in joined]
 
 
 def shown(text: str, pieces: list[Excerpt]) -> str:
     if pieces[0].text == text:
         return text.rstrip()
-    return "\n".join(f"(excerpt: lines {piece.first}-{piece.last})\n{piece.text}" for piece in pieces)
+    spans = ((first, first + words.count("\n"), words) for first, words in pieces)
+    return "\n".join(f"(excerpt: lines {first}-{last})\n{words}" for first, last, words in spans)
 
 
 def list_files(paths: list[str], ranks: Mapping[str, float], chosen: Mapping[str, int], room: int) -> str:

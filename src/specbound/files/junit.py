@@ -102,7 +102,7 @@ def _case(element: Element, suites: tuple[str, ...]) -> Case:
 
 
 def _outcome(element: Element) -> Outcome:
-    """A status that is not known to mean a pass is none."""
+    """How a case ended. A status that is not known to mean a pass counts as skipped."""
     tags = {child.tag for child in element}
     statuses = {element.get(name, "").lower() for name in ("status", "result")}
     if not tags.isdisjoint(_FAULTS) or any(status.startswith(("fail", "error")) for status in statuses):

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from math import log
 from statistics import fmean
 
@@ -35,11 +34,6 @@ def bm25_scores(request: str, texts: Sequence[str]) -> list[float]:
 def _stems(text: str) -> Counter[str]:
     stems: Counter[str] = Counter()
     for word, count in Counter(_WORD.findall(text)).items():
-        if stem := _stem(word):
+        if stem := content_stem(word.lower()):
             stems[stem] += count
     return stems
-
-
-@lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    return content_stem(word.lower())

@@ -61,7 +61,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _yaml(text: str) -> Any:
-    """YAML would turn the term `no` into false and version `1.10` into 1.1, so values stay as typed."""
+    """Read YAML with its values as typed. It would turn the term `no` into false, and version `1.10` into 1.1."""
     loader = yaml.SafeLoader(text)
     root = loader.get_single_node()
     if root is None:

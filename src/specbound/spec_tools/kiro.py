@@ -64,7 +64,7 @@ def _criteria(section: list[HeadedBlock]) -> list[HeadedBlock]:
 
 
 def _number(criteria: list[HeadedBlock], requirement: str) -> None:
-    """Where an author repeats a number or gives none, the list is shown counted, and is cited so."""
+    """Label each criterion N.M. Where an author repeats a number or gives none, M is its place, as it is shown."""
     is_counted = len({one.block.number for one in criteria} - {""}) < len(criteria)
     for place, block in enumerate((one.block for one in criteria), 1):
         own = str(place) if is_counted else block.number

@@ -44,7 +44,7 @@ def mark(placed: list[HeadedBlock], text: str) -> None:
 
 
 def _label(one: HeadedBlock, seen: set[str]) -> str | None:
-    """An id that opens a line elsewhere, as in a checklist or a table of links, only refers to its entry."""
+    """The id of the entry that a block opens. One in a checklist or a table of links only refers to its entry."""
     if one.under(_OF_ENTRIES) and not one.under(".*(?:checklist|clarifications|key entities)"):
         found = _ENTRY.match(one.opening) or _ANY_ENTRY.match(one.opening)
         return found[1] if found and not (found[1] in seen and one.block.shape == "row") else None

@@ -50,7 +50,7 @@ def _chosen(option: re.Match[str], mark: str) -> str:
 
 
 def _rows(rows: Rows) -> Rows:
-    """A box alone in a cell says yes or no. If it is the only one in its row and has no title, it chooses the row."""
+    """Read a box alone in a cell as yes or no. If it is its row's only one and has no title, it chooses the row."""
     columns = {at for row in rows for at, cell in enumerate(row) if _BOX.fullmatch(cell)}
     at = min(columns, default=0)
     if len(columns) != 1 or _BOX.sub("", rows[0][at]):

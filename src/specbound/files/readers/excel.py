@@ -35,7 +35,7 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
             continue
         if sum(one.sheet_state == "visible" for one in sheets) > 1:
             yield TextPart("heading", sheet.title, 1)
-        yield from [PICTURE] * len(sheet._images)
+        yield from (PICTURE for _ in sheet._images)
         yield from _sheet(sheet, formulas[sheet.title])
 
 

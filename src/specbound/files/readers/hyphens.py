@@ -51,7 +51,7 @@ def _is_word(head: str, tail: str, elsewhere: Container[str]) -> bool:
 
 @cache
 def _vocabulary() -> frozenset[str]:
-    """The encoder's, which holds some 20,000 whole words. If it cannot be had, a hyphen stays."""
+    """The 20,000 or so whole words that the encoder knows. If they cannot be had, a hyphen stays."""
     try:
         return frozenset(json.loads(fetch(REPOSITORY, "tokenizer.json").read_bytes())["model"]["vocab"])
     except SpecboundError:

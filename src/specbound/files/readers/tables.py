@@ -67,7 +67,7 @@ def _later_starts(rows: Rows, marked: Container[int]) -> Iterator[int]:
 
 
 def _is_next_header(row: list[str], header: list[str], last: list[str], *, is_apart: bool, is_marked: bool) -> bool:
-    """A short row after a gap may only be the next entry, so something more must set it off."""
+    """Whether a row starts another table. A gap before it is not enough, as it may only be the next entry."""
     names = list(filter(None, row))
     earlier = {name.lower() for name in header}
     known = [name for name in names if column_role(name) or name.lower() in earlier]
@@ -83,7 +83,7 @@ def _is_next_header(row: list[str], header: list[str], last: list[str], *, is_ap
 
 
 def _side_by_side(rows: Rows) -> list[Rows]:
-    """An empty column parts two tables if both have the same kind of column. Otherwise it only makes room."""
+    """Split tables at an empty column, if they have a kind of column in common. Otherwise it only makes room."""
     groups = [list(group) for is_used, group in groupby(zip(*rows, strict=True), key=any) if is_used]
     if len(groups) < 2 or min(map(len, groups)) < 2:
         return [rows]
@@ -145,7 +145,7 @@ def _are_names(row: list[str], most_words: int) -> bool:
 
 
 def _with_levels_joined(columns: Rows) -> Rows:
-    """A tree has a column for each level, such as "Title 1" and "Title 2", and each row fills one. They become one."""
+    """Join the columns of a tree, such as "Title 1" and "Title 2", of which each row fills one."""
     joined: Rows = []
     for stem, group in groupby(columns, key=lambda column: re.sub(r"\W*\d+\Z", "", column[0])):
         levels = list(group)

@@ -94,7 +94,7 @@ class _Page:
             return
         if element.get("role") == "doc-endnotes" or {"footnotes", "references"} & set(element.classes):
             yield TextPart("heading", "Footnotes", 2)
-        inside = self.content(element, style, depth + (tag in ("ul", "ol")))
+        inside = self.content(element, style, depth + 1 if tag in ("ul", "ol") else depth)
         if tag == "br":
             yield style._replace(words="\n")
         elif tag in ("img", "input"):
@@ -138,7 +138,7 @@ class _Page:
 
 
 def _in_paragraphs(pieces: _Pieces) -> Iterator[Part]:
-    """The words between two blocks are a paragraph, which may be empty."""
+    """Gather the words between two blocks into a paragraph, which may be empty."""
     runs: list[StyledText] = []
     for piece in pieces:
         if isinstance(piece, StyledText):
@@ -156,7 +156,7 @@ def _words(pieces: _Pieces, joint: str) -> str:
 
 
 def _as_item(parts: Iterable[Part], depth: int, mark: str) -> Iterator[Part]:
-    """The first paragraph of a list item has its mark, and the others are indented under it."""
+    """Make paragraphs a list item: the first has its mark, and the others are indented under it."""
     for part in parts:
         if isinstance(part, TextPart) and part.words and part.shape in ("paragraph", "heading"):
             part, mark = TextPart("item", part.words, depth, mark), " "
@@ -188,7 +188,7 @@ def _is_menu(element: Any) -> bool:
 
 
 def _picture(element: Any, style: StyledText) -> StyledText | Unread:
-    """An icon says yes or no, or stands for its emoji."""
+    """Read a box, an icon that says yes or no, or an emoji. Any other picture is not read."""
     if element.tag == "input":
         # In a list of tasks a tick means done, and not chosen.
         is_task = element.xpath("ancestor-or-self::*[contains(@class, 'task') or contains(@class, 'to-do')]")
@@ -204,7 +204,7 @@ def _picture(element: Any, style: StyledText) -> StyledText | Unread:
 
 
 def _shifted(element: Any, inside: _Pieces, style: StyledText, is_raised: bool) -> _Pieces:
-    """A superscript that links to a note is the mark of that note."""
+    """Raise or lower the words. If they link to a note, they are its mark."""
     words, shift = element.text_content(), superscript if is_raised else subscript
     if element.xpath("(.//a | ancestor::a)[contains(@href, '#')]") or re.fullmatch(r"\[\w+\]", words.strip()):
         return [style._replace(words=f"[^{re.sub(r'[^0-9a-z]', '', words)[:20] or 'note'}]")]
