@@ -55,15 +55,13 @@ class UnderContract(dspy.Module):
             if not text.strip():
                 raise BadReply("the answer was empty")
             report = check(text, contract, gates=gates, by_model=True, **sources)
-            wished = (
-                check(text, self.soft, gates=self.soft_gates, by_model=True, **sources) if self._has_soft else Report()
-            )
-            unmet = [
-                one.model_copy(update={"severity": "warning"}) for one in wished.errors if one not in report.findings
-            ]
-            unmet_wishes[:] = unmet
+            if not self._has_soft:
+                return report
+            wished = check(text, self.soft, gates=self.soft_gates, by_model=True, **sources)
+            unmet = (one for one in wished.errors if one not in report.findings)
+            unmet_wishes[:] = [one.model_copy(update={"severity": "warning"}) for one in unmet]
             skipped = [one for one in wished.skipped if one not in report.skipped]
-            return Report(findings=report.findings + unmet, skipped=report.skipped + skipped)
+            return Report(findings=report.findings + unmet_wishes, skipped=report.skipped + skipped)
 
         step = partial(self._attempt, inputs)
         steps = [("draft", step), *[("repair", step)] * self.max_repairs]
@@ -105,17 +103,17 @@ class UnderContract(dspy.Module):
         best = settled.best
         outputs = dict(best.value.items()) if best and best.value is not None else {}
         name = judged_field(outputs, self.field) if outputs else self.field or self._last_output()
-        reports = [trial.report for trial in ([best] if best else settled.trials[-1:])]
-        stopped = Report(findings=[Finding(code="stopped", message=settled.stopped_reason or "")])
-        return dspy.Prediction(
-            **(outputs | {name: outputs[name] if settled.passed else None})
-            | {
-                "verdict": "PASS" if settled.passed else "FAIL",
-                "report": reports[0] if reports else stopped,
-                "repairs": max(len(settled.trials) - 1, 0),
-                "best_draft": outputs.get(name),
-            }
+        if trial := best or next(reversed(settled.trials), None):
+            report = trial.report
+        else:
+            report = Report(findings=[Finding(code="stopped", message=settled.stopped_reason or "")])
+        verdict, repairs, draft = (
+            "PASS" if settled.passed else "FAIL",
+            max(len(settled.trials) - 1, 0),
+            outputs.get(name),
         )
+        marks = {"verdict": verdict, "report": report, "repairs": repairs, "best_draft": draft}
+        return dspy.Prediction(**outputs | {name: draft if settled.passed else None} | marks)
 
     def _last_output(self) -> str:
         names = [name for predictor in self.module.predictors() for name in predictor.signature.output_fields]

@@ -1,7 +1,6 @@
 """The types of document: the shipped ones, and a user's own from `types` in `templates.yaml`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 from pydantic import Field, ValidationError
@@ -15,19 +14,10 @@ from specbound.signatures.record import Record
 from specbound.signatures.settings import Settings
 
 DESIGN, SKETCH, PLAN = "DESIGN_ARCH", "DESIGN_SKETCH", "TASK_PLAN"
+_BESIDE_THE_CONTRACT = ("description", "examples", "guidance", "gates")
 
 
-class _Notes(Record):
-    """The keys of a type that are not a contract's."""
-
-    description: str = ""
-    examples: list[str] = Field(default_factory=list)
-    guidance: dict[str, str] = Field(default_factory=dict)
-    gates: list[str] = Field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class DocumentType:
+class DocumentType(Record):
     """A kind of document. `description` and `examples` route a request here, and `guidance` explains each heading.
 
     A `binding` type has a user's sections, which no model may change. `gates` holds the codes of a user's gates.
@@ -36,10 +26,10 @@ class DocumentType:
     name: str
     contract: Contract
     binding: bool
-    description: str
-    examples: list[str]
-    guidance: dict[str, str]
-    gates: list[str]
+    description: str = ""
+    examples: list[str] = Field(default_factory=list)
+    guidance: dict[str, str] = Field(default_factory=dict)
+    gates: list[str] = Field(default_factory=list)
 
 
 @from_rules
@@ -49,21 +39,19 @@ def document_types() -> dict[str, DocumentType]:
     for name, keys in rules("templates")["types"].items():
         if not isinstance(keys, dict):
             raise SpecboundError(f"The document type {name} must be a mapping, with keys such as required_sections.")
+        terms, binding = {**keys, "request_type": name}, "required_sections" in own.get(name, {})
+        notes = {key: terms.pop(key) for key in _BESIDE_THE_CONTRACT if key in terms}
         try:
-            notes = _Notes(**{key: value for key, value in keys.items() if key in _Notes.model_fields})
-            terms = {key: value for key, value in keys.items() if key not in _Notes.model_fields}
-            contract = Contract.model_validate(terms | {"request_type": name})
+            contract = Contract.model_validate(terms)
+            kind = DocumentType(name=name.strip().upper(), contract=contract, binding=binding, **notes)
         except ValidationError as error:
             raise SpecboundError(f"The document type {name} is not valid: {first_fault(error)}.") from None
-        sections = contract.required_sections + contract.optional_sections
-        if stray := [heading for heading in notes.guidance if heading not in sections]:
-            raise SpecboundError(
-                f"The document type {name} has guidance for {stray[0]!r}, but no such section. Add it."
-            )
-        binding = "required_sections" in own.get(name, {})
-        gates = [code.replace("_", "-").lower() for code in notes.gates]
-        upper = name.strip().upper()
-        types[upper] = DocumentType(upper, contract, binding, notes.description, notes.examples, notes.guidance, gates)
+        for stray in (
+            one for one in kind.guidance if one not in contract.required_sections + contract.optional_sections
+        ):
+            raise SpecboundError(f"The document type {name} has guidance for {stray!r}, but no such section. Add it.")
+        kind.gates = [code.replace("_", "-").lower() for code in kind.gates]
+        types[kind.name] = kind
     return types
 
 

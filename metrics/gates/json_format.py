@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from specbound.metrics.gates.context import CheckContext, Faults, GateFault
+from specbound.metrics.gates.context import NOWHERE, CheckContext, Faults, GateFault
 from specbound.metrics.gates.files import language_of
 from specbound.metrics.text.blocks import MAX_NESTING
 from specbound.metrics.text.spans import Span
@@ -14,6 +14,7 @@ from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 
 _MOST_FAULTS = 50
+_MEET_SCHEMA = "Change the value to meet json_schema."
 _CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN|-?Infinity)')
 
 
@@ -105,15 +106,13 @@ def invalid_json(context: CheckContext) -> Faults:
     document, schema = context.document, context.contract.json_schema
     if wants_json(context.contract):
         try:
-            value = load_json(document.text)
+            faults = _schema_faults(schema, load_json(document.text))
         except json.JSONDecodeError as error:
             message, span = _syntax_fault(error)
             yield GateFault(message, "Give one JSON value and nothing else: no fence, comment or trailing comma.", span)
             return
-        places = {block.path: block for block in document.blocks}
-        for path, message in _schema_faults(schema, value):
-            span = document.lines_of(places[path]) if path in places else (0, 0)
-            yield GateFault(message, "Change the value to meet json_schema.", span)
+        places = {block.path: document.lines_of(block) for block in document.blocks}
+        yield from (GateFault(message, _MEET_SCHEMA, places.get(path, NOWHERE)) for path, message in faults)
     elif context.contract.response_format == "hybrid":
         yield from _hybrid_faults(context)
 
@@ -124,14 +123,11 @@ def _hybrid_faults(context: CheckContext) -> Faults:
     attempts = []
     for block in fences:
         try:
-            value = load_json(context.document.plain[block.low : block.high])
+            faults = _schema_faults(schema, load_json(context.document.plain[block.low : block.high]))
+            attempts.append([GateFault(message, _MEET_SCHEMA, context.span(block)) for _, message in faults])
         except json.JSONDecodeError as error:
             message, span = _syntax_fault(error)
             yield GateFault(message, "Correct the JSON in this block.", context.span(block, span))
-        else:
-            attempts.append((_schema_faults(schema, value), block))
     if schema and not fences:
         yield GateFault("There is no json block to meet json_schema.", "Add the data in a fenced block marked json.")
-    if attempts:
-        faults, block = min(attempts, key=lambda attempt: len(attempt[0]))
-        yield from (GateFault(message, "Change it to meet json_schema.", context.span(block)) for _, message in faults)
+    yield from min(attempts, key=len, default=[])

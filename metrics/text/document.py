@@ -24,6 +24,7 @@ _PIECE = re.compile(r"\S.{0,599}(?:(?= )|\Z)|\S{600}")
 _NUMBERING = re.compile(r"\A[\W_]*(?:\d{1,2}(?:\.\d{1,2})*+(?:[\s.):\u20e3]|[-–—]\s)|(?:[ivx]{1,4}|[a-z])[.)]\s)")
 _LINE = re.compile(r"[^\r\n]*")
 _PART = re.compile(r"\A(?:section|part|chapter|appendix|step) (?:\d+ )*(?:\d+|[ivx]+|[a-z]) ")
+_REMARK = re.compile(r"(?i) \((?:if|when|where|optional)\b[^()]*\)")
 _ORNAMENT = re.compile(r"\{:? *#[^{}]*\}|(?<!\w):[a-z_]+:(?!\w)|\[\d+\]|ℹ")
 _FOOTNOTE = re.compile(r"(?<![^\r\n]) {0,3}(\[\^\d+\]):")
 _CITATION_LABEL = re.compile(r"(?i)\b(?:validates|requirements?|reqs?|sources?|see|and)\b")
@@ -199,40 +200,33 @@ class Document:
         """The span in `text` of `hidden[low:high]`."""
         return self._in_text(self._hidden_origins[low], self._hidden_origins[high - 1] + 1)
 
-    @cached_property
-    def _sections_by_key(self) -> dict[str, list[DocumentSection]]:
-        by_key: dict[str, list[DocumentSection]] = {}
-        for section in self.sections:
-            key = title_key(split_camel_case(section.title)) if self.is_json else section.key
-            for spelled in {section.key, key, _PART.sub("", key)}:
-                by_key.setdefault(spelled.replace(" ", ""), []).append(section)
-        return by_key
-
     def sections_named(self, title: str) -> list[DocumentSection]:
         """The sections with this title. A remark in the title, such as "(if available)", need not be repeated."""
-        whole, short = title_key(title), title_key(re.sub(r"(?i) \((?:if|when|where|optional)\b[^()]*\)", "", title))
-        keys = [key.replace(" ", "") for key in (whole, short)]
-        named = (by_key.get(key) for by_key in (self._sections_by_key, self._run_in_by_key) for key in keys)
+        keys = [title_key(one).replace(" ", "") for one in (title, _REMARK.sub("", title))]
+        named = (by_key.get(key) for by_key in self._sections_by_key for key in keys)
         return next(filter(None, named), [])
 
     @cached_property
-    def _run_in_by_key(self) -> dict[str, list[DocumentSection]]:
-        """Sections whose text starts on the line of their title: `## Summary: on track` or `**Summary:** on track`."""
-        if self.is_json:
-            return {}
-        found = []
+    def _sections_by_key(self) -> list[dict[str, list[DocumentSection]]]:
+        """The sections under headings, and then those whose text starts on the line of their title."""
+        indexes: list[dict[str, list[DocumentSection]]] = [{}, {}]
+        for by_key, sections in zip(indexes, (self.sections, () if self.is_json else self._run_ins()), strict=True):
+            for section in sections:
+                key = title_key(split_camel_case(section.title)) if self.is_json else section.key
+                for spelled in {one.replace(" ", "") for one in (section.key, key, _PART.sub("", key))}:
+                    by_key.setdefault(spelled, []).append(section)
+        return indexes
+
+    def _run_ins(self) -> Iterator[DocumentSection]:
+        """Sections such as `## Summary: on track` and `**Summary:** on track`."""
         for section in self.sections:
             if cut := _AFTER_TITLE.search(self.plain, section.heading.low + 1, section.heading.high):
                 rest = [] if cut[0] == " (" else [replace(section.heading, kind="paragraph", low=cut.end())]
                 title = self.plain[section.heading.low : cut.start()]
-                found.append(replace(section, title=title, key=title_key(title), blocks=[*rest, *section.blocks]))
+                yield replace(section, title=title, key=title_key(title), blocks=[*rest, *section.blocks])
         for place, block in enumerate(self.blocks):
             if block.kind == "paragraph":
-                found += self._bold_run_ins(block, place)
-        by_key: dict[str, list[DocumentSection]] = {}
-        for section in found:
-            by_key.setdefault(section.key.replace(" ", ""), []).append(section)
-        return by_key
+                yield from self._bold_run_ins(block, place)
 
     def _bold_run_ins(self, block: TextBlock, place: int) -> Iterator[DocumentSection]:
         """Each runs to the next in its paragraph. The last takes a list or table that follows."""
