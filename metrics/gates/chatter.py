@@ -8,7 +8,8 @@ from specbound.metrics.text.rules import either, fold, from_rules, listed, phras
 from specbound.metrics.text.words import UNSPACED, find_folded
 from specbound.signatures.contract import Contract
 
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+# A quoted message and a user's story are not the writer's own voice.
+_OTHER_VOICE = re.compile(r'"[^"]*"|“[^”]*”|\bi (?:want|need|can|would like) .*')
 
 
 @from_rules
@@ -85,8 +86,7 @@ def pipeline_leak(context: CheckContext) -> Faults:
     free = {block for section in asked for block in (section.heading, *section.blocks)}
     for sentence in (one for one in context.body if one.block not in free):
         words = fold(context.document.prose[sentence.low : sentence.high])
-        # A quoted message, such as a template, is not the writer's own voice.
-        voiced = _QUOTED.sub(lambda quote: CODE * len(quote[0]), words)
+        voiced = _OTHER_VOICE.sub(lambda quote: CODE * len(quote[0]), words)
         sure = phrases("wording", "self_talk").search(voiced) or _not_asked_for(context, "pipeline_terms", words)
         had_a_say = phrases("wording", "pipeline_verbs").search(words)
         if found := sure or (had_a_say and _not_asked_for(context, "pipeline_roles", words)):

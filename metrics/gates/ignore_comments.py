@@ -14,7 +14,7 @@ def _comments(context: CheckContext) -> list[tuple[re.Match[str], Span]]:
     document = context.document
     comments = list(_COMMENT.finditer(document.hidden))
     spans = [document.lines_of(block) for block in document.blocks if comments and document.words_of(block)]
-    places = (bisect_left(spans, document.hidden_span(*one.span())[1], key=lambda span: span[1]) for one in comments)
+    places = (bisect_left(spans, document.typed_span(*one.span())[1], key=lambda span: span[1]) for one in comments)
     return [(one, spans[at] if at < len(spans) else NOWHERE) for one, at in zip(comments, places, strict=True)]
 
 

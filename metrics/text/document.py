@@ -170,10 +170,11 @@ class Document:
         """The span in `text` of `plain[low:high]`."""
         origin = self._plain_text.origin
         if high <= low:
-            return self._in_text(origin(low), origin(low))
-        return self._in_text(origin(low), self._plain_text.ends.get(high - 1) or origin(high - 1) + 1)
+            return self.typed_span(origin(low), origin(low))
+        return self.typed_span(origin(low), self._plain_text.ends.get(high - 1) or origin(high - 1) + 1)
 
-    def _in_text(self, start: int, end: int) -> tuple[int, int]:
+    def typed_span(self, start: int, end: int) -> tuple[int, int]:
+        """The span in `text` for offsets that count no invisible character, as those into `hidden` do."""
         start, end = min(start, len(self._clean)), min(end, len(self._clean))
         if end <= start:
             return self._origins[start], self._origins[start]
@@ -185,20 +186,15 @@ class Document:
     def find(self, term: str) -> list[tuple[int, int]]:
         """The spans in `text` of a term or its plural: in prose, code, link targets and comments."""
         spans = [self.span(low, high) for low, high in find_folded(self.folded, term)]
-        return spans + [self.hidden_span(low, high) for low, high in find_folded(fold(self.hidden), term)]
-
-    @cached_property
-    def _hidden_origins(self) -> Sequence[int]:
-        return [origin for start, end in self._plain_text.hidden for origin in range(start, end + 1)]
+        return spans + [self.typed_span(low, high) for low, high in find_folded(fold(self.hidden), term)]
 
     @cached_property
     def hidden(self) -> str:
-        """The link targets, comments, attributes and front matter, one to a line."""
-        return "".join(self._clean[start:end] + "\n" for start, end in self._plain_text.hidden)
-
-    def hidden_span(self, low: int, high: int) -> tuple[int, int]:
-        """The span in `text` of `hidden[low:high]`."""
-        return self._in_text(self._hidden_origins[low], self._hidden_origins[high - 1] + 1)
+        """Only the link targets, comments, attributes and front matter, each in its place among line breaks."""
+        letters = ["\n"] * len(self._clean)
+        for start, end in self._plain_text.hidden:
+            letters[start:end] = self._clean[start:end]
+        return "".join(letters)
 
     def sections_named(self, title: str) -> list[DocumentSection]:
         """The sections with this title. A remark in the title, such as "(if available)", need not be repeated."""
@@ -323,13 +319,9 @@ class Document:
             for before in covered:
                 before.cited = list(dict.fromkeys([*before.cited, *sentence.cited]))
 
-    @cached_property
-    def _sentence_starts(self) -> list[int]:
-        return [sentence.low for sentence in self.sentences]
-
     def sentence_at(self, position: int) -> Sentence | None:
         """The sentence at an offset into `plain`."""
-        index = bisect_right(self._sentence_starts, position) - 1
+        index = bisect_right(self.sentences, position, key=lambda sentence: sentence.low) - 1
         return self.sentences[index] if index >= 0 and position < self.sentences[index].high else None
 
     @cached_property

@@ -116,6 +116,7 @@
     "The command prompt shows the slot.", "Drafts are saved every minute.", "The monitoring agent's output is shipped to storage.",
     "This design keeps drafts apart from bookings.", "As a specialist, I want to see referrals.", "The critical path is short.",
     "I merged the pull request.", "The bot says \"As an AI, I cannot book that\".", "`system prompt` is a column name.",
+    "As an author, I want my previous draft restored.", "Each repair attempt is billed.", "The quality gate is Sonar.",
     "A speech synthesizer reads the slot aloud.", "The previous attempt failed, so the worker retries."]
 - code: pipeline-leak
   request: Design an LLM review pipeline with a critic and a synthesizer
