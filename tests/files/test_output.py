@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from specbound.files.deliverable import deliverable_files
 from specbound.files.folder import OutputFolder
 from specbound.files.requirements_csv import requirements_csv
-from specbound.files.results import read_previous, result_files
+from specbound.files.results import result_files
+from specbound.files.saved_folder import SavedResult
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements_object import requirements_schema
 from tests.report import samples
@@ -37,13 +38,13 @@ def test_only_a_pass_gets_a_document(tmp_path, result, document):
 def test_saved_requirements_are_valid_and_the_result_can_be_resumed(tmp_path):
     OutputFolder(tmp_path).save(result_files(samples.run()))
     jsonschema.validate(json.loads((tmp_path / "requirements.json").read_text()), requirements_schema())
-    assert read_previous(tmp_path / "result.json") == samples.finalized()
+    assert SavedResult(tmp_path / "result.json").finalized == samples.finalized()
 
 
 def test_a_result_of_another_version_is_refused(tmp_path):
     (tmp_path / "result.json").write_text(json.dumps(samples.finalized().model_dump() | {"format_version": 2}))
     with pytest.raises(SpecboundError, match="format_version"):
-        read_previous(tmp_path / "result.json")
+        SavedResult(tmp_path / "result.json")
 
 
 def test_markdown_shows_every_item_and_keeps_markup_as_text():

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from specbound import SpecboundError, diff, export, trace, update
-from specbound.files.results import read_previous, read_result
+from specbound.files.results import read_result
+from specbound.files.saved_folder import SavedResult
 from tests.living.conftest import REQUEST, replace, snapshot
 from tests.plausible import plausible
 
@@ -80,7 +81,7 @@ def test_answers_in_the_folders_form_are_taken_by_a_rerun(job, server, command):
     assert job(command, "-", "--out", "out", request=clash).status == 1
     replace(Path("out/answers.md"), "\nAnswer: ", "\nAnswer: 1")
     assert job(command, "-", "--out", "out", request=clash).status == 0
-    assert [one.answer for one in read_previous(Path("out/result.json")).answers] == ["1"]
+    assert [one.answer for one in SavedResult(Path("out/result.json")).finalized.answers] == ["1"]
 
 
 @pytest.mark.parametrize("is_taken_in", [False, True])

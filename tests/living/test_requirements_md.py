@@ -7,7 +7,7 @@ import pytest
 from specbound import SpecboundError, diff
 from specbound.files.hand_edits import with_hand_edits
 from specbound.files.requirements_md import requirements_markdown
-from specbound.files.results import read_previous
+from specbound.files.saved_folder import SavedResult
 from tests.living.conftest import replace
 from tests.report import samples
 
@@ -15,7 +15,7 @@ SMS = "- **FR-3** (medium) The system sends a reminder by SMS the day before.\n"
 
 
 def edited(folder):
-    return with_hand_edits(read_previous(folder / "result.json"), folder / "requirements.md")
+    return with_hand_edits(SavedResult(folder / "result.json").finalized, folder / "requirements.md")
 
 
 def pending(folder):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from specbound import SpecboundError, update
-from specbound.files.results import read_previous
+from specbound.files.saved_folder import SavedResult
 from tests.living.conftest import snapshot
 
 SUBJECTS = [
@@ -141,7 +141,7 @@ def test_no_edit_is_lost_and_no_id_moves(seed, cli, tmp_path):
         return "# Town services\n\n" + "".join(f"- {one.words.format(one.asked)}.\n" for one in topics if one.asked)
 
     def check():
-        saved = read_previous(folder / "result.json")
+        saved = SavedResult(folder / "result.json").finalized
         items = {item.text: item for item in saved.items}
         assert sorted(items) == sorted(topic.text for topic in topics if topic.text)
         for topic in topics:

@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from specbound import SpecboundError, update
-from specbound.files.results import read_previous
+from specbound.files.saved_folder import SavedResult
 from tests.living.conftest import RELEASED, replace, snapshot
 
 NONE = ("--model", "none", "--no-trace")
-REQUEST = read_previous(RELEASED / "finalize-folder" / "result.json").source
+REQUEST = SavedResult(RELEASED / "finalize-folder" / "result.json").finalized.source
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def folder(cli, tmp_path):
 
 
 def items(folder):
-    return {item.id: item for item in read_previous(folder / "result.json").items}
+    return {item.id: item for item in SavedResult(folder / "result.json").finalized.items}
 
 
 def line(folder, id_):
@@ -90,7 +90,7 @@ def test_edits_make_and_settle_contradictions(cli, folder):
     added = "- Patients cannot cancel an appointment.\n"
     replace(folder / "requirements.md", line(folder, "FR-3"), line(folder, "FR-3") + added)
     assert cli("update", folder, *NONE).status == 1
-    assert read_previous(folder / "result.json").requirements.contradiction
+    assert SavedResult(folder / "result.json").finalized.requirements.contradiction
     replace(folder / "requirements.md", line(folder, "FR-2"), "")
     assert cli("update", folder, *NONE).status == 0
 

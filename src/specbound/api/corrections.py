@@ -7,19 +7,15 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from specbound.api.saved_design import SavedDesign, failed_draft, last_design
-from specbound.files.answers import waiting_answers
 from specbound.files.edited_text import read_resolved, without_marks
-from specbound.files.folder import ANSWERS, DRAFT, EARLIER, REQUIREMENTS_MD, RESULT
-from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
-from specbound.files.results import read_result
+from specbound.files.folder import DESIGN, DRAFT, EARLIER, REQUIREMENTS_MD, RESULT
+from specbound.files.saved_folder import SavedFolder, SavedResult
 from specbound.files.structured import read_structured
 from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.metrics.text.masking import mask
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.requirements import Finalized
-from specbound.signatures.written import Run
 from specbound.tracking.audit import stored_traces
 from specbound.tracking.privacy import sha256
 from specbound.tracking.store import in_store
@@ -69,24 +65,24 @@ def _folder_row(folder: Path) -> Row:
         document = read_resolved(pages[0]) if pages else ""
         is_edited = _is_reworded(document, saved["document"] or saved["draft"])
         return _writing_inputs(saved) | {"document": document} if is_edited else {}
-    result = read_result(folder / RESULT)
-    finalized = result.finalized if isinstance(result, Run) else result
+    return _requirements_row(SavedFolder(folder))
+
+
+def _requirements_row(folder: SavedFolder) -> Row:
+    saved, finalized = folder.own, folder.own.finalized
     if not (finalized.requirements and finalized.source):
         return {}
-    edited = with_hand_edits(finalized, folder / REQUIREMENTS_MD)
-    design = failed_draft(folder) or last_design(folder)
     labels: Row = {}
-    if design and design.path.parent == folder and _is_corrected(design):
+    if folder.last_design(or_draft=True) is saved and _is_corrected(saved):
         if finalized.evidence:
-            _log.warning("The design in %s is left out: it rests on files that a row does not hold.", folder)
+            _log.warning("The design in %s is left out: it rests on files that a row does not hold.", folder.path)
         else:
-            labels["document"] = _citing_ids(design.text, finalized)
-    if labels or finalized.edits or has_waiting_edits(finalized, edited):
-        labels["requirements"] = _requirements(edited.model_dump())
+            labels["document"] = _citing_ids(saved.design or "", finalized)
+    if labels or finalized.edits or saved.has_waiting_edits(REQUIREMENTS_MD):
+        labels["requirements"] = _requirements(saved.edited.model_dump())
     # Corrected requirements rest on the answers so far, so those are part of the input and no longer worth asking for.
-    answered = waiting_answers(folder / ANSWERS, finalized)
     questions = [] if labels else [one.question for one in finalized.answers]
-    questions += [one.question for one in finalized.requirements.clarifications if one.id in answered]
+    questions += [one.question for one in finalized.requirements.clarifications if one.id in saved.waiting_answers]
     text = finalized.source if labels else finalized.request
     if questions:
         labels["questions"] = list(dict.fromkeys(questions))
@@ -100,9 +96,10 @@ def _if_unclear(finalized: Mapping[str, Any]) -> Row:
     return {"status": finalized["status"], "conflict": bool((finalized["requirements"] or {}).get("contradiction"))}
 
 
-def _is_corrected(design: SavedDesign) -> bool:
-    saved = design.written.document or design.written.draft
-    return _is_reworded(design.text, saved) or (design.is_edited and not design.has_waiting_edits)
+def _is_corrected(saved: SavedResult) -> bool:
+    if saved.written and saved.has_waiting_edits(DESIGN):
+        return _is_reworded(saved.design or "", saved.written.document or saved.written.draft)
+    return saved.is_edited(DESIGN)
 
 
 def _is_reworded(typed: str, saved: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from specbound.api.inputs import evidence_from
-from specbound.api.saved_design import same_lines
+from specbound.files.edited_text import same_lines
 from specbound.files.evidence import read_evidence
 from specbound.files.evidence_folder import first_names, unread_warnings
 from specbound.files.excerpts import Excerpt, allot_characters, excerpt, list_files, rank_files, shown

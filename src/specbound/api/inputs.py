@@ -32,7 +32,8 @@ def text_from(text: str | Path) -> str:
 def request_from(given: BriefLike, previous: Finalized | None = None, assume: bool = False) -> Source | Finalized:
     """A request as it is read, or what it holds if it is a result or a file of ours."""
     # `check` starts sooner without these.
-    from specbound.files.results import last_result, saved_requirements
+    from specbound.files.results import saved_requirements
+    from specbound.files.saved_folder import SavedFolder
     from specbound.program.requirements.saved import result_of_saved
     from specbound.spec_tools.reading import load_source
 
@@ -45,8 +46,8 @@ def request_from(given: BriefLike, previous: Finalized | None = None, assume: bo
     if not isinstance(saved, Requirements):
         return saved or source
     # The result beside it also knows the author's words, the answers and the citation numbers.
-    last = last_result(given.parent) if isinstance(given, Path) else None
-    beside = last[1] if last else None
+    last = SavedFolder(given.parent).last_requirements() if isinstance(given, Path) else None
+    beside = last.finalized if last else None
     return beside if beside and beside.requirements == saved else result_of_saved(saved, previous or beside, assume)
 
 

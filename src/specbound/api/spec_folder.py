@@ -5,7 +5,8 @@ from functools import cached_property
 from specbound.files.edited_text import EditedText, read_resolved
 from specbound.files.folder import CONTRACT, DESIGN, REPORT, REQUIREMENTS_MD, TASKS, OutputFolder
 from specbound.files.requirements_md import in_own_markup
-from specbound.files.results import last_result, result_files
+from specbound.files.results import result_files
+from specbound.files.saved_folder import SavedFolder
 from specbound.metrics.text.masking import mask
 from specbound.program.spec.staleness import changes_since, with_stale_marks
 from specbound.report import report_html
@@ -15,6 +16,10 @@ from specbound.signatures.tasks import Spec
 
 
 class SpecFolder(OutputFolder):
+    @cached_property
+    def saved(self) -> SavedFolder:
+        return SavedFolder(self.path)
+
     @cached_property
     def edited(self) -> dict[str, EditedText]:
         """The files that a person may have typed a secret into, as they were before this run's first save."""
@@ -26,8 +31,10 @@ class SpecFolder(OutputFolder):
     @cached_property
     def saved_spec(self) -> Spec | None:
         """The last saved requirements with the masked design and tasks, as they were before this run's first save."""
-        last = last_result(self.path)
-        return last and Spec(last[1], self.edited[DESIGN].masked, self.edited[TASKS].masked, is_ours=True)
+        last = self.saved.last_requirements()
+        return (
+            Spec(last.finalized, self.edited[DESIGN].masked, self.edited[TASKS].masked, is_ours=True) if last else None
+        )
 
     def text_of(self, name: str) -> str | None:
         return read_resolved(self.path / name) if (self.path / name).exists() else None

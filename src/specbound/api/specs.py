@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from specbound.api.inputs import request_from
-from specbound.files.answers import waiting_answers
 from specbound.files.edited_text import EditedText, read_resolved
 from specbound.files.folder import ANSWERS, REQUIREMENTS, REQUIREMENTS_MD, RESULT, TASKS
-from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
-from specbound.files.results import read_previous, read_result, refuse_without_result
+from specbound.files.results import read_result, refuse_without_result
+from specbound.files.saved_folder import SavedResult
 from specbound.metrics.text.masking import mask, masked_findings
 from specbound.signatures.changes import Diff
 from specbound.signatures.errors import SpecboundError
@@ -107,7 +106,12 @@ def read_spec(path: Path) -> Spec:
     if path.name == REQUIREMENTS_MD:
         refuse_without_result(folder)
     is_output = (path.is_dir() or is_part) and (folder / RESULT).is_file()
-    read, waiting = _with_edits(folder) if is_output else (request_from(path), None)
+    saved, waiting = SavedResult(folder / RESULT) if is_output else None, None
+    read = saved.edited if saved else request_from(path)
+    if saved and saved.has_waiting_edits(REQUIREMENTS_MD):
+        waiting = folder / REQUIREMENTS_MD
+    elif saved and saved.waiting_answers:
+        waiting = folder / ANSWERS
     has_files = path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))
     design = "design.md" if (folder / "design.md").exists() else "plan.md"
     names = [design, TASKS, *([REQUIREMENTS_MD] if is_output else [])] if has_files else []
@@ -124,12 +128,3 @@ def read_spec(path: Path) -> Spec:
     return Spec(
         finalized, texts.get(design), texts.get(TASKS), is_ours, folder.resolve().name, tuple(warnings), waiting
     )
-
-
-def _with_edits(folder: Path) -> tuple[Finalized, Path | None]:
-    """The requirements with their hand edits, and a file whose edits no update has taken in."""
-    saved = read_previous(folder / RESULT)
-    edited = with_hand_edits(saved, folder / REQUIREMENTS_MD)
-    if has_waiting_edits(saved, edited):
-        return edited, folder / REQUIREMENTS_MD
-    return edited, folder / ANSWERS if waiting_answers(folder / ANSWERS, saved) else None

@@ -5,22 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from specbound.api.inputs import request_from
-from specbound.api.saved_design import failed_draft, last_contract, last_design, record_edit, same_lines
 from specbound.api.spec_folder import SpecFolder
-from specbound.files.answers import waiting_answers
-from specbound.files.edited_text import EditedText
-from specbound.files.folder import (
-    ANSWERS,
-    CONTRACT,
-    DESIGN,
-    DRAFT,
-    REPORT,
-    REQUIREMENTS_MD,
-    RESULT,
-    TASKS,
-)
-from specbound.files.hand_edits import has_waiting_edits, with_hand_edits
-from specbound.files.results import read_result, refuse_without_result
+from specbound.files.edited_text import EditedText, same_lines
+from specbound.files.folder import CONTRACT, DESIGN, DRAFT, REPORT, REQUIREMENTS_MD, TASKS
+from specbound.files.saved_folder import edit_of
 from specbound.metrics.text.masking import mask
 from specbound.program.context import model_name, usage
 from specbound.program.pipeline import Pipeline
@@ -41,110 +29,104 @@ from specbound.signatures.tasks import Spec
 from specbound.signatures.usage import Usage
 from specbound.signatures.written import Run, Written
 
-Result = Run | Finalized
-
 
 class Update:
     """One update of a folder that is held."""
 
     def __init__(self, folder: SpecFolder, text: str | Path | None, answers: Mapping[str, str] | None) -> None:
-        self._folder, self._saved = folder, _saved_in(folder)
+        self._folder, self._saved = folder, folder.saved.own
         self._plan: Written | None = None
         self._changes: Diff | None = None
-        self._finalized = self._saved.finalized if isinstance(self._saved, Run) else self._saved
-        self.designs = isinstance(self._saved, Run)
-        self._design = (failed_draft(folder.path) or last_design(folder.path)) if self.designs else None
-        self._terms = last_contract(folder.path) if self.designs else None
-        typed = self._design.text if self._design else ""
-        self._edited_design = EditedText(typed, mask([typed, *(one.typed for one in folder.edited.values())])[0])
-        previous = with_hand_edits(self._finalized, folder.path / REQUIREMENTS_MD)
-        self._is_edited = has_waiting_edits(self._finalized, previous)
-        request = self._finalized.request if text is None else request_from(text)
-        if isinstance(request, Finalized) or not self._finalized.source:
+        self.designs = isinstance(self._saved.result, Run)
+        self._with_design = folder.saved.last_design(or_draft=True) if self.designs else None
+        self._with_contract = folder.saved.last_contract() if self.designs else None
+        self._contract = self._with_contract.contract if self._with_contract else Contract()
+        typed = (self._with_design and self._with_design.design) or ""
+        self._design = EditedText(typed, mask([typed, *(one.typed for one in folder.edited.values())])[0])
+        request = self._saved.finalized.request if text is None else request_from(text)
+        if isinstance(request, Finalized) or not self._saved.finalized.source:
             raise SpecboundError("An update needs the author's own words, not saved requirements. Run their request.")
-        given = waiting_answers(folder.path / ANSWERS, self._finalized) | dict(answers or {})
-        self._request, self._previous, self._answers = mask((request, previous, given))
+        given = self._saved.waiting_answers | dict(answers or {})
+        self._request, self._previous, self._answers = mask((request, self._saved.edited, given))
         self.text = as_source(self._request).text
 
-    def apply(self, do: Callable[[Callable[[Pipeline], Any]], Result], assume: bool, prefer: Side | None) -> Updated:
+    def apply(self, do: Callable[[Callable[[Pipeline], Any]], Any], assume: bool, prefer: Side | None) -> Updated:
         """Make the update and save it.
 
         `do` runs the work that it is given as one job. A failure never takes the place of a finished result.
         """
-        awaits_answers = outcome(self._saved) == "needs_clarification" and not assume
-        if self._is_in_step() and (is_done(self._saved) or awaits_answers):
-            return Updated(result=self._saved)
+        saved = self._saved.result.model_copy(update={"usage": Usage()})
+        awaits_answers = outcome(saved) == "needs_clarification" and not assume
+        if self._is_in_step() and (is_done(saved) or awaits_answers):
+            return Updated(result=saved)
         try:
             result = do(lambda pipeline: self._work(pipeline, assume or self._was_assumed(), prefer))
         except EditClash as error:
-            return Updated(applied=False, clashes=error.clashes, result=self._saved)
+            return Updated(applied=False, clashes=error.clashes, result=saved)
         changes, written = self._changes or self._folder.changes_in(result), parts(result)[1]
-        applied = not (is_done(self._saved) and outcome(result) in ("FAIL", "needs_human_review"))
+        applied = not (is_done(saved) and outcome(result) in ("FAIL", "needs_human_review"))
         files = {DRAFT: written.draft} if written and written.draft else {}
         if applied:
             files = self._folder.files_of(result, changes, self._plan.document if self._plan else None)
-        if self._design and DESIGN in files and written and written.document:
+        if self._with_design and DESIGN in files and written and written.document:
             # The document has its last line end as the person left it.
-            files[DESIGN] = self._edited_design.restored(written.document)
+            files[DESIGN] = self._design.restored(written.document)
         (self._folder.save if applied else self._folder.add)(files)
         differing = [name for name in files if name in self._folder.written]
         return Updated(applied=applied, changes=changes or Diff(), files=differing, result=result, plan=self._plan)
 
     def _is_in_step(self) -> bool:
-        saved, design = self._finalized, self._design
-        if design is None and outcome(self._saved) == "PASS":
+        saved, written = self._saved, self._with_design and self._with_design.written
+        if not written and outcome(saved.result) == "PASS":
             return False
         return (
-            same_lines(self.text, saved.request)
-            and not self._is_edited
-            and self._answers.items() <= {one.id: one.answer for one in saved.answers}.items()
-            and not (self._terms and self._terms.has_waiting_edits)
-            and (design is None or same_lines(self._edited_design.masked, design.written.document or ""))
+            same_lines(self.text, saved.finalized.request)
+            and not saved.has_waiting_edits(REQUIREMENTS_MD)
+            and self._answers.items() <= {one.id: one.answer for one in saved.finalized.answers}.items()
+            and not (self._with_contract and self._with_contract.has_waiting_edits(CONTRACT))
+            and (not written or same_lines(self._design.masked, written.document or ""))
         )
 
     def _was_assumed(self) -> bool:
-        asked = self._finalized.requirements.clarifications if self._finalized.requirements else []
-        return is_done(self._finalized) and any(question.severity == "blocking" for question in asked)
+        finalized = self._saved.finalized
+        asked = finalized.requirements.clarifications if finalized.requirements else []
+        return is_done(finalized) and any(question.severity == "blocking" for question in asked)
 
-    def _work(self, pipeline: Pipeline, assume: bool, prefer: Side | None) -> Result:
+    def _work(self, pipeline: Pipeline, assume: bool, prefer: Side | None) -> Run | Finalized:
         previous = with_models_work_kept(self._previous, model_name()) if extracts() else self._previous
         given = {"previous": previous, "answers": self._answers, "assume": assume, "prefer": prefer}
         finalized: Finalized = pipeline.finalizer(text=self._request, **given).finalized
         finalized.findings += self._folder.edited[REQUIREMENTS_MD].findings(REQUIREMENTS_MD)
+        in_tasks = self._folder.edited[TASKS].findings(TASKS)
         if not self.designs:
-            finalized.findings += self._folder.edited[TASKS].findings(TASKS)
+            finalized.findings += in_tasks
             return finalized
-        design, terms = self._design, self._terms.contract if self._terms else None
-        revision = design and Revision(self._edited_design.masked, design.written, design.finalized, finalized)
-        run: Run = pipeline(text=finalized, contract=terms, revision=revision).run
+        old, contract = self._with_design, self._contract
+        revision = old and old.written and Revision(self._design.masked, old.written, old.finalized, finalized)
+        run: Run = pipeline(text=finalized, contract=contract, revision=revision).run
         if run.written is None:
             return run
-        run.written.report.findings += [
-            *self._edited_design.findings(DESIGN),
-            *self._folder.edited[TASKS].findings(TASKS),
-        ]
-        for name, saved_file in ((DESIGN, design), (CONTRACT, self._terms)):
-            if saved_file and saved_file.is_edited:
-                record_edit(run.written, name)
+        run.written.report.findings += [*self._design.findings(DESIGN), *in_tasks]
+        for name, saved in ((DESIGN, self._with_design), (CONTRACT, self._with_contract)):
+            if saved and saved.is_edited(name):
+                run.written.provenance.decisions.append(edit_of(name))
         self._changes = self._folder.changes_in(run)
         if run.written.document and (tasks := self._folder.marked_tasks(self._changes)):
             spec = Spec(finalized, run.written.document, tasks, is_ours=True)
-            self._plan, run.usage = plan_tasks(pipeline.writer, spec, terms or Contract()), usage()
+            self._plan, run.usage = plan_tasks(pipeline.writer, spec, contract), usage()
         return run
 
 
 def plan_in(folder: SpecFolder, do: Callable[[str, Callable[[Pipeline], Written]], Written]) -> Written:
     """Add the missing tasks to a folder that is held. `do` runs the work that it is given as one job."""
-    saved = _saved_in(folder)
-    finalized = saved.finalized if isinstance(saved, Run) else saved
-    if not is_done(saved):
-        raise SpecboundError(f"{folder.path} is not finished ({outcome(saved)}). Finish it, and then plan.")
-    if compare(finalized.items, with_hand_edits(finalized, folder.path / REQUIREMENTS_MD).items).groups():
+    saved = folder.saved.own
+    if not is_done(saved.result):
+        raise SpecboundError(f"{folder.path} is not finished ({outcome(saved.result)}). Finish it, and then plan.")
+    if compare(saved.finalized.items, saved.edited.items).groups():
         raise SpecboundError(f"{folder.path / REQUIREMENTS_MD} has been edited. Run update first, and then plan.")
-    terms = last_contract(folder.path) if (folder.path / CONTRACT).exists() else None
+    contract = saved.contract if (folder.path / CONTRACT).exists() else Contract()
     design, tasks = folder.edited[DESIGN], folder.edited[TASKS]
-    spec = Spec(mask(finalized), design.masked, tasks.masked, is_ours=True)
-    contract = terms.contract if terms else Contract()
+    spec = Spec(mask(saved.finalized), design.masked, tasks.masked, is_ours=True)
     written = do(spec.finalized.source, lambda pipeline: plan_tasks(pipeline.writer, spec, contract))
     written.report.findings += [*design.findings(DESIGN), *tasks.findings(TASKS)]
     if written.attempts and written.document:
@@ -153,10 +135,3 @@ def plan_in(folder: SpecFolder, do: Callable[[str, Callable[[Pipeline], Written]
     elif written.attempts and written.draft:
         folder.add({DRAFT: written.draft})
     return written
-
-
-def _saved_in(folder: SpecFolder) -> Result:
-    if not (folder.path / RESULT).is_file():
-        refuse_without_result(folder.path)
-        raise SpecboundError(f"{folder.path} holds no {RESULT}. Name a folder that run or finalize wrote.")
-    return read_result(folder.path / RESULT).model_copy(update={"usage": Usage()})

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-from specbound.api.saved_design import last_contract, last_design, record_edit
 from specbound.cli.arguments import request_argument
 from specbound.cli.options import AnswersFile, Assume, ContractFile, Council, JobOptions, Out, Policy, option
 from specbound.cli.output import default_folder, deliver, open_folder, save_requirements
@@ -18,6 +17,7 @@ from specbound.cli.terminal import plain, show, show_note
 from specbound.cli.waiting import may_wait
 from specbound.files.answers import answers_form
 from specbound.files.folder import ANSWERS, CONTRACT
+from specbound.files.saved_folder import edit_of
 from specbound.files.structured import read_structured
 from specbound.metrics.text.masking import mask
 from specbound.signatures.requirements import Finalized
@@ -83,8 +83,8 @@ def run(
     with open_folder(out, settings, *files.inputs, contract, *(evidence or ())) as folder:
         assert folder
         answers, previous = read_resumption(request, files.answers, files.previous, folder)
-        saved_contract, design = last_contract(out), last_design(out)
-        terms, waits = contract_for(contract, out, saved_contract), may_wait(options.model, settings)
+        with_contract, design = folder.saved.last_contract(), folder.saved.last_design()
+        chosen, waits = contract_for(contract, out, with_contract), may_wait(options.model, settings)
         can_ask = not (no_input or options.as_json or waits) and sys.stdin.isatty() and sys.stdout.isatty()
 
         def on_requirements(finalized: Finalized) -> None:
@@ -97,11 +97,11 @@ def run(
 
         settings.on_requirements = on_requirements
         program = options.program_with(settings)
-        job = partial(program.run, contract=terms, context=context, council=council, evidence=evidence or None)
+        job = partial(program.run, contract=chosen, context=context, council=council, evidence=evidence or None)
         while True:
             result = job(request, answers=answers, previous=previous, assume=assume)
-            if saved_contract and terms is saved_contract.contract:
-                record_edit(result.written, CONTRACT)
+            if result.written and chosen and not contract:
+                result.written.provenance.decisions.append(edit_of(CONTRACT))
             status = deliver(result, folder, as_json=options.as_json)
             found, previous = result.finalized.requirements, result.finalized
             if not (can_ask and found and result.written is None and (answers := _ask(found.clarifications))):

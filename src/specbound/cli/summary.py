@@ -9,7 +9,7 @@ from rich.text import Text
 
 from specbound.cli.terminal import Lines, console, plain, show_note
 from specbound.files.folder import ANSWERS
-from specbound.files.requirements_md import POSSIBLE
+from specbound.files.requirement_lines import POSSIBLE
 from specbound.report.phrases import caught, counted, finding_counts, is_sketch, item_counts, reviewed, spend_counts
 from specbound.signatures.listing import list_items
 from specbound.signatures.outcome import AnyResult, is_done, outcome, parts

@@ -41,6 +41,12 @@ def without_marks(text: str) -> str:
     return MASKED.sub(lambda marks: re.sub(r"[^\r\n]", "\0", marks[0]), text)
 
 
+def same_lines(first: str, second: str) -> bool:
+    """Whether two masked texts differ only in their marks and line ends."""
+    one, other = ([line.rstrip() for line in without_marks(text).rstrip().splitlines()] for text in (first, second))
+    return one == other
+
+
 def fits_mask(masked: str, typed: str) -> bool:
     """Whether the two are the same but for what is masked."""
     return len(masked) == len(typed) and all(a in (b, "\0") for a, b in zip(without_marks(masked), typed, strict=True))

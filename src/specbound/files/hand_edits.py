@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from specbound.files.edited_text import fits_mask, read_resolved
-from specbound.files.requirement_lines import RequirementLine, is_struck, read_lines, words_of
-from specbound.files.requirements_md import POSSIBLE, SECTIONS, notes_of, requirements_markdown, shown
+from specbound.files.requirement_lines import POSSIBLE, RefusedLine, RequirementLine, is_struck, read_lines, words_of
+from specbound.files.requirements_md import notes_of, requirements_markdown, shown
 from specbound.metrics.text.masking import mask
 from specbound.metrics.text.references import id_key
 from specbound.program.spec.diff import paired_by_wording
@@ -40,14 +40,12 @@ def with_hand_edits(saved: Finalized, path: Path) -> Finalized:
     """`saved` with what a person has since changed in its `requirements.md`, if there is one."""
     if saved.requirements is None or not path.exists():
         return saved
-    edited = _EditedFile(path, saved, saved.requirements)
-    return with_edits_recorded(saved, edited.items(), edited.overview())
-
-
-def has_waiting_edits(saved: Finalized, edited: Finalized) -> bool:
-    """Whether `edited` has edits that the saved result lacks. The order of the items is no edit."""
-    was, now = ({item.id: item for item in one.items} for one in (saved, edited))
-    return was != now or saved.overview_edits != edited.overview_edits
+    try:
+        edited = _EditedFile(read_resolved(path), saved, saved.requirements)
+        return with_edits_recorded(saved, edited.items(), edited.overview())
+    except RefusedLine as refused:
+        number, fault, remedy = refused.args
+        raise SpecboundError(f"{path}, line {number} {fault}. {remedy}. The file is left as it is.") from None
 
 
 class _Parts(NamedTuple):
@@ -57,24 +55,23 @@ class _Parts(NamedTuple):
 
 
 class _EditedFile:
-    def __init__(self, path: Path, saved: Finalized, found: Requirements) -> None:
-        self._path, self._saved, self._found = path, saved, found
+    def __init__(self, text: str, saved: Finalized, found: Requirements) -> None:
+        self._saved, self._found = saved, found
         self._notes = {item.id: notes_of(item) for item in list_items(saved)}
         self._known = {item.id: item for item in [*as_requested(saved), *saved.items]}
         ids = [*saved.citations, *self._known, *(test.id for test in found.acceptance_criteria)]
         self._ids = {id_key(id_): id_ for id_ in ids} | {id_: id_ for id_ in ids}
         self._series = {*ID_PREFIXES.values(), *(shape[1] for shape in map(_NUMBERED.fullmatch, ids) if shape)}
         self._wordings = {shown(item.text) for item in saved.items}
-        text = read_resolved(path)
         self._holds_secrets = mask(text) != text
-        self._lines = self._without_orphans(read_lines(text, SECTIONS, self._refusal))
+        self._lines = self._without_orphans(read_lines(text))
         if not any(line.section == "title" for line in self._lines):
-            raise self._refusal(1, "has no title, so the file may be cut short", "Put the `# Title` line back")
+            raise RefusedLine(1, "has no title, so the file may be cut short", "Put the `# Title` line back")
         self._check_lines_of_the_run()
 
     def _check_lines_of_the_run(self) -> None:
         """The status, questions and the like are written anew each time, so nothing typed there would last."""
-        written = read_lines(requirements_markdown(self._saved, self._found), SECTIONS, self._refusal)
+        written = read_lines(requirements_markdown(self._saved, self._found))
         known = {words_of(line.text) for line in written}
         own = [Counter(_TOKEN.findall(words_of(line.text).casefold())) for line in written if _is_of_the_run(line)]
         # They quote items, so a replacement all through the file reaches them too.
@@ -84,11 +81,11 @@ class _EditedFile:
             readings = [Counter(_TOKEN.findall(words.casefold())) for words in line.readings()]
             is_own = not line.under and any((typed - was).keys() <= reworded for typed in readings for was in own)
             if _is_status(line) and not (is_own or _STATUS.fullmatch(line.text)):
-                raise self._refusal(line.number, "adds to the status", "Put your words in a paragraph of their own")
+                raise RefusedLine(line.number, "adds to the status", "Put your words in a paragraph of their own")
             if line.section in _FROM_THE_RUN and not is_own:
                 is_possible = line.section == POSSIBLE.casefold()
                 remedy = "Move it under a kind first" if is_possible else "Answer in answers.md, or reword the item"
-                raise self._refusal(line.number, f"adds to the {line.section}", remedy)
+                raise RefusedLine(line.number, f"adds to the {line.section}", remedy)
 
     def overview(self) -> Overview:
         was = overview_of(self._found)
@@ -101,7 +98,7 @@ class _EditedFile:
             elif name := _OVERVIEW.get(line.section):
                 for one in (line, *line.under):
                     if one is not line and one.is_note:
-                        raise self._refusal(one.number, "is a note on a line that takes none", "Join it to that line")
+                        raise RefusedLine(one.number, "is a note on a line that takes none", "Join it to that line")
                     readings = one.readings()
                     if name in ("acceptance_criteria", "assumptions"):
                         first, second = (re.sub(r"^\W*A[CS]-\d+\S* ?", "", words) for words in readings)
@@ -112,7 +109,7 @@ class _EditedFile:
     def items(self) -> list[Item]:
         lines = [line for line in self._lines if _KINDS.get(line.section) in ID_PREFIXES]
         if self._saved.items and not lines:
-            raise self._refusal(1, "holds no item, so the file may be cut short", "Put the items back")
+            raise RefusedLine(1, "holds no item, so the file may be cut short", "Put the items back")
         typed = [(line, item) for line in lines if (item := self._typed(line))]
         self._identify(typed)
         present = {item.id for _, item in typed}
@@ -125,7 +122,7 @@ class _EditedFile:
         orphans = [line for line in lines if line.is_note and _KINDS.get(line.section) in ID_PREFIXES]
         for one in (one for line in orphans for one in (line, *line.under)):
             if not one.is_note or written.isdisjoint(_notes_in(one)):
-                raise self._refusal(one.number, "is under no item", "Move it under its item")
+                raise RefusedLine(one.number, "is under no item", "Move it under its item")
         return [line for line in lines if line not in orphans]
 
     def _parts(self, words: str, line: RequirementLine) -> _Parts:
@@ -159,11 +156,11 @@ class _EditedFile:
         if not re.search(r"\w", text):
             if is_struck(line.text):
                 return None
-            raise self._refusal(line.number, "has no wording", "Write the item, or delete its line")
+            raise RefusedLine(line.number, "has no wording", "Write the item, or delete its line")
         if not id_ and is_struck(line.text) and self._parts(words_of(line.text.replace("~~", "")), line).id:
-            raise self._refusal(line.number, "has a struck id", "Strike the whole item, or leave the id as it was")
+            raise RefusedLine(line.number, "has a struck id", "Strike the whole item, or leave the id as it was")
         if priority and priority not in get_args(Priority):
-            raise self._refusal(line.number, f"has the priority {priority!r}", "Use low, medium or high")
+            raise RefusedLine(line.number, f"has the priority {priority!r}", "Use low, medium or high")
         saved = [self._known[id_].text] if id_ in self._known else []
         text = self._as_saved((text, self._parts(literal, line).text), saved)
         given = {"id": id_, "kind": _KINDS[line.section], "text": text, "priority": priority or None}
@@ -179,11 +176,11 @@ class _EditedFile:
             if not item.id:
                 continue
             if item.id in seen:
-                raise self._refusal(line.number, f"uses {item.id} again", "Leave the id off a new item")
+                raise RefusedLine(line.number, f"uses {item.id} again", "Leave the id off a new item")
             if not is_unchanged and (owner := owners.get(item.text)):
-                raise self._refusal(line.number, f"renames {owner} to {item.id}", f"Ids never change: put {owner} back")
+                raise RefusedLine(line.number, f"renames {owner} to {item.id}", f"Ids never change: put {owner} back")
             if item.id not in self._known and not self._is_free(item.id):
-                raise self._refusal(line.number, f"has {item.id!r}, which is not a free id", "Leave it off a new item")
+                raise RefusedLine(line.number, f"has {item.id!r}, which is not a free id", "Leave it off a new item")
             seen.add(item.id)
         missing = [item for item in self._saved.items if item.id not in seen]
         for before, item in paired_by_wording(missing, [item for _, item in typed if not item.id]):
@@ -201,7 +198,7 @@ class _EditedFile:
         for under in line.under:
             if not under.is_note:
                 remedy = "Start it with 'Why:' or 'Accepted when:', or unindent it"
-                raise self._refusal(under.number, "is not a note", remedy)
+                raise RefusedLine(under.number, "is not a note", remedy)
             readings = _notes_in(under)
             name, words = readings[0]
             is_own = any(note in own for note in readings)
@@ -211,7 +208,7 @@ class _EditedFile:
                 notes[name].append(self._as_saved([text for _, text in readings], [saved.rationale, *saved.criteria]))
             elif not is_own and not self._adds_nothing(readings[0], typed, saved):
                 remedy = "It follows from the item: put your words there, or on a 'Why:' line"
-                raise self._refusal(under.number, f"changes a {name} line", remedy)
+                raise RefusedLine(under.number, f"changes a {name} line", remedy)
         changes: dict[str, Any] = typed.model_dump(include={"kind", "priority", "text"}, exclude_unset=True)
         return saved.model_copy(
             update=changes | {"rationale": " ".join(notes["Why"]), "criteria": notes["Accepted when"]}
@@ -239,9 +236,6 @@ class _EditedFile:
             ):
                 return text
         return readings[0]
-
-    def _refusal(self, number: int, fault: str, remedy: str) -> SpecboundError:
-        return SpecboundError(f"{self._path}, line {number} {fault}. {remedy}. The file is left as it is.")
 
 
 def _is_status(line: RequirementLine) -> bool:

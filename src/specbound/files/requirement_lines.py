@@ -2,14 +2,14 @@
 
 import html
 import re
-from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from specbound.files.text import one_line
-from specbound.signatures.errors import SpecboundError
+from specbound.signatures.listing import HEADINGS
 
 INVITATION = "<!-- Reword, add, delete, reprioritise or move any item. Then run `specbound update` on this folder. -->"
-Refusal = Callable[[int, str, str], SpecboundError]
+POSSIBLE = "Possible requirements"
+_SECTIONS = (*HEADINGS.values(), "Stakeholders", "Questions", "Contradictions", POSSIBLE)
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _LITERAL = re.compile(rf"{_ESCAPE.pattern}|(`+)(?!`).+?(?<!`)\2(?!`)|&#?\w+;")
@@ -20,6 +20,10 @@ _HEADING = re.compile(r" {0,3}(#+)\s+(.*?)(?:\s+#+)?\s*")
 _UNDERLINED = re.compile(r"(?m)^([^\s#*+<-].*?)\r?\n(?:(=){3,}|-{3,})[ \t]*(?=\r?$)")
 _BULLET = re.compile(r"(\s*)(?:[-*+]|\d{1,4}[.)])(?:\s+(?:\\?\[(?P<tick>[ xX])\\?\](?:\s+|$))?(?P<text>.*))?")
 _NOTE = re.compile(r"(?i)[*_]*(why|accepted when|target|source)[*_]*:")
+
+
+class RefusedLine(Exception):
+    """A line that could not be kept: its number, its fault and the remedy."""
 
 
 @dataclass
@@ -60,7 +64,7 @@ def is_struck(markdown: str) -> bool:
     return bool(_STRUCK.search(markdown))
 
 
-def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[RequirementLine]:
+def read_lines(text: str) -> list[RequirementLine]:
     """Each line with the heading above it in lower case. What stands before any is the "title" or the "summary"."""
     lines: list[RequirementLine] = []
     section, last = "summary", None
@@ -69,16 +73,16 @@ def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[R
         if words.strip() in ("", INVITATION):
             last = None
         elif words.lstrip().startswith(("<!--", "```", "|", "=======")):
-            raise refusal(number, "is a comment, code, table or merge marker", "Make it an item, or remove it")
+            raise RefusedLine(number, "is a comment, code, table or merge marker", "Make it an item, or remove it")
         elif heading := _HEADING.fullmatch(words):
             last = None
             if heading[1] == "#" and not lines:
                 lines.append(RequirementLine(number, "title", heading[2]))
-            elif (section := words_of(heading[2]).casefold()) not in map(str.casefold, sections):
-                raise refusal(number, "is an unknown heading", f"Use one of: {', '.join(sections)}")
+            elif (section := words_of(heading[2]).casefold()) not in map(str.casefold, _SECTIONS):
+                raise RefusedLine(number, "is an unknown heading", f"Use one of: {', '.join(_SECTIONS)}")
         elif (bullet := _BULLET.fullmatch(words)) and (section != "summary" or not words[0].isdigit()):
             if section == "summary":
-                raise refusal(number, "is under no heading", "Move it under the heading of its kind")
+                raise RefusedLine(number, "is under no heading", "Move it under the heading of its kind")
             tick = f"[{bullet['tick']}] " if bullet["tick"] else ""
             last = RequirementLine(number, section, (bullet["text"] or "").strip(), len(bullet[1].expandtabs(4)), tick)
             above = lines[-1] if lines and lines[-1].section == section else None
@@ -91,5 +95,5 @@ def read_lines(text: str, sections: Collection[str], refusal: Refusal) -> list[R
         elif section == "summary":
             lines.append(last := RequirementLine(number, section, words.strip()))
         else:
-            raise refusal(number, "is not a list item", "Start it with '- ', or indent it to go on a line")
+            raise RefusedLine(number, "is not a list item", "Start it with '- ', or indent it to go on a line")
     return lines

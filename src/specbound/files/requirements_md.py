@@ -3,15 +3,12 @@
 import re
 from collections import defaultdict
 
-from specbound.files.requirement_lines import INVITATION, read_lines, words_of
+from specbound.files.requirement_lines import INVITATION, POSSIBLE, RefusedLine, read_lines, words_of
 from specbound.files.text import one_line, printable
-from specbound.signatures.errors import SpecboundError
-from specbound.signatures.listing import HEADINGS, Listed, by_heading, list_items
+from specbound.signatures.listing import Listed, by_heading, list_items
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.requirements_object import Requirements
 
-POSSIBLE = "Possible requirements"
-SECTIONS = (*HEADINGS.values(), "Stakeholders", "Questions", "Contradictions", POSSIBLE)
 _MARKUP = re.compile(r"[\\`*\[\]|~]|<(?=[\w/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+-]")
 _STATUS_LINE = re.compile(r"(?m)^Status: `(?:ok|partially_ok|needs_clarification|needs_human_review)`\.")
 _WRITTEN_LINE = re.compile(r"(?m)^(?!##)(?P<start># | *- )?(?P<label>\*\*.+?\*\* )?(?P<priority>\(\w+\) )?(?P<text>.+)")
@@ -69,8 +66,8 @@ def is_ours(text: str) -> bool:
 def in_own_markup(new: str, typed: str) -> str:
     """The new file with the ticks of the one that it replaces, and its emphasis wherever the words are the same."""
     try:
-        earlier = [one for line in read_lines(typed, SECTIONS, _unreadable) for one in (line, *line.under)]
-    except SpecboundError:  # It was never a file of ours.
+        earlier = [one for line in read_lines(typed) for one in (line, *line.under)]
+    except RefusedLine:  # It was never a file of ours.
         return new
     by_words = defaultdict(list)
     for line in earlier:
@@ -88,7 +85,3 @@ def in_own_markup(new: str, typed: str) -> str:
         return start + tick + label + priority + text
 
     return _WRITTEN_LINE.sub(retyped, new)
-
-
-def _unreadable(number: int, fault: str, remedy: str) -> SpecboundError:
-    return SpecboundError(f"Line {number} {fault}. {remedy}.")

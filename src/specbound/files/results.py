@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from specbound.files.answers import answers_form
-from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT, saved_results
+from specbound.files.folder import ANSWERS, CONTRACT, DRAFT, REQUIREMENTS, REQUIREMENTS_MD, RESULT
 from specbound.files.requirements_csv import requirements_csv
 from specbound.files.requirements_md import is_ours, requirements_markdown
 from specbound.files.structured import parse
@@ -43,42 +43,13 @@ def result_files(result: AnyResult) -> dict[str, str]:
     return files
 
 
-def read_previous(path: Path) -> Finalized:
-    """The requirements result in a `result.json`, or in the saved output of `--json`."""
-    return _as_finalized(parse(read_text(path), "JSON", path), path)
+class NoRequirements(SpecboundError):
+    """The result is one of `write`."""
 
 
 def read_result(path: Path) -> Run | Finalized:
-    """As `read_previous`, with the design where there is one."""
-    saved = parse(read_text(path), "JSON", path)
-    finalized = _as_finalized(saved, path)
-    try:
-        return Run.model_validate(saved) if "finalized" in saved else finalized
-    except ValidationError as error:
-        raise SpecboundError(f"{path} is not a version 1 result of run ({first_fault(error)}). Restore it.") from None
-
-
-def with_edits_beside(path: Path, saved: Finalized) -> Finalized:
-    """The requirements of a `result.json`, with the hand edits in the `requirements.md` that was saved with it."""
-    from specbound.files.hand_edits import with_hand_edits  # Its masking is slow to import.
-
-    return with_hand_edits(saved, path.with_name(REQUIREMENTS_MD)) if path.name == RESULT else saved
-
-
-def last_result(folder: Path) -> tuple[Path, Finalized] | None:
-    """The requirements that were last saved in an output folder, with their file. The next run keeps their ids."""
-    refuse_without_result(folder)
-    for path in saved_results(folder):
-        try:
-            saved = parse(read_text(path), "JSON", path)
-            if (
-                not (isinstance(saved, dict) and "verdict" in saved)
-                and (found := _as_finalized(saved, path)).requirements
-            ):
-                return path, found
-        except SpecboundError as error:
-            raise SpecboundError(f"{error} Or choose another --out, to number anew.") from None
-    return None
+    """The result of `finalize` or `run` in a `result.json`, or in the saved output of `--json`."""
+    return _as_result(parse(read_text(path), "JSON", path), path)
 
 
 def refuse_without_result(folder: Path) -> None:
@@ -97,7 +68,7 @@ def saved_requirements(text: str, name: str | Path) -> Finalized | Requirements 
         return None
     saved = parse(text, "JSON", name)
     if "format_version" in saved:
-        return _as_finalized(saved, name)
+        return parts(_as_result(saved, name))[0]
     if "meta" not in saved:
         return None
     try:
@@ -106,11 +77,12 @@ def saved_requirements(text: str, name: str | Path) -> Finalized | Requirements 
         raise SpecboundError(f"{name} is not valid as requirements ({first_fault(error)}). Correct it.") from None
 
 
-def _as_finalized(saved: Any, name: str | Path) -> Finalized:
+def _as_result(saved: Any, name: str | Path) -> Run | Finalized:
+    keys = saved if isinstance(saved, dict) else {}
     try:
-        return Finalized.model_validate(saved.get("finalized", saved) if isinstance(saved, dict) else saved)
+        return Run.model_validate(saved) if "finalized" in keys else Finalized.model_validate(saved)
     except ValidationError as error:
-        raise SpecboundError(
+        raise (NoRequirements if "verdict" in keys else SpecboundError)(
             f"{name} is not a version 1 result of finalize or run ({first_fault(error)}). Name that run's {RESULT}."
         ) from None
 
