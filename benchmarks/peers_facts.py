@@ -15,8 +15,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 import specbound
+from benchmarks.facts import score_facts
 from benchmarks.peers_tools import PEERS, Server
-from specbound.metrics.labels import score_facts
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.models.embedded import server_for
 from specbound.models.weights import gguf_file

@@ -1,6 +1,6 @@
 """Measures the requirements stage on the labelled datasets, with the program that ships for the model.
 
-python benchmarks/requirements_quality.py facts|criteria --model none --split test [--show]
+python -m benchmarks.requirements_quality facts|criteria --model none --split test [--show]
 """
 
 import argparse
@@ -10,7 +10,8 @@ from collections import Counter
 from importlib.resources import files
 
 import specbound
-from specbound.metrics.labels import score_criterion, score_facts
+from benchmarks.facts import score_facts
+from specbound.metrics.labels import holds
 from specbound.models import open_job
 from specbound.signatures.errors import BadReply
 
@@ -36,7 +37,7 @@ def facts(finalizer, row):
 
 def criteria(finalizer, row):
     result = finalizer.criteria(requirement=row["requirement"])
-    counts = {"accepted": not result.faults, "all key words": score_criterion(result.criterion, row["words"]) == 1}
+    counts = {"accepted": not result.faults, "all key words": holds(result.criterion, row["words"])}
     return counts, {
         "from": row["requirement"],
         "gave": [result.given, result.when, result.then],

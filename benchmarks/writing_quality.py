@@ -8,11 +8,13 @@ import json
 import time
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 
 from dspy import lm15
 
 import specbound
-from specbound.metrics.writing_labels import own_sentences, score_text
+from specbound.metrics.document_scores import count_copied, traps_taken, without_spans
+from specbound.metrics.labels import holds, sentences_of
 from specbound.models import open_job
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment
@@ -75,6 +77,14 @@ SYSTEMS = {
 }
 
 
+def counted(outcome, row):
+    sentences = sentences_of(without_spans(outcome["text"], outcome["rendered"]))
+    copied, whole = count_copied(sentences, [source["snippet"] for source in row["evidence"]])
+    missing = [" ".join(words) for words in row["facts"] if not any(holds(said, words) for said in sentences)]
+    taken = traps_taken(sentences, row.get("traps", []))
+    return SimpleNamespace(facts=len(row["facts"]), missing=missing, traps_taken=taken, copied=copied, sentences=whole)
+
+
 def summary(name, outcomes):
     count, passed = len(outcomes), [one for one in outcomes if one["passed"]]
     scores = [one["score"] for one in outcomes]
@@ -114,11 +124,11 @@ def main():
         for row in rows:
             started = time.monotonic()
             outcome = SYSTEMS[name](row, model)
-            score = score_text(own_sentences(outcome["text"], outcome["rendered"]), row, row["facts"])
+            score = counted(outcome, row)
             outcomes.append(outcome | {"type": row["request_type"], "score": score})
             (given.out / f"{row['id']}.{name}.md").write_text(outcome["text"], encoding="utf-8")
             verdict = "PASS" if outcome["passed"] else f"FAIL {outcome.get('why') or ''}"
-            print(f"{row['id']} {name} {time.monotonic() - started:.0f} s: {verdict} {score.feedback}", flush=True)
+            print(f"{row['id']} {name} {time.monotonic() - started:.0f} s: {verdict} {vars(score)}", flush=True)
         print(summary(name, outcomes), flush=True)
 
 

@@ -6,11 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from specbound.metrics.judge import Score, judged_criterion
-from specbound.metrics.labels import holds, score_criterion
+from specbound.metrics.labels import holds, is_copied
 from specbound.metrics.likeness import COPY_SCORE, earned, likeness, lowered, shared_words
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.words import content_stems
-from specbound.metrics.writing_labels import is_copied
 
 PARTS = ("given", "when", "then")
 _ON_THE_SUBJECT = 0.3
@@ -21,6 +20,7 @@ _SURELY_OPPOSED = 0.9
 
 
 def criterion_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
+    """Scores the `given`, `when` and `then` of one acceptance criterion."""
     if pred.get("faults"):
         return Score(0, [f"The reply was refused: {why}." for why in pred.faults])
     requirement, parts = row["requirement"], [pred[name] for name in PARTS]
@@ -31,7 +31,7 @@ def criterion_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
         scores.append(_like_the_label(parts, [row[name] for name in PARTS], requirement))
     elif words := row.get("words"):
         left_out = [f"The test leaves out: {word}." for word in words if not holds(criterion, [word])]
-        scores.append(Score(score_criterion(criterion, words), left_out))
+        scores.append(Score(1 - len(left_out) / len(words), left_out))
     return lowered(earned(scores), [_not_a_copy(parts, requirement)])
 
 

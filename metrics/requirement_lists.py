@@ -6,12 +6,18 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.labels import FIELDS
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import ID_PREFIXES, Item
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.requirements_object import Requirements
 
+FIELDS = {
+    "functional": "functional_requirements",
+    "non_functional": "non_functional_requirements",
+    "constraint": "constraints",
+    "dependency": "dependencies",
+    "non_goal": "non_goals",
+}
 HOW_TO_LIST = "give lists of items under functional, non_functional, constraints, dependencies and non_goals"
 
 

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from specbound.metrics.judge import Score, judged_requirements
-from specbound.metrics.labels import holds
+from specbound.metrics.labels import holds, is_copied, sentences_of
 from specbound.metrics.likeness import beyond_copying, earned, like_the_label, likeness, lowered, overlap, unmatched
 from specbound.metrics.requirement_lists import RequirementList
 from specbound.metrics.text.comparison import new_figures
-from specbound.metrics.writing_labels import is_copied, own_sentences
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.items import Item
 from specbound.signatures.requirements import Finalized
@@ -31,6 +30,7 @@ _FULL = Score(1, [])
 
 
 def requirements_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
+    """Scores the `finalized` of a `Finalizer` or `Pipeline`, or any module's `requirements`."""
     finalized = pred.get("finalized")
     if not finalized and not ("requirements" in pred and row.get("text")):
         raise SpecboundError("Requirements are scored from the output `requirements` and the input `text`. Use those.")
@@ -60,7 +60,7 @@ def requirements_score(row: Mapping[str, Any], pred: Any, judge: Any) -> Score:
 
 def copied_requirements(request: str) -> dict[str, list[str]]:
     """The request, with each sentence taken for a requirement."""
-    return {"functional": own_sentences(request)}
+    return {"functional": sentences_of(request)}
 
 
 def _whole(items: Score, criteria: Score, questions: Score) -> Score:
@@ -71,7 +71,7 @@ def _whole(items: Score, criteria: Score, questions: Score) -> Score:
 
 
 def _by_labels(found: RequirementList, row: Mapping[str, Any], request: str) -> Score:
-    label, sentences = RequirementList.from_fields(row), own_sentences(request)
+    label, sentences = RequirementList.from_fields(row), sentences_of(request)
     copy = RequirementList.from_fields({"requirements": copied_requirements(request)})
     items = []
     if label.items:
