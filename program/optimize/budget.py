@@ -10,8 +10,8 @@ import dspy
 from dspy.utils.callback import BaseCallback
 
 from specbound.program.runtime.adapter import WholeReplies
-from specbound.program.runtime.job import current_job
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model, current_job
+from specbound.program.runtime.job_budget import spend_of
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 from specbound.signatures.settings import ModelChoice
 
@@ -54,7 +54,7 @@ class Allowance(BaseCallback):
         if isinstance(exception, Exception):
             raise Halt(SpecboundError(f"The optimiser's own model failed ({type(exception).__name__}). Check it."))
         if isinstance(outputs, dspy.lm15.Response):
-            current_job().budget.book("propose", outputs)
+            current_job().budget.add("propose", spend_of(outputs))
 
 
 class _Halting(WholeReplies):

@@ -14,8 +14,7 @@ from specbound.program.optimize.optimizers import Search, name_of, optimise
 from specbound.program.optimize.reports import Comparison, Compilation, Trial
 from specbound.program.optimize.rows import Dataset
 from specbound.program.optimize.scoreboard import Scoreboard
-from specbound.program.runtime.job import current_job
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model, current_job
 from specbound.signatures.errors import BadReply
 
 # Shares of the cap. The baseline's leaves enough for three candidates, and for one more pass on train.

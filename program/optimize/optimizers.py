@@ -23,8 +23,7 @@ from specbound.program.optimize.budget import lm_of
 from specbound.program.optimize.candidate import Candidate, Demo, texts_in
 from specbound.program.optimize.demos import with_finished_documents
 from specbound.program.optimize.scoreboard import Scoreboard, StageModule
-from specbound.program.runtime.job import current_job
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model, current_job
 from specbound.signatures.errors import SpecboundError
 
 _MOST_DEMOS = 4

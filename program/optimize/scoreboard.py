@@ -17,7 +17,7 @@ from specbound.program.optimize.budget import Halt, allowing, lm_of
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.reports import Scored
 from specbound.program.optimize.stages import Stage, output_text
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
 
 # The rows on which a copy of the input is scored. Each costs a judge a call.

@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from specbound.program import context
 from specbound.program.predictor import REASONING
-from specbound.program.runtime.asking import PromptToSend, ask
+from specbound.program.runtime.asking import PromptToSend
 from specbound.program.runtime.job import job_for
 from specbound.program.runtime.job_budget import spend_of
 from specbound.program.runtime.replies import json_in, whole_text
@@ -46,8 +46,10 @@ class WholeReplies(dspy.JSONAdapter):
             note, opening = _schema_note(signature), "\n".join(_tagged(signature, inputs, lasting=True))
             # The model `agent` has a reply that would not parse written again, at no cost to the job.
             with dspy.context(specbound_parse=partial(self.parse, signature)):
-                response = ask(job, lm, PromptToSend(prompt, options, schema, note, opening))
-            reply = Reply(text=whole_text(response), spend=spend_of(response, job.model), logprobs=response.logprobs)
+                response = PromptToSend(job, lm, prompt, options, schema, note, opening).ask()
+            reply = Reply(
+                text=whole_text(response), spend=spend_of(response, job.model.price), logprobs=response.logprobs
+            )
             outputs = self.parse(signature, reply.text)
             if path:
                 store_reply(path, reply)

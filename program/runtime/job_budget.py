@@ -2,11 +2,10 @@
 
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from specbound.program.runtime.model import Model
 from specbound.signatures.errors import BudgetSpent
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
@@ -71,10 +70,6 @@ class JobBudget:
                 raise BudgetSpent(f"max_cost of {limits.max_cost} was reached")
             spent.record(stage, Spend(calls=1))
 
-    def book(self, stage: str, response: Any, model: Model | None = None) -> None:
-        """Add the tokens of a reserved call that DSPy sent by itself."""
-        self.add(stage, spend_of(response, model))
-
     def add(self, stage: str, spend: Spend) -> None:
         with self._lock:
             self._usage.record(stage, spend)
@@ -90,11 +85,11 @@ class JobBudget:
         (self._cancelled or threading.Event()).wait(seconds)
 
 
-def spend_of(response: Any, model: Model | None) -> Spend:
+def spend_of(response: Any, price: Callable[[Any], float | None] = lambda response: None) -> Spend:
     """The tokens of a response, and its cost: as the server billed it, which OpenRouter says, or else by price list."""
     billed = ((response.provider_data or {}).get("usage") or {}).get("cost")
     return Spend(
         prompt_tokens=response.usage.input_tokens or 0,
         completion_tokens=response.usage.output_tokens or 0,
-        cost=billed if isinstance(billed, int | float) else model.price(response) if model else None,
+        cost=billed if isinstance(billed, int | float) else price(response),
     )

@@ -5,11 +5,11 @@ from typing import Any
 
 import dspy
 
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model
 from specbound.signatures.errors import BadReply, ErrorCode, ModelUnavailable, PromptTooLong
 from specbound.signatures.usage import Usage
 
-_OVERFLOW_SIGNS = ("context size", "context length", "context window", "exceed_context", "prompt is too long")
+_OVERFLOW = re.compile(r"context (?:size|length|window)|exceed_context|prompt is too long", re.IGNORECASE)
 # Gemini and Azure report a refusal as an error.
 _REFUSAL_CODES = {"SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "promptFeedback", "content_filter"}
 # Anthropic reports an empty account, a spending limit and a closed account as it does a bad request.
@@ -24,49 +24,33 @@ class RequestRefused(ModelUnavailable):
     said = ""
 
 
+class TemporaryFailure(ModelUnavailable):
+    """The same request may succeed later. `wait` is the seconds that the server asks for."""
+
+    wait = 0.0
+
+
 def as_our_error(error: Any, model: Model, usage: Usage) -> Exception:
-    error = _reclassified(error)
-    if _is_overflow(error):
+    # DSPy goes by a message's words before its status, so it takes a limit on tokens a minute for a full context.
+    if _NO_CREDIT.search(str(error)):
+        error = dspy.LMBillingError(error.message)
+    elif error.status == 429 and not isinstance(error, dspy.LMBillingError):
+        error = dspy.LMRateLimitError(error.message, status=429, retry_after=error.retry_after)
+    elif isinstance(error, dspy.ContextWindowExceededError) or _OVERFLOW.search(str(error)):
         return PromptTooLong("the prompt is longer than the model's context")
     if getattr(error, "provider_code", None) in _REFUSAL_CODES:
         return BadReply("the model refused to answer")
-    code = _code_of(error)
+    code, message = _code_of(error), model.explain(error)
     is_lasting = code in {"input", "access"}
-    if not isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError):
-        return ModelUnavailable(model.explain(error), is_lasting, usage, code)
-    refusal = RequestRefused(model.explain(error), is_lasting, usage, code)
-    refusal.said = error.message
-    return refusal
-
-
-def is_transient(error: Any) -> bool:
-    """Whether the same request may succeed later."""
-    if not isinstance(error, dspy.LMError):
-        return False
-    error = _reclassified(error)
-    if _is_overflow(error) or getattr(error, "provider_code", None) in _REFUSAL_CODES:
-        return False
-    return _code_of(error) not in {"input", "access"} and dspy.is_retryable_lm_error(error)
-
-
-def wait_asked(error: Any) -> float:
-    """The seconds that the server asks us to wait, or 0."""
-    worded = _WAIT_IN_WORDS.search(str(error))
-    return getattr(error, "retry_after", None) or (float(worded[1]) if worded else 0)
-
-
-def _reclassified(error: Any) -> Any:
-    """DSPy goes by a message's words before its status, so it takes a limit on tokens a minute for a full context."""
-    if _NO_CREDIT.search(str(error)):
-        return dspy.LMBillingError(error.message)
-    if error.status == 429 and not isinstance(error, dspy.LMBillingError):
-        return dspy.LMRateLimitError(error.message, status=429, retry_after=error.retry_after)
-    return error
-
-
-def _is_overflow(error: Any) -> bool:
-    is_worded = any(sign in str(error).lower() for sign in _OVERFLOW_SIGNS)
-    return error.status != 429 and (is_worded or isinstance(error, dspy.ContextWindowExceededError))
+    if isinstance(error, dspy.LMInvalidRequestError | dspy.LMUnsupportedFeatureError):
+        refusal = RequestRefused(message, is_lasting, usage, code)
+        refusal.said = error.message
+        return refusal
+    if is_lasting or not dspy.is_retryable_lm_error(error):
+        return ModelUnavailable(message, is_lasting, usage, code)
+    failure, worded = TemporaryFailure(message, False, usage, code), _WAIT_IN_WORDS.search(str(error))
+    failure.wait = error.retry_after or (float(worded[1]) if worded else 0)
+    return failure
 
 
 def _code_of(error: Any) -> ErrorCode:

@@ -1,6 +1,7 @@
 """Sends one request to a model: in its turn, within the job's budget and the timeout, and again if that may help."""
 
 import logging
+import math
 import random
 import threading
 import time
@@ -12,12 +13,12 @@ from typing import Any, cast
 import dspy
 from dspy import lm15
 from pyrate_limiter import GCRA, Decision, InMemoryStateStore, Rate, StateStore
-from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
-from specbound.program.runtime.job import Job
+from specbound.program.runtime.job import Job, Model
 from specbound.program.runtime.job_budget import RecordedCall, spend_of
-from specbound.program.runtime.model import Model
-from specbound.program.runtime.provider_errors import as_our_error, is_transient, wait_asked
+from specbound.program.runtime.provider_errors import TemporaryFailure, as_our_error
+from specbound.program.runtime.replies import prompt_length
 from specbound.signatures.errors import BudgetSpent
 from specbound.signatures.usage import Spend
 
@@ -65,34 +66,27 @@ def send(job: Job, lm: Any, request: Any) -> Any:
     """Return the model's response, or raise `BudgetSpent`, `BadReply` or `ModelUnavailable`."""
     timeouts = 0
 
-    def is_futile(state: RetryCallState) -> bool:
+    def attempt() -> Any:
         nonlocal timeouts
+        try:
+            return _send_once(job, lm, request)
+        except dspy.LMError as error:
+            timeouts += isinstance(error, _TooSlow)
+            # The original error can quote the key, so it is not chained.
+            raise as_our_error(error, job.model, job.usage) from None
+
+    def gives_up(state: RetryCallState) -> bool:
+        waits_too_long = state.upcoming_sleep > _LONGEST_PAUSE_SECONDS and job.budget.deadline is None
         # A reply that takes too long twice is slow and not lost, and every try is paid for.
-        if isinstance(_error_of(state), _TooSlow):
-            timeouts += 1
-        return timeouts > 1 or (state.upcoming_sleep > _LONGEST_PAUSE_SECONDS and job.budget.deadline is None)
+        return timeouts > 1 or waits_too_long or state.attempt_number > job.settings.retries
 
-    retrying = Retrying(
-        retry=retry_if_exception(is_transient),
-        wait=_pause_seconds,
-        stop=lambda state: is_futile(state) or state.attempt_number > job.settings.retries,
-        sleep=job.budget.pause,
-        reraise=True,
-    )
-    try:
-        return retrying(_send_once, job, lm, request)
-    except dspy.LMError as error:
-        # The original error can quote the key, so it is not chained.
-        raise as_our_error(error, job.model, job.usage) from None
+    retry = retry_if_exception_type(TemporaryFailure)
+    return Retrying(retry=retry, wait=_pause_seconds, stop=gives_up, sleep=job.budget.pause, reraise=True)(attempt)
 
 
-def _error_of(state: RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None
-
-
-def _pause_seconds(state: RetryCallState) -> float:
-    backoff = min(_BACKOFF(state) * random.uniform(0.5, 1.5), _LONGEST_PAUSE_SECONDS)
-    return max(wait_asked(_error_of(state)), backoff)
+def _pause_seconds(state: Any) -> float:
+    failure: TemporaryFailure = state.outcome.exception()
+    return max(failure.wait, min(_BACKOFF(state) * random.uniform(0.5, 1.5), _LONGEST_PAUSE_SECONDS))
 
 
 def _send_once(job: Job, lm: Any, request: Any) -> Any:
@@ -107,64 +101,51 @@ def _send_once(job: Job, lm: Any, request: Any) -> Any:
     except BudgetSpent:
         queue.places.release()
         raise
-
-    def call() -> Any:
-        try:
-            return lm(request, cache=False)
-        finally:
-            queue.places.release()
-
     start, response, spend, failure = time.time_ns(), None, Spend(), None
     try:
-        # The embedded model is as slow as the machine.
-        response = _until_stopped(job, call, None if model.embedded else job.settings.timeout)
-        spend = spend_of(response, model)
-        budget.add(job.stage, spend)
+        response = _called_in_time(job, lm, request, queue.places.release)
+        spend = spend_of(response, model.price)
         return response
+    except _TooSlow:
+        failure, spend = "LMTimeoutError", spend_of(_estimated_response(request), model.price)
+        raise
     except Exception as error:
         failure = type(error).__name__
-        if isinstance(error, _TooSlow):
-            failure, spend = "LMTimeoutError", _spend_of_prompt(request, model)
-            budget.add(job.stage, spend)
         raise
     finally:
+        budget.add(job.stage, spend)
         if job.settings.trace:
             budget.calls.append(
                 RecordedCall(job.stage, model.name, start, time.time_ns(), spend, request, response, failure)
             )
 
 
-def _until_stopped(job: Job, call: Callable[[], Any], timeout: float | None) -> Any:
+def _called_in_time(job: Job, lm: Any, request: Any, on_end: Callable[[], None]) -> Any:
     """A socket's timeout bounds each read and not the whole reply, so a time limit needs a thread to abandon."""
     reply: Future[Any] = Future()
-    started = time.monotonic()
-
-    def is_late() -> bool:
-        return timeout is not None and time.monotonic() - started >= timeout
+    reply.add_done_callback(lambda _: on_end())
+    # The embedded model is as slow as the machine.
+    deadline = time.monotonic() + (math.inf if job.model.embedded else job.settings.timeout)
 
     def fetch() -> None:
         _in_our_call.set(True)
         try:
-            reply.set_result(call())
+            reply.set_result(lm(request, cache=False))
         except BaseException as error:
             reply.set_exception(error)
 
     threading.Thread(target=copy_context().run, args=(fetch,), daemon=True).start()
-    while not wait([reply], timeout=_WATCH_SECONDS).done:
+    while not wait([reply], timeout=_WATCH_SECONDS).done and time.monotonic() < deadline:
         job.budget.stop_if_due()
-        if is_late():
-            break
     # The socket's timeout is as long, and may come first.
-    if not reply.done() or (isinstance(reply.exception(), dspy.LMTransportError) and is_late()):
-        raise _TooSlow(f"no whole reply within {timeout:g} s")
+    if not reply.done() or (isinstance(reply.exception(), dspy.LMTransportError) and time.monotonic() >= deadline):
+        job.budget.stop_if_due()
+        raise _TooSlow(f"no whole reply within {job.settings.timeout:g} s")
     return reply.result()
 
 
-def _spend_of_prompt(request: Any, model: Model) -> Spend:
+def _estimated_response(request: Any) -> Any:
     """A provider bills a call that was abandoned, and sends no count. Budgets get an estimate of the known part."""
-    texts = [request.system or "", *(message.text or "" for message in request.messages)]
-    usage = lm15.Usage(input_tokens=sum(map(len, texts)) // 4, output_tokens=0)
-    unseen = lm15.Response(
-        id=None, model=request.model, message=lm15.Message.assistant(""), finish_reason="error", usage=usage
-    )
-    return spend_of(unseen, model)
+    usage = lm15.Usage(input_tokens=prompt_length(request) // 4, output_tokens=0)
+    nothing = lm15.Message.assistant("")
+    return lm15.Response(id=None, model=request.model, message=nothing, finish_reason="error", usage=usage)

@@ -32,7 +32,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "fetch", fetch)
     monkeypatch.setattr(weights, "list_repo_files", lambda repository: state.files)
     monkeypatch.setattr(conversion, "check_convertible", lambda *args: None)
-    monkeypatch.setattr(conversion, "convert", lambda *args: args[-2].write_bytes(b"GGUF whole"))
+    monkeypatch.setattr(conversion, "convert", lambda *args: args[-1].write_bytes(b"GGUF whole"))
     return state
 
 
@@ -63,7 +63,7 @@ def test_a_missing_shard_is_named_and_any_shard_stands_for_the_first(tmp_path):
 
 def test_an_interrupted_conversion_leaves_no_model(hub, monkeypatch):
     def interrupted(*args):
-        args[-2].write_bytes(b"GGUF half")
+        args[-1].write_bytes(b"GGUF half")
         raise KeyboardInterrupt
 
     monkeypatch.setattr(conversion, "convert", interrupted)

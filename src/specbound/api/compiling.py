@@ -38,8 +38,7 @@ from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
 from specbound.program.optimize.stages import STAGES, Stage, stage_named
 from specbound.program.pipeline import Pipeline
-from specbound.program.runtime.job import Job
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Job, Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.waiting import AGENT

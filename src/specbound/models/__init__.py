@@ -1,7 +1,6 @@
 """From a model's name to a running job."""
 
 import os
-import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -10,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import dspy
-from pydantic import SecretStr
 
 from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.rules import using_rules
@@ -22,13 +20,12 @@ from specbound.models.lm_settings import (
     settings_for_lm,
     with_lm_settings,
 )
-from specbound.models.providers import Key
-from specbound.models.remote import given_model, remote_model
+from specbound.models.providers import key_for, route_for
+from specbound.models.remote import given_model, hosted_model, served_model
 from specbound.program.profile import PROFILES
 from specbound.program.runtime.adapter import WholeReplies
-from specbound.program.runtime.job import Job
+from specbound.program.runtime.job import Job, Model
 from specbound.program.runtime.job_budget import JobBudget
-from specbound.program.runtime.model import Model
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Prices, Settings, as_settings
 from specbound.signatures.waiting import AGENT
@@ -83,28 +80,10 @@ def _opened(choice: ModelChoice, settings: Settings, is_main: bool) -> Model:
                 "Or name another model."
             ) from None
         return embedded_model(name, PROFILES[choice.profile or "small"])
-    key = _key(choice, settings, is_main)
-    return remote_model(name, choice.base_url, key, settings.timeout, PROFILES[choice.profile or "strong"])
-
-
-def _key(choice: ModelChoice, settings: Settings, is_main: bool) -> Key:
-    """The first key that is meant for this model. No other goes to its server."""
-    provider, _, rest = choice.model.partition("/")
-    variable = re.sub(r"\W", "_", f"{provider.upper()}_API_KEY")
-    keys = [_given("the model's api_key", choice.api_key)]
-    if is_main:
-        keys += [_given("the api_key setting", settings.api_key), _in_environment("SPECBOUND_API_KEY")]
-    if rest:
-        keys += [_given("the api_keys setting", settings.api_keys.get(provider)), _in_environment(variable)]
-    return next((key for key in keys if key.value), keys[-1])
-
-
-def _given(source: str, secret: SecretStr | None) -> Key:
-    return Key(source, secret.get_secret_value() if secret else None)
-
-
-def _in_environment(name: str) -> Key:
-    return Key(name, os.environ.get(name))
+    key, profile = key_for(choice, settings, is_main), PROFILES[choice.profile or "strong"]
+    if choice.base_url:
+        return served_model(name, choice.base_url, key, settings.timeout, profile)
+    return hosted_model(name, route_for(name, key), settings.timeout, profile)
 
 
 def _main_model(model: Any, base_url: str | None, settings: Settings) -> Model:

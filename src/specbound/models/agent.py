@@ -21,7 +21,7 @@ from specbound.files.text import read_text
 from specbound.models.agent_request import request_text
 from specbound.models.chat_server import SharedEngine
 from specbound.program.profile import Profile
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model
 from specbound.program.runtime.replies import json_in
 from specbound.program.runtime.reply_schema import Schema
 from specbound.signatures.errors import BadReply, SpecboundError

@@ -13,7 +13,8 @@ from dspy.clients.engines import LM15Engine
 
 from specbound.models.dspy_internals import StdlibTransport, TransportResponse
 
-_USE_NEWER_LIMIT = re.compile(r"(?i)use\W+max_completion_tokens")
+_NEWER_LIMIT = "max_completion_tokens"
+_USE_NEWER_LIMIT = re.compile(rf"(?i)use\W+{_NEWER_LIMIT}")
 _OPENAI_CACHE_MARK = re.compile(rb'"prompt_cache_breakpoint": ?\{"mode": ?"explicit"\}')
 _RETRY_DELAY = re.compile(rb'"retryDelay\\?"\s*:\s*\\?"(\d+(?:\.\d+)?)s')
 
@@ -93,41 +94,36 @@ class ChatServer(SharedEngine):
     def __init__(
         self, name: str, base_url: str, key: str, *, timeout: float, use_proxy: bool = True, other_name: str = ""
     ) -> None:
-        self._name, self._other_name = name, other_name
+        self._name, self._other_name, self._limit_field = name, other_name or name, "max_tokens"
         transport = _Transport(read_timeout=timeout, write_timeout=timeout, trust_env=use_proxy)
         client = partial(lm15.OpenAIChatLM, api_key=key, transport=transport, base_url=base_url)
         # Ollama knows only the older spelling of a reply limit, and OpenAI's reasoning models only the newer.
-        self._client = client(compat=lm15.OpenAIChatCompat(max_tokens_field="max_tokens"))
-        self._newer = client(compat=lm15.OpenAIChatCompat(max_tokens_field="max_completion_tokens"))
+        self._clients = {
+            field: client(compat=lm15.OpenAIChatCompat(max_tokens_field=field))
+            for field in ("max_tokens", _NEWER_LIMIT)
+        }
 
     def complete(self, request: Any) -> Any:
-        is_older = self._client is not self._newer
-        try:
-            return self._by_either_name(request)
-        except lm15.InvalidRequestError as error:
-            if not (is_older and _USE_NEWER_LIMIT.search(error.message)):
-                raise
-        self._client = self._newer
-        return self._by_either_name(request)
-
-    def _by_either_name(self, request: Any) -> Any:
-        name = self._name
-        try:
-            return self._client.complete(replace(request, model=name))
-        except lm15.InvalidRequestError as error:
-            if self._other_name in ("", name) or not is_unknown_model(error):
-                raise
-        try:
-            response = self._client.complete(replace(request, model=self._other_name))
-        except lm15.InvalidRequestError as error:
-            self._name = name if is_unknown_model(error) else self._other_name
-            raise
-        self._name = self._other_name
-        return response
+        name, limit_field = self._name, self._limit_field
+        while True:
+            try:
+                response = self._clients[limit_field].complete(replace(request, model=name))
+            except lm15.InvalidRequestError as error:
+                if not _is_unknown_model(error):
+                    self._name = name
+                elif name != self._other_name:
+                    name = self._other_name
+                    continue
+                if limit_field == _NEWER_LIMIT or not _USE_NEWER_LIMIT.search(error.message):
+                    raise
+                self._limit_field = limit_field = _NEWER_LIMIT
+            else:
+                self._name = name
+                return response
 
 
-def is_unknown_model(error: Any) -> bool:
-    """Whether the server does not know the name. OpenRouter and LiteLLM's proxy say so with HTTP 400."""
+def _is_unknown_model(error: Any) -> bool:
+    """OpenRouter and LiteLLM's proxy say so with HTTP 400."""
     is_worded = re.search(r"(?i)not a valid model|invalid model", error.message)
     return bool(isinstance(error, lm15.UnsupportedModelError) or error.status == 404 or is_worded)
 

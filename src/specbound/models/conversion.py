@@ -1,6 +1,6 @@
 """From a Granite or SmolLM model's safetensors to a quantised GGUF file, without torch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,8 @@ import gguf
 import ml_dtypes  # noqa: F401  Importing it teaches NumPy the bfloat16 type.
 import numpy as np
 from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
 from safetensors import safe_open
 
 from specbound.models import q4_k
@@ -38,12 +40,7 @@ def check_convertible(repository: str, config: dict[str, Any], tokenizer: dict[s
 
 
 def convert(
-    config: dict[str, Any],
-    tokenizer: dict[str, Any],
-    chat_template: str,
-    weights: Sequence[Path],
-    target: Path,
-    progress: Callable[[Sequence[Any]], Iterator[Any]],
+    config: dict[str, Any], tokenizer: dict[str, Any], chat_template: str, weights: Sequence[Path], target: Path
 ) -> None:
     writer = gguf.GGUFWriter(target, config["model_type"])
     _describe_network(writer, config)
@@ -53,7 +50,7 @@ def convert(
     for path in weights:
         with safe_open(path, framework="numpy") as tensors:
             stored += [(path, name) for name in tensors.keys()]  # noqa: SIM118
-    for path, name in progress(stored):
+    for path, name in track(stored, description="Converting the model, once", console=Console(stderr=True)):
         with safe_open(path, framework="numpy") as tensors:
             data, kind = _prepared(name, tensors.get_tensor(name), config)
         writer.add_tensor(str(names.get_name(name, try_suffixes=(".weight",))), data, raw_dtype=kind)

@@ -20,7 +20,7 @@ from specbound.models.chat_server import ChatServer, SharedEngine
 from specbound.models.prefix_cache import fetch_prefix, keep_prefix, prefix_name
 from specbound.models.weights import gguf_file
 from specbound.program.profile import Profile
-from specbound.program.runtime.model import Model
+from specbound.program.runtime.job import Model
 from specbound.signatures.errors import SpecboundError
 
 CONTEXT_TOKENS = 4096

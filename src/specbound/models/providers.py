@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,13 +10,16 @@ from urllib.parse import urlsplit
 import dspy
 from dspy import lm15
 from dspy.clients.backend_selection import resolve
+from pydantic import SecretStr
 
 from specbound.models.dspy_internals import LITELLM_PROVIDER_PREFIXES, lookup
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
+from specbound.signatures.settings import ModelChoice, Settings
 
 # DSPy's other providers use a sign-in that another program stored. So would xAI's and Azure's, if given no key.
 _TAKE_A_KEY = {"key", "oauth-unless-explicit", "azure-chain"}
 _SIGNED_IN = {"claude-code", "openai-codex"}
+_PROVIDERS = ", ".join(sorted(LITELLM_PROVIDER_PREFIXES))
 # Names that other libraries know, and the address at which each takes OpenAI's chat completions.
 _BY_BASE_URL = {
     "bedrock": "https://bedrock-runtime.REGION.amazonaws.com/openai/v1",
@@ -41,6 +45,23 @@ class ProviderRoute:
     key: Key
 
 
+def key_for(choice: ModelChoice, settings: Settings, is_main: bool) -> Key:
+    """The first key that is meant for this model. No other goes to its server."""
+    provider, _, rest = choice.model.partition("/")
+    variable = re.sub(r"\W", "_", f"{provider.upper()}_API_KEY")
+    sources: dict[str, SecretStr | str | None] = {"the model's api_key": choice.api_key}
+    if is_main:
+        sources |= {"the api_key setting": settings.api_key, "SPECBOUND_API_KEY": os.getenv("SPECBOUND_API_KEY")}
+    if rest:
+        sources |= {"the api_keys setting": settings.api_keys.get(provider), variable: os.getenv(variable)}
+    keys = [Key(name, one.get_secret_value() if isinstance(one, SecretStr) else one) for name, one in sources.items()]
+    return next((key for key in keys if key.value), keys[-1])
+
+
+def first_key_in(variables: Iterable[str]) -> Key | None:
+    return next((Key(name, os.environ[name]) for name in variables if os.environ.get(name)), None)
+
+
 def route_for(name: str, key: Key) -> ProviderRoute:
     """Find a model's provider, address and key. DSPy is always handed the key, so that it never looks for one."""
     prefix = re.split("[/:]", name)[0]
@@ -55,29 +76,27 @@ def route_for(name: str, key: Key) -> ProviderRoute:
         if known.credential_policy not in _TAKE_A_KEY:
             raise _signs_in(name)
         if not key.value and known.env_keys:
-            key = _key_in(known.env_keys, name)
+            if not (found := first_key_in(known.env_keys)):
+                remedy = f"Set {' or '.join(known.env_keys)}"
+                raise ModelUnavailable(f"There is no key for {name}. {remedy}.", lasting=True, code="access")
+            key = found
     return ProviderRoute(route.provider, None if route.declared else _address(name, prefix, route.provider), key)
 
 
 def refuse_sign_in(lm: Any) -> None:
     """Refuse a user's `dspy.LM` that would use a chat program's subscription. A cloud identity is fine."""
-    provider = provider_of(lm) if isinstance(lm.engine, str) else None
+    provider = provider_and_name(lm)[0] if isinstance(lm.engine, str) else None
     if provider in _SIGNED_IN or (provider == "xai" and not (lm.kwargs.get("api_key") or os.getenv("XAI_API_KEY"))):
         raise _signs_in(lm.model)
 
 
-def provider_of(lm: Any) -> str | None:
+def provider_and_name(lm: Any) -> tuple[str, str]:
     try:
-        return str(resolve(lm).provider)
-    except (lm15.LM15Error, dspy.LMError):
-        return None
-
-
-def _key_in(variables: tuple[str, ...], name: str) -> Key:
-    for variable in variables:
-        if value := os.environ.get(variable):
-            return Key(variable, value)
-    raise ModelUnavailable(f"There is no key for {name}. Set {' or '.join(variables)}.", lasting=True, code="access")
+        route = resolve(lm)
+    except (lm15.LM15Error, dspy.LMError, AttributeError):  # The user's LM has an engine of its own.
+        provider, _, name = lm.model.partition("/")
+        return provider, name
+    return route.provider, route.model
 
 
 def _address(name: str, prefix: str, provider: str) -> str | None:
@@ -112,7 +131,7 @@ def is_address(url: str) -> bool:
 def _signs_in(name: str) -> SpecboundError:
     return SpecboundError(
         f"The model {name!r} would use another program's sign-in, which Specbound never reads. "
-        f"Name agent, to have your coding agent answer, or a provider with its key: {_providers()}."
+        f"Name agent, to have your coding agent answer, or a provider with its key: {_PROVIDERS}."
     )
 
 
@@ -121,9 +140,5 @@ def _unknown(name: str, prefix: str) -> SpecboundError:
     way = f"Leave out {prefix}/, give the base URL {address}, and put the key in SPECBOUND_API_KEY. " if address else ""
     return SpecboundError(
         f"Unknown model {name!r}. {way}Models are local, local:FILE.gguf, agent, none, any name with a server's base "
-        f"URL, and PROVIDER/NAME for these: {_providers()}."
+        f"URL, and PROVIDER/NAME for these: {_PROVIDERS}."
     )
-
-
-def _providers() -> str:
-    return ", ".join(sorted(LITELLM_PROVIDER_PREFIXES))

@@ -3,14 +3,10 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 from huggingface_hub import list_repo_files
-from rich.console import Console
-from rich.progress import track
 
 from specbound.disk import private_folder, remove_leftovers, replacing
 from specbound.metrics.meaning.hub import download_failed, fetch
@@ -94,8 +90,4 @@ def _convert(repository: str, weight_files: list[str], target: Path) -> None:
     needed = sum(file.stat().st_size for file in weights) * 0.6
     if shutil.disk_usage(target.parent).free < needed:
         raise OSError(f"it needs {needed / 1e9:.1f} GB of free space")
-    convert(config, tokenizer, chat["chat_template"], weights, target, _with_progress)
-
-
-def _with_progress(tensors: Sequence[Any]) -> Iterator[Any]:
-    yield from track(tensors, description="Converting the model, once", console=Console(stderr=True))
+    convert(config, tokenizer, chat["chat_template"], weights, target)
