@@ -17,7 +17,7 @@ from typing import Literal
 import dspy
 import yaml
 
-from specbound.api.shipped_rows import labelled_briefs
+from specbound.api.datasets import labelled_briefs
 from specbound.metrics import document_metric, requirements_metric
 from specbound.metrics.requirement_lists import RequirementList
 from specbound.models import open_job

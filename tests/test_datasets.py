@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from specbound.api.shipped_rows import labelled_briefs
+from specbound.api.datasets import labelled_briefs
 from specbound.metrics.requirement_lists import RequirementList
 from specbound.program.optimize.conversions import criterion_rows, upgraded
 from specbound.signatures.contract import as_contract

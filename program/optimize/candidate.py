@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,6 @@ import dspy
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.text.rules import Additions
 from specbound.program.pipeline import Pipeline
 from specbound.program.predictor import REASONING, reader, typed_inputs
 from specbound.signatures.contract import first_fault
@@ -35,25 +34,27 @@ class Prompt(Record):
         fitting = [demo for demo in demos if not demo_fault(predictor.signature, demo)]
         return cls(instructions=predictor.signature.instructions, demos=fitting)
 
+    def give_to(self, predictor: Any) -> None:
+        if self.instructions != predictor.signature.instructions:
+            predictor.signature = predictor.signature.with_instructions(self.instructions)
+        predictor.demos = [dspy.Example(demo | typed_inputs(predictor.signature, demo)) for demo in self.demos]
+
 
 @dataclass(frozen=True)
 class Candidate:
-    """`prompts` has every predictor, by its path in the pipeline.
+    """A pipeline under other prompts. `prompts` has every predictor, by its path in `base`.
 
-    `base` is a user's own pipeline, which takes the prompts in place of ours. `model` stands in for the job's.
-    `label` tells apart two that differ only in those.
+    `model` stands in for the job's. `label` tells apart two that differ only in their base or their model.
     """
 
+    base: Pipeline
     prompts: Mapping[str, Prompt]
-    rules: Additions = field(default_factory=dict)
-    base: Pipeline | None = None
     model: ModelChoice | None = None
     label: str = ""
 
     @classmethod
-    def uncompiled(cls, base: Pipeline | None = None) -> "Candidate":
-        predictors = (base or Pipeline()).named_predictors()
-        return cls({name: Prompt.of(predictor) for name, predictor in predictors}, base=base)
+    def of(cls, pipeline: Pipeline) -> "Candidate":
+        return cls(pipeline, {}).with_prompts_of(pipeline)
 
     def with_prompts(self, prompts: Mapping[str, Prompt]) -> "Candidate":
         return replace(self, prompts={**self.prompts, **prompts})
@@ -70,20 +71,16 @@ class Candidate:
         return [name for name, prompt in self.prompts.items() if prompt != other.prompts[name]]
 
     def pipeline(self) -> Pipeline:
-        pipeline: Pipeline = self.base.deepcopy() if self.base else Pipeline()
+        pipeline: Pipeline = self.base.deepcopy()
         for name, predictor in pipeline.named_predictors():
-            prompt = self.prompts[name]
-            if self.base and prompt == Prompt.of(predictor):
-                continue
-            if prompt.instructions != predictor.signature.instructions:
-                predictor.signature = predictor.signature.with_instructions(prompt.instructions)
-            predictor.demos = [dspy.Example(demo | typed_inputs(predictor.signature, demo)) for demo in prompt.demos]
+            if self.prompts[name] != Prompt.of(predictor):
+                self.prompts[name].give_to(predictor)
         return pipeline
 
     @cached_property
     def key(self) -> str:
         """The same in every process, for the same prompts."""
-        return digest([self.prompts, self.rules, self.label])
+        return digest([self.prompts, self.label])
 
 
 def as_demo(signature: Any, values: Any) -> Demo:

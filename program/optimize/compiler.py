@@ -1,17 +1,17 @@
 """One compile: optimise on train, choose on dev, report on test, all within one cap on calls."""
 
 import math
+import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import Any
 
+from specbound.metrics.text.comparison import new_names
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, texts_in
-from specbound.program.optimize.copied_names import copied_names
 from specbound.program.optimize.optimizers import Search, name_of, optimise
-from specbound.program.optimize.reports import Comparison, Compilation, Trial
+from specbound.program.optimize.reports import Compilation, Trial
 from specbound.program.optimize.rows import Dataset
 from specbound.program.optimize.scoreboard import Scoreboard
 from specbound.program.runtime.job import Model, current_job
@@ -25,6 +25,7 @@ _SAFE_SHARE = 0.8
 _FEWEST_DEV_ROWS, _MOST_DEV_ROWS = 3, 50
 # On the embedded model, each candidate takes minutes.
 _ROUNDS_EMBEDDED, _ROUNDS_WITHOUT_A_CAP, _MOST_ROUNDS = 3, 6, 30
+_WORD = re.compile(r"\w+")
 
 
 @dataclass
@@ -48,9 +49,9 @@ class Compiler:
         copying = self.board.score_of_copying(self._test or self._dev)
         trials, dev = self._search()
         # A tie goes to the earlier, so a prompt changes only for a gain.
-        winner = max(trials, key=lambda one: round(self._mean(one, dev), 9), default=self.baseline)
+        winner = max(trials, key=lambda one: round(self.board.mean(one, dev), 9), default=self.baseline)
         test = self._tested(winner)
-        lost = bool(test) and self._mean(winner, test) < self._mean(self.baseline, test)
+        lost = bool(test) and self.board.mean(winner, test) < self.board.mean(self.baseline, test)
         chosen = self.baseline if lost and not self.keep_dev_winner else winner
         self._note_faults(chosen, trials, dev + test)
         return chosen, Compilation(
@@ -65,8 +66,8 @@ class Compiler:
             learnt_from=self.data.input_digests("train", "dev"),
             improved=chosen.key != self.baseline.key,
             changed=chosen.changed_from(self.baseline),
-            dev=self._compared(winner, dev),
-            test=self._compared(winner, test),
+            dev=self.board.compared(self.baseline, winner, dev),
+            test=self.board.compared(self.baseline, winner, test),
             copied_names=self._copied(chosen),
             calls=self._job.usage.calls,
             seconds=round(time.monotonic() - started, 1),
@@ -135,14 +136,8 @@ class Compiler:
             self.notes.append(f"{len(done)} of the {len(self._test)} test rows were scored, as {why}.")
         return done
 
-    def _mean(self, candidate: Candidate, rows: Sequence[Any]) -> float:
-        return fmean(self.board.scores(candidate, rows))
-
-    def _compared(self, winner: Candidate, rows: Sequence[Any]) -> Comparison | None:
-        return Comparison.of(self.board.scores(self.baseline, rows), self.board.scores(winner, rows))
-
     def _trial(self, one: Candidate, chosen: Candidate, dev: Sequence[Any]) -> Trial:
-        score, changed = round(self._mean(one, dev), 4), one.changed_from(self.baseline)
+        score, changed = round(self.board.mean(one, dev), 4), one.changed_from(self.baseline)
         return Trial(score=score, changed=changed, copied_names=self._copied(one), chosen=one.key == chosen.key)
 
     def _copied(self, candidate: Candidate) -> list[str]:
@@ -161,3 +156,15 @@ class Compiler:
         calls, unusable = sum(len(one.called) for one in runs), sum(one.unusable for one in runs)
         if unusable > calls / 2:
             self.notes.append(f"{unusable} of {calls} replies could not be used. Check the model and its server.")
+
+
+def copied_names(instruction: str, before: str, texts: Iterable[str]) -> list[str]:
+    """The names that an optimiser carried from the training texts into an instruction, a sign that it fitted them.
+
+    A name has a capital where no sentence begins, in either place, and the texts never write it in lower case.
+    """
+    lines = [line for text in texts for line in text.splitlines()]
+    in_texts = {word for line in lines for word in _WORD.findall(line)}
+    shared = {word for word in _WORD.findall(instruction) if word in in_texts and word.lower() not in in_texts}
+    holding = [line for line in [*instruction.splitlines(), *lines] if shared.intersection(_WORD.findall(line))]
+    return sorted(shared & {name for line in holding for name in new_names(line.lstrip("-*#> \t"), before)})

@@ -5,23 +5,23 @@ from pathlib import Path
 from typing import Any, get_origin
 
 from specbound.metrics.text.rules import Additions, read_yaml, shipped, shipped_names
-from specbound.program.optimize.candidate import Candidate, Demo, Prompt, demo_fault, digest
+from specbound.program.optimize.candidate import Demo, demo_fault, digest
 
 # What "local" meant in a file of version 1.
 EARLIER_EMBEDDED_MODEL = "the earlier embedded model, SmolLM2-1.7B"
 
 
 def carried_over(
-    entries: Mapping[str, Any], signatures: Mapping[str, Any], version: int
-) -> tuple[dict[str, Prompt], list[str]]:
-    """Today's prompts, and the entries with something of their own that none of these could take.
+    entries: Mapping[str, Any], version: int, defaults: Mapping[str, Any], signatures: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Today's entries, and the old ones with something of their own that none of these could take.
 
     What was still the default of its time gives way to today's default.
     """
     table = read_yaml(Path(__file__).with_name(f"version_{version}.yaml"))
     if missing := [name for name in table if name not in entries]:
         raise ValueError(f"it has no entry for {missing[0]}")
-    prompts, left = dict(Candidate.uncompiled().prompts), []
+    today, retired = dict(defaults), {}
     for name, entry in entries.items():
         if (then := table.get(name)) is None or entry.fingerprint != then["fingerprint"]:
             raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
@@ -29,14 +29,15 @@ def carried_over(
         demos = entry.demos if digest(entry.demos) != then["demos"] else []
         if (successor := then.get("successor")) not in signatures:
             if instructions or demos:
-                left.append(name)
+                retired[name] = entry
             continue
         reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in demos]
-        fitting, now = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)], prompts[successor]
+        fitting, now = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)], today[successor]
         if len(fitting) < len(demos):
-            left.append(name)
-        prompts[successor] = Prompt(instructions=instructions or now.instructions, demos=fitting or now.demos)
-    return prompts, left
+            retired[name] = entry
+        prompt = {"instructions": instructions or now.instructions, "demos": fitting or now.demos}
+        today[successor] = now.model_copy(update=prompt)
+    return today, retired
 
 
 def split_rules(rules: Additions) -> tuple[Additions, Additions]:

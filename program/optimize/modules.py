@@ -5,7 +5,6 @@ from typing import Any
 import dspy
 
 from specbound.program.optimize.candidate import digest
-from specbound.program.optimize.program_file import as_entries
 from specbound.program.pipeline import Pipeline
 from specbound.program.predictor import is_predictor, parts_of, whole_copy
 from specbound.program.requirements.finalizer import Finalizer
@@ -35,15 +34,6 @@ def as_pipeline(module: Any) -> Pipeline:
             # One predictor may stand in several places, and DSPy would list it only once.
             setattr(part, slot, (given.predict if type(given) is dspy.ChainOfThought else given).deepcopy())
     return pipeline
-
-
-def stage_of(module: Any) -> str | None:
-    return "finalize" if isinstance(module, Finalizer) else "write" if isinstance(module, Writer) else None
-
-
-def require_savable(pipeline: Pipeline) -> None:
-    """Raise if a program file would lose anything of this pipeline."""
-    as_entries(pipeline)
 
 
 def digest_of(pipeline: Any) -> str:

@@ -12,7 +12,6 @@ from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
-from statistics import fmean
 from typing import Any
 
 import dspy
@@ -158,7 +157,7 @@ def _simba(search: Search) -> None:
             metric=search.metric, bsize=size, num_candidates=2, max_steps=1, max_demos=0, prompt_model=search.teacher_lm
         )
         found = search.try_out(search.fit(optimizer, best, trainset=batch, seed=search.seed + step))
-        best = max([best, found], key=lambda one: fmean(search.board.scores(one, search.dev)))
+        best = max([best, found], key=lambda one: search.board.mean(one, search.dev))
 
 
 OPTIMIZERS: dict[str, Callable[[Search], None]] = {"fewshot": _fewshot, "mipro": _mipro, "gepa": _gepa, "simba": _simba}

@@ -1,7 +1,6 @@
 """The exported program: plain JSON, checked in full before any of it is used."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache
 from importlib import metadata
 from operator import not_
@@ -11,11 +10,11 @@ import dspy
 from pydantic import Field, TypeAdapter, ValidationError
 
 from specbound.metrics.text.rules import Additions
-from specbound.program.optimize.candidate import Candidate, Prompt, as_demo, demo_fault, digest
+from specbound.program.optimize.candidate import Prompt, as_demo, demo_fault, digest
 from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
-from specbound.program.predictor import REASONING, parts_of, typed_inputs
+from specbound.program.predictor import REASONING, parts_of
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
@@ -42,11 +41,11 @@ class Entry(Prompt):
     sampling: dict[SamplingOption, int | float] = Field(default_factory=dict, exclude_if=not_)
 
     def signature_from(self, ours: Any) -> Any:
-        """Our signature, with this entry's changes."""
+        """Our signature, with this entry's changes to its fields."""
         signature = ours.prepend(REASONING, dspy.OutputField(), str) if self.reasoning else ours
         for name, description in self.descriptions.items():
             signature = signature.with_updated_fields(name, desc=description)
-        return signature if self.instructions == ours.instructions else signature.with_instructions(self.instructions)
+        return signature
 
 
 class ProgramFile(Record):
@@ -74,22 +73,13 @@ class ProgramFile(Record):
     retired: dict[str, Entry] = Field(default_factory=dict)
     retired_rules: Additions = Field(default_factory=dict)
 
-    @classmethod
-    def of(cls, candidate: Candidate, **fields: Any) -> "ProgramFile":
-        own = {"rules": candidate.rules, "predictors": as_entries(candidate.pipeline())}
-        return cls.model_validate(own | fields)
-
     def pipeline(self) -> Pipeline:
         pipeline = Pipeline()
         for name, predictor in pipeline.named_predictors():
             entry = self.predictors[name]
-            predictor.signature = signature = entry.signature_from(predictor.signature)
-            predictor.demos = [dspy.Example(demo | typed_inputs(signature, demo)) for demo in entry.demos]
-            predictor.config = dict(entry.sampling)
+            predictor.signature, predictor.config = entry.signature_from(predictor.signature), dict(entry.sampling)
+            entry.give_to(predictor)
         return pipeline
-
-    def candidate(self) -> Candidate:
-        return replace(Candidate.uncompiled(self.pipeline()), rules=self.rules)
 
     def text(self) -> str:
         return self.model_dump_json(indent=2) + "\n"
@@ -125,21 +115,13 @@ def program_from(data: Any, origin: object) -> ProgramFile:
 
 
 def _migrated(file: ProgramFile) -> ProgramFile:
-    prompts, left = carried_over(file.predictors, signatures(), file.signature_version)
-    rules, retired_rules = split_rules(file.rules)
-    changes: dict[str, Any] = {
-        "model": EARLIER_EMBEDDED_MODEL if (file.model, file.signature_version) == ("local", 1) else file.model,
-        "predictors": {
-            name: one.model_copy(update=dict(prompts[name])) for name, one in as_entries(Pipeline()).items()
-        },
-        "retired": {name: file.predictors[name] for name in left},
-        "rules": rules,
-        "retired_rules": retired_rules,
-    }
+    predictors, retired = carried_over(file.predictors, file.signature_version, as_entries(Pipeline()), signatures())
     # What an earlier migration retired may have the name of something that is retired now.
-    for name, entry in file.retired.items():
-        changes["retired"][f"{name} (version 1)" if name in left else name] = entry
-    return file.model_copy(update=VERSIONS | changes)
+    retired |= {f"{name} (version 1)" if name in retired else name: entry for name, entry in file.retired.items()}
+    rules, retired_rules = split_rules(file.rules)
+    model = EARLIER_EMBEDDED_MODEL if (file.model, file.signature_version) == ("local", 1) else file.model
+    changes = {"predictors": predictors, "retired": retired, "rules": rules, "retired_rules": retired_rules}
+    return file.model_copy(update={**VERSIONS, **changes, "model": model})
 
 
 def as_entries(pipeline: Pipeline) -> dict[str, Entry]:

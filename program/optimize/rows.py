@@ -69,11 +69,6 @@ class Labelled(_RowPart):
     def _in_any_case(cls, split: Any) -> Any:
         return split.strip().lower() or None if isinstance(split, str) else split
 
-    @classmethod
-    def from_request(cls, row: Row) -> list[Row]:
-        """The rows of this kind that a labelled request holds."""
-        return [row]
-
 
 class Fact(_RowPart):
     words: Words
@@ -134,10 +129,6 @@ class CriterionRow(Labelled):
     def _blank_is_absent(cls, part: Any) -> Any:
         return part or None
 
-    @classmethod
-    def from_request(cls, row: Row) -> list[Row]:
-        return criterion_rows(row)
-
 
 class Mistake(_RowPart):
     kind: Literal["doc-figure", "missing-figure", "near-non-goal"]
@@ -169,10 +160,6 @@ class WritingRow(Labelled):
             if contract.request_type:
                 document_type(contract.request_type)
         return dict(given) if isinstance(given, Mapping) else contract.model_dump(exclude_defaults=True)
-
-    @classmethod
-    def from_request(cls, row: Row) -> list[Row]:
-        return [writing_row(row)]
 
 
 @dataclass(frozen=True)
@@ -242,7 +229,8 @@ def _rows_of(
             yield place, row
             continue
         own = {name: value for name, value in row.items() if name not in RequestRow.model_fields}
-        yield from ((place, _checked(one | own, shape, where, own_labels)) for one in shape.from_request(row))
+        for one in criterion_rows(row) if shape is CriterionRow else [writing_row(row)]:
+            yield place, _checked(one | own, shape, where, own_labels)
 
 
 def _checked(record: Any, shape: type[Labelled], where: str, own_labels: bool) -> Row:

@@ -15,7 +15,7 @@ from specbound.metrics.stage_metrics import Metric, is_fit_for_a_demo
 from specbound.program.context import side_by_side, stage, usage, using
 from specbound.program.optimize.budget import Halt, allowing, lm_of
 from specbound.program.optimize.candidate import Candidate
-from specbound.program.optimize.reports import Scored
+from specbound.program.optimize.reports import Comparison, Scored
 from specbound.program.optimize.stages import Stage, output_text
 from specbound.program.runtime.job import Model
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
@@ -141,6 +141,12 @@ class Scoreboard:
 
     def scores(self, candidate: Candidate, rows: Sequence[Any]) -> list[float]:
         return [self.runs[candidate.key, row.id].score for row in rows]
+
+    def mean(self, candidate: Candidate, rows: Sequence[Any]) -> float:
+        return fmean(self.scores(candidate, rows))
+
+    def compared(self, baseline: Candidate, other: Candidate, rows: Sequence[Any]) -> Comparison | None:
+        return Comparison.of(self.scores(baseline, rows), self.scores(other, rows))
 
     def scored(self, candidate: Candidate, baseline: Candidate | None, rows: Sequence[Any]) -> list[Scored]:
         scored = []

@@ -83,7 +83,7 @@ _SUCCESSORS = dict.fromkeys(["wording", "file", "conflict"], "finalize") | dict.
 def stage_named(name: str | None) -> Stage:
     """None is the whole program."""
     key = "all" if name is None else str(name).strip().lower()
-    if key in _SUCCESSORS and key not in STAGES:
+    if key in _SUCCESSORS:
         raise SpecboundError(f"The stage {key} was removed. Give the same rows to the stage {_SUCCESSORS[key]}.")
     if key not in STAGES:
         raise SpecboundError(f"There is no stage {name!r}. Use one of: {', '.join(STAGES)}.")

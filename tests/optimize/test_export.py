@@ -7,6 +7,7 @@ import pytest
 
 import specbound
 from specbound.api.shipped import shipped_for
+from specbound.program import Pipeline
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.program_file import VERSIONS, fingerprint
 from tests.optimize.store_program import PROGRAMS
@@ -119,4 +120,5 @@ def test_the_shipped_program_is_the_embedded_models_default(saved, tmp_path, mon
 def test_only_prompts_with_a_proven_gain_are_shipped():
     shipped = shipped_for("local")
     changed = {name for summary in shipped.compiles if summary.test.is_proven for name in summary.changed}
-    assert shipped.model == "local" and set(shipped.candidate().changed_from(Candidate.uncompiled())) == changed
+    assert shipped.model == "local"
+    assert set(Candidate.of(shipped.pipeline()).changed_from(Candidate.of(Pipeline()))) == changed

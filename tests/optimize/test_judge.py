@@ -6,7 +6,7 @@ import dspy
 import pytest
 
 import specbound
-from specbound.api.shipped_rows import labelled_briefs
+from specbound.api.datasets import labelled_briefs
 from specbound.metrics import document_metric, requirements_metric
 from specbound.program.optimize.reports import Comparison
 from tests.optimize.support import CRITERIA, POOR, WRITE, as_jsonl, compile_criteria, exported, judgement, pupil

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import specbound
-from specbound.program.optimize.candidate import Candidate
+from specbound.program import Pipeline
 from tests.optimize.store_program import PROGRAMS
 from tests.plausible import plausible
 
@@ -39,7 +39,7 @@ def test_the_carried_prompts_are_sent(server):
 
 def test_the_defaults_of_that_time_give_way_and_its_embedded_model_is_told_from_ours(tmp_path, caplog):
     new = saved_again(PROGRAMS / "v1.json", tmp_path, "local")
-    defaults = {name: prompt.instructions for name, prompt in Candidate.uncompiled().prompts.items()}
+    defaults = {name: one.signature.instructions for name, one in Pipeline().named_predictors()}
     assert {name: entry["instructions"] for name, entry in new["predictors"].items()} == defaults
     assert not new["retired"] and "compiled for the earlier embedded model" in caplog.text
 

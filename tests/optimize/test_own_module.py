@@ -195,3 +195,11 @@ def test_a_chain_of_thought_that_is_given_as_the_drafter_writes_every_kind_but_j
     assert program.run("Members can reserve a tool.", assume=True).written.verdict == "PASS"
     assert program.write("How long are logs kept?", evidence=["Logs are kept for 365 days."]).verdict == "PASS"
     assert [seen.fields for seen in server.requests if "sections" in seen.fields] == [["reasoning", "sections"]] * 2
+
+
+def test_a_rival_that_differs_only_in_its_sampling_is_run_too(server, tmp_path):
+    module = Finalizer()
+    module.criteria.write.config["temperature"] = 0.25
+    specbound.Program(module=module, **server.model, settings=SMALL).save(tmp_path / "warm.json")
+    scored(server, tmp_path / "warm.json", against="none", limit=2)
+    assert sorted(seen.body["temperature"] for seen in server.requests) == [0, 0, 0.25, 0.25]

@@ -6,7 +6,7 @@ import pytest
 
 import specbound
 from specbound.metrics import use_rules
-from tests.optimize.support import POSTMORTEM, SECTIONS, blameless, compile_criteria, exported, pupil
+from tests.optimize.support import POSTMORTEM, SECTIONS, blameless, compile_criteria, exported, pupil, shipped
 
 OWN = {"document_types": {"POSTMORTEM": POSTMORTEM}, "gates": [blameless]}
 EVIDENCE = ["The cache filled up at noon."]
@@ -74,3 +74,28 @@ def test_the_export_is_the_whole_program(server, tmp_path):
     assert written.verdict == "FAIL" and "blameless" in {finding.code for finding in written.report.errors}
     with pytest.raises(specbound.SpecboundError, match="needs the gate blameless"):
         program.write("What happened?", settings={"gates": []})
+
+
+def test_a_secret_in_the_policy_reaches_no_prompt_or_file(server, tmp_path):
+    server.answer = pupil
+    settings = {"policy": ["That the password is Tr0ub4dor-made-up"], "profile": "strong"}
+    saved = exported(
+        compile_criteria(server, stage="write", data=shipped("writing", 1, 1, 1), settings=settings), tmp_path
+    )
+    assert any("That the password" in seen.prompt for seen in server.requests) and saved["policy"]
+    assert "Tr0ub4dor" not in str(saved) + "".join(seen.prompt for seen in server.requests)
+
+
+def test_the_export_holds_the_terms_that_its_model_carried(server, tmp_path):
+    server.answer = pupil
+    lm = specbound.lm(**server.model, settings={"gates": [blameless], "policy": ["legal advice"]})
+    saved = exported(compile_criteria(server, max_calls=0, model=lm, base_url=None), tmp_path)
+    assert (saved["gates"], saved["policy"]) == (["blameless"], ["legal advice"])
+
+
+def test_a_fallback_that_the_model_carries_does_no_work_while_scoring(server):
+    server.answer = pupil
+    lm = specbound.lm(**server.model, settings={"fallback_model": server.model | {"model": "openai/stronger"}})
+    settings = {"gates": [lambda text: "Never good enough."], "trace": False}
+    specbound.evaluate(stage="write", data=shipped("writing", 0, 0, 1), model=lm, settings=settings)
+    assert {seen.body["model"] for seen in server.requests} == {"scripted"}

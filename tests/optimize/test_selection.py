@@ -3,7 +3,7 @@
 import pytest
 
 import specbound
-from specbound.program.optimize.copied_names import copied_names
+from specbound.program.optimize.compiler import copied_names
 from specbound.program.optimize.reports import Comparison
 from tests.optimize.support import (
     ADVICE,

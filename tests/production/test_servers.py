@@ -13,14 +13,8 @@ from specbound.models import open_job
 from specbound.program.predictor import BoundPredict
 from specbound.program.runtime.job_budget import JobBudget
 from specbound.signatures.errors import BadReply, CutOff, ModelUnavailable, PromptTooLong
+from tests.production.support import ANSWER, ask
 from tests.scripted import Reply
-
-ANSWER = {"answer": "Logs"}
-
-
-def ask(question="What is kept?", config=None, **model):
-    with open_job(**model):
-        return dspy.Predict("question -> answer")(question=question, config=config or {}).answer
 
 
 def refusal(message, status=400):

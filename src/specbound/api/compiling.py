@@ -30,15 +30,17 @@ from specbound.models import open_job
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, digest
 from specbound.program.optimize.compiler import Compiler
-from specbound.program.optimize.modules import require_savable, stage_of
+from specbound.program.optimize.modules import as_pipeline
 from specbound.program.optimize.optimizers import metric_of, name_of
-from specbound.program.optimize.program_file import ProgramFile
-from specbound.program.optimize.reports import Comparison, Compilation, Estimate, Evaluation
+from specbound.program.optimize.program_file import ProgramFile, as_entries
+from specbound.program.optimize.reports import Compilation, Estimate, Evaluation
 from specbound.program.optimize.rows import SPLITS, Dataset, Row
 from specbound.program.optimize.scoreboard import Scoreboard
 from specbound.program.optimize.stages import STAGES, Stage, stage_named
 from specbound.program.pipeline import Pipeline
+from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.runtime.job import Job, Model
+from specbound.program.writing.writer import Writer
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.waiting import AGENT
@@ -48,6 +50,7 @@ from specbound.tracking.runs import log_compile, log_evaluation
 UNCOMPILED = "none"
 ProgramLike: TypeAlias = str | Path | Program | dspy.Module | None
 _OUR_METRICS = [stage.metric for stage in STAGES.values()]
+_STAGE_OF = {Finalizer: "finalize", Writer: "write"}
 _ADDRESS = {"model", "base_url"}
 _ONLY_WHILE_COMPILING = {"max_calls", "max_tokens", "max_cost", "max_seconds", "on_stage"}
 
@@ -79,28 +82,33 @@ class CompileTask:
     def __post_init__(self) -> None:
         if self.metric is not None and not callable(self.metric):
             raise SpecboundError(f"A metric is a function of an example and a prediction, not {self.metric!r}.")
-        self.stage, self.program = self.stage or stage_of(self.program), _bound(self.program)
-        self.base = _module_in(self.program)
-        self.name = (
-            self.program._name if isinstance(self.program, Program) else name_at(str(self.program or "specbound"))
-        )
-        if isinstance(bound := self.program, Program):
-            self.settings = bound._with(self.settings)
+        program = self.program
+        self.stage = self.stage or next((name for kind, name in _STAGE_OF.items() if isinstance(program, kind)), None)
+        if isinstance(program, Program):
+            self.name, self.settings = program._name, program._with(self.settings)
             if self.model is None:
-                self.model, self.base_url = bound._model, self.base_url or bound._base_url
-            self.program = bound if isinstance(bound, Loaded) else None
-        self.file = None if self.base else self._file_at(self.program)
+                self.model, self.base_url = program._model, self.base_url or program._base_url
+        else:
+            self.name = (
+                name_at(str(program or "specbound"))
+                if isinstance(program, str | Path | None)
+                else type(program).__name__
+            )
+        self.start, self.file = _read(program, self.model)
+        # The shipped program's scores are another model's, so they are not passed on.
+        self.earlier = None if self.file is shipped_for(self.model) else self.file
+        if self.earlier:
+            self.settings = settings_under(self.earlier, self.settings, self.model)
+        # As in any other job, the terms that the model carries are added, and secrets in them are masked.
+        self.settings = Program(model=self.model, settings=self.settings)._with(None)
         self.is_logged = self.settings.trace or "trace" not in self.settings.model_fields_set
-        if self.file and self.program:
-            self.settings = settings_under(self.file, self.settings, self.model)
 
     def compile(
         self, optimizer: Any, teacher: Any, seed: int, keep_dev_winner: bool, out: str | Path | None
     ) -> Compiled:
         stage, name = stage_named(self.stage), name_of(optimizer)
         self.metric = self.metric or metric_of(optimizer)
-        if self.base:
-            require_savable(self.base)
+        as_entries(self.start.base)  # It refuses what a program file would lose.
         if out:
             write_program(Path(out), None)
             self.name = name_at(out)
@@ -112,18 +120,18 @@ class CompileTask:
                 raise SpecboundError("The model 'none' cannot teach. Name another teacher, or leave it out.")
             board = self._scoreboard(job, stage, taught_by)
             data, notes = _scorable(data, board)
-            data, baseline = data.for_compiling(), self._candidate(self.file, self.base)
+            data = data.for_compiling()
             _require_rows(data, SPLITS if data.names_splits else SPLITS[:2])
             # The replies go last: until the program is saved and logged, they are all that a rerun has.
-            with _resumable(job, [stage.name, name, seed, data.digests, baseline.key]):
-                compiler = Compiler(board, data, optimizer, baseline, taught_by, seed, keep_dev_winner, notes)
+            with _resumable(job, [stage.name, name, seed, data.digests, self.start.key]):
+                compiler = Compiler(board, data, optimizer, self.start, taught_by, seed, keep_dev_winner, notes)
                 chosen, report = compiler.compile()
                 file = self._exported(chosen, report)
                 if out:
                     write_program(Path(out), file.text())
                 if self.is_logged:
                     board.report("logging to MLflow")
-                    log_compile(report, baseline, file, data, self.name, self.settings)
+                    log_compile(report, self.start, file, data, self.name, self.settings)
         kept = {name: getattr(self.settings, name) for name in self.settings.model_fields_set - _ONLY_WHILE_COMPILING}
         return Compiled(file, self.name, report, model=self.model, base_url=self.base_url, settings=kept)
 
@@ -131,25 +139,20 @@ class CompileTask:
         """With no stage, a program from a file is scored on the one that it was last compiled for."""
         if split not in SPLITS:
             raise SpecboundError(f"split cannot be {split!r}. Use one of: {', '.join(SPLITS)}.")
-        against = _bound(against)
-        files = [self.file, *([self._file_at(against)] if against else [])]
-        compiled = (
-            [one.stage for one in self.file.compiles if one.stage in STAGES] if self.program and self.file else []
-        )
+        rival, rivals_file = self._rival(against) if against else (None, None)
+        compiled = [one.stage for one in self.earlier.compiles if one.stage in STAGES] if self.earlier else []
         stage = stage_named(self.stage or (compiled[-1] if compiled else None))
         with self._opened(stage) as (job, data):
             if job.lm is None and stage.name != "finalize":
                 raise SpecboundError(f"The model 'none' cannot run the stage {stage.name}. Add --stage finalize.")
             board = self._scoreboard(job, stage, None)
             data, notes = _scorable(data, board)
-            split, rows, left_out = _rows_to_score(data, split, [file for file in files if file])
-            candidates, examples = [self._candidate(self.file, self.base)], stage.examples(rows[:limit])
-            if against:
-                candidates.append(self._rival(against, files[1]))
+            split, rows, left_out = _rows_to_score(data, split, [file for file in (self.file, rivals_file) if file])
+            candidates, examples = [self.start, rival] if rival else [self.start], stage.examples(rows[:limit])
             with allowing() as allowance:
                 board.run(split, candidates, examples)
-            done, other = board.done(candidates, examples), candidates[-1] if against else None
-            scores = board.scores(candidates[0], done)
+            done = board.done(candidates, examples)
+            scores = board.scores(self.start, done)
             result = Evaluation(
                 stage=stage.name,
                 split=split,
@@ -160,8 +163,8 @@ class CompileTask:
                 notes=notes,
                 n=len(done),
                 score=Estimate.of(scores) if scores else None,
-                comparison=Comparison.of(board.scores(other, done), scores) if other else None,
-                rows=sorted(board.scored(candidates[0], other, done), key=lambda row: row.score),
+                comparison=board.compared(rival, self.start, done) if rival else None,
+                rows=sorted(board.scored(self.start, rival, done), key=lambda row: row.score),
                 left_out=left_out,
                 stopped_reason=allowance.spent and f"{allowance.spent} after {len(done)} of {len(examples)} rows",
                 usage=job.usage,
@@ -170,37 +173,23 @@ class CompileTask:
             log_evaluation(result, data.name, rows[:limit], self.name, self.settings)
         return result
 
-    def _file_at(self, program: ProgramLike) -> ProgramFile | None:
-        if isinstance(program, Loaded):
-            return program._file
-        if isinstance(program, Program):
-            return None if _module_in(program) else shipped_for(program._model or self.model)
-        if program is None:
-            return shipped_for(self.model)
-        return None if str(program) == UNCOMPILED else read_program(program, self.model)
-
-    def _rival(self, against: ProgramLike, file: ProgramFile | None) -> Candidate:
-        """A `Program` that names a model runs on that model."""
-        candidate = self._candidate(file, _module_in(against))
+    def _rival(self, against: ProgramLike) -> tuple[Candidate, ProgramFile | None]:
+        """A `Program` that names a model runs on that model. Both programs share one set of rules."""
+        choice = None
         if isinstance(against, Program) and against._model is not None:
             own = {name: getattr(against._settings, name) for name in ModelChoice.model_fields.keys() - _ADDRESS}
             choice = ModelChoice(model=against._model, base_url=against._base_url, **own)
-            return replace(candidate, model=choice, label="against")
-        return replace(candidate, label="against") if candidate.base or self.base else candidate
-
-    def _candidate(self, file: ProgramFile | None, base: Pipeline | None) -> Candidate:
-        """Programs that are compared share one set of rules."""
-        return replace(file.candidate() if file else Candidate.uncompiled(base), rules=additions_in_force())
+        candidate, file = _read(against, choice.model if choice else self.model)
+        return replace(candidate, model=choice, label="against"), file
 
     def _exported(self, chosen: Candidate, report: Compilation) -> ProgramFile:
-        # The shipped program's scores are another model's, so they are not passed on.
-        earlier = self.file if self.program else None
-        return ProgramFile.of(
-            chosen,
+        earlier = self.earlier
+        return ProgramFile(
+            predictors=as_entries(chosen.pipeline()),
             model=report.model,
             profile=report.profile,
             compiles=[*(earlier.compiles if earlier else []), report.summary()],
-            rules={name: added for name, added in chosen.rules.items() if added},
+            rules={name: added for name, added in additions_in_force().items() if added},
             policy=self.settings.policy,
             contract=self.settings.contract,
             gates=[code_of(gate) for gate in self.settings.gates],
@@ -217,6 +206,7 @@ class CompileTask:
                 gates_for(kind, self.settings.gates)
         inner = self.settings.model_copy(update={"fallback_model": None, "on_stage": None, "trace": False})
         with open_job(model=self.model, base_url=self.base_url, settings=inner) as job:
+            job.settings.fallback_model = None  # A model from `specbound.lm` brings its own back.
             yield job, data
 
     def _scoreboard(self, job: Job, stage: Stage, teacher: Model | None) -> Scoreboard:
@@ -246,12 +236,18 @@ class CompileTask:
         )
 
 
-def _bound(program: ProgramLike) -> ProgramLike:
-    return program if isinstance(program, str | Path | Program | None) else Program(module=program)
-
-
-def _module_in(program: ProgramLike) -> Pipeline | None:
-    return program._pipeline if isinstance(program, Program) and program._is_own_module else None
+def _read(program: ProgramLike, model: Any) -> tuple[Candidate, ProgramFile | None]:
+    """A program's prompts, and the file that they come from: its own, or the one that ships for the model."""
+    file: ProgramFile | None
+    if isinstance(program, Loaded):
+        file = program._file
+    elif isinstance(program, str | Path):
+        file = None if str(program) == UNCOMPILED else read_program(program, model)
+    elif program is None or (isinstance(program, Program) and not program._is_own_module):
+        file = shipped_for(model)
+    else:
+        return Candidate.of(program.module if isinstance(program, Program) else as_pipeline(program)), None
+    return Candidate.of(file.pipeline() if file else Pipeline()), file
 
 
 def _require_rows(data: Dataset, splits: tuple[str, ...]) -> None:

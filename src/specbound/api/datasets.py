@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 import dspy
 from pydantic import BaseModel
 
-from specbound.api.shipped_rows import shipped_rows
 from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse, read_json_lines, read_structured
 from specbound.files.text import read_text
@@ -28,6 +27,9 @@ from specbound.tracking.store import experiment_id, open_store
 
 DataLike: TypeAlias = str | Path | Iterable[Any] | None
 
+_SHIPPED = files("specbound.datasets")
+# All of a brief's criteria would be 1,200 rows, and a compile without a cap scores every test row twice.
+_CRITERIA_OF_A_BRIEF = 2
 _TABLES = (".csv", ".tsv")
 # What pandas calls the column in which it has saved its index.
 _INDEX_COLUMN = re.compile(r"(?:unnamed:_\d+)?")
@@ -40,7 +42,7 @@ def dataset_for(stage: Stage, data: DataLike, *, own_labels: bool = False) -> Da
     """The rows for a stage, checked. A folder stands for the file in it that is named like the shipped one."""
     name = f"{stage.dataset}.jsonl"
     if data is None:
-        return dataset_from(shipped_rows(stage), stage.shape, str(files("specbound.datasets") / name), own_labels)
+        return dataset_from(_shipped_rows(stage), stage.shape, str(_SHIPPED / name), own_labels)
     if isinstance(data, str | Path) and Path(data).is_dir():
         data = Path(data, name)
     origin, records = _records(data)
@@ -65,6 +67,24 @@ def store_rows(data: DataLike, name: str) -> Any:
     rows = mask([row for _, row in records])
     with open_store() as client:
         return merge_rows(client, experiment_id(client), name, rows, Settings(), with_text=True)
+
+
+def _shipped_rows(stage: Stage) -> Iterator[tuple[str, Any]]:
+    """A stage's own file and the labelled briefs, each row with its id as its place."""
+    briefs = labelled_briefs()
+    if stage.name == "criteria":
+        briefs = [row | {"criteria": dict(list(row["criteria"].items())[:_CRITERIA_OF_A_BRIEF])} for row in briefs]
+    return ((row["id"], row) for row in [*_shipped(stage.dataset), *briefs])
+
+
+def labelled_briefs() -> list[dict[str, Any]]:
+    """The labels, each with the text of the brief that has its id."""
+    texts = {row["id"]: row["text"] for row in _shipped("briefs")}
+    return [row | {"text": texts[row["id"]]} for row in _shipped("brief_labels")]
+
+
+def _shipped(name: str) -> list[dict[str, Any]]:
+    return [row for _, row in read_json_lines(Path(str(_SHIPPED / f"{name}.jsonl")))]
 
 
 def _records(data: Any) -> tuple[str, list[tuple[str, Any]]]:
