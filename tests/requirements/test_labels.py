@@ -1,4 +1,6 @@
-from specbound.metrics.labels import holds, score_criterion, score_facts
+from benchmarks.facts import score_facts
+from specbound.metrics.criterion_scores import criterion_score
+from specbound.metrics.labels import holds
 from tests.requirements.support import finalize
 
 
@@ -22,4 +24,5 @@ def test_facts_are_lost_misfiled_or_invented():
 
 
 def test_a_criterion_scores_its_share_of_the_key_words():
-    assert score_criterion("Given parcels", ["parcel", "scan"]) == 0.5
+    row = {"requirement": "Couriers scan each item.", "words": ["parcel", "scan"]}
+    assert criterion_score(row, {"given": "parcels", "when": "a van comes", "then": "it is full"}, None).value == 0.5
