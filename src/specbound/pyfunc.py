@@ -33,15 +33,14 @@ class PyfuncModel:
         fields = given if isinstance(given, Mapping) else {"text": given}
         # A data frame fills the cells that a row leaves out with NaN.
         known = {name: fields[name] for name in ARGUMENTS[self._job] if not _is_missing(fields.get(name))}
-        try:
-            if not known.keys() & {"text", "request"}:
-                raise SpecboundError("The row has no text. Give it one, in the field named text.")
-            text, arguments = InputRow(number, f"row {number}", known, ()).arguments()
-            result = getattr(self._program, self._job)(text, **arguments, settings=settings)
-        except SpecboundError as error:
-            return {"result": None, "error": str(error)}
-        except Exception as error:  # Whatever one row holds, the others go on.
-            return {"result": None, "error": f"Unexpected {type(error).__name__}. Check the row's fields."}
+        if not known.keys() & {"text", "request"}:
+            return {"result": None, "error": "The row has no text. Give it one, in the field named text."}
+        result = InputRow(number, f"row {number}", known).given_to(getattr(self._program, self._job), settings=settings)
+        if isinstance(result, SpecboundError):  # A service's caller is not shown what an unexpected error holds.
+            return {
+                "result": None,
+                "error": str(result).partition(":")[0] if result.code == "internal" else str(result),
+            }
         return {"result": result.model_dump(mode="json"), "error": None}
 
 

@@ -291,3 +291,10 @@ def test_an_account_with_no_credit_marks_no_row(batch, server):
     save(5)
     server.answer = lambda seen: Reply("Your credit balance is too low to access the Anthropic API.", status=400)
     assert (batch().status, results()) == (2, {})
+
+
+def test_a_strong_models_batch_loads_no_small_model(batch, server):
+    server.answer = lambda seen: plausible(seen) | {"title": "Members borrow tools"}
+    save(2)
+    code = "import sys; from specbound.cli import main; sys.exit(main() or 'onnxruntime' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, *command(server)], check=False).returncode == 0

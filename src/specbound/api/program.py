@@ -246,19 +246,18 @@ class Program:
         The default is every job that the model can do.
         """
         name = one_of("job", job or ("finalize" if model_name(self._model) == "none" else "run"), JobName)
-        suited = self._load_rules(name)
         with self._job(name, self._settings) as opened:
             load_models(opened)
+            if name != "write":
+                self.finalize(SAMPLE, settings=_WITHOUT_CALLS)
             if name != "finalize":
                 load_gates()
                 self.write(SAMPLE, evidence=[SAMPLE], settings=_WITHOUT_CALLS)
-        return suited
+            return opened.profile.concurrent_calls
 
-    def _load_rules(self, job: str) -> int:
-        """Rules are compiled on first use, and threads that start together would each compile them all."""
+    def _jobs_at_once(self, job: JobName) -> int:
+        """As `warm_up`, but nothing is loaded: a strong model's jobs may never need the small models."""
         with self._job(job, self._settings) as opened:
-            if job != "write":
-                self.finalize(SAMPLE, settings=_WITHOUT_CALLS)
             return opened.profile.concurrent_calls
 
     def save(self, path: str | Path) -> None:

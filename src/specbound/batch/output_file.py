@@ -12,9 +12,11 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError
 
-from specbound.batch.rows import Fingerprints, JobName, digest
+from specbound.batch.rows import Fingerprints, InputRow, JobName, digest
 from specbound.disk import replacing
+from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.outcome import AnyResult, is_done, outcome
 from specbound.signatures.record import Record
 from specbound.signatures.usage import Usage
 
@@ -43,8 +45,8 @@ class OutputRow(Record):
 class OutputFile:
     """A batch's output. `outcomes` and `undone` count the input's rows in it, from this run and earlier ones."""
 
-    def __init__(self, path: Path, setup: Mapping[str, Any]) -> None:
-        self.path = path
+    def __init__(self, path: Path, job: JobName, setup: Mapping[str, Any]) -> None:
+        self.path, self.job = path.resolve() if path.is_symlink() else path, job
         self.setup = {name: digest(choice) for name, choice in setup.items() if choice}
         self.without_setup = 0
         self.finished: set[str] = set()
@@ -53,14 +55,27 @@ class OutputFile:
         self._lock = threading.Lock()
         self._torn = False
 
-    def resume(self, job: JobName, fingerprints: Fingerprints, retry_failed: bool) -> None:
-        """Learn what is finished. Nothing in the file changes until all of it has been found in order."""
+    @contextmanager
+    def resumed(self, fingerprints: Fingerprints, retry_failed: bool) -> Iterator[None]:
+        """Lock the file and learn what is finished. The lock ends with the process, however that ends."""
+        if self.path.exists() and not self.path.is_file():
+            raise SpecboundError(f"{self.path} is not a plain file. Give --out a file's name, such as results.jsonl.")
+        with self._writing():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            held = FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=0).acquire()
+        with held:
+            with self._writing():
+                self._resume(fingerprints, retry_failed)
+            yield
+
+    def _resume(self, fingerprints: Fingerprints, retry_failed: bool) -> None:
+        """Nothing in the file changes until all of it has been found in order."""
         again: set[int] = set()
         whole_bytes, line = 0, b""
         with self.path.open("a+b") as file:
             file.seek(0)
             for number, line in enumerate(file, 1):
-                if (row := self._read(line, number, job)) is None and not line.endswith(b"\n"):
+                if (row := self._read(line, number)) is None and not line.endswith(b"\n"):
                     break
                 whole_bytes += len(line)
                 if row is None or str(row.id) not in fingerprints:
@@ -81,11 +96,20 @@ class OutputFile:
             elif line and not line.endswith(b"\n"):
                 file.write(b"\n")
         if again:
-            self._drop(again)
+            with replacing(self.path) as staged, self.path.open("rb") as old, staged.open("wb") as new:
+                new.writelines(line for number, line in enumerate(old, 1) if number not in again)
 
-    def append(self, row: OutputRow) -> None:
+    def append(self, given: InputRow, result: AnyResult | SpecboundError) -> None:
+        row = OutputRow(
+            id=given.id,
+            job=self.job,
+            fingerprint=given.fingerprint,
+            usage=result.usage,
+            setup=self.setup,
+            **_ending(result),
+        )
         line = json.dumps(row.model_dump(mode="json")).encode() + b"\n"
-        with self._lock, _writing(self.path):
+        with self._lock, self._writing():
             # After a failed write, as on a full disk, another row would be joined to half of one.
             if not self._torn:
                 self._torn = True
@@ -110,7 +134,7 @@ class OutputFile:
         if not row.done:
             self.undone += 1
 
-    def _read(self, line: bytes, number: int, job: JobName) -> OutputRow | None:
+    def _read(self, line: bytes, number: int) -> OutputRow | None:
         """None for a blank line, and for a last line that a kill cut short."""
         try:
             row = OutputRow.model_validate(json.loads(line))
@@ -121,39 +145,30 @@ class OutputFile:
             raise SpecboundError(
                 f"{self.path}, line {number} is not a row that this version of batch writes. Choose another --out."
             ) from None
-        if row.job != job:
-            raise SpecboundError(f"{self.path} holds results of {row.job}, not of {job}. Choose another --out.")
+        if row.job != self.job:
+            raise SpecboundError(f"{self.path} holds results of {row.job}, not of {self.job}. Choose another --out.")
         return row
 
-    def _drop(self, numbers: set[int]) -> None:
-        with replacing(self.path) as staged, self.path.open("rb") as old, staged.open("wb") as new:
-            new.writelines(line for number, line in enumerate(old, 1) if number not in numbers)
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout:
+            raise SpecboundError(
+                f"Another batch is writing to {self.path}. Wait for it, or choose another --out."
+            ) from None
+        except OSError as error:
+            raise SpecboundError(
+                f"{self.path} cannot be written ({error.strerror}). Fix that, and run it again."
+            ) from None
 
 
-@contextmanager
-def open_output(
-    path: Path, job: JobName, fingerprints: Fingerprints, setup: Mapping[str, Any], retry_failed: bool
-) -> Iterator[OutputFile]:
-    """Lock the output file and learn what is finished. The lock ends with the process, however that ends."""
-    if path.exists() and not path.is_file():
-        raise SpecboundError(f"{path} is not a plain file. Give --out a file's name, such as results.jsonl.")
-    ledger = OutputFile(path.resolve() if path.is_symlink() else path, setup)
-    lock = FileLock(ledger.path.with_name(f".{ledger.path.name}.lock"), timeout=0)
-    try:
-        with _writing(path):
-            ledger.path.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-            ledger.resume(job, fingerprints, retry_failed)
-        yield ledger
-    finally:
-        lock.release()
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except Timeout:
-        raise SpecboundError(f"Another batch is writing to {path}. Wait for it, or choose another --out.") from None
-    except OSError as error:
-        raise SpecboundError(f"{path} cannot be written ({error.strerror}). Fix that, and run it again.") from None
+def _ending(result: AnyResult | SpecboundError) -> dict[str, Any]:
+    if isinstance(result, SpecboundError):
+        return {"outcome": "error", "done": False, "error": mask(str(result)), "result": None}
+    return {
+        "outcome": outcome(result),
+        "done": is_done(result),
+        "error": None,
+        "result": result.model_dump(mode="json"),
+    }

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,11 +13,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from specbound.files.csv_rows import csv_rows
 from specbound.files.structured import parse
-from specbound.files.text import MAX_FILE_BYTES, read_text
+from specbound.files.text import MAX_FILE_BYTES, one_line, read_text
 from specbound.metrics.text.masking import mask
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.outcome import AnyResult
 
 JobName = Literal["finalize", "write", "run"]
+# By id, they tell whether a row has changed. Version 0.1 hashed before masking, so a row with a secret has two.
 Fingerprints = dict[str, tuple[str, ...]]
 
 # A row never chooses the model, its server or the settings.
@@ -44,7 +46,7 @@ class InputRow:
     id: str | int
     place: str
     given: dict[str, Any]
-    ignored: tuple[str, ...]
+    ignored: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -55,28 +57,22 @@ class InputRow:
         """A hash of the masked row. Unmasked, a short secret could be guessed from it and the rest of the text."""
         return digest(mask(self.given))
 
-    def arguments(self) -> tuple[Any, dict[str, Any]]:
-        """The job's text or request, and its other arguments. A fault here fails this row alone."""
-        arguments = {name: _typed(name, value) for name, value in self.given.items()}
-        if {"text", "request"} <= arguments.keys():
-            raise SpecboundError("The row has both text and request. Keep one.")
-        return arguments.pop("request", None) or arguments.pop("text", ""), arguments
+    def given_to(self, job: Callable[..., AnyResult], **options: Any) -> AnyResult | SpecboundError:
+        """The job's result for this row, or its error. Whatever one row holds, the others can go on."""
+        try:
+            arguments = {name: _typed(name, value) for name, value in self.given.items()}
+            if {"text", "request"} <= arguments.keys():
+                raise SpecboundError("The row has both text and request. Keep one.")
+            text = arguments.pop("request", None) or arguments.pop("text", "")
+            return job(text, **arguments, **options)
+        except SpecboundError as error:
+            return error
+        except Exception as error:
+            return SpecboundError(f"Unexpected {type(error).__name__}: {one_line(error)[:300]}", code="internal")
 
 
-@dataclass(frozen=True)
-class Survey:
-    """What a first pass over the input found.
-
-    `fingerprints` tells, by id, whether a row has changed since its result was written.
-    Version 0.1 hashed a row before masking, so a row with a secret has two.
-    """
-
-    fingerprints: Fingerprints
-    ignored: list[str]
-
-
-def survey(path: Path, job: JobName) -> Survey:
-    """Read the whole file once, so that a fault in its last line is found before anything is paid for."""
+def survey(path: Path, job: JobName) -> tuple[Fingerprints, list[str]]:
+    """The rows' fingerprints, and the fields that the job ignores. A fault is found before anything is paid for."""
     fingerprints: Fingerprints = {}
     ignored: dict[str, None] = {}
     has_text = False
@@ -94,7 +90,7 @@ def survey(path: Path, job: JobName) -> Survey:
         has_text = has_text or "text" in row.given or "request" in row.given
     if not has_text:
         raise SpecboundError(f"{path} has no row with text. Give each row an id and a text.")
-    return Survey(fingerprints, list(ignored))
+    return fingerprints, list(ignored)
 
 
 def rows_as_surveyed(path: Path, job: JobName, fingerprints: Fingerprints) -> Iterator[InputRow]:

@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
-from specbound.batch.output_file import OutputFile, OutputRow
-from specbound.batch.rows import InputRow, JobName
-from specbound.files.text import one_line
-from specbound.metrics.text.masking import mask
+from specbound.batch.output_file import OutputFile
+from specbound.batch.rows import InputRow
 from specbound.signatures.errors import ModelUnavailable, SpecboundError
-from specbound.signatures.outcome import is_done, outcome
+from specbound.signatures.outcome import is_done
 from specbound.signatures.usage import Usage
 from specbound.signatures.waiting import OpenRequest, Waiting
 
@@ -23,9 +21,9 @@ _MOST_OPEN_REQUESTS = 32
 class Runner:
     """Calls a program's `finalize`, `write` or `run` for each row. `usage` is the spend of this run."""
 
-    def __init__(self, job: JobName, call: Callable[..., Any], ledger: OutputFile, on_row: Callable[[], None]) -> None:
+    def __init__(self, job: Callable[..., Any], output: OutputFile, on_row: Callable[[], None]) -> None:
         self.usage = Usage()
-        self._job, self._call, self._ledger, self._on_row = job, call, ledger, on_row
+        self._job, self._output, self._on_row = job, output, on_row
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._outages = 0
@@ -36,7 +34,7 @@ class Runner:
 
         A fault that every row would meet stops the run. Rows cut short by that, or by Ctrl-C, stay unfinished.
         """
-        waiting = (row for row in rows if row.key not in self._ledger.finished)
+        waiting = (row for row in rows if row.key not in self._output.finished)
         with ThreadPoolExecutor(concurrency, "specbound") as pool:
             try:
                 for worker in as_completed([pool.submit(self._work, waiting) for _ in range(concurrency)]):
@@ -55,44 +53,23 @@ class Runner:
             self._finish(row)
 
     def _finish(self, row: InputRow) -> None:
-        result, failure = None, None
-        try:
-            text, arguments = row.arguments()
-            result = self._call(text, **arguments, cancelled=self._stopped)
-        except Waiting as stop:
-            self._open_requests.extend(stop.requests)
+        result = row.given_to(self._job, cancelled=self._stopped)
+        if isinstance(result, Waiting):
+            self._open_requests.extend(result.requests)
             return
-        except SpecboundError as error:
-            failure = error
-        except Exception as error:  # Whatever one row holds, the others go on.
-            failure = SpecboundError(f"Unexpected {type(error).__name__}: {one_line(error)[:300]}", code="internal")
-        usage = result.usage if result else failure.usage if failure else Usage()
         with self._lock:
-            for stage, spend in usage.stages.items():
+            for stage, spend in result.usage.stages.items():
                 self.usage.record(stage, spend)
-            if usage.calls:
-                self._outages = self._outages + 1 if isinstance(failure, ModelUnavailable) else 0
+            if result.usage.calls:
+                self._outages = self._outages + 1 if isinstance(result, ModelUnavailable) else 0
             outages = self._outages
-        if isinstance(failure, ModelUnavailable) and failure.lasting:
-            raise failure
-        done = result is not None and is_done(result)
-        if self._stopped.is_set() and not done:
+        if isinstance(result, ModelUnavailable) and result.lasting:
+            raise result
+        if self._stopped.is_set() and (isinstance(result, SpecboundError) or not is_done(result)):
             return
-        self._ledger.append(
-            OutputRow(
-                id=row.id,
-                job=self._job,
-                fingerprint=row.fingerprint,
-                outcome=outcome(result) if result else "error",
-                done=done,
-                error=mask(str(failure)) if failure else None,
-                usage=usage,
-                setup=self._ledger.setup,
-                result=result and result.model_dump(mode="json"),
-            )
-        )
+        self._output.append(row, result)
         self._on_row()
-        if failure and outages >= MOST_OUTAGES:
+        if isinstance(result, SpecboundError) and outages >= MOST_OUTAGES:
             raise SpecboundError(
-                f"{outages} rows in a row failed: {failure} Then run again with --retry-failed.", code=failure.code
+                f"{outages} rows in a row failed: {result} Then run again with --retry-failed.", code=result.code
             )

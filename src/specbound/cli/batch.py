@@ -30,35 +30,36 @@ def batch(
     options: JobOptions,
 ) -> int:
     """Do one job on every row of a file. The same command resumes it. Budgets hold for each row."""
-    from specbound.batch.output_file import open_output
+    from specbound.batch.output_file import OutputFile
     from specbound.batch.runner import Runner
 
-    found = survey(file, job)
+    fingerprints, ignored = survey(file, job)
     if out.exists() and out.samefile(file):
         raise SpecboundError(f"{file} is the input, and results would be written there. Choose another --out.")
-    if found.ignored:
-        show_note(f"Not used by {job}: {', '.join(found.ignored[:20])}")
+    if ignored:
+        show_note(f"Not used by {job}: {', '.join(ignored[:20])}")
     program = options.program_with(options.settings(policy=policy, calls_per_minute=calls_per_minute, on_stage=None))
-    suited = program._load_rules(job)
+    suited = program._jobs_at_once(job)
     screen = console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(*columns, console=screen, transient=True, disable=options.quiet or not screen.is_terminal)
-    with open_output(out, job, found.fingerprints, program.setup(), retry_failed) as ledger, bar:
-        earlier = len(ledger.finished)
-        if ledger.without_setup:
+    output = OutputFile(out, job, program.setup())
+    with output.resumed(fingerprints, retry_failed), bar:
+        earlier = len(output.finished)
+        if output.without_setup:
             show_note(
-                f"{counted(ledger.without_setup, 'row')} kept from version 0.1, which did not record its options."
+                f"{counted(output.without_setup, 'row')} kept from version 0.1, which did not record its options."
             )
-        task = bar.add_task(job, total=len(found.fingerprints), completed=earlier)
-        runner = Runner(job, getattr(program, job), ledger, lambda: bar.advance(task))
-        runner.run(rows_as_surveyed(file, job, found.fingerprints), concurrency or suited)
-    rows, outcomes = len(ledger.finished), dict(ledger.outcomes.most_common())
+        task = bar.add_task(job, total=len(fingerprints), completed=earlier)
+        runner = Runner(getattr(program, job), output, lambda: bar.advance(task))
+        runner.run(rows_as_surveyed(file, job, fingerprints), concurrency or suited)
+    rows, outcomes = len(output.finished), dict(output.outcomes.most_common())
     totals = {"rows": rows, "finished_earlier": earlier, "outcomes": outcomes, "usage": runner.usage.model_dump()}
     lines = [
-        plain(f"{counted(rows, 'row')} in {ledger.path}: {outcome_counts(outcomes)}", "bold"),
+        plain(f"{counted(rows, 'row')} in {output.path}: {outcome_counts(outcomes)}", "bold"),
         plain(f"This run: {counted(rows - earlier, 'row')}, {spend_counts(runner.usage)}"),
     ]
     show_result(totals, lines, as_json=options.as_json)
-    if ledger.undone > ledger.outcomes["needs_clarification"] and not options.as_json:
+    if output.undone > output.outcomes["needs_clarification"] and not options.as_json:
         show_note("Add --retry-failed to do the failed rows again.")
-    return 1 if ledger.undone else 0
+    return 1 if output.undone else 0
