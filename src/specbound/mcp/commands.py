@@ -4,12 +4,14 @@ import os
 import re
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL
+from tempfile import TemporaryFile
 
 import anyio
-from anyio.abc import ByteReceiveStream
+from anyio.streams.buffered import BufferedByteReceiveStream
 
 _STAGE = re.compile(rb"\d+:\d\d (.+?)\r?")
 # One model call can take minutes, and a client gives up on a tool that is silent for one.
@@ -24,36 +26,21 @@ async def run_command(
     A process of its own ends when the agent cancels the call, and gives back a model's memory.
     """
     command = [sys.executable, "-P", "-m", "specbound", *map(str, arguments)]
-    screen = {"COLUMNS": "200", "TTY_COMPATIBLE": "0", "PYTHONIOENCODING": "utf-8"}
-    printed, notes, steps, stage = list[bytes](), list[bytes](), count(1), "starting"
-
-    async def keep_alive() -> None:
-        while True:
-            await anyio.sleep(_HEARTBEAT_SECONDS)
-            await report(next(steps), stage)
-
-    async def follow(errors: ByteReceiveStream) -> None:
-        nonlocal stage
-        rest = b""
-        async for chunk in errors:
-            *lines, rest = (rest + chunk).split(b"\n")
-            for line in lines:
-                if begun := _STAGE.fullmatch(line):
-                    stage = begun[1].decode(errors="replace")
-                    await report(next(steps), stage)
-                else:
-                    notes.append(line + b"\n")
-        notes.append(rest)
-
-    async with (
-        await anyio.open_process(command, stdin=DEVNULL, cwd=folder, env=os.environ | screen) as process,
-        anyio.create_task_group() as heartbeat,
-    ):
-        assert process.stdout and process.stderr
-        heartbeat.start_soon(keep_alive)
-        async with anyio.create_task_group() as readers:
-            readers.start_soon(follow, process.stderr)
-            printed += [chunk async for chunk in process.stdout]
-        status = await process.wait()
-        heartbeat.cancel_scope.cancel()
-    return status, b"".join([*printed, *notes]).decode(errors="replace")
+    env = os.environ | {"COLUMNS": "200", "TTY_COMPATIBLE": "0", "PYTHONIOENCODING": "utf-8"}
+    notes, stage = b"", "starting"
+    with TemporaryFile() as printed:
+        async with await anyio.open_process(command, stdin=DEVNULL, stdout=printed, cwd=folder, env=env) as process:
+            assert process.stderr
+            errors = BufferedByteReceiveStream(process.stderr)
+            with suppress(anyio.IncompleteRead):
+                for step in count(1):
+                    await report(step, stage)
+                    with anyio.move_on_after(_HEARTBEAT_SECONDS):
+                        line = await errors.receive_until(b"\n", sys.maxsize)
+                        if begun := _STAGE.fullmatch(line):
+                            stage = begun[1].decode(errors="replace")
+                        else:
+                            notes += line + b"\n"
+            status = await process.wait()
+        printed.seek(0)
+        return status, (printed.read() + notes + errors.buffer).decode(errors="replace")
