@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from specbound.metrics.gates.attribution import same_measure
 from specbound.metrics.gates.context import CannotJudge, CheckContext, Faults, GateFault, quoted
-from specbound.metrics.gates.limits import breaches, is_written, keeps_to, written_by_kind
+from specbound.metrics.gates.derived_figures import claims
+from specbound.metrics.gates.limits import breaches, written_figures
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.snippets import Snippet
 from specbound.signatures.report import Severity
@@ -82,14 +82,14 @@ def _breached(context: CheckContext) -> set[int | None]:
 def _lacking_figures(context: CheckContext, number: int, about: Iterable[Sentence]) -> Iterator[GateFault]:
     """The first of a requirement's figures that is nowhere, unless the document may have a better one."""
     wanted = [one for one in context.sources[number - 1].figures if not (one.in_words and one.kind == "count")]
-    wanted = [one for one in wanted if not is_written(context, one) and number not in context.shared(_breached)]
-    if not wanted:
+    wanted = [one for one in wanted if one.key not in context.shared(written_figures)]
+    if not wanted or number in context.shared(_breached):
         return
     near = Snippet("\n\n".join(dict.fromkeys(context.document.words_of(one.block) for one in about)))
     for figure in wanted:
-        written = near.figures if figure.comparator == "=" else context.shared(written_by_kind).get(figure.kind, [])
-        like = (one for one in written if same_measure(one, figure) and one.unit == figure.unit)
-        is_kept = any(figure.comparator == "=" or keeps_to(one, figure) for one in like)
+        written = near.figures if figure.comparator == "=" else (claim.figure for claim in context.shared(claims))
+        like = (one for one in written if one.measures_like(figure) and one.unit == figure.unit)
+        is_kept = any(figure.comparator == "=" or one.keeps_to(figure) for one in like)
         if not (is_kept or near.gives(figure) or context.shared(_in_code).gives(figure)):
             message = f"Nothing gives the {quoted(figure.text)} of {context.marker(number)}"
             yield _fault(context, number, message, "warning")

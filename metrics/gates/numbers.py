@@ -130,11 +130,10 @@ def _wrong_figures(context: CheckContext) -> Faults:
 
 
 def _replaced_figures(context: CheckContext) -> Faults:
-    for claim, wanted, _, number, severity in context.shared(breaches):
+    for claim, limit, number, severity in context.shared(breaches):
         if number is not None and number in claim.sentence.cited:
-            message = (
-                f"This gives {quoted(claim.figure.text)} where {context.marker(number)} has {quoted(wanted.text)}."
-            )
+            wanted = quoted(limit.figure.text)
+            message = f"This gives {quoted(claim.figure.text)} where {context.marker(number)} has {wanted}."
             yield GateFault(message, "Keep to that figure.", claim.span, severity, context.id_of(number), is_doubt=True)
 
 

@@ -69,9 +69,9 @@ def decision_violated(context: CheckContext) -> Faults:
     flagged: "Uploads of up to 50 MB are accepted."
     accepted: "Sessions are cached in Redis. Uploads over 10 MB are rejected."
     """
-    for claim, _, statement, number, severity in context.shared(breaches):
+    for claim, limit, number, severity in context.shared(breaches):
         if number not in claim.sentence.cited:
-            message = f"{quoted(claim.figure.text)} goes against the stated limit {quoted(statement)}."
+            message = f"{quoted(claim.figure.text)} goes against the stated limit {quoted(limit.sentence)}."
             id_ = context.id_of(number) if number in context.sources_of("requirement") and number else None
             yield GateFault(message, "Keep within the limit.", claim.span, severity, id_, is_doubt=True)
     required = {source.text for source in context.sources_of("requirement").values()}

@@ -15,6 +15,7 @@ from specbound.metrics.text.units import COUNT
 # After "about" or "over", zeros at the end of a figure may stand for this share of it.
 _ROUGH = 0.1
 _MOST_GROUPS = 12
+_PERIODS = (7, 12, 24, 52, 60, 365)
 
 
 class RoundedFigure(NamedTuple):
@@ -107,7 +108,7 @@ def follows(shown: RoundedFigure, operands: Sequence[Figure]) -> bool:
     return any(map(shown.holds, _one_step(shown.figure, operands)))
 
 
-def follows_in_two_steps(shown: RoundedFigure, operands: Sequence[Figure], constants: Iterable[float]) -> bool:
+def follows_in_two_steps(shown: RoundedFigure, operands: Sequence[Figure]) -> bool:
     """Whether a second operation gives it. So many values can be reached that this shows little for a round figure."""
     claim = shown.figure
     if claim.kind == "share":
@@ -123,34 +124,29 @@ def follows_in_two_steps(shown: RoundedFigure, operands: Sequence[Figure], const
         (shown.low + sign * term, shown.high + sign * term) for term in _terms(claim, operands) for sign in (1, -1)
     ]
     ranges += [(-high, -low) for low, high in ranges]
-    for factor in {*_factors(claim, operands), *constants} - {0}:
+    is_periodic = any(one.per or one.kind == "duration" for one in (claim, *operands))
+    for factor in {*_factors(claim, operands), *(_PERIODS if is_periodic else ())} - {0}:
         ranges += [(shown.low * factor, shown.high * factor), (shown.low / factor, shown.high / factor)]
     return any(bisect_left(first, low) < bisect_right(first, high) for low, high in ranges)
 
 
 def totals(cells: Sequence[SourceFigure]) -> Iterator[Figure]:
-    """For each column, and for the rows that share a label: the sum and the count. For the whole, also the mean."""
-    columns: dict[tuple[object, ...], list[SourceFigure]] = defaultdict(list)
+    """The sum, count and mean of each column, the sum and count of its rows with one label, and sums of products."""
+    by_title: dict[object, list[SourceFigure]] = defaultdict(list)
     for cell in cells:
-        columns[cell.table, cell.column].append(cell)
-    for column in (column for column in columns.values() if len(column) > 1):
+        by_title[cell.table, cell.column].append(cell)
+    columns = [column for column in by_title.values() if len(column) > 1]
+    for column in columns:
         groups: dict[object, list[float]] = defaultdict(list)
         for cell in column:
             for key in (None, *enumerate(cell.labels)):
                 groups[key].append(cell.figure.number)
-        for label, numbers in [group for group in groups.items() if len(group[1]) > 1][:_MOST_GROUPS]:
+        for numbers in [numbers for numbers in groups.values() if len(numbers) > 1][:_MOST_GROUPS]:
             yield column[0].figure._replace(number=math.fsum(numbers))
             yield counting(len(numbers))._replace(noun="rows")
-            if label is None:
-                yield column[0].figure._replace(number=math.fsum(numbers) / len(numbers))
-
-
-def weighted_totals(cells: Sequence[SourceFigure]) -> Iterator[float]:
-    """For each two columns with the same rows, the sum of their products: quantities times prices."""
-    columns: dict[tuple[object, ...], dict[object, float]] = defaultdict(dict)
-    for cell in cells:
-        columns[cell.table, cell.column][cell.labels[:1]] = cell.figure.number
-    for one, other in combinations(list(columns.values())[:_MOST_GROUPS], 2):
+        yield column[0].figure._replace(number=math.fsum(groups[None]) / len(column))
+    by_row = [{cell.labels[:1]: cell.figure.number for cell in column} for column in columns[:_MOST_GROUPS]]
+    for one, other in combinations(by_row, 2):
         if len(rows := one.keys() & other.keys()) > 1:
             total = math.fsum(one[row] * other[row] for row in rows)
-            yield from (total, total / 100)
+            yield from (counting(total), counting(total / 100))

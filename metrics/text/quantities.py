@@ -17,6 +17,7 @@ from specbound.metrics.text.numerals import (
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
 from specbound.metrics.text.spans import replaced_with_origins
 from specbound.metrics.text.units import COUNT, Unit, currency_before, reported, spellings, unit_at
+from specbound.metrics.text.words import stem
 from specbound.signatures.quantity import Comparator, Quantity
 
 _SPACES = re.compile("[\t\r\u00a0\u2009\u202f]")
@@ -78,7 +79,7 @@ class Figure(NamedTuple):
     @property
     def key(self) -> tuple[str, float]:
         """What two spellings of one figure share, such as "one day" and "24 hours"."""
-        return self.kind, self.amount
+        return self.kind, float(f"{self.amount:.12g}")
 
     @property
     def quantity(self) -> Quantity:
@@ -90,6 +91,15 @@ class Figure(NamedTuple):
                 (value, f"{prefix}per_{self.per.name}") if is_calendar else (self.amount, f"{prefix}per_second")
             )
         return Quantity(text=self.text, value=float(f"{value:.15g}"), unit=unit, comparator=self.comparator)
+
+    def measures_like(self, other: "Figure") -> bool:
+        """Whether the two are of one kind, and do not count different things."""
+        return self.kind == other.kind and not (self.noun and other.noun and stem(self.noun) != stem(other.noun))
+
+    def keeps_to(self, limit: "Figure") -> bool:
+        """Whether it is under a ceiling, or over a floor."""
+        sign = limit.comparator[0]
+        return (sign == "<" and self.amount < limit.amount) or (sign == ">" and self.amount > limit.amount)
 
 
 def counting(number: float, unit: Unit = COUNT) -> Figure:

@@ -2,7 +2,7 @@
 
 import re
 from calendar import day_name, month_name
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, pairwise
@@ -13,6 +13,7 @@ from specbound.metrics.text.quantities import Figure, read_quantities, supports
 from specbound.metrics.text.rows import Row, split_rows
 from specbound.metrics.text.rules import either, fold, from_rules, rules
 from specbound.metrics.text.sentences import split_sentences
+from specbound.metrics.text.spans import Span
 from specbound.metrics.text.units import COUNT, spellings, unit_named
 from specbound.metrics.text.words import WORD, content_stems, stem
 
@@ -50,16 +51,16 @@ def _wording(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
 
 
-def stems_around(sentence: str, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
+def stems_around(text: str, sentence: Span, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
     """The stems of the words that go with a figure. Between two figures of one kind, a comma or "and" divides them."""
     alike = [one for one in figures if one.kind == figure.kind]
-    start = max((one.end for one in alike if one.end <= figure.start), default=0)
-    end = min((one.start for one in alike if one.start >= figure.end), default=len(sentence))
-    if start and (joint := _JOINT.search(sentence, start, figure.start)):
+    start = max((one.end for one in alike if one.end <= figure.start), default=sentence[0])
+    end = min((one.start for one in alike if one.start >= figure.end), default=sentence[1])
+    if start > sentence[0] and (joint := _JOINT.search(text, start, figure.start)):
         start = joint.end()
-    if end < len(sentence):
-        end = joint.start() if (joint := _JOINT.search(sentence, figure.end, end)) else figure.end
-    return content_stems(f"{sentence[start : figure.start]} {figure.noun} {sentence[figure.end : end]}")
+    if end < sentence[1]:
+        end = joint.start() if (joint := _JOINT.search(text, figure.end, end)) else figure.end
+    return content_stems(f"{text[start : figure.start]} {figure.noun} {text[figure.end : end]}")
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -72,11 +73,13 @@ def names_in(text: str) -> frozenset[str]:
 class SourceFigure:
     """A figure of a source, and the stems of what it is `about`.
 
-    One in a cell has its `column`, the titles of its `table`, and for each text cell of its row the `labels` in it.
+    One in prose has its `sentence`. One in a cell has its `column`, the titles of its `table`, and for each text cell
+    of its row the `labels` in it.
     """
 
     figure: Figure
     about: frozenset[str]
+    sentence: str = ""
     column: str = ""
     table: tuple[str, ...] = ()
     labels: tuple[frozenset[str], ...] = ()
@@ -105,7 +108,7 @@ def _facts_of(row: Row, is_keyed: bool) -> Iterator[SourceFigure]:
             labels.append(names_in(value))
     table = tuple(title for title, _ in row)
     for title, figure in figures:
-        yield SourceFigure(figure, content_stems(title).union(*labels), title or "?", table, tuple(labels))
+        yield SourceFigure(figure, content_stems(title).union(*labels), "", title or "?", table, tuple(labels))
 
 
 class CellIndex:
@@ -114,25 +117,19 @@ class CellIndex:
     def __init__(self, cells: list[SourceFigure]) -> None:
         self._cells = cells
         self._by_key: dict[float | str, list[SourceFigure]] = {}
-        if len(cells) <= _FEW_CELLS:
-            return
-        for cell in cells:
+        for cell in cells if len(cells) > _FEW_CELLS else ():
             for key in {abs(cell.figure.number), cell.figure.amount}.union(*cell.labels):
                 self._by_key.setdefault(key, []).append(cell)
 
     def giving(self, figure: Figure) -> list[SourceFigure]:
-        keys = {abs(figure.number), figure.amount}
-        likely = (
-            [cell for key in keys for cell in self._by_key.get(key, [])[:_FEW_CELLS]] if self._by_key else self._cells
-        )
-        return [cell for cell in likely if cell.gives(figure)]
+        return [cell for cell in self.likely({abs(figure.number), figure.amount}) if cell.gives(figure)]
 
-    def named_by(self, names: frozenset[str]) -> list[SourceFigure]:
-        """All of a few cells. Of many, those whose row has one of the names, the rarest name first."""
+    def likely(self, keys: Set[float | str]) -> list[SourceFigure]:
+        """All of a few cells. Of many, some with one of these numbers or row labels, the rarest first."""
         if not self._by_key:
             return self._cells
-        named = sorted((self._by_key.get(name, []) for name in sorted(names)), key=len)
-        return list(dict.fromkeys(islice(chain(*named), _FEW_CELLS)))
+        found = sorted((self._by_key.get(key, []) for key in sorted(keys, key=str)), key=len)
+        return list(dict.fromkeys(islice(chain(*found), _FEW_CELLS)))
 
 
 class Snippet:
@@ -179,19 +176,14 @@ class Snippet:
         return CellIndex(self.cells)
 
     @cached_property
-    def stated(self) -> dict[str, list[SourceFigure]]:
-        """The figures of each sentence that has any."""
-        found = {sentence: read_quantities(sentence) for sentence in self.sentences}
-        return {
-            sentence: [SourceFigure(one, stems_around(sentence, one, figures)) for one in figures]
-            for sentence, figures in found.items()
-            if figures
-        }
-
-    @cached_property
     def facts(self) -> list[SourceFigure]:
         """The figures outside its rows."""
-        return [fact for facts in self.stated.values() for fact in facts]
+        found = {sentence: read_quantities(sentence) for sentence in self.sentences}
+        return [
+            SourceFigure(one, stems_around(sentence, (0, len(sentence)), one, figures), sentence)
+            for sentence, figures in found.items()
+            for one in figures
+        ]
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -227,15 +219,22 @@ class Snippet:
             readings += [Figure("", 0, 0, 1, unit), Figure("", 0, 0, 1, COUNT, per=unit)]
         return readings
 
-    def gives(self, claim: Figure) -> bool:
-        """Whether the figure is in this source, after unit conversion."""
-        is_stated = any(fact.gives(claim) for fact in self.facts) or bool(self.index.giving(claim))
-        return is_stated or any(supports(one, claim) for one in self.readings)
+    @cached_property
+    def operands(self) -> list[Figure]:
+        """The figures outside its rows that others may be worked out from, each in its first reading."""
+        first = {(one.start, one.text): one for one in reversed(self.readings) if not one.is_year}
+        # Unlike a cell, a bare number in a sentence does not stand for an amount of just anything.
+        return [one._replace(noun="times") if one.is_bare else one for one in reversed(first.values())]
 
-    def gives_number(self, number: float, about: frozenset[str]) -> bool:
-        """Whether a figure on the same subject has the number with any unit, for a claim that leaves the unit out."""
-        related = (facts for sentence, facts in self.stated.items() if not about or about & content_stems(sentence))
-        return any(fact.figure.number == number for facts in related for fact in facts)
+    def gives(self, claim: Figure, about: frozenset[str] | None = None) -> bool:
+        """Whether it has the figure, after unit conversion. One that is `about` the same may leave out its unit."""
+        if any(fact.gives(claim) for fact in self.facts) or self.index.giving(claim):
+            return True
+        if claim.is_bare and about is not None:
+            same = (fact for fact in self.facts if fact.figure.number == claim.number)
+            if any(not about or about & content_stems(fact.sentence) for fact in same):
+                return True
+        return any(supports(one, claim) for one in self.readings)
 
 
 @from_rules
