@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import get_args
 
 from specbound.program.numbering import NewIds, citation_numbers, last_numbers
-from specbound.program.spec.merging import SINGLE_LINES, as_requested, changed_fields
+from specbound.program.spec.merging import SINGLE_LINES, as_requested, edits_between
 from specbound.program.spec.staleness import DroppedWording, stems_and_figures
-from specbound.signatures.items import ID_PREFIXES, Edit, Item
+from specbound.signatures.items import ID_PREFIXES, Item
 from specbound.signatures.requirements import Finalized, OverviewEdit, OverviewField
 from specbound.signatures.requirements_object import Requirements
 
@@ -29,17 +29,13 @@ def with_edits_recorded(saved: Finalized, items: Sequence[Item], overview: Overv
     given = {item.id: item for item in as_requested(saved)}
     was = {item.id: item for item in saved.items}
     known = [*given, *was, *saved.citations, *(item.id for item in items)]
-    fresh, now = NewIds(last_numbers(saved, known), known), {}
+    fresh, now = NewIds(last_numbers(saved, known), known), []
     for item in items:
-        id_ = item.id or fresh.next(ID_PREFIXES[item.kind])
-        mine = item.model_copy(
-            update={"id": id_, "by_hand": id_ not in given or bool(changed_fields(given[id_], item))}
-        )
-        now[id_] = _without_outdated_criteria(was[id_], mine) if id_ in was else mine
-    edits = [Edit(before=given.get(id_), after=item) for id_, item in now.items() if item.by_hand]
-    edits += [Edit(before=item) for id_, item in given.items() if id_ not in now]
+        mine = item.model_copy(update={"id": item.id or fresh.next(ID_PREFIXES[item.kind])})
+        now.append(_without_outdated_criteria(was[mine.id], mine) if mine.id in was else mine)
+    now, edits = edits_between(given, now)
     lines = _overview_edits(saved.overview_edits, overview_of(saved.requirements), overview)
-    edited = saved.model_copy(update={"items": list(now.values()), "edits": edits, "overview_edits": lines})
+    edited = saved.model_copy(update={"items": now, "edits": edits, "overview_edits": lines})
     edited.citations, edited.last_numbers = citation_numbers(edited.items, saved), fresh.last
     return edited
 

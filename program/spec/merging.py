@@ -1,6 +1,6 @@
 """The three-way merge of an earlier request, a new one, and what a person has edited."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from specbound.program.spec.diff import shown
 from specbound.signatures.changes import Clash, EditClash, Side
@@ -18,6 +18,16 @@ def as_requested(finalized: Finalized) -> list[Item]:
     return untouched + [edit.before for edit in finalized.edits if edit.before]
 
 
+def edits_between(requested: Mapping[str, Item], now: Iterable[Item]) -> tuple[list[Item], list[Edit]]:
+    """The items of `now`, marked where they are a person's, and the edits that lead to them from those requested."""
+    items = {}
+    for item in now:
+        by_hand = item.id not in requested or bool(_changed_fields(requested[item.id], item))
+        items[item.id] = item.model_copy(update={"by_hand": by_hand})
+    edits = [Edit(before=requested.get(id_), after=item) for id_, item in items.items() if item.by_hand]
+    return list(items.values()), edits + [Edit(before=item) for id_, item in requested.items() if id_ not in items]
+
+
 def merge_edits(
     items: Sequence[Item], statements: Sequence[Statement], previous: Finalized | None, prefer: Side | None = None
 ) -> tuple[list[Item], list[Edit]]:
@@ -25,38 +35,33 @@ def merge_edits(
 
     Raises `EditClash` where both sides changed the same thing, unless one is preferred.
     """
-    if previous is None:
+    if not (previous and previous.edits):
         return list(items), []
-    merged = {item.id: item for item in items}
+    requested = {item.id: item for item in items}
     said_before, said_now = _said(previous.statements), _said(statements)
     earlier_ids = {item.id for item in [*previous.items, *as_requested(previous)]}
-    edits, clashes = [], []
+    settled, clashes = dict[str, Item | None](), []
     for edit in previous.edits:
-        before, mine = edit.before, edit.after
+        before, mine, source = edit.before, edit.after, ""
         if before is None:
             assert mine
-            theirs = before = _now_requested(mine, merged, earlier_ids)
-            source = ""
+            id_ = mine.id
+            theirs = before = _now_requested(mine, requested, earlier_ids)
         else:
-            theirs = merged.get(before.id)
-            source = " ".join(said_now.get(id_, "") for id_ in (theirs or before).statements[:1])
-            if source == " ".join(said_before.get(id_, "") for id_ in before.statements[:1]):
-                theirs = _read_again(before, theirs, merged, earlier_ids)
+            id_, theirs = before.id, requested.get(before.id)
+            source = _source(theirs or before, said_now)
+            if source == _source(before, said_before):
+                theirs = _read_again(before, theirs, requested, earlier_ids)
+        if theirs:
+            requested[id_] = theirs
         kept = _settled(before, mine, theirs, source, prefer) if before else mine
         if isinstance(kept, Clash):
             clashes.append(kept)
-        elif kept is None:
-            if theirs:
-                edits.append(Edit(before=merged.pop(theirs.id, theirs)))
         else:
-            kept = merged[kept.id] = kept.model_copy(
-                update={"by_hand": not theirs or bool(changed_fields(theirs, kept))}
-            )
-            if kept.by_hand:
-                edits.append(Edit(before=theirs, after=kept))
+            settled[id_] = kept
     if clashes:
         raise EditClash(clashes)
-    return list(merged.values()), edits
+    return edits_between(requested, filter(None, (requested | settled).values()))
 
 
 def newly_edited(previous: Finalized) -> set[str]:
@@ -78,7 +83,7 @@ def edited_lines(previous: Finalized | None, field: OverviewField, lines: Sequen
     return list(dict.fromkeys(lines))
 
 
-def changed_fields(before: Item, after: Item) -> tuple[str, ...]:
+def _changed_fields(before: Item, after: Item) -> tuple[str, ...]:
     return tuple(field for field in (*_WORDING, "kind", "priority") if getattr(before, field) != getattr(after, field))
 
 
@@ -97,7 +102,7 @@ def _settled(
             return theirs if is_reworded and prefer == "request" else None
         return Clash(id=before.id, before=before.text, edit=None, request=theirs.text)
     agrees = _words(mine.text) in (_words(theirs.text), _words(source))
-    edited = {field: getattr(mine, field) for field in changed_fields(before, mine)}
+    edited = {field: getattr(mine, field) for field in _changed_fields(before, mine)}
     requested = dict.fromkeys(_WORDING, is_reworded and not agrees) | {
         "priority": theirs.priority not in (before.priority, mine.priority),
         # Which of the other kinds an item has is our guess, not the request's word.
@@ -115,19 +120,19 @@ def _settled(
     return theirs.model_copy(update={field: value for field, value in edited.items() if field not in dropped})
 
 
-def _read_again(before: Item, theirs: Item | None, merged: dict[str, Item], earlier_ids: set[str]) -> Item:
+def _read_again(before: Item, theirs: Item | None, requested: dict[str, Item], earlier_ids: set[str]) -> Item:
     """Its source is unchanged, so other words or another split are a model's or a release's doing, not the author's."""
-    for item in list(merged.values()):
+    for item in list(requested.values()):
         if item.id not in earlier_ids and item.statements[:1] == before.statements[:1]:
-            del merged[item.id]
+            del requested[item.id]
     return theirs if theirs and theirs.text == before.text else before
 
 
-def _now_requested(mine: Item, merged: dict[str, Item], earlier_ids: set[str]) -> Item | None:
+def _now_requested(mine: Item, requested: dict[str, Item], earlier_ids: set[str]) -> Item | None:
     """The request has caught up with an added item, which keeps the id that it was given first."""
-    for item in merged.values():
+    for item in requested.values():
         if item.id not in earlier_ids and _words(item.text) == _words(mine.text):
-            return merged.pop(item.id).model_copy(update={"id": mine.id})
+            return requested.pop(item.id).model_copy(update={"id": mine.id})
     return None
 
 
@@ -137,6 +142,10 @@ def _version(item: Item, fields: Sequence[str]) -> str:
 
 def _said(statements: Sequence[Statement]) -> dict[str, str]:
     return {statement.id: _words(statement.text) for statement in statements if not statement.withdrawn}
+
+
+def _source(item: Item, said: Mapping[str, str]) -> str:
+    return said.get(item.statements[0], "") if item.statements else ""
 
 
 def _words(text: str) -> str:

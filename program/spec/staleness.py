@@ -1,22 +1,22 @@
 """Which sections of a design, and which tasks, rest on requirements that have changed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence, Set
-from itertools import chain, count, islice, pairwise
+from collections.abc import Collection, Hashable, Iterator, Sequence, Set
+from itertools import chain, count, islice
 
 from specbound.metrics.text.comparison import new_names
-from specbound.metrics.text.document import Document
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.references import References
+from specbound.metrics.text.spans import replaced
 from specbound.metrics.text.words import content_stems
+from specbound.program.spec.design_text import OPENING, numbered_citations, sections_of
 from specbound.program.spec.diff import compare, paired_by_wording
-from specbound.program.spec.task_list import numbered_citations, read_tasks
+from specbound.program.spec.task_list import tasks_of
 from specbound.signatures.changes import Change, Diff, Stale
 from specbound.signatures.items import Item
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.tasks import Spec
 
-OPENING = "(opening)"
 # Where many items have lost the same word or figure, a line that holds it names only the first few.
 _MOST_CAUSES = 10
 
@@ -42,17 +42,6 @@ class DroppedWording:
         A figure or a name is enough. A plain word may be chance, so it needs another word of the same wording.
         """
         return bool(self.telling & line or (self.signs & line and len(self._subject & line) > 1))
-
-
-def sections_of(design: str) -> dict[str, str]:
-    """Each level-2 section with its heading, by title. Joined, they are the design; "" is what stands before them."""
-    cuts = [("", 0), *((one.title, one.start) for one in Document(design).sections if one.level == 2)]
-    sections: dict[str, str] = {}
-    for (title, start), (_, end) in pairwise([*cuts, ("", len(design))]):
-        while title in sections:
-            title += " (again)"
-        sections[title] = design[start:end]
-    return sections
 
 
 class Staleness:
@@ -107,27 +96,20 @@ class Staleness:
                 return f'It still goes by the earlier wording of {id_}: "{self._dropped[id_].earlier}"'
         return ""
 
-    def _task_causes(self, text: str, cited: Collection[str]) -> list[str]:
-        return list(dict.fromkeys([*self.causes(text, cited), *(id_ for id_ in cited if id_ in self._retested)]))
-
-    def found(self) -> list[Stale]:
-        sections, tasks = sections_of(self._old.design or ""), self._old.tasks or ""
-        stale = [
-            Stale(kind="section", name=title or OPENING, requirements=ids)
-            for title, text in sections.items()
-            if (ids := self.causes(text, self.cited_in(text)))
-        ]
-        return stale + [
-            Stale(kind="task", name=entry.task.number, requirements=ids)
-            for entry in read_tasks(tasks, self._old.ids, self._old.numbers, self._old.name)
-            if (ids := self._task_causes(tasks[entry.start : entry.end], entry.task.requirements))
-        ]
+    def found(self) -> Iterator[Stale]:
+        for title, text in sections_of(self._old.design or "").items():
+            if ids := self.causes(text, self.cited_in(text)):
+                yield Stale(kind="section", name=title or OPENING, requirements=ids)
+        for entry in tasks_of(self._old):
+            text, cited = (self._old.tasks or "")[entry.start : entry.end], entry.task.requirements
+            if ids := [*self.causes(text, cited), *(id_ for id_ in cited if id_ in self._retested)]:
+                yield Stale(kind="task", name=entry.task.number, requirements=list(dict.fromkeys(ids)))
 
 
-def changes_since(old: Spec, new: Finalized, *, ids_hold: bool = False) -> Diff:
+def changes_since(old: Spec, new: Finalized) -> Diff:
     """What differs, with the sections and tasks of `old` that rest on it."""
-    changes = compare(old.finalized.items, new.items, ids_hold=ids_hold)
-    changes.stale = Staleness(old, new.items, changes).found()
+    changes = compare(old.finalized.items, new.items)
+    changes.stale = list(Staleness(old, new.items, changes).found())
     return changes
 
 
@@ -135,14 +117,14 @@ def with_stale_marks(old: Spec, changes: Diff) -> str:
     """`tasks.md` with a line that says why under each stale task, finished or not. No other line changes."""
     tasks, stale = old.tasks or "", {one.name: one.requirements for one in changes.stale if one.kind == "task"}
     reasons = {change.id: _reason(heading, change) for heading, group in changes.groups().items() for change in group}
-    line_end = "\r\n" if "\r\n" in tasks else "\n"
-    for entry in reversed(read_tasks(tasks, old.ids, old.numbers)):
+    line_end, marks = "\r\n" if "\r\n" in tasks else "\n", []
+    for entry in tasks_of(old):
         own = tasks[entry.start : entry.end].rstrip("\r")
         if why := [reasons[id_] for id_ in stale.get(entry.task.number, []) if reasons[id_] not in own]:
             indent = own[: len(own) - len(own.lstrip())] + ("" if own.startswith("#") else "  ")
             end = entry.start + len(own)
-            tasks = f"{tasks[:end]}{line_end}{indent}- Stale: {'; '.join(why)}{tasks[end:]}"
-    return tasks
+            marks.append(((end, end), f"{line_end}{indent}- Stale: {'; '.join(why)}"))
+    return replaced(tasks, marks)
 
 
 def _reason(heading: str, change: Change) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
+from specbound.program.spec.design_text import numbered_citations
 from specbound.signatures.report import Finding, Severity
-from specbound.signatures.tasks import Task
+from specbound.signatures.tasks import Spec, Task
 
 TASK_NUMBER = r"T\d+[a-z]?|\d+(?:\.\d+)*[a-z]?"
 TASK = re.compile(
@@ -32,6 +32,17 @@ class TaskEntry(NamedTuple):
     start: int
     end: int
     references: list[Reference]
+    line: int
+    first_line_end: int
+
+    def finding(self, code: str, message: str, hint: str = "", severity: Severity = "error") -> Finding:
+        """A finding on its first line."""
+        start, end = self.start, self.first_line_end
+        return Finding(code=code, severity=severity, message=message, hint=hint, start=start, end=end, line=self.line)
+
+
+def tasks_of(spec: Spec) -> list[TaskEntry]:
+    return read_tasks(spec.tasks or "", spec.ids, spec.numbers, spec.name)
 
 
 def read_tasks(
@@ -42,7 +53,7 @@ def read_tasks(
     Struck words cite nothing, and nor does a struck task or one under it.
     """
     references = References(ids, spec)
-    by_number = sorted(numbered_citations(text, numbers))
+    by_number = list(numbered_citations(text, numbers))
     entries, struck_depth, line, counted = [], None, 1, 0
     for opening, start, end in _spans(text):
         own = text[start:end]
@@ -62,7 +73,7 @@ def read_tasks(
             requirements=list(dict.fromkeys(id_ for reference in cited for id_ in reference.ids)),
         )
         _fill(task, own.splitlines()[1:])
-        entries.append(TaskEntry(task, start, end, cited))
+        entries.append(TaskEntry(task, start, end, cited, line, start + opening.end()))
     return entries
 
 
@@ -72,18 +83,6 @@ def _is_struck(opening: re.Match[str], unstruck: str) -> bool:
         return False
     words = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", unstruck[opening.start("text") : opening.end()])
     return bool(opening["struck"] and opening["number"]) or not re.search(r"[^\W_]", words)
-
-
-def numbered_citations(text: str, numbers: Mapping[int, str] | None) -> Iterator[Reference]:
-    """Each `[n]`, with its span in the text."""
-    # Most texts cite by id, and need no parsing.
-    if not (numbers and re.search(r"[\[【［]\W*\d", text)):
-        return
-    document = Document(text)
-    for citation in (citation for sentence in document.sentences for citation in sentence.citations):
-        known = tuple(numbers[number] for number in citation.numbers if number in numbers)
-        unknown = tuple(f"[{number}]" for number in citation.numbers if number not in numbers)
-        yield Reference(*document.span(citation.low, citation.high), known, unknown)
 
 
 def _lines(text: str) -> Iterator[re.Match[str]]:
@@ -133,7 +132,7 @@ def _fill(task: Task, lines: list[str]) -> None:
                 task.notes.append(part)
 
 
-def order_faults(text: str, entries: Sequence[TaskEntry]) -> Iterator[Finding]:
+def order_faults(entries: Sequence[TaskEntry]) -> Iterator[Finding]:
     """Tasks that wait for each other."""
     try:
         TopologicalSorter({one.task.number: one.task.depends_on for one in entries}).prepare()
@@ -141,15 +140,7 @@ def order_faults(text: str, entries: Sequence[TaskEntry]) -> Iterator[Finding]:
         cycle = error.args[1]
         for entry in (one for one in entries if one.task.number in cycle):
             message = f"Task {entry.task.number} can never start: {' waits for '.join(reversed(cycle))}."
-            yield finding_at(text, entry, "task-cycle", message, "Drop one of these dependencies.")
-
-
-def finding_at(
-    text: str, entry: TaskEntry, code: str, message: str, hint: str = "", severity: Severity = "error"
-) -> Finding:
-    """A finding on a task's first line."""
-    end, line = entry.start + len(text[entry.start :].partition("\n")[0]), text.count("\n", 0, entry.start) + 1
-    return Finding(code=code, severity=severity, message=message, hint=hint, start=entry.start, end=end, line=line)
+            yield entry.finding("task-cycle", message, "Drop one of these dependencies.")
 
 
 def render_task(task: Task) -> str:

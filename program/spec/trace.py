@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from specbound.metrics.text.blocks import BOLD_LEVEL, line_starts
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.references import Reference, References
+from specbound.program.spec.design_text import OPENING, numbered_citations
 from specbound.program.spec.junit_matching import MatchedTest, MatchedTests
-from specbound.program.spec.task_list import finding_at, numbered_citations, order_faults, read_tasks
+from specbound.program.spec.task_list import order_faults, tasks_of
 from specbound.signatures.items import PLAIN_LISTS
 from specbound.signatures.report import Finding, Severity, Skipped
 from specbound.signatures.tasks import Case, Spec, Trace, TracedRequirement, WrittenTest
@@ -28,26 +29,27 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
     design = Document(spec.design or "")
     sections = [one for one in design.sections if one.level < BOLD_LEVEL]
     design_lines, task_lines = line_starts(design.text), line_starts(spec.tasks or "")
-    for reference in design_citations(design, spec):
+    found = references.find(design.plain)
+    by_id = [Reference(*design.span(start, end), ids, unknown, unread) for start, end, ids, unknown, unread in found]
+    for reference in sorted([*by_id, *numbered_citations(design.text, spec.numbers)]):
         above = bisect_right(sections, reference.start, key=lambda section: section.start)
-        section = sections[above - 1].title if above else "(opening)"
+        section = sections[above - 1].title if above else OPENING
         line = bisect_right(design_lines, reference.start)
         link("design", section, f"Line {line} of the design", reference, line)
-    entries = read_tasks(spec.tasks or "", spec.ids, spec.numbers, spec.name)
-    findings += order_faults(spec.tasks or "", entries)
+    entries, done = tasks_of(spec), defaultdict[str, dict[str, bool]](dict)
+    findings += order_faults(entries)
     for entry in entries:
-        if entry.task.stale:
-            message, hint = (
-                f"Task {entry.task.number} is stale: {entry.task.stale}.",
-                "Fix it, and delete its Stale line.",
-            )
-            findings.append(finding_at(spec.tasks or "", entry, "task-stale", message, hint, "warning"))
+        task = entry.task
+        if task.stale:
+            message = f"Task {task.number} is stale: {task.stale}."
+            findings.append(entry.finding("task-stale", message, "Fix it, and delete its Stale line.", "warning"))
+        for id_ in task.requirements:
+            done[id_][task.number] = task.done
         for reference in entry.references:
-            line = bisect_right(task_lines, reference.start)
             # A task that is marked stale stays as a record of work on a requirement that has since gone.
-            is_record = entry.task.stale and reference.unknown and not reference.ids
+            is_record = task.stale and reference.unknown and not reference.ids
             if not is_record:
-                link("tasks", entry.task.number, f"Task {entry.task.number}", reference, line)
+                link("tasks", task.number, f"Task {task.number}", reference, bisect_right(task_lines, reference.start))
     runs = MatchedTests(references, written or [], cases or [])
     for name, test in runs.tests.items():
         for reference in test.cited:
@@ -59,10 +61,6 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
     tasks = [entry.task for entry in entries]
     # A constraint or dependency is often kept by doing nothing.
     passive = {item.id for item in spec.finalized.items if item.kind in PLAIN_LISTS}
-    done: defaultdict[str, dict[str, bool]] = defaultdict(dict)
-    for task in tasks:
-        for id_ in task.requirements:
-            done[id_][task.number] = task.done
     tests = None if written is None and cases is None else runs.tests
     for row in rows.values():
         findings += _gaps(row, done[row.id], row.id in passive, tests, has_results=cases is not None)
@@ -71,7 +69,7 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         severity: Severity = "warning" if tasks and not any(task.done for task in tasks) else "error"
         findings.append(Finding(code="test-failing", severity=severity, message=message, hint="Fix it, and run again."))
     unasked = {
-        "requirement-untested": "No code or JUnit report was given." if written is None and cases is None else "",
+        "requirement-untested": "No code or JUnit report was given." if tests is None else "",
         "test-failing": "No JUnit report was given." if cases is None else "",
     }
     return Trace(
@@ -80,13 +78,6 @@ def trace(spec: Spec, written: list[WrittenTest] | None = None, cases: list[Case
         findings=list({(one.message, one.line): one for one in findings}.values()),
         skipped=[Skipped(code=code, reason=reason) for code, reason in unasked.items() if reason],
     )
-
-
-def design_citations(design: Document, spec: Spec) -> list[Reference]:
-    """The design's citations, by id and by number, with their spans in the text."""
-    found = References(spec.ids, spec.name).find(design.plain)
-    by_id = [Reference(*design.span(one.start, one.end), one.ids, one.unknown, one.unread) for one in found]
-    return sorted([*by_id, *numbered_citations(design.text, spec.numbers)])
 
 
 def _faults(reference: Reference, where: str, line: int) -> Iterator[Finding]:

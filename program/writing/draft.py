@@ -61,6 +61,9 @@ class Draft:
     def index_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
 
+    def author_at(self, position: int) -> Author:
+        return self.lines[self.index_at(position)].by
+
     def lines_in(self, start: int, end: int) -> range:
         return range(self.index_at(start), self.index_at(end - 1) + 1)
 

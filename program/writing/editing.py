@@ -73,7 +73,7 @@ def _place(draft: Draft, edit: TextEdit) -> tuple[int, int, str]:
         spans = [found.span() for found in re.finditer(pattern, draft.text)]
         # "5 days" does not stand in "15 days".
         spans = [span for span in spans if not any(_splits_a_word(draft.text, place) for place in span)] or spans
-        spans = [span for span in spans if draft.lines[draft.index_at(span[0])].by != "code"] or spans
+        spans = [span for span in spans if draft.author_at(span[0]) != "code"] or spans
         spans = [span for span in spans if section and draft.index_at(span[0]) in section] or spans
         if len(spans) > 1:
             raise Refused("Its old words stand in several places.")

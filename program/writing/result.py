@@ -28,7 +28,7 @@ def written_from(loop: WritingLoop, provenance: Provenance, mode: OutputMode, tr
     if attempts and not loop.passed:
         attempts[-1].verdict = "FAIL"
     if loop.draft:
-        draft = Disclosure(assignment.contract, provenance, attempts).added_to(loop.draft, mode, transparent)
+        draft = Disclosure(loop.draft, assignment.contract, provenance, attempts).document(mode, transparent)
         findings = [_moved(finding, loop.draft, draft) for finding in loop.report.findings]
         if not assignment.revision:
             findings += _left_out(loop, loop.draft)

@@ -10,8 +10,9 @@ from specbound.metrics.text.masking import mask
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.spans import overlaps
 from specbound.metrics.text.words import content_stems
+from specbound.program.spec.design_text import sections_of
 from specbound.program.spec.diff import compare
-from specbound.program.spec.staleness import Staleness, sections_of
+from specbound.program.spec.staleness import Staleness
 from specbound.program.writing.design_inputs import background_of
 from specbound.program.writing.draft import Author, Draft, Line, split_lines
 from specbound.program.writing.markdown import unformatted

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from specbound.metrics.document_types import PLAN, document_type
-from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.program.context import profile
-from specbound.program.spec.staleness import sections_of
-from specbound.program.spec.task_list import TaskEntry, finding_at, order_faults, read_tasks, render_task
+from specbound.program.spec.design_text import citing_ids, sections_of
+from specbound.program.spec.task_list import TaskEntry, order_faults, read_tasks, render_task, tasks_of
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.design_inputs import contract_of, requirements_of
@@ -31,12 +30,11 @@ def plan_tasks(writer: Any, spec: Spec, design_contract: Contract) -> Written:
 
     A task no longer counts for a requirement that made it stale.
     """
-    existing, finalized = spec.tasks or "", spec.finalized
-    entries = read_tasks(existing, spec.ids, spec.numbers)
+    existing, entries, finalized = spec.tasks or "", tasks_of(spec), spec.finalized
     served = {id_ for one in entries for id_ in one.task.requirements if f" {id_} was " not in f" {one.task.stale}"}
     sections, kept = document_type(PLAN).contract.required_sections, design_contract.model_dump(include=_KEPT_TERMS)
     contract = joined(Contract(request_type=PLAN, required_sections=sections, **kept), contract_of(finalized))
-    if faults := list(order_faults(existing, entries)):
+    if faults := list(order_faults(entries)):
         return Written(verdict="FAIL", document=None, draft=existing, contract=contract, report=Report(findings=faults))
     if served >= set(spec.ids):
         return Written(verdict="PASS", document=existing, draft=existing, contract=contract, report=Report())
@@ -59,10 +57,8 @@ def plan_tasks(writer: Any, spec: Spec, design_contract: Contract) -> Written:
 
 def _design_evidence(spec: Spec) -> Iterator[Evidence]:
     """The design's sections, citing by id as the tasks do."""
-    ids = spec.numbers or {}
-    for title, text in sections_of(spec.design or "").items():
+    for title, text in sections_of(citing_ids(spec.design or "", spec.numbers)).items():
         if title and title not in CLOSING:
-            text = with_markers_as(text, lambda marker: "".join(f"[{ids.get(n, n)}]" for n in sorted(cited(marker))))
             ref = _DESIGN_PART + "-".join(re.findall(r"\w+", title.lower()))
             yield Evidence(snippet=text.lstrip("# ").strip(), source="background", ref=ref)
 
@@ -127,17 +123,17 @@ def without_idle_tasks(assignment: Assignment, draft: Draft) -> Draft:
 def plan_faults(assignment: Assignment, draft: Draft) -> Iterator[Finding]:
     """What the gates of any document do not ask: that the links are written, and that the tasks can be done in turn."""
     entries = _tasks_in(assignment, draft)
-    yield from order_faults(draft.text, entries)
+    yield from order_faults(entries)
     numbers = Counter([*_so_far(assignment), *(entry.task.number for entry in entries)])
     for entry in entries:
         task = entry.task
         for other in (other for other in task.depends_on if other not in numbers):
-            yield finding_at(draft.text, entry, "unknown-name", f"It depends on task {other}, and there is none.")
+            yield entry.finding("unknown-name", f"It depends on task {other}, and there is none.")
         if numbers[task.number] > 1 or task.number.startswith("line"):
-            yield finding_at(draft.text, entry, "task-incomplete", "Each task has a number of its own.")
+            yield entry.finding("task-incomplete", "Each task has a number of its own.")
         if not (task.text and task.done_when and task.requirements):
             message = "A task says what to build, the requirements that it serves and when it is done."
-            yield finding_at(draft.text, entry, "task-incomplete", message)
+            yield entry.finding("task-incomplete", message)
     served = {id_ for entry in entries for id_ in entry.task.requirements}
     for id_ in (one.ref for one in assignment.evidence if one.source == "requirement" and one.ref not in served):
         hint = f"Give a task whose requirements include {id_}."

@@ -39,6 +39,7 @@ def test_the_request_object_turns_on_the_council_and_its_gates(server, profile):
     assert (written.contract.completeness, written.contract.strict_lexicon) == (True, True)
     assert all(f"## {title}\n" in written.document for title in INCIDENT["output_contract"]["required_headings"])
     assert "- A4, optimiser: " in written.document
+    assert "## JUDGE CHECK\n\n- The gates ruled PASS, at attempt 1.\n" in written.document
     assert "What are the MTTA targets?" in written.document
     assert {"specialist:researcher", "synthesizer"} <= written.usage.stages.keys()
     after_routing = [seen for seen in server.requests if not {"request_type", "rulings"} & {*seen.fields}]

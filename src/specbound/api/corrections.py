@@ -11,11 +11,10 @@ from specbound.files.edited_text import read_resolved, without_marks
 from specbound.files.folder import DESIGN, DRAFT, EARLIER, REQUIREMENTS_MD, RESULT
 from specbound.files.saved_folder import SavedFolder, SavedResult
 from specbound.files.structured import read_structured
-from specbound.metrics.text.citations import cited, with_markers_as
 from specbound.metrics.text.masking import mask
+from specbound.program.spec.design_text import citing_ids
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.requirements import Finalized
 from specbound.tracking.audit import stored_traces
 from specbound.tracking.privacy import sha256
 from specbound.tracking.store import in_store
@@ -77,7 +76,8 @@ def _requirements_row(folder: SavedFolder) -> Row:
         if finalized.evidence:
             _log.warning("The design in %s is left out: it rests on files that a row does not hold.", folder.path)
         else:
-            labels["document"] = _citing_ids(saved.design or "", finalized)
+            numbers = {number: id_ for id_, number in finalized.citations.items()}
+            labels["document"] = citing_ids(saved.design or "", numbers)
     if labels or finalized.edits or saved.has_waiting_edits(REQUIREMENTS_MD):
         labels["requirements"] = _requirements(saved.edited.model_dump())
     # Corrected requirements rest on the answers so far, so those are part of the input and no longer worth asking for.
@@ -106,17 +106,6 @@ def _is_reworded(typed: str, saved: str) -> bool:
     """A file that was only emptied or reformatted holds no correction."""
     now, before = (_CONTENT.findall(without_marks(mask(text))) for text in (typed, saved))
     return bool(now) and now != before
-
-
-def _citing_ids(design: str, finalized: Finalized) -> str:
-    """A design of an earlier release cites by numbers that only its own folder knows."""
-    ids = {number: id_ for id_, number in finalized.citations.items()}
-
-    def as_ids(marker: str) -> str:
-        numbers = sorted(cited(marker))
-        return f"[{', '.join(ids[number] for number in numbers)}]" if numbers and ids.keys() >= {*numbers} else marker
-
-    return with_markers_as(design, as_ids)
 
 
 def _requirements(finalized: Mapping[str, Any]) -> Row:

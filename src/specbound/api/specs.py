@@ -102,17 +102,16 @@ def read_spec(path: Path) -> Spec:
     from specbound.spec_tools.reading import spec_files, tool_of
 
     folder = path if path.is_dir() else path.parent
-    is_part = path.name in (REQUIREMENTS, REQUIREMENTS_MD) and (folder / RESULT).is_file()
     if path.name == REQUIREMENTS_MD:
         refuse_without_result(folder)
-    is_output = (path.is_dir() or is_part) and (folder / RESULT).is_file()
+    is_output = (path.is_dir() or path.name in (REQUIREMENTS, REQUIREMENTS_MD)) and (folder / RESULT).is_file()
     saved, waiting = SavedResult(folder / RESULT) if is_output else None, None
     read = saved.edited if saved else request_from(path)
     if saved and saved.has_waiting_edits(REQUIREMENTS_MD):
         waiting = folder / REQUIREMENTS_MD
     elif saved and saved.waiting_answers:
         waiting = folder / ANSWERS
-    has_files = path.is_dir() or is_part or (tool_of(folder) and path in spec_files(folder))
+    has_files = path.is_dir() or is_output or (tool_of(folder) and path in spec_files(folder))
     design = "design.md" if (folder / "design.md").exists() else "plan.md"
     names = [design, TASKS, *([REQUIREMENTS_MD] if is_output else [])] if has_files else []
     typed = {name: read_resolved(folder / name) for name in names if (folder / name).exists()}

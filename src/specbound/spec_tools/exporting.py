@@ -9,7 +9,8 @@ from textwrap import indent, shorten
 
 from specbound.files.requirements_md import markdown_text
 from specbound.files.text import one_line, printable
-from specbound.program.spec.task_list import numbered_citations, read_tasks
+from specbound.program.spec.design_text import citing_ids
+from specbound.program.spec.task_list import read_tasks
 from specbound.signatures.items import ID_PREFIXES, PLAIN_LISTS, Item
 from specbound.signatures.listing import HEADINGS
 from specbound.signatures.requirements_object import Requirements
@@ -42,8 +43,8 @@ class _Export:
         scenarios = "\n".join(f"{number}. {_inline(test)}" for number, test in enumerate(tests, 1))
         self.overview = _joined(self.summary, scenarios and f"**Acceptance Scenarios**:\n\n{scenarios}")
         self.needs = [item for item in self.items if item.kind not in PLAIN_LISTS]
-        self.design = _citing_ids(spec.design or "", spec)
-        self.tasks, self.ids = _citing_ids(spec.tasks or "", spec).replace("\r\n", "\n"), spec.ids
+        self.design = citing_ids(spec.design or "", spec.numbers)
+        self.tasks, self.ids = citing_ids(spec.tasks or "", spec.numbers).replace("\r\n", "\n"), spec.ids
 
     def speckit(self) -> dict[str, str]:
         functional, qualities = (self._bullets(kind) for kind in ("functional", "non_functional"))
@@ -177,15 +178,6 @@ def _delta(item: Item) -> str:
         f"#### Scenario: {_inline(item.id)} {name}\n\n- **THEN** {_inline(test)}" for name, test in tests.items()
     ]
     return _joined(f"### Requirement: {_name(item)}", body, _notes(item, ()), *scenarios)
-
-
-def _citing_ids(text: str, spec: Spec) -> str:
-    """`[n]` means nothing outside our folder."""
-    if spec.numbers:
-        for cited in sorted(numbered_citations(text, spec.numbers), reverse=True):
-            if cited.ids and not cited.unknown:
-                text = f"{text[: cited.start]}[{', '.join(cited.ids)}]{text[cited.end :]}"
-    return text
 
 
 def _under_kiro_headings(design: str) -> str:
