@@ -101,7 +101,9 @@ def parts_of(module: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 
 def bind_predictors(module: Any) -> None:
     """Make each plain predictor a `BoundPredict`, in place, since an optimiser knows a predictor by its identity."""
-    for predictor in (one for _, part in parts_of(module) for one in part.predictors() if type(one) is dspy.Predict):
+    # DSPy lists all but the predictors of a part that it has compiled.
+    roots = [part for path, part in parts_of(module) if not path or getattr(part, "_compiled", False)]
+    for predictor in (one for root in roots for one in root.predictors() if type(one) is dspy.Predict):
         if (field := predictor.signature.output_fields.get(REASONING)) and field.annotation is dspy.Reasoning:
             # As text, it is part of the reply's schema for every model.
             predictor.signature = predictor.signature.with_updated_fields(REASONING, type_=str)

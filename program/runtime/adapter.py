@@ -31,22 +31,22 @@ class WholeReplies(dspy.JSONAdapter):
     def __call__(
         self, lm: Any, lm_kwargs: dict[str, Any], signature: Any, demos: list[Any], inputs: dict[str, Any]
     ) -> list[dict[str, Any]]:
-        job, options, schema = job_for(lm), lm_kwargs, reply_type(signature).schema
+        job, wanted = job_for(lm), reply_type(signature)
         lm = job.lm if context.is_taken_up(lm) and dspy.settings.get("specbound_job") else lm
         prompt = self.format(signature, demos, inputs)
         path = None
         if folder := job.settings.reply_cache:
-            sampling = {name: value for name, value in (lm.kwargs | options).items() if name != "api_key"}
+            sampling = {name: value for name, value in (lm.kwargs | lm_kwargs).items() if name != "api_key"}
             texts = [prompt.system, *(message.text for message in prompt.messages)]
-            path = reply_path(folder, job.model.server, job.model.name, lm.model, texts, sampling, schema)
+            path = reply_path(folder, job.model.server, job.model.name, lm.model, texts, sampling, wanted.schema)
         if path and (reply := stored_reply(path)):
             job.budget.replay(job.stage, path, reply.spend)
             outputs = self.parse(signature, reply.text)
         else:
-            note, opening = _schema_note(signature), "\n".join(_tagged(signature, inputs, lasting=True))
+            opening = "\n".join(_tagged(signature, inputs, lasting=True))
             # The model `agent` has a reply that would not parse written again, at no cost to the job.
             with dspy.context(specbound_parse=partial(self.parse, signature)):
-                response = PromptToSend(job, lm, prompt, options, schema, note, opening).ask()
+                response = PromptToSend(job, lm, prompt, lm_kwargs, wanted, opening).ask()
             reply = Reply(
                 text=whole_text(response), spend=spend_of(response, job.model.price), logprobs=response.logprobs
             )
@@ -74,7 +74,7 @@ class WholeReplies(dspy.JSONAdapter):
                 messages += [lm15.Message.user(asked), lm15.Message.assistant(_as_text(outputs))]
         asked = _question(signature, inputs, small)
         # A small model is held to the schema as it writes; it only gets slower and worse for reading it.
-        messages.append(lm15.Message.user(asked if small else f"{asked}\n\n{_schema_note(signature)}"))
+        messages.append(lm15.Message.user(asked if small else f"{asked}\n\n{reply_type(signature).note}"))
         return Prompt(system="\n\n".join(filter(None, system)), messages=tuple(messages))
 
     def parse(self, signature: Any, completion: str) -> dict[str, Any]:
@@ -82,10 +82,6 @@ class WholeReplies(dspy.JSONAdapter):
             return dict(reply_type(signature).model.model_validate(json_in(completion)))
         except ValidationError as error:
             raise BadReply(f"the reply does not follow the schema ({first_fault(error)})", completion) from None
-
-
-def _schema_note(signature: Any) -> str:
-    return f"Reply with one JSON object that follows this schema:\n{_as_text(reply_type(signature).text)}"
 
 
 def _as_text(value: Any) -> str:

@@ -18,7 +18,7 @@ from specbound.program.runtime import sending
 from specbound.program.runtime.job import Job, Model
 from specbound.program.runtime.provider_errors import RequestRefused
 from specbound.program.runtime.replies import ensure_read_whole, has_thought, is_cut_off, tokens_written
-from specbound.program.runtime.reply_schema import Schema, for_claude, is_strict
+from specbound.program.runtime.reply_schema import ReplyType
 from specbound.signatures.errors import CutOff, ModelUnavailable, PromptTooLong, SpecboundError
 
 _FIXED_TEMPERATURE = re.compile(r"(?:^|/)(?:gpt-[5-9]|o\d)|claude")
@@ -56,17 +56,13 @@ _server_limits: defaultdict[tuple[str, str], ServerLimits] = defaultdict(ServerL
 
 @dataclass
 class PromptToSend:
-    """A prompt for a model, with its options and the schema of its reply.
-
-    `schema_note` joins the prompt if the schema can be sent in no other way. Later calls may repeat `opening`.
-    """
+    """A prompt for a model, with its options and the type of its reply. Later calls may repeat `opening`."""
 
     job: Job
     lm: Any
     prompt: Any
     options: dict[str, Any]
-    schema: Schema
-    schema_note: str
+    reply: ReplyType
     opening: str
 
     def ask(self) -> Any:
@@ -136,17 +132,16 @@ class PromptToSend:
     def _with_schema(self, request: Any, without: set[str]) -> Any:
         is_claude = "claude" in self.lm.model
         if "tool" not in without:
-            tool = lm15.FunctionTool(name="reply", description="Give your answer.", parameters=self.schema)
+            tool = lm15.FunctionTool(name="reply", description="Give your answer.", parameters=self.reply.schema)
             choice = lm15.ToolChoice(mode="required", allowed=("reply",))
             return _configured(replace(request, tools=(tool,)), tool_choice=choice)
-        if "json_schema" not in without and (sent := for_claude(self.schema) if is_claude else self.schema):
-            wanted = {"type": "json_schema", "name": "reply", "schema": sent, "strict": is_strict(sent)}
+        if "json_schema" not in without and (wanted := self.reply.claude_format if is_claude else self.reply.format):
             return _configured(request, response_format=wanted)
         if "json_object" not in without and not is_claude:
             request = _configured(request, response_format={"type": "json_object"})
         *examples, asked = request.messages
-        if not asked.text.endswith(self.schema_note):
-            asked = lm15.Message.user(f"{asked.text}\n\n{self.schema_note}")
+        if not asked.text.endswith(self.reply.note):
+            asked = lm15.Message.user(f"{asked.text}\n\n{self.reply.note}")
         return replace(request, messages=(*examples, asked))
 
     def _with_room(self, request: Any, limits: ServerLimits) -> Any:

@@ -20,25 +20,38 @@ _FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4"
 
 
 class ReplyType(NamedTuple):
-    """A signature's outputs as a model, its schema with every reference written out, and that schema as text."""
+    """A signature's outputs as a model, and its schema with every reference written out.
+
+    `note` gives the schema in a prompt. `format` and `claude_format` give it as a request's `response_format`.
+    """
 
     model: type[pydantic.BaseModel]
     schema: Schema
-    text: str
+    note: str
+    format: Schema | None
+    claude_format: Schema | None
 
 
 def reply_type(signature: Any) -> ReplyType:
-    return _reply_type(tuple((name, field.rebuild_annotation()) for name, field in signature.output_fields.items()))
+    fields = tuple((name, field.rebuild_annotation()) for name, field in signature.output_fields.items())
+    return _reply_type(fields, repr(fields))
 
 
 @lru_cache(maxsize=256)
-def _reply_type(fields: tuple[tuple[str, Any], ...]) -> ReplyType:
+def _reply_type(fields: tuple[tuple[str, Any], ...], spelling: str) -> ReplyType:
+    """`spelling` is in the key because Python takes the same choices in another order for the same type."""
     definitions: dict[str, Any] = {name: (annotation, ...) for name, annotation in fields}
     model = pydantic.create_model("Reply", **definitions)
     # Some servers follow no `$ref`.
     whole = jsonref.replace_refs(model.model_json_schema(), loader=_refuse_outside, merge_props=True, proxies=False)
     schema = _each_part(whole, _closed)
-    return ReplyType(model, schema, json.dumps(to_jsonable_python(schema, fallback=str), ensure_ascii=False))
+    text = json.dumps(to_jsonable_python(schema, fallback=str), ensure_ascii=False).encode("utf-8", "replace").decode()
+    note = f"Reply with one JSON object that follows this schema:\n{text}"
+    return ReplyType(model, schema, note, _as_format(schema), _as_format(for_claude(schema)))
+
+
+def _as_format(schema: Schema | None) -> Schema | None:
+    return schema and {"type": "json_schema", "name": "reply", "schema": schema, "strict": is_strict(schema)}
 
 
 def _refuse_outside(address: str) -> NoReturn:

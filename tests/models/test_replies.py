@@ -1,4 +1,5 @@
 import socket
+from typing import Literal
 
 import dspy
 import pydantic
@@ -34,6 +35,14 @@ def test_the_schema_that_is_sent_has_every_reference_written_out(server):
     assert (rota["first"]["description"], rota["first"]["required"]) == ("On call", ["name"])
     for part in (rota["by_day"]["additionalProperties"], *rota["pair"]["prefixItems"]):
         assert list(part["properties"]) == ["name"]
+
+
+def test_choices_are_sent_in_their_own_order_whatever_was_asked_before(server):
+    server.answer = lambda seen: {"colour": "red"}
+    with open_job(**server.model):
+        for choices in (Literal["red", "green"], Literal["green", "red"]):
+            dspy.Predict(dspy.Signature({"colour": (choices, dspy.OutputField())}))()
+    assert [seen.schema["properties"]["colour"]["enum"][0] for seen in server.requests] == ["red", "green"]
 
 
 def test_the_schema_goes_to_chat_completions_with_the_named_providers_key(server, monkeypatch):

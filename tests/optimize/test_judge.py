@@ -1,5 +1,6 @@
 """Who judges, what becomes of the answer, and a judge that fails. The judge is scripted, so this is mechanics."""
 
+import math
 from functools import partial
 
 import dspy
@@ -114,6 +115,16 @@ def test_under_plain_dspy_the_current_strong_model_judges_any_text(server):
     assert scored.score == pytest.approx(0.8 * 0.9) and "No source says so." in scored.feedback
     assert len(server.requests) == 1 and not trace
     assert document_metric(TASK, ANSWER, judge=specbound.lm(**server.model)).score == scored.score
+
+
+@pytest.mark.parametrize("reply", ["rubbish", Reply("down", status=503)])
+def test_the_manuals_options_keep_dspys_evaluate_from_scoring_a_failed_judge(server, reply):
+    server.answer = lambda seen: reply
+    metric = partial(document_metric, judge=specbound.lm(**server.model, settings={"retries": 0}))
+    evaluate = partial(dspy.Evaluate, devset=[TASK.with_inputs("request")], metric=metric)
+    with pytest.raises(Exception, match="cancelled due to errors"):
+        evaluate(max_errors=1)(lambda request: ANSWER)
+    assert math.isnan(evaluate(failure_score=math.nan)(lambda request: ANSWER).score)
 
 
 def test_a_judge_cannot_lift_a_document_over_a_failed_gate(server):
