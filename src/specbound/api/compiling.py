@@ -68,7 +68,10 @@ class Compiled(Loaded):
 
 @dataclass
 class CompileTask:
-    """What a compile and an evaluation both start from."""
+    """What a compile and an evaluation both start from.
+
+    `start` is the program's prompts, and `file` their source. `earlier` is that file, unless it is the shipped one.
+    """
 
     stage: str | None
     data: DataLike
@@ -88,14 +91,11 @@ class CompileTask:
             self.name, self.settings = program._name, program._with(self.settings)
             if self.model is None:
                 self.model, self.base_url = program._model, self.base_url or program._base_url
+        elif isinstance(program, str | Path | None):
+            self.name = name_at(program or "specbound")
         else:
-            self.name = (
-                name_at(str(program or "specbound"))
-                if isinstance(program, str | Path | None)
-                else type(program).__name__
-            )
+            self.name = type(program).__name__
         self.start, self.file = _read(program, self.model)
-        # The shipped program's scores are another model's, so they are not passed on.
         self.earlier = None if self.file is shipped_for(self.model) else self.file
         if self.earlier:
             self.settings = settings_under(self.earlier, self.settings, self.model)
