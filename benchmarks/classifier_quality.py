@@ -9,7 +9,7 @@ from collections import Counter
 import specbound
 from benchmarks.fit_statements import label_at, rows
 from specbound.program.reading.passages import lone_passage
-from specbound.program.requirements.classifier import shipped_classifier
+from specbound.program.requirements.classifier import scores_of
 
 
 def counts(row):
@@ -38,13 +38,13 @@ def counts(row):
 
 
 def takes_back(row):
-    [scores] = shipped_classifier()([lone_passage(row["text"])])
+    [scores] = scores_of([lone_passage(row["text"])])
     return bool(scores.takes_back > 0)
 
 
 def kind_of(text):
     """The kind of one sentence that stands in no document."""
-    [scores] = shipped_classifier()([lone_passage(text)])
+    [scores] = scores_of([lone_passage(text)])
     return scores.kind if scores.asks > 0 else "background"
 
 

@@ -41,7 +41,7 @@ class Conflict(Record):
 
 
 class Extraction(Record):
-    """What was made of the statements, before ids, answers and a person's edits.
+    """What was made of the statements. A result keeps it as it was before ids, answers and a person's edits.
 
     `read` holds the statements that `model` has dealt with, so that a later run sends it only the others.
     `digests` tells how each statement read at the time. `withdrawn` maps one to the statement that takes it back.

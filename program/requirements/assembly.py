@@ -103,10 +103,9 @@ def _common(item: Item) -> dict[str, Any]:
 
 def _quality(item: Item, passages: Mapping[str, Passage]) -> NonFunctionalRequirement:
     quality = NonFunctionalRequirement(description=item.text, verifiable=bool(item.criteria), **_common(item))
-    said = lone_passage(item.text)
-    if not item.by_hand:
-        main = passages[item.statements[0]]
-        said.target, said.role = main.target, main.role if main.is_answer else "content"
+    main = None if item.by_hand else passages[item.statements[0]]
+    said = main if main and main.text == item.text else lone_passage(item.text)
+    said.target = main.target if main else None
     if found := measure(said):
         metric, target = found
         quality.metric, quality.verifiable = percentile(item.text) + metric if target.unit == "ms" else metric, True

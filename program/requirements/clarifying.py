@@ -1,7 +1,6 @@
 """Applies the author's choices, and decides which questions to ask and what to assume meanwhile."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from specbound.program.reading.passages import shortened
 from specbound.program.requirements.answers import answer_heading, keeps_both, leaves_it_to_us, loser, unclear
@@ -12,60 +11,48 @@ from specbound.signatures.items import Item, Statement
 from specbound.signatures.report import Finding
 from specbound.signatures.requirements import REPLY, Assumption
 
-MOST_QUESTIONS = 3
+_MOST_QUESTIONS = 3
 
 
-@dataclass
-class Clarified:
-    """What is left once the answers are applied. `asked` holds the wording of every question, open or not."""
-
-    items: list[Item]
-    conflicts: list[Conflict] = field(default_factory=list)
-    withdrawn: dict[str, str] = field(default_factory=dict)
-    questions: list[Question] = field(default_factory=list)
-    later: list[Question] = field(default_factory=list)
-    assumptions: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    asked: dict[str, str] = field(default_factory=dict)
-
-
-def clarify(request: Request, extraction: Extraction, items: list[Item], assume: bool) -> Clarified:
+def clarify(
+    request: Request, extraction: Extraction, items: list[Item], assume: bool
+) -> tuple[Extraction, list[Question]]:
+    """What is left once the answers are applied, and the questions that must wait. Each answer gets its question."""
     statements = {one.id: one for one in statements_in_force(request, items)}
     answers = {answer.id: answer.answer for answer in request.answers}
-    result, choices = _with_choices(extraction.conflicts, items, statements, answers)
-    gaps = find_gaps(request.passages, result.items)
-    questions = _questions(extraction.questions, gaps.questions, choices) if result.items else [nothing_asked()]
+    result, on_conflicts = _with_choices(extraction.conflicts, items, statements, answers)
+    choices, gaps = result.questions, find_gaps(request.passages, result.items)
+    questions = _questions(extraction.questions, gaps.questions, choices) if result.items else []
     for question in _put_off(request, extraction, questions):
         result.findings.append(unclear(answers.pop(question.id), question))
-    result.asked |= {
-        one.id: one.question for one in [nothing_asked(), *gaps.questions, *extraction.questions, *questions]
-    }
-    has_guessed = bool(extraction.assumptions or extraction.questions)
-    result.assumptions += [] if has_guessed else gaps.assumptions
-    if result.items:
-        for question in questions:
-            if question.id in answers:
-                is_assumed = leaves_it_to_us(answers[question.id])
-            else:
-                is_assumed = assume if question.severity == "blocking" else bool(question.default)
-            if is_assumed:
-                result.assumptions.append(_assumed(question))
-    unanswered = [*choices, *(one for one in questions if one.id not in answers or not result.items)]
-    ranked = sorted(unanswered, key=lambda question: question.severity != "blocking")
-    most = 2 if gaps.assumptions and not choices else MOST_QUESTIONS
-    result.questions, result.later = ranked[:most], ranked[most:]
+    if not (extraction.assumptions or extraction.questions):
+        result.assumptions += gaps.assumptions
+    for question in questions:
+        if question.id in answers:
+            is_assumed = leaves_it_to_us(answers[question.id])
+        else:
+            is_assumed = assume if question.severity == "blocking" else bool(question.default)
+        if is_assumed:
+            result.assumptions.append(_assumed(question))
+    unanswered = [one for one in questions if one.id not in answers] if result.items else [nothing_asked()]
+    ranked = sorted([*choices, *unanswered], key=lambda question: question.severity != "blocking")
+    most = 2 if gaps.assumptions and not choices else _MOST_QUESTIONS
+    result.questions, later, hint = ranked[:most], ranked[most:], f"Only {most} questions are asked at once."
     result.findings += gaps.findings
-    for question in result.later:
+    for question in later:
         about = statements.get(question.statements[0]) if question.statements else None
-        result.findings.append(
-            _warning("not-asked", question.question, f"Only {most} questions are asked at once.", about)
-        )
-    for id_ in answers:
-        if id_ not in result.asked and not id_.startswith(REPLY):
-            message = f'The question {id_} is not asked of this text, so "{shortened(answers[id_])}" answers nothing.'
+        result.findings.append(_warning("not-asked", question.question, hint, about))
+    asked = {
+        one.id: one for one in [*on_conflicts, nothing_asked(), *gaps.questions, *extraction.questions, *questions]
+    }
+    for one in request.answers:
+        if one.id in asked:
+            one.question = asked[one.id].question
+        elif not one.id.startswith(REPLY):
+            message = f'The question {one.id} is not asked of this text, so "{shortened(one.answer)}" answers nothing.'
             hint = "Only a whole sentence counts. For a model's question, pass the earlier result as `previous`."
             result.findings.append(_warning("unmatched-answer", message, hint))
-    return result
+    return result, later
 
 
 def _warning(code: str, message: str, hint: str, about: Statement | None = None) -> Finding:
@@ -99,28 +86,24 @@ def _assumed(question: Question) -> str:
     return Assumption(text=default, reason=f"{name} has no answer: {question.question}").line
 
 
-def _recorded(statement: Statement) -> str:
-    return shortened(statement.text, 300).rstrip(".")
-
-
 def _with_choices(
     conflicts: list[Conflict], items: list[Item], statements: Mapping[str, Statement], answers: Mapping[str, str]
-) -> tuple[Clarified, list[Question]]:
-    """The conflicts that no answer has settled, with their questions. The losing side of a choice is withdrawn."""
-    result, unsettled = Clarified(items), []
+) -> tuple[Extraction, list[Question]]:
+    """What is left when the losing side of each choice is withdrawn, and every question on a conflict, open or not."""
+    result, unsettled, asked = Extraction(), [], []
     conflicts = [one for one in conflicts if one.verdict in ("certain", "doubtful")]
     for conflict in (one for one in conflicts if one.first in statements and one.second in statements):
         first, second = statements[conflict.first], statements[conflict.second]
-        question = _which(conflict, first, second)
-        answer, result.asked[question.id] = answers.get(question.id, ""), question.question
+        asked.append(question := _which(conflict, first, second))
+        answer, cause = answers.get(question.id, ""), f"the answer to {question.id}"
         if keeps_both(answer):
-            both = " and ".join(f'"{_recorded(one)}"' for one in (first, second))
-            result.assumptions.append(f"{both} both hold (reason: the answer to {question.id}: {answer}).")
+            both = " and ".join('"' + shortened(one.text, 300).rstrip(".") + '"' for one in (first, second))
+            result.assumptions.append(f"{both} both hold (reason: {cause}: {answer}).")
         elif answer and (lost := loser(answer, first, second)):
-            result.withdrawn[lost.id] = f"the answer to {question.id}"
+            result.withdrawn[lost.id] = cause
             # A design repeats the assumptions, so its reader learns that a choice was made.
-            ruled_out = f"The author ruled this out to settle a conflict: {_recorded(lost)}"
-            result.assumptions.append(f"{ruled_out} (reason: the answer to {question.id}).")
+            ruled_out = f"The author ruled this out to settle a conflict: {shortened(lost.text, 300)}"
+            result.assumptions.append(Assumption(text=ruled_out, reason=cause).line)
         else:
             unsettled.append((conflict, question))
             if answer:
@@ -128,14 +111,13 @@ def _with_choices(
                 result.findings.append(
                     _warning("unclear-answer", message, "Answer 1 or 2, or edit the request.", first)
                 )
-    unsettled = [pair for pair in unsettled if result.withdrawn.keys().isdisjoint(pair[1].statements)]
     result.items = [item for item in items if (item.statements or [item.id])[0] not in result.withdrawn]
-    result.conflicts = [
-        conflict.model_copy(update={"reason": question.context})
-        for conflict, question in unsettled
-        if conflict.verdict == "certain"
-    ]
-    return result, [question for _, question in unsettled]
+    for conflict, question in unsettled:
+        if result.withdrawn.keys().isdisjoint(question.statements):
+            result.questions.append(question)
+            if conflict.verdict == "certain":
+                result.conflicts.append(conflict.model_copy(update={"reason": question.context}))
+    return result, asked
 
 
 def _which(conflict: Conflict, first: Statement, second: Statement) -> Question:

@@ -1,7 +1,7 @@
 """Says, with no language model, whether each statement asks for something and of which kind. The layers are fitted."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple, get_args
@@ -36,47 +36,38 @@ class Classified(NamedTuple):
         return "non_goal" if self.kinds[-1] > 0.5 else KINDS[int(self.kinds[:-1].argmax())]
 
 
-class StatementClassifier:
-    """Applies what `benchmarks/fit_statements.py` fits.
+@cache
+def _fitted() -> dict[str, Any]:
+    """What `benchmarks/fit_statements.py` fits.
 
-    `weights` has a row for each kind, for asking, and for taking something back. Its columns are those of `vectors`,
+    `weights` has a column for each kind, for asking, and for taking something back. Its rows are those of `vectors`,
     and then one for each mark. Every other layer has its bias last.
     """
+    fitted = json.loads(files("specbound.program").joinpath("data/statements.json").read_bytes())
+    places = {name: at for at, name in enumerate(fitted["marks"])}
+    return {**fitted, "marks": places, "weights": np.array(fitted["weights"]).T}
 
-    def __init__(self, fitted: Mapping[str, Any]) -> None:
-        self._places = {name: at for at, name in enumerate(fitted["marks"])}
-        self._weights, self._bias = np.array(fitted["weights"]).T, np.array(fitted["bias"])
-        self._entailment, self._neighbourhood = np.array(fitted["entailment"]), np.array(fitted["neighbourhood"])
-        self._least = fitted["thresholds"]
 
-    def __call__(self, passages: Sequence[Passage]) -> list[Classified]:
-        """The passages are those of one text, in order."""
-        if not passages:
-            return []
-        scores = self._scores(passages)
-        kinds, (odds, takes_back) = np.exp(scores[:, : len(KINDS)]), scores[:, len(KINDS) :].T
-        if is_plain_request(passages) or (odds > 0).mean() > _NEARLY_ALL:
-            to_keep, to_doubt = self._least["request"]
-        else:
-            to_keep, to_doubt = self._least["document"]
-            odds = self._in_context(passages, odds)
-        shares = kinds / kinds.sum(axis=1, keepdims=True)
-        return list(map(Classified, shares, odds - to_keep, odds - to_doubt, takes_back - self._least["takes_back"]))
-
-    def _scores(self, passages: Sequence[Passage]) -> Numbers:
-        rows = vectors(passages)
-        of_marks = self._weights[rows.shape[1] :]
-        scores: Numbers = rows @ self._weights[: rows.shape[1]] + self._bias
-        for row, names in zip(scores, marks(passages), strict=True):
-            places = [self._places[name] for name in names if name in self._places]
-            row += of_marks[places].sum(axis=0) / np.sqrt(len(places) or 1)
-        return scores
-
-    def _in_context(self, passages: Sequence[Passage], odds: Numbers) -> Numbers:
+def scores_of(passages: Sequence[Passage]) -> list[Classified]:
+    """The passages are those of one text, in order."""
+    if not passages:
+        return []
+    rows, weights, least = vectors(passages), _fitted()["weights"], _fitted()["thresholds"]
+    scores = rows @ weights[: rows.shape[1]] + _fitted()["bias"]
+    for row, names in zip(scores, marks(passages), strict=True):
+        places = [_fitted()["marks"][name] for name in names if name in _fitted()["marks"]]
+        row += weights[rows.shape[1] :][places].sum(axis=0) / np.sqrt(len(places) or 1)
+    kinds, (odds, takes_back) = np.exp(scores[:, : len(KINDS)]), scores[:, len(KINDS) :].T
+    is_plain = is_plain_request(passages) or (odds > 0).mean() > _NEARLY_ALL
+    if not is_plain:
         if unsure := read_again(passages, odds):
-            second = _applied(self._entailment, entailment_vectors([passages[at] for at in unsure]))
-            odds[unsure] = (odds[unsure] + second) / 2
-        return _applied(self._neighbourhood, neighbourhood(passages, odds))
+            odds[unsure] = (
+                odds[unsure] + _applied("entailment", entailment_vectors([passages[at] for at in unsure]))
+            ) / 2
+        odds = _applied("neighbourhood", neighbourhood(passages, odds))
+    to_keep, to_doubt = least["request" if is_plain else "document"]
+    shares = kinds / kinds.sum(axis=1, keepdims=True)
+    return list(map(Classified, shares, odds - to_keep, odds - to_doubt, takes_back - least["takes_back"]))
 
 
 def read_again(passages: Sequence[Passage], odds: Numbers) -> list[int]:
@@ -85,11 +76,6 @@ def read_again(passages: Sequence[Passage], odds: Numbers) -> list[int]:
     return [at for at in nearest if not passages[at].is_marked_as_asked][:_MOST_READ_AGAIN]
 
 
-def _applied(layer: Numbers, rows: NDArray[Any]) -> Numbers:
-    return np.asarray(rows @ layer[:-1] + layer[-1])
-
-
-@cache
-def shipped_classifier() -> StatementClassifier:
-    weights = files("specbound.program").joinpath("data/statements.json")
-    return StatementClassifier(json.loads(weights.read_text(encoding="utf-8")))
+def _applied(layer: str, rows: NDArray[Any]) -> Numbers:
+    *weights, bias = _fitted()[layer]
+    return np.asarray(rows @ weights + bias)

@@ -11,7 +11,7 @@ from specbound.program.reading.passages import Passage, lone_passage, needs_pers
 from specbound.program.reading.segmenting import segment
 from specbound.program.reading.structure import ILLUSTRATION, prefix_meaning
 from specbound.program.requirements.assembly import gathered
-from specbound.program.requirements.classifier import KINDS, Classified, shipped_classifier
+from specbound.program.requirements.classifier import KINDS, Classified, scores_of
 from specbound.program.requirements.features import is_plain_request
 from specbound.program.requirements.questions import question_id
 from specbound.signatures.extraction import Extraction, Question
@@ -41,7 +41,7 @@ def classify(passages: Sequence[Passage], known_to_ask: Collection[str] = ()) ->
     against_each = _template_weights(said) | _formal_weights(said)
     # A short text has few chances of a false alarm, so there less is enough.
     least_to_take_back = -_CLEAR if len(said) <= _SHORT_TEXT else 0
-    for passage, scores in zip(said, shipped_classifier()(said), strict=True):
+    for passage, scores in zip(said, scores_of(said), strict=True):
         against = against_each.get(passage.id, 0)
         if _is_small_talk(passage) or against == inf:
             continue
@@ -54,7 +54,7 @@ def classify(passages: Sequence[Passage], known_to_ask: Collection[str] = ()) ->
             found.questions.append(_change_of_mind(passage))
     # A heading such as "Alternatives considered" outweighs the words under it, but a clear demand there is shown.
     set_aside = [one for one in passages if one.role == "content" and not (one.is_readable or one.withdrawn)]
-    alone = shipped_classifier()([lone_passage(one.text) for one in set_aside])
+    alone = scores_of([lone_passage(one.text) for one in set_aside])
     found.doubted += [one.id for one, scores in zip(set_aside, alone, strict=True) if scores.asks > _CLEAR]
     return found
 

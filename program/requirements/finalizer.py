@@ -14,7 +14,6 @@ from specbound.program.predictor import PublicModule
 from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import add_answer
 from specbound.program.requirements.assembly import gathered
-from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.conflicts.finder import NOT_JUDGED, ConflictFinder
 from specbound.program.requirements.criteria import CriterionWriter, with_criteria
 from specbound.program.requirements.extraction import Extractor
@@ -89,8 +88,7 @@ class Finalizer(PublicModule):
         )
         if any(one.verdict == "repeat" for one in found.verdicts):
             items, edits = _finished(request, extraction, prefer)
-        clarified = clarify(request, extraction, items, assume)
-        finalized = conclude(request, extraction, clarified, found.skipped, assume)
+        finalized = conclude(request, extraction, items, found.skipped, assume)
         finalized.edits = edits
         return dspy.Prediction(finalized=finalized, repairs=read.repairs)
 

@@ -14,7 +14,7 @@ from specbound.program.context import model_name, settings, usage
 from specbound.program.numbering import citation_numbers, identified_assumptions, last_numbers
 from specbound.program.reading.passages import Passage, shortened
 from specbound.program.requirements.assembly import items_by_statement, lists_of
-from specbound.program.requirements.clarifying import Clarified
+from specbound.program.requirements.clarifying import clarify
 from specbound.program.requirements.overview import fitted_title, own_title, summary_of
 from specbound.program.requirements.prompt_inputs import chunks
 from specbound.program.requirements.request import Request
@@ -31,12 +31,12 @@ _ENGLISH_ONLY = {"vague-wording": "Vague wording", "conflict-rules": "Contradict
 
 
 def conclude(
-    request: Request, extraction: Extraction, clarified: Clarified, skipped: list[Skipped], assume: bool
+    request: Request, extraction: Extraction, items: list[Item], skipped: list[Skipped], assume: bool
 ) -> Finalized:
-    items = clarified.items
+    clarified, later = clarify(request, extraction, items, assume)
+    items, passages = clarified.items, request.passages
     wanted = {item.statements[0] for item in items if item.statements and item.kind != "non_goal"}
     taken_back = {id_: by for id_, by in extraction.withdrawn.items() if id_ not in wanted} | clarified.withdrawn
-    passages = request.passages
     for passage in (one for one in passages if one.id in taken_back and not one.withdrawn):
         _withdraw(passage, taken_back[passage.id])
     statements = _statements(passages, items)
@@ -63,15 +63,13 @@ def conclude(
         statements=list(statements.values()),
         findings=_with_lines(findings, request.source),
         skipped=[*skipped, *_not_done(passages, items)],
-        answers=[
-            one.model_copy(update={"question": clarified.asked.get(one.id, one.question)}) for one in request.answers
-        ],
+        answers=request.answers,
         context=request.context,
         evidence=request.previous.evidence if request.previous else [],
         items=items,
         assumptions=assumptions,
         doubted=[one.id for one in doubted],
-        later_questions=[question.shown for question in clarified.later],
+        later_questions=[question.shown for question in later],
         overview_edits=request.previous.overview_edits if request.previous else [],
         citations=citation_numbers(items, request.previous),
         last_numbers=last_numbers(request.previous, ids),
@@ -80,7 +78,7 @@ def conclude(
     )
 
 
-def _status(clarified: Clarified, passages: list[Passage], assume: bool, has_doubts: bool) -> Status:
+def _status(clarified: Extraction, passages: list[Passage], assume: bool, has_doubts: bool) -> Status:
     is_blocked = any(question.severity == "blocking" for question in clarified.questions)
     if clarified.conflicts or not clarified.items or (is_blocked and not assume):
         return "needs_clarification"
@@ -123,7 +121,7 @@ def _mark_criteria(statements: Mapping[str, Statement], passages: list[Passage],
 
 
 def _requirements(
-    request: Request, extraction: Extraction, clarified: Clarified, statements: Mapping[str, Statement], stopped: bool
+    request: Request, extraction: Extraction, clarified: Extraction, statements: Mapping[str, Statement], stopped: bool
 ) -> Requirements:
     items, context = clarified.items, request.context
     roles = [*filter(None, [context.user_persona]), *extraction.stakeholders]

@@ -66,6 +66,13 @@ def test_an_answer_settles_a_contradiction(answer, kept):
     assert [one.code for one in second.findings] == ["withdrawn"]
 
 
+def test_both_sides_of_a_contradiction_can_be_kept():
+    first = finalize(TORN)
+    second = finalize(TORN, answers={asked(first)[0]: "both"}, previous=first)
+    assert (second.status, ids(second), "both hold" in second.assumptions[0].text) == ("ok", ids(first), True)
+    assert second.answers[0].question == first.requirements.clarifications[0].question
+
+
 def test_an_answer_that_chooses_neither_leaves_the_contradiction():
     first = finalize(TORN)
     second = finalize(TORN, answers={asked(first)[0]: "ask legal"}, previous=first)
@@ -127,6 +134,13 @@ def test_a_stored_answer_to_a_question_that_is_no_longer_asked_stays_an_item():
     stored["answers"] = [{"id": "Q-0a1b2c", "question": question, "answer": "5"}]
     assert finalize(text, previous=stored).items[-1].text == f"{question} 5"
     assert len(finalize("Members can sign in.", previous=stored).items) == 1
+
+
+def test_a_figure_in_the_question_is_not_the_answers_target():
+    text = "Customers can buy tickets.\n\n## Open questions\n- Is a search time of 5 s acceptable?\n"
+    first = finalize(text)
+    second = finalize(text, answers={asked(first)[0]: "2 s"}, previous=first)
+    assert [one.target for one in second.requirements.non_functional_requirements] == [2000]
 
 
 def test_a_default_never_reverses_the_request():
