@@ -10,7 +10,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from specbound.metrics.checking import check, parse
+from specbound.metrics.checking import check
+from specbound.metrics.text.document import Document
 from specbound.signatures.report import Report
 
 GROUNDING = ["uncited-number", "unsupported-number", "unsupported-claim", "contradicted-claim"]
@@ -27,7 +28,7 @@ def headings(folder: Path) -> None:
         rendered = re.findall(r"<h([1-6])>(.*?)</h\1>", example["html"], re.DOTALL)
         titles = [(int(level), html.unescape(re.sub("<[^>]+>", "", title))) for level, title in rendered]
         wanted = Counter((level, " ".join(title.split())) for level, title in titles)
-        read = Counter((one.level, one.title) for one in parse(example["markdown"]).sections if one.level <= 6)
+        read = Counter((one.level, one.title) for one in Document(example["markdown"]).sections if one.level <= 6)
         found, total, extra = found + (wanted & read).total(), total + wanted.total(), extra + (read - wanted).total()
         if wanted != read:
             print(f"  example {example['example']}: read {[*read]}, wanted {[*wanted]}")
@@ -59,7 +60,7 @@ def instructions(folder: Path) -> None:
 
 def with_citations(answer: str, passages: int) -> str:
     """The answer with every sentence citing every passage."""
-    document = parse(answer)
+    document = Document(answer)
     for sentence in reversed(document.sentences):
         end = document.span(sentence.low, sentence.high)[1]
         answer = f"{answer[:end]} [1-{passages}]{answer[end:]}"

@@ -25,15 +25,10 @@ from specbound.signatures.report import Finding, Report, Skipped
 if TYPE_CHECKING:
     from specbound.metrics.review.review import Review
 
-__all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable", "parse"]
+__all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable"]
 
 CODES = (*GATES, *BY_REVIEW)
 Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
-
-
-def parse(text: str) -> Document:
-    """Read Markdown into sections, blocks and sentences."""
-    return Document(text)
 
 
 def check(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from specbound.metrics.checking import parse
 from specbound.metrics.text.citations import without_markers
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.rules import fold
 from specbound.metrics.text.words import WORD, is_negated, stem
 
@@ -34,6 +34,6 @@ def is_copied(sentence: str, passages: Sequence[str]) -> bool:
 
 def sentences_of(text: str) -> list[str]:
     """The sentences and table rows of a document, without their citations."""
-    document = parse(text)
+    document = Document(text)
     spans = (document.span(one.low, one.high) for one in document.sentences if one.block.kind != "heading")
     return [without_markers(text[start:end]) for start, end in spans]

@@ -6,7 +6,7 @@ from typing import Any
 
 import dspy
 
-from specbound.metrics.checking import parse
+from specbound.metrics.text.document import Document
 from specbound.program.optimize.candidate import Candidate, Prompt, as_demo
 from specbound.program.optimize.conversions import writing_row
 from specbound.program.writing.outline import CLOSING
@@ -19,7 +19,7 @@ class _FinishedDocument(dspy.Adapter):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        sections = parse(text).sections
+        sections = Document(text).sections
         level = 2 if any(one.level == 2 for one in sections) else min((one.level for one in sections), default=0)
         self.sections = {one.title: text[one.body_start : one.end].strip() for one in sections if one.level == level}
         # Code writes the closing sections, so the drafter must not learn to.

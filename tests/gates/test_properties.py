@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from specbound.metrics.checking import check, parse
+from specbound.metrics.checking import check
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from tests.gates.tables import CASES
@@ -62,7 +63,7 @@ def use_entities(text, dice):
 def seen(case, text):
     """The findings, each with the words of its span as a reader sees them."""
     findings = check(text, select=[case.code], **case.given).findings
-    return [(one.message, re.sub(r"[\W_]", "", parse(text[one.start : one.end]).plain)) for one in findings]
+    return [(one.message, re.sub(r"[\W_]", "", Document(text[one.start : one.end]).plain)) for one in findings]
 
 
 @pytest.mark.parametrize("change", [rewrap, emphasise, hide_characters, use_entities])

@@ -1,7 +1,7 @@
 import pint
 import pytest
 
-from specbound.metrics.checking import parse
+from specbound.metrics.text.document import Document
 from specbound.metrics.text.quantities import counting, read_quantities, supports
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import sentence_spans
@@ -112,7 +112,7 @@ def test_words():
 def test_sections_nest_and_slice_the_text():
     text = "Intro\r\n# Plan\r\nA.\r\n## 1. *Risks*\r\nB.\r\n\r\n**Disk**\r\n\r\nC.\r\n## Steps\r\nD."
 
-    sections = parse(text).sections
+    sections = Document(text).sections
 
     assert [(one.title, one.level) for one in sections] == [("Plan", 1), ("1. Risks", 2), ("Disk", 7), ("Steps", 2)]
     assert text[sections[1].start : sections[1].end] == "## 1. *Risks*\r\nB.\r\n\r\n**Disk**\r\n\r\nC.\r\n"
