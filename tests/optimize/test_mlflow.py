@@ -31,11 +31,12 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
         artifacts = Path(client.download_artifacts(report.run_id, "", tmp_path))
         versions = [one.template for one in client.search_prompt_versions(f"specbound.{WRITE}")]
         logged = client.get_logged_model(run.outputs.model_outputs[0].model_id)
+        listed_under = client.get_prompt(f"specbound.{WRITE}").tags["_mlflow_experiment_ids"]
     records = records_in(f"datasets:/{run.inputs.dataset_inputs[0].dataset.name}")
     assert (run.info.status, logged.status, logged.source_run_id) == ("FINISHED", "READY", report.run_id)
     assert WRITE in logged.tags["mlflow.linkedPrompts"] == run.data.tags["mlflow.linkedPrompts"]
     assert run.info.run_name == "compile specbound: criteria by criterion_metric"
-    assert len(records) == len(CRITERIA)
+    assert len(records) == len(CRITERIA) and f",{run.info.experiment_id}," in listed_under
     for uri in (report.model_uri, logged.model_uri):
         assert specbound.load(uri, **server.model)._file == compiled._file
     with pytest.raises(specbound.SpecboundError, match="logged without its text"):
@@ -94,6 +95,14 @@ def test_each_rows_output_before_and_after_is_logged_redacted_where_text_was_cho
     for logged in (table, page, repr(records_in(f"datasets:/{name}"))):
         assert "[email]" in logged and "ana.lima" not in logged and "Tr0ub4dor" not in logged
     assert "<b>" not in page
+
+
+def test_the_shipped_rows_are_logged_with_their_text(server, tmp_path):
+    server.answer = pupil
+    scored = specbound.evaluate(stage="criteria", judge="none", limit=2, settings={"trace": True}, **server.model)
+    with open_store() as client:
+        table = json.loads(Path(client.download_artifacts(scored.run_id, "examples.json", tmp_path)).read_text())
+    assert {"input", "output"} <= set(table["columns"])
 
 
 @pytest.mark.parametrize("variable", ["MLFLOW_TRACKING_URI", "XDG_DATA_HOME"])

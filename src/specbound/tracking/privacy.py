@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from specbound.metrics.checking import check
@@ -21,7 +22,6 @@ _WITHOUT_TEXT |= {"code", "severity", "start", "end"}
 _LOOKED_INTO = {"finalized", "written", "attempts", "report", "findings", "skipped", "text", "stopped_reason"}
 _BUDGET_REASON = re.compile(r"max_\w+ of [\d.e+-]+ was reached|the job was cancelled")
 _JSON_SPACE = re.compile(r"\\[nrt]")
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\Z)", re.DOTALL)
 # A shorter key is a stand-in, such as "none", and replacing it would garble the text.
 _SHORTEST_KEY = 6
 
@@ -46,26 +46,20 @@ def redacting(data: Any, settings: Settings) -> Filter:
     given = [settings.api_key, *settings.api_keys.values(), *(choice.api_key for choice in choices)]
     keys = [key.get_secret_value() for key in given if key]
     keys += [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
-    redact = redactor(_texts_in(data), keys)
-
-    def redacted(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {redact(str(name)): redacted(part) for name, part in value.items()}
-        if isinstance(value, list | tuple):
-            return [redacted(part) for part in value]
-        if isinstance(value, float):  # A phone number may have been read as a figure.
-            return value if redact(f"{value:.15g}") == f"{value:.15g}" else None
-        return redact(value) if isinstance(value, str) else value
-
-    return redacted
+    texts: list[str] = []
+    _each_value(data, texts.append)
+    return partial(_each_value, change=redactor(texts, keys))
 
 
-def _texts_in(value: Any) -> list[str]:
+def _each_value(value: Any, change: Callable[[str], Any]) -> Any:
+    """Change every text and key. A figure that would change is dropped: a phone number may have been read as one."""
     if isinstance(value, dict):
-        return _texts_in(list(value.items()))
+        return {change(str(name)): _each_value(part, change) for name, part in value.items()}
     if isinstance(value, list | tuple):
-        return [text for part in value for text in _texts_in(part)]
-    return [value] if isinstance(value, str) else []
+        return [_each_value(part, change) for part in value]
+    if isinstance(value, float):
+        return value if change(f"{value:.15g}") == f"{value:.15g}" else None
+    return change(value) if isinstance(value, str) else value
 
 
 def redactor(texts: Iterable[str], keys: Iterable[str]) -> Callable[[str], str]:
@@ -84,4 +78,4 @@ def redactor(texts: Iterable[str], keys: Iterable[str]) -> Callable[[str], str]:
     def label_of(found: re.Match[str]) -> str:
         return by_words.get(tuple(_JSON_SPACE.sub(" ", found[0]).split()), "[secret]")
 
-    return lambda text: values.sub(label_of, _PRIVATE_KEY.sub("[secret]", text[:MAX_CHARACTERS]))
+    return lambda text: values.sub(label_of, text[:MAX_CHARACTERS])

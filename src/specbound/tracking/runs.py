@@ -60,9 +60,9 @@ def log_compile(
             before, after = (_as_text(_redacted(one[name])) for one in (baseline.prompts, file.predictors))
             client.log_text(run, before, f"prompts/before/{name}.txt")
             client.log_text(run, after, f"prompts/after/{name}.txt")
-            with as_mlflows_store(client):
-                _prompt_version(client, experiment, name, before, "Baseline")
-                used = _prompt_version(client, experiment, name, after, f"By {report.optimizer} for {report.model}")
+            with as_mlflows_store(client, experiment):
+                _prompt_version(client, name, before, "Baseline")
+                used = _prompt_version(client, name, after, f"By {report.optimizer} for {report.model}")
                 client.link_prompt_version_to_run(run, used)
                 client.link_prompt_version_to_model(used.name, str(used.version), model)
 
@@ -170,12 +170,11 @@ def _log_rows(
     is_stored, name = source.startswith(DATASET_URI), source.removeprefix(DATASET_URI)
     with as_mlflows_store(client):
         dataset = dataset_named(experiment, name) if is_stored else None
-    with_text = settings.store_text or dataset is not None or Path(source).parent == files("specbound.datasets")
+    is_shipped = source == str(files("specbound.datasets") / Path(source).name)
+    with_text = settings.store_text or dataset is not None or is_shipped
     if dataset is None:
-        splits = ", ".join(
-            split for split in ("train", "dev", "test", "all") if any(row["split"] == split for row in rows)
-        )
-        name = f"{Path(name).stem}: {splits} ({digest(rows)[:8]}{'' if with_text else ', without text'})"
+        splits = [split for split in ("train", "dev", "test", "all") if any(row["split"] == split for row in rows)]
+        name = f"{Path(name).stem}: {', '.join(splits)} ({digest(rows)[:8]}{'' if with_text else ', without text'})"
         dataset = merge_rows(client, experiment, name, rows, settings, with_text=with_text)
     used = Dataset(dataset.name, dataset.digest, dataset.source_type, dataset.source.to_json(), profile=dataset.profile)
     client.log_inputs(run, [DatasetInput(used)])
@@ -192,14 +191,11 @@ def _log_rows(
         client.log_text(run, Template(_TABLE_PAGE, autoescape=True).render(table=table, lines=lines), "examples.html")
 
 
-def _prompt_version(client: Any, experiment: str, predictor: str, text: str, message: str) -> Any:
+def _prompt_version(client: Any, predictor: str, text: str, message: str) -> Any:
     """The registry's version of the predictor's prompt that has this text, added if there is none."""
     name = f"specbound.{predictor}"
     known = client.search_prompt_versions(name) if client.get_prompt(name) else []
-    # MLflow's pages list a prompt under the experiments that this tag names.
-    listed = {"_mlflow_experiment_ids": f",{experiment},"}
-    same = next((one for one in known if one.template == text), None)
-    return same or client.register_prompt(name, text, message, listed)
+    return next((one for one in known if one.template == text), None) or client.register_prompt(name, text, message)
 
 
 def _as_text(prompt: Prompt) -> str:

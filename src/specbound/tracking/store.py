@@ -41,6 +41,12 @@ class StoreUnavailable(SpecboundError):
 
     code = "outage"
 
+    def __init__(self, uri: str, cause: str) -> None:
+        where, cause = _without_credentials(uri), _without_credentials(cause)[:200]
+        super().__init__(
+            f"The MLflow store at {where} cannot be used ({cause}). Repair it, or set MLFLOW_TRACKING_URI."
+        )
+
 
 def tracking_uri() -> str:
     """A host that has set an experiment, or has a run or trace under way, has chosen MLflow's store even by default."""
@@ -107,7 +113,7 @@ def open_store(uri: str | None = None) -> Iterator[Any]:
     except SpecboundError:
         raise
     except Exception as error:  # MLflow passes on the errors of whichever database or server it uses.
-        raise _unavailable(uri, str(error).strip().partition("\n")[0] or type(error).__name__) from None
+        raise StoreUnavailable(uri, str(error).strip().partition("\n")[0] or type(error).__name__) from None
 
 
 def in_store(work: Callable[[Any], Result]) -> Result:
@@ -127,30 +133,29 @@ def in_store(work: Callable[[Any], Result]) -> Result:
         _import_mlflow()
         threading.Thread(target=attempt, daemon=True).start()
     if not wait([done], _LONGEST_WAIT_SECONDS).done:
-        raise _unavailable(uri, f"it took over {_LONGEST_WAIT_SECONDS} s")
+        raise StoreUnavailable(uri, f"it took over {_LONGEST_WAIT_SECONDS} s")
     return done.result()
 
 
 @contextmanager
-def as_mlflows_store(client: Any) -> Iterator[None]:
-    """Point MLflow itself at the client's store for the block. Its datasets, prompts and model URIs know no other."""
+def as_mlflows_store(client: Any, experiment: str | None = None) -> Iterator[None]:
+    """Point MLflow itself at the client's store for the block. Its datasets, prompts and model URIs know no other.
+
+    A new prompt is listed under the `experiment`, unless the host has chosen a store.
+    """
     with _opening:
-        is_there = _import_mlflow().get_tracking_uri() == client.tracking_uri
-        if not is_there:
-            os.environ["MLFLOW_TRACKING_URI"] = client.tracking_uri
+        if _import_mlflow().get_tracking_uri() != client.tracking_uri:
+            added = {"MLFLOW_TRACKING_URI": client.tracking_uri}
+            if experiment and "MLFLOW_EXPERIMENT_ID" not in os.environ:
+                added["MLFLOW_EXPERIMENT_ID"] = experiment
+            os.environ.update(added)
             try:
                 yield
             finally:
-                del os.environ["MLFLOW_TRACKING_URI"]
-    if is_there:
-        yield
-
-
-def _unavailable(uri: str, cause: str) -> StoreUnavailable:
-    return StoreUnavailable(
-        f"The MLflow store at {_without_credentials(uri)} cannot be used ({_without_credentials(cause)[:200]}). "
-        "Repair it, or set MLFLOW_TRACKING_URI."
-    )
+                for name in added:
+                    del os.environ[name]
+            return
+    yield
 
 
 def experiment_id(client: Any, chosen: dict[str, str] | None = None) -> str:

@@ -15,13 +15,14 @@ from dspy.clients.call_result import response_text
 from specbound.program.optimize.modules import digest_of
 from specbound.program.runtime.job_budget import RecordedCall
 from specbound.signatures.contract import Contract
+from specbound.signatures.outcome import AnyResult, is_done, outcome, parts
 from specbound.signatures.prompts.requirements import PROMPT_VERSION
 from specbound.signatures.report import Report
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.requirements_object import Meta
 from specbound.signatures.settings import Settings
 from specbound.signatures.usage import Spend, Usage
-from specbound.signatures.written import Run, Written
+from specbound.signatures.written import Written
 from specbound.tracking.audit import AttemptCodes, JobCodes
 from specbound.tracking.privacy import Filter, redacting, sha256, without_text
 from specbound.tracking.store import active_run, chosen_experiment
@@ -42,30 +43,23 @@ class JobRecord:
     calls: list[RecordedCall] = field(default_factory=list)
     events: list[tuple[int, Any]] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
-    result: Finalized | Written | Run | Contract | None = None
+    result: AnyResult | Contract | None = None
     error: Exception | None = None
 
     @property
-    def finalized(self) -> Finalized | None:
-        result = self.result.finalized if isinstance(self.result, Run) else self.result
-        return result if isinstance(result, Finalized) else None
-
-    @property
-    def written(self) -> Written | None:
-        result = self.result.written if isinstance(self.result, Run) else self.result
-        return result if isinstance(result, Written) else None
+    def parts(self) -> tuple[Finalized | None, Written | None]:
+        return parts(self.result) if isinstance(self.result, AnyResult) else (None, None)
 
     @property
     def outcome(self) -> str:
-        if isinstance(self.result, Contract):
-            return "ok"
-        return self.written.verdict if self.written else self.finalized.status if self.finalized else "error"
+        return outcome(self.result) if isinstance(self.result, AnyResult) else "ok" if self.result else "error"
 
     def point_result_at(self, trace_id: str | None) -> None:
-        if self.finalized and self.finalized.requirements:
-            self.finalized.requirements.meta.trace_id = trace_id
-        if self.written:
-            self.written.provenance.trace_id = trace_id
+        finalized, written = self.parts
+        if finalized and finalized.requirements:
+            finalized.requirements.meta.trace_id = trace_id
+        if written:
+            written.provenance.trace_id = trace_id
 
 
 def trace_of(job: JobRecord, trace_id: str, settings: Settings) -> dict[str, Any]:
@@ -84,17 +78,17 @@ def trace_of(job: JobRecord, trace_id: str, settings: Settings) -> dict[str, Any
     }
     spans: list[dict[str, Any]] = []
 
-    def add(name: str, kind: str, parent: str | None, start_ns: int, end_ns: int, **parts: Any) -> str:
-        attributes = parts.get("attributes", {}) | {"mlflow.traceRequestId": trace_id, "mlflow.spanType": kind}
-        attributes |= {f"mlflow.span{side.title()}": stored(parts.get(side)) or None for side in ("inputs", "outputs")}
+    def add(name: str, kind: str, parent: str | None, start_ns: int, end_ns: int, **more: Any) -> str:
+        attributes = more.get("attributes", {}) | {"mlflow.traceRequestId": trace_id, "mlflow.spanType": kind}
+        attributes |= {f"mlflow.span{side.title()}": stored(more.get(side)) or None for side in ("inputs", "outputs")}
         span: dict[str, Any] = {
             "name": name,
             "context": {"trace_id": trace_id[-32:], "span_id": (span_id := secrets.token_hex(8))},
             "parent_id": parent,
             "start_time": start_ns,
             "end_time": end_ns,
-            "status_code": "ERROR" if parts.get("error") else "OK",
-            "status_message": parts.get("error") or "",
+            "status_code": "ERROR" if more.get("error") else "OK",
+            "status_message": more.get("error") or "",
             "attributes": {key: _as_json(value) for key, value in attributes.items() if value is not None},
             "events": [],
         }
@@ -139,10 +133,11 @@ def _as_json(value: Any) -> str:
 
 
 def _metadata(job: JobRecord) -> dict[str, str]:
-    attempts = job.written.attempts if job.written else []
+    finalized, written = job.parts
+    attempts = written.attempts if written else []
     codes = JobCodes(
         outcome=job.outcome,
-        findings=sorted({one.code for one in job.finalized.findings}) if job.finalized else [],
+        findings=sorted({one.code for one in finalized.findings}) if finalized else [],
         attempts=[AttemptCodes(step=one.step, errors=_error_codes(one.report)) for one in attempts],
         usage=job.usage,
     )
@@ -157,24 +152,25 @@ def _error_codes(report: Report) -> list[str]:
 
 def _assessments(job: JobRecord, stored: Filter) -> Iterator[tuple[str, bool, str]]:
     """The name, value and reason of one for each part of the result, and for each gate that the last draft failed."""
-    if finalized := job.finalized:
-        yield "requirements_ready", finalized.status in {"ok", "partially_ok"}, finalized.status
-    if written := job.written:
-        yield "gates_passed", written.verdict == "PASS", ", ".join(_error_codes(written.report))
+    finalized, written = job.parts
+    if finalized:
+        yield "requirements_ready", is_done(finalized), finalized.status
+    if written:
+        yield "gates_passed", is_done(written), ", ".join(_error_codes(written.report))
         for code in _error_codes(written.report):
             yield code, False, stored("\n".join(one.message for one in written.report.errors if one.code == code))
 
 
 def _verdicts(job: JobRecord) -> Iterator[tuple[str, int, dict[str, Any]]]:
     """The name, moment and outputs of each validation."""
-    moment = job.start_ns
-    if finalized := job.finalized:
+    (finalized, written), moment = job.parts, job.start_ns
+    if finalized:
         moment = next((at for at, value in job.events if isinstance(value, Finalized | Contract)), job.end_ns)
         report = Report(findings=finalized.findings, skipped=finalized.skipped).model_dump()
         repairs = finalized.usage.stages.get("repair", Spend()).calls
         yield "validate requirements", moment, {"status": finalized.status, "repairs": repairs, "report": report}
-    if job.written:
-        for attempt in job.written.attempts:
+    if written:
+        for attempt in written.attempts:
             # A reply that could not be read never reached the gates: its verdict fell when its call ended.
             moments = [at for at, value in job.events if value == attempt.report] or [call.end_ns for call in job.calls]
             moment = next((at for at in moments if at > moment), moment + 1)
