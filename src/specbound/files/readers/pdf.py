@@ -16,7 +16,7 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
-from pdfplumber.utils.text import dedupe_chars
+from pdfplumber.utils.text import LIGATURES, dedupe_chars
 
 from specbound.files.csv_rows import Rows, tidy
 from specbound.files.readers.cover import with_cover_aside
@@ -45,13 +45,12 @@ _LABEL = re.compile(
     r"|\[?[A-Z][A-Za-z-]{0,9}[-_ ]?\d[\d.]*[:\]]|[A-Z]{1,8}-\d[\d.]* [A-Z]"
 )
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:\d+|[ivx]+)[-– ]*(?:(?:of|/) ?\d+)?", re.IGNORECASE)
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _CONTENTS_ENTRY = re.compile(r"(?:(?:\. ?){6}|……\.*)\s*(?:\d+|[ivx]+)$")
 
 
 @dataclass
 class _PdfLine:
-    """A line of text, or a whole table."""
+    """A line of text, a whole table, or something that was not read."""
 
     text: str
     page: int
@@ -82,18 +81,18 @@ def read(data: bytes, path: Path) -> Iterator[Part]:
         if isinstance(error.args[0], PDFPasswordIncorrect):
             raise SpecboundError(f"{path} is locked with a password. Save a copy without one.") from None
         raise
-    scanned = sum(not lines[0].text and lines[0].page < 0 for lines in pages if lines)
+    scanned = sum(line.unread.severity == "error" for lines in pages for line in lines if line.unread)
     if not any(pages) or scanned * 2 > len(pages):
         raise SpecboundError(f"{path} is a scanned PDF: its pages hold no text. Run OCR on it (ocrmypdf) first.")
     yield from with_cover_aside(list(_parts(_without_margins(pages))))
 
 
 def _page(page: Any, numbers: LineNumbers, above: _PdfLine | None) -> list[_PdfLine]:
-    """`above` is the last table of the page before."""
+    """The lines and tables of a page. `above` is the last table of the page before."""
     number = page.page_number
     if not page.chars:
         unread = Unread(f"Page {number} is a picture, and was not read.", "Run OCR on the file (ocrmypdf).", "error")
-        return [_PdfLine("", -number, unread=unread)] if page.images else []
+        return [_PdfLine("", number, unread=unread)] if page.images else []
     has_picture = any(image["height"] > page.height / 8 for image in page.images)
     lines = [_PdfLine("", number, unread=PICTURE)] if has_picture else []
     for view in upright_views(page):
@@ -124,7 +123,7 @@ def _lines(page: Any, chars: list[Box], numbers: LineNumbers, above: _PdfLine | 
 
 
 def _is_table(rows: Rows, is_inside: bool) -> bool:
-    """The boxes of a diagram are mostly empty, and one row in a margin is the page's header."""
+    """Whether ruled boxes are a table. A diagram's are mostly empty, and one row in a margin is a page's header."""
     cells = [cell for row in rows for cell in row]
     return len(cells) > len(rows) and (len(rows) > 1 or is_inside) and sum(map(bool, cells)) * 2 > len(cells)
 
@@ -195,7 +194,7 @@ def _rows(chars: list[Box]) -> list[list[Box]]:
 
 
 def _in_reading_order(rows: list[list[Box]], page: Any) -> list[_PdfLine]:
-    """Where lines of prose stand on both sides of the middle of the page, the left column comes first."""
+    """The lines from the top down. Where prose stands on both sides of the middle, the left column comes first."""
     middle, lines = page.width / 2, []
 
     def crosses(row: list[Box]) -> bool:
@@ -226,12 +225,13 @@ def _line(row: list[Box], page: Any) -> _PdfLine:
     runs, right = [], row[0]["x0"]
     for char in row:
         is_raised = char["size"] < size * 0.85 and char["bottom"] < bottom - size * 0.2
-        words = superscript(char["text"]) if is_raised and not char["text"].isalpha() else char["text"]
+        words = LIGATURES.get(char["text"], char["text"])
+        words = superscript(words) if is_raised and not words.isalpha() else words
         space = " " if char["x0"] - right > size * 0.15 else ""
         runs.append(StyledText(space + words, char.get("struck", False)))
         right = char["x1"]
     return _PdfLine(
-        text=" ".join(joined(runs).split()).translate(_LIGATURES),
+        text=" ".join(joined(runs).split()),
         page=page.page_number,
         left=marks[0]["x0"],
         right=marks[-1]["x1"],
@@ -245,24 +245,18 @@ def _line(row: list[Box], page: Any) -> _PdfLine:
 def _without_margins(pages: list[list[_PdfLine]]) -> list[_PdfLine]:
     """Drop page numbers, contents entries, and what stands at the same place in the margin of many pages."""
 
-    def shape(line: _PdfLine) -> tuple[str, int]:
+    def shapes(line: _PdfLine) -> set[tuple[str, int]]:
         # Only a number that moves with the page is masked: "REQ-7 ... 5 s" and "REQ-9 ... 8 s" are not one footer.
         text = re.sub(r"(?i)\bpage (?:\d+|[ivx]+)\b", "page", line.text)
-        return re.sub(r"^\d+\b|\b\d+$", lambda found: str(int(found[0]) - line.page), text), round(line.bottom / 6)
-
-    margins = [line for page in pages for line in page if line.in_margin]
-    counts = Counter(key for line in margins for key in {shape(line), (line.text, round(line.bottom / 6))})
+        text = re.sub(r"^\d+\b|\b\d+$", lambda found: str(int(found[0]) - line.page), text)
+        return {(words, round(line.bottom / 6)) for words in (text, line.text)}
 
     def is_header_or_footer(line: _PdfLine) -> bool:
-        seen = max(counts[shape(line)], counts[line.text, round(line.bottom / 6)])
-        return line.in_margin and (seen >= max(2, len(pages) / 3) or bool(_PAGE_NUMBER.fullmatch(line.text)))
+        recurs = any(counts[shape] >= max(2, len(pages) / 3) for shape in shapes(line))
+        return line.in_margin and (recurs or bool(_PAGE_NUMBER.fullmatch(line.text)))
 
-    return [
-        line
-        for page in pages
-        for line in page
-        if not is_header_or_footer(line) and not _CONTENTS_ENTRY.search(line.text)
-    ]
+    counts = Counter(shape for line in chain(*pages) if line.in_margin for shape in shapes(line))
+    return [line for line in chain(*pages) if not is_header_or_footer(line) and not _CONTENTS_ENTRY.search(line.text)]
 
 
 def _parts(lines: list[_PdfLine]) -> Iterator[Part]:
@@ -316,7 +310,7 @@ def _continues(block: list[_PdfLine], line: _PdfLine, edge: float) -> bool:
 
 
 def _text(lines: list[_PdfLine], body_size: float, indents: list[float], words: set[str]) -> TextPart:
-    """`indents` holds where the bullets of the open lists stand, and `words` those of the document."""
+    """Join lines into a part. `indents` are those of the open lists, and `words` those of the document."""
     text = rejoined(reduce(wrapped, (line.text for line in lines)), words)
     if bullet := _BULLET.match(text):
         indents[:] = [*(left for left in indents if left < lines[0].left - 3), lines[0].left]
