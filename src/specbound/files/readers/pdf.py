@@ -33,7 +33,7 @@ from specbound.files.readers.parts import (
     superscript,
 )
 from specbound.files.readers.pdf_text import Box, LineNumbers, upright_views
-from specbound.program.reading.vocabulary import grammar
+from specbound.program.reading.structure import DANGLING
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.source import BOLD_DEPTH
 
@@ -225,7 +225,7 @@ def _line(row: list[Box], page: Any) -> _PdfLine:
     runs, right = [], row[0]["x0"]
     for char in row:
         is_raised = char["size"] < size * 0.85 and char["bottom"] < bottom - size * 0.2
-        words = LIGATURES.get(char["text"], char["text"])
+        words = LIGATURES.get(char["text"]) or str(char["text"])
         words = superscript(words) if is_raised and not words.isalpha() else words
         space = " " if char["x0"] - right > size * 0.15 else ""
         runs.append(StyledText(space + words, char.get("struck", False)))
@@ -301,7 +301,7 @@ def _continues(block: list[_PdfLine], line: _PdfLine, edge: float) -> bool:
     if _LABEL.match(line.text):
         # A wrap can leave the figure that ends a sentence at the start of a line.
         is_cut = is_full and not _LABEL.match(block[0].text) and not line.text.startswith("1.")
-        awaits = before.text.split()[-1] in grammar("dangling") - {"and", "or"}
+        awaits = before.text.split()[-1] in DANGLING - {"and", "or"}
         return not ended and not before.bold and bool(re.match(r"\d+\. ", line.text)) and (is_cut or awaits)
     if line.text[0].islower() and not ended and not (before.bold and _LABEL.match(before.text)):
         return True
