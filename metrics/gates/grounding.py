@@ -11,7 +11,8 @@ from specbound.metrics.text.comparison import share_in
 from specbound.metrics.text.dates import read_dates
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.quantities import read_quantities, supports
-from specbound.metrics.text.words import content_stems
+from specbound.metrics.text.snippets import wording
+from specbound.metrics.text.words import content_stems, negation_spans
 
 # A summary draws on a few sentences. Only the likeliest of a source are encoded, so a long one costs little more.
 _NEAREST, _MOST_ENCODED = 3, 40
@@ -82,8 +83,9 @@ def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Ve
         is_linked = sentence in context.document.figures or any(one.stems & sentence.stems for one in sources)
         is_unrelated = not is_linked and sentence.citations and len(sentence.stems) > 2
         return Verdict(sentence, cited, sources[0].text, "unsupported") if is_unrelated else None
-    stated = [dated for source in sources for dated in source.dates]
-    has_own_date = any(not any(one.gives(dated) for one in stated) for dated in read_dates(sentence.uncited, []))
+    # The model can neither work out a date nor tell that 18:00 is 6 pm.
+    dates = (sentence.uncited[one.start : one.end] for one in read_dates(sentence.uncited, []))
+    has_own_date = not all(any(typed in source.text for source in sources) for typed in dates)
     if has_own_date or sentence in context.shared(_worked_out):
         return None
     one, few = _nearest(context, sentence.uncited, cited)
@@ -98,8 +100,7 @@ def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Ve
     # A figure that the sources give elsewhere shows that this sentence of theirs is about something else.
     is_on_it = sentence not in context.document.figures or _has_figures_of(claim, one)
     is_restated = is_on_it and _share_in(claim, one) >= _RESTATES and _share_in(one, claim) >= _COVERS
-    (opposition,) = models.opposition([(one, claim)])
-    if is_restated and opposition >= _SURELY_OPPOSED and widely.contradicts >= 0.5:
+    if is_restated and widely.contradicts >= 0.5 and models.opposition([(one, claim)])[0] >= _SURELY_OPPOSED:
         return Verdict(sentence, cited, one, "reversed")
     if widely.contradicts >= _OPPOSED:
         return Verdict(sentence, cited, few, "opposed")
@@ -109,35 +110,39 @@ def _reported(context: CheckContext, sentence: Sentence, cited: list[int]) -> Ve
     return Verdict(sentence, cited, few, "unsupported") if is_unfounded or (not new and widely.entails < 0.15) else None
 
 
-def _most_like(context: CheckContext, sentence: Sentence, otherwise: int) -> int:
-    """The cited source that is most like a sentence, for citations that speak for a whole paragraph."""
-    cited = context.known(sentence.cited)
-    return max(cited, key=lambda n: _share_in(sentence.uncited, context.sources[n - 1].text), default=otherwise)
+def _repeats(sentence: Sentence, wanted: str) -> bool:
+    """Whether a sentence holds a requirement word for word, and denies nothing more."""
+    is_inside = f" {wording(wanted)} " in f" {wording(sentence.uncited)} "
+    return is_inside and len(negation_spans(sentence.uncited)) == len(negation_spans(wanted))
 
 
-def _design_pairs(context: CheckContext) -> Iterator[tuple[Sentence, int, str, str]]:
-    """Each sentence that is about a requirement, the requirement's number, and the words of both to compare."""
+def _design_pairs(context: CheckContext) -> Iterator[tuple[Sentence, int, str]]:
+    """Each sentence that is about a requirement, the requirement's number, and its sentence that is most alike."""
+    required = context.sources_of("requirement")
     about = {number: one.sentences[:1] for number, one in context.shared(coverage_by_meaning).items()}
     for number, sentences in (context.shared(citing) | about).items():
-        if number not in context.sources_of("requirement"):
+        if number not in required or not (source := required[number]).sentences:
             continue
-        source = context.sources[number - 1]
-        for sentence in (one for one in sentences if source.sentences and not source.has_sentence(one.uncited)):
-            if not sentence.citations and number != _most_like(context, sentence, number):
-                continue
+        for sentence in sentences:
+            # Of the citations that speak for a whole paragraph, a sentence answers to the one most like it.
+            lent = [] if sentence.citations else context.known(sentence.cited)
+            shares = {one: _share_in(sentence.uncited, context.sources[one - 1].text) for one in lent}
             wanted = max(source.sentences, key=lambda one: _share_in(sentence.uncited, one))
-            claim = _as_typed_in(wanted, sentence.uncited)
-            is_same_matter = context.models(wanted).relevance([claim], [wanted]).max() >= _SAME_MATTER
-            if is_same_matter and sentence not in context.shared(_worked_out):
-                yield sentence, number, wanted, claim
+            is_repeated = source.has_sentence(sentence.uncited) or _repeats(sentence, wanted)
+            if not is_repeated and number == max(shares, key=shares.__getitem__, default=number):
+                yield sentence, number, wanted
 
 
 def _designed(context: CheckContext) -> Iterator[Verdict]:
     """The sentences of a design that go against their requirement. To add the means is no fault."""
-    if not (pairs := list(_design_pairs(context))):
-        return
-    oppositions = context.models().opposition((wanted, claim) for _, _, wanted, claim in pairs)
-    for (sentence, number, wanted, claim), opposition in zip(pairs, oppositions, strict=True):
+    pairs = {}
+    for sentence, number, wanted in _design_pairs(context):
+        claim = _as_typed_in(wanted, sentence.uncited)
+        is_same_matter = context.models(wanted).relevance([claim], [wanted]).max() >= _SAME_MATTER
+        if is_same_matter and sentence not in context.shared(_worked_out):
+            pairs[sentence, number] = wanted, claim
+    oppositions = context.models().opposition(pairs.values()) if pairs else []
+    for ((sentence, number), (wanted, claim)), opposition in zip(pairs.items(), oppositions, strict=True):
         if opposition >= _OPPOSED:
             # A design often states a rule from its other side, in words that then leave much of the rule out.
             is_restated = _share_in(claim, wanted) >= _RESTATES and _share_in(wanted, claim) >= _COVERS_A_RULE

@@ -47,8 +47,9 @@ def with_title_unit(figure: Figure, title: str) -> Iterator[Figure]:
             yield from (figure._replace(unit=unit) for unit in named if unit)
 
 
-def _wording(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
+def wording(text: str) -> str:
+    """A text without its case and punctuation."""
+    return " ".join(re.findall(r"\w+|[<>≤≥%$€£]", fold(text)))
 
 
 def stems_around(text: str, sentence: Span, figure: Figure, figures: Sequence[Figure]) -> frozenset[str]:
@@ -158,12 +159,12 @@ class Snippet:
         return [" ".join(sentence.split()) for part in parts for sentence in split_sentences(part)]
 
     @cached_property
-    def _wordings(self) -> set[tuple[str, ...]]:
-        return set(map(_wording, (self.text, *self.sentences)))
+    def _wordings(self) -> set[str]:
+        return set(map(wording, (self.text, *self.sentences)))
 
     def has_sentence(self, claim: str) -> bool:
         """Whether the claim is one of its sentences, word for word."""
-        return _wording(claim) in self._wordings
+        return wording(claim) in self._wordings
 
     @cached_property
     def cells(self) -> list[SourceFigure]:

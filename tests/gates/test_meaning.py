@@ -11,7 +11,7 @@ from benchmarks.gates_meaning import tally
 from specbound.metrics import gate_metric
 from specbound.metrics.checking import check
 from specbound.metrics.meaning.encoder import encode
-from specbound.metrics.meaning.entailment import relate
+from specbound.metrics.meaning.entailment import known, relate
 from specbound.metrics.text.language import is_readable
 
 SWAPPED = {
@@ -183,3 +183,23 @@ def test_meeting_one_requirement_does_not_break_another(text, passes):
     evidence = [{"source": "requirement", "snippet": one} for one in required]
     report = check(text, {"locked_decisions": required[2:]}, evidence=evidence)
     assert all(one.code == "requirement-uncovered" for one in report.errors) == passes
+
+
+@pytest.mark.parametrize(
+    ("text", "is_judged", "expected"),
+    [
+        ("- **Porter**: Sees to it that wardens can lock the boathouse [1].", False, []),
+        ("No wardens can lock the boathouse [1].", True, ["contradicted-claim"]),
+    ],
+)
+def test_a_sentence_that_only_repeats_its_requirement_is_not_judged(text, is_judged, expected):
+    required = "Wardens can lock the boathouse."
+    known.clear()
+
+    report = check(text, evidence=[{"source": "requirement", "snippet": required}])
+
+    assert (bool(known), codes(report)) == (is_judged, expected)
+
+
+def test_a_time_on_another_clock_does_not_go_against_its_source():
+    assert check("The gates close at 18:00 [1].", evidence=["The gates close at 6 pm."]).passed
