@@ -13,69 +13,53 @@ from specbound.metrics.text.rules import listed
 from specbound.metrics.text.snippets import Snippet
 from specbound.metrics.text.words import content_stems
 
-_JUST_OFF_DAYS = 15
-
-
-def _dates_of(context: CheckContext, sentence: Sentence) -> list[DateOrVersion]:
-    taken = [(one.start, one.end) for one in context.document.figures.get(sentence, ())]
-    taken += [(one.low, one.high) for one in sentence.citations]
-    prose = context.document.prose[sentence.low : sentence.high]
-    return read_dates(prose, [(low - sentence.low, high - sentence.low) for low, high in taken])
+_JUST_OFF_DAYS, _MOST_LENGTHS = 15, 60
 
 
 def wrong_dates(context: CheckContext) -> Iterator[tuple[Sentence, DateOrVersion, bool]]:
     """Each that a sentence cites evidence for in vain, and whether it is surely wrong."""
     founded: list[DateOrVersion] = []
-    for sentence in context.body:
-        if not (cited := context.known(sentence.cited)) or not re.search(r"\d", sentence.uncited):
-            continue
-        dates, sources = _dates_of(context, sentence), context.numbered_sources(cited)
-        if not dates:
-            continue
-        stated = [dated for source in sources for dated in source.dates]
-        given = [dated for source in context.given for dated in source.dates]
+    for sentence in (one for one in context.body if context.known(one.cited) and re.search(r"\d", one.uncited)):
+        figures = context.document.figures.get(sentence, [])
+        taken = [*((one.start, one.end) for one in figures), *((one.low, one.high) for one in sentence.citations)]
+        prose = context.document.prose[sentence.low : sentence.high]
+        dates = read_dates(prose, [(low - sentence.low, high - sentence.low) for low, high in taken])
+        cited = context.numbered_sources(context.known(sentence.cited))
+        sources = [*context.given, *cited]
         for dated in dates:
-            has_rival = any(one.is_like(dated) and not any(map(one.gives, dates)) for one in stated)
-            is_free = (
-                dated.kind == "version"
-                or context.is_design_choice(sentence)
-                or is_proposal(context, sentence, sentence.low)
-            )
-            typed = sentence.text[dated.start : dated.end]
-            is_named = dated.kind == "date" and typed.isdigit() and any(typed in one.text for one in context.sources)
-            is_stated = is_named or any(one.gives(dated) for one in (*stated, *given, *founded))
-            if is_stated or _follows(context, sentence, dated, founded):
+            starts = [one for source in sources for one in source.dates]
+            lengths = [*figures, *(one for source in sources for one in source.figures)][:_MOST_LENGTHS]
+            known = [*starts, *reversed(founded)]
+            if _is_named(context, sentence, dated, sources) or date_follows(dated, known, lengths):
                 founded.append(dated)
-            elif has_rival or not is_free:
-                yield sentence, dated, (_restates if is_free else _is_surely_wrong)(context, sentence, dated, sources)
+            elif dated.kind == "version" or _is_chosen(context, sentence):
+                # The writer may choose one, but not in the place of a source's.
+                if any(dated.is_like(one) and not any(map(one.gives, dates)) for each in cited for one in each.dates):
+                    yield sentence, dated, _restates(sentence, dated, cited)
+            else:
+                # A rule that code cannot apply, such as "the end of the next month", may lead here from another date.
+                has_start = any(dated.is_like(one) for each in (*sources, *context.sources) for one in each.dates)
+                is_just_off = date_follows(dated, starts, figures, _JUST_OFF_DAYS)
+                yield sentence, dated, is_just_off or not has_start or _restates(sentence, dated, cited)
 
 
-def _restates(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
+def _is_chosen(context: CheckContext, sentence: Sentence) -> bool:
+    return context.is_design_choice(sentence) or is_proposal(context, sentence, sentence.low)
+
+
+def _is_named(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
+    """Whether it is a year that any source has, or falls on a day of the month that one of these names."""
+    if dated.kind != "date":
+        return False
+    if (typed := sentence.text[dated.start : dated.end]).isdigit():
+        return any(typed in source.text for source in context.sources)
+    return any(re.search(rf"\b{dated.readings[0][2]}(?:st|nd|rd|th)\b", source.text) for source in sources)
+
+
+def _restates(sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
     """Whether a sentence of the sources has another date, time or version in much the same words."""
     months = content_stems(" ".join(listed("numbers", "months")))
     stems = content_stems(sentence.uncited.replace(sentence.text[dated.start : dated.end], "")) - months
-    alike = (
-        one for source in sources for one in source.sentences if overlap(stems, content_stems(one) - months) >= 0.5
-    )
+    stated = (one for source in sources for one in source.sentences)
+    alike = (one for one in stated if overlap(stems, content_stems(one) - months) >= 0.5)
     return any(dated.is_like(other) for one in alike for other in read_dates(one, []))
-
-
-def _is_surely_wrong(context: CheckContext, sentence: Sentence, dated: DateOrVersion, sources: list[Snippet]) -> bool:
-    """Whether no rule that code cannot apply, such as "the end of the next month", could give the date."""
-    starts = [one for source in (*context.given, *sources) for one in source.dates if dated.is_like(one)]
-    is_just_off = date_follows(dated, starts, context.document.figures.get(sentence, ()), _JUST_OFF_DAYS)
-    has_no_start = not any(dated.is_like(one) for source in (*context.given, *context.sources) for one in source.dates)
-    return is_just_off or has_no_start or _restates(context, sentence, dated, sources)
-
-
-def _follows(context: CheckContext, sentence: Sentence, dated: DateOrVersion, founded: list[DateOrVersion]) -> bool:
-    if dated.kind == "version":
-        return False
-    sources = [*context.given, *context.numbered_sources(context.known(sentence.cited))]
-    (_, *month_and_day), *_ = dated.readings
-    # A rule may name a day of every month.
-    if dated.kind == "date" and any(re.search(rf"\b{month_and_day[1]}(?:st|nd|rd|th)\b", one.text) for one in sources):
-        return True
-    lengths = [*context.document.figures.get(sentence, ()), *(one for source in sources for one in source.figures)]
-    starts = [*(one for source in sources for one in source.dates), *reversed(founded)]
-    return date_follows(dated, starts, lengths[:60])

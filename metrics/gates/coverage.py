@@ -52,7 +52,7 @@ def coverage_by_meaning(context: CheckContext) -> dict[int, Coverage]:
     passages = [*(one.uncited for one in sentences), *_code_passages(context)]
     models, found = context.models(*texts), {}
     for number, scores, linked in zip(
-        required, models.likeness(texts, passages), models.links(texts, passages), strict=True
+        required, models.match_scores(texts, passages), models.links(texts, passages), strict=True
     ):
         near = [place for place in (linked & (scores >= _PRESENT)).nonzero()[0] if place < len(sentences)]
         about = [sentences[place] for place in sorted(near, key=lambda place: -scores[place])]
@@ -88,7 +88,7 @@ def _lacking_figures(context: CheckContext, number: int, about: Iterable[Sentenc
     near = Snippet("\n\n".join(dict.fromkeys(context.document.words_of(one.block) for one in about)))
     for figure in wanted:
         written = near.figures if figure.comparator == "=" else (claim.figure for claim in context.shared(claims))
-        like = (one for one in written if one.measures_like(figure) and one.unit == figure.unit)
+        like = (one for one in written if one.unit == figure.unit and one.measures_like(figure))
         is_kept = any(figure.comparator == "=" or one.keeps_to(figure) for one in like)
         if not (is_kept or near.gives(figure) or context.shared(_in_code).gives(figure)):
             message = f"Nothing gives the {quoted(figure.text)} of {context.marker(number)}"
@@ -101,7 +101,7 @@ def _has_nothing_behind_it(context: CheckContext, number: int) -> bool:
     if any(source.stems & one.stems or one in context.document.figures for one in sentences):
         return False
     texts = [text for one in sentences for text in (one.uncited, context.document.words_of(one.block))]
-    return bool(context.models(source.text).likeness([source.text], texts).max() < _UNRELATED)
+    return bool(context.models(source.text).match_scores([source.text], texts).max() < _UNRELATED)
 
 
 def requirement_uncovered(context: CheckContext) -> Faults:

@@ -24,8 +24,8 @@ from specbound.metrics.text.snippets import CellIndex
 _MOST_OPERANDS, _MOST_IN_TWO_STEPS, _MOST_NEIGHBOURS, _REACH, _ROUNDS = 60, 14, 20, 100, 4
 # A figure that draws on more sources or operands than this may take more steps than the search does.
 _MOST_SOURCES, _FEW_OPERANDS = 3, 5
-# A number that is no figure to the reader of figures, as in "32c", may still be an operand.
-_UNREAD = re.compile(r"\b\d+[a-z]\b")
+# The table of units has no small change, such as "32c" or "75 cents", so code cannot work with it.
+_UNREAD = re.compile(r"\b\d+(?:[a-z]| cents?| pence)\b")
 
 
 def _distinct(figures: Iterable[Figure], most: int = _MOST_OPERANDS) -> list[Figure]:

@@ -14,7 +14,7 @@ from specbound.metrics.text.words import content_stems, split_camel_case
 _LEAST, _SHARE_OF_BEST = 0.15, 0.75
 
 
-def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: bool = False) -> NDArray[np.float32]:
+def match_scores(requirements: Sequence[str], passages: Sequence[str], *, centred: bool = False) -> NDArray[np.float32]:
     """How like each requirement is to each passage: half by meaning, and half by shared words such as names.
 
     `centred` leaves out the meaning that all the texts have in common, which is the system that they are about.
@@ -29,7 +29,7 @@ def likeness(requirements: Sequence[str], passages: Sequence[str], *, centred: b
 
 def links(requirements: Sequence[str], passages: Sequence[str]) -> NDArray[np.bool_]:
     """For each requirement, the passages that are about it more than about the others."""
-    scores = likeness(requirements, passages, centred=True)
+    scores = match_scores(requirements, passages, centred=True)
     best = (scores.max(axis=0, keepdims=True, initial=0) + scores.max(axis=1, keepdims=True, initial=0)) / 2
     linked: NDArray[np.bool_] = scores >= np.maximum(_LEAST, _SHARE_OF_BEST * best)
     return linked

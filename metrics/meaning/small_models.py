@@ -14,7 +14,7 @@ class SmallModels:
     """Both models. They are fetched at once, so that a failure comes before any judging."""
 
     encode, relate = staticmethod(encode), staticmethod(relate)
-    likeness, links = staticmethod(matching.likeness), staticmethod(matching.links)
+    match_scores, links = staticmethod(matching.match_scores), staticmethod(matching.links)
 
     def __init__(self) -> None:
         encode([""])

@@ -4,10 +4,12 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import product
 from typing import NamedTuple
 
+from specbound.metrics.text.derivation import as_rounded
 from specbound.metrics.text.quantities import Figure
 
 _SIGNS = {"+": "+", "plus": "+", "-": "-", "−": "-", "–": "-", "minus": "-", "less": "-", "/": "/", "÷": "/"}
@@ -53,31 +55,22 @@ def evaluate_formula(typed: str) -> tuple[float, list[float]] | None:
         return None
 
 
-def _values(figure: Figure) -> set[float]:
-    """The values that a writer may compute with: as typed, or in the first unit of its kind."""
-    in_seconds = figure.amount / 1000 if figure.kind == "duration" else figure.amount
-    return {figure.number, figure.number / 100} if figure.kind == "share" else {figure.number, in_seconds}
+def _base_value(figure: Figure) -> float:
+    """The value as a fraction, in seconds, or else in the first unit of its kind."""
+    return figure.amount / {"duration": 1000, "share": 100}.get(figure.kind, 1)
 
 
 def _is_right(formula: str, operands: list[Figure], result: Figure, is_rough: bool) -> bool:
-    decimals = len(f"{result.number:.10f}".rstrip("0").partition(".")[2])
-    slack = max(0.5 * 10**-decimals / (abs(result.number) or 1), _ROUNDING if is_rough else 0) + 1e-9
+    figures = [*operands, result]
+    slack = (as_rounded(result).high - abs(result.number)) / (abs(result.number) or 1)
+    slack = max(slack, _ROUNDING if is_rough else 0) * (1 + 1e-5)
     # Terms are added in one unit, whereas a factor may be in any.
-    is_mixed = (
-        "*" not in formula
-        and "/" not in formula
-        and len({one.unit for one in (*operands, result) if one.unit.kind == result.unit.kind}) > 1
-    )
-    choices = [
-        [max(_values(one) - {one.number} or {one.number})] if is_mixed else _values(one) for one in (*operands, result)
-    ]
-    for *values, stated in product(*choices):
-        try:
-            worked = _value(ast.parse(formula.format(*values), mode="eval").body)
-        except (SyntaxError, ValueError, ZeroDivisionError):
-            return False
-        if abs(worked - stated) <= slack * (abs(stated) or 1):
-            return True
+    is_mixed = not {"*", "/"} & {*formula} and len({one.unit for one in figures if one.kind == result.kind}) > 1
+    choices = [[_base_value(one)] if is_mixed else [one.number, _base_value(one)] for one in figures]
+    for *values, stated in product(*map(set, choices)):
+        with suppress(SyntaxError, ValueError, ZeroDivisionError):
+            if abs(_value(ast.parse(formula.format(*values), mode="eval").body) - stated) <= slack * (abs(stated) or 1):
+                return True
     return False
 
 
@@ -87,21 +80,15 @@ def sums_in(folded: str, figures: list[Figure]) -> Iterator[Sum]:
     for figure in figures[1:]:
         last = operands[-1]
         joint = _JOINT.search(folded, last.start + 1, figure.start) if figure.start - last.end < _LONGEST_GAP else None
-        if (
-            joint
-            and joint["sign"]
-            and (joint["sign"] != "of" or last.kind == "share")
-            and len(operands) < _MOST_OPERANDS
-        ):
+        is_sign = joint and joint["sign"] and (joint["sign"] != "of" or last.kind == "share")
+        if joint and is_sign and len(operands) < _MOST_OPERANDS:
             formula += f"{joint['closed']}{_SIGNS[joint['sign']]}{joint['opened']}{{}}"
             operands.append(figure)
             continue
         if joint and joint["equals"] and len(operands) > 1:
             formula += joint["closed"]
             formula = "(" * (formula.count(")") - formula.count("(")) + formula
-            is_right = _is_right(
-                formula, operands, figure, is_rough=bool(re.search("[≈~]|about|rough|around", joint[0]))
-            )
+            is_right = _is_right(formula, operands, figure, bool(re.search("[≈~]|about|rough|around", joint[0])))
             if is_right or joint["equals"] in "=≈":
                 yield Sum(operands, figure, is_right)
         operands, formula = [figure], "{}"

@@ -67,7 +67,9 @@ def _moved(day: date, length: Figure, sign: int) -> date:
 def date_follows(
     dated: DateOrVersion, dates: Sequence[DateOrVersion], operands: Iterable[Figure], days_off: int = 1
 ) -> bool:
-    """Whether a date or time is one of these, moved by one of the lengths of time. A period may end a day short."""
+    """Whether it is one of these, or one of them moved by one of the lengths of time. A period may end a day short."""
+    if any(one.gives(dated) for one in dates):
+        return True
     century = 100 * spellings()["year"].size
     lengths = [one for one in operands if one.kind in ("duration", "working_time") and 0 < one.amount < century]
     if dated.kind == "time":

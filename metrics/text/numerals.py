@@ -31,6 +31,7 @@ _NOT_FIGURES = (
 _WORD_BEFORE = re.compile(r"([\w.+#©-]*[\w+#©])(\.? ?|: | = | is | number )\Z")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_#§@^\\]|§ |[A-Za-z][-‑/.(+\[]|\d\.)\Z")
 _LIST_GAP = re.compile(r" ?[,/&–-] ?|,? (?:and|or|to|through) ")
+_DAY_OF_MAY = re.compile(r"(?:(?:[-–]| to | and )\d\d?)? May\b")  # Only its capital tells the month from the verb.
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w'-]*)")
 
 
@@ -45,7 +46,7 @@ class Numeral(NamedTuple):
 def _pattern() -> re.Pattern[str]:
     small, large = either(rules("numbers")["number_words"]), either(rules("numbers")["magnitudes"])
     month = either(listed("numbers", "months") - {"may"})
-    date = rf"\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?)? (?:of )?{month}\b(?:,? \d{{4}})?"
+    date = rf"\d\d?(?:st|nd|rd|th)?(?:(?:[-–]| to | and )\d\d?)? (?:of )?{month}\b(?:,? \d{{4}})?"
     spelled = (
         rf"three[ -]quarters of an?\b|(?:(?:half )?a {large}|{small})\b(?:[ -](?:{small}|{large})\b"
         rf"|(?:(?<=hundred)|(?<=thousand)) and {small}\b){{0,12}}(?: point(?: {small}\b){{1,4}}| and a half)?"
@@ -148,7 +149,7 @@ def is_name(text: str, folded: str, numeral: Numeral, noun: str) -> bool:
     """Whether a number with no unit names something. `noun` is the plural that follows it, if any."""
     typed = text[numeral.start : numeral.end]
     line = text[max(0, numeral.start - 40) : numeral.start].rpartition("\n")[2]
-    if numeral.value <= 31 and re.match(r" May\b", text[numeral.end : numeral.end + 5]):
+    if numeral.value <= 31 and _DAY_OF_MAY.match(text, numeral.end):
         return True
     if _is_numbering(text, line, numeral) or _is_status_code(folded, numeral, bool(noun)):
         return True

@@ -178,7 +178,8 @@ def _read(text: str, folded: str, numeral: Numeral) -> Figure | None:
     elif _LETTER.match(text, end):
         return None
     elif compound := _COMPOUND.match(folded, end):
-        if numeral.in_words or compound[1] in listed("numbers", "compound_names"):
+        is_period = text[compound.end() : compound.end() + 1].isdigit()  # As in "2025-Q3".
+        if is_period or numeral.in_words or compound[1] in listed("numbers", "compound_names"):
             return None
         noun, end = compound[1], compound.end()
     elif not currency:

@@ -157,3 +157,43 @@ def test_an_id_that_the_brief_has_is_known_and_one_that_it_lacks_need_not_be_cit
     design = "A form books a berth (R-1). Owners sign in through Okta (R-2)."
     assert specbound.check(design, against=path).errors == []
     assert [one.requirement for one in specbound.check(f"{design} See R-9.", against=path).errors] == ["R-9"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("They hold 1,440,000 + 1,430,000 = 2.9 million books [1].", []),
+        ("They hold 1,440,000 + 1,430,000 = 2.8 million books [1].", ["2.8 million books"]),
+        ("They hold 1,440,000 + 1,430,000 = 2,900,000 books [1].", ["2,900,000 books"]),
+        ("The gap is 1,430,000 − 1,440,000 = 10,000 books [1].", ["10,000 books"]),
+        ("A visit takes 2 hours + 30 minutes = 150 minutes [1].", []),
+        ("A visit takes 2 hours + 30 minutes = 32 minutes [1].", ["32 minutes"]),
+    ],
+)
+def test_the_result_of_a_sum_is_rounded_as_it_is_shown(text, wrong):
+    source = "One store has 1,440,000 books and the other 1,430,000. Fetching takes 2 hours, and packing 30 minutes."
+    assert errors(text, source) == wrong
+
+
+@pytest.mark.parametrize("days", ["from 8 to 21 May", "on 10 and 11 February", "on 3-5 June"])
+def test_the_first_of_two_days_is_no_figure(days):
+    assert errors(f"The lock was shut {days}.", "The lock is old.") == []
+
+
+def test_a_quarter_names_its_row():
+    source = "quarter,tonnes\n2025-Q2,1240\n2025-Q3,1426"
+    assert errors("In 2025-Q3 we landed 1,426 tonnes [1].", source) == []
+    assert errors("In 2025-Q3 we landed 1,240 tonnes [1].", source) == ["1,240 tonnes"]
+
+
+@pytest.mark.parametrize("text", ["A loaf earns 75 cents [1].", "At 75c a loaf, 130 loaves earn $97.50 [1]."])
+def test_small_change_is_no_error(text):
+    assert errors(text, "We sold 130 loaves on Monday. In all, 2,600 loaves earned $1,950.") == []
+
+
+def test_a_total_of_figures_that_code_could_not_derive_is_no_error():
+    table = "| Line | Working | Cost |\n|---|---|---|\n| Power | 185 kWh at 32c | $59.20 |\n"
+    table += "| Meter | 31 days at 55c | $17.05 |\n| Bill | | TOTAL |\n\nSource: [1]"
+    source = "We used 185 kWh in 31 days. Power is 32c a kWh, and the meter 55c a day."
+    assert errors(table.replace("TOTAL", "$76.25"), source) == []
+    assert errors(table.replace("TOTAL", "$79.25"), source) == ["$79.25"]
