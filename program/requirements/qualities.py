@@ -52,7 +52,7 @@ def _only_counts(figure: Quantity, passage: Passage, is_named: bool) -> bool:
     if figure.unit != "count" or figure.comparator != "=" or passage.target or passage.is_answer:
         return False
     if figure.value < _FEW:
-        return is_negated(passage.text) or not (is_named and figure.text[0].isdigit())
+        return is_negated(passage.text) or not (is_named or figure.text[0].isdigit())
     return is_negated(passage.text) and passage.text.startswith(figure.text)
 
 

@@ -1,6 +1,7 @@
 """Forms, covers, sheets with several tables and exported pages, from the file to the items."""
 
 import csv
+import re
 
 import docx
 import openpyxl
@@ -181,6 +182,23 @@ def test_a_first_page_that_asks_for_something_is_read(finalize, first, kept):
 def test_a_paragraph_whose_end_was_deleted_runs_on(finalize):
     cut = f'<w:p><w:pPr><w:rPr><w:del w:id="1" w:author="A"/></w:rPr></w:pPr>{run("Notes must be kept for ")}</w:p>'
     assert texts(finalize("a.docx", word(cut, "30 days."))) == ["Notes must be kept for 30 days."]
+
+
+@pytest.mark.parametrize("loose", ["<table>{0}{1}</table>", "<table><tbody>{1}<p>{0}</p></tbody></table>"])
+def test_text_in_a_table_but_in_no_cell_is_read(finalize, loose):
+    page = loose.format(SIGN, f"<tr><th>ID</th><th>Requirement</th></tr><tr><td>D-2</td><td>{ROUTE}</td></tr>")
+    assert texts(finalize("page.html", page)) == [SIGN, ROUTE]
+
+
+def test_a_list_item_keeps_the_number_that_the_page_gives_it(finalize):
+    source = finalize("page.html", f'<ol><li>{SIGN}</li><li value="7">{ROUTE}</li><li>{COUNT}</li></ol>').source
+    assert re.findall(r"(?m)^\d+", source) == ["1", "7", "8"]
+
+
+def test_a_very_large_figure_is_shown_with_its_decimals(finalize):
+    book = workbook([["Requirement", "Target"], [COUNT, 1e30]])
+    book.active["B2"].number_format = "0.00"
+    assert f"{10**30}.00" in finalize("list.xlsx", book).source
 
 
 def test_escapes_in_a_cell_are_read_as_their_characters(finalize):

@@ -251,6 +251,8 @@ def test_a_target_is_readable_and_keeps_its_percentile(sentence, target):
         ("The system must cope with 900 sensors.", "capacity 900"),
         ("It handles 50 concurrent requests without a delay.", "concurrency 50"),
         ("It must serve 5 concurrent users.", "concurrency 5"),
+        ("It must serve five concurrent users.", "concurrency 5"),
+        ("It must support 5 terminals.", "capacity 5"),
         ("A booking must not hold more than 6 guests.", "capacity at most 6"),
     ],
 )

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -109,7 +109,7 @@ def _digits(value: Decimal, pattern: str) -> str:
     if "E" in pattern.upper():  # General, and exponents, which are written out.
         return f"{value.normalize():f}"
     whole, _, decimals = pattern.partition(".")
-    rounded = value.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP)
+    rounded = value.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP, Context(MAX_PREC))
     integer, _, fraction = f"{rounded:{',' if ',' in whole else ''}f}".partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
     return integer.zfill(whole.count("0")) + (f".{fraction}" if fraction else "")

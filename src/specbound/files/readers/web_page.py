@@ -63,11 +63,7 @@ class _Page:
             for named in filter(None, (re.fullmatch(r"\w*\.([\w-]+)", one.strip()) for one in selectors.split(","))):
                 self.rules[named[1]] = f"{self.rules.get(named[1], '')};{rule}"
         self.preformatted = set(page.xpath("//pre/descendant-or-self::*"))
-        self.marks = {
-            item: f"{number}."
-            for numbered in page.iter("ol")
-            for number, item in enumerate(numbered.iterchildren("li"), _whole_number(numbered, "start"))
-        }
+        self.marks = {item: f"{number}." for one in page.iter("ol") for item, number in _numbered_items(one)}
 
     def content(self, element: Any, style: StyledText, depth: int) -> _Pieces:
         spaces = r"[^\S\n]+" if element in self.preformatted else r"\s+"
@@ -131,10 +127,19 @@ class _Page:
                 height, width = (min(_whole_number(cell, name), _MAX_SPAN) or 1 for name in ("rowspan", "colspan"))
                 for covered in grid[at : at + height]:
                     covered.update({column + step: [] if step else parts for step in range(width)})
-        for caption in element.findall("caption"):
-            yield from _in_paragraphs(self.content(caption, style, 0))
+        # A browser shows the caption, and whatever else stands in no cell, above the table.
+        yield from _in_paragraphs(self._outside_cells(element, style))
         cells = [[row.get(column, []) for column in range(max(row, default=-1) + 1)] for row in grid]
         yield from table(cells, is_headed=bool(rows) and not rows[0].xpath("td"))
+
+    def _outside_cells(self, element: Any, style: StyledText) -> _Pieces:
+        yield style._replace(words=re.sub(r"\s+", " ", element.text or ""))
+        for child in element:
+            if child.tag == "tr" or (child.tag not in ("td", "th", "table") and child.xpath(".//td | .//th")):
+                yield from self._outside_cells(child, self._styled(child, style))
+            elif child.tag not in ("td", "th"):
+                yield from self._element(child, style, 0)
+            yield style._replace(words=re.sub(r"\s+", " ", child.tail or ""))
 
 
 def _in_paragraphs(pieces: _Pieces) -> Iterator[Part]:
@@ -211,6 +216,12 @@ def _shifted(element: Any, inside: _Pieces, style: StyledText, is_raised: bool) 
     return (run._replace(words=shift(run.words)) if isinstance(run, StyledText) else run for run in inside)
 
 
-def _whole_number(element: Any, attribute: str) -> int:
+def _numbered_items(numbered: Any) -> Iterator[tuple[Any, int]]:
+    number = _whole_number(numbered, "start") - 1
+    for item in numbered.iterchildren("li"):
+        yield item, (number := _whole_number(item, "value", number + 1))
+
+
+def _whole_number(element: Any, attribute: str, default: int = 1) -> int:
     value = element.get(attribute, "")
-    return int(value) if value.isdecimal() else 1
+    return int(value) if value.isdecimal() else default
