@@ -11,8 +11,7 @@ from pathlib import Path
 import specbound
 from specbound.api.compiling import UNCOMPILED
 from specbound.api.loading import read_program
-from specbound.api.saving import write_program
-from specbound.api.shipped import SHIPPED
+from specbound.api.program_files import SHIPPED, write_program
 from specbound.cli.terminal import stage_printer
 
 # On the long briefs, the embedded model would take hours.

@@ -7,10 +7,9 @@ from mlflow.entities import Feedback
 from mlflow.genai import scorer
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.checking import Gate, check, ensure_satisfiable
-from specbound.metrics.scoring import as_document, feedback, graded, sources_in
-from specbound.signatures.contract import Contract, as_contract
-from specbound.signatures.request import joined
+from specbound.metrics.checking import Gate
+from specbound.metrics.scoring import as_document, feedback, graded, row_checker
+from specbound.signatures.contract import Contract
 from specbound.signatures.written import Written
 
 
@@ -25,9 +24,7 @@ def gate_scorer(
     An output is a text, or a result of `write` or `run`. A row's inputs or expectations may hold its own `contract`,
     `evidence` and `request`.
     """
-    terms, own = as_contract(contract), tuple(gates)
-    codes = select if select is None or isinstance(select, str) else tuple(select)
-    ensure_satisfiable(terms)
+    check_row = row_checker(contract, gates, select)
 
     def score(inputs: Any, outputs: Any, expectations: Any) -> list[Any]:
         row, result = {**(inputs or {}), **(expectations or {})}, to_jsonable_python(outputs, fallback=dict)
@@ -39,8 +36,7 @@ def gate_scorer(
             rendered = written.provenance.rendered
         else:
             text, rendered = as_document(result), []
-        whole = joined(terms, as_contract(row.get("contract")))
-        report = check(text, whole, select=codes, gates=own, rendered=rendered, **sources_in(row))
+        report = check_row(text, row, rendered=rendered)
         answered = bool(text.strip())
         why = feedback(report, text) if answered else "There is no answer."
         return [

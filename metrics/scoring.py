@@ -61,6 +61,16 @@ def sources_in(values: Mapping[str, Any]) -> dict[str, Any]:
     return {"evidence": [evidence] if evidence and isinstance(evidence, str) else evidence or None, "request": request}
 
 
+def row_checker(contract: Any, gates: Iterable[Gate], select: Iterable[str] | None) -> Callable[..., Report]:
+    """`check` for a text and its row, which may add its own `contract`, `evidence` and `request`."""
+    terms, own = as_contract(contract), tuple(gates)
+    codes = select if select is None or isinstance(select, str) else tuple(select)
+    ensure_satisfiable(terms)
+    return lambda text, row, **options: check(
+        text, joined(terms, as_contract(row.get("contract"))), select=codes, gates=own, **sources_in(row), **options
+    )
+
+
 def gate_metric(
     contract: Contract | Mapping[str, Any] | None = None,
     *,
@@ -73,17 +83,13 @@ def gate_metric(
     It gives a graded score with the findings as feedback. While bootstrapping it gives True only for a draft that
     passed without repair. An example's own `contract`, `evidence` and `request` are used when it has them.
     """
-    terms, own = as_contract(contract), tuple(gates)
-    codes = select if select is None or isinstance(select, str) else tuple(select)
-    ensure_satisfiable(terms)
+    check_row = row_checker(contract, gates, select)
 
     def metric(gold: Any, pred: Any, trace: Any = None, pred_name: Any = None, pred_trace: Any = None) -> Any:
-        given = dict(gold.items()) if gold is not None else {}
         text = pred if isinstance(pred, str) else as_document(pred[judged_field(pred, field)]) if pred else ""
         text = text or as_document(getattr(pred, "best_draft", None))
         repairs = getattr(pred, "repairs", 0)
-        whole = joined(terms, as_contract(given.get("contract")))
-        report = check(text, whole, select=codes, gates=own, by_model=True, **sources_in(given))
+        report = check_row(text, {} if gold is None else gold, by_model=True)
         # Nothing breaks no prohibition, so an empty answer would otherwise be the safest.
         usable = bool(text.strip()) and not (report.passed and getattr(pred, "verdict", None) == "FAIL")
         if trace is not None and pred_name is None:

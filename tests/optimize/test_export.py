@@ -6,7 +6,7 @@ import dspy
 import pytest
 
 import specbound
-from specbound.api.shipped import shipped_for
+from specbound.api.program_files import shipped_for
 from specbound.program import Pipeline
 from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.program_file import VERSIONS, fingerprint
@@ -112,7 +112,7 @@ def test_another_model_and_stored_deciders_get_a_warning(saved, server, tmp_path
 
 def test_the_shipped_program_is_the_embedded_models_default(saved, tmp_path, monkeypatch):
     (tmp_path / "local.json").write_text(json.dumps(saved | {"predictors": {WRITE: saved["predictors"][WRITE]}}))
-    monkeypatch.setattr("specbound.api.shipped.SHIPPED", tmp_path / "local.json")
+    monkeypatch.setattr("specbound.api.program_files.SHIPPED", tmp_path / "local.json")
     embedded, hosted = (specbound.Program(model=name)._pipeline.finalizer for name in (None, "openai/x"))
     assert len(embedded.criteria.write.demos) > len(hosted.criteria.write.demos)
 

@@ -86,6 +86,12 @@ def test_a_secret_in_the_policy_reaches_no_prompt_or_file(server, tmp_path):
     assert "Tr0ub4dor" not in str(saved) + "".join(seen.prompt for seen in server.requests)
 
 
+def test_a_secret_in_the_policy_is_not_saved_with_a_program(server, tmp_path):
+    program = specbound.Program(settings={"policy": ["That the password is Tr0ub4dor-made-up"]}, **server.model)
+    (rule,) = exported(program, tmp_path)["policy"]
+    assert rule.startswith("That the password") and "Tr0ub4dor" not in rule
+
+
 def test_the_export_holds_the_terms_that_its_model_carried(server, tmp_path):
     server.answer = pupil
     lm = specbound.lm(**server.model, settings={"gates": [blameless], "policy": ["legal advice"]})

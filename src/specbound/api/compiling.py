@@ -18,15 +18,14 @@ from specbound.api.async_jobs import awaited
 from specbound.api.datasets import DataLike, dataset_for
 from specbound.api.loading import Loaded, name_at, read_program, settings_under
 from specbound.api.program import Program
-from specbound.api.saving import write_program
-from specbound.api.shipped import shipped_for
+from specbound.api.program_files import file_of, shipped_for, write_program
 from specbound.disk import private_folder
-from specbound.metrics.checking import code_of
 from specbound.metrics.document_types import document_types, gates_for, rule_additions
 from specbound.metrics.judge import NO_JUDGE
 from specbound.metrics.stage_metrics import Metric
-from specbound.metrics.text.rules import additions_in_force, using_rules
+from specbound.metrics.text.rules import using_rules
 from specbound.models import open_job
+from specbound.models.lm_settings import masked_terms, with_lm_settings
 from specbound.program.optimize.budget import allowing
 from specbound.program.optimize.candidate import Candidate, digest
 from specbound.program.optimize.compiler import Compiler
@@ -100,7 +99,7 @@ class CompileTask:
         if self.earlier:
             self.settings = settings_under(self.earlier, self.settings, self.model)
         # As in any other job, the terms that the model carries are added, and secrets in them are masked.
-        self.settings = Program(model=self.model, settings=self.settings)._with(None)
+        self.settings = masked_terms(with_lm_settings(self.model, self.settings))
         self.is_logged = self.settings.trace or "trace" not in self.settings.model_fields_set
 
     def compile(
@@ -126,7 +125,7 @@ class CompileTask:
             with _resumable(job, [stage.name, name, seed, data.digests, self.start.key]):
                 compiler = Compiler(board, data, optimizer, self.start, taught_by, seed, keep_dev_winner, notes)
                 chosen, report = compiler.compile()
-                file = self._exported(chosen, report)
+                file = self._exported(chosen, report, job)
                 if out:
                     write_program(Path(out), file.text())
                 if self.is_logged:
@@ -182,20 +181,12 @@ class CompileTask:
         candidate, file = _read(against, choice.model if choice else self.model)
         return replace(candidate, model=choice, label="against"), file
 
-    def _exported(self, chosen: Candidate, report: Compilation) -> ProgramFile:
-        earlier = self.earlier
-        return ProgramFile(
-            predictors=as_entries(chosen.pipeline()),
-            model=report.model,
-            profile=report.profile,
-            compiles=[*(earlier.compiles if earlier else []), report.summary()],
-            rules={name: added for name, added in additions_in_force().items() if added},
-            policy=self.settings.policy,
-            contract=self.settings.contract,
-            gates=[code_of(gate) for gate in self.settings.gates],
-            retired=earlier.retired if earlier else {},
-            retired_rules=earlier.retired_rules if earlier else {},
-        )
+    def _exported(self, chosen: Candidate, report: Compilation, job: Job) -> ProgramFile:
+        file = file_of(chosen.pipeline(), job)
+        if earlier := self.earlier:
+            file.compiles, file.retired, file.retired_rules = earlier.compiles, earlier.retired, earlier.retired_rules
+        file.compiles = [*file.compiles, report.summary()]
+        return file
 
     @contextmanager
     def _opened(self, stage: Stage) -> Iterator[tuple[Job, Dataset]]:

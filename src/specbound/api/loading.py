@@ -7,7 +7,7 @@ from typing import Any
 
 from specbound.api.inputs import SettingsLike
 from specbound.api.program import Program
-from specbound.api.shipped import model_name
+from specbound.api.program_files import model_name
 from specbound.files.structured import parse
 from specbound.files.text import one_line, printable, read_text
 from specbound.metrics.checking import code_of

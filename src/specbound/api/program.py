@@ -21,8 +21,7 @@ from specbound.api.inputs import (
     SettingsLike,
     contract_from,
 )
-from specbound.api.saving import write_program
-from specbound.api.shipped import model_name, shipped_for
+from specbound.api.program_files import file_of, model_name, shipped_for, write_program
 from specbound.api.spec_folder import SpecFolder
 from specbound.api.updating import Update, plan_in
 from specbound.api.warm_up import SAMPLE, load_gates, load_models
@@ -32,10 +31,10 @@ from specbound.metrics.document_types import rule_additions
 from specbound.metrics.text.masking import mask_under
 from specbound.metrics.text.rules import using_rules
 from specbound.models import open_job
-from specbound.models.lm_settings import with_lm_settings
+from specbound.models.lm_settings import masked_terms, with_lm_settings
 from specbound.program.context import profile
 from specbound.program.optimize.modules import as_pipeline, digest_of
-from specbound.program.optimize.program_file import ProgramFile, as_entries
+from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.pipeline import Pipeline
 from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
@@ -54,7 +53,6 @@ from specbound.tracking.runs import log_program
 Result = TypeVar("Result", Finalized, Written, Run, Contract)
 JobName = Literal["finalize", "write", "run"]
 
-_IN_PROMPTS = ("policy", "contract", "specialists")
 _WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_stage=None, on_requirements=None)
 
 
@@ -274,17 +272,8 @@ class Program:
         return as_pipeline(self._pipeline)
 
     def _as_file(self) -> ProgramFile:
-        settings = self._settings
-        with self._job("finalize", settings) as job:
-            return ProgramFile(
-                predictors=as_entries(self._pipeline),
-                rules=rule_additions(settings),
-                model=job.model_name,
-                profile=job.profile.name,
-                policy=settings.policy,
-                contract=settings.contract,
-                gates=[code_of(gate) for gate in settings.gates],
-            )
+        with self._job("finalize", self._with(None)) as job:
+            return file_of(self._pipeline, job)
 
     def setup(self) -> dict[str, Any]:
         """What shapes this program's results, by name. Budgets, keys and the address of its server do not."""
@@ -309,7 +298,7 @@ class Program:
     def _with(self, settings: SettingsLike) -> Settings:
         added = as_settings(settings)
         chosen = self._settings.model_copy(update={name: getattr(added, name) for name in added.model_fields_set})
-        return chosen.model_copy(update=mask_under(chosen, {name: getattr(chosen, name) for name in _IN_PROMPTS}))
+        return masked_terms(chosen)
 
     def _do(
         self,

@@ -32,7 +32,7 @@ def exit_when_waiting(command: Callable[..., int]) -> Callable[..., int]:
 
 def may_wait(model: str | None, settings: Settings) -> bool:
     """Whether the command may stop to wait for the agent. It then asks nothing, and saves only a whole result."""
-    from specbound.api.shipped import model_name
+    from specbound.api.program_files import model_name
     from specbound.models.agent import can_wait
 
     return can_wait(model_name(model), settings)

@@ -4,8 +4,7 @@ import inspect
 from typing import Any
 
 from specbound.metrics.document_types import rule_additions
-from specbound.metrics.text.masking import mask
-from specbound.metrics.text.rules import using_rules
+from specbound.metrics.text.masking import mask_under
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.settings import Settings, carried_by
 
@@ -25,12 +24,14 @@ def settings_for_lm(settings: Settings) -> Settings:
         raise SpecboundError(
             f"A model cannot carry {', '.join(refused)}. Give that to finalize, write, run or a Program."
         )
-    additions = rule_additions(settings)
-    with using_rules(additions):
-        update = mask({name: getattr(settings, name) for name in _IN_PROMPTS})
     if _given(settings, "rules", "document_types"):
-        update |= {"rules": additions, "document_types": {}}
-    return settings.model_copy(update=update)
+        settings = settings.model_copy(update={"rules": rule_additions(settings), "document_types": {}})
+    return masked_terms(settings)
+
+
+def masked_terms(settings: Settings) -> Settings:
+    """The settings, with no secret in those that go into prompts."""
+    return settings.model_copy(update=mask_under(settings, {name: getattr(settings, name) for name in _IN_PROMPTS}))
 
 
 def with_lm_settings(lm: Any, settings: Settings) -> Settings:
