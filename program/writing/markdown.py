@@ -30,7 +30,7 @@ def inline(text: str) -> str:
 def inert(markdown: str) -> str:
     """A model's Markdown, in which a tag or an image is only text. Code blocks stay as they are."""
     lines = _visible(markdown).split("\n")
-    while True:
+    while any(map(_LIVE.search, lines)):
         before = list(lines)
         for token in _PARSER.parse("\n".join(lines)):
             if token.map and any(one.type in _LIVE_TOKENS for one in [token, *(token.children or [])]):
@@ -38,7 +38,8 @@ def inert(markdown: str) -> str:
                     lines[number] = _LIVE.sub(lambda mark: f"&#{ord(mark[0])};", lines[number])
         # A fence that a tag hid may have come to light, and put other lines outside code.
         if lines == before:
-            return "\n".join(lines)
+            break
+    return "\n".join(lines)
 
 
 def quoted(text: str, contract: Contract) -> str:
@@ -73,10 +74,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def under_heading(body: str, title: str, level: int) -> str:
     """A model's section without the heading that it echoed, and with its own headings below that level."""
     body = body.strip()
-    last = _PARSER.parse(f"{body}\n\n.")[-1]
-    if last.type == "fence":  # Left open, it would take in the sections after it.
-        body = f"{body}\n{last.markup}"
-    document = Document(body)
+    if ("```" in body or "~~~" in body) and (last := _PARSER.parse(f"{body}\n\n.")[-1]).type == "fence":
+        body = f"{body}\n{last.markup}"  # Left open, it would take in the sections after it.
+    # With no heading to move, only the opening needs parsing.
+    document = Document(body if "#" in body else "\n".join(body.split("\n")[:3]))
     echo = next((section for section in document.sections_named(title) if section.start == 0), None)
     if echo:
         return under_heading(body[echo.body_start :], title, level)

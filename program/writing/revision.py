@@ -43,7 +43,7 @@ class Revision:
         self.saved = saved
         self.changes = mask([*_of_items(diff, old), *_of_background(old, new)])
         self.changed = "".join(f" [{change.id}]" for change in (*diff.changed, *diff.added))
-        self.deleted = sections_of(saved.draft).keys() - sections_of(design).keys()
+        self.deleted = set() if design == saved.draft else sections_of(saved.draft).keys() - sections_of(design).keys()
         self.stale, self._typed, self._outdated = set[Line](), set[Line](), dict[Line, str]()
         subject = _subject_of_figures(diff) if len(self.changes) == len(diff.changed) else None
         lines, near = [], []
