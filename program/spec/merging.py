@@ -52,7 +52,8 @@ def merge_edits(
             source = _source(theirs or before, said_now)
             if source == _source(before, said_before):
                 theirs = _read_again(before, theirs, requested, earlier_ids)
-        if theirs:
+        # A deletion holds against the latest reading of its item.
+        if theirs and (mine or id_ not in requested):
             requested[id_] = theirs
         kept = _settled(before, mine, theirs, source, prefer) if before else mine
         if isinstance(kept, Clash):

@@ -9,6 +9,9 @@ import pytest
 
 from specbound import SpecboundError, update
 from specbound.files.saved_folder import SavedResult
+from specbound.program.spec.merging import merge_edits
+from specbound.signatures.items import Edit, Item, Statement
+from specbound.signatures.requirements import Finalized
 from tests.living.conftest import RELEASED, replace, snapshot
 
 NONE = ("--model", "none", "--no-trace")
@@ -74,6 +77,14 @@ def test_a_deleted_line_that_is_put_back_is_the_same_item(folder):
     (folder / "requirements.md").write_text(text)
     assert update(folder, model="none").result.edits == []
     assert items(folder) == before
+
+
+def test_a_deletion_holds_against_a_new_reading_of_the_same_statement():
+    said = [Statement(id="S1", start=0, end=7, text="Export.")]
+    first = Item(id="FR-1", kind="functional", text="Clerks export.", statements=["S1"])
+    previous = Finalized(status="ok", source="", requirements=None, statements=said, edits=[Edit(before=first)])
+    second = first.model_copy(update={"text": "A clerk can export."})
+    assert merge_edits([second], said, previous) == ([], [Edit(before=second)])
 
 
 def test_title_summary_stakeholders_and_assumptions_are_the_persons_too(folder):

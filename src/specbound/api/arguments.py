@@ -29,20 +29,20 @@ from specbound.signatures.usage import Usage
 def writing_inputs(
     request: RequestLike, contract: ContractLike, evidence: EvidenceLike, settings: Settings
 ) -> tuple[str, Contract, list[Evidence], CouncilRequest | None]:
-    """The request's text, its terms and its evidence, all masked, and the request object if it is one."""
-    terms, given = contract_from(contract), None
+    """The request's text, its contract and its evidence, all masked, and the request object if it is one."""
+    contract, given = contract_from(contract), None
     if isinstance(request, Path) and request.suffix.lower() in STRUCTURED_SUFFIXES:
         request = read_structured(request)
     if isinstance(request, str | Path):
         query = text_from(request)
     else:
         given = as_council_request(request)
-        query, terms = given.query, joined(terms, given.terms())
+        query, contract = given.query, joined(contract, given.terms())
     refuse_unreadable(query)
-    ensure_satisfiable(terms)
+    ensure_satisfiable(contract)
     # A retriever is often a service of its own, so it too gets only masked text.
     sources = evidence_from(evidence, mask_under(settings, query))
-    return *mask_under(settings, (query, terms, sources)), given
+    return *mask_under(settings, (query, contract, sources)), given
 
 
 def finalizing_inputs(text: BriefLike, settings: Settings, **arguments: Any) -> tuple[str, dict[str, Any]]:

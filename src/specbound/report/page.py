@@ -1,6 +1,7 @@
 """Gathers what the templates show."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -49,7 +50,11 @@ def report_html(result: AnyResult, changes: Diff | None = None, tasks: str | Non
 
 def with_trace(page: str, trace: Trace) -> str:
     """The page with this matrix in place of any that it had."""
-    matrix = _templates().get_template("trace.html").render(trace=trace).strip()
+    tasks_by_id = defaultdict(list)
+    for task in trace.tasks:
+        for id_ in task.requirements:
+            tasks_by_id[id_].append(task)
+    matrix = _templates().get_template("trace.html").render(trace=trace, tasks_by_id=tasks_by_id).strip()
     return _CONTROL.sub("\ufffd", _MATRIX.sub(lambda _: f"{matrix}\n</main>", page, count=1))
 
 
