@@ -7,7 +7,7 @@ from typing import Any
 import dspy
 from pydantic import TypeAdapter, ValidationError
 
-from specbound.metrics.checking import Gate, check, ensure_satisfiable
+from specbound.metrics.checking import CustomGate, check, ensure_satisfiable
 from specbound.metrics.repair import Settled, settle
 from specbound.metrics.scoring import as_document, feedback, judged_field, sources_in
 from specbound.signatures.contract import Contract, as_contract
@@ -31,9 +31,9 @@ class UnderContract(dspy.Module):
         module: Any,
         contract: Contract | Mapping[str, Any] | None = None,
         *,
-        gates: Iterable[Gate] = (),
+        gates: Iterable[CustomGate] = (),
         soft: Contract | Mapping[str, Any] | None = None,
-        soft_gates: Iterable[Gate] = (),
+        soft_gates: Iterable[CustomGate] = (),
         field: str | None = None,
         max_repairs: int = 2,
     ) -> None:
@@ -67,7 +67,7 @@ class UnderContract(dspy.Module):
         steps = [("draft", step), *[("repair", step)] * self.max_repairs]
         return self._marked(settle(steps, judge, done=lambda report: report.passed and not unmet_wishes))
 
-    def _with_the_models_terms(self) -> tuple[Contract, tuple[Gate, ...]]:
+    def _with_the_models_terms(self) -> tuple[Contract, tuple[CustomGate, ...]]:
         """A model from `specbound.lm` may carry a contract, a policy and gates, which hold for all that it writes."""
         carried = carried_by(next(filter(None, (one.lm for one in self.predictors())), dspy.settings.lm))
         contract = joined(self.contract, carried.contract) if carried.contract else self.contract

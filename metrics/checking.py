@@ -25,10 +25,10 @@ from specbound.signatures.report import Finding, Report, Skipped
 if TYPE_CHECKING:
     from specbound.metrics.review.review import Review
 
-__all__ = ["CODES", "Gate", "check", "code_of", "ensure_satisfiable"]
+__all__ = ["CODES", "CustomGate", "check", "code_of", "ensure_satisfiable"]
 
 CODES = (*GATES, *BY_REVIEW)
-Gate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
+CustomGate: TypeAlias = Callable[..., Iterable[Finding | Skipped | str] | Finding | Skipped | str | None]
 
 
 def check(
@@ -38,7 +38,7 @@ def check(
     evidence: Iterable[Evidence | Mapping[str, Any] | str] | None = None,
     request: str | None = None,
     select: Iterable[str] | None = None,
-    gates: Iterable[Gate] = (),
+    gates: Iterable[CustomGate] = (),
     rendered: Sequence[tuple[int, int]] = (),
     meaning: bool = True,
     review: "Review | None" = None,
@@ -120,14 +120,14 @@ def _selection(select: Iterable[str] | None, known: list[str]) -> frozenset[str]
     return named
 
 
-def code_of(gate: Gate) -> str:
+def code_of(gate: CustomGate) -> str:
     if not callable(gate):
         raise SpecboundError(f"A gate must be a function, and {gate!r} is none; to choose among codes, use select.")
     name: str = getattr(getattr(gate, "func", gate), "__name__", type(gate).__name__)
     return name.strip("_<>").replace("_", "-").lower()
 
 
-def _run_own(code: str, gate: Gate, context: CheckContext) -> Iterator[Finding | Skipped]:
+def _run_own(code: str, gate: CustomGate, context: CheckContext) -> Iterator[Finding | Skipped]:
     """Call a user's gate with the arguments that it names."""
     text = context.document.text
     offered = {"text": text} | {

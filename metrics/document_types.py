@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from pydantic import Field, ValidationError
 
-from specbound.metrics.checking import CODES, Gate, code_of
+from specbound.metrics.checking import CODES, CustomGate, code_of
 from specbound.metrics.text.rules import Additions, additions_in_force, from_rules, read_additions, rules, using_rules
 from specbound.metrics.text.secret_values import rules_of
 from specbound.signatures.contract import Contract, first_fault
@@ -68,7 +68,7 @@ def document_type(name: str) -> DocumentType:
     raise SpecboundError(f"There is no document type {name!r}; the nearest is {nearest}. Use it, or define your own.")
 
 
-def gates_for(kind: DocumentType, gates: Iterable[Gate]) -> list[Gate]:
+def gates_for(kind: DocumentType, gates: Iterable[CustomGate]) -> list[CustomGate]:
     """The gates that hold for a type: those that it names, and those that no type names."""
     given = list(gates)
     if missing := [code for code in kind.gates if code not in (*CODES, *map(code_of, given))]:

@@ -7,7 +7,7 @@ from mlflow.entities import Feedback
 from mlflow.genai import scorer
 from pydantic_core import to_jsonable_python
 
-from specbound.metrics.checking import Gate
+from specbound.metrics.checking import CustomGate
 from specbound.metrics.scoring import as_document, feedback, graded, row_checker
 from specbound.signatures.contract import Contract
 from specbound.signatures.written import Written
@@ -16,7 +16,7 @@ from specbound.signatures.written import Written
 def gate_scorer(
     contract: Contract | Mapping[str, Any] | None = None,
     *,
-    gates: Iterable[Gate] = (),
+    gates: Iterable[CustomGate] = (),
     select: Iterable[str] | None = None,
 ) -> Any:
     """A scorer that gives `gates_passed`, with the findings as its rationale, and the graded `gates_score`.

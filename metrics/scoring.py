@@ -6,7 +6,7 @@ from typing import Any
 import dspy
 from pydantic_core import to_json
 
-from specbound.metrics.checking import Gate, check, ensure_satisfiable
+from specbound.metrics.checking import CustomGate, check, ensure_satisfiable
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.report import Report
@@ -61,7 +61,7 @@ def sources_in(values: Mapping[str, Any]) -> dict[str, Any]:
     return {"evidence": [evidence] if evidence and isinstance(evidence, str) else evidence or None, "request": request}
 
 
-def row_checker(contract: Any, gates: Iterable[Gate], select: Iterable[str] | None) -> Callable[..., Report]:
+def row_checker(contract: Any, gates: Iterable[CustomGate], select: Iterable[str] | None) -> Callable[..., Report]:
     """`check` for a text and its row, which may add its own `contract`, `evidence` and `request`."""
     terms, own = as_contract(contract), tuple(gates)
     codes = select if select is None or isinstance(select, str) else tuple(select)
@@ -74,7 +74,7 @@ def row_checker(contract: Any, gates: Iterable[Gate], select: Iterable[str] | No
 def gate_metric(
     contract: Contract | Mapping[str, Any] | None = None,
     *,
-    gates: Iterable[Gate] = (),
+    gates: Iterable[CustomGate] = (),
     select: Iterable[str] | None = None,
     field: str | None = None,
 ) -> Callable[..., Any]:

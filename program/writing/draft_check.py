@@ -7,7 +7,7 @@ it calls back `DraftCheck._ask`, which runs the `Reviewer` module.
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from specbound.metrics.checking import Gate, check
+from specbound.metrics.checking import CustomGate, check
 from specbound.metrics.document_types import document_type, gates_for
 from specbound.metrics.review.review import Review
 from specbound.program.context import settings, using
@@ -37,7 +37,7 @@ class DraftCheck:
     """Every gate on each draft, and a review if a strong model wrote it or the settings name a reviewer."""
 
     def __init__(
-        self, assignment: Assignment, gates: Sequence[Gate], reviewer: Any, council: CouncilRecord | None = None
+        self, assignment: Assignment, gates: Sequence[CustomGate], reviewer: Any, council: CouncilRecord | None = None
     ) -> None:
         self._assignment, self._reviewer, self._council = assignment, reviewer, council
         self._gates = gates_for(document_type(assignment.contract.request_type or ""), [*gates, *settings().gates])

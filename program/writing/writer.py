@@ -6,7 +6,7 @@ from typing import Any
 
 import dspy
 
-from specbound.metrics.checking import Gate
+from specbound.metrics.checking import CustomGate
 from specbound.metrics.text.masking import mask
 from specbound.program.context import on_its_model, settings, usage
 from specbound.program.predictor import PublicModule
@@ -41,7 +41,7 @@ class Writer(PublicModule):
         drafter: Any = None,
         editor: Any = None,
         reviewer: Any = None,
-        gates: Iterable[Gate] = (),
+        gates: Iterable[CustomGate] = (),
     ) -> None:
         super().__init__()
         self.architect = architect or Architect()
