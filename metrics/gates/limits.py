@@ -1,6 +1,7 @@
 """Figures of a document that go past a limit, or stand in the place of a figure that was asked for."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from specbound.metrics.gates.claims import Claim
-from specbound.metrics.gates.context import CheckContext
+from specbound.metrics.gates.context import CannotJudge, CheckContext
 from specbound.metrics.gates.derived_figures import claims
 from specbound.metrics.text.comparison import share_in
 from specbound.metrics.text.quantities import Figure, is_roughly_equal
@@ -17,8 +18,9 @@ from specbound.signatures.report import Severity
 
 # A figure that is this many times the one asked for is of something else, such as a timeout beside a retention.
 _FURTHEST = 15
-# The share of a limit's words with which a sentence is about it, and with which it may restate it.
-_SOME_WORDS, _SAME_WORDS = 0.4, 0.6
+# The share of a limit's words with which a sentence is about it, may restate it, and has nearly all of it.
+_SOME_WORDS, _SAME_WORDS, _MOST_WORDS = 0.4, 0.6, 0.7
+_OPPOSED = 0.8
 
 
 class Breach(NamedTuple):
@@ -66,15 +68,28 @@ def _goes_past(figure: Figure, limit: Figure) -> bool:
     return not is_same and (is_near or _is_like_bound(figure, limit))
 
 
+def _is_opposed(context: CheckContext, claim: Claim, limit: SourceFigure) -> bool:
+    """The entailment model tells a figure that is adopted from one that is refused. It cannot convert units."""
+    figure, wanted, words = claim.figure, limit.figure, claim.sentence.uncited
+    if figure.unit != wanted.unit:
+        converted = f"{figure.number * figure.unit.size / wanted.unit.size:.10g}"
+        words = words.replace(figure.text, re.sub(r"[\d.,]+", converted, wanted.text, count=1))
+    try:
+        return context.models(limit.sentence).relate([(limit.sentence, words)])[0].contradicts >= _OPPOSED
+    except CannotJudge:
+        return False
+
+
 def _severity(context: CheckContext, claim: Claim, limit: SourceFigure, is_cited: bool) -> Severity | None:
-    """How sure a breach is: an error needs the limit's own words, or a citation of a bound that is nowhere kept."""
-    share = share_in(limit.about, claim.sentence.stems)
+    """How sure a breach is. A figure that is only asked for may be bettered, so an error needs like words."""
+    share, is_bound = share_in(limit.about, claim.sentence.stems), limit.figure.comparator != "="
     is_same_bound = share == 1 and _is_like_bound(claim.figure, limit.figure)
     if is_same_bound or (share >= _SAME_WORDS and claim.about <= limit.about):
         return "error"
     if limit.figure.key in context.shared(written_figures):
-        return None
-    return "error" if is_cited and limit.figure.comparator != "=" else "warning"
+        return "error" if is_cited and share >= _MOST_WORDS and _is_opposed(context, claim, limit) else None
+    is_restated = share >= (_SAME_WORDS if is_bound else _MOST_WORDS)
+    return "error" if (is_bound and is_cited) or (is_restated and _is_opposed(context, claim, limit)) else "warning"
 
 
 def breaches(context: CheckContext) -> list[Breach]:

@@ -197,3 +197,10 @@ def test_a_total_of_figures_that_code_could_not_derive_is_no_error():
     source = "We used 185 kWh in 31 days. Power is 32c a kWh, and the meter 55c a day."
     assert errors(table.replace("TOTAL", "$76.25"), source) == []
     assert errors(table.replace("TOTAL", "$79.25"), source) == ["$79.25"]
+
+
+def test_a_wrong_cell_is_found_at_the_end_of_a_long_table():
+    tonnes = {f"Boat{number}x": 1000 + 37 * number for number in range(300)}
+    source = "boat,tonnes\n" + "".join(f"{boat},{landed}\n" for boat, landed in tonnes.items())
+    rows = "".join(f"| {boat} | {landed} |\n" for boat, landed in (tonnes | {"Boat290x": 11731}).items())
+    assert errors(f"| Boat | Tonnes |\n|---|---|\n{rows}\nSource: [1]", source) == ["11731"]
