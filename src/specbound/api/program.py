@@ -113,16 +113,16 @@ class Program:
     ) -> Contract:
         """As `specbound.architect`."""
         chosen, checked_track = self._with(settings), one_of("track", track or "QUALITY", Track)
-        query, terms, sources, _ = writing_inputs(request, contract, evidence, chosen)
+        query, given, sources, _ = writing_inputs(request, contract, evidence, chosen)
 
         def work(pipeline: Pipeline) -> Contract:
-            assignment = Assignment(query, terms, sources)
+            assignment = Assignment(query, given, sources)
             assignment.refuse_unwritable()
-            planned = pipeline.writer.architect(assignment=assignment, track=checked_track)
-            for decision in planned.decisions:
+            fixed = pipeline.writer.architect(assignment=assignment, track=checked_track)
+            for decision in fixed.decisions:
                 if decision.outcome == "refused":
                     logging.getLogger("specbound").warning("%s", decision.reason)
-            return cast(Contract, planned.contract)
+            return cast(Contract, fixed.contract)
 
         return self._do("architect", query, work, chosen, cancelled)
 
@@ -147,7 +147,7 @@ class Program:
             "transparency_mode": transparency_mode,
             "council": council,
         }
-        query, terms, sources, given = writing_inputs(request, contract, evidence, chosen)
+        query, contract, sources, given = writing_inputs(request, contract, evidence, chosen)
         if given:
             options |= {"council": True, "transparency_mode": transparency_mode or given.transparency_mode}
             if given.output_mode and output_mode == "deliverable-only":
@@ -156,7 +156,7 @@ class Program:
         unread = unread_files(evidence) if isinstance(evidence, Path) else []
 
         def work(pipeline: Pipeline) -> Written:
-            written: Written = pipeline.writer(request=query, contract=terms, evidence=sources, **options).written
+            written: Written = pipeline.writer(request=query, contract=contract, evidence=sources, **options).written
             written.report.findings += unread
             return written
 
@@ -178,10 +178,10 @@ class Program:
     ) -> Run:
         """As `specbound.run`."""
         chosen = self._with(settings)
-        terms = mask_under(chosen, contract_from(contract))
+        contract = mask_under(chosen, contract_from(contract))
         given = {"context": context, "answers": answers, "previous": previous, "assume": assume}
         source, inputs = finalizing_inputs(text, chosen, **given)
-        ensure_satisfiable(terms)
+        ensure_satisfiable(contract)
         repository = None if evidence is None else read_existing(evidence, source)
         findings: list[Finding] = []
 
@@ -195,7 +195,7 @@ class Program:
                 awaited(chosen.on_requirements(finalized))
 
         def work(pipeline: Pipeline) -> Run:
-            run: Run = pipeline(**inputs, contract=terms, council=council, before_design=before_design).run
+            run: Run = pipeline(**inputs, contract=contract, council=council, before_design=before_design).run
             told = run.written.report if run.written else run.finalized
             told.findings = [*told.findings, *findings]
             return run
