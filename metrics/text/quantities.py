@@ -294,6 +294,10 @@ def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
 
     `generous` also takes every number that only might be one, for looking a figure up in its source.
     """
+    return list(_lately_read(text, generous))
+
+
+def _read_wrapped(text: str, generous: bool) -> list[Figure]:
     spaced = _SPACES.sub(" ", text)
     unwrapped, origin = replaced_with_origins(spaced, [(wrap.span(), " ") for wrap in _WRAP.finditer(spaced)])
     figures = read_unwrapped(unwrapped, generous=generous)
@@ -308,6 +312,10 @@ def read_quantities(text: str, *, generous: bool = False) -> list[Figure]:
         )
         for figure in figures
     ]
+
+
+# Several checks in a row read the same few texts.
+_lately_read = from_rules(_read_wrapped, most=64)
 
 
 def has_measure(text: str) -> bool:
