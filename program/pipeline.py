@@ -6,7 +6,7 @@ from typing import Any
 import dspy
 
 from specbound.program.context import on_its_model, usage
-from specbound.program.predictor import PublicModule
+from specbound.program.public_module import PublicModule
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.writing.design_inputs import background_of, contract_of, requirements_of
 from specbound.program.writing.revision import Revision

@@ -11,11 +11,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.repair import whole_reply
 from specbound.program.context import running_on
+from specbound.signatures.contract import first_fault
 from specbound.signatures.prompts.base import BINDING_RULES
 
 # The output field that `dspy.ChainOfThought` adds, and the room that it gets in a reply of limited length.
 REASONING = "reasoning"
 _REASONING_TOKENS = 300
+
+Demo = dict[str, Any]
 
 reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -58,32 +61,6 @@ def _with_binding_rules(signature: Any, instructions: str, descriptions: tuple[s
     return signature.with_instructions(f"{BINDING_RULES}\n\n{instructions}")
 
 
-class PublicModule(dspy.Module):
-    """The base of `Pipeline`, `Finalizer` and `Writer`: any `dspy.Predict` inside them becomes a `BoundPredict`."""
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        """A bare predictor that is given as a part goes inside our part, so that the part's checks still apply."""
-        if is_predictor(value):
-            ours = next(base for base in type(self).__mro__ if PublicModule in base.__bases__)
-            value = _part_around(value, getattr(ours(), name, None))
-        super().__setattr__(name, value)
-
-    def __call__(self, *args: Any, **inputs: Any) -> Any:
-        bind_predictors(self)
-        return super().__call__(*args, **inputs)
-
-    async def aforward(self, **inputs: Any) -> dspy.Prediction:
-        return await dspy.asyncify(self)(**inputs)
-
-    def dump_state(self, json_mode: bool = True) -> Any:
-        """The state of every predictor. DSPy's own leaves out a part that an optimiser has compiled."""
-        return dspy.Module.dump_state(whole_copy(self), json_mode)
-
-    def load_state(self, state: Any, **options: Any) -> None:
-        bind_predictors(self)
-        super().load_state(state, **options)
-
-
 def is_predictor(value: Any) -> bool:
     return isinstance(value, dspy.Predict | dspy.ChainOfThought)
 
@@ -119,19 +96,6 @@ def whole_copy(module: Any) -> Any:
     return copied
 
 
-def _part_around(predictor: Any, part: Any) -> Any:
-    """`part`, with the predictor wherever it has one with the same fields. If it has none, the predictor itself."""
-    slots = vars(part).items() if isinstance(part, dspy.Module) else ()
-    names = [name for name, own in slots if is_predictor(own) and _field_names(own) == _field_names(predictor)]
-    for name in names:
-        setattr(part, name, predictor)
-    return part if names else predictor
-
-
-def _field_names(predictor: Any) -> set[str]:
-    return set(predictor.predictors()[0].signature.fields) - {REASONING}
-
-
 def typed_inputs(signature: Any, demo: Mapping[str, Any]) -> dict[str, Any]:
     """A demo's inputs as records again, so that they are shown as a call's are. One that is text stays text."""
     typed = {}
@@ -139,3 +103,18 @@ def typed_inputs(signature: Any, demo: Mapping[str, Any]) -> dict[str, Any]:
         with suppress(ValidationError):
             typed[name] = reader(signature.input_fields[name].annotation).validate_python(demo[name])
     return typed
+
+
+def demo_fault(signature: Any, demo: Demo) -> str | None:
+    if unknown := [name for name in demo if name not in signature.fields]:
+        return f"it has the unknown field {unknown[0]!r}"
+    for name, output in signature.output_fields.items():
+        if name not in demo:
+            if name == REASONING:  # A label comes with none.
+                continue
+            return f"it has no {name}"
+        try:
+            reader(output.annotation).validate_python(demo[name])
+        except ValidationError as error:
+            return f"{name}: {first_fault(error)}"
+    return None

@@ -1,9 +1,12 @@
 """The base of every record that users receive or store."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import to_jsonable_python
 
 
 class Record(BaseModel):
@@ -23,3 +26,7 @@ class Result(Record):
 
     def _repr_html_(self) -> str | None:
         return next((render(self) for render in self._renderers), None)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(to_jsonable_python(value, fallback=str)).encode()).hexdigest()[:16]

@@ -1,23 +1,17 @@
 """All that a compile can change, as plain data: each predictor's prompt."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import dspy
-from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from specbound.program.pipeline import Pipeline
-from specbound.program.predictor import REASONING, reader, typed_inputs
-from specbound.signatures.contract import first_fault
-from specbound.signatures.record import Record
+from specbound.program.predictor import Demo, demo_fault, reader, typed_inputs
+from specbound.signatures.record import Record, digest
 from specbound.signatures.settings import ModelChoice
-
-Demo = dict[str, Any]
 
 
 class Prompt(Record):
@@ -91,21 +85,6 @@ def as_demo(signature: Any, values: Any) -> Demo:
     return {**inputs, **to_jsonable_python(answered, fallback=str)}
 
 
-def demo_fault(signature: Any, demo: Demo) -> str | None:
-    if unknown := [name for name in demo if name not in signature.fields]:
-        return f"it has the unknown field {unknown[0]!r}"
-    for name, output in signature.output_fields.items():
-        if name not in demo:
-            if name == REASONING:  # A label comes with none.
-                continue
-            return f"it has no {name}"
-        try:
-            reader(output.annotation).validate_python(demo[name])
-        except ValidationError as error:
-            return f"{name}: {first_fault(error)}"
-    return None
-
-
 def texts_in(value: Any) -> Iterator[str]:
     """Every string in any data, keys aside."""
     plain = to_jsonable_python(value, fallback=dict)
@@ -114,7 +93,3 @@ def texts_in(value: Any) -> Iterator[str]:
     elif isinstance(plain, dict | list):
         for part in plain.values() if isinstance(plain, dict) else plain:
             yield from texts_in(part)
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(to_jsonable_python(value, fallback=str)).encode()).hexdigest()[:16]

@@ -4,12 +4,12 @@ from typing import Any
 
 import dspy
 
-from specbound.program.optimize.candidate import digest
 from specbound.program.pipeline import Pipeline
 from specbound.program.predictor import is_predictor, parts_of, whole_copy
 from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.writing.writer import Writer
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.record import digest
 
 
 def as_pipeline(module: Any) -> Pipeline:

@@ -19,9 +19,10 @@ from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
 from specbound.metrics.stage_metrics import Metric
 from specbound.program.optimize.budget import lm_of
-from specbound.program.optimize.candidate import Candidate, Demo, texts_in
+from specbound.program.optimize.candidate import Candidate, texts_in
 from specbound.program.optimize.demos import with_finished_documents
 from specbound.program.optimize.scoreboard import Scoreboard, StageModule
+from specbound.program.predictor import Demo
 from specbound.program.runtime.job import Model, current_job
 from specbound.signatures.errors import SpecboundError
 

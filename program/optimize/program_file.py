@@ -10,14 +10,14 @@ import dspy
 from pydantic import Field, TypeAdapter, ValidationError
 
 from specbound.metrics.text.rules import Additions
-from specbound.program.optimize.candidate import Prompt, as_demo, demo_fault, digest
-from specbound.program.optimize.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
+from specbound.program.migration import EARLIER_EMBEDDED_MODEL, carried_over, split_rules
+from specbound.program.optimize.candidate import Prompt, as_demo
 from specbound.program.optimize.reports import Summary
 from specbound.program.pipeline import Pipeline
-from specbound.program.predictor import REASONING, parts_of
+from specbound.program.predictor import REASONING, demo_fault, parts_of
 from specbound.signatures.contract import Contract, first_fault
 from specbound.signatures.errors import SpecboundError
-from specbound.signatures.record import Record
+from specbound.signatures.record import Record, digest
 
 FORMAT = "specbound-program"
 # After a release, a change to the predictors or their fields needs a new signature version, and a migration.

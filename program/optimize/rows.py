@@ -12,13 +12,12 @@ from specbound.metrics.document_types import document_type
 from specbound.metrics.requirement_lists import HOW_TO_LIST, read_items
 from specbound.metrics.text.masking import each_text, mask
 from specbound.metrics.text.pii import redact
-from specbound.program.optimize.candidate import digest
 from specbound.program.optimize.conversions import criterion_rows, upgraded, writing_row
 from specbound.program.requirements.intake import refuse_unreadable
 from specbound.signatures.contract import as_contract, first_fault
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.evidence import Evidence, as_evidence
-from specbound.signatures.record import Record
+from specbound.signatures.record import Record, digest
 from specbound.signatures.requirements import Status
 
 Row = dict[str, Any]

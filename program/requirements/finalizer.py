@@ -10,7 +10,7 @@ from specbound.metrics.text.masking import mask, masked_findings, masked_in
 from specbound.metrics.text.plain_text import without_embedded_files
 from specbound.program.context import model_name, on_its_model, stage
 from specbound.program.numbering import number_statements
-from specbound.program.predictor import PublicModule
+from specbound.program.public_module import PublicModule
 from specbound.program.reading.segmenting import segment
 from specbound.program.requirements.answers import add_answer
 from specbound.program.requirements.assembly import gathered

@@ -9,7 +9,7 @@ import dspy
 from specbound.metrics.checking import CustomGate
 from specbound.metrics.text.masking import mask
 from specbound.program.context import on_its_model, settings, usage
-from specbound.program.predictor import PublicModule
+from specbound.program.public_module import PublicModule
 from specbound.program.reviewer import Reviewer
 from specbound.program.writing.architect import Architect
 from specbound.program.writing.assignment import Assignment

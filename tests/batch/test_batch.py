@@ -268,6 +268,17 @@ def test_output_that_records_no_options_resumes_even_if_a_row_holds_a_secret(bat
     assert (batch("--json").json["finished_earlier"], len(results())) == (1, 2)
 
 
+def test_a_batch_that_an_earlier_release_began_with_a_program_file_resumes(batch):
+    program = str(Path(__file__).parents[1] / "optimize" / "programs" / "v2.json")
+    save(1)
+    batch("--program", program)
+    row = results()[0]
+    row["setup"]["program"] = "b8df70743e30c8cd"  # As 0.2.0 hashed that file.
+    OUT.write_text(json.dumps(row) + "\n")
+    save(2)
+    assert (batch("--program", program, "--json").json["finished_earlier"], len(results())) == (1, 2)
+
+
 @pytest.mark.parametrize("cut", [0, 20])
 def test_an_input_that_is_cut_short_while_it_is_read_stops_the_batch(batch, server, cut):
     rows = [{"id": number, "text": text(number), "note": "x" * 200_000} for number in range(4)]

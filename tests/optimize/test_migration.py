@@ -91,3 +91,22 @@ def test_a_file_from_removed_stages_keeps_its_weights_and_deciders(tmp_path, cap
     assert (saved["retired_rules"], saved["deciders"]) == (data["rules"], data["deciders"])
     assert saved["compiles"][0]["deciders"] == scores and "fitted.yaml: filing" in caplog.text
     assert specbound.load(path, model="none").finalize("Members can borrow a tool.").requirements
+
+
+@pytest.mark.parametrize("half", ["", "finalizer", "writer"])
+def test_a_module_that_dspy_saved_under_version_2_keeps_its_own_prompts(half, caplog):
+    """It was bootstrapped on one row, and `advise` and the conflicts' `judge` were given instructions."""
+    saved = json.loads((PROGRAMS / "v2-dspy-save.json").read_text(encoding="utf-8"))
+    pipeline, ours = Pipeline(), Pipeline()
+    state = {name.removeprefix(f"{half}."): one for name, one in saved.items() if name.startswith(half)}
+
+    getattr(pipeline, half, pipeline).load_state(state)
+
+    extract, advise = pipeline.finalizer.extractor.extract, pipeline.writer.council.advise
+    assert len(extract.demos) == (half != "writer")
+    assert (advise.signature.instructions == "Our own words.") == (half != "finalizer")
+    assert ("conflicts.judge" in caplog.text) == (half != "writer")
+    advise.signature = ours.writer.council.advise.signature
+    assert [one.signature.dump_state() for one in pipeline.predictors()] == [
+        one.signature.dump_state() for one in ours.predictors()
+    ]

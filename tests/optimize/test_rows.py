@@ -7,10 +7,11 @@ import pytest
 
 import specbound
 from specbound.api.datasets import dataset_for
-from specbound.program.optimize.candidate import as_demo, demo_fault
+from specbound.program.optimize.candidate import as_demo
 from specbound.program.optimize.program_file import signatures
 from specbound.program.optimize.rows import SPLITS
 from specbound.program.optimize.stages import STAGES
+from specbound.program.predictor import demo_fault
 from tests.optimize.support import CRITERIA, WRITE, as_jsonl, compile_criteria
 
 

@@ -249,7 +249,7 @@ def load(
     """The program in an exported file or at a URI such as `models:/name@alias`, bound to the model that you name."""
     from specbound.api.loading import Loaded, name_at, read_program
 
-    return Loaded(read_program(path, model), name_at(path), model=model, base_url=base_url, settings=settings)
+    return Loaded(*read_program(path, model), name_at(path), model=model, base_url=base_url, settings=settings)
 
 
 def _program(model: Any, base_url: str | None, settings: SettingsLike) -> "Program":

@@ -27,7 +27,7 @@ from specbound.metrics.text.rules import using_rules
 from specbound.models import open_job
 from specbound.models.lm_settings import masked_terms, with_lm_settings
 from specbound.program.optimize.budget import allowing
-from specbound.program.optimize.candidate import Candidate, digest
+from specbound.program.optimize.candidate import Candidate
 from specbound.program.optimize.compiler import Compiler
 from specbound.program.optimize.modules import as_pipeline
 from specbound.program.optimize.optimizers import metric_of, name_of
@@ -41,6 +41,7 @@ from specbound.program.requirements.finalizer import Finalizer
 from specbound.program.runtime.job import Job, Model
 from specbound.program.writing.writer import Writer
 from specbound.signatures.errors import SpecboundError
+from specbound.signatures.record import digest
 from specbound.signatures.settings import ModelChoice, Settings
 from specbound.signatures.waiting import AGENT
 from specbound.tracking.runs import log_compile, log_evaluation
@@ -58,7 +59,7 @@ class Compiled(Loaded):
     """The program that a compile chose, ready to call. `report` has the scores; printing it gives them in words."""
 
     def __init__(self, file: ProgramFile, name: str, report: Compilation, **bound: Any) -> None:
-        super().__init__(file, name, **bound)
+        super().__init__(file, file.text(), name, **bound)
         self.report = report
 
     def __repr__(self) -> str:
@@ -233,7 +234,7 @@ def _read(program: ProgramLike, model: Any) -> tuple[Candidate, ProgramFile | No
     if isinstance(program, Loaded):
         file = program._file
     elif isinstance(program, str | Path):
-        file = None if str(program) == UNCOMPILED else read_program(program, model)
+        file = None if str(program) == UNCOMPILED else read_program(program, model)[0]
     elif program is None or (isinstance(program, Program) and not program._is_own_module):
         file = shipped_for(model)
     else:

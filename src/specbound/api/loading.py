@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from specbound.api.inputs import SettingsLike
 from specbound.api.program import Program
 from specbound.api.program_files import model_name
@@ -27,16 +29,17 @@ class Loaded(Program):
     """The program in a file that has been checked. Settings add to what it holds, and take nothing away."""
 
     def __init__(
-        self, file: ProgramFile, name: str, *, model: Any, base_url: str | None, settings: SettingsLike
+        self, file: ProgramFile, stored: str, name: str, *, model: Any, base_url: str | None, settings: SettingsLike
     ) -> None:
+        """`stored` is the file before any migration, so that a batch still knows its program after an upgrade."""
         super().__init__(model=model, base_url=base_url, settings=settings_under(file, as_settings(settings), model))
-        self._file, self._name, self._pipeline = file, name, file.pipeline()
+        self._file, self._stored, self._name, self._pipeline = file, stored, name, file.pipeline()
 
     def _as_file(self) -> ProgramFile:
         return self._file
 
     def setup(self) -> dict[str, Any]:
-        return super().setup() | {"program": self._file.text()}
+        return super().setup() | {"program": self._stored}
 
     def _with(self, settings: SettingsLike) -> Settings:
         return settings_under(self._file, super()._with(settings), self._model)
@@ -48,10 +51,11 @@ def name_at(path: str | Path) -> str:
     return registered[1] if registered else Path(path).stem
 
 
-def read_program(path: str | Path, model: Any) -> ProgramFile:
-    """The file never chooses the model or its server."""
+def read_program(path: str | Path, model: Any) -> tuple[ProgramFile, str]:
+    """The program, and its text as Specbound wrote it. The file never chooses the model or its server."""
     text = program_text_at(str(path)) if is_model_uri(str(path)) else read_text(Path(path))
-    file = program_from(parse(text, "JSON", path), path)
+    data = parse(text, "JSON", path)
+    file = program_from(data, path)
     if file.model != model_name(model):
         _log.warning(
             "%s was compiled for %s, not %s. Its prompts are used; its scores do not apply.",
@@ -73,7 +77,7 @@ def read_program(path: str | Path, model: Any) -> ProgramFile:
             path,
             printable(", ".join(gone)),
         )
-    return file
+    return file, to_json(data, indent=2).decode() + "\n"
 
 
 def settings_under(file: ProgramFile, settings: Settings, model: Any) -> Settings:

@@ -12,10 +12,11 @@ from jinja2 import Template
 
 from specbound.metrics.text.masking import each_text, mask
 from specbound.metrics.text.pii import redact
-from specbound.program.optimize.candidate import Candidate, Prompt, digest
+from specbound.program.optimize.candidate import Candidate, Prompt
 from specbound.program.optimize.program_file import ProgramFile
 from specbound.program.optimize.reports import Comparison, Compilation, Evaluation, Scored
 from specbound.program.optimize.rows import Dataset, Row
+from specbound.signatures.record import digest
 from specbound.signatures.settings import Settings
 from specbound.tracking.datasets import DATASET_URI, dataset_named, merge_rows
 from specbound.tracking.models import log_model

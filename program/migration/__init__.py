@@ -1,14 +1,23 @@
 """Carries the prompts of an earlier signature version over to today's predictors, as `version_N.yaml` says."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_origin
 
 from specbound.metrics.text.rules import Additions, read_yaml, shipped, shipped_names
-from specbound.program.optimize.candidate import Demo, demo_fault, digest
+from specbound.program.predictor import Demo, demo_fault
+from specbound.signatures.record import digest
 
 # What "local" meant in a file of version 1.
 EARLIER_EMBEDDED_MODEL = "the earlier embedded model, SmolLM2-1.7B"
+# A predictor that is gone, as a pipeline and each half named it, and the path from the pipeline to that module.
+_ONLY_IN_VERSION_2 = {
+    "finalizer.conflicts.confirm": "",
+    "writer.judge.rule": "",
+    "conflicts.confirm": "finalizer.",
+    "judge.rule": "writer.",
+}
 
 
 def carried_over(
@@ -18,26 +27,64 @@ def carried_over(
 
     What was still the default of its time gives way to today's default.
     """
-    table = read_yaml(Path(__file__).with_name(f"version_{version}.yaml"))
+    table = _table(version)
     if missing := [name for name in table if name not in entries]:
         raise ValueError(f"it has no entry for {missing[0]}")
     today, retired = dict(defaults), {}
     for name, entry in entries.items():
         if (then := table.get(name)) is None or entry.fingerprint != then["fingerprint"]:
             raise ValueError(f"{name} has an unknown version of the signature {entry.signature}")
-        instructions = entry.instructions if digest(entry.instructions) != then["instructions"] else ""
-        demos = entry.demos if digest(entry.demos) != then["demos"] else []
-        if (successor := then.get("successor")) not in signatures:
-            if instructions or demos:
-                retired[name] = entry
-            continue
-        reshaped = [_reshaped(demo, then.get("renamed", {}), signatures[successor]) for demo in demos]
-        fitting, now = [demo for demo in reshaped if not demo_fault(signatures[successor], demo)], today[successor]
-        if len(fitting) < len(demos):
+        successor = then.get("successor")
+        instructions, demos, is_whole = _own_part(then, entry.instructions, entry.demos, signatures.get(successor))
+        if not is_whole:
             retired[name] = entry
-        prompt = {"instructions": instructions or now.instructions, "demos": fitting or now.demos}
-        today[successor] = now.model_copy(update=prompt)
+        if now := today.get(successor):
+            prompt = {"instructions": instructions or now.instructions, "demos": demos or now.demos}
+            today[successor] = now.model_copy(update=prompt)
     return today, retired
+
+
+def migrated_state(state: Mapping[str, Any], module: Any) -> Mapping[str, Any]:
+    """What DSPy's own `save` wrote for `module`. It names no version, so version 2 is known by its predictors."""
+    prefix = next((prefix for name, prefix in _ONLY_IN_VERSION_2.items() if name in state), None)
+    if prefix is None:
+        return state
+    table, signatures = _table(2), {name: one.signature for name, one in module.named_predictors()}
+    today, unused = module.dump_state(), []
+    for name, saved in state.items():
+        if (then := table.get(prefix + name)) is None:  # A predictor of the user's own.
+            today[name] = saved
+            continue
+        signature = signatures.get(name) if "successor" in then else None
+        instructions, demos, is_whole = _own_part(then, saved["signature"]["instructions"], saved["demos"], signature)
+        if not is_whole:
+            unused.append(name)
+        if signature:
+            wording = signature.with_instructions(instructions or signature.instructions).dump_state()
+            today[name] = saved | {"signature": wording, "demos": demos}
+    if unused:
+        logging.getLogger("specbound").warning(
+            "The saved module holds prompts that this Specbound cannot use, or not in full: %s. Optimise it again.",
+            ", ".join(unused),
+        )
+    return dict(today)
+
+
+def _table(version: int) -> Any:
+    return read_yaml(Path(__file__).with_name(f"version_{version}.yaml"))
+
+
+def _own_part(
+    then: Mapping[str, Any], instructions: str, demos: list[Demo], signature: Any
+) -> tuple[str, list[Demo], bool]:
+    """The instructions and demos that were not the default and that `signature` can take, and whether that is all."""
+    instructions = instructions if digest(instructions) != then["instructions"] else ""
+    demos = demos if digest(demos) != then["demos"] else []
+    if signature is None:
+        return "", [], not (instructions or demos)
+    reshaped = [_reshaped(demo, then.get("renamed", {}), signature) for demo in demos]
+    fitting = [demo for demo in reshaped if not demo_fault(signature, demo)]
+    return instructions, fitting, len(fitting) == len(demos)
 
 
 def split_rules(rules: Additions) -> tuple[Additions, Additions]:
