@@ -17,7 +17,7 @@ from specbound.program.writing.sketch import COMPONENTS
 from specbound.program.writing.task_plan import without_idle_tasks
 from specbound.signatures.report import Finding, Report
 
-_LONGEST_GREETING_WORDS = 3
+_LONGEST_GREETING_WORDS = 2
 _MOST_SOURCES = 3
 
 
@@ -37,7 +37,7 @@ def fixed_by_code(assignment: Assignment, draft: Draft, report: Report) -> Draft
         words = line.text[start:end]
         if assignment.is_sketch and draft.title_at(finding.start) != COMPONENTS and not line.text.startswith("#"):
             edits[index] = {(0, len(line.text)): ""}
-        elif finding.code == "greeting" and len(content_stems(words)) <= _LONGEST_GREETING_WORDS:
+        elif finding.code == "greeting" and len(words.split()) <= _LONGEST_GREETING_WORDS:
             edits.setdefault(index, {})[start, len(line.text) - len(line.text[end:].lstrip(" "))] = ""
         elif finding.code == "unknown-citation" and not assignment.sources:
             edits.setdefault(index, {})[start, end] = without_markers(words)

@@ -70,6 +70,11 @@ def test_code_adds_a_citation_and_drops_a_greeting_without_a_call(server):
     assert len(drafting(server)) == 1
 
 
+def test_code_does_not_drop_an_answer_with_the_greeting_that_opens_it(server):
+    drafts(server, {"answer": "Hi, for 365 days [1]. Ask the owner of the logs."}, {})
+    assert "365 days" in write(server).document
+
+
 @pytest.mark.parametrize("profile", ["strong", "small"])
 def test_a_model_that_keeps_writing_a_forbidden_term_fails_within_the_bound(server, profile):
     drafts(server, {"limits": "The Scribe keeps the logs."})
