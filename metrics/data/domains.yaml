@@ -2,13 +2,6 @@
 # A need is met by a section named after it, or by one of its `terms` in a heading or a sentence.
 # `titles` count only in a heading. With `fence: code` a block of code meets it, and with `fence: shell` a command.
 
-# A verb does not reach its object across one of these.
-breaks: [that, which, who, with, using, on, in, for, and, to, by, about, app, tool, plan, policy, doc, loyalty, training,
-  referral, discount, promo, qr, reset, zip, video]
-# Before one of these, an object only describes something else: "code review", "API client".
-heads: [review, of conduct, style, client, key, call, gateway, schedule, booking, owner, freeze, center, centre, team,
-  report, description]
-
 domains:
   incident management:
     phrases: [incident management, incident response, incident severity, incident process, incident plan, incident policy,
@@ -39,7 +32,7 @@ domains:
       python function, python module, create a script, create a function, generate code, generate the code, give me the code,
       provide the code]
     verbs: [write, implement, code]
-    objects: [script, function, code, program, snippet, class, module, cli, parser]
+    objects: [script, function, snippet, cli, parser]
     needs:
       Code:
         hint: Give the code in a fenced block.
@@ -68,7 +61,7 @@ domains:
   data migration:
     phrases: [data migration, database migration, schema migration, db migration]
     verbs: [migrate, migrating, migration, move, moving]
-    objects: [data, database, db, table, record, schema, row, postgres, postgresql, mysql, mongodb, oracle, dynamodb,
+    objects: [data, database, db, record, schema, row, postgres, postgresql, mysql, mongodb, oracle, dynamodb,
       warehouse]
     needs:
       Transfer:

@@ -1,5 +1,5 @@
 # Greetings, talk of the pipeline, and secrets.
-greetings: [hi, hello, hey, hiya, heya, howdy, salutations, yo, ahoy, good morning, good afternoon,
+greetings: [hi, hello, hey, hiya, heya, howdy, salutations, ahoy, good morning, good afternoon,
   good evening, good day, hola, bonjour, salut, hallo, guten tag, guten morgen, ciao, olá, namaste, привет,
   здравствуйте, 你好, 您好, 大家好, こんにちは, 안녕하세요]
 addressees: [there, all, team, everyone, everybody, folks, friend, friends, again, guys, "y'all", colleagues, reader, user,
@@ -25,14 +25,14 @@ severity_labels: [p, prio, priority, sev, severity]
 not_labels: [p25, p50, p75, p90, p95, p99, p999, amazon s3, aws s3, s3 bucket, s3 buckets]
 
 # The names that only a writing pipeline has for its parts. A request that uses one may have it described.
-pipeline_terms: [context pack, lexicon lock, output contract, architectspec, architect spec, agent outputs, judge check,
+pipeline_terms: [context pack, lexicon lock, architectspec, architect spec, agent outputs, judge check,
   completeness gate, lexicon gate, greeting gate, contract gate, required_sections, forbidden_terms, forbidden_content,
   domain_terms]
 # These name other things too. Beside one of `pipeline_verbs` they are a warning, and a doubt for the reviewer.
 pipeline_roles: [synthesizer, synthesiser, specialist, specialists, critic, critics, red team, judge, judges, guardian,
   council, architect agent, writer agent, drafting agent, other agent, other agents, answer generator, system prompt,
   quality gate, quality gates, repair loop, repair attempt, repair attempts, repair pass, repair round, evidence block,
-  previous draft, earlier draft, first draft]
+  previous draft, earlier draft, first draft, output contract]
 pipeline_verbs: [flagged, objected, noted, raised, pointed, suggested, proposed, approved, rejected, agreed, disagreed,
   merged, combined, found, recommended, asked, said, says, argued, scored, reviewed, drafted, wrote, chose, decided,
   concluded, accepted, passed, passes, failed, lacked, omitted, missed, this draft, drafts, feedback, objection,

@@ -27,10 +27,20 @@ def _chat() -> re.Pattern[str]:
     )
 
 
+def _is_surely_chat(chat: re.Match[str]) -> bool:
+    """Whether the words that open a sentence cannot be a name or the start of a statement, as "Hello Fresh" can."""
+    opener, rest = fold(chat[1]), fold(chat.string[chat.end() :])
+    if opener.startswith(("i ", "i'")) or (opener in listed("wording", "greetings") and rest.startswith(",")):
+        return True
+    words = re.sub(r"^\W+", "", rest)
+    return not words or rest.endswith("!") or bool(phrases("wording", "addressees").match(words))
+
+
 def greeting(context: CheckContext) -> Faults:
     """The document opens with a greeting or a persona line, and the request did not greet first.
 
-    Runs when there is a request. The opening is the first sentence, and any heading above it.
+    Runs when there is a request. The opening is the first sentence, and any heading above it. Words that may be a
+    name or start a statement, as in "Hello Fresh, our client", are a warning, or an error on a reviewer's word.
 
     given: {request: Design a cache}
     flagged: "Hello! Here is the design."
@@ -46,7 +56,8 @@ def greeting(context: CheckContext) -> Faults:
         is_message = section and section.level > 1 and phrases("wording", "template_titles").search(section.key)
         if (chat := _chat().match(prose)) and not is_message and sentence.block.kind != "row":
             hint = "Remove the line and start with the content."
-            yield GateFault(f"The document opens with {quoted(chat[1])}.", hint, context.span(sentence, chat.span(1)))
+            message, span = f"The document opens with {quoted(chat[1])}.", context.span(sentence, chat.span(1))
+            yield GateFault(message, hint, span, "error" if _is_surely_chat(chat) else "warning")
         if chat or sentence.block.kind != "heading":
             return
 
@@ -71,9 +82,9 @@ def pipeline_leak(context: CheckContext) -> Faults:
     """The document talks of the drafts, agents, prompts or gates that made it.
 
     Runs when there is a request or a contract. A set phrase such as "my previous draft" or "lexicon lock" is an error.
-    A critic, judge or quality gate that seems to have had a say is a warning, or an error on a reviewer's word. These
-    words are free in a section that the contract requires for them, and where the request or evidence has them too.
-    With no request, the document's title stands in for it.
+    A phrase that may mean something else, or a critic, judge or quality gate that seems to have had a say, is a
+    warning, or an error on a reviewer's word. The names of such parts are free in a section that the contract requires
+    for them, and where the request or evidence has them too. With no request, the document's title stands in for it.
 
     given: {request: Design a blog}
     flagged: "The critic objected to my first draft, so comments are now moderated."
@@ -87,9 +98,12 @@ def pipeline_leak(context: CheckContext) -> Faults:
     for sentence in (one for one in context.body if one.block not in free):
         words = fold(context.document.prose[sentence.low : sentence.high])
         voiced = _OTHER_VOICE.sub(lambda quote: CODE * len(quote[0]), words)
-        sure = phrases("wording", "self_talk").search(voiced) or _not_asked_for(context, "pipeline_terms", words)
+        talk = phrases("wording", "self_talk").search(voiced)
+        # "Marketed as an AI" and "Where is my draft?" are not the writer speaking of itself.
+        is_own = talk and (not talk.start() or talk[0].startswith("my ")) and not words.endswith("?")
+        sure = talk if is_own else _not_asked_for(context, "pipeline_terms", words)
         had_a_say = phrases("wording", "pipeline_verbs").search(words)
-        if found := sure or (had_a_say and _not_asked_for(context, "pipeline_roles", words)):
+        if found := sure or talk or (had_a_say and _not_asked_for(context, "pipeline_roles", words)):
             said, verb = quoted(sentence.text[found.start() : found.end()]), "talks" if sure else "may talk"
             message, span = f"{said} {verb} of how the document was made.", context.span(sentence, found.span())
             hint = "Remove it, and keep only what the reader asked for."

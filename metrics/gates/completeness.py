@@ -5,7 +5,9 @@ import re
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault
 from specbound.metrics.gates.sections import has_content, says_something
 from specbound.metrics.text.document import DocumentSection, Sentence
+from specbound.metrics.text.language import is_readable
 from specbound.metrics.text.rules import phrases
+from specbound.signatures.report import Severity
 
 _STEP = re.compile(r"\W*(?:(?:step|phase|stage|week|day) (?:\d|one|two)|\[[ x]\] )")
 _SEQUENCE = re.compile(r"(?:^|[,;] (?:and )?)(first|second|third|then|next|finally|after that|lastly)\b")
@@ -35,6 +37,11 @@ def _lacks(context: CheckContext, topic: str) -> bool:
         return False
     said = phrases("structure", f"{topic}_phrases").search
     return not any(said(one.folded) or _is_labelled(context, one, topic) for one in context.statements)
+
+
+def _severity(context: CheckContext) -> Severity:
+    """The titles and phrases that are sought are English."""
+    return "error" if is_readable(context.document.prose) else "warning"
 
 
 def no_structure(context: CheckContext) -> Faults:
@@ -79,7 +86,9 @@ def no_steps(context: CheckContext) -> Faults:
     r"""With `completeness`, or for a `HOWTO_POLICY` request that asks how to do something, there are no steps.
 
     Steps are a numbered list, a checklist, a list of commands, labelled steps, a sequence such as "first, then", or a
-    list or table in a section such as "Plan". A numbered list of risks or assumptions is none.
+    list or table in a section such as "Plan". A numbered list of risks or assumptions is none. With no reviewer it is
+    a warning without `completeness`, or where headings are numbered. So are this gate and the next two in a document
+    that is not in English.
 
     given: {contract: {completeness: true}}
     flagged: "## Steps\nThe importer matters a great deal."
@@ -91,9 +100,11 @@ def no_steps(context: CheckContext) -> Faults:
     if not (context.contract.completeness or is_how_to) or _has_steps(context):
         return
     if context.contract.completeness or context.has_reviewer or _asks_how(context):
-        yield GateFault(
-            "The document gives no concrete steps.", 'Add a section "Steps" with a numbered list of actions.'
-        )
+        # Plain prose may tell how, and numbered headings may be the steps.
+        is_numbered = any(one.title[:1].isdigit() for one in context.document.sections)
+        severity = _severity(context) if context.contract.completeness and not is_numbered else "warning"
+        hint = 'Add a section "Steps" with a numbered list of actions.'
+        yield GateFault("The document gives no concrete steps.", hint, severity=severity)
 
 
 def no_assumptions(context: CheckContext) -> Faults:
@@ -106,9 +117,8 @@ def no_assumptions(context: CheckContext) -> Faults:
     accepted: "We assume that every row has an id."
     """
     if _lacks(context, "assumption"):
-        yield GateFault(
-            "The document states no assumptions.", 'Add a section "Assumptions" with what it takes for granted.'
-        )
+        hint = 'Add a section "Assumptions" with what it takes for granted.'
+        yield GateFault("The document states no assumptions.", hint, severity=_severity(context))
 
 
 def no_risks(context: CheckContext) -> Faults:
@@ -121,6 +131,5 @@ def no_risks(context: CheckContext) -> Faults:
     accepted: "- Risk: the disk may fill during the import."
     """
     if _lacks(context, "risk"):
-        yield GateFault(
-            "The document states no risks.", 'Add a section "Risks" with what could go wrong, and the remedy.'
-        )
+        hint = 'Add a section "Risks" with what could go wrong, and the remedy.'
+        yield GateFault("The document states no risks.", hint, severity=_severity(context))

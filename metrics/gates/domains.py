@@ -11,10 +11,13 @@ from specbound.metrics.gates.sections import has_content
 from specbound.metrics.text.blocks import TextBlock
 from specbound.metrics.text.document import Sentence
 from specbound.metrics.text.rules import either, fold, from_rules, listed, rules
-from specbound.metrics.text.words import find_folded, is_negated
+from specbound.metrics.text.words import content_stems, find_folded, is_negated
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import SpecboundError
 from specbound.signatures.record import Record
+from specbound.signatures.report import Severity
+
+_OPENING_WORDS = 4
 
 
 class Need(Record):
@@ -34,13 +37,18 @@ class _Domain(Record):
     objects: tuple[str, ...] = ()
     needs: list[Need]
 
+    def is_named_by(self, request: str) -> bool:
+        """Whether the request opens with one of the phrases, which then is what it asks for."""
+        return any(len(request[: cue.start()].split()) <= _OPENING_WORDS for cue in self._phrases_in(request))
+
     def is_asked_for(self, request: str) -> bool:
-        cues, verbs, objects = (either(map(fold, words)) for words in (self.phrases, self.verbs, self.objects))
-        breaks, heads = (either(listed("domains", key)) for key in ("breaks", "heads"))
-        between = rf"(?: for| to| of)?(?: (?!{breaks}\b)[\w.+#'/-]+){{0,4}}?"
-        asked = " ".join(fold(request).split())
-        found = re.finditer(rf"\b(?:{cues}s?\b|{verbs}{between} {objects}s?\b(?! {heads}s?\b))", asked)
-        return any(not is_negated(asked[max(0, cue.start() - 12) : cue.end()]) for cue in found)
+        verbs, objects = (either(map(fold, words)) for words in (self.verbs, self.objects))
+        pairs = re.finditer(rf"\b{verbs}(?: [\w.+#'/-]+){{0,3}}? {objects}s?\b(?: (\w+))?", request)
+        return bool(self._phrases_in(request)) or any(not content_stems(pair[1] or "") for pair in pairs)
+
+    def _phrases_in(self, request: str) -> list[re.Match[str]]:
+        found = re.finditer(rf"\b{either(map(fold, self.phrases))}s?\b", request)
+        return [cue for cue in found if not is_negated(request[max(0, cue.start() - 12) : cue.end()])]
 
 
 @from_rules
@@ -63,9 +71,9 @@ def _domains() -> list[_Domain]:
 def domain_needs(request: str, contract: Contract | None = None) -> list[Need]:
     """What a document for this request needs. A contract that forbids code lifts the need for any."""
     no_code = contract is not None and forbids(contract.forbidden_content, "code")
-    found = []
+    found, asked = [], " ".join(fold(request).split())
     for domain in _domains():
-        if domain.is_asked_for(request) and not (no_code and any(need.fence == "code" for need in domain.needs)):
+        if domain.is_asked_for(asked) and not (no_code and any(need.fence == "code" for need in domain.needs)):
             found += domain.needs
     return found
 
@@ -93,6 +101,7 @@ def domain_incomplete(context: CheckContext) -> Faults:
 
     The shipped domains are incident management, code deliverable, API design and data migration. You can add your own.
     A section on the need meets it. So does a sentence that names it, unless a reviewer finds otherwise.
+    With no reviewer it is a warning, unless the request opens with the domain's name, such as "data migration".
 
     given: {contract: {completeness: true}, request: Plan the database migration}
     flagged: "Copy the rows and compare checksums."
@@ -101,6 +110,8 @@ def domain_incomplete(context: CheckContext) -> Faults:
     if not context.contract.completeness:
         return
     parts: list[Sentence | TextBlock] = [*(one for one in context.body if one.block.kind != "heading"), *context.code]
+    asked = " ".join(fold(context.request).split())
+    sure = [need for domain in _domains() if domain.is_named_by(asked) for need in domain.needs]
     for need in domain_needs(context.request, context.contract):
         if _has_its_own_place(context, need):
             continue
@@ -111,4 +122,5 @@ def domain_incomplete(context: CheckContext) -> Faults:
                 f"{message}, and this one may only mention it.", hint, context.span(named), None, section=need.name
             )
         else:
-            yield GateFault(f"{message}, and this one lacks it.", hint, section=need.name)
+            severity: Severity = "error" if need in sure else "warning"
+            yield GateFault(f"{message}, and this one lacks it.", hint, severity=severity, section=need.name)

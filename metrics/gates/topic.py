@@ -7,13 +7,20 @@ from collections.abc import Iterator
 from specbound.metrics.gates.context import CheckContext, Faults, GateFault, quoted
 from specbound.metrics.text.document import DocumentSection, Sentence
 from specbound.metrics.text.rules import rules
-from specbound.metrics.text.words import content_stems, is_negated
+from specbound.metrics.text.words import content_stems
+from specbound.signatures.report import Severity
 
-_GARBLED = {
-    "stray brackets": r"(?:[\[\]{}] ?){5,}|\[\[ ## ",
-    # The name of a test is often a whole sentence.
-    "words run together": r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)|\);[a-z]+\(",
-    "a loop": r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}",
+_GARBLED: list[tuple[str, str, Severity]] = [
+    ("stray brackets", r"\[\[ ## ", "error"),
+    ("words run together", r"\);[a-z]+\(", "error"),
+    ("a loop", r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}", "error"),
+    # This may be a long name in code. The name of a test is often a whole sentence.
+    ("words run together", r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)", "warning"),
+]
+# Of the brackets that have no partner, a single one may close an interval or a value of several lines.
+_UNPAIRED: dict[str, Severity] = {
+    r"[\]}](?:[,\" ]*+[\]}\[{])+|[\[{]{2,}": "error",
+    r"(?<![\]}])[\]}](?![\]}])": "warning",
 }
 # An interval such as (0, 1] is a pair too.
 _PAIRED = re.compile(r"\[[^\[\]\n]*+\]|\([-\d., ]++\]|\{[^{}\n]*+\}")
@@ -27,12 +34,13 @@ def _garbled(context: CheckContext) -> Iterator[GateFault]:
     unpaired = document.prose
     for _ in range(_DEEPEST):
         unpaired = _PAIRED.sub(lambda pair: " " * len(pair[0]), unpaired)
-    searches = [(name, re.finditer(pattern, document.prose)) for name, pattern in _GARBLED.items()]
-    for name, matches in [*searches, ("stray brackets", re.finditer(r"[\]}][\]}\[{,\" ]*|[\[{]{2,}", unpaired))]:
+    searches = [(name, re.finditer(pattern, document.prose), severity) for name, pattern, severity in _GARBLED]
+    searches += [("stray brackets", re.finditer(one, unpaired), severity) for one, severity in _UNPAIRED.items()]
+    for name, matches, severity in searches:
         for found in matches:
             sentence = document.sentence_at(found.start())
             if sentence and not context.is_rendered(sentence) and "|" not in found[0] and "`" not in found[0]:
-                yield GateFault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()))
+                yield GateFault(f"The text is garbled: it has {name}.", hint, document.span(*found.span()), severity)
 
 
 def _by_section(context: CheckContext) -> dict[DocumentSection | None, list[Sentence]]:
@@ -44,22 +52,23 @@ def _by_section(context: CheckContext) -> dict[DocumentSection | None, list[Sent
 
 
 def _repeated(context: CheckContext) -> Iterator[GateFault]:
-    """One sentence over and over, or one text under heading after heading. "No data is recorded" may well recur."""
+    """One sentence over and over, or one text under heading after heading."""
     bodies: Counter[str] = Counter()
     for section, sentences in context.shared(_by_section).items():
         said = [one for one in sentences if one.block.kind == "paragraph" and len(one.stems) >= _FEWEST_STEMS]
-        times: Counter[str] = Counter()
-        for sentence in (one for one in said if not one.block.lead or not one.block.lead.item):
-            times[sentence.folded] += 1
-            if times[sentence.folded] == _MOST_REPEATS + 1:
-                yield GateFault("The text is garbled: it has a loop.", "Say it once.", context.span(sentence))
-        is_required = section and section.heading in context.required_headings
-        if is_required and said and not any(is_negated(one.text) for one in said):
+        loose = [one for one in said if not one.block.lead or not one.block.lead.item]
+        times = Counter(one.folded for one in loose)
+        # A sentence may recur among others, as it does in a comparison.
+        if 2 * len(times) <= len(loose) and max(times.values(), default=0) > _MOST_REPEATS:
+            last = [one for one in loose if times[one.folded] > _MOST_REPEATS][-1]
+            yield GateFault("The text is garbled: it has a loop.", "Say it once.", context.span(last))
+        if said and section and section.heading in context.required_headings:
             bodies[body := " ".join(one.folded for one in sentences)] += 1
             if bodies[body] > 1:
-                yield GateFault(
-                    "This section only repeats another.", "Write what its heading asks for.", context.span(said[0])
-                )
+                # Two headings may well have one answer, such as "Unchanged from today".
+                is_everywhere = bodies[body] == len(context.required_headings) > _MOST_REPEATS
+                message, hint = "This section only repeats another.", "Write what its heading asks for."
+                yield GateFault(message, hint, context.span(said[0]), "error" if is_everywhere else "warning")
 
 
 def _sections_with_other_words(context: CheckContext) -> Iterator[tuple[DocumentSection | None, list[Sentence]]]:
@@ -93,9 +102,10 @@ def _unrelated(context: CheckContext) -> Iterator[GateFault]:
 def off_topic(context: CheckContext) -> Faults:
     r"""A section has nothing to do with the request, its heading or the evidence, or is garbled.
 
-    Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, many
-    words joined by underscores, or a loop, or only repeats another required section. To judge the topic needs a request
-    or evidence. What any project may have to say, as of its staff, tests or servers, is accepted.
+    Runs with `required_sections` or `completeness`, and when it is selected. Garbled text has stray brackets, a
+    loop, or the same words under every required heading, of three or more. One stray bracket, many words joined by
+    underscores, and a section that repeats another are warnings, or errors on a reviewer's word. To judge the topic
+    needs a request or evidence. What any project may have to say, as of its staff, tests or servers, is accepted.
 
     given: {contract: {required_sections: [Risks]}, request: Design a booking tool for a dental clinic}
     flagged: "## Risks\nBananas are yellow and grow in bunches."

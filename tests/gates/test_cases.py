@@ -47,6 +47,39 @@ def test_reported_fault(case):
     assert "at" not in case or case["at"] in [case["text"][finding.start : finding.end] for finding in findings]
 
 
+@pytest.mark.parametrize(
+    ("code", "asked", "text", "severity"),
+    [
+        ("greeting", "Plan it", "Hello Fresh, our client, ships meal kits.", "warning"),
+        ("greeting", "Plan it", "# Welcome to Acme\nYour laptop is at reception.", "warning"),
+        ("greeting", "Plan it", "As your order ships, its status changes.", "warning"),
+        ("greeting", "Plan it", "Hello, this is the plan.", "error"),
+        ("greeting", "Plan it", "Sure, here is the plan.", "error"),
+        ("greeting", "Plan it", "Dear team,\n\nThe plan follows.", "error"),
+        ("greeting", "Plan it", "I'm Atlas, your assistant for plans.", "error"),
+        ("pipeline-leak", "Plan it", "The feature is sold as an AI assistant.", "warning"),
+        ("pipeline-leak", "Plan it", "Where is my draft?", "warning"),
+        ("pipeline-leak", "Plan it", "As an AI, I cannot know.", "error"),
+        ("pipeline-leak", "Plan it", "Risks were missing from my previous draft.", "error"),
+        ("domain-incomplete", "Define the primary endpoint for our trial", "It is survival.", "warning"),
+        ("domain-incomplete", "Plan a party to thank the incident response team", "Buy cake.", "warning"),
+        ("domain-incomplete", "Write an incident response plan", "Fix it.", "error"),
+        ("off-topic", "", "## Plan\nUnchanged from today.\n## Risks\nUnchanged from today.", "warning"),
+        ("off-topic", "", "Set RATE_LIMIT_MAX_BURST_PER_KEY_PER_SECOND to tune it.", "warning"),
+        ("off-topic", "", "A shard owns (low, high] of the ring.", "warning"),
+        ("off-topic", "", 'Patients book online"}]}', "error"),
+        ("off-topic", "", "Patients book online. " * 3, "error"),
+        ("no-steps", "", "## 1. Ask for a key\nThe desk has one.\n## 2. Use it\nIt opens the door.", "warning"),
+        ("no-steps", "", "## Key\nThe desk has one.", "error"),
+        ("no-risks", "", "## Risiken\nDie Dateien können auf dem Weg verloren gehen.", "warning"),
+    ],
+)
+def test_a_rule_on_words_fails_a_document_only_where_it_is_near_certain(code, asked, text, severity):
+    contract = {"completeness": True, "required_sections": ["Plan", "Risks"]}
+
+    assert {one.severity for one in check(text, contract, request=asked, select=[code]).findings} == {severity}
+
+
 def test_every_gate_has_near_misses_in_both_directions():
     codes = set(GATES) - {"not-checked"}  # It reports on the others, so it cannot be selected alone.
     assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in codes for way in (True, False)}

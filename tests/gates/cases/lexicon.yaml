@@ -106,11 +106,12 @@
     "The previous draft failed the lexicon gate.", "The specialists disagreed on storage.", "As an AI, I cannot know this.",
     "I was instructed to avoid code.",
     "The **judge** approved this design.", "Here is the revised draft.",
-    "The synthesizer merged the drafts.", "Based on feedback from the critic, slots are locked.", "Following the output contract, headings are fixed.",
+    "The synthesizer merged the drafts.", "Based on feedback from the critic, slots are locked.", "Following the lexicon lock, headings are fixed.",
     "This version addresses the critic's objections.", "In this revised draft, risks are added.", "The other agents suggested a queue.",
     "## Agent outputs\nThree were merged.", "The draft was revised after the guardian rejected it.",
     "As the prompt instructs, there is no code."]
   accepted: ["A travel agent books the room.", "The app prompts for a date.", "Passengers board at gate B.", "The API gateway checks tokens.",
+    "Each stage has an output contract.",
     "A specialist reviews the referral.", "Authors can restore an earlier draft.", "The data pipeline runs nightly.", "The user agent is logged.",
     "Each release must pass the quality gates in CI.", "A judge scores each entry.", "A guardian approves bookings for a child.",
     "The command prompt shows the slot.", "Drafts are saved every minute.", "The monitoring agent's output is shipped to storage.",

@@ -35,7 +35,9 @@
     "## Plan\n«patients_book_a_free_slot_in_the_clinic_calendar»", "## Plan\nPatients book the slot and the slot and the slot and the slot and",
     "## Plan\nPatients book online. Patients book online. Patients book online.", "## Plan\nPatients book online.\n\n## Risks\n«Patients book online.»"]
   accepted: ["## Plan\nPatients book online.\n\n## Risks\nThe disk may fill.", "## Plan\nPatients book online.\n\n## Risks\nNone.",
-    "## Plan\nNo data is recorded yet.\n\n## Risks\nNo data is recorded yet.", "## Plan\nA booking is {slot: [start, end]}, and its score lies in (0, 1].",
+    "## Plan\nPatients book a slot at the clinic as {\"at\": [{\"legs\": [[1, 2]]}]}.",
+    "## Plan\nSMS reaches patients. Costs little.\n\nMail is slower. Costs little.\n\nA call is surest. Costs little.",
+    "## Plan\nA booking is {slot: [start, end]}, and its score lies in (0, 1].",
     "## Plan\nAdd test_a_booking_of_a_taken_slot_is_refused, and `keep_the_slot_free_for_a_short_while`.", "## Plan\n| Booking | Yes | Yes | Yes | Yes | Yes | Yes |\n|---|---|---|---|---|---|---|"]
 - code: requirement-uncovered
   evidence: [{source: requirement, snippet: Patients get an SMS reminder 24 hours before the visit.}, {source: doc, snippet: The clinic has a car park.}]

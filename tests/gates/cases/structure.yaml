@@ -113,6 +113,7 @@
 - {code: domain-incomplete, contract: {completeness: true}, request: "Design an app that tracks bird migration", accepted: ["Text."]}
 - {code: domain-incomplete, contract: {completeness: true}, request: "Create a loyalty program for a gym", accepted: ["Text."]}
 - {code: domain-incomplete, contract: {completeness: true}, request: "Teachers create a class. Users provide a discount code.", accepted: ["Text."]}
+- {code: domain-incomplete, contract: {completeness: true}, request: "Write a mentoring program for new hires", accepted: ["Text."]}
 - {code: domain-incomplete, request: "Write an incident response plan", accepted: ["Text."]}
 
 - code: unknown-file
