@@ -39,7 +39,10 @@ _PLACES = [
     ),
     re.compile(r"(?i)identified (?:with \w+ )?by ['\"]([^'\"\n]{1,200})['\"]"),
 ]
-_IN_HEADER = re.compile(r"(?:[Bb]earer|: Basic|(?i:authorization)[\"']?: [\"']?[A-Za-z-]{2,12}) ([\w.~+/=-]{8,2000})")
+# Some services join a token's parts with a sign, as in `12|abc` and `00D!abc`.
+_IN_HEADER = re.compile(
+    r"(?:[Bb]earer|: Basic|(?i:authorization)[\"']?: [\"']?[A-Za-z-]{2,12}) ((?:[\w.~+/=-]|\b[!|:%@#$]\b){8,2000})"
+)
 _SIGNED = re.compile(r"(?i)[?&;](?:sig|(?:x-\w+-)?signature|hmac)=([\w%+/=~-]{6,2000})")
 _IN_ADDRESS = re.compile(r"://([a-z\d]{20,200})@|[?&]code=([\w%+/=-]{30,2000})")
 _AFTER_USER = re.compile(
