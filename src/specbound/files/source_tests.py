@@ -40,6 +40,7 @@ _STATES: dict[State, re.Pattern[str]] = {
     "skipped": re.compile(
         r"\.(?:skip|fixme)\b|\bskip: *(?:true|['\"])|\bx(?:it|test|describe|context)\b"
         r"|@(?:Disabled|Ignore|skip)\b|\[[Ii]gnore\b|\bSkip *=|\bDISABLED_"
+        r"|@[\w.]*(?:expectedFailure\b|xfail(?:\s|\(\s*(?:\)|reason|strict|raises)))"
     ),
 }
 _OPTIONS = re.compile(r"\)|, *\{[^{}\n]*\}|")
