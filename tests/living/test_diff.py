@@ -3,7 +3,7 @@ import shutil
 import pytest
 from markdown_it import MarkdownIt
 
-from specbound import diff
+from specbound import SpecboundError, diff
 from specbound.program.spec.diff import compare
 from specbound.signatures.items import Item
 from tests.living.conftest import replace
@@ -88,3 +88,8 @@ def test_items_that_were_numbered_anew_are_paired_by_their_wording():
         ("FR-3", ["7 days", "FR-2"]),
     ]
     assert ([one.after for one in found.added], [one.id for one in found.removed]) == (["Guests can browse."], ["FR-3"])
+
+
+def test_text_in_place_of_a_path_is_refused():
+    with pytest.raises(SpecboundError, match="not text"):
+        diff("- Patients can book.\n" * 20, "- Patients can cancel.\n" * 20)

@@ -41,6 +41,8 @@ def diff_with_notes(old: str | Path | Finalized | Run, new: str | Path | Finaliz
 
 
 def _spec(given: str | Path | Finalized | Run) -> Spec:
+    if isinstance(given, str) and "\n" in given:
+        raise SpecboundError("diff takes results and paths, not text. Finalize the text, or save it to a file.")
     if isinstance(given, str | Path):
         path = Path(given)
         return _spec(read_result(path)) if path.suffix == ".json" and path.name != REQUIREMENTS else read_spec(path)
