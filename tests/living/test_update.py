@@ -161,3 +161,12 @@ def test_a_kill_between_two_renames_leaves_a_folder_that_is_completed(folder):
         "48 hours"
         in json.loads((folder / "requirements.json").read_text())["functional_requirements"][1]["description"]
     )
+
+
+def test_a_text_with_no_request_retires_no_id(folder):
+    before = snapshot(folder)
+
+    updated = update(folder, "Hello there.", model="none")
+
+    assert not updated.applied and updated.result.status == "needs_clarification"
+    assert snapshot(folder) == before

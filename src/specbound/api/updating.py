@@ -8,6 +8,7 @@ from specbound.api.inputs import request_from
 from specbound.api.spec_folder import SpecFolder
 from specbound.files.edited_text import EditedText, same_lines
 from specbound.files.folder import CONTRACT, DESIGN, DRAFT, REPORT, REQUIREMENTS_MD, TASKS
+from specbound.files.results import document_name
 from specbound.files.saved_folder import edit_of
 from specbound.metrics.text.masking import mask
 from specbound.program.context import model_name, usage
@@ -41,6 +42,9 @@ class Update:
         self._with_design = folder.saved.last_design(or_draft=True) if self.designs else None
         self._with_contract = folder.saved.last_contract() if self.designs else None
         self._contract = self._with_contract.contract if self._with_contract else Contract()
+        written = self._with_design.written if self._with_design else None
+        if written and (written.contract.response_format == "json") != (self._contract.response_format == "json"):
+            self._with_design = None  # No edit turns Markdown into JSON, or back.
         typed = (self._with_design and self._with_design.design) or ""
         self._design = EditedText(typed, mask([typed, *(one.typed for one in folder.edited.values())])[0])
         request = self._saved.finalized.request if text is None else request_from(text)
@@ -63,14 +67,16 @@ class Update:
             result = do(lambda pipeline: self._work(pipeline, assume or self._was_assumed(), prefer))
         except EditClash as error:
             return Updated(applied=False, clashes=error.clashes, result=saved)
-        changes, written = self._changes or self._folder.changes_in(result), parts(result)[1]
-        applied = not (is_done(saved) and outcome(result) in ("FAIL", "needs_human_review"))
+        changes, (finalized, written) = self._changes or self._folder.changes_in(result), parts(result)
+        # A text with no request is the wrong file. To take it in would retire every id.
+        has_failed = outcome(result) in ("FAIL", "needs_human_review") or not (finalized and finalized.items)
+        applied = not (is_done(saved) and has_failed)
         files = {DRAFT: written.draft} if written and written.draft else {}
         if applied:
             files = self._folder.files_of(result, changes, self._plan.document if self._plan else None)
-        if self._with_design and DESIGN in files and written and written.document:
+        if self._with_design and applied and written and written.document:
             # The document has its last line end as the person left it.
-            files[DESIGN] = self._design.restored(written.document)
+            files[document_name(result)] = self._design.restored(written.document)
         (self._folder.save if applied else self._folder.add)(files)
         differing = [name for name in files if name in self._folder.written]
         return Updated(applied=applied, changes=changes or Diff(), files=differing, result=result, plan=self._plan)
@@ -106,7 +112,7 @@ class Update:
         run: Run = pipeline(text=finalized, contract=contract, revision=revision).run
         if run.written is None:
             return run
-        run.written.report.findings += [*self._design.findings(DESIGN), *in_tasks]
+        run.written.report.findings += [*self._design.findings(old.design_file.name if old else DESIGN), *in_tasks]
         for name, saved in ((DESIGN, self._with_design), (CONTRACT, self._with_contract)):
             if saved and saved.is_edited(name):
                 run.written.provenance.decisions.append(edit_of(name))

@@ -16,6 +16,7 @@ RESULT = "result.json"
 REQUIREMENTS = "requirements.json"
 REQUIREMENTS_MD = "requirements.md"
 DESIGN = "design.md"
+DESIGN_JSON = "design.json"
 DRAFT = "draft.md"
 TASKS = "tasks.md"
 CONTRACT = "contract.json"
@@ -23,9 +24,9 @@ ANSWERS = "answers.md"
 REPORT = "report.html"
 DELIVERABLE = "deliverable"
 EARLIER = "earlier"
-_EDITABLE = (REQUIREMENTS_MD, DESIGN, TASKS, ANSWERS, CONTRACT)
+_EDITABLE = (REQUIREMENTS_MD, DESIGN, DESIGN_JSON, DRAFT, TASKS, ANSWERS, CONTRACT)
 _PASSED_BACK = (REQUIREMENTS, ANSWERS, CONTRACT, RESULT)
-_DOCUMENTS = (DESIGN, "design.json", "document.md", "document.json", DRAFT, DELIVERABLE)
+_DOCUMENTS = (DESIGN, DESIGN_JSON, "document.md", "document.json", DRAFT, DELIVERABLE)
 # What could pass for a success is the first to be moved aside and the last to arrive.
 _NAMES = (*_DOCUMENTS, REQUIREMENTS, REQUIREMENTS_MD, "requirements.csv", REPORT, *_PASSED_BACK[1:])
 

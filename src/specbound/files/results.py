@@ -36,11 +36,18 @@ def result_files(result: AnyResult) -> dict[str, str]:
     if written:
         files[CONTRACT] = _json(written.contract)
         if written.document is not None:
-            suffix = "json" if written.contract.response_format == "json" else "md"
-            files[f"{'design' if finalized else 'document'}.{suffix}"] = written.document.rstrip("\n") + "\n"
+            files[document_name(result)] = written.document.rstrip("\n") + "\n"
         elif written.draft.strip():
             files[DRAFT] = written.draft
     return files
+
+
+def document_name(result: AnyResult) -> str:
+    """The file that holds a result's document, or its draft if it has none."""
+    finalized, written = parts(result)
+    if not written or written.document is None:
+        return DRAFT
+    return f"{'design' if finalized else 'document'}.{'json' if written.contract.response_format == 'json' else 'md'}"
 
 
 class NoRequirements(SpecboundError):

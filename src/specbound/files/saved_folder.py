@@ -7,9 +7,9 @@ from pathlib import Path
 from specbound.files.answers import waiting_answers
 from specbound.files.contracts import read_contract
 from specbound.files.edited_text import read_resolved, same_lines
-from specbound.files.folder import ANSWERS, CONTRACT, DESIGN, DRAFT, REQUIREMENTS_MD, RESULT, saved_results
+from specbound.files.folder import ANSWERS, CONTRACT, REQUIREMENTS_MD, RESULT, saved_results
 from specbound.files.hand_edits import with_hand_edits
-from specbound.files.results import NoRequirements, read_result, refuse_without_result
+from specbound.files.results import NoRequirements, document_name, read_result, refuse_without_result
 from specbound.metrics.text.masking import mask
 from specbound.program.writing.design_inputs import FROM_REQUIREMENTS, contract_of
 from specbound.signatures.contract import Contract
@@ -25,8 +25,7 @@ class SavedResult:
         self.path, self.result = path, read_result(path)
         self.finalized = self.result.finalized if isinstance(self.result, Run) else self.result
         self.written = self.result.written if isinstance(self.result, Run) else None
-        has_passed = self.written and self.written.document
-        self.design_file = path.with_name(DESIGN if has_passed else DRAFT)
+        self.design_file = path.with_name(document_name(self.result))
 
     @cached_property
     def edited(self) -> Finalized:
