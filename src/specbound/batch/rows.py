@@ -26,7 +26,7 @@ Fingerprints = dict[str, tuple[str, ...]]
 ARGUMENTS: dict[JobName, tuple[str, ...]] = {
     "finalize": ("text", "context", "answers", "previous"),
     "write": ("text", "request", "contract", "evidence", "track", "council", "output_mode", "transparency_mode"),
-    "run": ("text", "answers", "previous", "assume", "contract", "council", "context"),
+    "run": ("text", "answers", "previous", "assume", "contract", "council", "context", "evidence"),
 }
 _SWITCHES = frozenset({"assume", "council", "transparency_mode"})
 _RECORDS = frozenset({"answers", "previous", "contract", "evidence"})

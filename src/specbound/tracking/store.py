@@ -152,7 +152,7 @@ def as_mlflows_store(client: Any, experiment: str | None = None) -> Iterator[Non
             try:
                 yield
             finally:
-                for name in added:
+                for name in reversed(added):
                     del os.environ[name]
             return
     yield
