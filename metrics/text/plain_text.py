@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -75,6 +76,10 @@ class PlainText:
         """The offset in the source of the character at this index."""
         piece = bisect_right(self._starts, index) - 1
         return self._origins[piece][index - self._starts[piece]]
+
+    def by_origin(self) -> dict[int, str]:
+        """Each character, under its offset in the source."""
+        return dict(chain.from_iterable(map(zip, self._origins, self._plain)))
 
     @property
     def plain(self) -> str:

@@ -51,7 +51,7 @@ def unmarked(text: str) -> str:
     text, seen = _REWRITTEN.sub(_rewritten, text), PlainText()
     masked = _LITERAL.sub(lambda found: "." * len(found[0]), text)
     seen.add_markdown(masked, range(len(text)))
-    kept = {seen.origin(at): character for at, character in enumerate(seen.plain)}
+    kept = seen.by_origin()
     return "".join(own if own.isspace() or own != masked[at] else kept.get(at, GONE) for at, own in enumerate(text))
 
 
