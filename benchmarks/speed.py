@@ -10,6 +10,7 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,9 @@ def write_inputs(count, seed):
         f"## Part {start // 10 + 1}\n\n{' '.join(cited[start : start + 10])}\n" for start in range(0, count, 10)
     )
     Path("answer.md").write_text("# Roles and records\n\n" + "\n".join(sections))
+    old = [*texts, "Staff can sign in."]
+    retold = (f"- The back end has it so that {_retold(text)} (FR-{n}).\n" for n, text in enumerate(old, 1))
+    Path("retold.md").write_text("# Design\n\n## Mechanisms\n\n" + "".join(retold))
     Path("rows.jsonl").write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(texts)))
     Path("small.md").write_text("# Office records\n\n" + "".join(f"- {text}\n" for text in texts[:5]))
     Path("dense.md").write_text(dense_design.document(count * 1000 // 15))
@@ -77,9 +81,15 @@ def write_inputs(count, seed):
     labelled = [row | {"requirements": {"functional": [row["text"]]}} for row in few]
     Path("labelled.jsonl").write_text("".join(json.dumps(row) + "\n" for row in labelled))
     _write_code(texts)
-    _write_spec_kit(Path("old"), [*texts, "Staff can sign in."])
+    _write_spec_kit(Path("old"), old)
     # Every item is reworded, and one wording moves to another id, so that `diff` must pair them by their words.
     _write_spec_kit(Path("new"), ["Staff can sign in.", *(f"{text[:-1]} on weekdays." for text in texts)])
+
+
+def _retold(text):
+    """The requirement in slightly other words, which only the entailment model can compare with it."""
+    retold = re.sub(r" can | must be able to ", " may ", text[:-1].lower())
+    return retold.replace(" sends them ", " sends each of them ").replace(" loads within ", " opens within ")
 
 
 def _write_code(texts):
@@ -155,6 +165,10 @@ JOBS = {
         "check spec/design.md --against spec",
         lambda model: specbound.check(Path("spec/design.md"), against="spec").passed,
         RUN,
+    ),
+    "check --against, reworded": TimedJob(
+        "check retold.md --against old",
+        lambda model: specbound.check(Path("retold.md"), against="old").passed,
     ),
     "diff": TimedJob("diff old new", lambda model: specbound.diff("old", "new").changed),
     "trace": TimedJob(

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import zip_longest
 
 from specbound.metrics.text.blocks import BOLD_LEVEL, TextBlock, json_blocks, markdown_blocks
@@ -12,7 +12,7 @@ from specbound.metrics.text.citations import markers
 from specbound.metrics.text.plain_text import PlainText, plainly, plainly_with_origins, without_embedded_files
 from specbound.metrics.text.quantities import Figure, read_unwrapped
 from specbound.metrics.text.references import References
-from specbound.metrics.text.rules import fold
+from specbound.metrics.text.rules import fold, from_rules
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, find_folded, split_camel_case
 from specbound.signatures.errors import SpecboundError
@@ -99,6 +99,13 @@ class Sentence:
         return content_stems(self.uncited)
 
 
+# A job reads one draft several times over: to edit, check, trace and show it.
+@partial(from_rules, most=2)
+def _parsed(text: str, is_json: bool) -> tuple[list[TextBlock], PlainText]:
+    plain_text = PlainText()
+    return (json_blocks if is_json else markdown_blocks)(text, plain_text), plain_text
+
+
 class Document:
     """Parsed Markdown or JSON.
 
@@ -116,8 +123,8 @@ class Document:
             )
         self.text, self.is_json, self._evidence, self._is_numbered = text, is_json, evidence, is_numbered
         self._clean, self._origins = plainly_with_origins(text)
-        self._plain_text = PlainText()
-        self.blocks = (json_blocks if is_json else markdown_blocks)(self._clean, self._plain_text)
+        blocks, self._plain_text = _parsed(self._clean, is_json)
+        self.blocks = list(blocks)
         self.plain, self.prose = self._plain_text.plain, self._plain_text.prose
         self.folded = fold(self.plain)
         self.sections: list[DocumentSection] = []
