@@ -14,8 +14,9 @@ from pydantic import BaseModel
 
 from specbound.metrics.text import pii
 from specbound.metrics.text.rules import read_additions, using_rules
-from specbound.metrics.text.secret_values import MARK, rules_of
+from specbound.metrics.text.secret_values import MARK, is_made_up, is_random, rules_of
 from specbound.metrics.text.secrets import find_secrets
+from specbound.metrics.text.spans import replaced_with_origins
 from specbound.signatures.report import Finding
 from specbound.signatures.settings import Settings
 
@@ -27,6 +28,7 @@ _HOLLOW = {mark: chr(ord(mark) + 1) for mark in _NAMES}
 MASKED = re.compile("|".join(rf"{mark}(?:[\r\n]*[{mark}{hollow}])+" for mark, hollow in _HOLLOW.items()))
 # A password such as "postgres" or "2024" is also a word or a figure, and is masked only where it is given as one.
 _DISTINCTIVE = re.compile(r"(?![^\W\d]+\Z|\d{1,8}\Z).{6,}", re.DOTALL)
+_WRAP = re.compile(r"(?<=[\w,:])[ \t]*\r?\n[ \t>]*+(?=\w)(?![\w.-]{1,60}[:=])")
 
 
 def mask(value: Value) -> Value:
@@ -34,7 +36,7 @@ def mask(value: Value) -> Value:
 
     A secret that is found in one text is masked in all, as it may be repeated without the label that gave it away.
     """
-    found = {text: sorted(_to_mask(text)) for text in dict.fromkeys(_texts_in(value))}
+    found = {text: _to_mask(text) for text in dict.fromkeys(_texts_in(value))}
     covers = _covers(found)
     if not covers:
         return value
@@ -110,7 +112,19 @@ def _finding(marks: re.Match[str], where: str) -> Finding:
     )
 
 
-def _to_mask(text: str) -> Iterator[tuple[int, int, str]]:
+def _to_mask(text: str) -> list[tuple[int, int, str]]:
+    """With wrapped lines joined, only a value that can be no id or name counts: the break may have ended a line."""
+    found = list(_found_in(text))
+    ends = {end for _, end, _ in found}
+    joined, origin = replaced_with_origins(text, [(wrap.span(), " ") for wrap in _WRAP.finditer(text)])
+    for start, end, mark in _found_in(joined) if joined != text else ():
+        value, start, end = joined[start:end], origin[start], origin[end - 1] + 1
+        if end not in ends and (mark != MARK or is_made_up(value) or is_random(value)):
+            found.append((start, end, mark))
+    return sorted(found)
+
+
+def _found_in(text: str) -> Iterator[tuple[int, int, str]]:
     yield from ((start, end, MARK) for (start, end), _ in find_secrets(text, or_likely=True))
     yield from ((start, end, pii.MARKS[kind]) for start, end, kind in pii.find_pii(text, pii.MARKS))
 

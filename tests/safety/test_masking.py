@@ -100,6 +100,31 @@ def test_talk_of_secrets_is_left_alone(text):
     assert masked_findings(text) == []
 
 
+@pytest.mark.parametrize("wrap", ["\n", "\r\n", "\n  ", "\n> "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The password for the staging database is Zq8vTr4mPx2 until May.",
+        "Log in with the password Zq8vTr4mPx2 at the kiosk.",
+        "Set the password to Zq8vTr4mPx2 on Monday.",
+        "Call it with the API key Zq8vTr4mPx2aa7 from the job.",
+        "Send Authorization: Bearer Zq8vTr4mPx2 with it.",
+        "Pay with 4111 1111 1111 1111 today.",
+    ],
+)
+def test_a_secret_is_masked_wherever_its_line_is_wrapped(text, wrap):
+    for space in (place for place, letter in enumerate(text) if letter == " "):
+        wrapped = text[:space] + wrap + text[space + 1 :]
+        masked = mask(wrapped)
+        assert "Tr4m" not in masked and "111" not in masked, wrapped
+        assert (len(masked), masked.count("\n"), masked[-6:]) == (len(wrapped), 1, wrapped[-6:])
+
+
+def test_the_line_after_a_label_is_not_taken_for_its_value():
+    text = "FR-11 Users can reset a password\nFR-12a Admins rotate the API key\nsha256sum: the hash of each file"
+    assert mask(text) == text
+
+
 def test_a_secret_is_masked_wherever_it_is_repeated_unless_it_is_also_a_word():
     request, [source] = mask(
         ("The password is hunter2xyz. Use postgres://postgres:postgres@db.", [Evidence(snippet="Type hunter2xyz.")])
