@@ -68,6 +68,7 @@ def drafted_tasks(calls: WriterCalls, batch: list[Heading], attempt: int) -> dic
     assignment, texts = calls.assignment, list[str]()
     slots = max(assignment.finalized.citations.values(), default=0) if assignment.finalized else 0
     others = [number for number in assignment.fitting() if number > slots and number not in assignment.requirements]
+    calls.read.update(range(1, slots + 1))  # Requirements that have their tasks are left out, but not for lack of room.
     left, taken, dealt_with = list(assignment.requirements), _so_far(assignment), set[int]()
     while numbers := left[: profile().requirements_per_call]:
         for text in calls.drafted(batch, [*numbers, *others], [], attempt).values():

@@ -72,7 +72,8 @@ def test_after_an_update_finished_tasks_stay_stale_ones_are_marked_and_new_ones_
     (folder / "tasks.md").write_bytes(f"{mine}\n## Notes\n\nAsk Ops.\n".replace("\n", line_end).encode())
     before = tasks_of(folder).splitlines(keepends=True)
     request = REQUEST.replace("24 hours", "48 hours") + "- Doctors can print their schedule.\n"
-    assert update(folder, request, **server.model).plan.verdict == "PASS"
+    planned = update(folder, request, **server.model).plan
+    assert (planned.verdict, planned.report.findings) == ("PASS", [])
     after = iter(tasks_of(folder).splitlines(keepends=True))
     assert all(line in after for line in before)
     tasks = {task.number: task for task in trace(folder).tasks}
