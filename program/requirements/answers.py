@@ -19,6 +19,7 @@ _LONGEST_DEFERRAL, _PUTS_IT_OFF = 6, 0.5  # In words, and as the entailment mode
 _YES = re.compile(r"(?i)(?:yes|yep|y|correct|right|sure|confirmed|ok|true)(?: please)?[.!]?")
 _NO = re.compile(r"(?i)(?:no|nope|n|false)(?: thanks)?[.!]?")
 _LETTER = re.compile(r"(?:option )?\(?([a-e])[).]?")
+_BARE_NUMBER = re.compile(r"\W*\d[\d.,]*")
 _BOTH = re.compile(r"(?i)(?:keep )?both\b")
 _CHOICE = re.compile(
     r"(?i)(?:(?P<drop>drop|remove|delete|ignore|withdraw|not) )?(?:keep |use )?(?:only )?"
@@ -56,7 +57,7 @@ def add_answer(request: Request, id_: str, answer: str, question: Question | Non
 
 def unclear(answer: str, question: Question) -> Finding:
     message = f'"{shortened(answer)}" does not answer {question.id}, which stays open.'
-    hint = "Give a figure." if question.needs_figure else "Answer it once it is decided."
+    hint = "Give a figure with its unit." if question.needs_figure else "Answer it once it is decided."
     return Finding(code="unclear-answer", severity="warning", message=message, hint=hint)
 
 
@@ -81,6 +82,8 @@ def _answers(question: Question, answer: str) -> bool:
     if answer.endswith("?") or phrase_pattern(QUALITIES["undecided"]).match(answer):
         return False
     has_figure = bool(read_quantities(answer)) or any(map(str.isdigit, answer))
+    if _BARE_NUMBER.fullmatch(answer):  # Only a count needs no unit.
+        has_figure = question.subject.startswith(QUALITIES["vague"]["load"]["topic"])
     if (question.needs_figure and not has_figure) or not WORD.search(answer):
         return False
     # A strong model reads the answers itself, and says which put their question off.

@@ -80,7 +80,7 @@ def test_an_answer_that_chooses_neither_leaves_the_contradiction():
 
 
 @pytest.mark.parametrize(
-    "answer", ["Ask the ops team", "TBD", "same as the old site", "yes", "Check with Priya, maybe 2 s", "2 s?"]
+    "answer", ["Ask the ops team", "TBD", "same as the old site", "yes", "Check with Priya, maybe 2 s", "2 s?", "200"]
 )
 def test_what_is_no_answer_leaves_a_blocking_question_open(answer):
     first = finalize(VAGUE)
@@ -148,3 +148,9 @@ def test_a_default_never_reverses_the_request():
         "Nurses can log a visit. It must be highly available.", assume=True
     ).requirements.assumptions
     assert assumption.startswith('"It must be highly available" stands')
+
+
+def test_a_bare_number_answers_a_question_on_load():
+    text = "The site must handle many users. Users can order."
+    first = finalize(text)
+    assert finalize(text, answers={asked(first)[0]: "200"}, previous=first).status == "ok"
