@@ -74,7 +74,8 @@ def term_not_allowed(context: CheckContext) -> Faults:
     """Under `strict_lexicon`, a label has the prefix of an allowed one and another number.
 
     Under a lock on one scale of severity, another is refused too, such as SEV2 beside P1 to P3.
-    Other words are free, and a percentile such as p95 is no sibling of P1.
+    Other words are free, and a percentile such as p95 is no sibling of P1. Lower case with two digits, as in p80 or
+    "priority 24", is only a warning beside a label in capitals.
 
     given: {contract: {allowed_terms: [P1, P2, P3], strict_lexicon: true}}
     flagged: "Cosmetic faults are P4."
@@ -83,8 +84,10 @@ def term_not_allowed(context: CheckContext) -> Faults:
     document = context.document
     if context.contract.strict_lexicon:
         for (low, high), family in sibling_labels(document.folded, context.contract.allowed_terms):
-            message = f"{quoted(document.plain[low:high])} is not an allowed label."
-            yield GateFault(message, f"Use one of {', '.join(family)}.", document.span(low, high))
+            label, hint = document.plain[low:high], f"Use one of {', '.join(family)}."
+            is_unlike = label.islower() and label[-2:].isdigit() and not family[0].islower()
+            message = f"{quoted(label)} is not an allowed label."
+            yield GateFault(message, hint, document.span(low, high), "warning" if is_unlike else "error")
 
 
 def domain_terms_unused(context: CheckContext) -> Faults:

@@ -9,7 +9,10 @@ from specbound.metrics.text.document import Document, DocumentSection
 from specbound.metrics.text.rules import listed, phrases
 from specbound.metrics.text.words import WORD, content_stem, content_stems
 
-_SLOT = re.compile(r"\[[^\[\]]*+\]|<[^<>]*+>|\{\{[^{}]*+\}\}|\((?:add|insert|describe|list|fill|write)\b[^()]*+\)")
+# The words of a link such as [the plan][plan] are no slot.
+_SLOT = re.compile(
+    r"\[[^\[\]]*+\](?!\[[^\W\d])|<[^<>]*+>|\{\{[^{}]*+\}\}|\((?:add|insert|describe|list|fill|write)\b[^()]*+\)"
+)
 
 
 def _is_placeholder(words: str, title: str) -> bool:

@@ -13,7 +13,7 @@ from specbound.signatures.report import Severity
 _GARBLED: list[tuple[str, str, Severity]] = [
     ("stray brackets", r"\[\[ ## ", "error"),
     ("words run together", r"\);[a-z]+\(", "error"),
-    ("a loop", r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w*+,?)(?: \2){4,}", "error"),
+    ("a loop", r"(?<!\S)(?=[^\W\d])(\S++(?: \S++){1,11}?)(?: \1){2,}|(?<!\S)([^\W\d]\w++,?)(?: \2){4,}", "error"),
     # This may be a long name in code. The name of a test is often a whole sentence.
     ("words run together", r"(?<!\S)(?!test_)[A-Za-z]++(?:_[A-Za-z\d]++){6,}(?![./]\w)", "warning"),
 ]

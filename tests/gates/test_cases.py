@@ -70,12 +70,19 @@ def test_reported_fault(case):
         ("off-topic", "", 'Patients book online"}]}', "error"),
         ("off-topic", "", "Patients book online. " * 3, "error"),
         ("no-steps", "", "## 1. Ask for a key\nThe desk has one.\n## 2. Use it\nIt opens the door.", "warning"),
+        ("term-not-allowed", "", "Report p10 and p80 latency.", "warning"),
+        ("term-not-allowed", "", "Typos are P10, or p4.", "error"),
         ("no-steps", "", "## Key\nThe desk has one.", "error"),
         ("no-risks", "", "## Risiken\nDie Dateien können auf dem Weg verloren gehen.", "warning"),
     ],
 )
 def test_a_rule_on_words_fails_a_document_only_where_it_is_near_certain(code, asked, text, severity):
-    contract = {"completeness": True, "required_sections": ["Plan", "Risks"]}
+    contract = {
+        "completeness": True,
+        "required_sections": ["Plan", "Risks"],
+        "allowed_terms": ["P1"],
+        "strict_lexicon": True,
+    }
 
     assert {one.severity for one in check(text, contract, request=asked, select=[code]).findings} == {severity}
 

@@ -36,6 +36,7 @@
     "## Plan\nPatients book online. Patients book online. Patients book online.", "## Plan\nPatients book online.\n\n## Risks\n«Patients book online.»"]
   accepted: ["## Plan\nPatients book online.\n\n## Risks\nThe disk may fill.", "## Plan\nPatients book online.\n\n## Risks\nNone.",
     "## Plan\nPatients book a slot at the clinic as {\"at\": [{\"legs\": [[1, 2]]}]}.",
+    "## Plan\nThe clinic can be booked on days Y N N N N N Y.",
     "## Plan\nSMS reaches patients. Costs little.\n\nMail is slower. Costs little.\n\nA call is surest. Costs little.",
     "## Plan\nA booking is {slot: [start, end]}, and its score lies in (0, 1].",
     "## Plan\nAdd test_a_booking_of_a_taken_slot_is_refused, and `keep_the_slot_free_for_a_short_while`.", "## Plan\n| Booking | Yes | Yes | Yes | Yes | Yes | Yes |\n|---|---|---|---|---|---|---|"]

@@ -124,3 +124,4 @@
   accepted:
     - "The Order in [file: shop/models.py:12] gets a status."
     - "A new `shop/refunds.py` goes into [file: shop]."
+- {code: empty-section, contract: {required_sections: [Links]}, accepted: ["## Links\n[The plan][p]\n\n[p]: plan.pdf"]}
