@@ -13,6 +13,7 @@ _Found: TypeAlias = tuple[Span, str]
 # Emphasis, escapes and padding, which can stand between a name and its value.
 _MARKUP = re.compile(
     r"\*+|(?<!~)~~(?!~)|(?<![\w\\-])__?(?=[^\W_])|(?<=[^\W_]|:)__?(?![\w-])|\\(?=[^\w\s]|_)|(?<=[ \t]) +"
+    r"|</?(?:b|strong|i|em|code)>|\\\r?\n[ \t]*"
 )
 _KEY = re.compile(
     r"(?:AKIA[A-Z\d]{16}|ASIA[A-Z\d]{16}|AIza[\w-]{30,}|gsk_[A-Za-z\d]{30,}|xai-[A-Za-z\d]{30,}"

@@ -23,6 +23,8 @@ SECRETS = [
     ('{{"user": "app", "password": "{}"}}', "correcthorse"),
     ("Server=db;User Id=sa;Password={};", "Str0ng*Pass*9"),
     ("Run mysql -u root -p{} shop", "S3cretValue"),
+    ("<b>Password:</b> {}", "hunter2xyz"),
+    ("login --password \\\n  {}", "hunter2xyz"),
     ("Log in as admin (pw: {}).", "hunter2xyz"),
     ("Credentials: admin / {}", "hunter2xyz"),
     ("Use user svc_app and pass {} for Redis.", "r3d1s_S3cr3t"),
