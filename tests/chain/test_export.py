@@ -14,7 +14,7 @@ BRIEF = """# Village tool library
 
 Members can borrow up to 3 tools, so that nobody hoards them.
 Members should be able to reserve a *free* tool, or a kit of <b> & [c] grade.
-Staff MUST record each return in `loan_log`.
+Staff MUST record each return in `loan_log` and in *.csv files.
 Searches must answer within 800 ms.
 
 ## Constraints
@@ -107,6 +107,12 @@ def test_no_file_is_overwritten(folder, tmp_path, cli):
     done = cli("export", folder, "--to", "kiro", "--out", taken)
     assert done.status == 2 and "tasks.md" in done.err
     assert [(path.name, path.read_text()) for path in taken.iterdir()] == [("tasks.md", "mine")]
+
+
+@pytest.mark.parametrize("pattern", [r"C:\*.*", r"C:\data\*.csv"])
+def test_a_windows_pattern_is_no_escape(pattern):
+    text = f"Staff must be able to import {pattern} each day."
+    assert specbound.finalize(text, model="none").items[0].text == text
 
 
 def test_an_unknown_tool_is_refused(folder):
