@@ -67,7 +67,9 @@ def check(
         )
     document, count = _read(text, terms, sources, numbered != 0), len(sources) if numbered is None else numbered
     asked = (request or "").strip()
-    context = CheckContext(document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review))
+    context = CheckContext(
+        document, terms, sources, asked, count, brief, rendered, named, meaning, bool(review), by_model
+    )
     faults, skipped, reviewed = list(_run_shipped(context)), list[Skipped](), False
     if review:
         ruled, skipped, reviewed = review.of(context, [one for one in faults if one.is_doubt])

@@ -86,9 +86,9 @@ def no_steps(context: CheckContext) -> Faults:
     r"""With `completeness`, or for a `HOWTO_POLICY` request that asks how to do something, there are no steps.
 
     Steps are a numbered list, a checklist, a list of commands, labelled steps, a sequence such as "first, then", or a
-    list or table in a section such as "Plan". A numbered list of risks or assumptions is none. With no reviewer it is
-    a warning without `completeness`, or where headings are numbered. So are this gate and the next two in a document
-    that is not in English.
+    list or table in a section such as "Plan". A numbered list of risks or assumptions is none. With no reviewer, your
+    own text gets only a warning without `completeness`, or where its headings are numbered. This gate and the next two
+    also only warn of a document that is not in English.
 
     given: {contract: {completeness: true}}
     flagged: "## Steps\nThe importer matters a great deal."
@@ -100,9 +100,10 @@ def no_steps(context: CheckContext) -> Faults:
     if not (context.contract.completeness or is_how_to) or _has_steps(context):
         return
     if context.contract.completeness or context.has_reviewer or _asks_how(context):
-        # Plain prose may tell how, and numbered headings may be the steps.
+        # Plain prose may tell how, and numbered headings may be the steps. A model was asked for a list.
         is_numbered = any(one.title[:1].isdigit() for one in context.document.sections)
-        severity = _severity(context) if context.contract.completeness and not is_numbered else "warning"
+        is_sure = context.by_model or (context.contract.completeness and not is_numbered)
+        severity = _severity(context) if is_sure else "warning"
         hint = 'Add a section "Steps" with a numbered list of actions.'
         yield GateFault("The document gives no concrete steps.", hint, severity=severity)
 

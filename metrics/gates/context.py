@@ -80,6 +80,7 @@ class CheckContext:
     named: frozenset[str] = frozenset()
     judges_meaning: bool = True
     has_reviewer: bool = False
+    by_model: bool = False
     unjudged: list[tuple[str, str]] = field(default_factory=list)
     _shared: dict[object, Any] = field(default_factory=dict)
 

@@ -87,6 +87,12 @@ def test_a_rule_on_words_fails_a_document_only_where_it_is_near_certain(code, as
     assert {one.severity for one in check(text, contract, request=asked, select=[code]).findings} == {severity}
 
 
+def test_a_persons_how_to_may_be_prose():
+    text = "Unplug the router and wait. Plug it in again, and hold the button until the light is amber."
+
+    assert check(text, {"request_type": "HOWTO_POLICY"}, request="How do I reset the router?").passed
+
+
 def test_every_gate_has_near_misses_in_both_directions():
     codes = set(GATES) - {"not-checked"}  # It reports on the others, so it cannot be selected alone.
     assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in codes for way in (True, False)}
