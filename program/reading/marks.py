@@ -19,8 +19,8 @@ _REWRITTEN = re.compile(
 )
 # Many requests are not typed as Markdown, so these are text: 3*4*5, src/**, *.csv, __init__, C:\_old and \\server.
 _LITERAL = re.compile(
-    rf"{_CODE}|(?<=[A-Za-z\d])\*++(?=[A-Za-z\d])|(?<=/)\*++|(?<![^\s(\"'\\])\*++(?=[./])|\b__\w++(?<=__)(?!:)"
-    rf"|(?<=:)\\|\\++(?![-_|#\[\]<>~.!+=&()]|\*(?!\.)|(?<![^\s(/\"']\\)\*)|{GONE}"
+    rf"{_CODE}|(?<=[A-Za-z\d])\*++(?=[A-Za-z\d])|(?<=/)\*++|(?<![^\s(\"'])\*++(?=[./])|\b__\w++(?<=__)(?!:)"
+    rf"|(?<=[\w:]\\)\*(?=\.)|(?<=:)\\|\\++(?![-_|#\[\]<>~.!+=&()]|\*(?!\.)|(?<![^\s(/\"']\\)\*)|{GONE}"
 )
 _MAY_BE_MARKED = re.compile(r"[*_\[<&\\\u00ad\u200b\ufeff]")
 _HYPHEN_WRAP = re.compile(r"(?<=\w-)[ \t]*\r?\n\s*(?=[a-z])(?!and |or )")
