@@ -133,7 +133,7 @@ def _request(source: Source, context: Context, answers: dict[str, str], previous
     number_statements(added, previous, taken=(passage.id for passage in passages))
     request.passages += added
     request.findings[:0] = [*source.findings, *masked_findings(request.source), *masked_in(context, "the context")]
-    request.earlier = carried_over(previous, request.passages, model_name() if extracts() else None)
+    request.earlier = carried_over(previous, text, request.passages, model_name() if extracts() else None)
     return request
 
 

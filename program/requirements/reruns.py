@@ -5,12 +5,12 @@ import hashlib
 from specbound.metrics.text.comparison import new_figures, share_in
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
-from specbound.program.requirements.older_results import extraction_of
+from specbound.program.requirements.older_results import altered_entries, extraction_of
 from specbound.signatures.extraction import Extraction, Question
 from specbound.signatures.requirements import Assumption, Finalized
 
 
-def carried_over(previous: Finalized | None, passages: list[Passage], model: str | None) -> Extraction:
+def carried_over(previous: Finalized | None, request: str, passages: list[Passage], model: str | None) -> Extraction:
     """The earlier work on the statements that have not changed. `digests` names those.
 
     `model` names the one that would make the items now. If that is another, it starts again.
@@ -22,6 +22,7 @@ def carried_over(previous: Finalized | None, passages: list[Passage], model: str
         answered = {answer.id for answer in previous.answers}
         return Extraction(questions=[question for question in questions if question.id in answered])
     same, now = _unchanged(previous, passages), {passage.id: passage for passage in passages}
+    same -= altered_entries(previous, request).difference(earlier.read)
     # What was only classified holds until a strong model can read it, so that an edit elsewhere does not move it.
     read = same.intersection(earlier.read if model else [*earlier.read, *earlier.digests])
     if model and earlier.read:
