@@ -1,6 +1,6 @@
 """The errors that cross module boundaries."""
 
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from specbound.signatures.usage import Usage
 
@@ -52,3 +52,12 @@ class PromptTooLong(BadReply):
 
 class BudgetSpent(Exception):
     """A budget ran out or the job was cancelled. Stages return what they have, with this as `stopped_reason`."""
+
+
+def one_of(name: str, value: object, choices: Any) -> Any:
+    """The member of a `Literal` that the value names, in any case."""
+    allowed: tuple[str, ...] = get_args(choices)
+    for choice in allowed:
+        if choice.lower() == str(value).lower().replace("_", "-"):
+            return choice
+    raise SpecboundError(f"{name} cannot be {value!r}. Use one of: {', '.join(allowed)}.")

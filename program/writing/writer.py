@@ -21,6 +21,7 @@ from specbound.program.writing.result import written_from
 from specbound.program.writing.revision import Revision
 from specbound.program.writing.writing_loop import WritingLoop
 from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.errors import one_of
 from specbound.signatures.events import announce
 from specbound.signatures.evidence import Evidence, as_evidence
 from specbound.signatures.requirements import Finalized
@@ -65,9 +66,10 @@ class Writer(PublicModule):
         revision: Revision | None = None,
     ) -> dspy.Prediction:
         spent_before = usage()
+        track, output_mode = one_of("track", track, Track), one_of("output_mode", output_mode, OutputMode)
         assignment = Assignment(*mask((request, as_contract(contract), as_evidence(evidence))), finalized)
         assignment.refuse_unwritable()
-        if council:
+        if council or settings().roles:
             specialists()
         fixed = self.architect(assignment=assignment, track=track)
         announce("contract", fixed.contract)

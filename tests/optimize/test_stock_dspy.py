@@ -90,3 +90,12 @@ def test_a_module_sends_the_same_prompts_after_dspys_own_save_and_load(server, t
             module(text="Members can reserve a tool.", assume=True)
             sent.append([seen.body["messages"] for seen in server.requests])
     assert "Clerks can export" in str(sent[0][0]) and sent[0] == sent[1]
+
+
+@pytest.mark.parametrize("given", [{"track": "quick"}, {"output_mode": "audits"}, {"roles": {"reviwer": "openai/x"}}])
+def test_a_writer_refuses_a_misspelt_choice_before_any_call(server, given):
+    options = dict(given)
+    lm = specbound.lm(**server.model, settings={"roles": options.pop("roles", {})})
+    with dspy.context(lm=lm), pytest.raises(specbound.SpecboundError, match=r"quick|audits|reviwer"):
+        Writer()(request="How long are logs kept?", **options)
+    assert not server.requests

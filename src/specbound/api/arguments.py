@@ -1,7 +1,7 @@
 """A job's arguments, checked and masked, as the inputs of the module that does it."""
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from specbound.api.inputs import (
     BriefLike,
@@ -65,12 +65,3 @@ def finalizing_inputs(text: BriefLike, settings: Settings, **arguments: Any) -> 
     if not saved.source:
         raise SpecboundError("Answers need the request that these requirements were made from. Name that file.")
     return finalizing_inputs(saved.request, settings, **arguments | {"previous": saved})
-
-
-def one_of(name: str, value: object, choices: Any) -> str:
-    """The member of a `Literal` that the value names, in any case."""
-    allowed: tuple[str, ...] = get_args(choices)
-    for choice in allowed:
-        if choice.lower() == str(value).lower().replace("_", "-"):
-            return choice
-    raise SpecboundError(f"{name} cannot be {value!r}. Use one of: {', '.join(allowed)}.")

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
-from specbound.api.arguments import finalizing_inputs, one_of, writing_inputs
+from specbound.api.arguments import finalizing_inputs, writing_inputs
 from specbound.api.async_jobs import Events, awaitable, awaited, share_usage
 from specbound.api.existing_system import choose_evidence, read_existing
 from specbound.api.inputs import (
@@ -40,7 +40,7 @@ from specbound.program.runtime.job import Job
 from specbound.program.writing.assignment import Assignment
 from specbound.signatures.changes import Side, Updated
 from specbound.signatures.contract import Contract
-from specbound.signatures.errors import SpecboundError
+from specbound.signatures.errors import SpecboundError, one_of
 from specbound.signatures.events import announce
 from specbound.signatures.outcome import is_done
 from specbound.signatures.report import Finding
@@ -214,7 +214,7 @@ class Program:
         cancelled: threading.Event | None = None,
     ) -> Updated:
         """As `specbound.update`."""
-        side = cast(Side, one_of("prefer", prefer, Side)) if prefer else None
+        side = one_of("prefer", prefer, Side) if prefer else None
         chosen, inputs = self._with(settings), [text if isinstance(text, Path) else None]
         with using_rules(rule_additions(chosen)), SpecFolder(Path(folder), inputs) as held:
             update = Update(held, text, answers)
