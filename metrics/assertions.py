@@ -8,7 +8,7 @@ import dspy
 from pydantic import TypeAdapter, ValidationError
 
 from specbound.metrics.checking import CustomGate, check, ensure_satisfiable
-from specbound.metrics.repair import Settled, settle
+from specbound.metrics.repair import RepairHistory, repair_loop
 from specbound.metrics.scoring import as_document, feedback, judged_field, sources_in
 from specbound.signatures.contract import Contract, as_contract
 from specbound.signatures.errors import BadReply
@@ -65,7 +65,7 @@ class UnderContract(dspy.Module):
 
         step = partial(self._attempt, inputs)
         steps = [("draft", step), *[("repair", step)] * self.max_repairs]
-        return self._marked(settle(steps, judge, done=lambda report: report.passed and not unmet_wishes))
+        return self._marked(repair_loop(steps, judge, done=lambda report: report.passed and not unmet_wishes))
 
     def _with_the_models_terms(self) -> tuple[Contract, tuple[CustomGate, ...]]:
         """A model from `specbound.lm` may carry a contract, a policy and gates, which hold for all that it writes."""
@@ -79,16 +79,16 @@ class UnderContract(dspy.Module):
         """The gates are processor work, so the whole loop runs off the event loop."""
         return await dspy.asyncify(self.forward)(**inputs)
 
-    def _attempt(self, inputs: dict[str, Any], settled: Settled[Any]) -> Any:
-        best = settled.best
+    def _attempt(self, inputs: dict[str, Any], history: RepairHistory[Any]) -> Any:
+        best = history.best
         if best is None or best.value is None:
             # With no draft there is nothing to repair, so the module runs again, past any cache of the bad reply.
             lm = dspy.settings.lm
-            with dspy.context(lm=lm.copy(cache=False) if settled.trials and lm is not None else lm):
+            with dspy.context(lm=lm.copy(cache=False) if history.trials and lm is not None else lm):
                 return self.module(**inputs)
         name, text = judged_field(best.value, self.field), self._text(best.value)
         told = feedback(Report(findings=best.report.findings), text)
-        asked = {"inputs": as_document(inputs), "draft": text, "findings": told, "attempt": len(settled.trials)}
+        asked = {"inputs": as_document(inputs), "draft": text, "findings": told, "attempt": len(history.trials)}
         repaired = self.repair(**asked).repaired
         try:
             kind = type(best.value[name])
@@ -99,21 +99,21 @@ class UnderContract(dspy.Module):
     def _text(self, prediction: Any) -> str:
         return as_document(prediction[judged_field(prediction, self.field)])
 
-    def _marked(self, settled: Settled[Any]) -> dspy.Prediction:
-        best = settled.best
+    def _marked(self, history: RepairHistory[Any]) -> dspy.Prediction:
+        best = history.best
         outputs = dict(best.value.items()) if best and best.value is not None else {}
         name = judged_field(outputs, self.field) if outputs else self.field or self._last_output()
-        if trial := best or next(reversed(settled.trials), None):
+        if trial := best or next(reversed(history.trials), None):
             report = trial.report
         else:
-            report = Report(findings=[Finding(code="stopped", message=settled.stopped_reason or "")])
+            report = Report(findings=[Finding(code="stopped", message=history.stopped_reason or "")])
         verdict, repairs, draft = (
-            "PASS" if settled.passed else "FAIL",
-            max(len(settled.trials) - 1, 0),
+            "PASS" if history.passed else "FAIL",
+            max(len(history.trials) - 1, 0),
             outputs.get(name),
         )
         marks = {"verdict": verdict, "report": report, "repairs": repairs, "best_draft": draft}
-        return dspy.Prediction(**outputs | {name: draft if settled.passed else None} | marks)
+        return dspy.Prediction(**outputs | {name: draft if history.passed else None} | marks)
 
     def _last_output(self) -> str:
         names = [name for predictor in self.module.predictors() for name in predictor.signature.output_fields]

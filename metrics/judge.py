@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import dspy
 
-from specbound.metrics.repair import whole_reply
+from specbound.metrics.repair import refuse_partial_reply
 from specbound.metrics.text.masking import mask
 from specbound.signatures.contract import Contract
 from specbound.signatures.errors import BadReply, SpecboundError
@@ -90,6 +90,6 @@ def _ask(lm: Any, signature: Any, **inputs: Any) -> Any:
     adapter = dspy.settings.adapter or getattr(lm, "adapter", None)
     try:
         with dspy.context(lm=lm, adapter=adapter, trace=[]):
-            return whole_reply(partial(dspy.Predict(signature), **mask(inputs)))
+            return refuse_partial_reply(partial(dspy.Predict(signature), **mask(inputs)))
     except BadReply as bad:
         raise BadJudgement(bad.reason) from None

@@ -30,7 +30,7 @@ class RepairTrial(Generic[Value]):
 
 
 @dataclass
-class Settled(Generic[Value]):
+class RepairHistory(Generic[Value]):
     """Every trial, in order. `stopped_reason` is set when a budget ended the loop."""
 
     trials: list[RepairTrial[Value]] = field(default_factory=list)
@@ -43,41 +43,41 @@ class Settled(Generic[Value]):
 
 
 # A step sees the loop so far. It returns a new value, or None when it has nothing to offer.
-Step = tuple[str, Callable[[Settled[Value]], Value | None]]
+Step = tuple[str, Callable[[RepairHistory[Value]], Value | None]]
 
 
 def count_faults(report: Report) -> tuple[float, ...]:
     return len(report.errors), len(report.findings)
 
 
-def settle(
+def repair_loop(
     steps: Iterable[Step[Value]],
     check: Callable[[Value], Report],
     *,
     done: Callable[[Report], bool] = lambda report: report.passed,
     badness: Callable[[Report], tuple[float, ...]] = count_faults,
-) -> Settled[Value]:
+) -> RepairHistory[Value]:
     """Take the steps in order, checking each result in full, until one is `done`. The least bad value is kept."""
-    settled: Settled[Value] = Settled()
+    history: RepairHistory[Value] = RepairHistory()
     for name, step in steps:
         try:
-            if (value := whole_reply(partial(step, settled))) is None:
+            if (value := refuse_partial_reply(partial(step, history))) is None:
                 continue
             trial = RepairTrial(name, value, check(value))
         except BadReply as bad:
             finding = Finding(code="bad-reply", message=bad.reason, hint="Send one whole JSON object.")
-            settled.trials.append(RepairTrial(name, None, Report(findings=[finding]), bad))
+            history.trials.append(RepairTrial(name, None, Report(findings=[finding]), bad))
             continue
         except BudgetSpent as spent:
-            settled.stopped_reason = str(spent)
+            history.stopped_reason = str(spent)
             break
-        settled.trials.append(trial)
+        history.trials.append(trial)
         finished = done(trial.report)
-        if finished or settled.best is None or badness(trial.report) <= badness(settled.best.report):
-            settled.best = trial
+        if finished or history.best is None or badness(trial.report) <= badness(history.best.report):
+            history.best = trial
         if finished:
             break
-    return settled
+    return history
 
 
 class _CutOffWatch(BaseCallback):
@@ -98,7 +98,7 @@ class _CutOffWatch(BaseCallback):
                 self.cut_off = True
 
 
-def whole_reply(call: Callable[[], Value]) -> Value:
+def refuse_partial_reply(call: Callable[[], Value]) -> Value:
     """The result of a DSPy call, or `BadReply` if a reply behind it was cut off or could not be read."""
     watch = _CutOffWatch()
     try:

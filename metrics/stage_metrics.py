@@ -24,7 +24,7 @@ _SHARE_OF_THE_DESIGN = 0.4
 
 
 def is_fit_for_a_demo(score: float, trace: Sequence[Any], least: float | None = None) -> bool:
-    """A good run that needed no repair. Every predictor of ours is given the `attempt` that it is to repair."""
+    """Whether a run is good and needed no repair. A call is known as a repair by its input `attempt`."""
     was_repaired = any(inputs.get("attempt") is not None for _, inputs, _ in trace)
     return score >= (_GOOD_ENOUGH_FOR_A_DEMO if least is None else least) and not was_repaired
 

@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 import dspy
 
-from specbound.program.profile import PROFILES, Decision, Profile
+from specbound.program.profile import PROFILES, Profile
 from specbound.signatures.settings import ModelChoice, Settings, carried_by
 from specbound.signatures.usage import Usage
 from specbound.signatures.waiting import in_turn
@@ -56,9 +56,9 @@ def profile() -> Profile:
     return getattr(dspy.settings.lm, "profile", PROFILES["strong" if has_model() else "small"])
 
 
-def decides(decision: Decision) -> bool:
-    """Whether the language model makes this decision, in place of rules and the small models."""
-    return has_model() and decision in profile().decides
+def model_decides() -> bool:
+    """Whether the language model decides what words mean, in place of the small fitted models."""
+    return has_model() and profile().judges_meaning
 
 
 def settings() -> Settings:

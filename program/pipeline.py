@@ -12,6 +12,7 @@ from specbound.program.writing.design_inputs import background_of, contract_of, 
 from specbound.program.writing.revision import Revision
 from specbound.program.writing.writer import Writer
 from specbound.signatures.contract import Contract, as_contract
+from specbound.signatures.outcome import is_done
 from specbound.signatures.request import joined
 from specbound.signatures.requirements import Finalized
 from specbound.signatures.source import Source
@@ -44,7 +45,7 @@ class Pipeline(PublicModule):
         if before_design:
             before_design(finalized)
         written = None
-        if finalized.status in ("ok", "partially_ok") and finalized.requirements:
+        if is_done(finalized) and finalized.requirements:
             written = self.writer(
                 request=f"Design this system: {finalized.title}",
                 contract=joined(as_contract(contract), contract_of(finalized)),

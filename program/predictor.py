@@ -9,7 +9,7 @@ from typing import Any
 import dspy
 from pydantic import TypeAdapter, ValidationError
 
-from specbound.metrics.repair import whole_reply
+from specbound.metrics.repair import refuse_partial_reply
 from specbound.program.context import running_on
 from specbound.signatures.contract import first_fault
 from specbound.signatures.prompts.base import BINDING_RULES
@@ -38,7 +38,7 @@ class BoundPredict(dspy.Predict):
         if REASONING in signature.output_fields and (limit := inputs.get("config", {}).get("max_tokens")):
             inputs["config"] = inputs["config"] | {"max_tokens": limit + _REASONING_TOKENS}
         with running_on(inputs.pop("lm", self.lm)):
-            return whole_reply(partial(super().forward, signature=signature, lm=dspy.settings.lm, **inputs))
+            return refuse_partial_reply(partial(super().forward, signature=signature, lm=dspy.settings.lm, **inputs))
 
     def dump_state(self, json_mode: bool = True) -> Any:
         """A model from `specbound.lm` is left out: a file cannot hold its gates, and must not hold its key."""

@@ -1,14 +1,12 @@
-"""How much is asked of a model at once, and which decisions it is trusted with."""
+"""How much is asked of a model at once, and whether it is trusted with decisions."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-Decision = Literal["extract", "conflict", "route", "contract", "policy"]
-
 
 @dataclass(frozen=True)
 class Profile:
-    """A profile sizes the work, and `decides` says which steps go to the language model. The modules are the same."""
+    """A profile sizes the work, and says whether the language model judges meaning. The modules are the same."""
 
     name: Literal["small", "strong"]
     chunk_chars: int
@@ -19,7 +17,7 @@ class Profile:
     design_template: str
     needs_examples: bool
     concurrent_calls: int
-    decides: frozenset[Decision]
+    judges_meaning: bool
 
 
 PROFILES = {
@@ -33,7 +31,7 @@ PROFILES = {
         design_template="DESIGN_SKETCH",
         needs_examples=True,
         concurrent_calls=1,
-        decides=frozenset(),
+        judges_meaning=False,
     ),
     "strong": Profile(
         "strong",
@@ -45,6 +43,6 @@ PROFILES = {
         design_template="DESIGN_ARCH",
         needs_examples=False,
         concurrent_calls=8,
-        decides=frozenset({"extract", "conflict", "route", "contract", "policy"}),
+        judges_meaning=True,
     ),
 }

@@ -91,7 +91,7 @@ def test_stored_batch_output_counts_as_finished(folder, cli):  # noqa: F811
 
 
 @each_release
-@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("stage", ["all", "finalize", "write", "criteria"])
 def test_stored_rows_open_whole(folder, stage):
     stored = json.loads((folder / "rows" / f"{STAGES[stage].dataset}.jsonl").read_bytes())
     (opened,) = dataset_for(STAGES[stage], folder / "rows")[stored["split"]]

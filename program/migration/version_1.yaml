@@ -1,4 +1,5 @@
 # The 28 predictors of signature version 1, each with its fingerprint and the digests of its default prompt.
+# A program file of that version holds the fingerprints, and `_own_part` shows how the digests are taken.
 # `successor` takes over its prompt, with the fields in `renamed` under their new names.
 finalizer.filer.file: {fingerprint: 28d1569ab430ac96, instructions: 7e5d0f56f31c61dc, demos: 4f53cda18c2baa0c}
 finalizer.extractor.extract: {fingerprint: d2a55c93919fe224, instructions: a9295c46e964134e, demos: 4f53cda18c2baa0c,

@@ -9,7 +9,7 @@ from typing import Any
 import dspy
 from dspy.utils.callback import BaseCallback
 
-from specbound.program.runtime.adapter import WholeReplies
+from specbound.program.runtime.adapter import StrictJSONAdapter
 from specbound.program.runtime.job import Model, current_job
 from specbound.program.runtime.job_budget import spend_of
 from specbound.signatures.errors import BadReply, BudgetSpent, SpecboundError
@@ -57,7 +57,7 @@ class Allowance(BaseCallback):
             current_job().budget.add("propose", spend_of(outputs))
 
 
-class _Halting(WholeReplies):
+class _Halting(StrictJSONAdapter):
     def __init__(self, allowance: Allowance) -> None:
         super().__init__()
         self.allowance = allowance

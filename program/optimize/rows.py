@@ -53,7 +53,7 @@ class _RowPart(Record):
 
 
 class Labelled(_RowPart):
-    """`inputs` names the fields that the program is given; the others are labels."""
+    """A row of a dataset. `inputs` names the fields that the program is given; the others are labels."""
 
     inputs: ClassVar[tuple[str, ...]]
 
@@ -67,6 +67,11 @@ class Labelled(_RowPart):
     @classmethod
     def _in_any_case(cls, split: Any) -> Any:
         return split.strip().lower() or None if isinstance(split, str) else split
+
+    @staticmethod
+    def from_request(request: Row) -> list[Row]:
+        """The rows of this class that a `RequestRow` gives."""
+        return []
 
 
 class Fact(_RowPart):
@@ -123,6 +128,10 @@ class CriterionRow(Labelled):
     when: Text | None = None
     then: Text | None = None
 
+    @staticmethod
+    def from_request(request: Row) -> list[Row]:
+        return criterion_rows(request)
+
     @field_validator("given", "when", "then", mode="before")
     @classmethod
     def _blank_is_absent(cls, part: Any) -> Any:
@@ -144,6 +153,10 @@ class WritingRow(Labelled):
     facts: list[Words] = Field(default_factory=list)
     traps: list[Mistake] = Field(default_factory=list)
     request_type: str = ""
+
+    @staticmethod
+    def from_request(request: Row) -> list[Row]:
+        return [writing_row(request)]
 
     @field_validator("evidence", mode="before")
     @classmethod
@@ -218,7 +231,7 @@ def dataset_from(records: Iterable[tuple[str, Any]], shape: type[Labelled], orig
 def _rows_of(
     records: Iterable[tuple[str, Any]], shape: type[Labelled], origin: str, own_labels: bool
 ) -> Iterator[tuple[str, Row]]:
-    """A labelled request serves every stage."""
+    """Each record as a checked row. A labelled request gives whatever rows the class can make of it."""
     for place, record in records:
         where, record = f"{origin}, {place}", upgraded(record)
         is_request = isinstance(record, Mapping) and "text" in record and shape.inputs[0] not in record
@@ -228,7 +241,7 @@ def _rows_of(
             yield place, row
             continue
         own = {name: value for name, value in row.items() if name not in RequestRow.model_fields}
-        for one in criterion_rows(row) if shape is CriterionRow else [writing_row(row)]:
+        for one in shape.from_request(row):
             yield place, _checked(one | own, shape, where, own_labels)
 
 

@@ -6,10 +6,11 @@ from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems, is_negated
+from specbound.program.context import model_decides
 from specbound.program.reading.passages import Passage, shortened
 from specbound.program.reading.structure import MODAL
 from specbound.program.requirements.qualities import QUALITIES, phrase_pattern
-from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.request import Request
 from specbound.signatures.extraction import Question
 from specbound.signatures.items import Statement
 from specbound.signatures.report import Finding
@@ -87,7 +88,7 @@ def _answers(question: Question, answer: str) -> bool:
     if (question.needs_figure and not has_figure) or not WORD.search(answer):
         return False
     # A strong model reads the answers itself, and says which put their question off.
-    if extracts() or len(answer.split()) > _LONGEST_DEFERRAL:
+    if model_decides() or len(answer.split()) > _LONGEST_DEFERRAL:
         return True
     return all(one.entails < _PUTS_IT_OFF for one in relate((answer, off) for off in QUALITIES["puts_it_off"]))
 

@@ -8,10 +8,10 @@ import dspy
 
 from specbound.metrics.text.rules import read_yaml
 from specbound.metrics.text.words import content_stems
-from specbound.program.context import has_model, stage
+from specbound.program.context import has_model, model_decides, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.requirements.optional_calls import replies_to
-from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.request import Request
 from specbound.program.requirements.verification import invented_result
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.prompts.requirements import WriteCriterion
@@ -52,7 +52,7 @@ class CriterionWriter(dspy.Module):
 
 def with_criteria(extraction: Extraction, request: Request, writer: dspy.Module) -> Extraction:
     """Have `writer` test the requirements that no model has read, and that the author has not tested."""
-    if extraction.has_errors or extracts():
+    if extraction.has_errors or model_decides():
         return extraction
     settled = {*extraction.read, *(one.criterion_of.id for one in request.passages if one.criterion_of)}
     due = [

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 import dspy
 
-from specbound.metrics.repair import Settled, settle
-from specbound.program.context import has_model, model_name, side_by_side, stage
+from specbound.metrics.repair import RepairHistory, repair_loop
+from specbound.program.context import has_model, model_decides, model_name, side_by_side, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.passages import Passage, needs_person, shortened
 from specbound.program.requirements.classifying import as_written, beyond_the_classifier
@@ -20,7 +20,7 @@ from specbound.program.requirements.prompt_inputs import (
     with_neighbours,
 )
 from specbound.program.requirements.proposals import overview_in
-from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.request import Request
 from specbound.program.requirements.reruns import digest
 from specbound.program.requirements.verification import Reading, Verifier, is_declared, report_on
 from specbound.signatures.errors import CutOff, PromptTooLong
@@ -48,7 +48,7 @@ class Extractor(dspy.Module):
         earlier, done = request.earlier, set(request.earlier.read)
         changed = [one for one in request.passages if one.id not in earlier.digests]
         reader = _ChunkReader(self, request)
-        if extracts():
+        if model_decides():
             is_due = any(one.is_readable or not (done or one.role == "heading") for one in changed)
             read = partial(reader.read, sees_all=fits_one_call(request.passages))
             with stage("extract"):
@@ -58,7 +58,7 @@ class Extractor(dspy.Module):
                 parts = [_classified(request, changed)]
             parts[0].findings += beyond_the_classifier(request.passages, done)
         joined = _with_earlier(request, parts, changed)
-        joined.model = model_name() if extracts() or (has_model() and not done) else earlier.model
+        joined.model = model_name() if model_decides() or (has_model() and not done) else earlier.model
         joined.digests = {one.id: digest(one) for one in request.passages}
         return dspy.Prediction(extraction=joined, shown=reader.shown, repairs=sum(reader.repairs))
 
@@ -82,23 +82,23 @@ class _ChunkReader:
         verifier, replies = Verifier(shown, request.context.text), list[dspy.Prediction]()
         can_shrink = sum(len(passage.text) for passage in shown) > _SMALLEST_CHUNK and (len(chunk) > 1 or sees_all)
 
-        def extract(settled: Settled[dict[str, Reading]]) -> dict[str, Reading]:
+        def extract(history: RepairHistory[dict[str, Reading]]) -> dict[str, Reading]:
             inputs = inputs_for(shown, ids)
             inputs["surrounding"] += guesses_in(request.earlier, {one.id for one in request.answers})
-            for failed in (one for trial in settled.trials for one in trial.report.findings):
+            for failed in (one for trial in history.trials for one in trial.report.findings):
                 note = f"Your last reply was not used: {failed.message}. {failed.hint}"
                 inputs["surrounding"].append(NumberedStatement(id=failed.code, text=note, form="note"))
             replies.append(reply := self.calls.extract(**inputs, context=request.context))
             return verifier.verify(reply["items"], ids, {*reply.background, *_withdrawals(reply, shown)})
 
-        def repair(settled: Settled[dict[str, Reading]]) -> dict[str, Reading] | None:
-            [first] = settled.trials
+        def repair(history: RepairHistory[dict[str, Reading]]) -> dict[str, Reading] | None:
+            [first] = history.trials
             if isinstance(first.bad_reply, PromptTooLong) or (can_shrink and isinstance(first.bad_reply, CutOff)):
                 return None
             with stage("repair"):
                 if first.value is None:
                     # Only a whole reply has conflicts and questions, so an unreadable one is asked for again in full.
-                    return extract(settled)
+                    return extract(history)
                 wanted = {id_: one for id_, one in first.value.items() if one.faults or one.doubts}
                 attempt = [proposal for one in wanted.values() for proposal in one.proposals]
                 reply = self.calls.repair(**inputs_for(shown, wanted), attempt=attempt, findings=first.report.findings)
@@ -107,17 +107,17 @@ class _ChunkReader:
                 one.proposals = one.proposals or wanted[id_].proposals
             return first.value | second
 
-        settled = settle([("extract", extract), ("repair", repair)], report_on, badness=lambda _: (0,))
-        bad = [trial.bad_reply for trial in settled.trials if trial.bad_reply]
-        self.repairs.append(len(settled.trials[1:]))
-        if settled.best and settled.best.value:
+        history = repair_loop([("extract", extract), ("repair", repair)], report_on, badness=lambda _: (0,))
+        bad = [trial.bad_reply for trial in history.trials if trial.bad_reply]
+        self.repairs.append(len(history.trials[1:]))
+        if history.best and history.best.value:
             self.shown.append(compared)
             overview = overview_in(replies[-1], verifier.unsourced, shown, request.context.text)
             overview.withdrawn = _withdrawals(replies[-1], shown)
-            return _joined([overview, _kept(settled.best.value, request, chunk, settled.stopped_reason)])
-        if can_shrink and not settled.stopped_reason and isinstance(bad[0], PromptTooLong | CutOff):
+            return _joined([overview, _kept(history.best.value, request, chunk, history.stopped_reason)])
+        if can_shrink and not history.stopped_reason and isinstance(bad[0], PromptTooLong | CutOff):
             return self._read_halves(chunk)
-        return _unread(request, chunk, settled.stopped_reason or "; ".join(dict.fromkeys(one.reason for one in bad)))
+        return _unread(request, chunk, history.stopped_reason or "; ".join(dict.fromkeys(one.reason for one in bad)))
 
     def _read_halves(self, chunk: list[Passage]) -> Extraction:
         middle = (len(chunk) + 1) // 2

@@ -8,7 +8,7 @@ import dspy
 
 from specbound.metrics.text.masking import mask, masked_findings, masked_in
 from specbound.metrics.text.plain_text import without_embedded_files
-from specbound.program.context import model_name, on_its_model, stage
+from specbound.program.context import model_decides, model_name, on_its_model, stage
 from specbound.program.numbering import number_statements
 from specbound.program.public_module import PublicModule
 from specbound.program.reading.segmenting import segment
@@ -27,7 +27,7 @@ from specbound.program.requirements.intake import (
 from specbound.program.requirements.older_results import rekeyed, retired_questions
 from specbound.program.requirements.overview import Summarizer, with_summary
 from specbound.program.requirements.questions import possible_questions
-from specbound.program.requirements.request import Request, extracts, statements_in_force
+from specbound.program.requirements.request import Request, statements_in_force
 from specbound.program.requirements.reruns import carried_over, earlier_questions
 from specbound.program.requirements.result import conclude
 from specbound.program.spec.merging import merge_edits, newly_edited
@@ -113,7 +113,7 @@ class Finalizer(PublicModule):
         # A run that needs a person anyway spends nothing more.
         with dspy.context(lm=None if extraction.has_errors else dspy.settings.lm):
             return self.conflicts(
-                statements=statements_in_force(request, items, reworded=extracts()),
+                statements=statements_in_force(request, items, reworded=model_decides()),
                 known=[one for one in known if edited.isdisjoint((one.first, one.second))],
                 compared=shown,
             )
@@ -133,7 +133,7 @@ def _request(source: Source, context: Context, answers: dict[str, str], previous
     number_statements(added, previous, taken=(passage.id for passage in passages))
     request.passages += added
     request.findings[:0] = [*source.findings, *masked_findings(request.source), *masked_in(context, "the context")]
-    request.earlier = carried_over(previous, text, request.passages, model_name() if extracts() else None)
+    request.earlier = carried_over(previous, text, request.passages, model_name() if model_decides() else None)
     return request
 
 

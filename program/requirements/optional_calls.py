@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import dspy
 
-from specbound.metrics.repair import whole_reply
+from specbound.metrics.repair import refuse_partial_reply
 from specbound.program.context import side_by_side
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.report import Finding
@@ -19,7 +19,7 @@ def replies_to(jobs: Sequence[Callable[[], dspy.Prediction]]) -> tuple[list[dspy
 
     def reply_to(job: Callable[[], dspy.Prediction]) -> dspy.Prediction | None:
         try:
-            reply = None if findings else whole_reply(job)
+            reply = None if findings else refuse_partial_reply(job)
             bad.clear()
             return reply
         except BudgetSpent as spent:

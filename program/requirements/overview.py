@@ -12,12 +12,12 @@ from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.comparison import new_figures, new_names
 from specbound.metrics.text.sentences import sentence_spans
 from specbound.metrics.text.words import WORD, content_stems
-from specbound.program.context import has_model, profile, stage
+from specbound.program.context import has_model, model_decides, profile, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.passages import Passage, shortened
 from specbound.program.reading.structure import DANGLING, MODAL, is_named_section, name_of
 from specbound.program.requirements.optional_calls import replies_to
-from specbound.program.requirements.request import Request, extracts
+from specbound.program.requirements.request import Request
 from specbound.signatures.extraction import Extraction
 from specbound.signatures.items import Item
 from specbound.signatures.prompts.requirements import Summarize
@@ -48,7 +48,7 @@ def with_summary(extraction: Extraction, request: Request, calls: int, summarize
     """Have `summarizer` sum up what none of the `calls` saw whole, what has no title, or what outdated its summary."""
     texts = [shortened(item.text, 200) for item in extraction.items if item.kind == "functional"]
     last = request.previous.extraction if request.previous and request.earlier.read else None
-    is_untitled = not (calls or extracts() or own_title(request.passages))
+    is_untitled = not (calls or model_decides() or own_title(request.passages))
     is_due = bool(last.summary) and not calls if last else calls > 1 or is_untitled
     if extraction.summary or extraction.has_errors or not is_due or len(texts) < 2:
         return extraction

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from specbound.program.context import decides
 from specbound.program.reading.passages import Passage
 from specbound.program.requirements.assembly import items_by_statement
 from specbound.program.requirements.classifying import classify
@@ -33,11 +32,6 @@ class Request:
         before = self.previous.statements if self.previous else []
         asking = {one.id for one in before if one.kind != "background" and headings.get(one.id) == one.heading}
         return classify(self.passages, asking)
-
-
-def extracts() -> bool:
-    """Whether the model is trusted to make the items. A smaller one copies lines and loses their ids."""
-    return decides("extract")
 
 
 def statements_in_force(request: Request, items: list[Item], *, reworded: bool = False) -> list[Statement]:

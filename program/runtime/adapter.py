@@ -25,7 +25,7 @@ from specbound.signatures.errors import BadReply
 _LASTING = ("request", "contract", "evidence", "sources")
 
 
-class WholeReplies(dspy.JSONAdapter):
+class StrictJSONAdapter(dspy.JSONAdapter):
     """An adapter that raises `BadReply` for a partial reply. DSPy's own accept cut-off JSON, and may call twice."""
 
     def __call__(

@@ -12,7 +12,7 @@ from specbound.metrics.gates.domains import domain_needs
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import WORD, content_stems, find_term
-from specbound.program.context import decides, model_name, on_its_model, settings, stage
+from specbound.program.context import model_decides, model_name, on_its_model, settings, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.writing.assignment import Assignment
 from specbound.program.writing.router import Router, classified, offered
@@ -44,7 +44,7 @@ class Architect(dspy.Module):
         assignment = replace(assignment, contract=given)
         ensure_satisfiable(given)
         is_fixed = _has_structure(given) or bool(given.request_type and document_type(given.request_type).binding)
-        asks_model = track == "QUALITY" and not is_fixed and decides("contract")
+        asks_model = track == "QUALITY" and not is_fixed and model_decides()
         route, refused, pitfalls = self._route(assignment, asks_model), [], list[str]()
         proposed = _from_type(document_type(route.outcome), assignment)
         by, why = (

@@ -17,7 +17,7 @@ from specbound.metrics.text.references import References
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.sentences import split_sentences
 from specbound.metrics.text.words import content_stems
-from specbound.program.context import decides, has_model, profile
+from specbound.program.context import has_model, model_decides, profile
 from specbound.program.writing.outline import Outline, outline_of
 from specbound.program.writing.revision import Revision
 from specbound.signatures.contract import Contract
@@ -48,7 +48,7 @@ class Assignment:
         if not has_model():
             raise SpecboundError("Writing needs a model. Set one, as in dspy.configure(lm=specbound.lm('local')).")
         snippets = [source.snippet for source in self.evidence if source.source != EXISTING]
-        if not decides("policy") and not (is_readable(self.request) and is_readable(" ".join(snippets))):
+        if not model_decides() and not (is_readable(self.request) and is_readable(" ".join(snippets))):
             raise SpecboundError("The small models read only English, and this text is not. Name a stronger model.")
         if sum(map(len, snippets)) > _MOST_EVIDENCE:
             raise SpecboundError(f"The evidence is over {_MOST_EVIDENCE:,} characters. Give only what is needed.")
@@ -168,7 +168,7 @@ class Assignment:
         """The terms that a writer can act on. A decision that is among the sources `shown` is not said again."""
         contract, said = self.contract, {source.snippet for source in shown}
         changes = {"locked_decisions": [one for one in contract.locked_decisions if " ".join(one.split()) not in said]}
-        if contract.request_type and not decides("policy"):
+        if contract.request_type and not model_decides():
             # A small model would take the kinds of content that every document avoids for parts of this one.
             kind = document_type(contract.request_type)
             usual = [

@@ -37,7 +37,7 @@ _GROWTH = "The document may grow by at most {} words. Replace a rule that fails,
 
 @dataclass
 class WriterCalls:
-    """`read` holds the numbers of the sources shown so far."""
+    """Calls the drafter and the editor, and reads their replies. `read` has the numbers of the sources shown so far."""
 
     assignment: Assignment
     drafter: Any

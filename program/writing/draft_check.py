@@ -53,7 +53,7 @@ class DraftCheck:
         self._is_reviewed = False
 
     def __call__(self, draft: Draft, writer: ModelChoice | None) -> Report:
-        """A section that the outline added is as required as the contract's own."""
+        """Run the gates, and the review if there is a strong model. The outline's sections are required too."""
         assignment, contract = self._assignment, self._assignment.contract
         if not assignment.outline.is_json:
             required = [one.title for one in assignment.outline.headings if not one.optional]

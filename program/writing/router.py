@@ -16,7 +16,7 @@ from specbound.metrics.document_types import document_type, routable_types
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.quantities import read_quantities
 from specbound.metrics.text.words import find_term
-from specbound.program.context import decides, model_name, stage
+from specbound.program.context import model_decides, model_name, stage
 from specbound.program.predictor import BoundPredict
 from specbound.signatures.errors import BadReply, BudgetSpent
 from specbound.signatures.evidence import Evidence
@@ -103,7 +103,7 @@ class Router(dspy.Module):
         names, unusable = tuple(routable_types()), ""
         with stage("route"):
             try:
-                if decides("route"):
+                if model_decides():
                     narrow = {"request_type": Literal[names]}
                     reply = self.route(request=request, types=offered(names), narrow=narrow)
                     return dspy.Prediction(request_type=reply.request_type, reason=reply.reason, by=model_name())

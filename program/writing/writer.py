@@ -70,7 +70,7 @@ class Writer(PublicModule):
         assignment = Assignment(*mask((request, as_contract(contract), as_evidence(evidence))), finalized)
         assignment.refuse_unwritable()
         if council or settings().roles:
-            specialists()
+            specialists()  # A misspelt role is refused before the architect is paid for.
         fixed = self.architect(assignment=assignment, track=track)
         announce("contract", fixed.contract)
         template = revision.template if revision else assignment.design_template

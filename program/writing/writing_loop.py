@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from specbound.metrics.repair import RepairTrial, Settled, Step, settle
+from specbound.metrics.repair import RepairHistory, RepairTrial, Step, repair_loop
 from specbound.program.context import model_name, settings, stage, using
 from specbound.program.reviewer import is_strong
 from specbound.program.writing.calls import WriterCalls
@@ -65,19 +65,19 @@ class WritingLoop:
         return bool(self.draft) and self.report.passed and not self.stopped_reason
 
     def run(self, track: Track, fallback: ModelChoice | None) -> None:
-        settled = settle(self._steps(track, fallback), self._checked)
-        self.trials = settled.trials
-        self.stopped_reason = self.stopped_reason or (None if settled.passed else self._outage)
-        if not (settled.best and settled.best.value):
+        history = repair_loop(self._steps(track, fallback), self._checked)
+        self.trials = history.trials
+        self.stopped_reason = self.stopped_reason or (None if history.passed else self._outage)
+        if not (history.best and history.best.value):
             return
-        self.draft, self.report = settled.best.value.draft, settled.best.report
+        self.draft, self.report = history.best.value.draft, history.best.report
         if not self.passed:
             return
         if not (self.report.reviewed or self.assignment.revision):
             doubts = [one for one in self.report.findings if one.code in _UNFOUNDED]
-            self._improve("leave out", partial(self._leave_out, settled, doubts))
+            self._improve("leave out", partial(self._leave_out, history, doubts))
         elif track == "QUALITY" and self.models.keys() == {"draft"} and self._minor_faults(self.draft, self.report):
-            self._improve("rewrite 1", partial(self._write, "rewrite 1", 1, self._model, settled))
+            self._improve("rewrite 1", partial(self._write, "rewrite 1", 1, self._model, history))
 
     def _steps(self, track: Track, fallback: ModelChoice | None) -> Iterator[Step[Version]]:
         writers = dict.fromkeys(["draft", *(f"rewrite {n + 1}" for n in range(_REWRITES[track]))], self._model)
@@ -92,7 +92,7 @@ class WritingLoop:
     def _improve(self, name: str, step: Callable[[], Version | None]) -> None:
         """Take one more step, for warnings. The draft that passed stands, unless this gives a better one."""
         with suppress(ModelUnavailable):
-            trial = settle([(name, lambda _: step())], self._checked).best
+            trial = repair_loop([(name, lambda _: step())], self._checked).best
             if trial and trial.value and trial.passed and len(trial.report.findings) < len(self.report.findings):
                 self.trials.append(trial)
                 self.draft, self.report = trial.value.draft, trial.report
@@ -109,9 +109,11 @@ class WritingLoop:
         old = {None, *revision.draft.lines} if revision else set()
         return [one for one in minor_faults(report) if draft.at(one) not in old]
 
-    def _write(self, name: str, attempt: int, model: ModelChoice | None, settled: Settled[Version]) -> Version | None:
+    def _write(
+        self, name: str, attempt: int, model: ModelChoice | None, history: RepairHistory[Version]
+    ) -> Version | None:
         """Edit what is at fault, and write the sections that are missing. What was done before a failure is kept."""
-        best, revision = settled.best, self.assignment.revision
+        best, revision = history.best, self.assignment.revision
         if best and best.value:
             last, errors = best.value.draft, [*best.report.errors, *self._minor_faults(best.value.draft, best.report)]
         else:
@@ -200,21 +202,21 @@ class WritingLoop:
         version.draft = Draft(tuple(bodies[""])) if outline.is_json and bodies else outline.placed(draft, bodies)
         self._asked.update(batch)
 
-    def _fix(self, settled: Settled[Version]) -> Version | None:
-        latest = settled.trials[-1] if settled.trials else None
+    def _fix(self, history: RepairHistory[Version]) -> Version | None:
+        latest = history.trials[-1] if history.trials else None
         if latest is None or latest.value is None or latest.step not in self.models or self.assignment.outline.is_json:
             return None
         draft = fixed_by_code(self.assignment, latest.value.draft, latest.report)
         return None if draft is latest.value.draft else self._finished(Version(draft, unmade=latest.value.unmade))
 
-    def _leave_out(self, settled: Settled[Version], doubts: list[Finding] | None = None) -> Version | None:
+    def _leave_out(self, history: RepairHistory[Version], doubts: list[Finding] | None = None) -> Version | None:
         """Drop the optional sections that hold the `doubts`, or else the errors if they are all in such sections.
 
         In a design, the other sections rely on them.
         """
-        if self.assignment.is_design or not (settled.best and settled.best.value):
+        if self.assignment.is_design or not (history.best and history.best.value):
             return None
-        draft, errors = settled.best.value.draft, settled.best.report.errors
+        draft, errors = history.best.value.draft, history.best.report.errors
         places = {draft.title_at(one.start) if draft.at(one) else None for one in doubts or errors}
         titles = [one.title for one in self.assignment.outline.headings if one.optional and one.title in places]
         if not titles or (errors and len(titles) < len(places)):
@@ -233,7 +235,7 @@ class WritingLoop:
         return version
 
 
-def _unreviewed(settled: Settled[Version]) -> Version | None:
+def _unreviewed(history: RepairHistory[Version]) -> Version | None:
     """A draft with no fault of its own, whose review could not be used."""
-    best = settled.best
+    best = history.best
     return best.value if best and {finding.code for finding in best.report.errors} == {"not-checked"} else None

@@ -9,7 +9,7 @@ import numpy as np
 from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.meaning.entailment import relate
 from specbound.metrics.text.comparison import new_figures, new_names
-from specbound.program.context import decides, stage
+from specbound.program.context import model_decides, stage
 from specbound.program.predictor import BoundPredict
 from specbound.program.reading.passages import shortened
 from specbound.program.reading.structure import STORY
@@ -46,7 +46,7 @@ class ConflictFinder(dspy.Module):
     ) -> dspy.Prediction:
         asked = [one for one in statements if one.kind != "background"]
         is_seen = len(asked) < 2 or any({one.id for one in asked} <= set(group) for group in compared)
-        is_trusted = decides("conflict") and sum(len(one.text) for one in asked) <= _MOST_JUDGED
+        is_trusted = model_decides() and sum(len(one.text) for one in asked) <= _MOST_JUDGED
         with stage("conflict"):
             jobs = [partial(self._judged, asked)] if is_trusted and not is_seen else []
             replies, findings = replies_to(jobs)
@@ -57,7 +57,7 @@ class ConflictFinder(dspy.Module):
             for one in [*known, *judged, *exact_conflicts(asked, is_read), *doubts]:
                 verdicts.setdefault(frozenset((one.first, one.second)), one)
         skipped = []
-        if decides("conflict") and not (is_read or is_seen):
+        if model_decides() and not (is_read or is_seen):
             skipped.append(Skipped(code=NOT_JUDGED, reason="The model did not compare the requirements as a whole."))
         if len(asked) > _MOST_SEARCHED and not is_read:
             reason = f"Past the first {_MOST_SEARCHED:,} statements, only exact conflicts were looked for."

@@ -57,9 +57,10 @@ _WITHOUT_CALLS = Settings(max_calls=0, calls_per_minute=None, trace=False, on_st
 
 
 class Program:
-    """It keeps nothing between calls, so threads can share one. A call's `settings` add to the program's.
+    """A pipeline bound to a model and settings. It keeps nothing between calls, so threads can share one.
 
-    Setting a call's `cancelled` event stops it as a spent budget does, with the result so far.
+    A call's `settings` add to the program's. Setting a call's `cancelled` event stops it as a spent
+    budget does, with the result so far.
     """
 
     def __init__(

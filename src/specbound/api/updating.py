@@ -11,9 +11,8 @@ from specbound.files.folder import CONTRACT, DESIGN, DRAFT, REPORT, REQUIREMENTS
 from specbound.files.results import document_name
 from specbound.files.saved_folder import edit_of
 from specbound.metrics.text.masking import mask
-from specbound.program.context import model_name, usage
+from specbound.program.context import model_decides, model_name, usage
 from specbound.program.pipeline import Pipeline
-from specbound.program.requirements.request import extracts
 from specbound.program.requirements.reruns import with_models_work_kept
 from specbound.program.spec.diff import compare
 from specbound.program.spec.trace import trace
@@ -99,7 +98,7 @@ class Update:
         return is_done(finalized) and any(question.severity == "blocking" for question in asked)
 
     def _work(self, pipeline: Pipeline, assume: bool, prefer: Side | None) -> Run | Finalized:
-        previous = with_models_work_kept(self._previous, model_name()) if extracts() else self._previous
+        previous = with_models_work_kept(self._previous, model_name()) if model_decides() else self._previous
         given = {"previous": previous, "answers": self._answers, "assume": assume, "prefer": prefer}
         finalized: Finalized = pipeline.finalizer(text=self._request, **given).finalized
         finalized.findings += self._folder.edited[REQUIREMENTS_MD].findings(REQUIREMENTS_MD)

@@ -90,7 +90,7 @@ def convert(path: Path, longest: int | None = None) -> Source:
 def _check_size(data: bytes, reader: str, path: Path, longest: int | None) -> None:
     """Refuse a file that is too long before it is parsed, which takes far more time and memory."""
     size = len(_NOT_TEXT.sub(b"", data) if reader == "web_page" else data)
-    if reader in ("word", "excel"):
+    if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:

@@ -23,7 +23,7 @@ from specbound.models.lm_settings import (
 from specbound.models.providers import key_for, route_for
 from specbound.models.remote import given_model, hosted_model, served_model
 from specbound.program.profile import PROFILES
-from specbound.program.runtime.adapter import WholeReplies
+from specbound.program.runtime.adapter import StrictJSONAdapter
 from specbound.program.runtime.job import Job, Model
 from specbound.program.runtime.job_budget import JobBudget
 from specbound.signatures.errors import SpecboundError
@@ -105,7 +105,7 @@ def lm(model: Any = None, *, base_url: str | None = None, settings: Settings | M
         raise SpecboundError("The model 'agent' works only in a job. Name it in finalize, write, run or a Program.")
     threaded = {} if isinstance(opened.lm.engine, str) else {"async_engine": InThread(opened.lm.engine)}
     copy = opened.lm.copy(num_retries=settings.retries, **threaded)
-    copy.opened, copy.settings, copy.profile, copy.adapter = opened, settings, opened.profile, WholeReplies()
+    copy.opened, copy.settings, copy.profile, copy.adapter = opened, settings, opened.profile, StrictJSONAdapter()
     copy.open_job = _job_under_dspy
     return copy
 
@@ -123,7 +123,7 @@ def open_job(
     chosen = _main_model(model, base_url, settings)
     kept = with_replies_kept(chosen.name, settings)
     job = Job(chosen, kept, JobBudget(settings, cancelled), partial(connect, settings=settings))
-    with _under_way(job, adapter=WholeReplies(), disable_history=True, trace=[]):
+    with _under_way(job, adapter=StrictJSONAdapter(), disable_history=True, trace=[]):
         yield job
 
 
@@ -131,7 +131,7 @@ def _job_under_dspy(lm: Any) -> AbstractContextManager[None]:
     """The caller keeps their history and adapter, and an optimiser its trace."""
     settings, adapter, model = lm.settings, dspy.settings.adapter or lm.adapter, given_model(lm, None)
     model.lm.history = lm.history
-    if not isinstance(adapter, WholeReplies):
+    if not isinstance(adapter, StrictJSONAdapter):
         ensure_none_needs_our_adapter(settings, adapter)
         model = replace(model, lm=lm)
     return _under_way(Job(model, settings, JobBudget(settings), partial(connect, settings=settings)), adapter=adapter)
