@@ -34,7 +34,7 @@ _BARE = r"(?:(?!</|<br|\)\]\(|[;&,][\w -]{1,30}=|\\n)[^\s\"`|，。]){1,4000}"
 _VALUE = re.compile(rf"(?P<quoted>{_QUOTED})|{_BARE}")
 _AFTER_SIGN = re.compile(rf"(?P<quoted>{_QUOTED})|{_BARE}(?:\|(?=\w){_BARE}){{0,5}}")  # Here a bar ends no cell.
 _WHOSE = r"(?: \([^()\n]{1,40}\))?(?: (?:for|of|to|on|in|at|für|pour|para) [\w .@'’/-]{1,50}?)?"
-_IS = r"(?:is|was|will be|ist|lautet|est|es|é)(?: set to| now| currently| still)?"
+_IS = r"(?:is|was|will be|ist|lautet|est|es|é)(?: (?:re)?set to| changed to| now| currently| still)?"
 _BREAK = r"[ \t]*\r?\n[ \t>]*"
 _CLOSED = r"[\"'`]?\]?"
 _FENCE = r"(?:```|~~~)"

@@ -44,7 +44,7 @@ _PLACES = [
 _IN_HEADER = re.compile(
     r"(?:[Bb]earer|: Basic|(?i:authorization)[\"']?: [\"']?[A-Za-z-]{2,12}) ((?:[\w.~+/=-]|\b[!|:%@#$]\b){8,2000})"
 )
-_SIGNED = re.compile(r"(?i)[?&;](?:sig|(?:x-\w+-)?signature|hmac)=([\w%+/=~-]{6,2000})")
+_SIGNED = re.compile(r"(?i)[?&;](?:sig|(?:x-\w+-)?signature|hmac)=((?:[\w%+/=~-]|\b[!.:@$]\b){6,2000})")
 _IN_ADDRESS = re.compile(r"://([a-z\d]{20,200})@|[?&]code=([\w%+/=-]{30,2000})")
 _AFTER_USER = re.compile(
     r"(?:(?i:credentials|creds|login)(?: for [\w -]{1,30})?(?::| is| are)|(?i:(?:log|sign) ?in (?:with|as|using))) "

@@ -54,13 +54,17 @@ class TextEntry:
         if stems and not (is_formal or STORY.match(main.text)) and share_in(stems, content_stems(main.text)) < 0.5:
             main.text = f"{self.title.rstrip('.:')}: {main.text}"
         if targets := [(name, f"{value} {self.unit}".strip()) for name, value in self.targets]:
-            main.target = next((figure.quantity for figure in read_quantities(targets[0][1])), None)
+            figures = read_quantities(targets[0][1])
             # "Uptime must reach" and "Go live by" go on in the next cell.
             is_cut = main.text.split()[-1] in DANGLING or re.search(
                 r"\b(?:must|shall|should)(?: not)? \w+\Z", main.text
             )
             named = "; ".join(f"{name}: {value}" if name else value for name, value in targets)
             main.text += f" {targets[0][1]}" if is_cut and len(targets) == 1 else f" ({named})"
+            if figures:
+                # Its comparator may stand in the cell before it, as in "Uptime must be at least".
+                same = (one for one in reversed(read_quantities(main.text)) if one.key == figures[0].key)
+                main.target = next(same, figures[0]).quantity if is_cut else figures[0].quantity
 
 
 @dataclass(kw_only=True)

@@ -260,6 +260,12 @@ def test_a_count_that_only_sets_the_scene_is_no_target(sentence, target):
     assert finalize(f"NFR-1: {sentence}").requirements.non_functional_requirements[0].readable_target == target
 
 
+def test_a_target_in_its_own_column_takes_the_comparator_before_it():
+    table = "| ID | Requirement | Target |\n|---|---|---|\n| NFR-1 | Uptime must be at least | 99.9% |"
+    [quality] = finalize(table).requirements.non_functional_requirements
+    assert quality.readable_target == "availability at least 99.9%"
+
+
 def test_a_figure_elsewhere_settles_a_vague_word():
     assert finalize("Customers can buy tickets. The site must feel fast. Pages load within 1 s.").status == "ok"
 

@@ -104,6 +104,8 @@ def test_a_labelled_key_is_masked(frame):
 @pytest.mark.parametrize(
     ("frame", "value"),
     [
+        ("https://files.example/a?sig={}&sp=r", "t4Nw!8Xc.K2pHs"),
+        ("The password was changed to {}.", "Harbour2031"),
         ("DB_PASSWORD={}", "mary.jones"),
         ("DB_PASSWORD={}", "mysecretpassword"),
         ("DB_PASSWORD={}", "1111"),
