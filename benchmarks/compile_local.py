@@ -39,7 +39,7 @@ def measured(run, start, given):
 
 def shipped_text(path, model):
     """Only the prompts that were changed."""
-    program = read_program(path, model)
+    program, _ = read_program(path, model)
     program.predictors = {name: program.predictors[name] for one in program.compiles for name in one.changed}
     return program.text()
 
