@@ -73,6 +73,8 @@ def test_a_compile_is_logged_without_secrets_and_its_model_predicts(server, tmp_
     assert program["predictors"][WRITE]["demos"][-1]["requirement"] in server.requests[0].prompt
     assert model.predict({"text": "Clerks export invoices.", "context": {"notes": "Urgent."}})[0]["result"]["status"]
     assert model.predict(["Clerks export invoices."])[0]["result"]["status"] == answers[0]["result"]["status"]
+    mixed = [{"text": "Clerks export invoices.", "evidence": ["Invoices are PDFs."]}, {"text": "Buyers rate sellers."}]
+    assert [answer["error"] for answer in model.predict(mixed)] == [None, None]
 
 
 @pytest.mark.parametrize("chosen_by", ["store_text", "a dataset"])

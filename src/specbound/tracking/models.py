@@ -20,7 +20,7 @@ BUDGETS = {"max_calls": "long", "max_tokens": "long", "max_cost": "double", "max
 # MLflow drops a column that the signature does not name, and numbers the one of a plain list of texts.
 _COLUMNS = (
     *(0, "text", "request", "context", "answers", "previous", "assume", "contract"),
-    *("track", "council", "output_mode", "transparency_mode"),
+    *("track", "council", "output_mode", "transparency_mode", "evidence"),
 )
 
 
@@ -60,7 +60,8 @@ def _signature() -> Any:
     from mlflow.models import ModelSignature
     from mlflow.types.schema import AnyType, Array, ColSpec, ParamSchema, ParamSpec, Schema
 
-    columns = dict.fromkeys(_COLUMNS, AnyType()) | {"evidence": Array(AnyType())}
+    # MLflow reads a dict as one row only if some column is an array, and refuses all rows if one leaves that out.
+    columns = dict.fromkeys(_COLUMNS, AnyType()) | {"unused": Array(AnyType())}
     return ModelSignature(
         Schema([ColSpec(kind, name, required=False) for name, kind in columns.items()]),
         Schema([ColSpec(AnyType(), "result", required=False), ColSpec("string", "error", required=False)]),
