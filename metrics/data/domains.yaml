@@ -30,9 +30,9 @@ domains:
   code deliverable:
     phrases: [code deliverable, working code, runnable code, source code for, python script, bash script, shell script,
       python function, python module, create a script, create a function, generate code, generate the code, give me the code,
-      provide the code]
+      provide the code, write code, write the code, python program]
     verbs: [write, implement, code]
-    objects: [script, function, snippet, cli, parser]
+    objects: [script, function, snippet, class, cli, parser]
     needs:
       Code:
         hint: Give the code in a fenced block.
@@ -42,7 +42,7 @@ domains:
         fence: shell
         terms: [run, running, usage, execute, invoke, call, install, example, how to use, use it, pytest]
   API design:
-    phrases: [api design, api specification, api spec, api contract, openapi spec, openapi specification]
+    phrases: [api design, design a rest api, design an api, api specification, api spec, api contract, openapi spec, openapi specification]
     verbs: [design, designing, specify, define, draft, propose, document]
     objects: [api, endpoint]
     needs:
@@ -61,7 +61,7 @@ domains:
   data migration:
     phrases: [data migration, database migration, schema migration, db migration]
     verbs: [migrate, migrating, migration, move, moving]
-    objects: [data, database, db, record, schema, row, postgres, postgresql, mysql, mongodb, oracle, dynamodb,
+    objects: [data, database, db, table, record, schema, row, postgres, postgresql, mysql, mongodb, oracle, dynamodb,
       warehouse]
     needs:
       Transfer:

@@ -96,3 +96,10 @@ def test_a_persons_how_to_may_be_prose():
 def test_every_gate_has_near_misses_in_both_directions():
     codes = set(GATES) - {"not-checked"}  # It reports on the others, so it cannot be selected alone.
     assert {(case.code, case.is_flagged) for case in CASES} == {(code, way) for code in codes for way in (True, False)}
+
+
+@pytest.mark.parametrize(
+    "asked", ["Write code to parse a CSV file", "Implement a class for caching", "Migrate the orders table to Postgres"]
+)
+def test_a_plain_request_for_code_or_a_migration_has_its_needs(asked):
+    assert check("Some words.", {"completeness": True}, request=asked, select=["domain-incomplete"]).findings
