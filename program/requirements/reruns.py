@@ -2,6 +2,7 @@
 
 import hashlib
 
+from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.comparison import new_figures, share_in
 from specbound.metrics.text.words import content_stems
 from specbound.program.reading.passages import Passage
@@ -37,6 +38,7 @@ def carried_over(previous: Finalized | None, request: str, passages: list[Passag
     starts = {one.start: now[one.id] for one in previous.statements if one.id in read}
     text = " ".join(passage.text for passage in passages if not passage.withdrawn)
     gone = content_stems(previous.source) - content_stems(text)
+    present = {passage.id for passage in passages if not passage.withdrawn}
 
     def holds(said: str) -> bool:
         return gone.isdisjoint(content_stems(said)) and _has_its_figures(said, text, previous)
@@ -44,8 +46,8 @@ def carried_over(previous: Finalized | None, request: str, passages: list[Passag
     def is_still_needed(line: str) -> bool:
         """One that only mentions what is gone may say much else, such as who may do what."""
         said = Assumption.read(line).text
-        about = content_stems(said) & content_stems(previous.source)
-        is_moot = share_in(about, gone) >= 0.5
+        share_gone = share_in(content_stems(said) & content_stems(previous.source), gone)
+        is_moot = share_gone >= 0.5 or (share_gone > 0 and _nearest(said, previous) not in present)
         return not is_moot and _has_its_figures(said, text, previous)
 
     def without_outdated_reason(line: str) -> str:
@@ -103,6 +105,12 @@ def earlier_questions(previous: Finalized | None, passages: list[Passage]) -> li
         ):
             kept.append(one.model_copy(update={"statements": left}))
     return kept
+
+
+def _nearest(said: str, previous: Finalized) -> str:
+    """The id of the earlier statement that is nearest in meaning."""
+    likeness = encode(one.text for one in previous.statements) @ encode([said])[0]
+    return previous.statements[int(likeness.argmax())].id
 
 
 def _has_its_figures(said: str, text: str, previous: Finalized) -> bool:

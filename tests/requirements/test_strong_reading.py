@@ -174,11 +174,22 @@ def test_a_rate_may_take_its_period_from_further_on_but_may_not_invent_it(server
     assert finalize(source, server=server).usage.calls == calls
 
 
-def test_a_removed_statement_takes_only_the_assumptions_that_were_about_it(server):
-    kept, moot = "Only staff can print, or reserve a tool for members.", "A loan report is printed on A4."
+@pytest.mark.parametrize("moot", ["A loan report is printed on A4.", "Printed reports list each tool and its member."])
+def test_a_removed_statement_takes_only_the_assumptions_that_were_about_it(server, moot):
+    kept = "Only staff can print, or reserve a tool for members."
     guesses = [{"text": text, "reason": "no report says so", "confidence": 0.8} for text in (kept, moot)]
     server.reply(reply(*ITEMS, assumptions=guesses))
     first = finalize(TEXT, server=server)
     server.answer = plausible
     second = finalize("Members can reserve a tool.", server=server, previous=first)
     assert [one.text for one in second.assumptions] == [kept]
+
+
+def test_an_assumption_goes_with_its_statement_though_most_of_its_words_remain(server):
+    rest = "Members can reserve a tool from the catalogue. Volunteers check tools out by barcode."
+    moot = "A damaged tool that members have reserved is hidden from the catalogue."
+    server.answer = plausible
+    first = finalize(f"{rest} A damaged tool is hidden until it is repaired.", server=server)
+    first.extraction.assumptions = [moot, "Each tool has its own barcode."]
+    second = finalize(rest, server=server, previous=first)
+    assert [one.text for one in second.assumptions] == ["Each tool has its own barcode."]
