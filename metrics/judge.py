@@ -33,7 +33,7 @@ def judge_for(given: Any) -> Any:
     chosen = given or dspy.settings.get("specbound_judge")
     if chosen is None:
         profile = getattr(dspy.settings.get("specbound_job") or dspy.settings.lm, "profile", None)
-        return None if profile and profile.name != "strong" else dspy.settings.lm
+        return None if profile and not profile.judges_meaning else dspy.settings.lm
     if isinstance(chosen, str) and chosen != NO_JUDGE:
         raise SpecboundError(f"A metric's judge is a dspy.LM or {NO_JUDGE!r}. Give specbound.lm({chosen!r}).")
     return None if isinstance(chosen, str) else chosen

@@ -4,7 +4,7 @@ from typing import Any
 
 import dspy
 
-from specbound.program.context import has_model, on_its_model, profile, settings, stage, using
+from specbound.program.context import model_decides, on_its_model, settings, stage, using
 from specbound.program.predictor import BoundPredict
 from specbound.signatures.prompts.review import ReviewDocument
 from specbound.signatures.settings import ModelChoice
@@ -34,4 +34,4 @@ def named_reviewer() -> ModelChoice | None:
 def is_strong(choice: ModelChoice | None) -> bool:
     """Whether this model, or else the current one, is trusted with what words mean."""
     with using(choice):
-        return has_model() and profile().name == "strong"
+        return model_decides()

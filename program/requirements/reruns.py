@@ -36,9 +36,9 @@ def carried_over(previous: Finalized | None, request: str, passages: list[Passag
     ):
         same, read = same - stale, read - stale
     starts = {one.start: now[one.id] for one in previous.statements if one.id in read}
-    text = " ".join(passage.text for passage in passages if not passage.withdrawn)
+    present = {passage.id: passage.text for passage in passages if not passage.withdrawn}
+    text = " ".join(present.values())
     gone = content_stems(previous.source) - content_stems(text)
-    present = {passage.id for passage in passages if not passage.withdrawn}
 
     def holds(said: str) -> bool:
         return gone.isdisjoint(content_stems(said)) and _has_its_figures(said, text, previous)

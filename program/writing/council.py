@@ -10,7 +10,7 @@ from specbound.metrics.meaning.encoder import encode
 from specbound.metrics.text.document import Document
 from specbound.metrics.text.rules import rules
 from specbound.metrics.text.words import content_stems
-from specbound.program.context import model_name, profile, settings, side_by_side, stage, using
+from specbound.program.context import model_decides, model_name, profile, settings, side_by_side, stage, using
 from specbound.program.predictor import BoundPredict
 from specbound.program.reviewer import REVIEWER_ROLES, is_strong
 from specbound.program.writing.assignment import Assignment
@@ -108,7 +108,7 @@ def _turn(role: str, ask: Callable[[], list[Any]]) -> _Turn:
     name, points, failure = role if role == "critic" else f"specialist:{role}", [], None
     with using(settings().roles.get(role)), stage(name):
         try:
-            if role == "critic" and profile().name != "strong":
+            if role == "critic" and not model_decides():
                 outcome, reason = "left out", "Left out, as a small model is of no use in this role."
             else:
                 points, outcome, reason = ask(), "answered", ""

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from specbound.metrics.repair import RepairHistory, RepairTrial, Step, repair_loop
-from specbound.program.context import model_name, settings, stage, using
-from specbound.program.reviewer import is_strong
+from specbound.program.context import model_decides, model_name, settings, stage, using
 from specbound.program.writing.calls import WriterCalls
 from specbound.program.writing.code_fixes import fixed_by_code
 from specbound.program.writing.draft import Draft, Line
@@ -151,7 +150,7 @@ class WritingLoop:
         """Ask for edits and apply them. The first of an update takes in the changes, and any other fixes faults."""
         revision, draft = self.assignment.revision, version.draft
         # Code repairs and updates a sketch better than the model that wrote it.
-        if self.assignment.is_sketch and (is_first or not is_strong(None)):
+        if self.assignment.is_sketch and (is_first or not model_decides()):
             return
         changes = revision.changes if revision and is_first else []
 

@@ -207,7 +207,7 @@ class CompileTask:
         if isinstance(metric, partial) and metric.func in _OUR_METRICS:
             named = metric.keywords.get("judge") or named
             metric = metric.func
-        judge = teacher or (job.model if job.lm and job.profile.name == "strong" else None)
+        judge = teacher or (job.model if job.lm and job.profile.judges_meaning else None)
         if named is not None:
             judge = None if named == NO_JUDGE else self._connected(job, named, "judge")
         return Scoreboard(stage, metric, judge if judge and judge.lm else None, self._progress(job))

@@ -18,12 +18,13 @@ def check_with_model(check: Callable[..., Report], model: Any, base_url: str | N
             return check()
     from specbound.metrics.review.review import Review
     from specbound.models import open_job
-    from specbound.program.reviewer import Reviewer, is_strong
+    from specbound.program.context import model_decides
+    from specbound.program.reviewer import Reviewer
 
     too_small = SpecboundError("A review needs a strong model. Name one, or name none to check without a reviewer.")
     if isinstance(model, str) and model.partition(":")[0] == "local" and settings.profile != "strong":
         raise too_small
     with open_job(model=model, base_url=base_url, settings=settings):
-        if not is_strong(None):
+        if not model_decides():
             raise too_small
         return check(review=Review(Reviewer()))
